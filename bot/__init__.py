@@ -1,0 +1,1 @@
+"""What people touch. It translates and draws, and decides nothing."""

@@ -1,0 +1,1 @@
+"""The Slack app: listeners, cards, forms and the outbox."""

@@ -1,0 +1,1 @@
+"""What Thesis decides. Nothing here is exported: programs use the command or the API."""

@@ -1,0 +1,1 @@
+"""The operations that Slack, the terminal and the API share."""

@@ -1,0 +1,1 @@
+"""Finding, ranking and packing passages, and telling what is new."""

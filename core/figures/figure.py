@@ -1,0 +1,43 @@
+"""A computed figure, and a condition tested on one."""
+
+from datetime import date
+from decimal import Decimal
+
+from core.record import Record
+
+
+class Figure(Record):
+    value: Decimal
+    """Money in whole units; 13.26% is 13.26."""
+    unit: str
+    """`percent`, `points`, `usd`, `usd_per_share`, `ratio`, `count`, or a currency's code."""
+    period: str
+    """For people: "Q3 2025"."""
+    period_end: date
+    formula: str
+    shown: str
+    """The value for people: "13.3%", "$27,423M"."""
+    working: str
+    """The arithmetic on the figures as printed: "27,423 / 24,213 − 1 = 13.3%"."""
+
+
+class Check(Record):
+    """A claim or one of its falsifiers, tested on a figure."""
+
+    falsifier: int | None
+    """Which falsifier, counted from 0. None for the claim itself."""
+    test: str
+    """The whole condition as a formula."""
+    read_as: str
+    """The whole condition in plain words: "Services revenue growth y/y ≥ 10%"."""
+    figure: Figure
+    holds: bool
+    """For a falsifier, True means that it is met."""
+    bound: str
+    """The threshold for people: "≥ 10%"."""
+    threshold: Decimal | None = None
+    """The threshold in the figure's unit, where there is a single one."""
+    room: str | None = None
+    """For a falsifier that is not met, how far away it is: "5.3 points"."""
+    nearness: float | None = None
+    """That distance as a share of the figure's size, to rank claims by: 0 is on the line."""

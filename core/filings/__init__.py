@@ -1,0 +1,1 @@
+"""Bytes to a Document: text, sections, tables and facts."""

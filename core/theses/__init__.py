@@ -1,0 +1,1 @@
+"""Claims, falsifiers, versions and the thesis file."""

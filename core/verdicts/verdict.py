@@ -1,0 +1,55 @@
+"""What one filing says about one claim."""
+
+from enum import StrEnum
+
+from core.figures.figure import Check, Figure
+from core.filings.citation import Citation
+from core.record import Record
+from core.theses.thesis import Status, Tests
+
+
+class Reason(StrEnum):
+    """Why a verdict is `unknown`."""
+
+    NOT_DISCLOSED = "not_disclosed"
+    HYPOTHETICAL = "hypothetical"
+    CONFLICTING = "conflicting"
+    AMBIGUOUS = "ambiguous"
+    NEEDS_READING = "needs_reading"
+    FAILED_CHECK = "failed_check"
+    MODEL_FAILED = "model_failed"
+
+    @property
+    def readable(self) -> bool:
+        """Whether a person could still tell from the passages."""
+        return self not in (Reason.NOT_DISCLOSED, Reason.HYPOTHETICAL)
+
+
+class Judge(StrEnum):
+    ARITHMETIC = "arithmetic"
+    MODEL = "model"
+    REVIEWER = "reviewer"
+
+
+class Verdict(Record):
+    status: Status
+    reason: Reason | None = None
+    """Set exactly when the status is `unknown`."""
+    falsifier: str | None = None
+    """The text of the falsifier that was met."""
+    by: Judge | None = None
+    explanation: str = ""
+    warnings: tuple[str, ...] = ()
+    figure: Figure | None = None
+    """The figure that decided it."""
+    checks: tuple[Check, ...] = ()
+    """Every condition that arithmetic could test: the claim's first, then its falsifiers'."""
+    untested: tuple[str, ...] = ()
+    """The text of each falsifier that nothing has tested."""
+    citations: tuple[Citation, ...] = ()
+    pack: tuple[Citation, ...] = ()
+    """The claim's evidence, best first, within 2,000 tokens."""
+    tests: Tests | None = None
+    """Formulas chosen by a reviewer or written by a model, which approving keeps."""
+    gate: str | None = None
+    """The gate that turned a model's verdict into `unknown`."""

@@ -1,0 +1,1 @@
+"""The LangGraph graphs, and what drives them."""
