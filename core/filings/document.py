@@ -8,6 +8,12 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
+READER_VERSION = 1
+"""Raised whenever the same bytes would give another Document, so that cached ones are read anew."""
+
+MAX_BYTES = 100 * 1024 * 1024
+MAX_PAGES = 3000
+
 
 class SectionKind(StrEnum):
     """What a section is for, whatever the filing calls it."""
