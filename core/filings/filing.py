@@ -1,0 +1,53 @@
+"""What is known of a stored filing without opening it."""
+
+from datetime import date, timedelta
+
+from core.record import Record
+
+# A quarter's results are announced within this time, so an 8-K dated that soon after a period's
+# end may well have come before the period's own report.
+REPORTING_LAG = timedelta(days=75)
+
+
+class Filing(Record):
+    digest: str
+    """SHA-256 of the original bytes."""
+    name: str
+    company: str | None = None
+    ticker: str | None = None
+    cik: int | None = None
+    form: str | None = None
+    period_end: date | None = None
+    accession: str | None = None
+    filed: date | None = None
+    url: str | None = None
+    """Where people can open it: on EDGAR, or in Slack."""
+
+    @property
+    def title(self) -> str:
+        if not self.form:
+            return self.name
+        if self.is_periodic and self.period_end:
+            return f"{self.form} for {self.period_end}"
+        day = self.filed or self.period_end
+        return f"{self.form} of {day}" if day else self.form
+
+    @property
+    def is_annual(self) -> bool:
+        return (self.form or "").startswith(("10-K", "20-F", "40-F"))
+
+    @property
+    def is_periodic(self) -> bool:
+        return self.is_annual or (self.form or "").startswith("10-Q")
+
+    def precedes(self, other: "Filing") -> bool:
+        """Whether this is known to have come out before `other`."""
+        if self.filed and other.filed and self.filed != other.filed:
+            return self.filed < other.filed
+        if not (self.period_end and other.period_end):
+            return False
+        if self.is_periodic == other.is_periodic:
+            return self.period_end < other.period_end
+        if self.is_periodic:
+            return self.period_end + REPORTING_LAG < other.period_end
+        return self.period_end <= other.period_end

@@ -1,0 +1,1 @@
+"""A run, the decisions made on it, and how they become a version."""

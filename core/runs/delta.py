@@ -1,0 +1,97 @@
+"""A verdict on one claim, as put to a reviewer."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from core.filings.citation import Citation
+from core.record import Record
+from core.theses.thesis import Claim, Status
+from core.verdicts.verdict import Verdict
+
+CARD_PASSAGES = 2
+
+
+class Decision(StrEnum):
+    PENDING = "pending"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    SKIPPED = "skipped"
+
+
+class Showing(StrEnum):
+    """How a delta is put to the channel."""
+
+    CHANGE = "change"
+    """A card of its own."""
+    REPEAT = "repeat"
+    """One card for all such claims."""
+    READING = "reading"
+    """A card with the passages, the state picker and Skip."""
+    LINE = "line"
+    """A line in the summary."""
+
+
+class Delta(Record):
+    claim: Claim
+    before: Status
+    verdict: Verdict
+    retrieved: bool = False
+    """Whether its pack has been gathered."""
+    disputed: bool = False
+    """Whether the retrievers disagreed on that pack's order."""
+    judged: bool = False
+    """Whether nothing but a reviewer will change its verdict."""
+    showing: Showing | None = None
+    """None until it is proposed. Fixed from then on, so that a card stays where it was posted."""
+    decision: Decision | None = None
+    decided_by: str | None = None
+    decided_at: datetime | None = None
+    note: str | None = None
+    """The reviewer's reason."""
+    overruled: Verdict | None = None
+    """What was proposed, where the reviewer set the state."""
+    revision: int = 0
+    """Counts corrections, so that a click on an outdated card approves nothing unseen."""
+    superseded_by: str | None = None
+    """The run of a newer filing that has taken this claim over."""
+    carried_from: str | None = None
+    """The earlier run on which the decision was made."""
+
+    @property
+    def pending(self) -> bool:
+        return self.decision is Decision.PENDING
+
+    @property
+    def decided(self) -> bool:
+        return self.decision not in (None, Decision.PENDING)
+
+    @property
+    def unknown(self) -> bool:
+        return self.verdict.status is Status.UNKNOWN
+
+    @property
+    def passages(self) -> tuple[Citation, ...]:
+        """What its card quotes: the citations, or else the best of the pack."""
+        return self.verdict.citations or self.verdict.pack[:CARD_PASSAGES]
+
+    def proposed(self) -> "Delta":
+        status, reason = self.verdict.status, self.verdict.reason
+        if status is Status.UNKNOWN:
+            readable = reason is not None and reason.readable and self.passages
+            showing = Showing.READING if readable else Showing.LINE
+        elif status is self.before and status is not Status.POSSIBLY_INVALIDATED:
+            # A formula that approving would keep has to be seen, so it gets a card.
+            showing = Showing.CHANGE if self.verdict.tests else Showing.REPEAT
+        else:
+            showing = Showing.CHANGE
+        decision = None if showing is Showing.LINE else Decision.PENDING
+        return self.but(showing=showing, decision=decision)
+
+    def decided_as(self, other: "Delta", run: str) -> "Delta":
+        return self.but(
+            decision=other.decision,
+            decided_by=other.decided_by,
+            decided_at=other.decided_at,
+            note=other.note,
+            carried_from=other.carried_from or run,
+        )

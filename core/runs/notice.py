@@ -1,0 +1,29 @@
+"""Something to tell a channel that is not part of a run's own messages."""
+
+from enum import StrEnum
+
+from core.record import Record
+
+
+class NoticeKind(StrEnum):
+    DIGEST = "digest"
+    REMINDER = "reminder"
+    TROUBLE = "trouble"
+    RECOVERED = "recovered"
+
+
+class Line(Record):
+    text: str
+    """Plain text, not markup."""
+    url: str | None = None
+
+
+class Notice(Record):
+    key: str
+    """Names what it is about, so that it is told once however often it is raised."""
+    kind: NoticeKind
+    channel: str
+    title: str
+    lines: tuple[Line, ...] = ()
+    run: str | None = None
+    """The run under whose summary it belongs."""

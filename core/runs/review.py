@@ -1,0 +1,148 @@
+"""The rules of review: what each choice does, and what the approved deltas become."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from core.clock import now
+from core.errors import BadInput
+from core.record import Record
+from core.runs.delta import Decision, Delta
+from core.runs.run import Run
+from core.theses.thesis import Status
+from core.theses.version import Standing, Version
+from core.verdicts.verdict import Judge, Verdict
+
+
+class Choice(Record):
+    claim: str
+    decision: Decision
+    status: Status | None = None
+    """With `approved`: the state that the reviewer sets in place of the one proposed."""
+    revision: int | None = None
+    """The `Delta.revision` that the reviewer was looking at."""
+
+
+class Rest(StrEnum):
+    """What to do with every verdict still open. Both skip the `unknown` cards."""
+
+    APPROVE = "approve"
+    REJECT = "reject"
+
+
+class Review(Record):
+    run: Run
+    made: tuple[Delta, ...]
+    already: tuple[Delta, ...]
+    """Those that had been decided before, and stay as they were."""
+
+
+def decide(run: Run, choices: Sequence[Choice], rest: Rest | None, by: str) -> Review:
+    """Apply all of the choices or, if one makes no sense, none."""
+    made: dict[str, Delta] = {}
+    already = []
+    for choice in choices:
+        delta = run.delta(choice.claim)
+        if delta.claim.id in made:
+            if _asks_for(choice, made[delta.claim.id]):
+                continue
+            raise BadInput(f"{delta.claim.id} is given two decisions. Choose one.")
+        if delta.decided:
+            already.append(delta)
+        else:
+            _must_be_open(run)
+            made[delta.claim.id] = _decided(delta, choice, by)
+    if rest:
+        wanted = Decision.APPROVED if rest is Rest.APPROVE else Decision.REJECTED
+        for delta in run.pending:
+            decision = Decision.SKIPPED if delta.unknown else wanted
+            choice = Choice(claim=delta.claim.id, decision=decision)
+            made.setdefault(delta.claim.id, _decided(delta, choice, by))
+    return Review(
+        run=run.with_deltas(made.values()), made=tuple(made.values()), already=tuple(already)
+    )
+
+
+def contradicted(review: Review, choices: Sequence[Choice]) -> list[Delta]:
+    """The earlier decisions that differ from what was asked for now."""
+    asked = {choice.claim.lower(): choice for choice in choices}
+    return [d for d in review.already if not _asks_for(asked[d.claim.id.lower()], d)]
+
+
+def next_version(head: Version, run: Run) -> Version | None:
+    """`head` with the run's approved deltas and nothing else. None if there are none."""
+    approved = [d for d in run.deltas if d.decision is Decision.APPROVED and not d.superseded_by]
+    if not approved:
+        return None
+    standings = head.standings | {delta.claim.id: _standing(run, delta) for delta in approved}
+    tests = {delta.claim.id: delta.verdict.tests for delta in approved if delta.verdict.tests}
+    claims = tuple(c.with_tests(tests[c.id]) if c.id in tests else c for c in head.thesis.claims)
+    last = max((standings[delta.claim.id] for delta in approved), key=lambda one: one.decided_at)
+    return Version(
+        number=head.number + 1,
+        thesis=head.thesis.but(claims=claims),
+        standings=standings,
+        author=last.decided_by,
+        created_at=now(),
+        run=run.id,
+    )
+
+
+def _must_be_open(run: Run) -> None:
+    if not run.open:
+        state = run.state.replace("_", " ")
+        step = f"Decide on run {run.replaced_by}" if run.replaced_by else "Check the filing again"
+        raise BadInput(f"Run {run.id} has ended ({state}). {step}.")
+
+
+def _asks_for(choice: Choice, delta: Delta) -> bool:
+    return choice.decision is delta.decision and choice.status in (None, delta.verdict.status)
+
+
+def _decided(delta: Delta, choice: Choice, by: str) -> Delta:
+    name = delta.claim.id
+    if delta.showing is None:
+        raise BadInput(f"{name} has no verdict yet. Try again when its card is up.")
+    if choice.revision not in (None, delta.revision):
+        raise BadInput(f"{name} was corrected a moment ago. Read its card again, then decide.")
+    if choice.status is Status.UNKNOWN:
+        raise BadInput(f"`unknown` never replaces a state. Skip {name} to leave it as it is.")
+    if choice.status is None:
+        if delta.decision is None:
+            raise BadInput(f"{name} needs no decision: the filing does not settle it.")
+        if delta.unknown and choice.decision is Decision.APPROVED:
+            raise BadInput(f"{name} has no verdict to approve. Set its state, or skip it.")
+    else:
+        if not delta.passages:
+            raise BadInput(f"No passage of this filing bears on {name}, so there is none to cite.")
+        delta = delta.but(verdict=_reviewers(delta, choice.status), overruled=delta.verdict)
+    return delta.but(decision=choice.decision, decided_by=by, decided_at=now())
+
+
+def _reviewers(delta: Delta, status: Status) -> Verdict:
+    verdict, falsifiers = delta.verdict, delta.claim.falsifiers
+    met = None
+    if status is Status.POSSIBLY_INVALIDATED:
+        met = verdict.falsifier or (falsifiers[0].text if len(falsifiers) == 1 else None)
+    return verdict.but(
+        status=status,
+        reason=None,
+        falsifier=met,
+        by=Judge.REVIEWER,
+        explanation=f"A reviewer read the passages and set it to {status.label}.",
+        citations=delta.passages,
+    )
+
+
+def _standing(run: Run, delta: Delta) -> Standing:
+    assert run.filing and delta.decided_by and delta.decided_at
+    return Standing(
+        status=delta.verdict.status,
+        run=run.id,
+        filing=run.filing,
+        falsifier=delta.verdict.falsifier,
+        explanation=delta.verdict.explanation,
+        checks=delta.verdict.checks,
+        citations=delta.verdict.citations,
+        decided_by=delta.decided_by,
+        decided_at=delta.decided_at,
+    )

@@ -1,0 +1,121 @@
+"""One check of a thesis against a filing, from the request to the last decision."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import Field
+
+from core.clock import now
+from core.errors import BadInput
+from core.evidence.evidence import RiskChange
+from core.filings.filing import Filing
+from core.record import Record
+from core.runs.delta import Delta
+
+# No vowels, so that an id never spells a word, and nothing that looks like another character.
+_ID_ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
+
+
+class RunKind(StrEnum):
+    CHECK = "check"
+
+
+class RunState(StrEnum):
+    RUNNING = "running"
+    AWAITING_REVIEW = "awaiting_review"
+    COMMITTED = "committed"
+    UNCHANGED = "unchanged"
+    VERSION_CONFLICT = "version_conflict"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
+class ModelUse(Record):
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0
+
+
+def new_run_id() -> str:
+    return "r" + "".join(secrets.choice(_ID_ALPHABET) for _ in range(7))
+
+
+class Run(Record):
+    id: str = Field(default_factory=new_run_id)
+    kind: RunKind = RunKind.CHECK
+    state: RunState = RunState.RUNNING
+    thesis: str | None
+    ticker: str
+    title: str
+    base_version: int | None
+    version: int | None = None
+    """The version that its review made."""
+    filing: Filing | None
+    baselines: tuple[Filing, ...] = ()
+    """What its passages are compared with, newest first."""
+    earlier: tuple[Filing, ...] = ()
+    """Where figures of earlier periods may come from, newest first."""
+    deltas: tuple[Delta, ...] = ()
+    warnings: tuple[str, ...] = ()
+    risk_changes: tuple[RiskChange, ...] = ()
+    no_longer_reported: dict[str, str] = Field(default_factory=dict)
+    """By claim id, the metric that the baseline gave and this filing does not."""
+    step: str = "read"
+    """The step under way, for showing progress."""
+    timings: dict[str, float] = Field(default_factory=dict)
+    model_use: ModelUse = Field(default_factory=ModelUse)
+    error: str | None = None
+
+    requested_by: str
+    channel: str | None = None
+    private: bool = False
+    background: bool = False
+    """Started by the watcher, so that people's requests go first."""
+    quiet: bool = False
+    """A routine filing that has given nobody anything to decide: a digest line, not a post."""
+    rechecks: str | None = None
+    """The run whose decisions it keeps where they still apply."""
+    replaced_by: str | None = None
+    follows: tuple[str, ...] = ()
+    """Runs on earlier filings that were open when it began."""
+    created_at: datetime = Field(default_factory=now)
+    ended_at: datetime | None = None
+    ended_by: str | None = None
+
+    @property
+    def open(self) -> bool:
+        return self.state in (RunState.RUNNING, RunState.AWAITING_REVIEW)
+
+    @property
+    def pending(self) -> tuple[Delta, ...]:
+        """The deltas that can be decided now."""
+        return tuple(delta for delta in self.deltas if delta.pending) if self.open else ()
+
+    def delta(self, claim_id: str) -> Delta:
+        for delta in self.deltas:
+            if delta.claim.id.lower() == claim_id.lower():
+                return delta
+        known = ", ".join(delta.claim.id for delta in self.deltas) or "not measured yet"
+        raise BadInput(f"Run {self.id} has no claim “{claim_id}”. Its claims are {known}.")
+
+    def with_deltas(self, changed: Iterable[Delta]) -> "Run":
+        by_claim = {delta.claim.id: delta for delta in changed}
+        return self.but(deltas=tuple(by_claim.get(d.claim.id, d) for d in self.deltas))
+
+    def ended(self, state: RunState, by: str | None = None) -> "Run":
+        return self.but(state=state, ended_at=now(), ended_by=by)
+
+
+class Event(Record):
+    """Something that happened to a run. Ids rise across all runs and are never reused."""
+
+    id: int
+    run: str
+    kind: str
+    """`started`, a step's name, `decided`, `corrected`, or the state that the run went into."""
+    actor: str | None
+    detail: str | None
+    at: datetime

@@ -1,0 +1,111 @@
+"""One SQLite file in WAL mode, shared by every process that uses the data folder."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+
+from core.errors import OutsideFailure
+from core.store.migrate import BUSY_SECONDS, migrate
+
+Row = sqlite3.Row
+
+_MISTAKES = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISUSE)
+
+
+class StoreFailure(OutsideFailure):
+    """The data folder could not be read or written. What was stored before is whole."""
+
+
+class Database:
+    """Reads never wait for writes. Within `transaction`, a task reads what it has written."""
+
+    def __init__(self, reader: aiosqlite.Connection, writer: aiosqlite.Connection) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._turn = asyncio.Lock()
+        self._writing: asyncio.Task[Any] | None = None
+        self._committed = asyncio.Event()
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator["Database"]:
+        """All or nothing, and alone among writers in every process. A nested one joins it."""
+        if self._in_transaction:
+            yield self
+            return
+        async with self._turn:
+            self._writing = asyncio.current_task()
+            try:
+                await self.execute("BEGIN IMMEDIATE")
+                yield self
+                await self.execute("COMMIT")
+            except BaseException:
+                with suppress(sqlite3.Error):
+                    await asyncio.shield(self._writer.rollback())
+                raise
+            finally:
+                self._writing = None
+        self._committed.set()
+        self._committed = asyncio.Event()
+
+    async def execute(self, sql: str, parameters: Sequence[object] = ()) -> int:
+        """Run a statement that writes, and return how many rows it changed."""
+        async with self.transaction():
+            with failures():
+                async with self._writer.execute(sql, parameters) as cursor:
+                    return cursor.rowcount
+
+    async def all(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+        connection = self._writer if self._in_transaction else self._reader
+        with failures():
+            return list(await connection.execute_fetchall(sql, parameters))
+
+    async def one(self, sql: str, parameters: Sequence[object] = ()) -> Row | None:
+        rows = await self.all(sql, parameters)
+        return rows[0] if rows else None
+
+    def next_commit(self) -> asyncio.Event:
+        """Set by this process's next commit. Take it before reading, so that none is missed."""
+        return self._committed
+
+    @property
+    def _in_transaction(self) -> bool:
+        return self._writing is not None and self._writing is asyncio.current_task()
+
+
+@asynccontextmanager
+async def open_database(path: Path) -> AsyncIterator[Database]:
+    with failures():
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        await asyncio.to_thread(migrate, path)
+    async with _connection(path) as reader, _connection(path) as writer:
+        yield Database(reader, writer)
+
+
+@asynccontextmanager
+async def _connection(path: Path) -> AsyncIterator[aiosqlite.Connection]:
+    async with aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS) as connection:
+        connection.row_factory = Row
+        # FULL, since Slack never sends again what we have acknowledged, even after a power cut.
+        with failures():
+            await connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;")
+        yield connection
+
+
+@contextmanager
+def failures() -> Iterator[None]:
+    """Report a full, locked or damaged disk as that, and leave our own mistakes as they are."""
+    try:
+        yield
+    except (sqlite3.DatabaseError, OSError) as error:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_MISUSE) & 0xFF
+        if not isinstance(error, OSError) and code in _MISTAKES:
+            raise
+        raise StoreFailure(
+            f"The data folder could not be used ({error}). "
+            "Check THESIS_HOME, its permissions and the free space on its disk."
+        ) from error

@@ -1,0 +1,20 @@
+"""Notices waiting for, or already given to, their channels."""
+
+from core.runs.notice import Notice
+from core.store.database import Database
+
+
+class NoticeStore:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def add(self, notice: Notice) -> None:
+        """Does nothing if a notice with its key was ever added."""
+        await self._db.execute(
+            "INSERT OR IGNORE INTO notices (key, body) VALUES (?, ?)",
+            [notice.key, notice.model_dump_json()],
+        )
+
+    async def after(self, last: int) -> list[tuple[int, Notice]]:
+        rows = await self._db.all("SELECT * FROM notices WHERE id > ? ORDER BY id", [last])
+        return [(row["id"], Notice.model_validate_json(row["body"])) for row in rows]

@@ -1,0 +1,168 @@
+"""Runs, their events, and the count of what each still asks of its driver."""
+
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.clock import now
+from core.errors import NotFound
+from core.filings.filing import Filing
+from core.runs.run import Event, Run, RunState
+from core.store.database import Database
+
+_RUNS = "SELECT body FROM runs JOIN run_bodies ON run_bodies.run = runs.id"
+_OPEN = "state IN ('running', 'awaiting_review')"
+
+
+@dataclass(frozen=True, slots=True)
+class RunBrief:
+    """A run without its verdicts, for lists of hundreds."""
+
+    id: str
+    thesis: str | None
+    state: RunState
+    pending: int
+    filing: Filing | None
+    channel: str | None
+    private: bool
+
+
+class RunStore:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def get(self, run_id: str) -> Run:
+        runs = await self._where("id = ?", run_id.strip().lower())
+        if not runs:
+            raise no_such_run(run_id)
+        return runs[0]
+
+    async def requested(self, request: str) -> Run | None:
+        return next(iter(await self._where("request = ?", request)), None)
+
+    async def of_thesis(self, thesis_id: str) -> list[Run]:
+        """Oldest first."""
+        return await self._where("thesis = ?", thesis_id)
+
+    async def open_on(self, thesis_id: str) -> list[Run]:
+        """Oldest first."""
+        return await self._where(f"thesis = ? AND {_OPEN}", thesis_id)
+
+    async def briefs(
+        self, *, thesis_id: str | None = None, only_open: bool = False
+    ) -> list[RunBrief]:
+        """Newest first."""
+        rows = await self._db.all(
+            f"SELECT * FROM runs WHERE {_OPEN if only_open else 'true'}"
+            f" AND {'thesis = ?' if thesis_id else 'true'} ORDER BY rowid DESC",
+            [thesis_id] if thesis_id else [],
+        )
+        return [
+            RunBrief(
+                id=row["id"],
+                thesis=row["thesis"],
+                state=RunState(row["state"]),
+                pending=row["pending"],
+                filing=Filing.model_validate_json(row["filing"]) if row["filing"] else None,
+                channel=row["channel"],
+                private=bool(row["private"]),
+            )
+            for row in rows
+        ]
+
+    async def create(self, run: Run, request: str | None = None) -> None:
+        async with self._db.transaction():
+            await self._db.execute(
+                "INSERT INTO runs (id, request, thesis, state, pending, private, background,"
+                " wanted_at) VALUES (?, ?, ?, '', 0, 0, ?, ?)",
+                [run.id, request, run.thesis, run.background, time.time()],
+            )
+            await self.save(run, "started", actor=run.requested_by)
+
+    async def save(
+        self, run: Run, event: str, *, actor: str | None = None, detail: str | None = None
+    ) -> None:
+        """Write a run that was read in the same transaction, with the event that explains it."""
+        filing = run.filing.model_dump_json() if run.filing else None
+        async with self._db.transaction():
+            await self._db.execute(
+                "UPDATE runs SET state = ?, pending = ?, filing = ?, channel = ?, private = ?"
+                " WHERE id = ?",
+                [run.state, len(run.pending), filing, run.channel, run.private, run.id],
+            )
+            await self._db.execute(
+                "INSERT OR REPLACE INTO run_bodies VALUES (?, ?)", [run.id, run.model_dump_json()]
+            )
+            await self._db.execute(
+                "INSERT INTO events (run, kind, actor, detail, at) VALUES (?, ?, ?, ?, ?)",
+                [run.id, event, actor, detail, now().isoformat()],
+            )
+
+    async def update(
+        self, run_id: str, event: str, change: Callable[[Run], Run], *, detail: str | None = None
+    ) -> Run:
+        """Apply a workflow's change to the run as it is now. Raises RunEnded if it is over."""
+        async with self._db.transaction():
+            run = change(await self.still_open(run_id))
+            await self.save(run, event, detail=detail)
+        return run
+
+    async def still_open(self, run_id: str) -> Run:
+        run = await self.get(run_id)
+        if not run.open:
+            raise RunEnded(run_id)
+        return run
+
+    async def events(
+        self, *, run_id: str | None = None, after: int = 0, limit: int = -1
+    ) -> list[Event]:
+        rows = await self._db.all(
+            f"SELECT * FROM events WHERE id > ? AND {'run = ?' if run_id else 'true'}"
+            " ORDER BY id LIMIT ?",
+            [after, run_id, limit] if run_id else [after, limit],
+        )
+        return [Event.model_validate(dict(row)) for row in rows]
+
+    async def want(self, run_id: str) -> None:
+        """Note that the run has something new for whichever process drives it next."""
+        sql = "UPDATE runs SET wanted = wanted + 1, wanted_at = ? WHERE id = ?"
+        await self._db.execute(sql, [time.time(), run_id])
+
+    async def undriven(self, run_id: str) -> bool:
+        sql = "SELECT 1 FROM runs WHERE id = ? AND wanted > driven"
+        return await self._db.one(sql, [run_id]) is not None
+
+    async def waiting_for_a_driver(self, seconds: float = 0) -> list[str]:
+        """Those that have waited at least so long, people's first."""
+        rows = await self._db.all(
+            "SELECT id FROM runs WHERE wanted > driven AND (? OR wanted_at <= ?)"
+            " ORDER BY background, rowid",
+            [not seconds, time.time() - seconds],
+        )
+        return [row["id"] for row in rows]
+
+    async def begin_drive(self, run_id: str) -> tuple[int, int]:
+        """Count an attempt. Returns what is wanted so far, and the attempts since one finished."""
+        async with self._db.transaction():
+            (row,) = await self._db.all(
+                "UPDATE runs SET attempts = attempts + 1 WHERE id = ? RETURNING wanted, attempts",
+                [run_id],
+            )
+        return row["wanted"], row["attempts"]
+
+    async def end_drive(self, run_id: str, driven: int = 0) -> None:
+        sql = "UPDATE runs SET driven = max(driven, ?), attempts = 0 WHERE id = ?"
+        await self._db.execute(sql, [driven, run_id])
+
+    async def _where(self, condition: str, *parameters: str) -> list[Run]:
+        rows = await self._db.all(f"{_RUNS} WHERE {condition} ORDER BY runs.rowid", parameters)
+        return [Run.model_validate_json(row["body"]) for row in rows]
+
+
+class RunEnded(Exception):
+    """The run was cancelled or replaced while a step was at work."""
+
+
+def no_such_run(run_id: str) -> NotFound:
+    return NotFound(f"There is no run {json.dumps(run_id[:40])}. `thesis runs` lists them.")

@@ -1,0 +1,62 @@
+"""Who is asking, and what they may see and do."""
+
+from core.errors import NotAllowed
+from core.record import Record
+from core.theses.holding import Holding
+
+
+class Actor(Record):
+    name: str
+    """A Slack user id, or a name such as `terminal:ada`."""
+    channel: str | None = None
+    """The channel that they are acting in. None in a DM, on the Home tab or outside Slack."""
+    private: bool = False
+    """Whether that channel is private."""
+    member_of: frozenset[str] = frozenset()
+    """Other channels that they are known to belong to."""
+    outsider: bool = False
+    """From another organisation, in a shared channel."""
+    operator: bool = False
+    """Holds the data folder or the API token, and so could read or change anything anyway."""
+
+    def belongs_to(self, channel: str | None) -> bool:
+        return channel is None or channel == self.channel or channel in self.member_of
+
+    def sees(self, channel: str | None, private: bool) -> bool:
+        """Whether what lives in `channel` may be shown to them where they are now."""
+        if self.operator:
+            return True
+        if self.outsider:
+            return False
+        if not private:
+            return True
+        # Membership is enough only where nobody else can read the answer.
+        return channel == self.channel or (self.channel is None and channel in self.member_of)
+
+    def reviews(self, holding: Holding) -> bool:
+        if self.operator:
+            return True
+        if holding.reviewers:
+            return not self.outsider and self.name in holding.reviewers
+        return not self.outsider and self.belongs_to(holding.channel)
+
+    def must_be_ours(self) -> None:
+        if self.outsider:
+            raise NotAllowed("Thesis takes requests only from this workspace's own people.")
+
+    def must_review(self, holding: Holding) -> None:
+        self.must_be_ours()
+        if not self.reviews(holding):
+            who = "its named reviewers" if holding.reviewers else "members of its channel"
+            raise NotAllowed(
+                f"Only {who} can decide or change {holding.id}. "
+                f"`/thesis reviewers {holding.id}` shows who can."
+            )
+
+    def must_approve(self, holding: Holding) -> None:
+        self.must_review(holding)
+        if holding.independent and self.name == holding.author:
+            raise NotAllowed(
+                f"You wrote {holding.id}, and it is set so that its author cannot decide its "
+                "cards. Ask another reviewer."
+            )

@@ -1,0 +1,81 @@
+"""The thesis file, in YAML or JSON."""
+
+from typing import Any
+
+import yaml
+
+from core.errors import BadInput
+from core.theses.plain import Plain, fields, items, load, text_of
+from core.theses.thesis import Claim, Falsifier, Levels, Thesis
+from core.theses.validation import new_thesis, read_price
+
+
+def read_thesis(data: bytes, name: str = "The thesis file") -> Thesis:
+    try:
+        top = fields(load(data), "the file", ["ticker", "claims"], ["id", "title", "levels"])
+        claims = items(top["claims"], "claims")
+        return new_thesis(
+            ticker=text_of(top["ticker"], "ticker") or "",
+            claims=tuple(_claim(one, f"claim {number}") for number, one in enumerate(claims, 1)),
+            title=text_of(top.get("title"), "title"),
+            levels=_levels(top.get("levels")),
+            thesis_id=text_of(top.get("id"), "id"),
+        )
+    except BadInput as error:
+        raise BadInput(f"{name}: {error}") from None
+
+
+def write_thesis(thesis: Thesis) -> str:
+    return yaml.safe_dump(as_data(thesis), sort_keys=False, allow_unicode=True, width=10_000)
+
+
+def as_data(thesis: Thesis) -> dict[str, Any]:
+    """The file's content, ready for YAML or JSON."""
+    levels = thesis.levels.model_dump(exclude_none=True) if thesis.levels else None
+    claims = [
+        _present(
+            id=claim.id,
+            claim=claim.text,
+            rationale=claim.rationale,
+            test=claim.test,
+            falsifiers=[one.model_dump() if one.test else one.text for one in claim.falsifiers],
+        )
+        for claim in thesis.claims
+    ]
+    return _present(
+        id=thesis.id, ticker=thesis.ticker, title=thesis.title, levels=levels, claims=claims
+    )
+
+
+def _present(**values: object) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _claim(value: Plain, where: str) -> Claim:
+    if isinstance(value, str):
+        value = {"claim": value}
+    claim = fields(value, where, ["claim"], ["id", "rationale", "test", "falsifiers"])
+    falsifiers = items(claim.get("falsifiers"), f"the falsifiers of {where}")
+    return Claim(
+        id=text_of(claim.get("id"), f"the id of {where}") or "",
+        text=text_of(claim["claim"], where) or "",
+        rationale=text_of(claim.get("rationale"), f"the rationale of {where}"),
+        test=text_of(claim.get("test"), f"the test of {where}"),
+        falsifiers=tuple(_falsifier(one, f"a falsifier of {where}") for one in falsifiers if one),
+    )
+
+
+def _falsifier(value: Plain, where: str) -> Falsifier:
+    if isinstance(value, str):
+        value = {"text": value}
+    falsifier = fields(value, where, [], ["text", "test"])
+    test = text_of(falsifier.get("test"), f"the test of {where}")
+    return Falsifier(text=text_of(falsifier.get("text"), where) or test or "", test=test)
+
+
+def _levels(value: Plain) -> Levels | None:
+    if value is None:
+        return None
+    given = fields(value, "levels", [], list(Levels.model_fields))
+    texts = {name: text_of(price, f"the {name} level") for name, price in given.items()}
+    return Levels(**{name: read_price(text, name) for name, text in texts.items() if text})

@@ -1,0 +1,32 @@
+"""A thesis on the book: its newest version, where it lives and who looks after it."""
+
+from core.record import Record
+from core.theses.thesis import Thesis
+from core.theses.version import Version
+
+
+class Holding(Record):
+    head: Version
+    name: str
+    """The id that was asked for. It differs from `id` where another desk had taken it."""
+    author: str
+    channel: str | None = None
+    private: bool = False
+    reviewers: tuple[str, ...] = ()
+    """Who decides and edits. Empty means the channel's members."""
+    independent: bool = False
+    """Whether the author is kept from approving their own thesis's cards."""
+    archived: bool = False
+    watched: bool = False
+
+    @property
+    def thesis(self) -> Thesis:
+        return self.head.thesis
+
+    @property
+    def id(self) -> str:
+        return self.head.thesis.id
+
+    @property
+    def ticker(self) -> str:
+        return self.head.thesis.ticker

@@ -1,0 +1,67 @@
+"""An immutable version of a thesis: its claims, and where each one stood."""
+
+from datetime import datetime
+
+from core.clock import now
+from core.figures.figure import Check
+from core.filings.citation import Citation
+from core.filings.filing import Filing
+from core.record import Record
+from core.theses.thesis import Status, Thesis
+
+
+class Standing(Record):
+    """A claim's reviewed state, with the evidence and the person behind it."""
+
+    status: Status
+    run: str
+    filing: Filing
+    falsifier: str | None
+    explanation: str
+    checks: tuple[Check, ...]
+    citations: tuple[Citation, ...]
+    decided_by: str
+    decided_at: datetime
+
+
+class Version(Record):
+    number: int
+    thesis: Thesis
+    standings: dict[str, Standing]
+    """By claim id. A claim that nobody has reviewed has none."""
+    author: str
+    created_at: datetime
+    run: str | None = None
+    """The run whose review made it. None for an edit."""
+
+    def status(self, claim_id: str) -> Status:
+        standing = self.standings.get(claim_id)
+        return standing.status if standing else Status.UNKNOWN
+
+    @property
+    def worst(self) -> Status:
+        states = (self.status(claim.id) for claim in self.thesis.claims)
+        return min(states, key=lambda status: status.rank)
+
+    @property
+    def nearness(self) -> float | None:
+        """How close the nearest unmet falsifier was at its last review: 0 is on the line."""
+        checks = (check for standing in self.standings.values() for check in standing.checks)
+        return min((c.nearness for c in checks if c.nearness is not None), default=None)
+
+    def edited(self, thesis: Thesis, author: str) -> "Version":
+        """The next version. A claim keeps its state only if it still says the same."""
+        kept = {
+            claim.id: self.standings[claim.id]
+            for claim in thesis.claims
+            if claim.id in self.standings
+            and (before := self.thesis.claim(claim.id))
+            and before.says_the_same(claim)
+        }
+        return Version(
+            number=self.number + 1, thesis=thesis, standings=kept, author=author, created_at=now()
+        )
+
+
+def first_version(thesis: Thesis, author: str) -> Version:
+    return Version(number=1, thesis=thesis, standings={}, author=author, created_at=now())
