@@ -1,0 +1,16 @@
+"""The answer to a question asked in a thread."""
+
+from core.figures.figure import Figure
+from core.filings.citation import Citation
+from core.record import Record
+
+
+class Answer(Record):
+    text: str = ""
+    """The model's words, once through the gates. Empty without them."""
+    citations: tuple[Citation, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    """Computed by code, whoever wrote the text."""
+    by_model: bool = False
+    note: str | None = None
+    """Why there is no written answer."""

@@ -1,0 +1,130 @@
+"""The checks that a model's words must pass before anyone sees them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+
+from core.figures.figure import Figure
+from core.filings.citation import Citation
+from core.verdicts.advice import gives_advice
+from core.verdicts.numbers import unsourced_numbers
+from core.verdicts.verdict import Reason
+
+
+class Gate(StrEnum):
+    NO_CITATION = "no_citation"
+    OUTSIDE_PACK = "outside_pack"
+    UNSOURCED_NUMBER = "unsourced_number"
+    MISQUOTE = "misquote"
+    LINK = "link"
+    ADVICE = "advice"
+    NO_FALSIFIER = "no_falsifier"
+    SELF_CONTRADICTION = "self_contradiction"
+    OVERRULES_ARITHMETIC = "overrules_arithmetic"
+    HYPOTHETICAL = "hypothetical"
+    SECOND_LOOK = "second_look"
+
+    @property
+    def reason(self) -> Reason:
+        special = {Gate.HYPOTHETICAL: Reason.HYPOTHETICAL, Gate.SECOND_LOOK: Reason.CONFLICTING}
+        return special.get(self, Reason.FAILED_CHECK)
+
+    @property
+    def fault(self) -> str:
+        """What the model did, in our words, since its own are never shown once rejected."""
+        return _FAULTS[self]
+
+
+_FAULTS = {
+    Gate.NO_CITATION: "it cited no passage",
+    Gate.OUTSIDE_PACK: "it cited a passage that it was not given",
+    Gate.UNSOURCED_NUMBER: "it stated a number that is in none of the passages that it cited",
+    Gate.MISQUOTE: "it quoted words that are in none of the passages that it cited",
+    Gate.LINK: "it held a link or a mention",
+    Gate.ADVICE: "it gave investment advice",
+    Gate.NO_FALSIFIER: "it named none of the claim's own falsifiers",
+    Gate.SELF_CONTRADICTION: "it named a falsifier as met, and then gave another state",
+    Gate.OVERRULES_ARITHMETIC: "it went against the arithmetic",
+    Gate.HYPOTHETICAL: "it rested only on what the company says could happen",
+    Gate.SECOND_LOOK: "it found a falsifier met, and a second, independent look did not",
+}
+
+
+class Tripped(Exception):
+    def __init__(self, gate: Gate) -> None:
+        super().__init__(gate.fault)
+        self.gate = gate
+
+
+_QUOTED = re.compile(r"[\"“]([^\"“”]+)[\"”]")
+_SHORTEST_QUOTE = 4
+"""In words. Anything shorter in quotation marks is a term, not a quotation."""
+_LINK = re.compile(r"\b[a-z]+://|\bwww\.|\]\(|<[!@#]|(?<!\w)@(?:channel|here|everyone)\b", re.I)
+_KEYS = r"#?\d\d?(?:(?:,\s?|,? and |\s?[-–&]\s?)\d\d?)*(?![.,]?\d|\s?%)"
+_KEY_NOTE = re.compile(
+    rf"\s*(?:\[(?:passages? |keys? |P)?{_KEYS}\]|\((?:see )?(?:passage|key)s? {_KEYS}\))", re.I
+)
+_KEY_NAME = re.compile(rf"\b(?:the )?(passage|falsifier)(s?) {_KEYS}", re.I)
+
+
+def resolve(keys: Iterable[int], pack: Sequence[Citation]) -> tuple[Citation, ...]:
+    """The passages that the keys name. One false key spoils all: its sentence would remain."""
+    unique = dict.fromkeys(keys)
+    if not all(1 <= key <= len(pack) for key in unique):
+        raise Tripped(Gate.OUTSIDE_PACK)
+    return tuple(pack[key - 1] for key in unique)
+
+
+def checked_prose(
+    text: str, citations: Iterable[Citation], figures: Iterable[Figure], given: Iterable[str]
+) -> str:
+    """The text, ready to show, if it says nothing that its sources do not.
+
+    `given` is what the model may repeat without citing it, such as the claim's own threshold.
+    """
+    text = _without_keys(" ".join(text.replace("&lt;", "<").split()))
+    sources = [
+        *given,
+        *(f"{figure.period}; {figure.shown}; {figure.working}" for figure in figures),
+        *(source for citation in citations for source in _sources(citation)),
+    ]
+    if gives_advice(text):
+        raise Tripped(Gate.ADVICE)
+    if _LINK.search(text):
+        raise Tripped(Gate.LINK)
+    if unsourced_numbers(text, sources):
+        raise Tripped(Gate.UNSOURCED_NUMBER)
+    if _misquotes(text, sources):
+        raise Tripped(Gate.MISQUOTE)
+    return text
+
+
+def _sources(citation: Citation) -> list[str]:
+    wordings = filter(None, (citation.quote, citation.was))
+    return [citation.section, *(f"{citation.context}; {wording}" for wording in wordings)]
+
+
+def _misquotes(text: str, sources: Iterable[str]) -> bool:
+    said = [f" {_words(source)} " for source in sources]
+    pieces = (
+        _words(piece) for quote in _QUOTED.findall(text) for piece in re.split(r"…|\.{3}", quote)
+    )
+    return any(
+        len(piece.split()) >= _SHORTEST_QUOTE and not any(f" {piece} " in s for s in said)
+        for piece in pieces
+    )
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def _without_keys(text: str) -> str:
+    """Keys mean nothing to a reader, who sees the passages themselves."""
+
+    def named(match: re.Match[str]) -> str:
+        article = "The" if match[0][0].isupper() else "the"
+        noun = "cited passage" if match[1].lower() == "passage" else "falsifier"
+        return f"{article} {noun}{match[2]}"
+
+    return _KEY_NAME.sub(named, _KEY_NOTE.sub("", text)).strip()

@@ -1,0 +1,151 @@
+"""A model's verdict on what arithmetic left open, let through only by the gates."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from core.evidence.modality import is_hypothetical
+from core.filings.citation import Citation
+from core.filings.document import Document
+from core.record import Record
+from core.services.model import Model, ModelFailed, Usage
+from core.theses.thesis import Claim, Status
+from core.verdicts import prompts
+from core.verdicts.gates import Gate, Tripped, checked_prose, resolve
+from core.verdicts.verdict import Judge, Reason, Verdict
+
+
+# A model writes fields in order, so the evidence comes before the verdict that rests on it.
+class Reading(Record):
+    passages: list[int] = Field(description="The keys of the passages relied on")
+    explanation: str
+    status: Literal["supported", "weakened", "possibly_invalidated", "unknown"]
+    falsifier: int | None = Field(description="The number of the falsifier met, or null")
+    reason: Literal["not_disclosed", "hypothetical", "conflicting", "ambiguous"] | None = Field(
+        description="Null unless the status is unknown"
+    )
+    untested: list[int] = Field(description="The falsifiers that the passages say nothing about")
+
+
+class SecondLook(Record):
+    passages: list[int]
+    finding: Literal["met", "only_possible", "not_met"]
+
+
+def needs_model(measured: Verdict) -> bool:
+    """Whether reading the pack could add anything to arithmetic's verdict."""
+    if not measured.pack or measured.status is Status.POSSIBLY_INVALIDATED:
+        return False
+    if measured.status is Status.UNKNOWN:
+        # Figures that allow two readings, or growth on a loss, are for a person to settle.
+        return measured.reason not in (Reason.AMBIGUOUS, Reason.CONFLICTING)
+    return bool(measured.untested)
+
+
+async def judge_by_model(
+    model: Model,
+    claim: Claim,
+    measured: Verdict,
+    document: Document,
+    usage: Usage,
+    *,
+    beliefs: Sequence[str] = (),
+) -> Verdict:
+    """`measured` is arithmetic's verdict, with its pack. Trouble with the model never raises."""
+    if not needs_model(measured):
+        return measured
+    prompt = prompts.reading_prompt(claim, measured, document, beliefs)
+    try:
+        reading = await model.ask(Reading, prompts.READING, prompt, usage)
+        verdict = _gated(reading, claim, measured, document)
+        if verdict.falsifier is not None:
+            prompt = prompts.second_look_prompt(verdict.falsifier, measured.pack, document)
+            look = await model.ask(SecondLook, prompts.SECOND_LOOK, prompt, usage)
+            _confirm(look, measured.pack)
+    except ModelFailed as failure:
+        return _set_aside(measured, Reason.MODEL_FAILED, str(failure), None)
+    except Tripped as tripped:
+        why = f"The model's reading was set aside: {tripped}."
+        return _set_aside(measured, tripped.gate.reason, why, tripped.gate)
+    return verdict
+
+
+def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document) -> Verdict:
+    status = Status(reading.status)
+    cited = resolve(reading.passages, measured.pack)
+    met = _falsifier_met(reading, claim, measured)
+    untested = _untested(reading, claim, measured, met) if cited else measured.untested
+    if measured.status is not Status.UNKNOWN and met is None:
+        # Arithmetic decided the claim, so the model's view of it is neither used nor shown.
+        return measured.but(untested=untested)
+    if not cited and status is not Status.UNKNOWN:
+        raise Tripped(Gate.NO_CITATION)
+    explanation = checked_prose(
+        reading.explanation,
+        (*cited, *measured.citations),
+        (check.figure for check in measured.checks),
+        (
+            claim.text,
+            prompts.describe(document),
+            *(falsifier.text for falsifier in claim.falsifiers),
+            *(check.read_as for check in measured.checks),
+        ),
+    )
+    if met is not None and _only_suppose(cited):
+        raise Tripped(Gate.HYPOTHETICAL)
+    return measured.but(
+        status=status,
+        reason=Reason(reading.reason or Reason.AMBIGUOUS) if status is Status.UNKNOWN else None,
+        falsifier=met,
+        by=Judge.MODEL,
+        explanation=explanation,
+        citations=tuple({(c.filing, c.start): c for c in (*cited, *measured.citations)}.values()),
+        untested=untested,
+    )
+
+
+def _falsifier_met(reading: Reading, claim: Claim, measured: Verdict) -> str | None:
+    number = reading.falsifier or 0
+    named = claim.falsifiers[number - 1] if 1 <= number <= len(claim.falsifiers) else None
+    if reading.status != Status.POSSIBLY_INVALIDATED:
+        if named is not None and reading.status != Status.UNKNOWN:
+            raise Tripped(Gate.SELF_CONTRADICTION)
+        return None
+    if named is None:
+        raise Tripped(Gate.NO_FALSIFIER)
+    if any(check.falsifier == number - 1 for check in measured.checks):
+        raise Tripped(Gate.OVERRULES_ARITHMETIC)
+    return named.text
+
+
+def _untested(
+    reading: Reading, claim: Claim, measured: Verdict, met: str | None
+) -> tuple[str, ...]:
+    """The falsifiers that neither arithmetic nor the reading could test."""
+    counted = {check.falsifier for check in measured.checks}
+    return tuple(
+        falsifier.text
+        for index, falsifier in enumerate(claim.falsifiers)
+        if index not in counted
+        and falsifier.text != met
+        and (index + 1 in reading.untested or reading.status == Status.UNKNOWN)
+    )
+
+
+def _confirm(look: SecondLook, pack: Sequence[Citation]) -> None:
+    cited = resolve(look.passages, pack)
+    if look.finding != "met" or _only_suppose(cited):
+        raise Tripped(Gate.SECOND_LOOK)
+
+
+def _only_suppose(cited: Sequence[Citation]) -> bool:
+    return all(is_hypothetical(citation.quote) for citation in cited)
+
+
+def _set_aside(measured: Verdict, reason: Reason, why: str, gate: Gate | None) -> Verdict:
+    name = gate and gate.value
+    if measured.status is not Status.UNKNOWN:
+        warning = f"{why} The verdict rests on arithmetic alone."
+        return measured.but(warnings=(*measured.warnings, warning), gate=name)
+    return measured.but(reason=reason, explanation=why, gate=name, by=gate and Judge.MODEL)
