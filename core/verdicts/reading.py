@@ -108,8 +108,8 @@ def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document
 def _falsifier_met(reading: Reading, claim: Claim, measured: Verdict) -> str | None:
     number = reading.falsifier or 0
     named = claim.falsifiers[number - 1] if 1 <= number <= len(claim.falsifiers) else None
-    if reading.status != Status.POSSIBLY_INVALIDATED:
-        if named is not None and reading.status != Status.UNKNOWN:
+    if reading.status != "possibly_invalidated":
+        if named is not None and reading.status != "unknown":
             raise Tripped(Gate.SELF_CONTRADICTION)
         return None
     if named is None:
@@ -129,7 +129,7 @@ def _untested(
         for index, falsifier in enumerate(claim.falsifiers)
         if index not in counted
         and falsifier.text != met
-        and (index + 1 in reading.untested or reading.status == Status.UNKNOWN)
+        and (index + 1 in reading.untested or reading.status == "unknown")
     )
 
 

@@ -1,0 +1,143 @@
+"""EDGAR's account of a filing: its row in a company's list, its header and its index page."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import date
+from typing import Any
+
+from core.record import Record
+
+_PERIODIC = ("10-K", "10-KT", "10-K405", "10-Q", "10-QT", "20-F", "40-F")
+_CURRENT = ("8-K", "6-K")
+_FILE = r"\w[\w.-]*"
+_INDEX_ROW = re.compile(
+    rf'<td[^>]*>\s*<a href="[^"]*/({_FILE}\.(?:html?|txt))"'
+    r"(?:(?!</td>).)*</td>\s*<td[^>]*>([^<]*)</td>",
+    re.DOTALL | re.ASCII,
+)
+
+
+class Company(Record):
+    cik: int
+    name: str
+    ticker: str
+
+
+class Listing(Record):
+    cik: int
+    accession: str
+    form: str
+    filed: date
+    period_end: date | None = None
+    """For an 8-K, the day of the event."""
+    items: tuple[str, ...] = ()
+    """An 8-K's item numbers. 2.02 marks results."""
+    url: str
+    """The main document, or the full submission where that is not known."""
+
+    @property
+    def is_periodic(self) -> bool:
+        return self.form.removesuffix("/A") in _PERIODIC
+
+    @property
+    def is_current(self) -> bool:
+        return self.form.removesuffix("/A") in _CURRENT
+
+    @property
+    def is_amendment(self) -> bool:
+        return self.form.endswith("/A")
+
+    @property
+    def is_cover_for_exhibits(self) -> bool:
+        """A release is an exhibit to its 8-K or 6-K, and a 40-F's statements are too."""
+        return self.is_current or self.form.startswith("40-F")
+
+    @property
+    def name(self) -> str:
+        return self.url.rpartition("/")[2]
+
+
+def folder(www: str, cik: int, accession: str) -> str:
+    return f"{www}/Archives/edgar/data/{cik}/{accession.replace('-', '')}"
+
+
+def submission_url(www: str, cik: int, accession: str) -> str:
+    return f"{folder(www, cik, accession)}/{accession}.txt"
+
+
+def from_columns(columns: Mapping[str, Any], www: str, cik: int) -> Iterator[Listing]:
+    """A page of a company's list, which is a table stored as parallel arrays."""
+
+    def optional(name: str, row: int) -> str:
+        column = columns.get(name) or ()
+        return (column[row] or "") if row < len(column) else ""
+
+    rows = zip(columns["accessionNumber"], columns["form"], columns["filingDate"], strict=True)
+    for row, (accession, form, filed) in enumerate(rows):
+        if not re.fullmatch(r"[0-9]{10}-[0-9]{2}-[0-9]{6}", accession):
+            raise ValueError("not an accession number")
+        document = optional("primaryDocument", row)
+        # Before 2001 a filing was one text file, whose parts the list calls 0001.txt and so on.
+        served = re.fullmatch(rf"(?!0\d{{3}}\.){_FILE}", document, re.ASCII)
+        yield Listing(
+            cik=cik,
+            accession=accession,
+            form=form,
+            filed=filed,
+            period_end=optional("reportDate", row) or None,
+            items=tuple(re.findall(r"\d+(?:\.\d+)?", optional("items", row))),
+            url=f"{folder(www, cik, accession)}/{document}"
+            if served
+            else submission_url(www, cik, accession),
+        )
+
+
+def from_header(start: bytes, www: str, cik: int, accession: str) -> Listing:
+    """From the first bytes of a full submission."""
+    text = start.decode("latin-1")
+
+    def field(name: str) -> str:
+        match = re.search(rf"^\s*{name}[ \t]*(\S.*?)\s*$", text, re.MULTILINE)
+        return match[1] if match else ""
+
+    period, document = field("CONFORMED PERIOD OF REPORT:"), field("<FILENAME>")
+    served = re.fullmatch(rf"{_FILE}\.html?", document, re.ASCII)
+    return Listing(
+        cik=cik,
+        accession=accession,
+        form=field("CONFORMED SUBMISSION TYPE:"),
+        filed=date.fromisoformat(field("FILED AS OF DATE:")),
+        period_end=date.fromisoformat(period) if period else None,
+        url=f"{folder(www, cik, accession)}/{document}"
+        if served
+        else submission_url(www, cik, accession),
+    )
+
+
+def main_and_exhibits(index: bytes) -> list[tuple[str, str]]:
+    """The file name and type of the main document and of each EX-99 on an index page."""
+    rows = [(name, kind.strip()) for name, kind in _INDEX_ROW.findall(index.decode("latin-1"))]
+    return rows[:1] + [(name, kind) for name, kind in rows[1:] if kind.startswith("EX-99")]
+
+
+def as_submission(listing: Listing, documents: list[tuple[str, str, bytes]]) -> bytes:
+    """Named and typed documents, in the envelope of a full submission."""
+    header = [
+        f"<SEC-DOCUMENT>{listing.accession}.txt",
+        f"<SEC-HEADER>{listing.accession}.hdr.sgml",
+        f"ACCESSION NUMBER:\t{listing.accession}",
+        f"CONFORMED SUBMISSION TYPE:\t{listing.form}",
+        f"CONFORMED PERIOD OF REPORT:\t{listing.period_end or listing.filed:%Y%m%d}",
+        f"FILED AS OF DATE:\t{listing.filed:%Y%m%d}",
+        f"CENTRAL INDEX KEY:\t{listing.cik:010d}",
+        "</SEC-HEADER>",
+    ]
+    parts = ["\n".join(header).encode()]
+    for sequence, (name, kind, body) in enumerate(documents, 1):
+        # EDGAR serves an exhibit with its own envelope still around it.
+        inner = re.fullmatch(
+            rb"\s*<DOCUMENT>.*?<TEXT>(.*)</TEXT>\s*</DOCUMENT>\s*", body, re.DOTALL
+        )
+        head = f"<DOCUMENT>\n<TYPE>{kind}\n<SEQUENCE>{sequence}\n<FILENAME>{name}\n<TEXT>"
+        parts += [head.encode(), inner[1] if inner else body, b"</TEXT>\n</DOCUMENT>"]
+    return b"\n".join([*parts, b"</SEC-DOCUMENT>\n"])

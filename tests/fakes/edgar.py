@@ -1,0 +1,180 @@
+"""EDGAR on loopback, in a thread, with its two hosts as two folders.
+
+    with FakeEdgar() as fake:
+        fake.company("ACME", 42, "Acme Corp")
+        accession = fake.file("ACME", "10-Q", "2031-08-01", html, period="2031-06-28")
+        edgar = open_edgar(fake.settings())       # or put fake.env in a process's environment
+
+`FakeEdgar(shared / "edgar")` serves recorded replies too. `fake.trouble = RATE_LIMIT` answers every
+request so, and `fake.pages[path] = OUTAGE` one address. Like the SEC, it refuses a client whose
+User-Agent has no email.
+"""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from core.settings import Settings
+
+USER_AGENT = "Example Capital research@example.com"
+WWW, DATA = "/www.sec.gov", "/data.sec.gov"
+_COLUMNS = ("accessionNumber", "form", "filingDate", "reportDate", "items", "primaryDocument")
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int = 200
+    body: bytes = b""
+    headers: dict = field(default_factory=dict)
+
+
+def notice(status, title, **headers):
+    return Reply(status, f"<html><title>SEC.gov | {title}</title></html>".encode(), headers)
+
+
+RATE_LIMIT = notice(403, "Request Rate Threshold Exceeded")
+UNDECLARED = notice(403, "Your Request Originates from an Undeclared Automated Tool")
+OUTAGE = Reply(503, b"Service Unavailable")
+NOT_FOUND = Reply(404, b"<Error><Code>NoSuchKey</Code></Error>")
+CUT_SHORT = Reply(200, b"<html>", {"Content-Length": "9999"})
+
+
+@dataclass(frozen=True)
+class Request:
+    path: str
+    user_agent: str
+    at: float
+
+
+class FakeEdgar:
+    def __init__(self, recordings=None, *, page_size=1000):
+        self.requests = []
+        self.pages = {}
+        self.trouble = None
+        self._recordings = recordings
+        self._page_size = page_size
+        self._companies = {}
+        self._rows = {}
+
+    def company(self, ticker, cik, name):
+        self._companies[ticker] = {"cik_str": cik, "ticker": ticker, "title": name}
+        self.pages[f"{WWW}/files/company_tickers.json"] = _json(
+            dict(enumerate(self._companies.values()))
+        )
+        self._rows.setdefault(cik, [])
+        self._list(cik)
+
+    def file(
+        self, ticker, form, filed, main="<p>Cover.</p>", *, period="", items="", exhibits=None
+    ):
+        """List and serve a filing. `exhibits` maps a type, such as EX-99.1, to its HTML."""
+        company = self._companies[ticker]
+        cik, rows = company["cik_str"], self._rows[company["cik_str"]]
+        accession = f"{cik:010d}-{filed[2:4]}-{len(rows) + 1:06d}"
+        here = self.folder(accession)
+        documents = [
+            (kind, f"part{number}.htm", body.decode() if isinstance(body, bytes) else body)
+            for number, (kind, body) in enumerate({form: main, **(exhibits or {})}.items(), 1)
+        ]
+        header = (
+            f"<SEC-DOCUMENT>{accession}.txt\n<SEC-HEADER>\nACCESSION NUMBER:\t\t{accession}\n"
+            f"CONFORMED SUBMISSION TYPE:\t{form}\n"
+            f"CONFORMED PERIOD OF REPORT:\t{(period or filed).replace('-', '')}\n"
+            f"FILED AS OF DATE:\t\t{filed.replace('-', '')}\n\nFILER:\n\tCOMPANY DATA:\n"
+            f"\t\tCOMPANY CONFORMED NAME:\t\t\t{company['title']}\n"
+            f"\t\tCENTRAL INDEX KEY:\t\t\t{cik:010d}\n</SEC-HEADER>\n"
+        )
+        parts = "".join(
+            f"<DOCUMENT>\n<TYPE>{kind}\n<FILENAME>{name}\n<TEXT>\n{body}\n</TEXT>\n</DOCUMENT>\n"
+            for kind, name, body in documents
+        )
+        index = "".join(
+            f'<tr><td><a href="/ix?doc={here.removeprefix(WWW)}/{name}">{name}</a></td>'
+            f"<td>{kind}</td></tr>"
+            for kind, name, _ in documents
+        )
+        self.pages |= {f"{here}/{name}": body.encode() for _, name, body in documents}
+        self.pages[f"{here}/{accession}.txt"] = f"{header}{parts}</SEC-DOCUMENT>\n".encode()
+        self.pages[f"{WWW}/Archives/edgar/data/{cik}/{accession}-index.html"] = index.encode()
+        rows.insert(0, (accession, form, filed, period, items, "part1.htm"))
+        rows.sort(key=lambda row: row[2], reverse=True)
+        self._list(cik)
+        return accession
+
+    def folder(self, accession):
+        return f"{WWW}/Archives/edgar/data/{int(accession[:10])}/{accession.replace('-', '')}"
+
+    def asked(self, part):
+        return [request for request in self.requests if part in request.path]
+
+    @property
+    def env(self):
+        return {
+            "SEC_USER_AGENT": USER_AGENT,
+            "SEC_WWW_URL": self.url + WWW,
+            "SEC_DATA_URL": self.url + DATA,
+        }
+
+    def settings(self, **more):
+        return Settings(**{name.lower(): value for name, value in self.env.items()} | more)
+
+    def __enter__(self):
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.fake = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def _list(self, cik):
+        rows, size = self._rows[cik], self._page_size
+        files = []
+        for start in range(size, len(rows), size):
+            page = rows[start : start + size]
+            name = f"CIK{cik:010d}-submissions-{start // size:03d}.json"
+            files.append({"name": name, "filingFrom": page[-1][2], "filingTo": page[0][2]})
+            self.pages[f"{DATA}/submissions/{name}"] = _json(_columns(page))
+        filings = {"recent": _columns(rows[:size]), "files": files}
+        self.pages[f"{DATA}/submissions/CIK{cik:010d}.json"] = _json({"filings": filings})
+
+    def _reply_to(self, request):
+        self.requests.append(request)
+        if "@" not in request.user_agent:
+            return UNDECLARED
+        reply = self.trouble or self.pages.get(request.path) or self._recorded(request.path)
+        if isinstance(reply, list):
+            reply = reply.pop(0) if len(reply) > 1 else reply[0]
+        return reply if isinstance(reply, Reply) else Reply(body=reply)
+
+    def _recorded(self, path):
+        file = self._recordings and self._recordings / path.lstrip("/")
+        return file.read_bytes() if file and file.is_file() else NOT_FOUND
+
+
+def _columns(rows):
+    return {name: [row[place] for row in rows] for place, name in enumerate(_COLUMNS)}
+
+
+def _json(value):
+    return json.dumps(value).encode()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        request = Request(self.path, self.headers["User-Agent"] or "", time.monotonic())
+        reply = self.server.fake._reply_to(request)
+        self.send_response(reply.status)
+        for name, value in ({"Content-Length": len(reply.body)} | reply.headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        with suppress(ConnectionError):  # A client that wants only a header hangs up early.
+            self.wfile.write(reply.body)
+
+    def log_message(self, *_):
+        pass
