@@ -1,0 +1,98 @@
+"""Finds the evidence in a filing. Every method blocks, and is safe to call from many threads."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from core.evidence import risks
+from core.evidence.evidence import Evidence, RiskChange
+from core.evidence.novelty import mark
+from core.evidence.packing import best_passages, pack
+from core.evidence.ranking import Ranking, rank
+from core.evidence.shelf import Shelf
+from core.evidence.units import gist, units_of
+from core.evidence.vectors import VectorCache
+from core.evidence.vocabulary import vocabulary
+from core.filings.citation import Citation
+from core.filings.document import Document
+from core.services.embeddings import Embedder
+from core.services.tokens import count_tokens
+
+_FILL_BATCH = 32  # About a tenth of a second on one core.
+_SEARCH_CANDIDATES = 30
+
+
+class Finder:
+    def __init__(self, embedder: Embedder, folder: Path | None) -> None:
+        """`folder` is Chroma's. Nothing is opened or loaded until it is needed."""
+        self._embedder = embedder
+        self._shelf = None if folder is None else Shelf(folder, embedder.name)
+        self._vectors = VectorCache(embedder, self._shelf)
+
+    @property
+    def degraded(self) -> str | None:
+        """A sentence for the user, while vectors are unavailable."""
+        failure = self._vectors.failure
+        return failure and f"Passages were found by keyword alone. {failure}"
+
+    def warm(self) -> None:
+        """Loads what a server's first check would wait for. A one-off command need not call it."""
+        vocabulary()
+        count_tokens("")
+        if not self._embedder.remote:
+            self._vectors.vectors("", ["warm"])
+        if self._shelf is not None:
+            self._shelf.open()
+
+    def close(self) -> None:
+        if self._shelf is not None:
+            self._shelf.close()
+
+    def fill(self, document: Document, stop: Callable[[], bool]) -> None:
+        """Embeds the whole filing into Chroma. A later call goes on from where this one stopped."""
+        if self._shelf is None or stop() or not self._shelf.open():
+            return
+        texts = list(dict.fromkeys(gist(document, unit) for unit in units_of(document)))
+        for start in range(0, len(texts), _FILL_BATCH):
+            batch = texts[start : start + _FILL_BATCH]
+            if stop() or not self._vectors.shelve(_company(document), batch):
+                return
+
+    def gather(
+        self,
+        document: Document,
+        claim: str,
+        falsifiers: Sequence[str],
+        baselines: Sequence[Document] = (),
+        pinned: Sequence[Citation] = (),
+    ) -> Evidence:
+        """A claim's pack. `pinned` come first, and `baselines` go newest first."""
+        embed = partial(self._vectors.vectors, _company(document))
+        ranking = rank(document, [claim, *falsifiers], embed, baselines)
+        packed = pack(document, ranking, pinned)
+        return Evidence(
+            pack=mark(packed, baselines),
+            bears=bool(pinned) or (bool(packed) and _bears(ranking)),
+            disputed=bool(ranking.vector) and set(ranking.keyword[:2]) != set(ranking.vector[:2]),
+        )
+
+    def search(
+        self, document: Document, query: str, top: int = 5, baselines: Sequence[Document] = ()
+    ) -> list[Citation]:
+        embed = partial(self._vectors.vectors, _company(document))
+        ranking = rank(document, [query], embed, baselines, _SEARCH_CANDIDATES)
+        return list(mark(best_passages(document, ranking, top), baselines))
+
+    def risk_changes(
+        self, document: Document, baselines: Sequence[Document], claims: Mapping[str, str]
+    ) -> list[RiskChange]:
+        """`claims` maps each claim's id to its text and falsifiers."""
+        return risks.risk_changes(document, baselines, claims)
+
+
+def _bears(ranking: Ranking) -> bool:
+    return ranking.coverage >= 0.2 or (ranking.similarity or 0) >= 0.35
+
+
+def _company(document: Document) -> str:
+    return str(document.cik or document.ticker or document.company or "")

@@ -1,0 +1,146 @@
+"""Ranking a filing's units by their words, and by where in the filing they stand."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from core.evidence.index import Index, Scores
+from core.evidence.query import Idea, Query
+from core.evidence.terms import is_figure, terms
+from core.evidence.vocabulary import Concept, Role, vocabulary
+from core.filings.document import SectionKind
+
+# What a match is worth, against 1 for the query's own word.
+RELATED_WORD = 0.75
+PART_OF_ITEM = 0.5
+NEEDED_ITEM = 0.5
+PHRASE = 0.25
+
+LABEL_FIT = 0.6
+"""How much of a row's score rests on its label saying nothing that the query does not."""
+ROW_WHEN_QUALITATIVE = 0.75
+ROW_WHEN_QUANTITATIVE = 1.2
+IN_ITS_STATEMENT = 1.5
+
+_SECTIONS = {SectionKind.EXHIBITS: 0.6, SectionKind.RISK_FACTORS: 0.9, SectionKind.MDA: 1.1}
+_SHORTLIST = 120
+_EMPTY_IN_A_LABEL = frozenset(
+    terms("total net consolidated loss expense income attributable used provided segment note")
+)
+
+
+class Keywords:
+    """One query's matches in one filing."""
+
+    def __init__(self, index: Index, query: Query) -> None:
+        self.index, self.query = index, query
+        self.matches = [self._match(idea) for idea in query.ideas]
+        """For each idea, how well each unit matches it."""
+
+    def scores(self) -> dict[int, float]:
+        """The best units by number, best first."""
+        index, query = self.index, self.query
+        total = self._weighted(query.ideas)
+        if query.quantitative or query.statements:
+            implied = [item for item in query.items if not query.mentions(item.term)]
+            if implied:
+                needed = np.maximum.reduce([index.around(item.term) for item in implied])
+                total += NEEDED_ITEM * needed * np.where(index.is_row, 1, 0.5)
+        scores = {n: total[n] * self._standing(n) for n in best_of(total, _SHORTLIST)}
+        return dict(sorted(scores.items(), key=lambda entry: -entry[1]))
+
+    def line_items(self) -> list[int]:
+        """For each line item that the query needs, the row that prints it for the query's subject.
+
+        Then the company's own row, in the statement where that item belongs.
+        """
+        index, query = self.index, self.query
+        others = [idea for idea in query.ideas if idea.is_subject and not idea.has(Role.ITEM)]
+        subject = self._weighted([] if query.statements else others)
+        period = self._weighted([idea for idea in query.ideas if idea.has(Role.QUALIFIER)])
+        of_subject, of_company = [], []
+        for item in query.items:
+            prints = index.around(item.term) / index.rarity(item.term) * index.is_row
+            rows = {
+                n: min(1, prints[n]) * self._label_fit(n, [item], others) ** 2
+                for n in best_of(prints * (3 + subject), _SHORTLIST)
+            }
+            rows = {n: fit for n, fit in rows.items() if fit > 0.1}
+            if rows:
+                best = max(rows, key=lambda n: rows[n] * (2 + subject[n] + 0.2 * period[n]))
+                if subject[best] > 0 or item.statement is None:
+                    of_subject.append(best)
+            own = {
+                n: self._label_fit(n, [item], ()) + self._is_total(n) / 10
+                for n in np.flatnonzero(index.within(item.term) * index.is_row).tolist()
+            }
+            own = {n: fit + (index.kinds[n] is item.statement) for n, fit in own.items()}
+            if own and item.statement:
+                of_company.append(max(own, key=lambda n: own[n]))
+        return list(dict.fromkeys([*of_subject, *of_company]))
+
+    def coverage(self, numbers: Sequence[int]) -> float:
+        """The most of the query's subject that any one of these units matches, from 0 to 1."""
+        subjects = [idea for idea in self.query.ideas if idea.is_subject]
+        if not (subjects and numbers):
+            return 0
+        whole = sum(idea.weight * self._rarity(idea) for idea in subjects)
+        return min(1, float(self._weighted(subjects)[list(numbers)].max()) / whole)
+
+    def _rarity(self, idea: Idea) -> float:
+        return min(map(self.index.rarity, [c.term for c in idea.concepts] or idea.words))
+
+    def _weighted(self, ideas: Sequence[Idea]) -> Scores:
+        total = np.zeros(len(self.index.units))
+        for idea, match in zip(self.query.ideas, self.matches, strict=True):
+            if idea in ideas:
+                total += idea.weight * match
+        return total
+
+    def _match(self, idea: Idea) -> Scores:
+        each = [self.index.around(word) for word in idea.words]
+        match: Scores = np.sum(each, axis=0) / len(each)
+        if idea.has(Role.ITEM) and len(each) > 1:
+            match *= PART_OF_ITEM
+        for concept in idea.concepts:
+            exact = concept.role is Role.ITEM or len(each) > 1
+            match = np.maximum(
+                match, self.index.around(concept.term) * (1 if exact else RELATED_WORD)
+            )
+        return match
+
+    def _standing(self, number: int) -> float:
+        index, query = self.index, self.query
+        kind = index.kinds[number]
+        shared = query.pairs.intersection(pairwise(index.words[number]))
+        phrases = sum(not vocabulary().filler.issuperset(pair) for pair in shared)
+        standing = _SECTIONS.get(kind, 1) * (1 + PHRASE * min(phrases, 3) ** 0.5)
+        if kind in query.statements:
+            standing *= IN_ITS_STATEMENT
+        if not index.is_row[number]:
+            return float(standing)
+        fit = self._label_fit(number, query.items, query.ideas)
+        wanted = ROW_WHEN_QUANTITATIVE if query.quantitative else ROW_WHEN_QUALITATIVE
+        return float(standing * wanted * (1 - LABEL_FIT + LABEL_FIT * fit))
+
+    def _label_fit(self, number: int, items: Sequence[Concept], ideas: Sequence[Idea]) -> float:
+        """The share of a row's label that was asked for: "Deferred revenue" is not revenue."""
+        label = [word for word in self.index.words[number] if not is_figure(word)]
+        concepts = {*items, *(concept for idea in ideas for concept in idea.concepts)}
+        words = {word for idea in ideas for word in idea.words}
+        asked = {at for at, word in enumerate(label) if word in words}
+        for mention in vocabulary().mentions(label):
+            if mention.concept in concepts:
+                asked.update(range(mention.start, mention.end))
+        other = sum(at not in asked and w not in _EMPTY_IN_A_LABEL for at, w in enumerate(label))
+        return len(asked) / (len(asked) + other) if asked or other else 0.6
+
+    def _is_total(self, number: int) -> bool:
+        return "total" in self.index.words[number]
+
+
+def best_of(scores: Scores, count: int) -> list[int]:
+    """The units that match at all, best first, and in reading order where they tie."""
+    order = np.argsort(-scores, kind="stable")[:count]
+    return [int(number) for number in order if scores[number] > 0]

@@ -1,0 +1,149 @@
+"""What a filing says that the company's earlier ones did not."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from core.evidence.recent import per_document
+from core.evidence.sentences import sentences
+from core.evidence.terms import is_figure, terms
+from core.filings.citation import Citation
+from core.filings.document import Document, PassageKind
+
+REWORDED = 0.55
+"""The share of two sentences' words, weighted by rarity, that makes one a rewording."""
+_NEARLY_THE_SAME = 0.85
+_FEWEST_WORDS = 4
+_PROBES = 8  # A rewording shares at least one of a sentence's rarest few words.
+
+# A figure keeps its point and its sign, since (1.5) is neither 1.5 nor (15).
+_TOKEN = re.compile(r"(?:\(|(?<![\w%])[-−])(?=[$€£]? ?\d)|\d+(?:\.\d+)?|[^\W\d_]+")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
+_ENDS_IN_FIGURES = re.compile(r"[\d%)—–-]\s*$")
+
+
+class _Wording:
+    """An earlier filing, as the sentences and rows that it printed."""
+
+    def __init__(self, document: Document) -> None:
+        self._prose: list[str] = []
+        printed = []
+        for passage in document.passages:
+            if passage.kind is PassageKind.FURNITURE:
+                continue
+            said = sentences(document.quote(passage))
+            printed += map(_plain, said)
+            if passage.kind in (PassageKind.PROSE, PassageKind.HEADING):
+                self._prose += said
+        self.printed = frozenset(printed)
+        self._running = f" {' '.join(printed)} "
+
+    def says(self, sentence: str) -> bool:
+        plain = _plain(sentence)
+        if plain in self.printed or not plain:
+            return True
+        # A page break may have cut the sentence in two, in either filing.
+        is_cut = not sentence.rstrip('”’")').endswith(".") or sentence[0].islower()
+        return f" {plain} " in self._running and (is_cut or self._spans_a_break(plain))
+
+    def _spans_a_break(self, plain: str) -> bool:
+        cuts = (found.start() for found in re.finditer(" ", plain))
+        return any(plain[:at] in self.printed and plain[at + 1 :] in self.printed for at in cuts)
+
+    @cached_property
+    def _holding(self) -> dict[str, list[int]]:
+        holding = defaultdict(list)
+        for number, sentence in enumerate(self._prose):
+            for word in _words(sentence):
+                holding[word].append(number)
+        return dict(holding)
+
+    def closest(self, sentence: str) -> tuple[float, str]:
+        """The sentence most like this one, and how alike they are, from 0 to 1."""
+        words = _words(sentence)
+        if len(words) < _FEWEST_WORDS:
+            return 0, ""
+        holding = self._holding
+        probes = sorted(words & holding.keys(), key=lambda word: (len(holding[word]), word))
+        hits = Counter(number for word in probes[:_PROBES] for number in holding[word])
+        figures = set(terms(sentence)) - words
+
+        def likeness(old: str) -> tuple[float, int, str]:
+            theirs = _words(old)
+            share = 2 * self._weight(words & theirs) / (self._weight(words) + self._weight(theirs))
+            return round(share, 6), len(figures.intersection(terms(old))), old
+
+        share, _, old = max(
+            (likeness(self._prose[number]) for number, _ in hits.most_common(12)),
+            default=(0, 0, ""),
+        )
+        return share, old
+
+    def _weight(self, words: Iterable[str]) -> float:
+        count = len(self._prose)
+        return sum(math.log(2 + count / (2 + len(self._holding.get(w, ())))) for w in words)
+
+
+@per_document(keep=12)
+def wording_of(document: Document) -> _Wording:
+    return _Wording(document)
+
+
+def is_carried_over(sentence: str, baselines: Sequence[Document]) -> bool:
+    """A quick look, for ranking. `mark` has the last word."""
+    if not baselines:
+        return False
+    plain = _plain(sentence)
+    return any(plain in wording_of(baseline).printed for baseline in baselines)
+
+
+def mark(citations: Iterable[Citation], baselines: Sequence[Document]) -> tuple[Citation, ...]:
+    """Sets `new`, and `was` on reworded prose. Baselines go newest first; with none, nothing is."""
+    if not baselines:
+        return tuple(citations)
+    earlier = [wording_of(baseline) for baseline in baselines]
+    digests = {baseline.digest for baseline in baselines}
+    return tuple(
+        citation.but(new=False, was=None)
+        if citation.filing in digests
+        else _marked(citation, earlier)
+        for citation in citations
+    )
+
+
+def _marked(citation: Citation, earlier: Sequence[_Wording]) -> Citation:
+    said = sentences(citation.quote)
+    before = [_as_it_was(sentence, earlier) for sentence in said]
+    reworded = any(old not in (None, now) for old, now in zip(before, said, strict=True))
+    was = " ".join(dict.fromkeys(filter(None, before))) if reworded else None
+    return citation.but(new=before != said, was=was)
+
+
+def _as_it_was(sentence: str, earlier: Sequence[_Wording]) -> str | None:
+    """The sentence itself if it is carried over, its earlier wording, or None."""
+    same = next((at for at, wording in enumerate(earlier) if wording.says(sentence)), None)
+    if _ENDS_IN_FIGURES.search(sentence):
+        # A row with other figures is another period's, not a rewording.
+        return None if same is None else sentence
+    for wording in earlier[:same]:
+        share, old = wording.closest(sentence)
+        if same is None and share >= REWORDED:
+            return old
+        # Guidance that goes back to what it was two filings ago has still changed.
+        if share >= _NEARLY_THE_SAME and _figures(old) != _figures(sentence):
+            return old
+    return None if same is None else sentence
+
+
+def _plain(text: str) -> str:
+    return " ".join(_TOKEN.findall(_THOUSANDS.sub("", text.casefold()))).replace("−", "-")
+
+
+def _words(sentence: str) -> set[str]:
+    return {term for term in terms(sentence) if not is_figure(term)}
+
+
+def _figures(sentence: str) -> list[str]:
+    return [term for term in terms(sentence) if is_figure(term)]

@@ -1,0 +1,193 @@
+"""Ranked sentences and rows, as passages that can be read alone."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.evidence.evidence import PACK_TOKENS
+from core.evidence.ranking import Ranking
+from core.evidence.units import Unit
+from core.filings.citation import Citation, cite
+from core.filings.document import Document
+from core.services.tokens import count_tokens
+
+LEADING = 2
+"""How many passages a card shows."""
+LEADING_CHARACTERS = 800
+LATER_CHARACTERS = 450
+SHORT_PARAGRAPH = 300
+LEADING_ROWS = 300
+_SEARCH_CHARACTERS = 1200
+_MISSES = 12  # Passages in a row that do not fit, before the pack is called full.
+
+_LEANS_BACK = re.compile(
+    r"\W*(?:(?:This|These|That|Those|Such|It|They|Its|Their|He|She|However|Accordingly|Therefore"
+    r"|Consequently|Also|Additionally|Further(?:more)?|Subsequently|As a result|In response|Of"
+    r"|Excluding|The (?:increase|decrease|decline|change|growth)s? (?:was|were|is))\b"
+    r"|[^.]{0,60}\b(?:these|this(?! (?:quarter|year|report))|such(?! as))\b)"
+)
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Units that follow one another, from `first` to `last`."""
+
+    first: int
+    last: int
+
+
+class _Cutter:
+    def __init__(self, document: Document, ranking: Ranking) -> None:
+        self._document, self._units = document, ranking.index.units
+        self._place = {number: place for place, number in enumerate(ranking.fused)}
+        self.taken: set[int] = set()
+
+    def around(self, number: int, characters: int, generous: bool) -> _Run:
+        """A unit with the neighbours that it needs. If `generous`, with all that fit."""
+        run = _Run(number, number)
+        passage = self._units[number].passage
+        if not self._units[number].is_row and passage.end - passage.start <= SHORT_PARAGRAPH:
+            generous = True
+        while options := [
+            wider
+            for wider in (_Run(run.first, run.last + 1), _Run(run.first - 1, run.last))
+            if self._may_widen(run, wider, characters) and (generous or self._needs(run, wider))
+        ]:
+            run = min(options, key=lambda wider: self._urgency(run, wider))
+        return run
+
+    def citation(self, run: _Run) -> Citation:
+        first, last = self._units[run.first], self._units[run.last]
+        return cite(self._document, first.passage).but(
+            quote=self._document.text[first.start : last.end], start=first.start, end=last.end
+        )
+
+    def take(self, run: _Run) -> None:
+        self.taken.update(range(run.first, run.last + 1))
+
+    def continues(self, before: _Run, after: _Run) -> bool:
+        return before.last + 1 == after.first and _belong_together(
+            self._units[before.last], self._units[after.first]
+        )
+
+    def _may_widen(self, run: _Run, wider: _Run, characters: int) -> bool:
+        added, edge = _added(run, wider)
+        return (
+            0 <= added < len(self._units)
+            and added not in self.taken
+            and _belong_together(*(self._units[n] for n in sorted((added, edge))))
+            and self._units[wider.last].end - self._units[wider.first].start <= characters
+        )
+
+    def _needs(self, run: _Run, wider: _Run) -> bool:
+        later = self._units[max(_added(run, wider))]
+        return not later.is_row and bool(
+            _LEANS_BACK.match(self._document.text, later.start, later.end)
+        )
+
+    def _urgency(self, run: _Run, wider: _Run) -> tuple[float, int]:
+        added, _ = _added(run, wider)
+        place = self._place.get(added, len(self._place))
+        return place / (4 if self._needs(run, wider) else 1), -added
+
+
+def pack(document: Document, ranking: Ranking, pinned: Sequence[Citation] = ()) -> list[Citation]:
+    """The best passages that fit in the budget. None is cut short, and no two overlap."""
+    cutter, units = _Cutter(document, ranking), ranking.index.units
+    kept: list[Citation] = []
+    room = PACK_TOKENS
+    for citation in pinned:
+        if (cost := _cost(citation)) <= room and not any(_overlap(citation, k) for k in kept):
+            kept.append(citation)
+            room -= cost
+    cutter.taken.update(
+        number
+        for citation in kept
+        if citation.filing == document.digest
+        for number, unit in enumerate(units)
+        if unit.start < citation.end and citation.start < unit.end
+    )
+    runs: list[_Run] = []
+    said = {citation.quote for citation in kept}
+    misses = 0
+    for number in _order(ranking):
+        unit = units[number]
+        if number in cutter.taken or document.text[unit.start : unit.end] in said:
+            continue
+        leads = len(runs) < LEADING
+        limit = LEADING_ROWS if unit.is_row else LEADING_CHARACTERS if leads else LATER_CHARACTERS
+        run = cutter.around(number, limit, generous=leads)
+        if (cost := _cost(cutter.citation(run))) > room:
+            if (misses := misses + 1) == _MISSES:
+                break
+            continue
+        cutter.take(run)
+        said.update(document.text[u.start : u.end] for u in units[run.first : run.last + 1])
+        room -= cost
+        for at, earlier in enumerate(runs[LEADING:], LEADING):
+            if cutter.continues(earlier, run) or cutter.continues(run, earlier):
+                whole = _Run(min(earlier.first, run.first), max(earlier.last, run.last))
+                saved = cost + _cost(cutter.citation(earlier)) - _cost(cutter.citation(whole))
+                if room + saved >= 0:
+                    runs[at], room = whole, room + saved
+                    break
+        else:
+            runs.append(run)
+    return [*kept, *map(cutter.citation, runs)]
+
+
+def best_passages(document: Document, ranking: Ranking, top: int) -> list[Citation]:
+    """One passage from each place first: a second hit on a page tells a reader less."""
+    cutter, units = _Cutter(document, ranking), ranking.index.units
+    order = _order(ranking)
+    found: list[Citation] = []
+    places: set[object] = set()
+    said: set[str] = set()
+    for fresh_places_only in (True, False):
+        for number in order:
+            if len(found) >= top:
+                return found
+            unit = units[number]
+            place = unit.passage.page or (unit.passage.section, unit.passage.heading)
+            text = document.text[unit.start : unit.end]
+            if number in cutter.taken or (fresh_places_only and (place in places)):
+                continue
+            if text in said and not unit.is_row:
+                continue
+            run = cutter.around(number, _SEARCH_CHARACTERS, generous=True)
+            cutter.take(run)
+            places.add(place)
+            said.add(text)
+            found.append(cutter.citation(run))
+    return found
+
+
+def _order(ranking: Ranking) -> list[int]:
+    """The rows that a measure needs are sure of a place, and go first if their statement is named."""
+    lead = 0 if ranking.query.statements else LEADING
+    return list(dict.fromkeys([*ranking.fused[:lead], *ranking.line_items, *ranking.fused]))
+
+
+def _added(run: _Run, wider: _Run) -> tuple[int, int]:
+    """The unit that `wider` adds, and the one of `run` that it touches."""
+    return (wider.last, run.last) if wider.last > run.last else (wider.first, run.first)
+
+
+def _belong_together(before: Unit, after: Unit) -> bool:
+    """Sentences of one paragraph, or rows under the same headings."""
+    one, other = before.passage, after.passage
+    return one is other or (
+        before.is_row
+        and after.is_row
+        and one.id + 1 == other.id
+        and (one.table, one.context, one.page) == (other.table, other.context, other.page)
+    )
+
+
+def _overlap(one: Citation, other: Citation) -> bool:
+    return one.filing == other.filing and one.start < other.end and other.start < one.end
+
+
+def _cost(citation: Citation) -> int:
+    # One more for whatever separates it from the next.
+    return count_tokens(citation.quote) + count_tokens(citation.context) + 1

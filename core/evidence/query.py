@@ -1,0 +1,151 @@
+"""A claim or a question, as the ideas that a passage could match."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from core.evidence.sentences import sentences
+from core.evidence.terms import is_figure, terms
+from core.evidence.vocabulary import Concept, Role, vocabulary
+from core.filings.document import Document, SectionKind
+
+# What an idea weighs, against 1 for an ordinary word.
+NAME = 1.3
+ITEM = 1.3
+QUALIFIER = 0.5
+FAINT = 0.15
+ASIDE = 0.25
+
+_LONGEST_QUERY = 2000
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_FISCAL_YEAR = re.compile(r"\b(?:FY|CY) ?'?(?:20)?(\d\d)\b", re.IGNORECASE)
+_PART_OF_YEAR = re.compile(r"\b([1-4][QH]|[QH][1-4])'?(?:20)?(\d\d)\b")
+_SUFFIXED_AMOUNT = re.compile(r"(?<=\d)(?:bn|mm|mn|[mkx]|bps?|pts?|pp|s|%)(?![a-z])")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][\w&]*|\b[A-Za-z]+[A-Z\d][\w&]*")
+_INSTRUCTION = re.compile(
+    r"(?:please |then )?(?:answer|round|assume|respond|give|provide|base|use|state|explain|if)\b",
+    re.IGNORECASE,
+)
+_QUANTITY = re.compile(
+    r"[$€£%]|\d(?:bn|m|k|x| ?bps)\b|\b(?:y/y|q/q|yoy|digits?|teens|percent|[mb]illion"
+    r"|how (?:much|many)|ratio|margins?|grow\w*|outgrow\w*)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Idea:
+    """One word, or one phrase that the vocabulary knows other names for."""
+
+    words: tuple[str, ...]
+    weight: float
+    concepts: tuple[Concept, ...] = ()
+    is_name: bool = False
+
+    def has(self, role: Role) -> bool:
+        return any(concept.role is role for concept in self.concepts)
+
+    @property
+    def is_subject(self) -> bool:
+        """Whether it says what the query is about, and not only how or when."""
+        return self.weight >= 1 and not self.has(Role.STATEMENT)
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    text: str
+    """Without instructions on how to answer."""
+    ideas: tuple[Idea, ...]
+    pairs: frozenset[tuple[str, str]]
+    """Its neighbouring words."""
+    items: tuple[Concept, ...]
+    """The line items that it names, and then those that they are computed from."""
+    statements: frozenset[SectionKind]
+    """The financial statements that it names."""
+    quantitative: bool
+
+    def mentions(self, term: str) -> bool:
+        return any(concept.term == term for idea in self.ideas for concept in idea.concepts)
+
+
+def understand(text: str, document: Document) -> Query:
+    text = " ".join(text[:_LONGEST_QUERY].split())
+    said = sentences(text)
+    asks = "?" in text and len(said) > 1
+    main = [s for s in said if not asks or "?" in s or not _INSTRUCTION.match(s)]
+    own_name = frozenset(terms(f"{document.company or ''} {document.ticker or ''}"))
+    ideas: dict[object, Idea] = {}
+    pairs: set[tuple[str, str]] = set()
+    for sentence in said:
+        share = 1 if not asks or "?" in sentence else ASIDE
+        words = terms(_spelled_out(sentence))
+        names = frozenset(terms(" ".join(_NAME.findall(sentence))))
+        for idea in _ideas(words, names, own_name, share):
+            key = idea.concepts or idea.words
+            if key not in ideas or ideas[key].weight < idea.weight:
+                ideas[key] = idea
+        if share == 1:
+            pairs.update(pairwise(words))
+    concepts = [concept for idea in ideas.values() for concept in idea.concepts]
+    quantitative = _QUANTITY.search(text) is not None
+    return Query(
+        text=" ".join(main),
+        ideas=tuple(ideas.values()),
+        pairs=frozenset(pairs),
+        items=_items(concepts, quantitative),
+        statements=frozenset(
+            c.statement for c in concepts if c.role is Role.STATEMENT and c.statement
+        ),
+        quantitative=quantitative,
+    )
+
+
+def _spelled_out(text: str) -> str:
+    text = _PART_OF_YEAR.sub(r"\1 20\2", _FISCAL_YEAR.sub(r"20\1", text))
+    return _SUFFIXED_AMOUNT.sub("", text)
+
+
+def _ideas(
+    words: list[str], names: frozenset[str], own_name: frozenset[str], share: float
+) -> list[Idea]:
+    phrases: dict[tuple[int, int], list[Concept]] = {}
+    for mention in vocabulary().mentions(words):
+        phrases.setdefault((mention.start, mention.end), []).append(mention.concept)
+    ideas = []
+    for (start, end), concepts in phrases.items():
+        phrase = tuple(words[start:end])
+        roles = {concept.role for concept in concepts}
+        if Role.ITEM in roles:
+            weight = ITEM
+        elif own_name.issuperset(phrase):
+            weight = FAINT
+        elif Role.SUBJECT in roles:
+            weight = NAME if names.issuperset(phrase) else 1
+        else:
+            weight = QUALIFIER
+        ideas.append(Idea(phrase, weight * share, tuple(concepts)))
+    taken = {at for start, end in phrases for at in range(start, end)}
+    for at, word in enumerate(words):
+        if at not in taken:
+            weight = _word_weight(word, names, own_name)
+            ideas.append(Idea((word,), weight * share, is_name=weight == NAME and word in names))
+    return ideas
+
+
+def _word_weight(word: str, names: frozenset[str], own_name: frozenset[str]) -> float:
+    if word in own_name or word in vocabulary().filler:
+        return FAINT
+    if _YEAR.fullmatch(word):
+        return FAINT
+    if is_figure(word):
+        # A round number is the analyst's threshold; an exact one was copied from a filing.
+        return 1 if len(word.replace(".", "").strip("0")) >= 3 else FAINT
+    return NAME if word in names else 1
+
+
+def _items(concepts: list[Concept], quantitative: bool) -> tuple[Concept, ...]:
+    known = vocabulary().concepts
+    named = [concept for concept in concepts if concept.role is Role.ITEM]
+    if not named and quantitative:
+        named = [known["#revenue"]]  # "Cloud grows 20%" is about its revenue.
+    return tuple(dict.fromkeys([*named, *(known[need] for item in named for need in item.needs)]))

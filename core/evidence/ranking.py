@@ -1,0 +1,133 @@
+"""Keywords and vectors, fused by reciprocal rank, for a claim and each of its falsifiers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from core.evidence.index import Index, index_of
+from core.evidence.keywords import Keywords
+from core.evidence.modality import is_hypothetical
+from core.evidence.novelty import is_carried_over
+from core.evidence.query import Query, understand
+from core.evidence.units import gist
+from core.filings.document import Document
+from core.services.embeddings import Vectors
+
+Embed = Callable[[Sequence[str]], Vectors | None]
+"""None when vectors cannot be had."""
+
+RANK_OFFSET = 5
+"""Reciprocal rank's k. The usual 60 suits lists of a thousand, and flattens lists of twenty."""
+VECTOR_WEIGHT = 0.7
+FALSIFIER_WEIGHT = 0.8
+TOGETHER_WEIGHT = 1.5
+CANDIDATES = 16
+"""How many of a claim's best units are embedded."""
+
+# What is left of a sentence's score.
+HYPOTHETICAL = 0.7
+CARRIED_OVER = 0.85
+POINTER = 0.6
+
+_POINTS_ELSEWHERE = re.compile(
+    r"^\W*(?:see|refer to|for (?:\w+ ){0,2}(?:information|discussion|details?|description))\b"
+    r"|\b(?:following|below) tables?\b|\btables? below\b|\bas follows\b[^.]*:$|forward-looking",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Units by their number in the index, best first."""
+
+    index: Index
+    query: Query
+    keyword: list[int]
+    vector: list[int]
+    fused: list[int]
+    line_items: list[int]
+    coverage: float
+    similarity: float | None
+    """The best cosine between a query and a unit. None without vectors."""
+
+
+def rank(
+    document: Document,
+    texts: Sequence[str],
+    embed: Embed,
+    baselines: Sequence[Document] = (),
+    candidates: int | None = None,
+) -> Ranking:
+    """`texts` are a claim and its falsifiers, or one question."""
+    index = index_of(document)
+    searches = [Keywords(index, understand(text, document)) for text in texts]
+    weights = [1.0, *[FALSIFIER_WEIGHT] * (len(texts) - 1)]
+    parts = list(searches)
+    if len(texts) > 1:
+        # A falsifier often leaves out its subject, and a claim the event that would undo it.
+        searches.append(Keywords(index, understand(". ".join(texts).replace("?", "."), document)))
+        weights.append(TOGETHER_WEIGHT)
+    weights = [weight / sum(weights) for weight in weights]
+
+    scored = [search.scores() for search in searches]
+    worth = {n: _worth(document, index, n, baselines) for n in set(chain(*scored))}
+    by_keyword = [_ordered({n: s * worth[n] for n, s in each.items()}) for each in scored]
+    keyword = fuse(zip(by_keyword, weights, strict=True))
+
+    shortlist = keyword[: candidates or CANDIDATES]
+    asked = [search.query.text for search in parts]
+    gists = [gist(document, index.units[n]) for n in shortlist]
+    vectors = embed([*asked, *gists]) if shortlist else None
+    vector, fused, similarity = [], keyword, None
+    if vectors is not None:
+        cosines = vectors[: len(asked)] @ vectors[len(asked) :].T
+        similarity = float(cosines.max())
+        by_vector = [
+            _ordered({n: c * worth[n] for n, c in zip(shortlist, row, strict=True)})
+            for row in (*cosines, cosines.mean(axis=0))[: len(searches)]
+        ]
+        vector = fuse(zip(by_vector, weights, strict=True))
+        fused = fuse(
+            [
+                *zip(by_keyword, weights, strict=True),
+                *zip(by_vector, (VECTOR_WEIGHT * weight for weight in weights), strict=True),
+            ]
+        )
+    rows = [*searches[len(parts) :], *parts]
+    return Ranking(
+        index=index,
+        query=searches[-1].query,
+        keyword=keyword,
+        vector=vector,
+        fused=fused,
+        line_items=list(dict.fromkeys(chain(*(search.line_items() for search in rows)))),
+        coverage=max(search.coverage(shortlist) for search in parts),
+        similarity=similarity,
+    )
+
+
+def fuse(rankings: Iterable[tuple[Sequence[int], float]]) -> list[int]:
+    """Weighted reciprocal rank fusion."""
+    scores: dict[int, float] = defaultdict(float)
+    for ranking, weight in rankings:
+        for place, number in enumerate(ranking, 1):
+            scores[number] += weight / (RANK_OFFSET + place)
+    return _ordered(scores)
+
+
+def _ordered(scores: dict[int, float]) -> list[int]:
+    return sorted(scores, key=lambda number: (-scores[number], number))
+
+
+def _worth(document: Document, index: Index, number: int, baselines: Sequence[Document]) -> float:
+    """What has happened goes before what could, and news before boilerplate."""
+    unit = index.units[number]
+    if unit.is_row:
+        return 1
+    text = document.text[unit.start : unit.end]
+    worth = HYPOTHETICAL if is_hypothetical(text) else 1
+    if _POINTS_ELSEWHERE.search(text):
+        worth *= POINTER
+    return worth * CARRIED_OVER if is_carried_over(text, baselines) else worth
