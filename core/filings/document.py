@@ -136,6 +136,8 @@ class Fact:
     """The power of ten that it was printed in: 6 for millions."""
     change: bool = False
     """True if it is a printed change on a year earlier ("decreased 0.7 percent"), not a level."""
+    offset: int | None = None
+    """About where `Document.text` prints it."""
 
 
 @dataclass(frozen=True)
@@ -155,6 +157,8 @@ class Document:
     fiscal_year: int | None = None
     fiscal_period: str | None = None
     """`Q1` to `Q4`, or `FY`."""
+    tickers: tuple[str, ...] = ()
+    """Every symbol that it gives as its own: share classes and listed notes too."""
 
     def __hash__(self) -> int:
         return hash(self.digest)

@@ -56,11 +56,14 @@ class Paragraph:
     bare: str = ""
     """The text without its raised footnote marks, if it has any."""
     tags: Sequence[Tag] = ()
+    furniture: bool = False
+    listed: bool = False
+    """True for a line of a table of contents."""
 
 
 @dataclass(slots=True)
 class Cell:
-    """Its edges are in the format's own measure: columns, points or characters."""
+    """In a Grid its edges count columns. Until then they may be points or characters."""
 
     text: str
     left: float
@@ -80,8 +83,6 @@ class Grid:
     rows: list[list[Cell]]
     """Without empty cells. An empty row is a gap."""
     page: int = 1
-    ruled: bool = True
-    """False if the edges are those of the ink, so that a heading is narrower than its columns."""
 
 
 @dataclass(slots=True)

@@ -1,51 +1,210 @@
 """Which section and which headings each passage falls under."""
 
 import re
+from typing import NamedTuple
 
-from core.filings.document import SectionKind as K
+from core.filings import titles
+from core.filings.document import SectionKind
 from core.filings.layout import Paragraph
+from core.filings.scales import without_scale
+from core.filings.when import read_when
 
-_ITEM = re.compile(r"item\s*(\d{1,2}[A-D]?(?:\.\d\d)?)\b[\s.:—–-]*(.*)", re.I)
-_PART = re.compile(r"part\s+(IV|I{1,3})\b", re.I)
-_NOTE = re.compile(r"note\s+\d+\b", re.I)
-_KINDS = [
-    ("risk factors", K.RISK_FACTORS),
-    ("discussion and analysis", K.MDA),
-    ("legal proc", K.LEGAL),
-    ("^business", K.BUSINESS),
-    ("exhibits", K.EXHIBITS),
-]
-_STATEMENTS = [
-    ("statements? of (operations|income|earnings)", K.INCOME_STATEMENT),
-    ("balance sheets?", K.BALANCE_SHEET),
-    ("statements? of cash flows", K.CASH_FLOW),
-    ("statements? of .*equity", K.EQUITY),
-    ("statements? of compre", K.OTHER),
-]
+STATEMENTS = frozenset(
+    {
+        SectionKind.INCOME_STATEMENT,
+        SectionKind.BALANCE_SHEET,
+        SectionKind.CASH_FLOW,
+        SectionKind.EQUITY,
+    }
+)
+_LONGEST = 200
+_DEEPEST = 4
+# Under a statement's title, and after its table, these begin nothing new.
+_ASIDE = re.compile(
+    r"\(|see\b|the accompanying|refer\b|liabilities\b|assets$|supplemental (?:cash|disc|sched)|"
+    r".*\b(?:inc|corp|corporation|company|ltd|plc|subsidiaries|subsidiary companies)\b\.?$",
+    re.I,
+)
+_BULLETS = "•●◦▪■·☐☒*-–—"
+_ITEM_KINDS = {
+    "1A": SectionKind.RISK_FACTORS,
+    "7": SectionKind.MDA,
+    "15": SectionKind.EXHIBITS,
+}
+
+
+class Place(NamedTuple):
+    title: str
+    kind: SectionKind
+
+
+class _Heading(NamedTuple):
+    text: str
+    rank: tuple[float, ...]
+    """Greater for a more prominent one."""
 
 
 class Outline:
-    def __init__(self) -> None:
-        self.section = ("Cover", K.COVER)
-        self.heading = self.part = self.item = ""
+    """Follows the paragraphs in order."""
 
-    def enter(self, p: Paragraph) -> bool:
-        t = p.text
-        if len(t) > 160 or p.link or not (p.bold or p.italic or p.level or t.isupper()):
+    def __init__(self, has_items: bool, body_size: float) -> None:
+        self.place = Place("Cover", SectionKind.COVER)
+        self.heading = ""
+        self._has_items = has_items
+        self._body_size = body_size
+        self._stack: list[_Heading] = []
+        self._exhibit = self._part = self._item = ""
+        self._note = 0
+        self._in_notes = self._in_statement = self._statement_printed = False
+        self._has_income_statement = False
+
+    def start_exhibit(self, title: str) -> None:
+        self._exhibit, self._part, self._item, self._has_items = title, "", "", False
+        self._begin("", SectionKind.OTHER)
+
+    def pass_contents(self) -> None:
+        if self.place.kind is SectionKind.COVER:
+            self.place = Place("Contents", SectionKind.CONTENTS)
+
+    def pass_table(self) -> None:
+        self._statement_printed = self._in_statement
+        self._leave_contents()
+
+    def enter(self, paragraph: Paragraph, following: str, table_follows: bool) -> bool:
+        """Take in a paragraph, and say whether it is a heading."""
+        text = paragraph.bare or paragraph.text
+        if len(text) > 260 or paragraph.speaker:
+            self._leave_contents()
+            if not self._has_items and self.place.kind is SectionKind.COVER:
+                self.place = Place(
+                    self._stack[-1].text if self._stack else "Text", SectionKind.OTHER
+                )
             return False
-        self.heading = t
-        if m := _PART.match(t):
-            self.part = f"Part {m[1].upper()}, "
-        elif m := _ITEM.match(t):
-            self.item = f"{self.part}Item {m[1]}"
-            self.section = (
-                f"{self.item} · {m[2]}",
-                next((k for r, k in _KINDS if re.search(r, m[2], re.I)), K.OTHER),
-            )
-        elif _NOTE.match(t):
-            self.section = (f"{self.item} · {t}", K.NOTES)
-        else:
-            for r, k in _STATEMENTS:
-                if re.match(r"(condensed )?consolidated " + r, t, re.I):
-                    self.section = (f"{self.item} · {t}", k)
+        styled = self._is_styled(paragraph, text)
+        if self._enter_landmark(text, styled, following, table_follows):
+            return True
+        if not styled or len(text) > _LONGEST or text[0] in _BULLETS:
+            return False
+        if (text[0] == "(" and text[-1] == ")") or not read_when(without_scale(text)).rest:
+            return False
+        if self._in_statement:
+            if _ASIDE.match(text):
+                return True
+            if self._statement_printed:
+                self._begin(text, SectionKind.OTHER)
+        self._push(paragraph, text)
         return True
+
+    def _leave_contents(self) -> None:
+        if self.place.kind is SectionKind.CONTENTS:
+            self.place = Place(self._stack[-1].text if self._stack else "Text", SectionKind.OTHER)
+
+    def _is_styled(self, paragraph: Paragraph, text: str) -> bool:
+        if paragraph.level:
+            return True
+        if paragraph.tags or not any(map(str.isalpha, text[:30])):
+            return False
+        if paragraph.bold or 0 < self._body_size * 1.1 < paragraph.size:
+            return True
+        return len(text) < 100 and text[-1] not in ".;," and (paragraph.italic or text.isupper())
+
+    def _enter_landmark(self, text: str, styled: bool, following: str, table_follows: bool) -> bool:
+        if part := titles.read_part(text):
+            self._part = part
+            return True
+        if item := titles.read_item(text):
+            self._enter_item(*item, following)
+            return True
+        if len(text) > _LONGEST:
+            return False
+        if titles.opens_notes(text):
+            if not self._in_notes:
+                self._begin("Notes", SectionKind.NOTES)
+                self._in_notes, self._note = True, 0
+            return True
+        if self._enter_note(text, styled, following):
+            return True
+        if table_follows and (statement := titles.read_statement(text)):
+            return self._enter_statement(*statement)
+        if (named := titles.read_unnumbered(text)) and (styled or text[-1] != "."):
+            title, kind, always = named
+            if always:
+                self._item = self._item if title[0] in "RrIi" else ""
+                self._begin(title, kind)
+                return True
+            if (kind is SectionKind.RISK_FACTORS and text[1] == ".") or not (
+                self._has_items or (self._in_notes and kind is not SectionKind.MDA)
+            ):
+                self._begin(title, kind)
+                return True
+        return False
+
+    def _enter_item(self, number: str, title: str, part: str, following: str) -> None:
+        self._part = part or self._part
+        if not title and len(following) < 120 and not titles.is_landmark(following):
+            title = following.rstrip(".")
+        item = f"Part {self._part}, Item {number}" if self._part else f"Item {number}"
+        if item == self._item:
+            return
+        self._item = item
+        kind = titles.kind_of(title) if title else _ITEM_KINDS.get(number, SectionKind.OTHER)
+        self._begin(title, kind)
+
+    def _enter_note(self, text: str, styled: bool, following: str) -> bool:
+        after_statements = self._in_notes or self._statement_printed
+        note = titles.read_note(text, numbered=after_statements)
+        if not note:
+            return False
+        number, title = note
+        named = text[0] in "Nn"
+        in_turn = number == self._note + 1
+        if named and styled:
+            fits = number > self._note or not self._in_notes or number == 1
+            fits = fits and (after_statements or self.place.kind is not SectionKind.MDA)
+        elif styled:
+            fits = 0 < number - self._note <= 2 if self._in_notes else False
+        else:
+            plain_title = len(text) < 90 and text[-1] != "." and text[0] != "("
+            fits = (named and after_statements and number > self._note) or (
+                self._in_notes and in_turn and plain_title
+            )
+        if not fits:
+            return False
+        if not title and len(following) < 120:
+            text = f"{text.rstrip('.: ')} – {following}"
+        self._begin(text.rstrip(".: "), SectionKind.NOTES)
+        self._in_notes, self._note = True, number
+        return True
+
+    def _enter_statement(self, title: str, kind: SectionKind, consolidated: bool) -> bool:
+        # The notes and the discussion have tables of the same names, of parts of the company.
+        discussed = self.place.kind is SectionKind.MDA and (self._has_items or not consolidated)
+        if self._in_notes or discussed or (self._has_items and "results of" in title.lower()):
+            return False
+        if kind is SectionKind.OTHER and not self._has_income_statement:
+            kind = SectionKind.INCOME_STATEMENT
+        self._has_income_statement |= kind is SectionKind.INCOME_STATEMENT
+        self._begin(title, kind)
+        self._in_statement = True
+        return True
+
+    def _begin(self, title: str, kind: SectionKind) -> None:
+        path = [part for part in (self._exhibit, self._item, title[:120]) if part]
+        self.place = Place(" · ".join(path), kind)
+        self._in_notes = self._in_statement = self._statement_printed = False
+        self._stack, self.heading = [], ""
+
+    def _push(self, paragraph: Paragraph, text: str) -> None:
+        rank = (
+            -(paragraph.level or 7),
+            round(paragraph.size),
+            paragraph.bold,
+            text.isupper() and len(text) > 5,
+            not paragraph.italic,
+        )
+        if self.place.title.endswith(text.rstrip(".")):
+            return
+        while self._stack and self._stack[-1].rank <= rank:
+            self._stack.pop()
+        self._stack = [*self._stack[-_DEEPEST + 1 :], _Heading(text.rstrip(": "), rank)]
+        self.heading = " › ".join(heading.text for heading in self._stack)

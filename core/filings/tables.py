@@ -1,22 +1,39 @@
 """The structure of a table: each row's label and group, and the headings over each figure."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from core.filings.amounts import SIGN, Amount, read_amount
 from core.filings.document import PassageKind
 from core.filings.layout import Cell, Grid
+from core.filings.row_groups import RowGroups
+from core.filings.scales import read_scale, without_scale
+from core.filings.when import read_when
 
-_OPENER = re.compile(rf"(?:{SIGN})? ?\(?")
-_CLOSER = re.compile(r"\)? ?(?:%|pts?\.?|bps?|x)? ?\)?")
+_OPENER = re.compile(rf"\(? ?(?:{SIGN})? ?\(?")
+_CLOSER = re.compile(r"\)? ?(?:%|p?pts?\.?|pp|bps?|x|points?)? ?\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|\*)*")
+_MARKS = re.compile(
+    r"(?: ?(?:\((?:\d\d?|[a-z])(?:, ?\w)*\),?|\((?i:notes?) [^)]{1,20}\)|[*†‡]))+:?$"
+)
+_BLANK = re.compile(r"(?i:n\.?/?[am]\.?%?|not meaningful|flat|\*+ ?%?|#)")
+_LEADER = re.compile(r"(?: ?\.){3,}|…+")
+# Headings are stacked a few deep. More rows than this without a figure are a list, not headings.
+_TALLEST_HEAD = 12
 
 
 @dataclass(slots=True)
 class Entry:
+    """A cell to the right of a row's label."""
+
     cell: Cell
     amount: Amount | None
+    offset: int
+    """In the row's text."""
     heads: tuple[str, ...] = ()
+    column: tuple[int, float] = (0, 0)
+    """Equal for the cells under one heading."""
 
 
 @dataclass(slots=True)
@@ -27,59 +44,229 @@ class Line:
     label: str = ""
     groups: tuple[str, ...] = ()
     entries: list[Entry] = field(default_factory=list)
+    corner: str = ""
+    """What the headings in force say above the labels, or across the whole table."""
 
 
 def mend(row: list[Cell]) -> list[Cell]:
+    """Put back together the figures whose sign, digits and bracket are in cells of their own."""
     cells: list[Cell] = []
+    opened = False
     for cell in row:
-        if cells and (
-            _OPENER.fullmatch(cells[-1].text)
-            or (_CLOSER.fullmatch(cell.text) and cells[-1].text[-1] in "0123456789)—")
+        text = cell.text
+        if (opened and text[0] in "0123456789(.-—–−Nn") or (
+            cells
+            and len(text) < 8
+            and cells[-1].text[-1] in "0123456789)—–-"
+            and _CLOSER.fullmatch(text)
+            and not _YEAR.fullmatch(cells[-1].text)
         ):
             last = cells[-1]
-            cells[-1] = replace(
-                last,
-                text=last.text + cell.text,
-                bare=(last.bare or last.text) + (cell.bare or cell.text),
-                right=cell.right,
-                tags=[*last.tags, *cell.tags],
-            )
+            gap = " " if text[0].isalpha() and text != "x" else ""
+            bare = (last.bare or last.text) + gap + (cell.bare or text)
+            tags = [*last.tags, *cell.tags] if last.tags else cell.tags
+            text = last.text + gap + text
+            cells[-1] = Cell(text, last.left, cell.right, bare, 0, cell.bold, False, tags)
         else:
             cells.append(cell)
+        opened = len(text) < 6 and _OPENER.fullmatch(text) is not None
     return cells
 
 
+def is_figure(cell: Cell) -> bool:
+    """Whether the cell holds a figure. A year by itself is taken for a heading."""
+    text = cell.bare or cell.text
+    return bool(cell.tags) or (read_amount(text) is not None and not _YEAR.fullmatch(text))
+
+
+def is_blank(cell: Cell) -> bool:
+    """Whether the cell stands where a figure would: "n/a", "NM"."""
+    return _BLANK.fullmatch(cell.text) is not None
+
+
+def clean_label(cell: Cell) -> str:
+    text = cell.bare or cell.text
+    if ".." in text or ". ." in text or "…" in text:
+        text = _LEADER.sub("", text)
+    if text[-1:] in ")*†‡:":
+        text = text[:-60] + _MARKS.sub("", text[-60:])
+    return text.rstrip(": ")
+
+
 def read_table(grid: Grid) -> list[Line]:
-    lines: list[Line] = []
-    heads: list[list[Cell]] = []
-    group: tuple[str, ...] = ()
-    fresh = True
-    for row in grid.rows:
-        cells = mend(row)
-        text = " ".join(cell.text for cell in cells if not cell.carried)
+    """Its rows, of which none is a ROW if the grid holds no figures."""
+    rows = [mend(row) for row in grid.rows]
+    holds = [_holds_figures(row) for row in rows]
+    edge = _edge([row for row, held in zip(rows, holds, strict=True) if held])
+    reader = _Reader(edge)
+    for row, held in zip(rows, holds, strict=True):
+        reader.read(row, held)
+    return reader.lines
+
+
+def _holds_figures(row: list[Cell]) -> bool:
+    if len(row) < 2:
+        return bool(row) and row[0].left > 0 and len(row[0].text) > 3 and _is_bare_figure(row[0])
+    if len(row[1].text) > 30 and read_amount(row[0].text):
+        return False  # A footnote, or a line in a list of exhibits.
+    figures = [cell for cell in row[1:] if not cell.carried and is_figure(cell)]
+    if figures and all(re.fullmatch(r"\(\d\)|\(000\)", cell.text) for cell in figures):
+        # Footnote marks in cells of their own, among headings.
+        return len(figures) == len(row) - 1 and figures[0].text != "(000)"
+    return bool(figures) and (len(row) > 2 or len(row[1].text) < 200)
+
+
+def _is_bare_figure(cell: Cell) -> bool:
+    return read_amount(cell.bare or cell.text) is not None and is_figure(cell)
+
+
+def _edge(rows: list[list[Cell]]) -> float:
+    """Where the labels end and the figures begin."""
+    labelled = [row for row in rows if not _is_bare_figure(row[0])] or rows
+    firsts = [next((cell for cell in row if _is_bare_figure(cell)), None) for row in labelled]
+    return min((cell.left for cell in firsts if cell), default=float("inf"))
+
+
+class _Reader:
+    def __init__(self, edge: float) -> None:
+        self.lines: list[Line] = []
+        self._edge = edge
+        self._heads: list[list[Cell]] = []
+        self._earlier: list[list[Cell]] = []
+        self._stack = 0
+        self._over: dict[tuple[float, float], tuple[tuple[str, ...], tuple[int, float]]] = {}
+        self._corner: list[str] = []
+        self._in_body = False
+        self._groups = RowGroups()
+        self._name = ""
+
+    def read(self, row: list[Cell], holds_figures: bool) -> None:
+        text = " ".join([cell.text for cell in row if not cell.carried])
         if not text:
-            continue
-        labelled = cells[0].left < 3 and not read_amount(cells[0].text)
-        label = re.sub(r"(?: ?\(\d\))*:?$", "", cells[0].bare or cells[0].text) if labelled else ""
-        rest = cells[labelled:]
-        entries = [Entry(cell, read_amount(cell.bare or cell.text)) for cell in rest]
-        if any(e.cell.tags or (e.amount and not _YEAR.fullmatch(e.cell.text)) for e in entries):
-            for e in entries:
-                e.heads = tuple(
-                    h.bare or h.text
-                    for r in heads
-                    for h in r
-                    if not h.carried and h.left < e.cell.right and e.cell.left < h.right
-                )
-            lines.append(Line(PassageKind.ROW, text, cells, label, group, entries))
-            fresh = True
-            if label.lower().startswith("total"):
-                group = ()
-            continue
-        if rest:
-            heads = [rest] if fresh else [*heads, rest]
-            fresh = False
+            self._groups.gap()
+            return
+        stub = [cell for cell in row if cell.left < self._edge and cell.right <= self._edge]
+        if not stub and row[0].left < self._edge and (holds_figures or self._is_stub(row)):
+            stub = row[:1]
+        rest = row[len(stub) :]
+        if holds_figures:
+            self._read_figures(text, row, stub, rest)
+            return
+        self.lines.append(Line(PassageKind.TABLE_HEAD, text, row))
+        if self._edge == float("inf"):
+            return
+        if not rest:
+            self._read_group(stub)
+        elif not (self._in_body and stub and not _are_headings(rest)):
+            self._read_headings(stub, rest)
+
+    def _is_stub(self, row: list[Cell]) -> bool:
+        """Whether a cell that reaches over the figures' columns begins among the labels."""
+        return row[0].left == 0 and (len(row) == 1 or not read_when(row[0].text).says_anything)
+
+    def _read_group(self, stub: list[Cell]) -> None:
+        name = " ".join([clean_label(cell) for cell in stub])
+        if not self._heads and not self._in_body:
+            self._corner.append(name)
+        elif read_scale(name) and not read_when(without_scale(name)).rest:
+            self._corner = [*self._corner[-_TALLEST_HEAD:], name]
         else:
-            group = (label,)
-        lines.append(Line(PassageKind.TABLE_HEAD, text, cells))
-    return lines
+            self._groups.open(name, stub[0], stub[-1].text.endswith(":"))
+
+    def _read_headings(self, stub: list[Cell], rest: list[Cell]) -> None:
+        if self._in_body:
+            self._earlier, self._heads = self._stacked(), []
+            self._corner = [text for text in self._corner if read_scale(text)][-1:]
+            self._in_body = False
+            self._groups.restart()
+        self._heads = [*self._heads[-_TALLEST_HEAD:], rest]
+        self._corner += [clean_label(cell) for cell in stub if not cell.carried]
+        self._stack += 1
+        self._over = {}
+
+    def _stacked(self) -> list[list[Cell]]:
+        """A heading in mid-table that spans the columns leaves those of the top in force."""
+        if not self._earlier or max(map(len, self._heads)) >= max(map(len, self._earlier)):
+            return self._heads
+        dated = any(read_when(cell.text).says_anything for row in self._heads for cell in row)
+        finest = max(map(len, self._heads))
+        kept = [
+            row
+            for row in self._earlier
+            if (
+                len(row) > finest
+                and not (dated and _are_dated(row) and _are_dated(self._heads[-1]))
+            )
+            or (not dated and any(read_when(cell.text).says_anything for cell in row))
+        ]
+        return [*self._heads, *kept][:_TALLEST_HEAD]
+
+    def _read_figures(self, text: str, row: list[Cell], stub: list[Cell], rest: list[Cell]) -> None:
+        if not self._in_body:
+            if not self._heads and self._corner and not self._stack:
+                self._groups.open(self._corner[-1], self.lines[-1].cells[0], False)
+            self._heads, self._earlier = self._stacked(), []
+            self._corner = self._corner[-_TALLEST_HEAD:]
+            self._in_body = True
+        label = " ".join([clean_label(cell) for cell in stub])
+        # A year beside the name of a segment: the name holds for the years below it.
+        if stub and _YEAR.fullmatch(stub[-1].text):
+            if len(stub) > 1:
+                self._name = clean_label(stub[0])
+            elif self._name and stub[0].left > 0:
+                label = f"{self._name} {label}"
+        label, groups = self._groups.place(label, stub[0] if stub else None)
+        offset = sum(len(cell.text) + 1 for cell in stub if not cell.carried)
+        entries = []
+        for cell in rest:
+            if cell.carried:
+                continue
+            over = self._over.get((cell.left, cell.right)) or self._find_heads(cell)
+            entries.append(Entry(cell, read_amount(cell.bare or cell.text), offset, *over))
+            offset += len(cell.text) + 1
+        corner = " ".join(self._corner)
+        self.lines.append(Line(PassageKind.ROW, text, row, label, groups, entries, corner))
+
+    def _find_heads(self, cell: Cell) -> tuple[tuple[str, ...], tuple[int, float]]:
+        heads, place = [], cell.right
+        width = float("inf")
+        for row in self._heads:
+            best = max(
+                row, key=lambda head: min(head.right, cell.right) - max(head.left, cell.left)
+            )
+            if best.left < cell.right and cell.left < best.right:
+                if best.right - best.left <= width:
+                    place, width = best.right, best.right - best.left
+                if not best.carried and (name := clean_label(best)):
+                    heads.append(name)
+        found = self._over[cell.left, cell.right] = (tuple(heads), (self._stack, place))
+        return found
+
+
+def _are_dated(cells: list[Cell]) -> bool:
+    return any(read_when(cell.text).years or read_when(cell.text).days for cell in cells)
+
+
+def _are_headings(cells: list[Cell]) -> bool:
+    """Whether words in the body of a table head its columns anew, and are not its data."""
+    if all(is_blank(cell) for cell in cells):
+        return False
+    return all(cell.bold for cell in cells) or any(
+        read_scale(cell.text)
+        or (read_when(cell.text).says_anything and not read_when(cell.text).rest)
+        for cell in cells
+    )
+
+
+def describe_columns(entries: list[Entry]) -> str:
+    """The headings over a row, each said once: "Three Months Ended: 2025 | 2024; Six Months…"."""
+    stacks = [
+        [name for head in entry.heads if (name := without_scale(head))]
+        for entry in entries
+        if entry.heads
+    ]
+    parts = []
+    for upper, group in groupby([stack for stack in stacks if stack], key=lambda stack: stack[:-1]):
+        lower = " | ".join(stack[-1] for stack in group)
+        parts.append(f"{' '.join(upper).rstrip(',')}: {lower}" if upper else lower)
+    return "; ".join(parts)

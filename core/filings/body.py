@@ -1,0 +1,246 @@
+"""A layout written out as one text, in passages and sections."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from core.filings import titles
+from core.filings.document import Passage, PassageKind, Section, SectionKind, Table
+from core.filings.furniture import is_contents, mark_furniture
+from core.filings.layout import Cell, Exhibit, Grid, Layout, Paragraph
+from core.filings.outline import Outline, Place
+from core.filings.scales import Scale, read_scale, without_scale
+from core.filings.tables import Line, describe_columns, read_table
+from core.filings.when import read_when
+
+# A statement's title may be parted from its table by its dates, its scale and "(Unaudited)".
+_LEAD = 6
+_STANDING = re.compile(
+    r"unless|otherwise|tabular|\btables\b|all (?:dollar )?(?:amounts|figures)|throughout", re.I
+)
+
+
+@dataclass(slots=True)
+class PrintedTable:
+    """A table of figures, with what the page around it says of them."""
+
+    lines: list[Line]
+    page: int
+    first: int = 0
+    """The passage of its first line."""
+    kind: SectionKind = SectionKind.OTHER
+    lead: list[str] = field(default_factory=list)
+    """The paragraphs that introduce it, nearest first."""
+    scale: Scale | None = None
+    """As its own headings or its introduction give it."""
+    standing: Scale | None = None
+    """As given for the whole of this part of the filing."""
+
+
+_Block = Paragraph | PrintedTable | Exhibit
+
+
+class Body:
+    def __init__(self, layout: Layout) -> None:
+        self.passages: list[Passage] = []
+        self.tables: list[Table] = []
+        self.printed: list[PrintedTable] = []
+        self.paragraphs: list[tuple[Paragraph, Passage]] = []
+        self._paged = layout.paged
+        self._texts: list[str] = []
+        self._length = 0
+        self._starts: list[tuple[Place, int]] = []
+        self._lead: list[Paragraph] = []
+        self._standing: Scale | None = None
+        blocks = [part for block in layout.blocks for part in _interpret(block)]
+        mark_furniture(blocks)
+        self._outline = _new_outline(blocks)
+        for index, block in enumerate(blocks):
+            if isinstance(block, Paragraph):
+                self._add_paragraph(block, blocks[index + 1 : index + 1 + _LEAD])
+            elif isinstance(block, PrintedTable):
+                self._add_table(block)
+            else:
+                self._outline.start_exhibit(block.title)
+                self._lead, self._standing = [], None
+        self.text = "\n".join(self._texts)
+        ends = [start for _, start in self._starts[1:]] + [len(self.text)]
+        self.sections = [
+            Section(place.title, place.kind, start, end)
+            for (place, start), end in zip(self._starts, ends, strict=False)
+        ]
+
+    def _add(
+        self, text: str, kind: PassageKind, page: int, context: str, table: int | None = None
+    ) -> Passage:
+        outline, start = self._outline, self._length
+        if not self._starts or self._starts[-1][0] != outline.place:
+            self._starts.append((outline.place, start))
+        passage = Passage(
+            len(self.passages),
+            kind,
+            start,
+            start + len(text),
+            len(self._starts) - 1,
+            outline.heading,
+            context,
+            table,
+            page if self._paged else None,
+        )
+        self.passages.append(passage)
+        self._texts.append(text)
+        self._length += len(text) + 1
+        return passage
+
+    def _add_paragraph(self, paragraph: Paragraph, ahead: list[_Block]) -> None:
+        text, kind = paragraph.text, PassageKind.FURNITURE
+        if paragraph.listed:
+            self._outline.pass_contents()
+        elif not paragraph.furniture:
+            following = ahead[0].text if ahead and isinstance(ahead[0], Paragraph) else ""
+            is_heading = self._outline.enter(paragraph, following, _leads_to_table(ahead))
+            kind = PassageKind.HEADING if is_heading else PassageKind.PROSE
+        if len(text) < 400 and (scale := read_scale(text)) and self._stands(paragraph):
+            self._standing = scale
+        self._lead = [paragraph, *self._lead[: 2 * _LEAD]]
+        passage = self._add(text, kind, paragraph.page, paragraph.speaker)
+        self.paragraphs.append((paragraph, passage))
+
+    def _stands(self, paragraph: Paragraph) -> bool:
+        """Whether a scale line is meant for every table from here on."""
+        if paragraph.furniture or _STANDING.search(paragraph.text):
+            return True
+        above = [other.text for other in self._lead[:3]] + [paragraph.text]
+        return any(titles.opens_notes(text) or titles.read_item(text) for text in above)
+
+    def _add_table(self, table: PrintedTable) -> None:
+        self._outline.pass_table()
+        table.first, table.kind = len(self.passages), self._outline.place.kind
+        table.standing = self._standing
+        table.lead = _introduction(self._lead)
+        last = self.printed[-1] if self.printed else None
+        continued = last and all(_is_caption(other) for other in self._lead) and len(self._lead) < 5
+        if last and continued and self.passages[last.first].section == len(self._starts) - 1:
+            table.lead = [*table.lead, *last.lead][:_LEAD]
+        heads = (cell.text for line in table.lines if not line.entries for cell in line.cells)
+        own = [text for text in heads if read_scale(text) and _is_scale_line(text)]
+        table.scale = next(filter(None, map(read_scale, [*own[:1], *table.lead])), None)
+        scale = table.scale or (table.standing if _has_money(table) else None)
+        start, headings = self._length, ""
+        described: dict[tuple[object, ...], str] = {}
+        for line in table.lines:
+            context = ""
+            if line.entries:
+                key = (line.corner, *[entry.column for entry in line.entries])
+                if key not in described:
+                    described[key] = _describe(line, scale)
+                headings = headings or described[key]
+                context = " · ".join(filter(None, [" › ".join(line.groups), described[key]]))
+            self._add(line.text, line.kind, table.page, context, len(self.tables))
+        caption = next((text for text in table.lead if _names_something(text)), "")
+        self.tables.append(Table(caption, headings, start, self._length - 1))
+        self.printed.append(table)
+        self._lead = []
+
+
+def _describe(line: Line, scale: Scale | None) -> str:
+    corner = without_scale(line.corner)
+    parts = [corner[:200], describe_columns(line.entries), scale.text if scale else ""]
+    return " · ".join(filter(None, parts))
+
+
+def _has_money(table: PrintedTable) -> bool:
+    return any(entry.amount and entry.amount.sign for line in table.lines for entry in line.entries)
+
+
+def _is_scale_line(text: str) -> bool:
+    return len(read_when(without_scale(text)).rest) < 60
+
+
+def _names_something(text: str) -> bool:
+    return bool(read_when(without_scale(text)).rest)
+
+
+def _is_caption(paragraph: Paragraph) -> bool:
+    return paragraph.furniture or (
+        len(paragraph.text) < 70 and not _names_something(paragraph.text)
+    )
+
+
+def _introduction(above: list[Paragraph]) -> list[str]:
+    """The short lines above a table, up to and with the last sentences of the nearest prose."""
+    lead = []
+    for paragraph in above:
+        text = paragraph.bare or paragraph.text
+        if paragraph.furniture and _names_something(text):
+            continue
+        if len(text) > 130 or text[-1] in ".:":
+            sentences = re.split(r"(?<=[a-z)\d]{2}\.) (?=[A-Z(])", text[-700:])
+            about = [s for s in sentences[:-1] if re.search(r"\btables?\b|following|below", s)]
+            lead += [sentences[-1], *about[-1:]]
+            if _names_something(text) and not re.search(r"(?i)\b(?:inc|corp|co|ltd)\.$", text):
+                break
+        else:
+            lead.append(text)
+    return lead[:_LEAD]
+
+
+def _leads_to_table(ahead: list[_Block]) -> bool:
+    for block in ahead:
+        if not isinstance(block, Paragraph):
+            return isinstance(block, PrintedTable)
+        if len(block.text) > 220:
+            break
+    return False
+
+
+def _new_outline(blocks: list[_Block]) -> Outline:
+    sizes: Counter[float] = Counter()
+    has_items = False
+    for block in blocks:
+        if isinstance(block, Paragraph) and not block.furniture:
+            sizes[block.size] += len(block.text)
+            has_items = has_items or titles.read_item(block.text) is not None
+    return Outline(has_items, max(sizes, key=sizes.__getitem__, default=0))
+
+
+def _interpret(block: Paragraph | Grid | Exhibit) -> Iterator[_Block]:
+    """A grid is a table of figures, a table of contents, or only a way to arrange words."""
+    if not isinstance(block, Grid):
+        yield block
+        return
+    if is_contents(block):
+        for row in block.rows:
+            if paragraph := _as_paragraph(row, block.page):
+                paragraph.furniture = paragraph.listed = True
+                yield paragraph
+        return
+    lines = read_table(block)
+    rows = [index for index, line in enumerate(lines) if line.kind is PassageKind.ROW]
+    if len(lines) == 1 and rows and len(lines[0].cells) == 2 and lines[0].cells[1].text.isdecimal():
+        rows = []  # A running foot and its page number.
+    # Titles above the headings, and footnotes below the last row, are not part of the table.
+    first, last = (0, rows[-1] + 1) if rows else (len(lines), len(lines))
+    for index, line in enumerate(lines[: rows[0]] if rows else ()):
+        if len(line.cells) == 1 and titles.is_landmark(line.text):
+            first = index + 1
+    for line in lines[:first]:
+        yield from filter(None, [_as_paragraph(line.cells, block.page)])
+    if rows:
+        yield PrintedTable(lines[first:last], block.page)
+    for line in lines[last:]:
+        yield from filter(None, [_as_paragraph(line.cells, block.page)])
+
+
+def _as_paragraph(row: list[Cell], page: int) -> Paragraph | None:
+    cells = [cell for cell in row if not cell.carried]
+    if not cells:
+        return None
+    return Paragraph(
+        " ".join([cell.text for cell in cells]),
+        page,
+        bold=all(cell.bold for cell in cells),
+        link=all(cell.link for cell in cells),
+        tags=[tag for cell in cells for tag in cell.tags],
+    )

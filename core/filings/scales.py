@@ -1,0 +1,117 @@
+"""Scale lines: "(In millions, except number of shares, which are in thousands)"."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from core.filings.amounts import CURRENCY_SIGNS, SCALES, SIGN
+
+_CURRENCY_NAMES = {
+    "canadian dollar": "cad", "australian dollar": "aud", "hong kong dollar": "hkd",
+    "taiwan dollar": "twd", "singapore dollar": "sgd", "u.s. dollar": "usd", "us dollar": "usd",
+    "united states dollar": "usd", "euro": "eur", "pounds sterling": "gbp", "sterling": "gbp",
+    "yen": "jpy", "renminbi": "cny", "swiss franc": "chf", "rupee": "inr", "reais": "brl",
+    "korean won": "krw", "danish kroner": "dkk", "swedish kronor": "sek", "mexican peso": "mxn",
+}  # fmt: skip
+_CURRENCY = re.compile(
+    rf"(?i:\b(?P<name>{'|'.join(map(re.escape, _CURRENCY_NAMES))})s?\b)"
+    rf"|(?<![A-Za-z])(?P<sign>{SIGN})(?![A-Za-z]{{3}})"
+)
+_WORD = r"(?:thousand|million|billion)"
+_SCALE = re.compile(
+    rf"(?i:\bin (?:(?:{SIGN}|dollars) ?)?(?P<a>{_WORD})s?\b"
+    r"(?! of (?:people|homes|customers|users|devices|households|locations|businesses)))"
+    rf"|(?i:(?:^|(?<=[(,;] )|(?<=\())(?:dollars |shares )?(?P<b>{_WORD})s"
+    r"(?= ?(?:[),;]|$|of (?:\S+ ){0,2}(?:dollars|euros?|shares|units|yen|pounds)|except|for|and)))"
+    rf"|(?<![A-Za-z])(?:{SIGN})(?:['’]?s)? ?(?P<c>(?i:{_WORD}s?|mm|mn|m|bn|b|k))\b"
+    rf"|(?:(?:{SIGN}|\(|\b[Ii]n) ?['’]?|['’])(?P<d>000)(?:['’]?s| omitted)?(?![\d,.])"
+    r"|\((?:in )?(?P<e>MM|mm|M|[Bb]n|[Mm]illion|[Bb]illion)\)"
+)
+_HINT = re.compile(r"(?i:illion|thousand)|000|[$€£¥A-Z] ?(?i:mm|mn|m|bn|b|k)\b|\((?i:mm|m|bn)\)")
+_POWERS = SCALES | {"000": 3, "k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9}
+_PER_SHARE = re.compile(r"per[ -](?:\w+ )?(?:share|unit|ads)s?", re.I)
+_SHARES = re.compile(r"\b(?:shares?|options|rsus|awards)\b", re.I)
+_MONEY = re.compile(rf"(?i:dollar|euro|\byen\b|pounds|income|value)|{SIGN}")
+_NOTE_WORDS = re.compile(
+    r"(?:\b(?:all|tabular|dollars?|u\.s\.|amounts?|shares?|and|figures|expressed|stated|are)\b|"
+    rf"{SIGN}|[ ,])*$",
+    re.I,
+)
+_TAIL = re.compile(
+    r"(?: of (?:\S+ ){0,2}?(?:dollars|euros?|yen|pounds|shares))?"
+    r"(?:[,;]? ?\(?(?:except|unless|excluding)\b(?:(?!\bfor the\b)[^)])*\)?)?",
+    re.I,
+)
+
+
+class Scale(NamedTuple):
+    """Powers of ten. None where the line does not say."""
+
+    money: int | None = None
+    shares: int | None = None
+    currency: str | None = None
+    only_money: bool = False
+    """True for "dollars in millions", which says nothing of other quantities."""
+    exceptions: str = ""
+    text: str = ""
+    """As printed."""
+
+
+@lru_cache(maxsize=4096)
+def read_scale(text: str) -> Scale | None:
+    matches = list(_SCALE.finditer(text)) if _HINT.search(text) else []
+    if not matches:
+        return None
+    money: int | None = None
+    shares: int | None = None
+    only_money, done = False, max(0, text.rfind("(", 0, matches[0].start() + 1))
+    if not done:
+        done = _lead_in(text, matches[0].start())
+    start = done
+    for match in matches:
+        power = _POWERS[match[match.lastindex or 0].casefold().removesuffix("s")]
+        after = re.match(r" of (?:\S+ ){0,2}?(?:shares|dollars|euros)", text[match.end() :], re.I)
+        subject = _PER_SHARE.sub("", text[done : match.end()]) + (after[0] if after else "")
+        done = match.end() + (after.end() if after else 0)
+        of_shares, of_money = _SHARES.search(subject), _MONEY.search(subject)
+        if of_shares:
+            shares = power
+        if money is None and (of_money or not of_shares or "amounts and" in subject.lower()):
+            money, only_money = power, bool(of_money)
+    end = _end(text, done)
+    exceptions = _PER_SHARE.sub("", text[done:end]).lower()
+    if shares is None and _SHARES.search(exceptions):
+        shares = 0
+    printed = text[start:end].strip("( ,;")
+    printed = printed[:-1] if printed.count(")") > printed.count("(") else printed
+    return Scale(money, shares, read_currency(printed), only_money, exceptions, printed)
+
+
+def _lead_in(text: str, position: int) -> int:
+    """Where the words that belong to a scale line begin: "Dollar amounts" in millions."""
+    window = max(0, position - 50)
+    match = _NOTE_WORDS.search(text, window, position)
+    return match.start() if match else position
+
+
+def _end(text: str, position: int) -> int:
+    match = _TAIL.match(text, position, position + 160)
+    return match.end() if match else position
+
+
+def without_scale(text: str) -> str:
+    scale = read_scale(text)
+    if not scale:
+        return text
+    return " ".join(re.sub(r"\([\s,;]*\)", "", text.replace(scale.text, " ")).split())
+
+
+def read_currency(text: str) -> str | None:
+    """The currency that the text names, if it names exactly one. A bare "$" names none."""
+    found = {
+        _CURRENCY_NAMES.get(match["name"].lower())
+        if match["name"]
+        else CURRENCY_SIGNS.get(match[0])
+        for match in _CURRENCY.finditer(text)
+    } - {None}
+    return found.pop() if len(found) == 1 else None

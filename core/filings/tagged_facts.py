@@ -1,0 +1,67 @@
+"""Facts from inline XBRL, each with the words that the page prints beside it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from core.filings.body import Body
+from core.filings.document import Fact, Origin
+from core.filings.layout import Markup, Tag
+from core.filings.scales import without_scale
+from core.filings.tables import Line
+from core.filings.when import read_when
+
+_CAMEL = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+def tagged_facts(body: Body, markup: Markup) -> Iterator[Fact]:
+    def facts(
+        tags: Sequence[Tag],
+        passage: int | None,
+        offset: int | None,
+        line: Line | None = None,
+        heads: tuple[str, ...] = (),
+    ) -> Iterator[Fact]:
+        for tag in tags:
+            context = markup.contexts.get(tag.context)
+            if tag.value is None or context is None:
+                continue
+            unit, value, scale = markup.units.get(tag.unit, "count"), tag.value, tag.scale
+            if unit == "ratio" and scale < 0:
+                unit, value, scale = "percent", value.scaleb(2) + 0, 0
+            yield Fact(
+                label=(line.label or "Total") if line else _in_words(tag.concept),
+                value=value,
+                unit=unit,
+                period=context.period,
+                origin=Origin.XBRL,
+                passage=passage,
+                concept=tag.concept,
+                dimensions=context.dimensions,
+                group=" › ".join(line.groups) if line else "",
+                column=read_when(without_scale(" ".join(heads))).rest,
+                scale=scale,
+                offset=None if offset is None else offset + (0 if line else tag.offset),
+            )
+
+    for table in body.printed:
+        for passage, line in enumerate(table.lines, table.first):
+            start = body.passages[passage].start
+            for entry in line.entries:
+                if entry.cell.tags:
+                    own = line if entry.amount or len(entry.cell.tags) == 1 else None
+                    yield from facts(
+                        entry.cell.tags, passage, start + entry.offset, own, entry.heads
+                    )
+            # A figure within a label, such as a par value, is not what the label names.
+            in_entries = {id(entry.cell) for entry in line.entries}
+            for cell in line.cells:
+                if cell.tags and id(cell) not in in_entries:
+                    yield from facts(cell.tags, passage, start)
+    for paragraph, printed in body.paragraphs:
+        if paragraph.tags:
+            yield from facts(paragraph.tags, printed.id, printed.start)
+    yield from facts(markup.hidden, None, None)
+
+
+def _in_words(concept: str) -> str:
+    return _CAMEL.sub(" ", concept.rpartition(":")[2]).capitalize()

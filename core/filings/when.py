@@ -1,0 +1,211 @@
+"""What a heading or a sentence says of time: "Three Months Ended June 28, 2025", "Q3 FY26"."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from core.filings.amounts import number_in_words
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
+    r"sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
+)
+_YEAR = r"(?:19|20)\d\d(?!\d|[,.]\d{3}\b|\.\d| ?%)"
+_SHORT_YEAR = rf"(?:{_YEAR}|\d\d(?![\d%]|[,.]\d))"
+_COUNT = (
+    r"(?:\d\d?|(?:twenty|thirty|forty|fifty)(?:[ \-–]?(?:one|two|three|four|six|seven|eight|nine))?"
+    r"|one|two|three|(?:four|six|seven)(?:teen)?|five|eight|nine|ten|eleven|twelve|thirteen)"
+)
+_ORDINALS = {"fi": 1, "1s": 1, "se": 2, "2n": 2, "th": 3, "3r": 3, "fo": 4, "4t": 4}
+_ORDINAL = r"(?:first|second|third|fourth|1st|2nd|3rd|4th)"
+_ENDED = r"(?: ?(?:period|end(?:ed|ing)?)s?\b)*"
+
+_TOKEN = re.compile(
+    r"(?<![\w$.])(?:"
+    # A term to maturity is not a reporting period.
+    rf"(?P<term>(?:than|within|over|under|next|after|beyond|to) {_COUNT}[ -](?:month|week)s?"
+    rf"|{_COUNT} months? (?:or|and) (?:less|more|greater|longer|over))"
+    rf"|(?P<span>(?:(?:first|last|trailing) )?(?P<other>{_COUNT}-? (?:and|or) )?(?P<count>{_COUNT})"
+    rf"[ \-–]?(?:fiscal )?(?P<unit>month|week|mo(?=s))s?\.?{_ENDED})"
+    rf"|(?P<iso>{_YEAR}-\d\d-\d\d)"
+    rf"|(?P<slashed>\d\d?/\d\d?/{_SHORT_YEAR})"
+    rf"|(?P<dmy>(?P<d2>[0-3]?\d)(?:st|nd|rd|th)?[ -](?P<m2>{MONTH})"
+    rf"(?:,? (?P<y2>{_YEAR})|-(?P<y3>{_SHORT_YEAR})|(?! ?\d)))"
+    rf"|(?P<mdy>(?P<m1>{MONTH}) ?(?P<d1>[0-3]?\d)(?:st|nd|rd|th)?(?!\d) ?,? ?(?P<y1>{_YEAR})?)"
+    rf"|(?P<my>(?P<m4>{MONTH})(?:,? (?P<y4>{_YEAR})|[-'’](?P<y5>{_SHORT_YEAR})))"
+    rf"|(?P<code>(?:(?:fy ?)(?P<y7>{_SHORT_YEAR})[ -]?|(?P<y8>{_YEAR})[ -]?)?"
+    r"(?P<part>f?q[1-4]|[1-4] ?q|h[12]|[12]h|[369]m(?= ?(?:fy|20\d\d|\d\d\b)))"
+    rf"(?:[ \-/]?(?:fy|f|cy)? ?['’]?(?P<y6>{_SHORT_YEAR}))?(?![a-z\d]))"
+    rf"|(?P<nth>(?P<ordinal>{_ORDINAL})[ -](?:fiscal )?(?P<of>quarter|qtr|half)s?\b\.?{_ENDED})"
+    r"|(?P<to_date>(?:fiscal )?(?:years?[ -]to[ -]date|f?ytd\b)" + _ENDED + ")"
+    r"|(?P<quarter>(?:fiscal )?(?:quarter(?:ly|s)?|qtr|qtd)\b(?:[ -]to[ -]date)?" + _ENDED + ")"
+    r"|(?P<half>half[ -]year" + _ENDED + ")"
+    r"|(?P<year_end>(?:fiscal )?year[ -]end\b)"
+    r"|(?P<annual>(?:(?:fiscal|financial) )?years? end(?:ed|ing)|full[ -]years?|[tl]tm\b)"
+    rf"|(?P<fiscal>(?:fiscal(?: years?)?|fy(?![a-z]))(?: ?['’]?(?P<y9>{_SHORT_YEAR}))?)"
+    rf"|(?P<year>{_YEAR}(?![a-z]))"
+    r"|(?P<instant>as (?:of|at)\b|at(?= (?:" + MONTH + r"|\d|end\b|(?:fiscal )?year[ -]end)))"
+    r")",
+    re.I,
+)
+_HINT = re.compile(r"\d|month|week|year|quarter|qt[rd]|half|fiscal|fy|ytd|[tl]tm|as of|as at", re.I)
+_LOOSE = re.compile(
+    r"\b(?:(?:for|during|in|of) )?(?:the )?\0(?:[ ,]*(?:(?:and|of|for|the|ended|ending) )*\0)*,?"
+    r"|\0|\(?\b(?:un)?audited\b\)?|\b(?:periods? )?end(?:ed|ing)\b(?! [a-z])",
+    re.I,
+)
+
+
+class Day(NamedTuple):
+    year: int
+    """0 if not stated."""
+    month: int
+    day: int
+    """0 if not stated."""
+
+
+class Length(NamedTuple):
+    months: int
+    weeks: int = 0
+
+
+class When(NamedTuple):
+    """Every field keeps all that was said, so that two of a kind show as doubt."""
+
+    lengths: tuple[Length, ...] = ()
+    days: tuple[Day, ...] = ()
+    years: tuple[int, ...] = ()
+    """Those that are not part of a date."""
+    quarters: tuple[int, ...] = ()
+    """The fiscal quarter that the period ends with."""
+    to_date: bool = False
+    fiscal: bool = False
+    """A fiscal year is named, which is the period only if no shorter one is."""
+    instant: bool = False
+    rest: str = ""
+    """The other words."""
+
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.days or self.years or self.quarters)
+
+    @property
+    def has_length(self) -> bool:
+        return bool(self.lengths or self.quarters or self.to_date)
+
+    @property
+    def says_anything(self) -> bool:
+        return self.is_dated or self.has_length or self.instant or self.fiscal
+
+    def within(self, outer: "When") -> "When":
+        """This, with what it leaves unsaid taken from a wider heading."""
+        when = self
+        if not (self.has_length or self.instant):
+            when = when._replace(
+                lengths=outer.lengths,
+                to_date=outer.to_date,
+                instant=outer.instant,
+                fiscal=self.fiscal or outer.fiscal,
+                quarters=() if self.days else outer.quarters,
+            )
+        if not self.days and not self.quarters:
+            days = outer.days
+            if self.years:
+                days = tuple(day for day in days if day.year in (0, *self.years))
+            when = when._replace(days=days)
+        if not self.years and not any(day.year for day in when.days):
+            when = when._replace(years=outer.years or tuple({d.year for d in outer.days if d.year}))
+        return when
+
+
+NEVER = When()
+
+
+@lru_cache(maxsize=8192)
+def read_when(text: str) -> When:
+    if not _HINT.search(text):
+        return When(rest=_tidy(text))
+    lengths: list[Length] = []
+    days: list[Day] = []
+    years: list[int] = []
+    quarters: list[int] = []
+    flags: set[str | None] = set()
+
+    def take(match: re.Match[str]) -> str:
+        kind = match.lastgroup
+        flags.add(kind)
+        if kind == "term":
+            return match[0]
+        if kind == "span":
+            lengths.extend(_length(n, match["unit"]) for n in (match["other"], match["count"]) if n)
+        elif kind in ("iso", "slashed", "dmy", "mdy", "my"):
+            days.append(_day(match))
+        elif kind == "code" or kind == "nth":
+            months, quarter = _part(match)
+            quarters.append(quarter)
+            if months != 3:
+                lengths.append(Length(months))
+        elif kind in ("quarter", "half", "annual"):
+            lengths.append(Length({"quarter": 3, "half": 6, "annual": 12}[kind]))
+        if year := match["year"] or match["y6"] or match["y7"] or match["y8"] or match["y9"]:
+            years.append(_year(year))
+        return "\0"
+
+    rest = _TOKEN.sub(take, text)
+    # "Quarter" and "13 weeks" over one column are one length, said twice.
+    by_months = {length.months: length for length in sorted(lengths)}
+    return When(
+        tuple(by_months.values()),
+        tuple(dict.fromkeys(days)),
+        tuple(dict.fromkeys(years)),
+        tuple(dict.fromkeys(quarters)),
+        to_date="to_date" in flags,
+        fiscal="fiscal" in flags,
+        instant="instant" in flags or "year_end" in flags,
+        rest=_tidy(rest),
+    )
+
+
+def _tidy(text: str) -> str:
+    text = re.sub(r"\([\s,;]*\)", "", _LOOSE.sub(" ", text))
+    return " ".join(text.split()).strip(" ,;:-–—/")
+
+
+def _length(count: str, unit: str) -> Length:
+    count = re.sub(r"-? (?:and|or) $", "", count, flags=re.I)
+    count = re.sub(r"(?i)ty(?=[a-z])", "ty ", count)
+    number = int(count) if count.isdecimal() else int(number_in_words(count) or 0)
+    return Length(round(number * 7 / 30.44), number) if unit[0] in "wW" else Length(number)
+
+
+def _year(digits: str | None) -> int:
+    year = int(digits or 0)
+    return year if not digits or year > 100 else year + (2000 if year < 70 else 1900)
+
+
+def _day(match: re.Match[str]) -> Day:
+    if match["iso"]:
+        return Day(*map(int, match["iso"].split("-")))
+    if match["slashed"]:
+        first, second, year = match["slashed"].split("/")
+        month, day = (second, first) if int(first) > 12 else (first, second)
+        return Day(_year(year), int(month), int(day))
+    name = (match["m1"] or match["m2"] or match["m4"])[:3].casefold()
+    return Day(
+        _year(match["y1"] or match["y2"] or match["y3"] or match["y4"] or match["y5"]),
+        _MONTHS.index(name) + 1 if name in _MONTHS else 0,
+        int(match["d1"] or match["d2"] or 0),
+    )
+
+
+def _part(match: re.Match[str]) -> tuple[int, int]:
+    """The months in a part of the year, and the quarter that it ends with."""
+    if match["nth"]:
+        number = _ORDINALS.get(match["ordinal"][:2].casefold(), 0)
+        return (6, 2 * number) if match["of"].lower() == "half" else (3, number)
+    code = match["part"].lower()
+    number = int(code.strip("fqhm "))
+    if "m" in code:
+        return number, number // 3
+    return (6, 2 * number) if "h" in code else (3, number)
