@@ -90,13 +90,17 @@ def checked_prose(
     ]
     if gives_advice(text):
         raise Tripped(Gate.ADVICE)
-    if _LINK.search(text):
+    if holds_link(text):
         raise Tripped(Gate.LINK)
     if unsourced_numbers(text, sources):
         raise Tripped(Gate.UNSOURCED_NUMBER)
     if _misquotes(text, sources):
         raise Tripped(Gate.MISQUOTE)
     return text
+
+
+def holds_link(text: str) -> bool:
+    return _LINK.search(text) is not None
 
 
 def _sources(citation: Citation) -> list[str]:

@@ -94,6 +94,15 @@ formula costs more than none.
 The formula language:
 """
 
+COMPARISON = f"""\
+You check translations. Each pair holds an analyst's sentence about a company, and the condition \
+that a program will test in its place on that company's reported figures. Name any difference in \
+company, measure, part of the business, period, direction or threshold. Set same to true only if, \
+in every pair, the condition is true exactly when the sentence is. A sentence may lean on the \
+claim for its subject.
+
+{_DATA}"""
+
 PITCH = """\
 You turn an analyst's pitch for a stock into three to eight claims that the company's filings can \
 confirm or refute. Each claim is one short sentence about the business, with one or two \
@@ -141,6 +150,11 @@ def answer_prompt(
 def formula_prompt(claim: Claim, line_items: Iterable[str], document: Document) -> str:
     items = _list("line_items", line_items)
     return _join(f"<filing>\n{_escape(describe(document))}\n{items}\n</filing>", _claim(claim))
+
+
+def comparison_prompt(claim: Claim, pairs: Iterable[tuple[str, str]], document: Document) -> str:
+    shown = (f"{_tag('sentence', said)}\n{_tag('condition', read)}" for said, read in pairs)
+    return _join(_filing((), document), _tag("claim", claim.text), *shown)
 
 
 def pitch_prompt(pitch: str, line_items: Iterable[str]) -> str:

@@ -92,7 +92,7 @@ def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document
             *(check.read_as for check in measured.checks),
         ),
     )
-    if met is not None and _only_suppose(cited):
+    if status in (Status.WEAKENED, Status.POSSIBLY_INVALIDATED) and _only_suppose(cited):
         raise Tripped(Gate.HYPOTHETICAL)
     return measured.but(
         status=status,

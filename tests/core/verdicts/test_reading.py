@@ -179,8 +179,11 @@ async def test_an_invalidation_that_is_not_confirmed_is_unknown(judge, fake, loo
     assert (verdict.status, verdict.reason, verdict.falsifier) == (Status.UNKNOWN, reason, None)
 
 
-async def test_what_could_happen_meets_no_falsifier(judge, fake):
-    verdict = await judge(reading("possibly_invalidated", [2], falsifier=2))
+@pytest.mark.parametrize(
+    "reply", [reading("possibly_invalidated", [2], falsifier=2), reading("weakened", [2])]
+)
+async def test_what_could_happen_counts_against_no_claim(judge, fake, reply):
+    verdict = await judge(reply)
     assert (verdict.status, verdict.reason) == (Status.UNKNOWN, Reason.HYPOTHETICAL)
     assert not fake.asked("SecondLook")
 
