@@ -1,0 +1,164 @@
+"""Getting one message into Slack exactly once, although Slack has no idempotency key."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+
+from bot.slack.api import InDoubt, Json, Refused, SlackApi, SlackFailure
+from bot.slack.blocks import is_user, section, shorten
+from bot.slack.messages import Message, Upload, Whisper
+from core.store.outbox import OutboxStore, Place, Unsent
+
+log = logging.getLogger(__name__)
+
+MakeFile = Callable[[Sequence[str]], Awaitable[bytes | None]]
+
+_NO_UNFURLING = {"unfurl_links": False, "unfurl_media": False}
+_BAD_CONTENT = {"invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long"}
+# How far our clock may be ahead of Slack's, in seconds.
+_CLOCK_SKEW = 600
+
+
+class Deleted(Exception):
+    """Somebody has deleted the message that was to be edited."""
+
+
+class Courier:
+    def __init__(self, api: SlackApi, store: OutboxStore, make_file: MakeFile) -> None:
+        self._api = api
+        self._store = store
+        self._make_file = make_file
+
+    async def message(self, row: Unsent, message: Message) -> None:
+        if row.place:
+            await self._edit(row, row.place, message)
+            return
+        where = await self._destination(row, message)
+        if where is None:
+            await self._store.sent(row.key, row.revision)
+            return
+        # Anybody in the workspace can read metadata, and a key may name a claim.
+        mark = hashlib.sha256(row.key.encode()).hexdigest()[:24]
+        if found := await self._find(row, *where, lambda posted: _mark(posted) == mark):
+            # What it says may be out of date, so it stays wanted and is edited next.
+            await self._store.sent(row.key, 0, found)
+            return
+        await self._store.attempt(row.key)
+        metadata = {"event_type": "thesis_message", "event_payload": {"key": mark}}
+        address: Json = {"channel": where[0], "thread_ts": where[1], "metadata": metadata}
+        address |= {"reply_broadcast": True} if message.broadcast and where[1] else {}
+        try:
+            posted = await self._send("chat.postMessage", message, address | _NO_UNFURLING)
+        except SlackFailure as failure:
+            if not isinstance(failure, InDoubt):
+                await self._store.never_arrived(row.key)
+            raise
+        place = Place(posted.get("channel") or where[0], posted["ts"])
+        await self._store.sent(row.key, row.revision, place)
+
+    async def whisper(self, row: Unsent, whisper: Whisper) -> None:
+        """By the first way that works: a response URL also reaches channels that we are not in."""
+        content = whisper.arguments()
+        ways: list[Callable[[], Awaitable[object]]] = []
+        if url := whisper.response_url:
+            private = content | {"response_type": "ephemeral", "replace_original": False}
+            ways.append(lambda: self._api.post_to(url, "response_url", private | _NO_UNFURLING))
+        if whisper.channel:
+            where = {"channel": whisper.channel, "user": whisper.user, "thread_ts": whisper.thread}
+            ways.append(lambda: self._api.call("chat.postEphemeral", **where, **content))
+        for way in ways:
+            with suppress(Refused):
+                await way()
+                break
+        else:
+            await self._send("chat.postMessage", whisper, {"channel": whisper.user} | _NO_UNFURLING)
+        await self._store.sent(row.key, row.revision)
+
+    async def upload(self, row: Unsent, upload: Upload) -> None:
+        where = await self._destination(row, upload)
+        if where and not await self._find(row, *where, lambda posted: row.file in _files(posted)):
+            # A file can be shared only once, so finishing the earlier upload cannot double it.
+            file = row.file or await self._transfer(row, upload)
+            if file:
+                await self._store.attempt(row.key, file)
+                await self._api.call(
+                    "files.completeUploadExternal",
+                    files=json.dumps([{"id": file, "title": shorten(upload.title, 200)}]),
+                    channel_id=where[0],
+                    thread_ts=where[1],
+                )
+        await self._store.sent(row.key, row.revision)
+
+    async def _transfer(self, row: Unsent, upload: Upload) -> str | None:
+        data = await self._make_file(upload.recipe) if upload.recipe else row.data
+        if not data:
+            return None
+        slot = await self._api.call(
+            "files.getUploadURLExternal", filename=upload.name, length=str(len(data))
+        )
+        await self._api.post_to(slot["upload_url"], "upload", data)
+        return str(slot["file_id"])
+
+    async def _edit(self, row: Unsent, place: Place, message: Message) -> None:
+        try:
+            await self._send("chat.update", message, {"channel": place.channel, "ts": place.ts})
+        except Refused as refused:
+            if refused.code == "message_not_found":
+                raise Deleted from None
+            raise
+        await self._store.sent(row.key, row.revision)
+
+    async def _send(self, method: str, message: Message | Whisper, address: Json) -> Json:
+        content = message.arguments()
+        try:
+            return await self._api.call(method, **address, **content)
+        except Refused as refused:
+            if refused.code not in _BAD_CONTENT:
+                raise
+            log.error("Slack refused the blocks of %s (%s)", message.key, refused.code)
+        # The gist and the right buttons are better than a missing card, or one with stale buttons.
+        controls = [block for block in content["blocks"] if block["type"] == "actions"]
+        content["blocks"] = [section(content["text"]), *controls]
+        return await self._api.call(method, **address, **content)
+
+    async def _destination(
+        self, row: Unsent, message: Message | Upload
+    ) -> tuple[str, str | None] | None:
+        """The channel and thread. None for a reply to a message that was never posted."""
+        if row.parent is None:
+            return message.channel, message.thread
+        parent = await self._store.place(row.parent)
+        return (parent.channel, message.thread or parent.ts) if parent else None
+
+    async def _find(
+        self, row: Unsent, channel: str, thread: str | None, is_it: Callable[[Json], bool]
+    ) -> Place | None:
+        """Look for an earlier attempt that went unanswered."""
+        if row.attempted_at is None or is_user(channel):
+            return None
+        pages = self._api.paged(
+            "conversations.replies" if thread else "conversations.history",
+            "messages",
+            channel=channel,
+            ts=thread,
+            limit="200",
+            include_all_metadata="true",
+        )
+        # Where we may not look, a doubled message is better than a lost one.
+        with suppress(Refused):
+            async for page in pages:
+                if found := next(filter(is_it, page), None):
+                    return Place(channel, found["ts"])
+                if not thread and page and float(page[-1]["ts"]) < row.attempted_at - _CLOCK_SKEW:
+                    break
+        return None
+
+
+def _mark(posted: Json) -> object:
+    return ((posted.get("metadata") or {}).get("event_payload") or {}).get("key")
+
+
+def _files(posted: Json) -> list[str]:
+    return [file["id"] for file in posted.get("files") or []]

@@ -1,0 +1,114 @@
+"""Checks of the tokens and scopes, for start-up and for `thesis doctor`."""
+
+from collections import Counter
+
+import aiohttp
+
+from bot.slack.api import TIMEOUT, InDoubt, Refused, SlackApi
+from bot.slack.request import Identity
+from core.errors import BadInput, OutsideFailure, ThesisError
+from core.settings import Settings
+
+SCOPES = {
+    "commands": "/thesis",
+    "chat:write": "cards and replies",
+    "files:read": "uploaded filings",
+    "files:write": "charts and exports",
+    "channels:history": "mentions and uploads in channels",
+    "groups:history": "mentions and uploads in private channels",
+    "im:history": "direct messages",
+    "channels:read": "who is in a channel",
+    "groups:read": "who is in a private channel",
+}
+"""What manifest.yml asks for, and what each is needed for."""
+
+_PATIENCE = 5
+_BOT_TOKEN = "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page."
+_APP_TOKEN = (
+    "On the app's Basic Information page, make an app-level token (xapp-…) with connections:write."
+)
+
+
+def bot_token(settings: Settings) -> str:
+    if settings.slack_bot_token is None:
+        raise BadInput(f"SLACK_BOT_TOKEN is not set. {_BOT_TOKEN}")
+    if not settings.slack_api_url.startswith(("https://", "http://")):
+        raise BadInput("SLACK_API_URL is not a web address. Unset it to use Slack itself.")
+    return settings.slack_bot_token.get_secret_value().strip()
+
+
+def app_token(settings: Settings) -> str | None:
+    """None if requests are to come over HTTP."""
+    if settings.slack_app_token:
+        return settings.slack_app_token.get_secret_value().strip()
+    if settings.slack_signing_secret:
+        return None
+    raise BadInput(f"SLACK_APP_TOKEN is not set. {_APP_TOKEN} For HTTP, set SLACK_SIGNING_SECRET.")
+
+
+async def identify(api: SlackApi) -> Identity:
+    reply = await _try_token(api, "auth.test", "SLACK_BOT_TOKEN", _BOT_TOKEN)
+    if not reply.get("user_id"):
+        raise BadInput(f"SLACK_BOT_TOKEN is not a bot's token. {_BOT_TOKEN}")
+    return Identity.model_validate(reply)
+
+
+async def socket_address(api: SlackApi, token: str) -> str:
+    as_app = SlackApi(api.session, api.client.base_url, token, api.errors)
+    reply = await _try_token(as_app, "apps.connections.open", "SLACK_APP_TOKEN", _APP_TOKEN)
+    return str(reply["url"])
+
+
+def missing_scopes(api: SlackApi) -> str | None:
+    missing = [scope for scope in SCOPES if api.scopes is not None and scope not in api.scopes]
+    if not missing:
+        return None
+    needs = ", ".join(f"{scope} (for {SCOPES[scope]})" for scope in missing)
+    return f"The app lacks {needs}. Paste manifest.yml into its App Manifest, and reinstall it."
+
+
+async def diagnose(settings: Settings) -> list[tuple[str, bool, str]]:
+    """Each check's name, whether it passed, and what was found or what to do."""
+    try:
+        token = bot_token(settings)
+    except BadInput as error:
+        return [("Slack bot token", False, str(error))]
+    async with aiohttp.ClientSession(timeout=TIMEOUT, trust_env=True) as session:
+        api = SlackApi(session, settings.slack_api_url, token, Counter())
+        return [*await _check_bot(api), await _check_delivery(api, settings)]
+
+
+async def _check_bot(api: SlackApi) -> list[tuple[str, bool, str]]:
+    try:
+        bot = await identify(api)
+    except ThesisError as error:
+        return [("Slack bot token", False, str(error))]
+    missing = missing_scopes(api)
+    granted = "All are granted." if api.scopes else "Slack did not list them."
+    return [
+        ("Slack bot token", True, f"Signed in to {bot.team or bot.team_id} as {bot.user_id}."),
+        ("Slack scopes", not missing, missing or granted),
+    ]
+
+
+async def _check_delivery(api: SlackApi, settings: Settings) -> tuple[str, bool, str]:
+    try:
+        if (token := app_token(settings)) is None:
+            return "Slack signing secret", True, "Set. Requests are taken at /slack/events."
+        await socket_address(api, token)
+    except ThesisError as error:
+        return "Slack app token", False, str(error)
+    return "Slack app token", True, "Socket Mode can connect."
+
+
+async def _try_token(api: SlackApi, method: str, name: str, step: str) -> dict[str, object]:
+    if not (api.token.isascii() and api.token.isprintable()):
+        raise BadInput(f"{name} has characters that no token has. {step}")
+    try:
+        return await api.ask(method, patience=_PATIENCE)
+    except Refused as refused:
+        raise BadInput(f"Slack refused {name} ({refused.code}). {step}") from None
+    except InDoubt:
+        raise OutsideFailure(
+            "Slack could not be reached. Check the network, and SLACK_API_URL if it is set."
+        ) from None

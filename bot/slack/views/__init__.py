@@ -1,0 +1,1 @@
+"""Records in, blocks out. Nothing here calls Slack or the desk."""

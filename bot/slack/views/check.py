@@ -1,0 +1,94 @@
+"""Everything that a check should have in its channel, as it stands now."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from bot.slack.blocks import is_user, section
+from bot.slack.messages import Content, Message, Outgoing, Rank, Upload, Whisper
+from bot.slack.views.card import card, repeats_card
+from bot.slack.views.evidence import evidence
+from bot.slack.views.summary import controls, last_reviewer, standing, summary
+from core.clock import now
+from core.runs.delta import Delta, Showing
+from core.runs.run import Run, RunState
+
+REPEATS_A_CARD = 8
+
+_PROGRESS_SECONDS = 1.0
+_JUST_ENDED = timedelta(minutes=10)
+_REVIEWED = (RunState.COMMITTED, RunState.UNCHANGED, RunState.VERSION_CONFLICT)
+
+
+def run_key(run_id: str, *parts: str) -> str:
+    """With no parts, the key of the run's first message, under which its notices go."""
+    return " ".join(["run", run_id, *parts])
+
+
+def subject_of(key: str) -> tuple[str | None, str | None]:
+    """The run and the claim that the message with this key is about."""
+    match key.split():
+        case ["run", run_id, "card", claim]:
+            return run_id, claim
+        case ["run", run_id, *_]:
+            return run_id, None
+    return None, None
+
+
+def draw_check(run: Run, channel: str) -> Iterator[Outgoing]:
+    def post(key: str, content: Content, keep: bool) -> Message:
+        rank = Rank.WATCHED if run.background else Rank.CARD
+        owner = run.requested_by if is_user(run.requested_by) else None
+        return Message(key=key, channel=channel, rank=rank, owner=owner, keep=keep, **dict(content))
+
+    def thread(parent: Message, delta: Delta) -> Iterator[Outgoing]:
+        if delta.retrieved:
+            reply = post(run_key(run.id, "evidence", delta.claim.id), evidence(run, delta), False)
+            yield reply.but(parent=parent.key, rank=Rank.EVIDENCE, keep=parent.keep)
+            if delta.verdict.figure:
+                yield _chart(run, delta, parent)
+
+    first = post(run_key(run.id), summary(run), run.open or bool(controls(run)))
+    yield first.but(delay=_PROGRESS_SECONDS if run.state is RunState.RUNNING else 0)
+    # Worst first, but what needs reading comes after every verdict, as it takes longest.
+    ranked = sorted(run.deltas, key=lambda delta: (delta.unknown, delta.verdict.status.rank))
+    for delta in ranked:
+        if delta.showing in (Showing.CHANGE, Showing.READING):
+            key = run_key(run.id, "card", delta.claim.id)
+            yield (message := post(key, card(run, delta), delta in run.pending))
+            yield from thread(message, delta)
+    for number, deltas in enumerate(_repeats(run)):
+        key, is_open = run_key(run.id, "repeats", str(number)), run.open and _any_pending(deltas)
+        yield (message := post(key, repeats_card(run, deltas), is_open))
+        for delta in deltas:
+            yield from thread(message, delta)
+    yield from _closing_word(run, channel)
+
+
+def _any_pending(deltas: Sequence[Delta]) -> bool:
+    return any(delta.pending for delta in deltas)
+
+
+def _repeats(run: Run) -> list[list[Delta]]:
+    repeats = [delta for delta in run.deltas if delta.showing is Showing.REPEAT]
+    return [repeats[n : n + REPEATS_A_CARD] for n in range(0, len(repeats), REPEATS_A_CARD)]
+
+
+def _chart(run: Run, delta: Delta, parent: Message) -> Upload:
+    return Upload(
+        key=run_key(run.id, "chart", delta.claim.id, str(delta.revision)),
+        channel=parent.channel,
+        parent=parent.key,
+        name=f"{delta.claim.id}.png",
+        title=delta.claim.text,
+        recipe=("run_chart", run.id, delta.claim.id),
+        keep=parent.keep,
+    )
+
+
+def _closing_word(run: Run, channel: str) -> Iterator[Whisper]:
+    """By the last card the summary has scrolled away, so its reviewer is told how it ended."""
+    user = last_reviewer(run)
+    fresh = run.ended_at and now() - run.ended_at < _JUST_ENDED
+    if user and fresh and run.state in _REVIEWED and not run.replaced_by:
+        blocks = [section(standing(run)), *controls(run)]
+        yield Whisper(key=run_key(run.id, "ended"), user=user, channel=channel, blocks=blocks)

@@ -1,0 +1,53 @@
+"""The reply under a card: every condition that was tested, and the passages in full."""
+
+from bot.slack.blocks import (
+    MESSAGE_BLOCKS,
+    MESSAGE_BYTES,
+    Block,
+    bold,
+    context,
+    escape,
+    section,
+    size,
+)
+from bot.slack.messages import Content
+from bot.slack.views.card import filings_of
+from bot.slack.views.citations import passages
+from core.figures.figure import Check
+from core.filings.citation import Citation
+from core.runs.delta import Delta
+from core.runs.run import Run
+
+_QUOTE = 2400
+_ASK = "Ask about it here: mention Thesis, as in “why did the margin fall?”"
+
+
+def evidence(run: Run, delta: Delta) -> Content:
+    # The same after a reviewer sets the state, so that a click costs no second edit.
+    verdict, filings = delta.overruled or delta.verdict, filings_of(run)
+    title = f"Evidence for {bold(delta.claim.text, 300)}"
+    checks = {check.falsifier: check for check in verdict.checks}
+    lines = [_tested(checks[None])] if None in checks else []
+    for number, falsifier in enumerate(delta.claim.falsifiers):
+        untested = " (not tested)" if falsifier.text in verdict.untested else ""
+        lines.append(f"Wrong if: {escape(falsifier.text, 300)}{untested}")
+        lines += [_tested(checks[number])] if number in checks else []
+    blocks = [section(title, *lines), *passages(verdict.citations, filings, _QUOTE)]
+    rest = [one for one in verdict.pack if not any(_within(one, c) for c in verdict.citations)]
+    heading: list[Block] = [section("*More that bears on it*")] if verdict.citations else []
+    for citation in rest:
+        more = [*heading, *passages([citation], filings, _QUOTE)]
+        whole = [*blocks, *more, context(_ASK)]
+        if len(whole) <= MESSAGE_BLOCKS and size(whole) <= MESSAGE_BYTES:
+            blocks, heading = blocks + more, []
+    return Content(blocks=[*blocks, context(_ASK)], text=title)
+
+
+def _tested(check: Check) -> str:
+    found = f"{escape(check.figure.period)}: {escape(check.figure.working, 400)}"
+    words = ("holds", "missed") if check.falsifier is None else ("met", "not met")
+    return f"      Read as: {escape(check.read_as, 300)}. {found}, {words[not check.holds]}"
+
+
+def _within(inner: Citation, outer: Citation) -> bool:
+    return inner.filing == outer.filing and outer.start <= inner.start and inner.end <= outer.end

@@ -1,0 +1,130 @@
+"""The message above a run's cards: its progress, then its findings, then how it ended."""
+
+from bot.slack.blocks import (
+    Block,
+    actions,
+    bold,
+    button,
+    context,
+    count,
+    dotted,
+    escape,
+    is_user,
+    link,
+    person,
+    prose,
+    section,
+)
+from bot.slack.messages import Content
+from bot.slack.views.card import filings_of, outcome, why_unknown
+from bot.slack.views.citations import source
+from bot.slack.views.states import MARK, tally
+from core.runs.delta import Decision, Showing
+from core.runs.run import Run, RunState
+
+_MOST_LINES = 12
+_STEPS = {
+    "read": "Reading the filing",
+    "measure": "Working out the figures",
+    "retrieve": "Finding the passages",
+    "judge": "Reading the passages",
+}
+
+
+def summary(run: Run) -> Content:
+    filing = run.filing
+    checked = link(filing.url, filing.title) if filing else None
+    title = dotted(bold(run.ticker), checked)
+    states = tally(delta.verdict.status for delta in run.deltas if delta.showing)
+    blocks = [section(title, escape(run.title, 300) if run.title != run.ticker else None, states)]
+    warnings = [f"⚠️ {prose(warning)}" for warning in run.warnings]
+    blocks += [section(*lines) for lines in (warnings, _news(run), _unsettled(run)) if lines]
+    blocks += [section(standing(run)), *controls(run)]
+    asked = "from EDGAR" if run.background else f"asked by {person(run.requested_by)}"
+    against = run.baselines and f"compared with the {escape(run.baselines[0].title, 80)}"
+    blocks.append(context(dotted(f"Run `{run.id}`", asked, against or None)))
+    name = escape(filing.title, 80) if filing else None
+    return Content(blocks=blocks, text=f"{dotted(bold(run.ticker), name)}\n{standing(run)}")
+
+
+def standing(run: Run) -> str:
+    """Where the run stands, in a line."""
+    thesis, left = escape(run.thesis or run.ticker), len(run.pending)
+    waiting = f"{count(left, 'claim')} still open. *Nothing is saved yet*"
+    if run.replaced_by:
+        return f"Checked again in run `{run.replaced_by}`, which keeps the decisions that apply."
+    match run.state:
+        case RunState.RUNNING:
+            progress = f"⏳ {_STEPS.get(run.step, 'Working')}…"
+            return f"{progress} {waiting}." if left else progress
+        case RunState.AWAITING_REVIEW:
+            return f"{waiting}: that happens with the last decision." if left else "⏳ Saving…"
+        case RunState.COMMITTED:
+            return f"✅ *Saved as version {run.version}* of {thesis}: {_decisions(run)}."
+        case RunState.UNCHANGED:
+            decided = _decisions(run) or "there was nothing to decide"
+            return f"*Unchanged:* {decided}, so {thesis} stays at version {run.base_version}."
+        case RunState.VERSION_CONFLICT:
+            return (
+                f"⚠️ *Version conflict:* {thesis} changed during this review, so nothing was "
+                "saved. Re-check keeps the decisions that still apply."
+            )
+        case RunState.CANCELLED:
+            by = f" by {person(run.ended_by)}" if run.ended_by else ""
+            return f"*Cancelled*{by}. Nothing was saved."
+        case RunState.FAILED:
+            return f"❌ *The check failed*, and nothing was saved. {prose(run.error or '')}"
+
+
+def controls(run: Run) -> list[Block]:
+    if run.state is RunState.VERSION_CONFLICT and not run.replaced_by:
+        return [actions(button("Re-check", "recheck", run.id, "primary"))]
+    if not run.pending:
+        return []
+    skipped = sum(delta.unknown for delta in run.pending)
+    row = actions(
+        button("Approve the rest", "approve_rest", run.id), button("Cancel", "cancel", run.id)
+    )
+    note = f"Approve the rest skips the {count(skipped, 'claim')} with no verdict."
+    return [row, context(note)] if skipped else [row]
+
+
+def last_reviewer(run: Run) -> str | None:
+    """The Slack user whose decision ended the run."""
+    made = [(d.decided_at, d.decided_by) for d in run.deltas if d.decided_at and d.decided_by]
+    return max(made)[1] if made and is_user(max(made)[1]) else None
+
+
+def _decisions(run: Run) -> str:
+    kinds = (Decision.APPROVED, Decision.REJECTED, Decision.SKIPPED)
+    made = [d.decision for d in run.deltas if not d.superseded_by]
+    return ", ".join(f"{made.count(kind)} {kind}" for kind in kinds if kind in made)
+
+
+def _news(run: Run) -> list[str]:
+    claims = {delta.claim.id: f"“{escape(delta.claim.text, 90)}”" for delta in run.deltas}
+    lines = [
+        f"• No longer reported: {bold(metric, 120)}. It bears on {claims[claim]}"
+        for claim, metric in run.no_longer_reported.items()
+    ]
+    lines += [
+        f"• Risk factor {risk.kind}: {bold(risk.title, 200)} "
+        f"({source(risk.citation, filings_of(run))}). It bears on {claims[risk.claim]}"
+        for risk in run.risk_changes
+    ]
+    return ["*What is new*", *_capped(lines)] if lines else []
+
+
+def _unsettled(run: Run) -> list[str]:
+    lines = [
+        f"{MARK[delta.verdict.status]} {escape(delta.claim.text, 160)}: "
+        + (outcome(run, delta) if delta.decided else f"_{why_unknown(delta.verdict)}_")
+        for delta in run.deltas
+        if delta.showing is Showing.LINE
+    ]
+    return ["*Not settled by this filing*", *_capped(lines)] if lines else []
+
+
+def _capped(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_LINES
+    return [*lines[:_MOST_LINES], f"…and {more} more"] if more > 1 else lines

@@ -1,0 +1,198 @@
+"""Messages by key: what each should say, and how much of that has been sent."""
+
+import hashlib
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.store.database import Database
+
+# A message that is not kept gives up its content once that has been sent.
+_FORGET_CONTENT = (
+    "UPDATE outbox SET body = NULL, data = NULL WHERE key = ? AND wanted = sent AND NOT keep"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    key: str
+    lane: str
+    """Messages in one lane go one at a time, lowest rank first."""
+    rank: int
+    parent: str | None
+    body: str
+    data: bytes | None
+    keep: bool
+    """Whether to post it again if somebody deletes it."""
+    delay: float
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.body.encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    channel: str
+    ts: str
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    key: str
+    rank: int
+    posted: bool
+    due: float
+
+
+@dataclass(frozen=True, slots=True)
+class Unsent:
+    key: str
+    body: str
+    data: bytes | None
+    revision: int
+    place: Place | None
+    parent: str | None
+    attempted_at: float | None
+    file: str | None
+
+
+class OutboxStore:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def want(self, messages: Sequence[Wanted]) -> set[str]:
+        """Record what the messages should say. Returns the lanes that now have more to send."""
+        lanes = set()
+        async with self._db.transaction():
+            rows = await self._db.all(
+                "SELECT key, digest, keep, lane FROM outbox"
+                " WHERE key IN (SELECT value FROM json_each(?))",
+                [json.dumps([message.key for message in messages])],
+            )
+            known = {row["key"]: row for row in rows}
+            for message in messages:
+                row = known.get(message.key)
+                if row is None or row["digest"] != message.digest:
+                    await self._write(message)
+                    lanes.add(row["lane"] if row else message.lane)
+                elif row["keep"] != message.keep:
+                    await self._db.execute(
+                        "UPDATE outbox SET keep = ?, body = ?, data = ? WHERE key = ?",
+                        [message.keep, message.body, message.data, message.key],
+                    )
+                    await self._db.execute(_FORGET_CONTENT, [message.key])
+        return lanes
+
+    async def lanes(self) -> list[str]:
+        rows = await self._db.all("SELECT DISTINCT lane FROM outbox WHERE wanted > sent")
+        return [row["lane"] for row in rows]
+
+    async def waiting(self, lane: str) -> list[Waiting]:
+        """In the order to send them, without replies whose parent has yet to be posted."""
+        rows = await self._db.all(
+            "SELECT key, rank, ts, due FROM outbox AS reply WHERE lane = ? AND wanted > sent"
+            " AND NOT EXISTS (SELECT 1 FROM outbox"
+            "   WHERE key = reply.parent AND ts IS NULL AND wanted > sent)"
+            " ORDER BY rank, id",
+            [lane],
+        )
+        return [Waiting(row["key"], row["rank"], bool(row["ts"]), row["due"]) for row in rows]
+
+    async def lanes_under(self, key: str) -> list[str]:
+        sql = "SELECT DISTINCT lane FROM outbox WHERE parent = ? AND wanted > sent"
+        return [row["lane"] for row in await self._db.all(sql, [key])]
+
+    async def unsent(self, key: str) -> Unsent:
+        (row,) = await self._db.all("SELECT * FROM outbox WHERE key = ?", [key])
+        return Unsent(
+            key=key,
+            body=row["body"],
+            data=row["data"],
+            revision=row["wanted"],
+            place=Place(row["channel"], row["ts"]) if row["ts"] else None,
+            parent=row["parent"],
+            attempted_at=row["attempted_at"],
+            file=row["file"],
+        )
+
+    async def place(self, key: str) -> Place | None:
+        row = await self._db.one("SELECT channel, ts FROM outbox WHERE key = ?", [key])
+        return Place(row["channel"], row["ts"]) if row and row["ts"] else None
+
+    async def key_at(self, place: Place) -> str | None:
+        sql = "SELECT key FROM outbox WHERE channel = ? AND ts = ?"
+        row = await self._db.one(sql, [place.channel, place.ts])
+        return str(row["key"]) if row else None
+
+    async def attempt(self, key: str, file: str | None = None) -> None:
+        await self._db.execute(
+            "UPDATE outbox SET attempted_at = coalesce(attempted_at, ?), file = ? WHERE key = ?",
+            [time.time(), file, key],
+        )
+
+    async def never_arrived(self, key: str) -> None:
+        await self._db.execute("UPDATE outbox SET attempted_at = NULL WHERE key = ?", [key])
+
+    async def sent(self, key: str, revision: int, place: Place | None = None) -> None:
+        """Record that there is no more to do for `revision`, and where a new post landed."""
+        channel, ts = (place.channel, place.ts) if place else (None, None)
+        async with self._db.transaction():
+            await self._db.execute(
+                "UPDATE outbox SET sent = max(sent, ?), attempted_at = NULL,"
+                " channel = coalesce(?, channel), ts = coalesce(?, ts) WHERE key = ?",
+                [revision, channel, ts, key],
+            )
+            await self._db.execute(_FORGET_CONTENT, [key])
+
+    async def deleted(self, place: Place) -> set[str]:
+        """Want a deleted message again, with its replies, if it is kept. Returns their lanes."""
+        async with self._db.transaction():
+            rows = await self._db.all(
+                "WITH gone AS (SELECT key FROM outbox WHERE channel = ? AND ts = ? AND keep)"
+                " UPDATE outbox SET ts = NULL, file = NULL, wanted = wanted + 1"
+                " WHERE keep AND (key IN gone OR parent IN gone) RETURNING lane",
+                [place.channel, place.ts],
+            )
+        return {row["lane"] for row in rows}
+
+    async def forget(self, older_than: float) -> None:
+        """Drop the record of old replies that have no place in Slack to be updated at."""
+        await self._db.execute(
+            "DELETE FROM outbox WHERE wanted = sent AND ts IS NULL AND parent IS NULL AND due < ?",
+            [time.time() - older_than],
+        )
+
+    async def depth(self) -> int:
+        (row,) = await self._db.all("SELECT count(*) FROM outbox WHERE wanted > sent")
+        return int(row[0])
+
+    async def cursor(self, name: str) -> int:
+        row = await self._db.one("SELECT position FROM cursors WHERE name = ?", [name])
+        return int(row["position"]) if row else 0
+
+    async def move_cursor(self, name: str, position: int) -> None:
+        await self._db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", [name, position])
+
+    async def _write(self, message: Wanted) -> None:
+        # The delay holds back edits only, and a stream of them does not keep putting it off.
+        await self._db.execute(
+            "INSERT INTO outbox (key, lane, rank, parent, digest, body, data, keep, due)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET"
+            " digest = excluded.digest, body = excluded.body, data = excluded.data,"
+            " keep = excluded.keep, wanted = wanted + 1,"
+            " due = min(excluded.due + ?, CASE WHEN wanted > sent THEN due ELSE 1e18 END)",
+            [
+                message.key,
+                message.lane,
+                message.rank,
+                message.parent,
+                message.digest,
+                message.body,
+                message.data,
+                message.keep,
+                time.time(),
+                message.delay,
+            ],
+        )
