@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
+from core.evidence.abbreviations import abbreviations
 from core.evidence.recent import per_document
 from core.evidence.terms import is_figure, terms
 from core.evidence.units import Unit, units_of
@@ -25,9 +26,10 @@ HEADINGS = 0.6
 NEXT_SENTENCE = 0.45
 SAME_PARAGRAPH = 0.3
 
-_LENGTH_PENALTY = 0.3  # BM25's b. The usual 0.75 lets fragments beat the sentences with the facts.
-_SATURATION = 0.5  # BM25's k1. In one sentence, saying a word twice adds little.
+LENGTH_PENALTY = 0.3  # BM25's b. The usual 0.75 lets fragments beat the sentences with the facts.
+SATURATION = 0.5  # BM25's k1. In one sentence, saying a word twice adds little.
 _RAREST = 5.5  # Past this, a word is rare by chance, and says no more about the subject.
+COMMONEST = 1.0  # A filing repeats what matters to it, so a common word still counts.
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CAPTION = 240
 
@@ -36,7 +38,7 @@ class _BM25(BM25Okapi):  # type: ignore[misc]
     def _calc_idf(self, counts: dict[str, int]) -> None:
         # Lucene's form. The library's own is zero or less for a term in half of the units.
         self.idf = {
-            term: min(_RAREST, math.log(1 + (self.corpus_size - count + 0.5) / (count + 0.5)))
+            term: COMMONEST + min(_RAREST, math.log((self.corpus_size + 1) / (count + 0.5)))
             for term, count in counts.items()
         }
 
@@ -68,9 +70,16 @@ class Index:
         self._paragraph = np.array([unit.passage.id for unit in units], np.intp)
         self._follows = self._paragraph[1:] == self._paragraph[:-1]
 
+        self.spelled_out = {
+            term: terms(name)
+            for short, name in abbreviations(document.text).items()
+            for term in terms(short)
+        }
+        """The words of each abbreviation that the filing defines."""
+
         # The blank unit keeps the library from dividing by zero on a filing with no words.
         self._bm25 = _BM25(
-            [*map(vocabulary().with_concepts, self.words), [""]], k1=_SATURATION, b=_LENGTH_PENALTY
+            [*map(self._expanded, self.words), [""]], k1=SATURATION, b=LENGTH_PENALTY
         )
         self._holding: dict[str, list[int]] = defaultdict(list)
         for number, counts in enumerate(self._bm25.doc_freqs[:-1]):
@@ -89,8 +98,12 @@ class Index:
         )
         self._headings = _Surroundings(_headings(document, unit) for unit in units)
 
+    def _expanded(self, words: list[str]) -> list[str]:
+        meant = [part for word in words for part in self.spelled_out.get(word, ())]
+        return vocabulary().with_concepts([*words, *meant])
+
     def rarity(self, term: str) -> float:
-        return float(self._bm25.idf.get(term, _RAREST))
+        return float(self._bm25.idf.get(term, COMMONEST + _RAREST))
 
     def within(self, term: str) -> Scores:
         """BM25 of each unit's own words."""

@@ -101,6 +101,8 @@ class Keywords:
     def _match(self, idea: Idea) -> Scores:
         each = [self.index.around(word) for word in idea.words]
         match: Scores = np.sum(each, axis=0) / len(each)
+        if spelled := self.index.spelled_out.get(" ".join(idea.words)):
+            match = np.maximum(match, np.min([self.index.around(word) for word in spelled], axis=0))
         if idea.has(Role.ITEM) and len(each) > 1:
             match *= PART_OF_ITEM
         for concept in idea.concepts:

@@ -6,7 +6,7 @@ from core.evidence.sentences import sentences
 
 _POSSIBILITY = re.compile(
     r"\b(?:could|might|would|(?-i:may|MAY)|(?-i:May)(?= [A-Z][a-z]+ )|no (?:assurances?|guarantee)"
-    r"|(?:cannot|can ?not|unable to) (?:\w+ )?(?:assure|guarantee|predict|ensure|be (?:certain|sure))"
+    r"|(?:can ?not|unable to) (?:\w+ )?(?:assure|guarantee|predict|ensure|be (?:certain|sure))"
     r"|can (?:also )?(?:\w+ly|be|cause|lead|result|affect|harm|disrupt|impact|make|have|increase)"
     r"|it is (?:reasonably )?possible|risks? (?:that|of)|(?:subject|exposed) to (?:\w+ ){0,3}risks"
     r"|(?:vulnerable|susceptible) to)\b"

@@ -29,7 +29,7 @@ class _Wording:
 
     def __init__(self, document: Document) -> None:
         self._prose: list[str] = []
-        printed = []
+        printed: list[str] = []
         for passage in document.passages:
             if passage.kind is PassageKind.FURNITURE:
                 continue

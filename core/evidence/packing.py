@@ -163,7 +163,7 @@ def best_passages(document: Document, ranking: Ranking, top: int) -> list[Citati
 
 
 def _order(ranking: Ranking) -> list[int]:
-    """The rows that a measure needs are sure of a place, and go first if their statement is named."""
+    """The rows that a measure needs are sure of a place, and lead if their statement is named."""
     lead = 0 if ranking.query.statements else LEADING
     return list(dict.fromkeys([*ranking.fused[:lead], *ranking.line_items, *ranking.fused]))
 

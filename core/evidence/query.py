@@ -21,13 +21,15 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _FISCAL_YEAR = re.compile(r"\b(?:FY|CY) ?'?(?:20)?(\d\d)\b", re.IGNORECASE)
 _PART_OF_YEAR = re.compile(r"\b([1-4][QH]|[QH][1-4])'?(?:20)?(\d\d)\b")
 _SUFFIXED_AMOUNT = re.compile(r"(?<=\d)(?:bn|mm|mn|[mkx]|bps?|pts?|pp|s|%)(?![a-z])")
+_OPERATING_RATIO = re.compile(r"^OR\b|\bOR(?= (?:stays|is|of|below|under|above|over|improves)\b)")
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w&]*|\b[A-Za-z]+[A-Z\d][\w&]*")
 _INSTRUCTION = re.compile(
     r"(?:please |then )?(?:answer|round|assume|respond|give|provide|base|use|state|explain|if)\b",
     re.IGNORECASE,
 )
 _QUANTITY = re.compile(
-    r"[$€£%]|\d(?:bn|m|k|x| ?bps)\b|\b(?:y/y|q/q|yoy|digits?|teens|percent|[mb]illion"
+    r"[$€£%<>≤≥]|\b(?:above|below|under|over|than|least|tops?|exceeds?) \d|"
+    r"\d(?:bn|m|k|x| ?bps)\b|\b(?:y/y|q/q|yoy|digits?|teens|percent|[mb]illion"
     r"|how (?:much|many)|ratio|margins?|grow\w*|outgrow\w*)\b",
     re.IGNORECASE,
 )
@@ -63,6 +65,7 @@ class Query:
     statements: frozenset[SectionKind]
     """The financial statements that it names."""
     quantitative: bool
+    years: frozenset[int]
 
     def mentions(self, term: str) -> bool:
         return any(concept.term == term for idea in self.ideas for concept in idea.concepts)
@@ -97,11 +100,14 @@ def understand(text: str, document: Document) -> Query:
             c.statement for c in concepts if c.role is Role.STATEMENT and c.statement
         ),
         quantitative=quantitative,
+        years=frozenset(int(w) for i in ideas.values() for w in i.words if _YEAR.fullmatch(w)),
     )
 
 
 def _spelled_out(text: str) -> str:
     text = _PART_OF_YEAR.sub(r"\1 20\2", _FISCAL_YEAR.sub(r"20\1", text))
+    if not text.isupper():
+        text = _OPERATING_RATIO.sub("operating ratio", text)
     return _SUFFIXED_AMOUNT.sub("", text)
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import chain
 
 from core.evidence.index import Index, index_of
@@ -11,7 +12,7 @@ from core.evidence.keywords import Keywords
 from core.evidence.modality import is_hypothetical
 from core.evidence.novelty import is_carried_over
 from core.evidence.query import Query, understand
-from core.evidence.units import gist
+from core.evidence.units import Unit, gist
 from core.filings.document import Document
 from core.services.embeddings import Vectors
 
@@ -30,6 +31,12 @@ CANDIDATES = 16
 HYPOTHETICAL = 0.7
 CARRIED_OVER = 0.85
 POINTER = 0.6
+NO_FIGURE = 0.9
+NO_FIGURE_WHEN_ASKED = 0.7
+STALE = 0.85
+
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?(?:%|percent|[mb]illion|basis|points)|\d[,.]\d")
 
 _POINTS_ELSEWHERE = re.compile(
     r"^\W*(?:see|refer to|for (?:\w+ ){0,2}(?:information|discussion|details?|description))\b"
@@ -71,8 +78,9 @@ def rank(
         weights.append(TOGETHER_WEIGHT)
     weights = [weight / sum(weights) for weight in weights]
 
+    query = searches[-1].query
     scored = [search.scores() for search in searches]
-    worth = {n: _worth(document, index, n, baselines) for n in set(chain(*scored))}
+    worth = {n: _worth(document, index.units[n], query, baselines) for n in set(chain(*scored))}
     by_keyword = [_ordered({n: s * worth[n] for n, s in each.items()}) for each in scored]
     keyword = fuse(zip(by_keyword, weights, strict=True))
 
@@ -98,7 +106,7 @@ def rank(
     rows = [*searches[len(parts) :], *parts]
     return Ranking(
         index=index,
-        query=searches[-1].query,
+        query=query,
         keyword=keyword,
         vector=vector,
         fused=fused,
@@ -121,13 +129,18 @@ def _ordered(scores: dict[int, float]) -> list[int]:
     return sorted(scores, key=lambda number: (-scores[number], number))
 
 
-def _worth(document: Document, index: Index, number: int, baselines: Sequence[Document]) -> float:
+def _worth(document: Document, unit: Unit, query: Query, baselines: Sequence[Document]) -> float:
     """What has happened goes before what could, and news before boilerplate."""
-    unit = index.units[number]
     if unit.is_row:
         return 1
     text = document.text[unit.start : unit.end]
     worth = HYPOTHETICAL if is_hypothetical(text) else 1
     if _POINTS_ELSEWHERE.search(text):
         worth *= POINTER
+    years = {int(year) for year in _YEAR.findall(text)}
+    if not _AMOUNT.search(text):
+        worth *= NO_FIGURE_WHEN_ASKED if query.quantitative else 1 if years else NO_FIGURE
+    if years and document.period_end and years.isdisjoint(query.years):
+        # The year that it reports on may have begun in the calendar year before.
+        worth *= STALE if max(years) < (document.period_end - timedelta(days=270)).year else 1
     return worth * CARRIED_OVER if is_carried_over(text, baselines) else worth

@@ -1,4 +1,4 @@
-"""Vectors on disk, in Chroma. It is only a cache: whatever goes wrong, it is emptied and refilled."""
+"""Vectors on disk, in Chroma. It is only a cache, so whatever goes wrong, it starts afresh."""
 
 import hashlib
 import logging
@@ -47,7 +47,7 @@ class Shelf:
         return self._owner.is_locked
 
     def open(self) -> bool:
-        """Whether this process owns the folder. Asking again may succeed, once the owner has gone."""
+        """Whether this process owns the folder. It may later, once the owner has gone."""
         with self._lock:
             if self.is_open or self._closed or self._failures >= _REBUILDS:
                 return self.is_open

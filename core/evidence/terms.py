@@ -26,7 +26,7 @@ _SPELLINGS = (
 # Stemming would merge each of these with a word that means something else in a filing.
 _UNSTEMMED = frozenset(
     """marketing marketable securities goods news series leasing holdings proceeds proceedings
-    sales means united""".split()  # noqa: SIM905
+    sales means united billings""".split()  # noqa: SIM905
 )
 _ENDING = re.compile(r"(?:(?<=\w{3})(?<!e)ed|(?<=\w{3})ing|(?<=\w{4}[st])ion|(?<=\w{4})ly)$")
 
@@ -51,7 +51,7 @@ def _term(word: str) -> str:
 
 
 def _stem(word: str) -> str:
-    """Strips inflections only. Porter's stemmer goes further, and takes organic for organization."""
+    """Strips inflections only. Porter's stemmer would take organic for organization."""
     if len(word) < 4 or word in _UNSTEMMED or not word.isalpha():
         return word
     for british, american in _SPELLINGS:

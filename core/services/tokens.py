@@ -43,7 +43,7 @@ def _piece_tokens(piece: str) -> float:
         return 0.5 + len(bare) * 0.6  # Acronyms and codes break into the shortest tokens.
     # Most words are one token, but a rare one is three or four, and names are the rarest.
     if bare.islower() and piece != bare:
-        return 1 + max(0, len(bare) - 4) * 0.12
+        return 1 + max(0, len(bare) - 4) * 0.09
     return 1 + max(0, len(bare) - 3) * 0.25
 
 

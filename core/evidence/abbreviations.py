@@ -1,0 +1,38 @@
+"""The abbreviations that a filing defines for itself: Digital Markets Act (the “DMA”)."""
+
+import re
+
+_DEFINITION = re.compile(r"\((?:the |or )?[“\"]?([A-Z][A-Za-z&]{0,5}[A-Z])s?[”\"]?\)")
+_WORD = re.compile(r"[^\W\d_]+")
+_REACH = 90  # Characters before the bracket in which the full name must lie.
+_JOINING = frozenset({"of", "and", "the", "for", "on", "in", "to", "per", "s"})
+
+
+def abbreviations(text: str) -> dict[str, str]:
+    """Each abbreviation, and the name whose initials it is made of."""
+    defined: dict[str, str] = {}
+    for found in _DEFINITION.finditer(text):
+        if found[1] not in defined:
+            before = text[max(0, found.start() - _REACH) : found.start()].rpartition("\n")[2]
+            if name := _spelled_by(found[1], before):
+                defined[found[1]] = name
+    return defined
+
+
+def _spelled_by(short: str, before: str) -> str | None:
+    letters = [letter.lower() for letter in short if letter.isupper()]
+    left, unused = list(letters), 0
+    start = None
+    for word in reversed(list(_WORD.finditer(before))):
+        if word[0][0].lower() == left[-1]:
+            left.pop()
+            start = word.start()
+            if not left:
+                break
+        elif word[0].lower() not in _JOINING:
+            unused += 1
+            if unused > 1:
+                break
+    # A segment's initials may start with the company's, which its name leaves out.
+    complete = not left or (len(left) == 1 and len(letters) > 2)
+    return before[start:].strip() if complete else None
