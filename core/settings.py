@@ -1,6 +1,7 @@
 """Settings, from the environment or a `.env` file in the working folder."""
 
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
@@ -40,6 +41,10 @@ class Settings(BaseSettings):
 
     thesis_yahoo: bool = True
 
+    thesis_read_timeout: float = Field(default=60, gt=0)
+    thesis_poll_seconds: float = Field(default=300, gt=0)
+    thesis_log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+
     thesis_host: str = "127.0.0.1"
     thesis_port: int = Field(default=8000, ge=0, le=65535)
     thesis_api_token: SecretStr | None = None
@@ -48,6 +53,11 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().absolute()
+
+    @field_validator("thesis_log_level", mode="before")
+    @classmethod
+    def _capitals(cls, level: str) -> str:
+        return level.upper()
 
     def secrets(self) -> list[str]:
         """Every secret that is set, so that logs and errors can be cleaned of them."""

@@ -40,6 +40,15 @@ class Filing(Record):
     def is_periodic(self) -> bool:
         return self.is_annual or (self.form or "").startswith("10-Q")
 
+    @property
+    def is_current(self) -> bool:
+        """Whether it reports an event, as an 8-K does, and not a period."""
+        return (self.form or "").startswith(("8-K", "6-K"))
+
+    @property
+    def dated(self) -> bool:
+        return bool(self.period_end or self.filed)
+
     def precedes(self, other: "Filing") -> bool:
         """Whether this is known to have come out before `other`."""
         if self.filed and other.filed and self.filed != other.filed:

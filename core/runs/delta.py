@@ -1,12 +1,16 @@
 """A verdict on one claim, as put to a reviewer."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from enum import StrEnum
 
+from pydantic import Field
+
+from core.evidence.evidence import Evidence
 from core.filings.citation import Citation
 from core.record import Record
 from core.theses.thesis import Claim, Status
-from core.verdicts.verdict import Verdict
+from core.verdicts.verdict import Reason, Verdict
 
 CARD_PASSAGES = 2
 
@@ -34,15 +38,19 @@ class Showing(StrEnum):
 class Delta(Record):
     claim: Claim
     before: Status
-    verdict: Verdict
+    verdict: Verdict = Field(
+        default_factory=lambda: Verdict(status=Status.UNKNOWN, reason=Reason.NEEDS_READING)
+    )
     retrieved: bool = False
     """Whether its pack has been gathered."""
+    bears: bool = True
+    """False if plainly no passage of the filing bears on the claim."""
     disputed: bool = False
     """Whether the retrievers disagreed on that pack's order."""
     judged: bool = False
     """Whether nothing but a reviewer will change its verdict."""
     showing: Showing | None = None
-    """None until it is proposed. Fixed from then on, so that a card stays where it was posted."""
+    """None until it is proposed. From then on only a correction changes it, to CHANGE."""
     decision: Decision | None = None
     decided_by: str | None = None
     decided_at: datetime | None = None
@@ -70,14 +78,47 @@ class Delta(Record):
         return self.verdict.status is Status.UNKNOWN
 
     @property
+    def tested(self) -> Claim:
+        """The claim with the formulas that its verdict used."""
+        return self.claim.with_tests(self.verdict.tests) if self.verdict.tests else self.claim
+
+    @property
     def passages(self) -> tuple[Citation, ...]:
         """What its card quotes: the citations, or else the best of the pack."""
         return self.verdict.citations or self.verdict.pack[:CARD_PASSAGES]
 
+    def measured(self, verdict: Verdict, has_model: bool) -> "Delta":
+        """With arithmetic's verdict, which is final unless reading could still change it."""
+        if verdict.status is Status.UNKNOWN:
+            return self.but(verdict=verdict)
+        waits = has_model and verdict.untested and verdict.status is not Status.POSSIBLY_INVALIDATED
+        return self.but(verdict=verdict, judged=not waits)
+
+    def with_evidence(self, evidence: Evidence, marked: Mapping[Citation, Citation]) -> "Delta":
+        """`marked` has its citations as compared with the baseline."""
+
+        def add(verdict: Verdict) -> Verdict:
+            citations = tuple(marked.get(citation, citation) for citation in verdict.citations)
+            return verdict.but(pack=evidence.pack, citations=citations)
+
+        return self.but(
+            verdict=add(self.verdict),
+            overruled=self.overruled and add(self.overruled),
+            retrieved=True,
+            bears=evidence.bears,
+            disputed=evidence.disputed,
+        )
+
     def proposed(self) -> "Delta":
         status, reason = self.verdict.status, self.verdict.reason
+        bears = self.verdict.citations or (self.bears and self.verdict.pack)
+        if reason is Reason.NEEDS_READING and not bears:
+            silent = self.verdict.but(
+                reason=Reason.NOT_DISCLOSED, explanation="No passage of this filing bears on it."
+            )
+            return self.but(verdict=silent).proposed()
         if status is Status.UNKNOWN:
-            readable = reason is not None and reason.readable and self.passages
+            readable = reason is not None and reason.readable and bears
             showing = Showing.READING if readable else Showing.LINE
         elif status is self.before and status is not Status.POSSIBLY_INVALIDATED:
             # A formula that approving would keep has to be seen, so it gets a card.

@@ -6,7 +6,7 @@ from enum import StrEnum
 from core.clock import now
 from core.errors import BadInput
 from core.record import Record
-from core.runs.delta import Decision, Delta
+from core.runs.delta import Decision, Delta, Showing
 from core.runs.run import Run
 from core.theses.thesis import Status
 from core.theses.version import Standing, Version
@@ -49,7 +49,7 @@ def decide(run: Run, choices: Sequence[Choice], rest: Rest | None, by: str) -> R
         if delta.decided:
             already.append(delta)
         else:
-            _must_be_open(run)
+            must_be_open(run)
             made[delta.claim.id] = _decided(delta, choice, by)
     if rest:
         wanted = Decision.APPROVED if rest is Rest.APPROVE else Decision.REJECTED
@@ -68,11 +68,19 @@ def contradicted(review: Review, choices: Sequence[Choice]) -> list[Delta]:
     return [d for d in review.already if not _asks_for(asked[d.claim.id.lower()], d)]
 
 
-def next_version(head: Version, run: Run) -> Version | None:
-    """`head` with the run's approved deltas and nothing else. None if there are none."""
-    approved = [d for d in run.deltas if d.decision is Decision.APPROVED and not d.superseded_by]
-    if not approved:
-        return None
+def corrected(delta: Delta, verdict: Verdict) -> Delta:
+    """With the verdict of a reviewer's formulas, on a card of its own and open to decide."""
+    return delta.but(
+        verdict=verdict.but(pack=delta.verdict.pack),
+        showing=Showing.CHANGE,
+        decision=Decision.PENDING,
+        revision=delta.revision + 1,
+    )
+
+
+def next_version(head: Version, run: Run) -> Version:
+    """`head` with the run's approved deltas and nothing else."""
+    approved = run.approved
     standings = head.standings | {delta.claim.id: _standing(run, delta) for delta in approved}
     tests = {delta.claim.id: delta.verdict.tests for delta in approved if delta.verdict.tests}
     claims = tuple(c.with_tests(tests[c.id]) if c.id in tests else c for c in head.thesis.claims)
@@ -87,11 +95,10 @@ def next_version(head: Version, run: Run) -> Version | None:
     )
 
 
-def _must_be_open(run: Run) -> None:
+def must_be_open(run: Run) -> None:
     if not run.open:
-        state = run.state.replace("_", " ")
         step = f"Decide on run {run.replaced_by}" if run.replaced_by else "Check the filing again"
-        raise BadInput(f"Run {run.id} has ended ({state}). {step}.")
+        raise BadInput(f"Run {run.id} has ended ({run.state.label}). {step}.")
 
 
 def _asks_for(choice: Choice, delta: Delta) -> bool:

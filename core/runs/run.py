@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable
 from datetime import datetime
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -12,7 +13,10 @@ from core.errors import BadInput
 from core.evidence.evidence import RiskChange
 from core.filings.filing import Filing
 from core.record import Record
-from core.runs.delta import Delta
+from core.runs.delta import Decision, Delta
+
+if TYPE_CHECKING:
+    from core.services.model import Usage
 
 # No vowels, so that an id never spells a word, and nothing that looks like another character.
 _ID_ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
@@ -30,6 +34,10 @@ class RunState(StrEnum):
     VERSION_CONFLICT = "version_conflict"
     CANCELLED = "cancelled"
     FAILED = "failed"
+
+    @property
+    def label(self) -> str:
+        return self.value.replace("_", " ")
 
 
 class ModelUse(Record):
@@ -94,16 +102,30 @@ class Run(Record):
         """The deltas that can be decided now."""
         return tuple(delta for delta in self.deltas if delta.pending) if self.open else ()
 
+    @property
+    def approved(self) -> tuple[Delta, ...]:
+        """The deltas that committing would save."""
+        return tuple(
+            d for d in self.deltas if d.decision is Decision.APPROVED and not d.superseded_by
+        )
+
     def delta(self, claim_id: str) -> Delta:
         for delta in self.deltas:
             if delta.claim.id.lower() == claim_id.lower():
                 return delta
-        known = ", ".join(delta.claim.id for delta in self.deltas) or "not measured yet"
+        known = ", ".join(delta.claim.id for delta in self.deltas)
         raise BadInput(f"Run {self.id} has no claim “{claim_id}”. Its claims are {known}.")
 
     def with_deltas(self, changed: Iterable[Delta]) -> "Run":
         by_claim = {delta.claim.id: delta for delta in changed}
         return self.but(deltas=tuple(by_claim.get(d.claim.id, d) for d in self.deltas))
+
+    def took(self, step: str, seconds: float) -> "Run":
+        return self.but(timings=self.timings | {step: round(seconds, 3)})
+
+    def spent(self, usage: "Usage") -> "Run":
+        total = {name: used + getattr(usage, name) for name, used in self.model_use}
+        return self.but(model_use=ModelUse(**total))
 
     def ended(self, state: RunState, by: str | None = None) -> "Run":
         return self.but(state=state, ended_at=now(), ended_by=by)
@@ -115,7 +137,7 @@ class Event(Record):
     id: int
     run: str
     kind: str
-    """`started`, a step's name, `decided`, `corrected`, or the state that the run went into."""
+    """`started`, a step done, something that a reviewer did, or the state that it went into."""
     actor: str | None
     detail: str | None
     at: datetime

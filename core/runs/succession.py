@@ -4,6 +4,7 @@ from core.clock import now
 from core.runs.delta import Decision, Delta
 from core.runs.run import Run
 from core.theses.version import Version
+from core.verdicts.verdict import Reason
 
 
 def inherited(stale: Run, base: Version, head: Version) -> dict[str, Delta]:
@@ -25,7 +26,8 @@ def inherited(stale: Run, base: Version, head: Version) -> dict[str, Delta]:
                 before=head.status(claim.id),
                 verdict=delta.overruled or delta.verdict,
                 retrieved=True,
-                judged=True,
+                bears=delta.bears,
+                judged=delta.verdict.reason is not Reason.MODEL_FAILED,
             )
     return kept
 
@@ -58,7 +60,8 @@ def rebased(run: Run, committed: Run, version: Version) -> Run:
     """Move an open run onto the version that a run before or after it has just made."""
     run = run.but(base_version=version.number)
     if run.id not in committed.follows:
-        return run
+        unknown = (delta for delta in run.deltas if delta.unknown and not delta.decided)
+        return run.with_deltas(d.but(before=version.status(d.claim.id)) for d in unknown)
     # What was approved on the newer filing must not be overwritten from the older one.
     saved = {claim for claim, one in version.standings.items() if one.run == committed.id}
     return run.with_deltas(

@@ -6,10 +6,12 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from core.store.database import StoreFailure, failures
+from core.errors import OutsideFailure
+from core.store.database import failures
 
 # Filings shrink tenfold even at the fastest level, which costs a few milliseconds.
 _COMPRESSION = 1
+_GZIP = zlib.MAX_WBITS | 16
 
 
 def digest_of(data: bytes) -> str:
@@ -19,8 +21,9 @@ def digest_of(data: bytes) -> str:
 class Blobs:
     """Blocking: call it from a worker thread."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, durable: bool = True) -> None:
         self.folder = folder
+        self._durable = durable
 
     def __contains__(self, name: str) -> bool:
         return (self.folder / name).exists()
@@ -28,29 +31,26 @@ class Blobs:
     def put(self, data: bytes, name: str | None = None) -> str:
         """Keep `data` under `name`, by default its hash, and return that name."""
         name = name or digest_of(data)
-        write_whole(self.folder / name, zlib.compress(data, _COMPRESSION, zlib.MAX_WBITS | 16))
+        with failures():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            handle, partial = tempfile.mkstemp(dir=self.folder, prefix=".partial-")
+            try:
+                with os.fdopen(handle, "wb") as file:
+                    file.write(zlib.compress(data, _COMPRESSION, _GZIP))
+                    if self._durable:
+                        file.flush()
+                        os.fsync(file.fileno())
+                os.replace(partial, self.folder / name)
+            finally:
+                Path(partial).unlink(missing_ok=True)
         return name
 
     def get(self, name: str) -> bytes:
         with failures():
-            packed = (self.folder / name).read_bytes()
-        try:
-            return zlib.decompress(packed, zlib.MAX_WBITS | 16)
-        except zlib.error:
-            raise StoreFailure(
-                f"{self.folder / name} is damaged. Add the file again, or restore a backup."
-            ) from None
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    with failures():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle, partial = tempfile.mkstemp(dir=path.parent, prefix=".partial-")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(partial, path)
-        finally:
-            Path(partial).unlink(missing_ok=True)
+            try:
+                return zlib.decompress((self.folder / name).read_bytes(), _GZIP)
+            except (FileNotFoundError, zlib.error):
+                raise OutsideFailure(
+                    f"The stored file {name[:12]} is missing or damaged. "
+                    "Add it again, or restore a backup."
+                ) from None

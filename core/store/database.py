@@ -100,12 +100,25 @@ async def _connection(path: Path) -> AsyncIterator[aiosqlite.Connection]:
 def failures() -> Iterator[None]:
     """Report a full, locked or damaged disk as that, and leave our own mistakes as they are."""
     try:
+        with checkpoint_failures():
+            yield
+    except OSError as error:
+        raise _failure(error) from error
+
+
+@contextmanager
+def checkpoint_failures() -> Iterator[None]:
+    """The same for SQLite alone, around a graph, whose steps may raise OSError for any reason."""
+    try:
         yield
-    except (sqlite3.DatabaseError, OSError) as error:
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_MISUSE) & 0xFF
-        if not isinstance(error, OSError) and code in _MISTAKES:
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_MISUSE) & 0xFF in _MISTAKES:
             raise
-        raise StoreFailure(
-            f"The data folder could not be used ({error}). "
-            "Check THESIS_HOME, its permissions and the free space on its disk."
-        ) from error
+        raise _failure(error) from error
+
+
+def _failure(error: Exception) -> StoreFailure:
+    return StoreFailure(
+        f"The data folder could not be used ({error}). "
+        "Check THESIS_HOME, its permissions and the free space on its disk."
+    )

@@ -31,6 +31,12 @@ class FilingStore:
             )
         return filing
 
+    async def by_accession(self, accession: str) -> Filing | None:
+        row = await self._db.one(
+            "SELECT body FROM filings WHERE json_extract(body, '$.accession') = ?", [accession]
+        )
+        return Filing.model_validate_json(row["body"]) if row else None
+
     async def held(self, ticker: str | None, audiences: Collection[str] | None) -> list[Filing]:
         """Newest first. `audiences` are the private channels to include; None is all of them."""
         rows = await self._db.all(

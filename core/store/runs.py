@@ -1,14 +1,14 @@
 """Runs, their events, and the count of what each still asks of its driver."""
 
-import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 
 from core.clock import now
 from core.errors import NotFound
 from core.filings.filing import Filing
-from core.runs.run import Event, Run, RunState
+from core.runs.run import Event, Run, RunKind, RunState
 from core.store.database import Database
 
 _RUNS = "SELECT body FROM runs JOIN run_bodies ON run_bodies.run = runs.id"
@@ -20,12 +20,16 @@ class RunBrief:
     """A run without its verdicts, for lists of hundreds."""
 
     id: str
+    kind: RunKind
     thesis: str | None
+    ticker: str
+    created_at: datetime
     state: RunState
     pending: int
     filing: Filing | None
     channel: str | None
     private: bool
+    quiet: bool
 
 
 class RunStore:
@@ -49,6 +53,11 @@ class RunStore:
         """Oldest first."""
         return await self._where(f"thesis = ? AND {_OPEN}", thesis_id)
 
+    async def after(self, run: Run) -> list[Run]:
+        """The runs on its thesis that began later."""
+        later = "runs.rowid > (SELECT rowid FROM runs WHERE id = ?)"
+        return await self._where(f"thesis = ? AND {later}", run.thesis or "", run.id)
+
     async def briefs(
         self, *, thesis_id: str | None = None, only_open: bool = False
     ) -> list[RunBrief]:
@@ -61,22 +70,36 @@ class RunStore:
         return [
             RunBrief(
                 id=row["id"],
+                kind=RunKind(row["kind"]),
                 thesis=row["thesis"],
+                ticker=row["ticker"],
+                created_at=datetime.fromisoformat(row["created_at"]),
                 state=RunState(row["state"]),
                 pending=row["pending"],
                 filing=Filing.model_validate_json(row["filing"]) if row["filing"] else None,
                 channel=row["channel"],
                 private=bool(row["private"]),
+                quiet=bool(row["quiet"]),
             )
             for row in rows
         ]
 
+    async def last_filings(self) -> dict[str, Filing]:
+        """By thesis, the filing of its latest run."""
+        rows = await self._db.all(
+            "SELECT thesis, filing, max(rowid) FROM runs"
+            " WHERE thesis NOT NULL AND filing NOT NULL GROUP BY thesis"
+        )
+        return {row["thesis"]: Filing.model_validate_json(row["filing"]) for row in rows}
+
     async def create(self, run: Run, request: str | None = None) -> None:
+        fixed = [run.id, request, run.kind, run.thesis, run.ticker, run.created_at.isoformat()]
         async with self._db.transaction():
             await self._db.execute(
-                "INSERT INTO runs (id, request, thesis, state, pending, private, background,"
-                " wanted_at) VALUES (?, ?, ?, '', 0, 0, ?, ?)",
-                [run.id, request, run.thesis, run.background, time.time()],
+                "INSERT INTO runs (id, request, kind, thesis, ticker, created_at, wanted_at, state,"
+                " pending, private, background, quiet)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, '', 0, 0, 0, 0)",
+                [*fixed, time.time()],
             )
             await self.save(run, "started", actor=run.requested_by)
 
@@ -84,20 +107,34 @@ class RunStore:
         self, run: Run, event: str, *, actor: str | None = None, detail: str | None = None
     ) -> None:
         """Write a run that was read in the same transaction, with the event that explains it."""
-        filing = run.filing.model_dump_json() if run.filing else None
         async with self._db.transaction():
-            await self._db.execute(
-                "UPDATE runs SET state = ?, pending = ?, filing = ?, channel = ?, private = ?"
-                " WHERE id = ?",
-                [run.state, len(run.pending), filing, run.channel, run.private, run.id],
-            )
-            await self._db.execute(
-                "INSERT OR REPLACE INTO run_bodies VALUES (?, ?)", [run.id, run.model_dump_json()]
-            )
+            await self.write(run)
             await self._db.execute(
                 "INSERT INTO events (run, kind, actor, detail, at) VALUES (?, ?, ?, ?, ?)",
                 [run.id, event, actor, detail, now().isoformat()],
             )
+
+    async def write(self, run: Run) -> None:
+        """Like `save`, for a change that nobody needs to hear of."""
+        filing = run.filing.model_dump_json() if run.filing else None
+        flags = [run.private, run.background, run.quiet]
+        async with self._db.transaction():
+            await self._db.execute(
+                "UPDATE runs SET state = ?, pending = ?, filing = ?, channel = ?, private = ?,"
+                " background = ?, quiet = ? WHERE id = ?",
+                [run.state, len(run.pending), filing, run.channel, *flags, run.id],
+            )
+            await self._db.execute(
+                "INSERT OR REPLACE INTO run_bodies VALUES (?, ?)", [run.id, run.model_dump_json()]
+            )
+
+    async def end(self, run: Run, state: RunState, by: str) -> Run:
+        """End a run from outside its graph. Its driver then clears the checkpoints away."""
+        run = run.ended(state, by)
+        async with self._db.transaction():
+            await self.save(run, state, actor=by)
+            await self.want(run.id)
+        return run
 
     async def update(
         self, run_id: str, event: str, change: Callable[[Run], Run], *, detail: str | None = None
@@ -165,4 +202,4 @@ class RunEnded(Exception):
 
 
 def no_such_run(run_id: str) -> NotFound:
-    return NotFound(f"There is no run {json.dumps(run_id[:40])}. `thesis runs` lists them.")
+    return NotFound(f"There is no run “{run_id[:40]}”. The `runs` command lists them.")

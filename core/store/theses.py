@@ -46,7 +46,9 @@ class ThesisStore:
 
     async def versions(self, thesis_id: str) -> list[Version]:
         sql = "SELECT body FROM versions WHERE thesis = ? ORDER BY number"
-        return [Version.model_validate_json(r["body"]) for r in await self._db.all(sql, [thesis_id])]
+        return [
+            Version.model_validate_json(r["body"]) for r in await self._db.all(sql, [thesis_id])
+        ]
 
     async def version(self, thesis_id: str, number: int) -> Version | None:
         sql = "SELECT body FROM versions WHERE thesis = ? AND number = ?"

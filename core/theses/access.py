@@ -14,13 +14,31 @@ class Actor(Record):
     """Whether that channel is private."""
     member_of: frozenset[str] = frozenset()
     """Other channels that they are known to belong to."""
+    dm: str | None = None
+    """Their direct conversation with the bot, if that is where they are."""
     outsider: bool = False
     """From another organisation, in a shared channel."""
     operator: bool = False
     """Holds the data folder or the API token, and so could read or change anything anyway."""
 
+    @property
+    def here(self) -> str | None:
+        return self.channel or self.dm
+
+    @property
+    def command(self) -> str:
+        """How they call Thesis, for errors that name the next step."""
+        return "thesis" if self.operator else "/thesis"
+
+    @property
+    def audiences(self) -> list[str] | None:
+        """The private places whose uploads may be shown to them here. None is all of them."""
+        if self.operator:
+            return None
+        return [one for one in (self.here, *self.member_of) if one and self.sees(one, True)]
+
     def belongs_to(self, channel: str | None) -> bool:
-        return channel is None or channel == self.channel or channel in self.member_of
+        return channel in (None, self.channel, self.dm) or channel in self.member_of
 
     def sees(self, channel: str | None, private: bool) -> bool:
         """Whether what lives in `channel` may be shown to them where they are now."""
@@ -31,7 +49,7 @@ class Actor(Record):
         if not private:
             return True
         # Membership is enough only where nobody else can read the answer.
-        return channel == self.channel or (self.channel is None and channel in self.member_of)
+        return channel == self.channel or (self.channel is None and self.belongs_to(channel))
 
     def reviews(self, holding: Holding) -> bool:
         if self.operator:
@@ -39,6 +57,9 @@ class Actor(Record):
         if holding.reviewers:
             return not self.outsider and self.name in holding.reviewers
         return not self.outsider and self.belongs_to(holding.channel)
+
+    def approves(self, holding: Holding) -> bool:
+        return self.reviews(holding) and not (holding.independent and self.name == holding.author)
 
     def must_be_ours(self) -> None:
         if self.outsider:
@@ -55,7 +76,7 @@ class Actor(Record):
 
     def must_approve(self, holding: Holding) -> None:
         self.must_review(holding)
-        if holding.independent and self.name == holding.author:
+        if not self.approves(holding):
             raise NotAllowed(
                 f"You wrote {holding.id}, and it is set so that its author cannot decide its "
                 "cards. Ask another reviewer."

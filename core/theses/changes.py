@@ -1,9 +1,11 @@
 """What one version changed in the one before."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 from core.record import Record
-from core.theses.thesis import Claim, Status
+from core.theses.thesis import Claim, Status, Thesis
 from core.theses.version import Standing, Version
 
 
@@ -42,3 +44,29 @@ def revision(previous: Version | None, version: Version) -> Revision:
             if version.thesis.claim(old.id) is None
         ]
     return Revision(version=version, changes=tuple(changes))
+
+
+def undone_by(file: Thesis, versions: Sequence[Version], author: str) -> Version | None:
+    """The version whose change `author`'s file would take back: an edit before a review's.
+
+    That is so if the file is an earlier version whole, or still has a claim as it stood before
+    somebody else's edit since the author's last.
+    """
+    if file == versions[-1].thesis:
+        return None
+    changes = [(old, new) for old, new in pairwise(versions) if old.thesis != new.thesis]
+    for place, (old, _) in reversed(list(enumerate(changes))):
+        if old.thesis == file:
+            later = [new for _, new in changes[place:]]
+            return next((new for new in later if new.run is None), later[0])
+    for old, new in reversed(changes):
+        if new.run is None and new.author == author:
+            break
+        for claim in {claim.id for claim in (*old.thesis.claims, *new.thesis.claims)}:
+            kept = versions[-1].thesis.claim(claim)
+            if (
+                new.run is None
+                and new.thesis.claim(claim) != old.thesis.claim(claim) == file.claim(claim) != kept
+            ):
+                return new
+    return None

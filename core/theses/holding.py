@@ -1,5 +1,6 @@
 """A thesis on the book: its newest version, where it lives and who looks after it."""
 
+from core.errors import BadInput
 from core.record import Record
 from core.theses.thesis import Thesis
 from core.theses.version import Version
@@ -30,3 +31,7 @@ class Holding(Record):
     @property
     def ticker(self) -> str:
         return self.head.thesis.ticker
+
+    def must_be_live(self, command: str) -> None:
+        if self.archived:
+            raise BadInput(f"{self.id} is archived. `{command} restore {self.id}` brings it back.")

@@ -30,18 +30,23 @@ CREATE TABLE filings (
     body TEXT NOT NULL,
     PRIMARY KEY (ticker, digest, audience)
 );
+CREATE INDEX filings_by_accession ON filings (json_extract(body, '$.accession'));
 
 -- A run needs driving while `wanted` is ahead of `driven`.
 CREATE TABLE runs (
     id TEXT PRIMARY KEY,
     request TEXT UNIQUE,
+    kind TEXT NOT NULL,
     thesis TEXT REFERENCES theses,
+    ticker TEXT NOT NULL,
+    created_at TEXT NOT NULL,
     state TEXT NOT NULL,
     pending INTEGER NOT NULL,
     filing TEXT,
     channel TEXT,
     private INTEGER NOT NULL,
     background INTEGER NOT NULL,
+    quiet INTEGER NOT NULL,
     wanted INTEGER NOT NULL DEFAULT 1,
     wanted_at REAL NOT NULL,
     driven INTEGER NOT NULL DEFAULT 0,

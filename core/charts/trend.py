@@ -1,0 +1,77 @@
+"""A claim's figure by period, with the claim's line and its falsifiers'."""
+
+from collections.abc import Sequence
+
+from matplotlib.figure import Figure as Canvas
+from matplotlib.ticker import FuncFormatter
+
+from core.charts.canvas import BLUE, GREEN, MUTED, RED, png, wrapped
+from core.figures.figure import Check, Figure
+from core.figures.series import series
+from core.filings.document import Document
+from core.theses.thesis import Claim
+from core.verdicts.arithmetic import judge_by_arithmetic
+
+_PERIODS = 12
+_SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
+_SUFFIXES = {"percent": "%", "points": " pts", "ratio": "×"}
+
+
+def trend_chart(claim: Claim, documents: Sequence[Document]) -> bytes | None:
+    """`documents` come newest first. None if none of them measures the claim."""
+    for place, document in enumerate(documents):
+        if checks := judge_by_arithmetic(claim, document, documents[place + 1 :]).checks:
+            figures = series(checks[0].test, documents) or [checks[0].figure]
+            return draw_trend(claim.text, figures[-_PERIODS:], checks)
+    return None
+
+
+def draw_trend(title: str, figures: Sequence[Figure], checks: Sequence[Check]) -> bytes:
+    """`figures` are those of the first check. Another has a line if it tests the same figure."""
+    first = checks[0]
+    lines = [c for c in checks if c.threshold is not None and _alike(c.figure, first.figure)]
+
+    def draw(canvas: Canvas) -> None:
+        axes = canvas.subplots()
+        places, values = range(len(figures)), [float(figure.value) for figure in figures]
+        axes.plot(places, values, color=BLUE, marker="o", linewidth=2, zorder=3)
+        for place, figure in list(enumerate(figures))[::-1][:: 1 + len(figures) // 8]:
+            axes.annotate(
+                figure.shown,
+                (place, values[place]),
+                xytext=(0, 9),
+                textcoords="offset points",
+                ha="center",
+                color=BLUE,
+                fontweight="bold",
+                bbox={"facecolor": "white", "edgecolor": "none", "pad": 1, "alpha": 0.8},
+            )
+        for check in lines:
+            own = check.falsifier is None
+            axes.axhline(
+                float(check.threshold or 0),
+                color=GREEN if own else RED,
+                linestyle="--" if own else ":",
+                linewidth=1.8,
+                label=f"{'Claim' if own else 'Wrong if'} {check.bound}",
+            )
+        axes.set_xticks(places, [wrapped(figure.period, 9, 3) for figure in figures], fontsize=9)
+        axes.set_xlim(-0.5, len(figures) - 0.5)
+        axes.margins(y=0.22)
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: _tick(y, first.figure.unit)))
+        canvas.suptitle(wrapped(title), x=0.01, ha="left", fontweight="bold", fontsize=12)
+        axes.set_title(wrapped(first.read_as, 84), color=MUTED, fontsize=10, fontweight="normal")
+        if lines:
+            canvas.legend(loc="outside lower left", ncols=3, fontsize=10)
+
+    return png(draw)
+
+
+def _alike(one: Figure, other: Figure) -> bool:
+    return (one.value, one.unit, one.period) == (other.value, other.unit, other.period)
+
+
+def _tick(value: float, unit: str) -> str:
+    scale, letter = next(((s, letter) for s, letter in _SCALES if abs(value) >= s), (1, ""))
+    sign, currency = "−" if value < 0 else "", "$" if unit.startswith("usd") else ""
+    return f"{sign}{currency}{round(abs(value) / scale, 6):,g}{letter}{_SUFFIXES.get(unit, '')}"

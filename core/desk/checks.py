@@ -1,0 +1,212 @@
+"""Starting a check."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.desk.filings import Filings, Source
+from core.desk.theses import Theses
+from core.errors import BadInput, NotAllowed
+from core.filings.filing import Filing
+from core.runs.baselines import baselines_of, predecessors
+from core.runs.delta import Delta
+from core.runs.run import Run, RunKind, RunState
+from core.runs.succession import inherited
+from core.store.runs import no_such_run
+from core.store.store import Store
+from core.theses.access import Actor
+from core.theses.holding import Holding
+from core.workflows.driver import Driver
+from core.workflows.indexer import Indexer
+
+_REVIEWED = (RunState.COMMITTED, RunState.UNCHANGED)
+
+
+class NothingNew(BadInput):
+    """No filing was named, and none is later than the last one reviewed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    run: Run
+    already_open: bool
+    """True if an earlier request had started it."""
+
+
+class Checks:
+    def __init__(
+        self, store: Store, theses: Theses, filings: Filings, driver: Driver, indexer: Indexer
+    ) -> None:
+        self._store = store
+        self._theses = theses
+        self._filings = filings
+        self._driver = driver
+        self._indexer = indexer
+
+    async def start(
+        self,
+        actor: Actor,
+        thesis: str | None,
+        source: Source | None = None,
+        *,
+        baselines: Sequence[Source] = (),
+        force: bool = False,
+        request: str | None = None,
+        background: bool = False,
+    ) -> Started:
+        """Returns once the run is stored. A `request` key that was seen before starts nothing."""
+        if request and (run := await self._store.runs.requested(request)):
+            return Started(run, already_open=False)
+        holding = await self._theses.find(actor, thesis)
+        _must_check(actor, holding)
+        if source is None:
+            source = await self._newest(actor, holding)
+        arrival = await self._filings.read(source, holding.ticker, background=background)
+        private = holding.private if holding.channel else actor.private or actor.dm is not None
+        audience = (holding.channel or actor.here) if private else None
+        filing = await self._filings.hold(arrival, holding.ticker, audience, force=force)
+        chosen = []
+        for one in baselines:
+            baseline = await self._filings.read(one, holding.ticker, background=background)
+            chosen.append(await self._filings.hold(baseline, holding.ticker, audience, force=force))
+        async with self._store.transaction():
+            if request and (run := await self._store.runs.requested(request)):
+                return Started(run, already_open=False)
+            holding = await self._theses.adopt(actor, await self._theses.find(actor, holding.id))
+            run = await self._plan(actor, holding, filing, chosen)
+            run = run.took("read", arrival.seconds).but(
+                background=background, quiet=background and filing.is_current
+            )
+            started = await self._record(run, holding, request)
+        self._driver.requeue(started.run.id)
+        self._indexer.add(filing)
+        return started
+
+    async def recheck(self, actor: Actor, run_id: str) -> Started:
+        """Check the same filing on today's version, keeping the decisions that still apply."""
+        async with self._store.transaction():
+            actor.must_be_ours()
+            stale = await self._store.runs.get(run_id)
+            if not actor.sees(stale.channel, stale.private):
+                raise no_such_run(run_id)
+            if stale.replaced_by:
+                return Started(await self._store.runs.get(stale.replaced_by), already_open=True)
+            if stale.kind is not RunKind.CHECK or stale.state in (*_REVIEWED, RunState.CANCELLED):
+                raise BadInput(
+                    f"Run {stale.id} has nothing to take up again. "
+                    f"Start a new one with `{actor.command} check`."
+                )
+            assert stale.filing
+            holding = await self._theses.find(actor, stale.thesis)
+            holding.must_be_live(actor.command)
+            actor.must_review(holding)
+            run = await self._plan(actor, holding, stale.filing, stale.baselines)
+            started = await self._record(run, holding, None, stale)
+        self._driver.nudge(started.run.id)
+        return started
+
+    async def _newest(self, actor: Actor, holding: Holding) -> Source:
+        reviewed = await self._reviewed(holding)
+
+        def unreviewed(filing: Filing) -> bool:
+            return all(one.precedes(filing) for one in reviewed if one.dated) and not any(
+                one.digest == filing.digest for one in reviewed
+            )
+
+        held = [one for one in await self._filings.held_for(holding) if unreviewed(one)][:1]
+        if held and held[0].accession is None:
+            return held[0]
+        if self._filings.has_edgar:
+            arrival = await self._filings.fetch(await self._filings.newest_results(holding.ticker))
+            if unreviewed(arrival.filing):
+                return arrival
+        elif held:
+            return held[0]
+        what = f"is later than the {reviewed[0].title}" if reviewed else "is held"
+        step = "Upload one" if not actor.operator else "Name a file or an accession number"
+        raise NothingNew(f"No filing of {holding.ticker} {what}. {step}.")
+
+    async def _reviewed(self, holding: Holding) -> list[Filing]:
+        """The company's filings that people have finished reviewing, latest run first."""
+        return [
+            brief.filing
+            for brief in await self._store.runs.briefs(thesis_id=holding.id)
+            if brief.state in _REVIEWED
+            and brief.kind is RunKind.CHECK
+            and not brief.quiet
+            and brief.filing
+            and brief.filing.ticker == holding.ticker
+        ]
+
+    async def _plan(
+        self, actor: Actor, holding: Holding, filing: Filing, chosen: Sequence[Filing]
+    ) -> Run:
+        held = await self._filings.held_for(holding, filing.ticker) if filing.ticker else []
+        earlier = predecessors(filing, held)
+        warnings = []
+        if filing.ticker != holding.ticker:
+            whose = filing.company or filing.ticker or "another company"
+            warnings.append(f"This is a filing of {whose}, not of {holding.ticker}. It was forced.")
+        elif later := [one for one in await self._reviewed(holding) if filing.precedes(one)]:
+            warnings.append(
+                f"This filing is older than the last one reviewed, the {later[0].title}. "
+                "Approving puts its evidence in place of newer evidence."
+            )
+        head = holding.head
+        return Run(
+            thesis=holding.id,
+            ticker=holding.ticker,
+            title=holding.thesis.title,
+            base_version=head.number,
+            filing=filing,
+            baselines=tuple(chosen or baselines_of(earlier)),
+            earlier=tuple({one.digest: one for one in (*chosen, *earlier)}.values()),
+            deltas=tuple(Delta(claim=c, before=head.status(c.id)) for c in head.thesis.claims),
+            warnings=tuple(warnings),
+            requested_by=actor.name,
+            channel=holding.channel or actor.dm,
+            private=holding.private if holding.channel else actor.dm is not None,
+        )
+
+    async def _record(
+        self, run: Run, holding: Holding, request: str | None, stale: Run | None = None
+    ) -> Started:
+        assert run.filing
+        follows = []
+        for other in await self._store.runs.open_on(holding.id):
+            if other.kind is not RunKind.CHECK or other.filing is None:
+                continue
+            if other.filing.digest != run.filing.digest:
+                if other.filing.ticker == run.filing.ticker and not run.filing.precedes(
+                    other.filing
+                ):
+                    follows.append(other.id)
+            elif other.base_version == run.base_version:
+                if other.background and not run.background:
+                    other = other.but(background=False, quiet=False)
+                    await self._store.runs.save(other, "asked_for", actor=run.requested_by)
+                return Started(other, already_open=True)
+            else:
+                stale = other
+        if stale:
+            run = await self._replacing(stale, run, holding)
+        run = run.but(follows=tuple(follows))
+        await self._store.runs.create(run, request)
+        return Started(run, already_open=False)
+
+    async def _replacing(self, stale: Run, run: Run, holding: Holding) -> Run:
+        base = await self._store.theses.version(holding.id, stale.base_version or 0)
+        assert base
+        stale = stale.but(replaced_by=run.id)
+        if stale.open:
+            await self._store.runs.end(stale, RunState.VERSION_CONFLICT, run.requested_by)
+        else:
+            await self._store.runs.save(stale, "replaced", actor=run.requested_by, detail=run.id)
+        return run.with_deltas(inherited(stale, base, holding.head).values()).but(rechecks=stale.id)
+
+
+def _must_check(actor: Actor, holding: Holding) -> None:
+    holding.must_be_live(actor.command)
+    if not (actor.belongs_to(holding.channel) or actor.reviews(holding)):
+        raise NotAllowed(
+            f"The cards of {holding.id} go to a channel that you are not in. Join it first."
+        )

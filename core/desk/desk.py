@@ -1,0 +1,119 @@
+"""The operations that Slack, the terminal and the API share, wired together in one place.
+
+Each group loads on first use, so that listing theses does not pay for checking them.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from core.desk.book import Book
+from core.desk.runs import Runs
+from core.desk.theses import Theses
+from core.settings import Settings
+from core.store.store import Store, open_store
+
+if TYPE_CHECKING:
+    from core.desk.checks import Checks
+    from core.desk.drafts import Drafts
+    from core.desk.filings import Filings
+    from core.desk.history import History
+    from core.desk.questions import Questions
+    from core.desk.reviews import Reviews
+    from core.workflows.driver import Driver
+    from core.workflows.indexer import Indexer
+    from core.workflows.workbench import Workbench
+
+
+class Desk:
+    def __init__(self, settings: Settings, store: Store, *, serving: bool) -> None:
+        self.settings = settings
+        self.store = store
+        self.db = store.db
+        self.theses = Theses(store)
+        self.book = Book(store, self.theses)
+        self.runs = Runs(store)
+        self._serving = serving
+
+    @cached_property
+    def filings(self) -> "Filings":
+        from core.desk.filings import Filings
+
+        return Filings(self.bench)
+
+    @cached_property
+    def checks(self) -> "Checks":
+        from core.desk.checks import Checks
+
+        return Checks(self.store, self.theses, self.filings, self.driver, self._indexer)
+
+    @cached_property
+    def reviews(self) -> "Reviews":
+        from core.desk.reviews import Reviews
+
+        return Reviews(self.bench, self.runs, self.driver)
+
+    @cached_property
+    def questions(self) -> "Questions":
+        from core.desk.questions import Questions
+
+        return Questions(self.bench, self.theses, self.runs, self.filings)
+
+    @cached_property
+    def drafts(self) -> "Drafts":
+        from core.desk.drafts import Drafts
+
+        return Drafts(self.bench, self.filings)
+
+    @cached_property
+    def history(self) -> "History":
+        from core.desk.history import History
+
+        return History(self.bench, self.theses, self.filings)
+
+    @cached_property
+    def bench(self) -> "Workbench":
+        from core.workflows.workbench import Workbench
+
+        return Workbench(self.settings, self.store, serving=self._serving)
+
+    @cached_property
+    def driver(self) -> "Driver":
+        from core.workflows.driver import Driver
+
+        return Driver(self.bench)
+
+    @cached_property
+    def _indexer(self) -> "Indexer":
+        from core.workflows.indexer import Indexer
+
+        return Indexer(self.bench, self.driver)
+
+    async def warm(self) -> None:
+        """Load now what the first check would otherwise wait for."""
+        self.bench.parsers.warm()
+        await self.driver.warm()
+        await self.bench.workers.run(lambda: self.bench.finder.warm(), background=True)
+
+    async def keep(self) -> None:
+        """A server's standing work, until it is cancelled."""
+        async with asyncio.TaskGroup() as chores:
+            chores.create_task(self.driver.sweep())
+            chores.create_task(self._indexer.run())
+
+    async def close(self) -> None:
+        for name in ("driver", "bench"):
+            if part := vars(self).get(name):
+                await part.close()
+
+
+@asynccontextmanager
+async def open_desk(settings: Settings, *, serving: bool = False) -> AsyncIterator[Desk]:
+    async with open_store(settings.thesis_home) as store:
+        desk = Desk(settings, store, serving=serving)
+        try:
+            yield desk
+        finally:
+            await desk.close()

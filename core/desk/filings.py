@@ -1,0 +1,199 @@
+"""Taking filings in, from people and from EDGAR, and looking inside them."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from core.errors import BadInput, OutsideFailure
+from core.filings.citation import Citation
+from core.filings.document import Document
+from core.filings.filing import Filing
+from core.filings.identity import is_another_company
+from core.store.filings import EVERYONE
+from core.theses.access import Actor
+from core.theses.holding import Holding
+from core.theses.ids import clean_ticker
+from core.theses.plain import one_line
+from core.workflows.workbench import Workbench
+
+if TYPE_CHECKING:
+    from core.services.edgar import Edgar, Listing
+
+
+class AnotherCompany(BadInput):
+    """The filing plainly is not this company's. It can be forced."""
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    data: bytes
+    name: str
+    url: str | None = None
+    """Where people can open it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """A filing that has been read, and may not be held yet."""
+
+    filing: Filing
+    document: Document
+    data: bytes | None
+    """None if the original is already kept."""
+    seconds: float = 0
+
+
+Source = Upload | Filing | Arrival | str
+"""A file, a filing that is held or has been read, or an accession number or EDGAR address."""
+
+
+class Filings:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._store = bench.store
+
+    @property
+    def has_edgar(self) -> bool:
+        return self._bench.edgar is not None
+
+    @property
+    def edgar(self) -> "Edgar":
+        if self._bench.edgar is None:
+            raise BadInput(
+                "EDGAR is off. Set SEC_USER_AGENT to a name and an email, or give the file itself."
+            )
+        return self._bench.edgar
+
+    async def held(self, actor: Actor, ticker: str | None = None) -> list[Filing]:
+        """Newest first."""
+        actor.must_be_ours()
+        return await self._store.filings.held(ticker, actor.audiences)
+
+    async def held_for(self, holding: Holding, ticker: str | None = None) -> list[Filing]:
+        """Those that may be quoted in the thesis's channel, newest first."""
+        return await self._store.filings.held(ticker or holding.ticker, [holding.channel or ""])
+
+    async def read(
+        self, source: Source, ticker: str | None = None, *, background: bool = False
+    ) -> Arrival:
+        """Read without storing. `ticker` helps to find an accession number on EDGAR."""
+        started = time.monotonic()
+        if isinstance(source, Arrival):
+            return source
+        if isinstance(source, str):
+            return await self.fetch(await self._resolve(source, ticker), background=background)
+        if isinstance(source, Filing):
+            document = await self._bench.open(source, background=background)
+            return Arrival(source, document, None, time.monotonic() - started)
+        name = one_line(source.name)[:200] or "The file"
+        document = await self._bench.readers.run(
+            lambda: self._bench.library.read(source.data, name), background=background
+        )
+        filing = Filing(
+            digest=document.digest,
+            name=name,
+            company=document.company,
+            ticker=document.ticker,
+            cik=document.cik,
+            form=document.form,
+            period_end=document.period_end,
+            url=source.url,
+        )
+        return Arrival(filing, document, source.data, time.monotonic() - started)
+
+    async def fetch(self, listing: "Listing", *, background: bool = False) -> Arrival:
+        if held := await self._store.filings.by_accession(listing.accession):
+            return await self.read(held, background=background)
+        upload = Upload(await self.edgar.fetch(listing), listing.name, listing.url)
+        arrival = await self.read(upload, background=background)
+        filing = arrival.filing.but(
+            cik=listing.cik,
+            accession=listing.accession,
+            filed=listing.filed,
+            form=listing.form or arrival.filing.form,
+            period_end=arrival.filing.period_end or listing.period_end,
+        )
+        return replace(arrival, filing=filing)
+
+    async def newest_results(self, ticker: str) -> "Listing":
+        """The company's latest report or earnings release on EDGAR."""
+        listed = await self.edgar.listed(await self.edgar.company(ticker))
+        results = (
+            one
+            for one in listed
+            if (one.is_periodic or "2.02" in one.items) and not one.is_amendment
+        )
+        newest = next(results, None) or next(iter(listed), None)
+        if newest is None:
+            raise BadInput(f"EDGAR lists no report of {ticker}. Upload one.")
+        return newest
+
+    async def load_reports(self, ticker: str, count: int) -> list[Filing]:
+        """Hold the latest annual and quarterly reports. Raises only if none can be had."""
+        company = await self.edgar.company(ticker)
+        listed = [one for one in await self.edgar.listed(company) if one.is_periodic]
+        loaded, failures = [], []
+        for listing in [one for one in listed if not one.is_amendment][:count]:
+            try:
+                loaded.append(await self.hold(await self.fetch(listing), ticker, None))
+            except (BadInput, OutsideFailure) as failure:
+                failures.append(failure)
+        if failures and not loaded:
+            raise failures[0]
+        return loaded
+
+    async def add(
+        self, actor: Actor, source: Source, ticker: str | None = None, *, force: bool = False
+    ) -> Filing:
+        actor.must_be_ours()
+        arrival = await self.read(source, ticker)
+        ticker = ticker or arrival.filing.ticker
+        if ticker is None:
+            raise BadInput(
+                f"{arrival.filing.name} does not say whose it is. Name the ticker with it."
+            )
+        audience = actor.here if actor.private or actor.dm else None
+        return await self.hold(arrival, clean_ticker(ticker), audience, force=force)
+
+    async def hold(
+        self, arrival: Arrival, ticker: str, audience: str | None, *, force: bool = False
+    ) -> Filing:
+        """Keep a filing as `ticker`'s. An `audience` is the one private channel that may see it."""
+        filing = arrival.filing.but(ticker=ticker)
+        if await self.is_anothers(arrival, ticker):
+            whose = arrival.filing.company or arrival.filing.ticker or "another company"
+            if not force:
+                raise AnotherCompany(
+                    f"{filing.name} is a filing of {whose}, not of {ticker}. "
+                    "Give the right file, or add --force to use this one."
+                )
+            filing = arrival.filing  # Under its own ticker, so that it never becomes a baseline.
+        if (data := arrival.data) is not None:
+            await self._bench.readers.run(lambda: self._bench.library.keep(data))
+        public = filing.accession is not None
+        return await self._store.filings.add(filing, EVERYONE if public else audience or EVERYONE)
+
+    async def is_anothers(self, arrival: Arrival, ticker: str) -> bool:
+        known = next((f for f in await self._store.filings.held(ticker, None) if f.cik), None)
+        cik, company = (known.cik, known.company) if known else (None, None)
+        if arrival.filing.accession and self._bench.edgar:
+            try:
+                return arrival.filing.cik != (await self.edgar.company(ticker)).cik
+            except (BadInput, OutsideFailure):
+                pass  # EDGAR does not know the ticker, but the filing may still name its own.
+        return is_another_company(arrival.document, ticker, cik=cik, company=company)
+
+    async def search(
+        self, source: Source, queries: Sequence[str], top: int
+    ) -> list[tuple[str, list[Citation]]]:
+        if not all(query.strip() for query in queries):
+            raise BadInput("A query is empty. Write a few words, such as “gross margin”.")
+        document = (await self.read(source)).document
+        return await self._bench.workers.run(
+            lambda: [(query, self._bench.finder.search(document, query, top)) for query in queries]
+        )
+
+    async def _resolve(self, reference: str, ticker: str | None) -> "Listing":
+        company = await self.edgar.company(ticker) if ticker and "/" not in reference else None
+        return await self.edgar.resolve(reference, company)

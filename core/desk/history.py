@@ -1,0 +1,86 @@
+"""A thesis over time: its figures by period, when it would have tripped, and who decided what."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from core.desk.filings import Filings
+from core.desk.theses import Theses
+from core.filings.filing import Filing
+from core.runs.baselines import predecessors
+from core.runs.decision_log import decision_log
+from core.runs.run import Run
+from core.theses.access import Actor
+from core.theses.thesis import Claim
+from core.verdicts.verdict import Verdict
+from core.workflows.workbench import Workbench
+
+PAST_REPORTS = 8
+# Each filing gives at least two periods, so this many fill a chart.
+_CHARTED_FILINGS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """What arithmetic would have said of today's claims, from what was public at the time."""
+
+    filing: Filing
+    verdicts: tuple[tuple[Claim, Verdict], ...]
+
+
+class History:
+    def __init__(self, bench: Workbench, theses: Theses, filings: Filings) -> None:
+        self._bench = bench
+        self._theses = theses
+        self._filings = filings
+
+    async def charts(self, actor: Actor, name: str | None) -> list[tuple[Claim, bytes]]:
+        """A PNG for each claim that the filings held can measure."""
+        holding = await self._theses.find(actor, name)
+        held = await self._filings.held_for(holding)
+        charts = []
+        for claim in holding.thesis.claims:
+            if png := await self._bench.workers.run(partial(self._chart, claim, held)):
+                charts.append((claim, png))
+        return charts
+
+    async def chart(self, run: Run, claim: str) -> bytes | None:
+        """The PNG for a card's thread, with nothing later than the run's filing."""
+        delta = run.delta(claim)
+        if not (run.filing and delta.verdict.checks):
+            return None
+        work = partial(self._chart, delta.tested, [run.filing, *run.earlier])
+        return await self._bench.workers.run(work, background=True)
+
+    async def load_past(self, actor: Actor, name: str | None) -> list[Filing]:
+        """Fetch the last two years' reports from EDGAR."""
+        holding = await self._theses.find(actor, name)
+        return await self._filings.load_reports(holding.ticker, PAST_REPORTS)
+
+    async def replay(self, actor: Actor, name: str | None) -> list[Replay]:
+        """Oldest first. Nothing is saved, and no model is asked."""
+        holding = await self._theses.find(actor, name)
+        held = [one for one in await self._filings.held_for(holding) if one.dated]
+        replays = [
+            await self._bench.workers.run(partial(self._replay, holding.thesis.claims, one, held))
+            for one in reversed(held)
+        ]
+        return [one for one in replays if any(not v.reason for _, v in one.verdicts)]
+
+    async def decision_log(self, actor: Actor, name: str | None) -> str:
+        """As CSV."""
+        holding = await self._theses.find(actor, name)
+        runs = await self._bench.store.runs.of_thesis(holding.id)
+        return decision_log(run for run in runs if actor.sees(run.channel, run.private))
+
+    def _replay(self, claims: Sequence[Claim], filing: Filing, held: Sequence[Filing]) -> Replay:
+        from core.verdicts.arithmetic import judge_by_arithmetic
+
+        library = self._bench.library
+        document, earlier = library.open(filing), library.shelf(predecessors(filing, held))
+        return Replay(filing, tuple((c, judge_by_arithmetic(c, document, earlier)) for c in claims))
+
+    def _chart(self, claim: Claim, filings: Sequence[Filing]) -> bytes | None:
+        from core.charts.trend import trend_chart
+
+        return trend_chart(claim, self._bench.library.shelf(filings[:_CHARTED_FILINGS]))

@@ -1,0 +1,139 @@
+"""What reviewers do to a run. Each action is claimed in one transaction, then wakes the graph."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from core.desk.runs import Runs
+from core.errors import BadInput, NotAllowed
+from core.runs.delta import Delta
+from core.runs.review import Choice, Rest, Review, corrected, decide, must_be_open
+from core.runs.run import Run, RunState
+from core.theses.access import Actor
+from core.theses.plain import one_line
+from core.theses.thesis import Tests
+from core.theses.validation import MAX_TEXT
+from core.workflows.driver import Driver
+from core.workflows.workbench import Workbench
+
+if TYPE_CHECKING:
+    from core.verdicts.alternatives import Alternative
+
+
+class Reviews:
+    def __init__(self, bench: Workbench, runs: Runs, driver: Driver) -> None:
+        self._bench = bench
+        self._store = bench.store
+        self._runs = runs
+        self._driver = driver
+
+    async def decide(
+        self, actor: Actor, run_id: str, choices: Sequence[Choice] = (), rest: Rest | None = None
+    ) -> Review:
+        """A claim that was decided before stays as it is, and comes back under `already`."""
+        async with self._store.transaction():
+            review = decide(await self.reviewable(actor, run_id), choices, rest, actor.name)
+            if review.made:
+                detail = ", ".join(f"{d.claim.id}: {d.decision}" for d in review.made)
+                await self._store.runs.save(review.run, "decided", actor=actor.name, detail=detail)
+                await self._store.runs.want(review.run.id)
+        if review.made:
+            self._driver.nudge(review.run.id)
+        return review
+
+    async def explain(self, actor: Actor, run_id: str, claim: str, reason: str) -> Run:
+        """Add a reason to a decision, even after the run has ended."""
+        reason = one_line(reason)
+        if not 0 < len(reason) <= MAX_TEXT:
+            raise BadInput(f"Write a reason of up to {MAX_TEXT:,} characters.")
+        async with self._store.transaction():
+            run = await self.reviewable(actor, run_id)
+            delta = run.delta(claim)
+            if not delta.decided:
+                raise BadInput(f"{delta.claim.id} is not decided yet. Decide it first.")
+            run = run.with_deltas([delta.but(note=reason)])
+            await self._store.runs.save(run, "explained", actor=actor.name, detail=delta.claim.id)
+        return run
+
+    async def alternatives(self, actor: Actor, run_id: str, claim: str) -> "list[Alternative]":
+        """The other metrics and periods that the claim could mean."""
+        from core.verdicts.alternatives import alternatives
+
+        run = await self.reviewable(actor, run_id)
+        assert run.filing
+        document, earlier = (
+            await self._bench.open(run.filing),
+            self._bench.library.shelf(run.earlier),
+        )
+        delta = run.delta(claim)
+        return await self._bench.workers.run(lambda: alternatives(delta.tested, document, earlier))
+
+    async def correct(self, actor: Actor, run_id: str, claim: str, tests: Tests) -> Run:
+        """Judge a claim again by these formulas. Approving its card then keeps them."""
+        from core.evidence.novelty import mark
+        from core.figures.formula import parse_test
+        from core.verdicts.arithmetic import judge_by_arithmetic
+
+        run = await self.reviewable(actor, run_id)
+        delta, shelf = _correctable(run, claim), self._bench.library.shelf
+        if not any(tests) or len(tests) != 1 + len(delta.claim.falsifiers):
+            raise BadInput("Give a formula, or a blank, for the claim and for each falsifier.")
+        for test in filter(None, tests):
+            parse_test(test)
+        kept = delta.verdict.tests or (None,) * len(tests)
+        tests = tuple(new or old for new, old in zip(tests, kept, strict=True))
+        assert run.filing
+        document = await self._bench.open(run.filing)
+        verdict = await self._bench.workers.run(
+            lambda: judge_by_arithmetic(delta.claim.with_tests(tests), document, shelf(run.earlier))
+        )
+        if verdict.reason:
+            raise BadInput(f"That settles nothing on this filing. {verdict.explanation}")
+        cited = await self._bench.workers.run(lambda: mark(verdict.citations, shelf(run.baselines)))
+        async with self._store.transaction():
+            run = await self.reviewable(actor, run_id)
+            delta = _correctable(run, claim)
+            if delta.verdict.tests != tests:
+                delta = corrected(delta, verdict.but(tests=tests, citations=cited))
+                run = run.with_deltas([delta])
+                await self._store.runs.save(run, "corrected", actor=actor.name, detail=claim)
+        return run
+
+    async def cancel(self, actor: Actor, run_id: str) -> Run:
+        async with self._store.transaction():
+            run = await self._runs.get(actor, run_id)
+            if actor.name != run.requested_by:
+                if holding := await self._runs.holding(run):
+                    actor.must_review(holding)
+                else:
+                    _must_belong(actor, run)
+            if run.state is RunState.CANCELLED:
+                return run
+            if not run.open:
+                raise BadInput(f"Run {run.id} has already ended ({run.state.label}).")
+            run = await self._store.runs.end(run, RunState.CANCELLED, actor.name)
+        self._driver.nudge(run.id)
+        return run
+
+    async def reviewable(self, actor: Actor, run_id: str) -> Run:
+        """The run, if this person may decide its cards."""
+        run = await self._runs.get(actor, run_id)
+        if holding := await self._runs.holding(run):
+            actor.must_approve(holding)
+        else:
+            _must_belong(actor, run)
+        return run
+
+
+def _must_belong(actor: Actor, run: Run) -> None:
+    if not (actor.operator or actor.belongs_to(run.channel)):
+        raise NotAllowed(f"Run {run.id} is for the members of its channel. Join it first.")
+
+
+def _correctable(run: Run, claim: str) -> Delta:
+    must_be_open(run)
+    delta = run.delta(claim)
+    if delta.decided:
+        raise BadInput(f"{delta.claim.id} is already decided. Edit the thesis to give it a test.")
+    if delta.showing is None:
+        raise BadInput(f"{delta.claim.id} has no verdict yet. Try again when its card is up.")
+    return delta

@@ -1,0 +1,238 @@
+"""Finding, writing and looking after theses."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from core.errors import BadInput, NotAllowed, NotFound, VersionConflict
+from core.record import Record
+from core.runs.run import RunState
+from core.store.store import Store
+from core.theses.access import Actor
+from core.theses.changes import Revision, revision, undone_by
+from core.theses.holding import Holding
+from core.theses.ids import identify, ticker_key, unused
+from core.theses.thesis import Thesis
+from core.theses.validation import warnings
+from core.theses.version import Version, first_version
+
+
+class Saved(Record):
+    holding: Holding
+    changed: bool
+    """False if the head already said the same, so that no version was made."""
+
+    @property
+    def warnings(self) -> list[str]:
+        return warnings(self.holding.thesis)
+
+
+class Theses:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._theses = store.theses
+
+    async def visible(self, actor: Actor, *, archived: bool = False) -> list[Holding]:
+        """With `archived`, those too."""
+        actor.must_be_ours()
+        return [h for h in _seen(actor, await self._theses.all()) if archived or not h.archived]
+
+    async def find(self, actor: Actor, name: str | None) -> Holding:
+        """By id or ticker, nearest first. With no name, the only one in the channel."""
+        actor.must_be_ours()
+        if not name:
+            return await self._only(actor)
+        named = _seen(actor, await self._theses.named(name.strip()))
+        live = [holding for holding in named if not holding.archived]
+        here = [holding for holding in live if actor.here and holding.channel == actor.here]
+        mine = [
+            holding for holding in live if not actor.operator and actor.belongs_to(holding.channel)
+        ]
+        wanted = name.strip().lower()
+        for group in (here, mine, named if actor.operator else live, named):
+            exact = [h for h in group if h.id == wanted] or [h for h in group if h.name == wanted]
+            if found := exact or [h for h in group if not h.archived] or group:
+                return _single(found, f"More than one thesis goes by “{name}”.")
+        known = [holding.id for holding in await self.visible(actor)]
+        near = get_close_matches(wanted, known, 1)
+        step = f"Did you mean {near[0]}?" if near else f"`{actor.command} list` shows them all."
+        raise NotFound(f"There is no thesis “{name[:60]}”. {step}")
+
+    async def version(self, actor: Actor, name: str | None, number: int | None) -> Version:
+        holding = await self.find(actor, name)
+        if number is None:
+            return holding.head
+        version = await self._theses.version(holding.id, number)
+        if version is None:
+            raise NotFound(
+                f"{holding.id} has no version {number}. Choose from 1 to {holding.head.number}."
+            )
+        return version
+
+    async def revisions(self, actor: Actor, name: str | None) -> list[Revision]:
+        """Oldest first."""
+        versions = await self._theses.versions((await self.find(actor, name)).id)
+        return list(map(revision, [None, *versions], versions))
+
+    async def create(self, actor: Actor, thesis: Thesis) -> Saved:
+        """Creating the same thesis again changes nothing, so a request may be repeated."""
+        async with self._store.transaction():
+            existing = await self._namesake(actor, thesis)
+            if existing is None:
+                return await self._create(actor, thesis)
+            if _as_next(thesis, existing) != existing.thesis:
+                raise BadInput(
+                    f"There is already a thesis {existing.id} here. "
+                    f"Change it with `{actor.command} edit {existing.id}`."
+                )
+            return Saved(holding=existing, changed=False)
+
+    async def edit(self, actor: Actor, name: str, thesis: Thesis, base_version: int) -> Saved:
+        async with self._store.transaction():
+            holding = await self.find(actor, name)
+            actor.must_review(holding)
+            if holding.head.number != base_version and _as_next(thesis, holding) != holding.thesis:
+                raise VersionConflict(
+                    f"{holding.id} moved on to version {holding.head.number} while you were "
+                    "editing. Open it again and repeat your change."
+                )
+            return await self._edit(actor, holding, thesis)
+
+    async def add(self, actor: Actor, thesis: Thesis, *, keep_edits: bool = False) -> Saved:
+        """Version 1, or the next one. With `keep_edits`, a file that is out of date is refused."""
+        async with self._store.transaction():
+            holding = await self._namesake(actor, thesis)
+            if holding is None:
+                return await self._create(actor, thesis)
+            actor.must_review(holding)
+            if keep_edits:
+                versions = await self._theses.versions(holding.id)
+                undone = undone_by(_as_next(thesis, holding), versions, actor.name)
+                if undone and undone.run is None:
+                    raise BadInput(
+                        f"The file would undo the edit that made version {undone.number} of "
+                        f"{holding.id}. Name the thesis by its id, bring the file up to date with "
+                        f"`thesis export {holding.id}`, or overwrite with `thesis add`."
+                    )
+                if undone:  # It lacks only formulas that reviewers have chosen since.
+                    return Saved(holding=holding, changed=False)
+            return await self._edit(actor, holding, thesis)
+
+    async def set_reviewers(
+        self, actor: Actor, name: str | None, reviewers: Sequence[str], *, independent: bool
+    ) -> Holding:
+        async with self._store.transaction():
+            holding = await self.find(actor, name)
+            actor.must_review(holding)
+            if holding.independent and not independent and actor.name == holding.author:
+                raise NotAllowed("Its author cannot lift that rule. Ask another reviewer.")
+            if independent and set(reviewers) == {holding.author}:
+                raise BadInput("That would leave nobody who may decide. Name a second reviewer.")
+            holding = holding.but(
+                reviewers=tuple(dict.fromkeys(reviewers)), independent=independent
+            )
+            await self._theses.configure(holding)
+        return holding
+
+    async def archive(self, actor: Actor, name: str | None, *, archived: bool = True) -> Holding:
+        """Take a thesis off the book, or put it back. Its history stays."""
+        async with self._store.transaction():
+            holding = await self.find(actor, name)
+            actor.must_review(holding)
+            holding = holding.but(archived=archived, watched=holding.watched and not archived)
+            await self._theses.configure(holding)
+            for run in await self._store.runs.open_on(holding.id) if archived else ():
+                await self._store.runs.end(run, RunState.CANCELLED, actor.name)
+        return holding
+
+    async def adopt(self, actor: Actor, holding: Holding) -> Holding:
+        """Give a thesis that was made outside Slack to the first channel that takes it up."""
+        if holding.channel or not actor.channel:
+            return holding
+        async with self._store.transaction():
+            holding = await self.find(actor, holding.id)
+            if holding.channel is None:
+                holding = await self._move(holding, actor.channel, actor.private)
+        return holding
+
+    async def set_private(self, channel: str, private: bool) -> None:
+        """Follow a channel that has been made private, or public."""
+        if any(holding.private != private for holding in await self._theses.in_channel(channel)):
+            async with self._store.transaction():
+                for holding in await self._theses.in_channel(channel):
+                    await self._move(holding, channel, private)
+
+    async def _move(self, holding: Holding, channel: str, private: bool) -> Holding:
+        holding = holding.but(channel=channel, private=private)
+        await self._theses.configure(holding)
+        for run in await self._store.runs.of_thesis(holding.id):
+            if run.open and run.channel is None:
+                await self._store.runs.save(run.but(channel=channel, private=private), "adopted")
+            elif run.channel in (None, channel) and run.private != private:
+                await self._store.runs.write(run.but(private=private))
+        return holding
+
+    async def _only(self, actor: Actor) -> Holding:
+        here = await self._theses.in_channel(actor.here) if actor.here else []
+        found = [holding for holding in here if not holding.archived]
+        if not found:
+            # In a channel, one that no channel has yet. Elsewhere, any of this person's.
+            found = [
+                holding
+                for holding in await self.visible(actor)
+                if holding.channel is None or (not actor.channel and actor.reviews(holding))
+            ]
+        if not found:
+            raise NotFound(
+                f"There is no thesis here yet. Name one, or write one with `{actor.command} new`."
+            )
+        return _single(found, "There is more than one thesis here.")
+
+    async def _namesake(self, actor: Actor, thesis: Thesis) -> Holding | None:
+        actor.must_be_ours()
+        if actor.operator:
+            return await self._theses.get(thesis.id)
+        here = await self._theses.in_channel(actor.here) if actor.here else []
+        return next((h for h in here if thesis.id in (h.id, h.name) and not h.archived), None)
+
+    async def _create(self, actor: Actor, thesis: Thesis) -> Saved:
+        own = thesis.but(
+            id=unused(thesis.id, await self._theses.ids()), claims=identify(thesis.claims)
+        )
+        holding = Holding(
+            head=first_version(own, actor.name),
+            name=thesis.id,
+            author=actor.name,
+            channel=actor.here,
+            private=actor.private or (actor.channel is None and actor.dm is not None),
+        )
+        await self._theses.create(holding)
+        return Saved(holding=holding, changed=True)
+
+    async def _edit(self, actor: Actor, holding: Holding, thesis: Thesis) -> Saved:
+        holding.must_be_live(actor.command)
+        if ticker_key(thesis.ticker) != ticker_key(holding.ticker):
+            raise BadInput(
+                f"{holding.id} is about {holding.ticker}, not {thesis.ticker}. "
+                "Make a new thesis, with an id of its own."
+            )
+        thesis = _as_next(thesis, holding)
+        if thesis == holding.thesis:
+            return Saved(holding=holding, changed=False)
+        version = holding.head.edited(thesis, actor.name)
+        await self._theses.advance(version)
+        return Saved(holding=holding.but(head=version), changed=True)
+
+
+def _seen(actor: Actor, holdings: Sequence[Holding]) -> list[Holding]:
+    return [holding for holding in holdings if actor.sees(holding.channel, holding.private)]
+
+
+def _single(found: Sequence[Holding], trouble: str) -> Holding:
+    if len(found) > 1:
+        ids = ", ".join(holding.id for holding in found[:10]) + ("…" if len(found) > 10 else ".")
+        raise BadInput(f"{trouble} Name one by its id: {ids}")
+    return found[0]
+
+
+def _as_next(thesis: Thesis, holding: Holding) -> Thesis:
+    return thesis.but(id=holding.id, claims=identify(thesis.claims, holding.thesis.claims))

@@ -1,0 +1,61 @@
+"""Every decision on a thesis, as CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from core.runs.delta import Delta
+from core.runs.run import Run
+
+_HEADER = (
+    "decided_at,decided_by,decision,reason,thesis,version,run,run_state,form,period_end,claim_id,"
+    "claim,before,proposed,status,falsifier,by,figure,unit,period,explanation,section,quote"
+)
+
+
+def decision_log(runs: Iterable[Run]) -> str:
+    """Begins with a byte-order mark, without which Excel misreads UTF-8."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_HEADER.split(","))
+    for run in runs:
+        writer.writerows(map(_inert, _row(run, d)) for d in run.deltas if d.decided_by)
+    return "\ufeff" + text.getvalue()
+
+
+def _row(run: Run, delta: Delta) -> list[object]:
+    verdict, filing = delta.verdict, run.filing
+    figure, cited = verdict.figure, verdict.citations[0] if verdict.citations else None
+    return [
+        delta.decided_at and delta.decided_at.isoformat(timespec="seconds"),
+        delta.decided_by,
+        delta.decision,
+        delta.note,
+        run.thesis,
+        run.version,
+        run.id,
+        run.state,
+        filing and filing.form,
+        filing and filing.period_end,
+        delta.claim.id,
+        delta.claim.text,
+        delta.before,
+        (delta.overruled or verdict).status,
+        verdict.status,
+        verdict.falsifier,
+        verdict.by,
+        figure and round(float(figure.value), 4),
+        figure and figure.unit,
+        figure and figure.period,
+        verdict.explanation,
+        cited and cited.section,
+        cited and cited.quote,
+    ]
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet runs text that starts like a formula. Numbers that we computed stay numbers."""
+    if not isinstance(cell, str):
+        return cell
+    text = " ".join(cell.split())
+    return f"'{text}" if text.startswith(tuple("=+-@＝＋－＠")) else text

@@ -1,0 +1,182 @@
+"""The check: a thesis and a filing in, a reviewed version out.
+
+Each step reads the run, does what is still undone, and saves it, so any step may be repeated.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.types import Command
+
+from core.evidence.evidence import Evidence
+from core.evidence.novelty import mark
+from core.filings.document import Document
+from core.runs.delta import Delta
+from core.runs.run import Run, RunState
+from core.services.model import Model, Usage
+from core.verdicts.arithmetic import judge_by_arithmetic, no_longer_reported
+from core.workflows.conclusion import commit, propose
+from core.workflows.graph import Graph, State, await_decisions
+from core.workflows.judging import read_by_model
+from core.workflows.workbench import Workbench
+
+log = logging.getLogger(__name__)
+
+Change = Callable[[Run], Run]
+Step = Callable[[Run], Awaitable[Change]]
+
+
+def check_graph(bench: Workbench) -> Graph:
+    check = _Check(bench)
+    graph: Graph = StateGraph(State)
+    graph.add_sequence(
+        [
+            check.read,
+            check.measure,
+            check.propose_measured,
+            check.retrieve,
+            check.judge,
+            check.propose_rest,
+        ]
+    )
+    graph.add_node(check.review, destinations=("review", "commit"))
+    graph.add_node(check.commit, destinations=("review", END))
+    graph.add_edge(START, "read")
+    graph.add_edge("propose_rest", "review")
+    return graph
+
+
+class _Check:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._store = bench.store
+
+    async def read(self, state: State) -> None:
+        """The filing was read when it was accepted. After a restart it is opened again."""
+        await self._document(await self._store.runs.still_open(state["run"]))
+
+    async def measure(self, state: State) -> None:
+        await self._timed(state, "measure", self._measure, then="retrieve")
+
+    async def propose_measured(self, state: State) -> None:
+        await propose(self._store, state["run"], last=False)
+
+    async def retrieve(self, state: State) -> None:
+        await self._timed(state, "retrieve", self._retrieve, then="judge")
+
+    async def judge(self, state: State) -> None:
+        if self._bench.model:
+            await self._timed(state, "judge", self._judge, then="judge")
+
+    async def propose_rest(self, state: State) -> None:
+        await propose(self._store, state["run"], last=True)
+
+    async def review(self, state: State) -> Command[str]:
+        decided = await await_decisions(self._store, state["run"])
+        return Command(goto="commit" if decided else "review")
+
+    async def commit(self, state: State) -> Command[str]:
+        run = await commit(self._store, state["run"])
+        return Command(goto="review" if run.open else END)
+
+    async def _timed(self, state: State, name: str, step: Step, then: str) -> None:
+        run = await self._store.runs.still_open(state["run"])
+        if run.state is not RunState.RUNNING:
+            return
+        started = time.monotonic()
+        change = await step(run)
+        seconds = time.monotonic() - started
+        await self._store.runs.update(
+            run.id, name, lambda run: change(run).took(name, seconds).but(step=then)
+        )
+        log.info("%s took %.2f s", name, seconds)
+
+    async def _measure(self, run: Run) -> Change:
+        document = await self._document(run)
+        earlier = self._bench.library.shelf(run.earlier)
+        has_model = self._bench.settings.thesis_model is not None
+
+        def measure() -> list[Delta]:
+            return [
+                delta.measured(judge_by_arithmetic(delta.claim, document, earlier), has_model)
+                for delta in run.deltas
+                if not (delta.judged or delta.retrieved)
+            ]
+
+        measured = await self._bench.workers.run(measure, background=run.background)
+        return lambda run: run.with_deltas(measured)
+
+    async def _retrieve(self, run: Run) -> Change:
+        bench, document = self._bench, await self._document(run)
+        baselines = [await bench.open(one, background=run.background) for one in run.baselines]
+        found: dict[str, Evidence] = {}
+
+        def gather(delta: Delta) -> Evidence:
+            claim, falsifiers = delta.claim.text, [one.text for one in delta.claim.falsifiers]
+            pinned = [c for c in delta.verdict.citations if c.filing == document.digest]
+            return bench.finder.gather(document, claim, falsifiers, baselines, pinned)
+
+        for delta in run.deltas:
+            if not delta.retrieved:
+                # A claim at a time, so that another run's first cards never wait for a whole step.
+                work = partial(gather, delta)
+                found[delta.claim.id] = await bench.workers.run(work, background=run.background)
+
+        def compare() -> Change:
+            claims = [delta.claim for delta in run.deltas]
+            wording = {c.id: " ".join([c.text, *(f.text for f in c.falsifiers)]) for c in claims}
+            risks = bench.finder.risk_changes(document, baselines, wording) if baselines else []
+            gone = {c.id: no_longer_reported(c, document, baselines) for c in claims if baselines}
+            cited = [
+                c for d in run.deltas for c in d.verdict.citations if c.filing == document.digest
+            ]
+            marked = dict(zip(cited, mark(cited, baselines), strict=True))
+            degraded = bench.finder.degraded
+            return lambda run: run.with_deltas(
+                delta.with_evidence(found[delta.claim.id], marked)
+                for delta in run.deltas
+                if delta.claim.id in found
+            ).but(
+                risk_changes=tuple(risks),
+                no_longer_reported={claim: metric for claim, metric in gone.items() if metric},
+                warnings=tuple(dict.fromkeys([*run.warnings, *filter(None, [degraded])])),
+            )
+
+        return await bench.workers.run(compare, background=run.background)
+
+    async def _judge(self, run: Run) -> Change:
+        model, document = self._bench.model, await self._document(run)
+        assert model
+        tasks = [
+            asyncio.create_task(self._judge_one(model, run, delta, document))
+            for delta in run.deltas
+            if not delta.judged
+        ]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+        return lambda run: run
+
+    async def _judge_one(self, model: Model, run: Run, delta: Delta, document: Document) -> None:
+        """Saved and proposed as it arrives, so that a restart never pays for it again."""
+        usage = Usage()
+        verdict = await read_by_model(self._bench, model, run, delta, document, usage)
+        judged = delta.but(verdict=verdict, judged=True)
+        async with self._store.transaction():
+            await self._store.runs.update(
+                run.id,
+                "judged",
+                lambda run: run.with_deltas([judged]).spent(usage),
+                detail=delta.claim.id,
+            )
+            await propose(self._store, run.id, last=False)
+
+    async def _document(self, run: Run) -> Document:
+        assert run.filing
+        return await self._bench.open(run.filing, background=run.background)

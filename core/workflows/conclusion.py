@@ -1,0 +1,64 @@
+"""The two steps of a check that touch other runs and the thesis, each in one transaction."""
+
+import logging
+
+from core.runs.delta import Showing
+from core.runs.review import next_version
+from core.runs.run import Run, RunState
+from core.runs.succession import proposed_after, rebased, retired
+from core.store.store import Store
+
+log = logging.getLogger(__name__)
+
+_ABANDONED = (RunState.CANCELLED, RunState.FAILED, RunState.VERSION_CONFLICT)
+
+
+async def propose(store: Store, run_id: str, *, last: bool) -> None:
+    """Put the settled verdicts to the reviewers, or with `last` all that remain."""
+    async with store.transaction():
+        run = await store.runs.still_open(run_id)
+        ready = [d for d in run.deltas if d.showing is None and (last or d.judged)]
+        if run.state is not RunState.RUNNING or not (ready or last):
+            return
+        older = [await store.runs.get(one) for one in run.follows]
+        older = [one for one in older if one.state not in _ABANDONED]
+        run = run.with_deltas(proposed_after(delta, older) for delta in ready)
+        for newer in await store.runs.after(run):
+            if run.id in newer.follows and newer.state not in _ABANDONED:
+                run = retired(run, newer)
+        if any(delta.showing not in (None, Showing.LINE) for delta in run.deltas):
+            run = run.but(quiet=False)
+        if last:
+            run = run.but(step="review", state=RunState.AWAITING_REVIEW)
+        await store.runs.save(run, run.state if last else "proposed")
+        for one in older:
+            if one.open and (changed := retired(one, run)) != one:
+                await store.runs.save(changed, "superseded", detail=run.id)
+                await store.runs.want(one.id)
+
+
+async def commit(store: Store, run_id: str) -> Run:
+    """End the run, unless a correction has just opened a card again."""
+    async with store.transaction():
+        run = await store.runs.still_open(run_id)
+        if run.pending:
+            return run
+        assert run.thesis
+        holding = await store.theses.get(run.thesis)
+        assert holding
+        if not run.approved:
+            run = run.ended(RunState.UNCHANGED)
+        elif holding.head.number != run.base_version:
+            run = run.ended(RunState.VERSION_CONFLICT)
+        else:
+            version = next_version(holding.head, run)
+            await store.theses.advance(version)
+            for other in await store.runs.open_on(holding.id):
+                related = other.id in run.follows or run.id in other.follows
+                if related and other.base_version == run.base_version:
+                    await store.runs.save(rebased(other, run, version), "rebased", detail=run.id)
+                    await store.runs.want(other.id)
+            run = run.but(version=version.number).ended(RunState.COMMITTED)
+        await store.runs.save(run, run.state)
+    log.info("ended: %s", run.state)
+    return run

@@ -1,0 +1,74 @@
+"""What workflows and operations work with. Each tool is loaded on first use."""
+
+import asyncio
+import threading
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from core.filings.document import Document
+from core.filings.filing import Filing
+from core.settings import Settings
+from core.store.store import Store
+from core.workflows.library import Library
+from core.workflows.parsers import Parsers
+from core.workflows.turnstile import Workers
+
+if TYPE_CHECKING:
+    from core.evidence.finder import Finder
+    from core.services.edgar import Edgar
+    from core.services.model import Model
+
+
+class Workbench:
+    def __init__(self, settings: Settings, store: Store, *, serving: bool) -> None:
+        self.settings = settings
+        self.store = store
+        self.parsers = Parsers(settings.thesis_read_timeout)
+        self.library = Library(store, self.parsers)
+        self.readers = Workers("read")
+        """For waiting on the parser, so that a slow file holds up no other step."""
+        self.workers = Workers("work")
+        self._serving = serving
+        self._finder: Finder | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def finder(self) -> "Finder":
+        """Blocking: use it from a worker."""
+        with self._opening:
+            if self._finder is None:
+                from core.evidence.finder import Finder
+                from core.services.embeddings import open_embedder
+
+                # Importing Chroma takes a command longer than embedding what it needs.
+                folder = self.store.cache / "chroma" if self._serving else None
+                self._finder = Finder(open_embedder(self.settings), folder)
+            return self._finder
+
+    @cached_property
+    def model(self) -> "Model | None":
+        from core.services.model import open_model
+
+        return open_model(self.settings)
+
+    @cached_property
+    def edgar(self) -> "Edgar | None":
+        from core.services.edgar import open_edgar
+
+        return open_edgar(self.settings)
+
+    async def open(self, filing: Filing, *, background: bool = False) -> Document:
+        return await self.readers.run(lambda: self.library.open(filing), background=background)
+
+    async def close(self) -> None:
+        for name in ("model", "edgar"):
+            if client := vars(self).get(name):
+                await client.close()
+        await asyncio.to_thread(self._close)
+
+    def _close(self) -> None:
+        self.parsers.close()
+        self.readers.close()
+        self.workers.close()
+        if self._finder:
+            self._finder.close()
