@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from core.desk.history import History
     from core.desk.questions import Questions
     from core.desk.reviews import Reviews
+    from core.desk.watching import Watching
     from core.workflows.driver import Driver
     from core.workflows.indexer import Indexer
     from core.workflows.workbench import Workbench
@@ -74,6 +75,12 @@ class Desk:
         return History(self.bench, self.theses, self.filings)
 
     @cached_property
+    def watching(self) -> "Watching":
+        from core.desk.watching import Watching
+
+        return Watching(self.store, self.theses, self.filings, self.checks, self.settings)
+
+    @cached_property
     def bench(self) -> "Workbench":
         from core.workflows.workbench import Workbench
 
@@ -102,6 +109,7 @@ class Desk:
         async with asyncio.TaskGroup() as chores:
             chores.create_task(self.driver.sweep())
             chores.create_task(self._indexer.run())
+            chores.create_task(self.watching.keep())
 
     async def close(self) -> None:
         for name in ("driver", "bench"):

@@ -7,7 +7,8 @@ from typing import Any
 
 from core.record import Record
 
-_PERIODIC = ("10-K", "10-KT", "10-K405", "10-Q", "10-QT", "20-F", "40-F")
+_ANNUAL = ("10-K", "10-KT", "10-K405", "20-F", "40-F")
+_PERIODIC = (*_ANNUAL, "10-Q", "10-QT")
 _CURRENT = ("8-K", "6-K")
 _FILE = r"\w[\w.-]*"
 _INDEX_ROW = re.compile(
@@ -31,13 +32,22 @@ class Listing(Record):
     period_end: date | None = None
     """For an 8-K, the day of the event."""
     items: tuple[str, ...] = ()
-    """An 8-K's item numbers. 2.02 marks results."""
+    """An 8-K's item numbers."""
     url: str
     """The main document, or the full submission where that is not known."""
 
     @property
     def is_periodic(self) -> bool:
         return self.form.removesuffix("/A") in _PERIODIC
+
+    @property
+    def is_annual(self) -> bool:
+        return self.form.removesuffix("/A") in _ANNUAL
+
+    @property
+    def is_release(self) -> bool:
+        """Whether it is an 8-K that announces results."""
+        return "2.02" in self.items
 
     @property
     def is_current(self) -> bool:

@@ -1,0 +1,34 @@
+"""Reminding a channel of a review that waits: after 1, 3, 7, 15 days and so on."""
+
+from calendar import SATURDAY
+from datetime import datetime
+
+from core.runs.notice import Line, Notice, NoticeKind
+from core.store.runs import RunBrief
+from core.store.store import Store
+
+
+async def post_reminders(store: Store, at: datetime) -> None:
+    """Never at a weekend. Those that were missed then, or during downtime, come as one."""
+    if at.weekday() >= SATURDAY:
+        return
+    async with store.transaction():
+        for brief in await store.runs.briefs(only_open=True):
+            days = (at - brief.created_at).days
+            if brief.pending and brief.channel and days >= 1:
+                await store.notices.add(_reminder(brief, brief.channel, days))
+
+
+def _reminder(brief: RunBrief, channel: str, days: int) -> Notice:
+    number = (days + 1).bit_length() - 1
+    waiting = "1 decision has" if brief.pending == 1 else f"{brief.pending} decisions have"
+    subject = f"{brief.ticker} {brief.filing.title}" if brief.filing else brief.ticker
+    step = f"Nothing is saved until all are made. To drop the review: /thesis cancel {brief.id}"
+    return Notice(
+        key=f"reminder {brief.id} {number}",
+        kind=NoticeKind.REMINDER,
+        channel=channel,
+        title=f"{subject}: {waiting} waited {'a day' if days == 1 else f'{days} days'}",
+        lines=(Line(text=step),),
+        run=brief.id,
+    )

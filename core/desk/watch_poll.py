@@ -1,0 +1,148 @@
+"""One look at EDGAR, which starts one run for each new filing of each watched company.
+
+A filing is stored as waiting before anything is fetched, and its run is keyed by its accession
+number. So a crash, an outage or a second poller neither loses a run nor repeats one.
+"""
+
+import logging
+from datetime import timedelta
+
+from core.clock import now
+from core.desk.checks import Checks
+from core.desk.filings import Filings
+from core.desk.watch_baselines import gather_baselines
+from core.desk.watch_health import give_up, record_health, some_of
+from core.errors import BadInput, ThesisError
+from core.filings.filing import Filing
+from core.runs.run import Run, RunKind, RunState
+from core.services.edgar_http import Blocked, Unreachable
+from core.services.edgar_listing import Listing
+from core.store.database import StoreFailure
+from core.store.store import Store
+from core.store.watches import Sighting, Watch, WatchStore
+from core.theses.access import Actor
+
+log = logging.getLogger(__name__)
+
+WATCHER = Actor(name="watcher", operator=True)
+OUTAGE = 3
+"""Companies in a row that EDGAR does not answer for, after which a poll stops asking."""
+PATIENCE = timedelta(days=1)
+ATTEMPTS = 5
+"""A listed filing that cannot be had is given up on after both this many tries and that long."""
+
+
+class Poll:
+    def __init__(self, store: Store, filings: Filings, checks: Checks) -> None:
+        self.runs: list[Run] = []
+        """Those that it started, oldest filing first for each thesis."""
+        self.troubles: dict[str, str] = {}
+        """By thesis id, why it is not up to date. The next poll tries again."""
+        self.skipped: list[str] = []
+        """A sentence for each filing that was given up on."""
+        self._store = store
+        self._watches = WatchStore(store.db)
+        self._filings = filings
+        self._checks = checks
+
+    @property
+    def problems(self) -> list[str]:
+        theses: dict[str, list[str]] = {}
+        for thesis, cause in self.troubles.items():
+            theses.setdefault(cause, []).append(thesis)
+        failed = (f"Polling failed for {some_of(ids)}. {cause}" for cause, ids in theses.items())
+        return [*failed, *self.skipped]
+
+    async def look(self) -> None:
+        companies: dict[int, list[Watch]] = {}
+        for watch in await self._watches.all():
+            companies.setdefault(watch.company.cik, []).append(watch)
+        unanswered, halt = 0, None
+        # Those that keep failing go last, so that they cannot pass for an outage and hide the rest.
+        for watches in sorted(companies.values(), key=lambda watches: watches[0].failures):
+            trouble = halt or await self._follow(watches)
+            unanswered = unanswered + 1 if isinstance(trouble, Unreachable) else 0
+            if isinstance(trouble, Blocked) or unanswered == OUTAGE:
+                halt = trouble
+            if trouble:
+                self.troubles |= {watch.thesis: str(trouble) for watch in watches}
+        await record_health(self._store, self.troubles, now())
+
+    async def _follow(self, watches: list[Watch]) -> ThesisError | None:
+        """Bring one company's theses up to date. Returns what cut that short, if anything."""
+        try:
+            await self._sight(watches)
+            for watch in watches:
+                tried: set[str] = set()
+                while sighting := await self._next(watch, tried):
+                    tried.add(sighting.listing.accession)
+                    await self._take_up(watch, sighting)
+        except StoreFailure:
+            raise
+        except ThesisError as trouble:
+            return trouble
+        return None
+
+    async def _sight(self, watches: list[Watch]) -> None:
+        edgar, company = self._filings.edgar, watches[0].company
+        recent = await edgar.listed(company)
+        for watch in watches:
+            # After a long downtime the first page no longer reaches back to what was seen.
+            reaches = recent and recent[-1].filed < watch.latest
+            listed = recent if reaches else await edgar.listed(company, watch.latest)
+            await self._watches.sight(watch.thesis, listed)
+
+    async def _next(self, watch: Watch, tried: set[str]) -> Sighting | None:
+        """Read anew each time, so that unwatching stops a long catch-up."""
+        waiting = await self._watches.waiting(watch.thesis)
+        return next((one for one in waiting if one.listing.accession not in tried), None)
+
+    async def _take_up(self, watch: Watch, sighting: Sighting) -> None:
+        """One filing's fault holds up no other."""
+        listing = sighting.listing
+        try:
+            self.runs += await self._start(watch, listing)
+            return
+        except (Blocked, StoreFailure):
+            raise
+        except Unreachable as outage:  # However long that lasts, it is not the filing's fault.
+            self.troubles[watch.thesis] = str(outage)
+            return
+        except ThesisError as error:
+            cause, lasting = str(error), isinstance(error, BadInput)
+        except Exception:
+            log.exception("Filing %s could not be taken up", listing.accession)
+            cause, lasting = "Thesis hit a fault of its own. Its log has the details.", False
+        overdue = sighting.attempts + 1 >= ATTEMPTS and now() - sighting.seen_at >= PATIENCE
+        if lasting or overdue:
+            self.skipped.append(await give_up(self._store, watch, listing, cause))
+        else:
+            await self._watches.attempted(watch.thesis, listing)
+            self.troubles[watch.thesis] = cause
+
+    async def _start(self, watch: Watch, listing: Listing) -> list[Run]:
+        """The run that this starts, or none if somebody has checked the filing already."""
+        holding = await self._store.theses.get(watch.thesis)
+        assert holding
+        arrival = await self._filings.fetch(listing, background=True)
+        if run_id := await self._checked(watch.thesis, arrival.filing):
+            await self._watches.settle(watch.thesis, listing, run_id)
+            return []
+        earlier = await self._watches.before(watch.thesis, listing)
+        started = await self._checks.start(
+            WATCHER,
+            watch.thesis,
+            arrival,
+            baselines=await gather_baselines(self._filings, holding.ticker, listing, earlier),
+            request=f"edgar:{watch.thesis}:{listing.accession}",
+            background=True,
+        )
+        await self._watches.settle(watch.thesis, listing, started.run.id)
+        return [] if started.already_open else [started.run]
+
+    async def _checked(self, thesis: str, filing: Filing) -> str | None:
+        for brief in await self._store.runs.briefs(thesis_id=thesis):
+            counts = brief.kind is RunKind.CHECK and brief.state is not RunState.FAILED
+            if counts and brief.filing and brief.filing.digest == filing.digest:
+                return brief.id
+        return None
