@@ -19,6 +19,7 @@ _LEAD = 6
 _STANDING = re.compile(
     r"unless|otherwise|tabular|\btables\b|all (?:dollar )?(?:amounts|figures)|throughout", re.I
 )
+_INTRODUCES = re.compile(r"(?i):$|\btables?\b|follow|below|summar|\(.*\)\.?$")
 
 
 @dataclass(slots=True)
@@ -27,6 +28,8 @@ class PrintedTable:
 
     lines: list[Line]
     page: int
+    has_money: bool
+    """Whether any figure has a currency sign."""
     first: int = 0
     """The passage of its first line."""
     kind: SectionKind = SectionKind.OTHER
@@ -123,10 +126,8 @@ class Body:
         continued = last and all(_is_caption(other) for other in self._lead) and len(self._lead) < 5
         if last and continued and self.passages[last.first].section == len(self._starts) - 1:
             table.lead = [*table.lead, *last.lead][:_LEAD]
-        heads = (cell.text for line in table.lines if not line.entries for cell in line.cells)
-        own = [text for text in heads if read_scale(text) and _is_scale_line(text)]
-        table.scale = next(filter(None, map(read_scale, [*own[:1], *table.lead])), None)
-        scale = table.scale or (table.standing if _has_money(table) else None)
+        table.scale = next(filter(None, map(read_scale, [*_over_all(table), *table.lead])), None)
+        scale = table.scale or (table.standing if table.has_money else None)
         start, headings = self._length, ""
         described: dict[tuple[object, ...], str] = {}
         for line in table.lines:
@@ -146,16 +147,20 @@ class Body:
 
 def _describe(line: Line, scale: Scale | None) -> str:
     corner = without_scale(line.corner)
+    heads = (head for entry in line.entries for head in entry.heads)
+    scale = read_scale(line.corner) or next(filter(None, map(read_scale, heads)), scale)
     parts = [corner[:200], describe_columns(line.entries), scale.text if scale else ""]
     return " · ".join(filter(None, parts))
 
 
-def _has_money(table: PrintedTable) -> bool:
-    return any(entry.amount and entry.amount.sign for line in table.lines for entry in line.entries)
-
-
-def _is_scale_line(text: str) -> bool:
-    return len(read_when(without_scale(text)).rest) < 60
+def _over_all(table: PrintedTable) -> Iterator[str]:
+    """The table's own headings, but for those that belong to one column among several."""
+    for line in table.lines:
+        if line.entries:
+            yield line.corner
+            return
+        if len(line.cells) <= 2 and not _names_something(line.cells[-1].text):
+            yield line.cells[-1].text
 
 
 def _names_something(text: str) -> bool:
@@ -178,7 +183,9 @@ def _introduction(above: list[Paragraph]) -> list[str]:
         if len(text) > 130 or text[-1] in ".:":
             sentences = re.split(r"(?<=[a-z)\d]{2}\.) (?=[A-Z(])", text[-700:])
             about = [s for s in sentences[:-1] if re.search(r"\btables?\b|following|below", s)]
-            lead += [sentences[-1], *about[-1:]]
+            # The end of a footnote to the table before introduces nothing.
+            introduces = len(text) <= 130 or _INTRODUCES.search(sentences[-1])
+            lead += [sentences[-1], *about[-1:]] if introduces else about[-1:]
             if _names_something(text) and not re.search(r"(?i)\b(?:inc|corp|co|ltd)\.$", text):
                 break
         else:
@@ -228,7 +235,8 @@ def _interpret(block: Paragraph | Grid | Exhibit) -> Iterator[_Block]:
     for line in lines[:first]:
         yield from filter(None, [_as_paragraph(line.cells, block.page)])
     if rows:
-        yield PrintedTable(lines[first:last], block.page)
+        signs = (entry.amount and entry.amount.sign for line in lines for entry in line.entries)
+        yield PrintedTable(lines[first:last], block.page, any(signs))
     for line in lines[last:]:
         yield from filter(None, [_as_paragraph(line.cells, block.page)])
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from core.filings.layout import Grid, Paragraph
-from core.filings.titles import is_landmark, read_item
+from core.filings.titles import is_landmark, read_item, read_part
 
 _PAGE = r"(?:[A-Z]{1,2} ?[-–] ?)?\d{1,3}|[ivx]{1,5}"
 _PAGE_NUMBER = re.compile(rf"(?i:page )?[-–—]? ?(?:{_PAGE})(?: (?:of|/) \d{{1,4}})? ?[-–—.]?")
@@ -85,7 +85,16 @@ def _mark_running(blocks: Sequence[object]) -> None:
 
 def _mark_listed(run: list[Paragraph]) -> None:
     """In a run of short paragraphs, mark those that list the report's parts."""
-    places = [index for index, paragraph in enumerate(run) if read_item(paragraph.text)]
+    numbers: dict[str, int] = {}
+    part = 0
+    for index, paragraph in enumerate(run):
+        part += read_part(paragraph.text) is not None
+        if not paragraph.listed and (item := read_item(paragraph.text)):
+            # The report's own first item may follow its contents directly.
+            if item[0] == "1" and len(numbers) > _FEWEST_LISTED:
+                break
+            numbers[f"{part} {item[0]}"] = index
+    places = list(numbers.values())
     paged = [
         index
         for index, paragraph in enumerate(run)
@@ -96,10 +105,6 @@ def _mark_listed(run: list[Paragraph]) -> None:
         re.match(r"none|not applicable|omitted|n/a", paragraph.text, re.I) for paragraph in run
     )
     if len(places) >= _FEWEST_LISTED + 3 and bare:
-        numbers = [read_item(run[index].text) for index in places]
-        # The report's own first item may follow its contents directly.
-        if numbers[-1] and numbers[0] and numbers[-1][0] == numbers[0][0]:
-            places.pop()
         chosen = places
     elif len(paged) >= _FEWEST_LISTED and sum(
         bool(_CONTENTS_WORDS.search(run[index].text)) for index in paged

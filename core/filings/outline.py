@@ -117,7 +117,7 @@ class Outline:
             return True
         if len(text) > _LONGEST:
             return False
-        if titles.opens_notes(text):
+        if titles.opens_notes(text) and (styled or self._statement_printed or not self._has_items):
             if not self._in_notes:
                 self._begin("Notes", SectionKind.NOTES)
                 self._in_notes, self._note = True, 0
@@ -179,7 +179,7 @@ class Outline:
     def _enter_statement(self, title: str, kind: SectionKind, consolidated: bool) -> bool:
         # The notes and the discussion have tables of the same names, of parts of the company.
         discussed = self.place.kind is SectionKind.MDA and (self._has_items or not consolidated)
-        if self._in_notes or discussed or (self._has_items and "results of" in title.lower()):
+        if (self._in_notes and self._has_income_statement) or discussed or (self._has_items and "results of" in title.lower()):
             return False
         if kind is SectionKind.OTHER and not self._has_income_statement:
             kind = SectionKind.INCOME_STATEMENT

@@ -1,37 +1,73 @@
 """Bytes to a Document."""
 
 import hashlib
+import re
+from collections import Counter
 
 from core.errors import BadInput
+from core.filings.amounts import CURRENCY_SIGNS
 from core.filings.body import Body
-from core.filings.document import Document
-from core.filings.formats.html import read_html
-from core.filings.formats.plain import read_lines
-from core.filings.layout import Layout
+from core.filings.cover import read_cover
+from core.filings.document import Document, Fact
+from core.filings.formats.detect import read_layout
+from core.filings.identity import read_identity
+from core.filings.scales import read_currency
+from core.filings.table_facts import table_facts
 from core.filings.tagged_facts import tagged_facts
-from core.filings.text import decode
+
+_REPORTED_IN = re.compile(r"(?:xpressed|resented|tated|eported|mounts(?: are)?) in ([^\n.;)]{3,40})")
 
 
 def read_filing(data: bytes, name: str = "") -> Document:
-    source = decode(data)
-    if not source.strip():
-        raise BadInput(f"{name or 'The file'} is empty. Upload the filing again.")
-    layout = read_html(source) if "<html" in source[:5000].lower() else Layout(read_lines(source))
-    body, markup = Body(layout), layout.markup
-    dei = {k: v[0] for k, v in markup.cover.items() if v}
-    get = lambda k: dei[k][0] if k in dei else None
+    """Read a filing in any format. `name` is only for the message of a refusal."""
+    try:
+        layout = read_layout(data)
+        body = Body(layout)
+        if not any(map(str.isalnum, body.text)):
+            raise BadInput("has no text in it. Upload the filing itself, as HTML, PDF or text.")
+    except BadInput as refusal:
+        raise BadInput(f"{name or 'The file'} {refusal}") from None
+    cover = read_cover(body, layout)
+    identity = read_identity(body.text, layout)
+    facts = list(tagged_facts(body, layout.markup))
+    dollar = _reporting_currency(body, facts)
+    facts += table_facts(body, cover.calendar, facts, dollar)
+    facts.sort(key=lambda fact: len(body.text) if fact.offset is None else fact.offset)
     return Document(
-        hashlib.sha256(data).hexdigest(),
-        body.text,
-        tuple(body.sections),
-        tuple(body.passages),
-        tuple(body.tables),
-        tuple(tagged_facts(body, markup)),
-        get("EntityRegistrantName"),
-        get("TradingSymbol"),
-        int(get("EntityCentralIndexKey") or 0) or None,
-        get("DocumentType"),
-        markup.contexts[dei["DocumentType"][1]].period.end if "DocumentType" in dei else None,
-        int(get("DocumentFiscalYearFocus") or 0) or None,
-        get("DocumentFiscalPeriodFocus"),
+        digest=hashlib.sha256(data).hexdigest(),
+        text=body.text,
+        sections=tuple(body.sections),
+        passages=tuple(body.passages),
+        tables=tuple(body.tables),
+        facts=tuple(facts),
+        company=identity.company,
+        ticker=next(iter(identity.tickers), None),
+        cik=identity.cik,
+        form=cover.form,
+        period_end=cover.period_end,
+        fiscal_year=cover.fiscal_year,
+        fiscal_period=cover.fiscal_period,
+        tickers=identity.tickers,
     )
+
+
+def _reporting_currency(body: Body, tagged: list[Fact]) -> str:
+    """What a figure with a bare "$", or with no sign, is in."""
+    votes = Counter(fact.unit for fact in tagged if len(fact.unit) == 3)
+    if not votes:
+        for table in body.printed:
+            signs = {e.amount.sign for line in table.lines for e in line.entries if e.amount}
+            said = [table.scale.currency] if table.scale else []
+            votes.update(filter(None, [*said, *map(CURRENCY_SIGNS.get, signs)]))
+            votes["$"] += "$" in signs
+        for text in table_leads(body):
+            votes.update(filter(None, map(read_currency, _REPORTED_IN.findall(text))))
+        dollars = votes.pop("$", 0)
+        if dollars > votes.total():
+            others = [unit for unit in votes if unit.endswith("d") and votes[unit] >= 3]
+            return max(others, key=votes.__getitem__, default="usd")
+    return votes.most_common(1)[0][0] if votes else "usd"
+
+
+def table_leads(body: Body) -> list[str]:
+    return [text for table in body.printed for text in table.lead]

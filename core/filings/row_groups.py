@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from core.filings.layout import Cell
+from core.filings.when import read_when
 
 _TOTAL = re.compile(r"(?:sub-?)?total\b|net cash\b", re.I)
 _OF_THE_ROW_ABOVE = re.compile(
@@ -40,18 +41,27 @@ class RowGroups:
     def __init__(self) -> None:
         self._open: list[_Group] = []
         self._just_opened = False
-        self._after_gap = False
+        self._after_gap = self._period_is_new = False
         self._above = ""
+        self._period: tuple[str, ...] = ()
 
     def restart(self) -> None:
         """New column headings end every group but one that has only just been named."""
         self._open = self._open[-1:] if self._just_opened else []
+        self._period = self._period if self._period_is_new else ()
 
     def gap(self) -> None:
         self._after_gap = True
 
     def open(self, name: str, cell: Cell, colon: bool) -> None:
         depth = _depth(cell)
+        when = read_when(name)
+        if when.says_anything and len(when.rest) < 3 and not self._is_unfinished():
+            # A period holds until the next one, whatever groups come between.
+            self._period = (*self._period[-2:], name) if self._period_is_new else (name,)
+            self._open = self._open if self._just_opened or when.rest else []
+            self._period_is_new = True
+            return
         if self._just_opened and self._continues(name):
             self._open[-1].name = f"{self._open[-1].name[-300:]} {name}"
             self._open[-1].colon = colon
@@ -78,8 +88,11 @@ class RowGroups:
             groups = (*groups, self._above)
         else:
             self._above = label
-        self._just_opened = self._after_gap = False
-        return label, groups
+        self._just_opened = self._after_gap = self._period_is_new = False
+        return label, (*self._period, *groups)
+
+    def _is_unfinished(self) -> bool:
+        return self._just_opened and self._continues("")
 
     def _continues(self, text: str) -> bool:
         last = self._open[-1]

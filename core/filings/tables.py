@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from core.filings.amounts import SIGN, Amount, read_amount
 from core.filings.document import PassageKind
 from core.filings.layout import Cell, Grid
 from core.filings.row_groups import RowGroups
 from core.filings.scales import read_scale, without_scale
+from core.filings.titles import is_landmark
 from core.filings.when import read_when
 
 _OPENER = re.compile(rf"\(? ?(?:{SIGN})? ?\(?")
@@ -122,9 +123,17 @@ def _is_bare_figure(cell: Cell) -> bool:
 
 def _edge(rows: list[list[Cell]]) -> float:
     """Where the labels end and the figures begin."""
-    labelled = [row for row in rows if not _is_bare_figure(row[0])] or rows
-    firsts = [next((cell for cell in row if _is_bare_figure(cell)), None) for row in labelled]
-    return min((cell.left for cell in firsts if cell), default=float("inf"))
+    labelled = [row for row in rows if _first_figure(row) > row[0].left] or rows
+    return min(map(_first_figure, labelled), default=float("inf"))
+
+
+def _first_figure(row: list[Cell]) -> float:
+    for cell, following in zip_longest(row, row[1:]):
+        # A coupon in a cell of its own begins the name of a bond.
+        is_coupon = cell.text[-1] == "%" and following and len(following.text) > 16
+        if not is_coupon and _is_bare_figure(cell):
+            return cell.left
+    return float("inf")
 
 
 class _Reader:
@@ -167,7 +176,7 @@ class _Reader:
     def _read_group(self, stub: list[Cell]) -> None:
         name = " ".join([clean_label(cell) for cell in stub])
         if not self._heads and not self._in_body:
-            self._corner.append(name)
+            self._corner += [] if is_landmark(name) else [name]
         elif read_scale(name) and not read_when(without_scale(name)).rest:
             self._corner = [*self._corner[-_TALLEST_HEAD:], name]
         else:

@@ -7,6 +7,7 @@ from core.filings.body import Body
 from core.filings.document import Fact, Origin
 from core.filings.layout import Markup, Tag
 from core.filings.scales import without_scale
+from core.filings.table_periods import row_names
 from core.filings.tables import Line
 from core.filings.when import read_when
 
@@ -21,6 +22,7 @@ def tagged_facts(body: Body, markup: Markup) -> Iterator[Fact]:
         line: Line | None = None,
         heads: tuple[str, ...] = (),
     ) -> Iterator[Fact]:
+        label, group = row_names(line) if line else ("", "")
         for tag in tags:
             context = markup.contexts.get(tag.context)
             if tag.value is None or context is None:
@@ -29,7 +31,7 @@ def tagged_facts(body: Body, markup: Markup) -> Iterator[Fact]:
             if unit == "ratio" and scale < 0:
                 unit, value, scale = "percent", value.scaleb(2) + 0, 0
             yield Fact(
-                label=(line.label or "Total") if line else _in_words(tag.concept),
+                label=label or _in_words(tag.concept),
                 value=value,
                 unit=unit,
                 period=context.period,
@@ -37,7 +39,7 @@ def tagged_facts(body: Body, markup: Markup) -> Iterator[Fact]:
                 passage=passage,
                 concept=tag.concept,
                 dimensions=context.dimensions,
-                group=" › ".join(line.groups) if line else "",
+                group=group,
                 column=read_when(without_scale(" ".join(heads))).rest,
                 scale=scale,
                 offset=None if offset is None else offset + (0 if line else tag.offset),

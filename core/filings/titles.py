@@ -11,7 +11,7 @@ _ITEM = re.compile(
     re.I,
 )
 _PART = re.compile(r"part (IV|I{1,3})\b[ .:—–-]*(?:(?:financial|other) information.{0,20})?$", re.I)
-_NOTE = re.compile(r"note ?(\d{1,2}|[A-Z])\b[ .:)—–-]*(.*)", re.I)
+_NOTE = re.compile(r"note ?(\d{1,2}(?!\d)|(?<= )[A-Z]\b)[ .:)—–-]*(.*)", re.I)
 _NUMBERED = re.compile(r"\(?(\d{1,2})(?:[.)]+| [-–—]|(?= [A-Z]{2})) ?([A-Z].*)")
 _NOTES = re.compile(
     r"(?:.{0,70} )??(?<!see )(?<!the )(?<!accompanying )notes to (?:the )?"

@@ -1,0 +1,123 @@
+"""What a table's words say that its figures measure."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+
+class Measure(Enum):
+    PERCENT = auto()
+    PER_SHARE = auto()
+    SHARES = auto()
+    PRICE = auto()
+    """Money for each of something, which no scale line applies to."""
+    RATIO = auto()
+    HEADCOUNT = auto()
+    """Things few enough to be printed one by one, even in a table "in millions"."""
+    VOLUME = auto()
+    MONEY = auto()
+
+
+_SHARE = r"(?:shares?|ads|adss|units?)"
+_PATTERNS = {
+    Measure.PERCENT: (
+        r"(?<![\d.])(?<!\d )%|(?<!\d )\bpercent(?:age)?s?\b(?! (?:rent|depletion|of completion))"
+    ),
+    Measure.SHARES: (
+        r"(?:shares|units|stock)(?: outstanding)?,? (?:\w+ )?used (?:in|to|for)|"
+        r"(?:number|no\.) of (?:\S+ ){0,3}(?:shares|options|rsus|psus|awards|warrants)|"
+        r"(?:weighted|average)(?:(?!price|value|per |cost).){0,50}\b(?:shares|units outstanding)\b|"
+        r"weighted[ -]average (?:\S+ ){0,3}(?:stock|basic|diluted)\b(?! (?:price|earn|net))|"
+        r"\bshares(?: of common stock)?,? (?:outstanding|issued and outstanding)|\(in shares\)|"
+        r"\bshare count|^(?:total )?(?:basic|diluted|common|dilutive|potential)[\w ]{0,12} shares\b(?! (?:re|iss|acq|pur|held))|"
+        r"anti-?dilutive|dilutive (?:effect|impact|securities|potential|stock|common)|effect of dilut|"
+        r"^denominator|^(?:shares|options|units|rsus|psus)$"
+    ),
+    Measure.PER_SHARE: (
+        rf"\bper[ -](?:(?:basic|diluted|common|ordinary|class \w|preferred|and|weighted|average) )*{_SHARE}\b|"
+        r"\beps\b|exercise price|grant[ -]date fair value|(?:share|stock|closing) price"
+    ),
+    Measure.RATIO: r"\bratio\b|\(times\)|\bturn(?:s|over ratio)\b|\bcoverage\b|\bleverage\b",
+    Measure.PRICE: (
+        r"\bper (?!cent)[a-z]|\barp[uam]|\basp\b|\baverage (?:\S+ ){0,2}(?:price|ticket|check|fare)|"
+        r"\baverage (?:daily rate|order value)|\brevpar\b|\$ ?/ ?[a-z]"
+    ),
+    Measure.HEADCOUNT: (
+        r"\bnumber of\b|\bheadcount\b|\b(?:store|unit|restaurant|employee) count|^days\b(?! past)|\(days\)|in days|"
+        r"^(?:(?:total|full-time|part-time|new|average|ending|company-\w+|franchised?|licensed|retail) )*"
+        r"(?:employees|stores|restaurants|warehouses|locations|branches|clubs|associates)"
+        r"(?: (?:open\w*|closed|at|end|beginning)\b.*| ?\(.*)?$|\(in years\)|\(years\)|\bin years\b"
+    ),
+    Measure.VOLUME: (
+        r"\b(?:deliveries|shipments|subscribers|memberships|members|users|[md]aus?|passengers|"
+        r"carloads?|tons|tonnes|barrels|gallons|miles|square f[eo]+t(?:age)?|[mgk]wh?|m?boe|"
+        r"units (?:sold|shipped|delivered)|unit (?:sales|volume)|net add(?:ition)?s|"
+        r"membership additions)\b(?!['’]| (?:revenue|sales|fees?|costs?|expenses?|equity|deposits))"
+    ),
+    Measure.MONEY: (
+        r"\b(?:revenues?|sales|income|loss(?:es)?|earnings|profit|expenses?|costs?|cash|assets|"
+        r"liabilities|debt|equity|ebitda?|amount|value|tax(?:es)?|capital|dollars)\b|\$"
+    ),
+}
+_COMPILED = {measure: re.compile(pattern) for measure, pattern in _PATTERNS.items()}
+_USED_FOR = re.compile(r"\b(?:used (?:in|to|for)|for (?:basic|diluted)|numerator)\b")
+
+
+@lru_cache(maxsize=8192)
+def measures(text: str) -> frozenset[Measure]:
+    text = text[:300].lower()
+    found = {measure for measure, pattern in _COMPILED.items() if pattern.search(text)}
+    if re.search(r"par value|\d shares|authorized", text):
+        found -= {Measure.SHARES, Measure.PER_SHARE}
+    if Measure.PER_SHARE in found:
+        found.discard(Measure.PRICE)
+        if _USED_FOR.search(text):
+            found.discard(Measure.PER_SHARE)
+    return frozenset(found)
+
+
+_BALANCE = re.compile(
+    r"\b(?:assets|liabilities|receivables?|payable|inventor(?:y|ies)|goodwill|equity|debt|"
+    r"borrowings|cash equivalents|accrued|prepaid|accumulated|backlog|land|buildings|"
+    r"equipment|raw materials|finished goods|deferred revenue|notes due|carrying|balance|"
+    r"work[ -]in[ -]pro\w+|deposits|loans|current|non-?current|outstanding|obligations?)\b"
+)
+_FLOW = re.compile(
+    r"\b(?:revenues?|sales|income|loss|earnings|profit|expenses?|costs?|margin|provision|"
+    r"cash (?:provided|used|flows?|paid)|expenditures|ebitda?|depreciation and|gains?|"
+    r"purchases|proceeds|payments|deliveries|charges|benefit|tax rate|statutory)\b"
+)
+_ALWAYS_A_BALANCE = re.compile(
+    r"(?:total |segment |identifiable |consolidated |long-lived )+assets$|total liabilities$|"
+    r"(?:total )?(?:contractual )?backlog$|working capital$|"
+    r"(?:total|long-term) debt$"
+)
+_OPENING = re.compile(
+    r"^(?!.*\b(?:included|recogni[sz]ed)\b).*(?:\bbeginning\b|\bopening balance|\bstart of (?:the )?(?:period|year))"
+)
+_CLOSING = re.compile(
+    r"\bend of (?:the )?(?:fiscal )?(?:period|year|quarter)|^ending\b|\bending balances?|"
+    r"\bclosing balance|\b(?:at|as of) (?:the )?(?:period|year|quarter)[ -]end|"
+    r"\b(?:period|quarter)[ -]end\b|[,-] ?(?:ending|end)$|^balances?$|^(?:less:? )?restricted cash\b"
+)
+
+
+class Timing(Enum):
+    OPENING = auto()
+    CLOSING = auto()
+    BALANCE = auto()
+    """Likely, by its words; a cash flow statement has rows of the same names."""
+    FLOW = auto()
+
+
+@lru_cache(maxsize=8192)
+def timing(label: str) -> Timing | None:
+    label = label[:300].lower()
+    if _OPENING.search(label):
+        return Timing.OPENING
+    if _CLOSING.search(label) or _ALWAYS_A_BALANCE.match(label):
+        return Timing.CLOSING
+    balance, flow = _BALANCE.search(label), _FLOW.search(label)
+    if bool(balance) == bool(flow):
+        return None
+    return Timing.BALANCE if balance else Timing.FLOW
