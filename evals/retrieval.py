@@ -24,6 +24,7 @@ from statistics import mean
 import numpy as np
 
 from core.evidence.finder import Finder
+from core.evidence.index import Scores
 from core.evidence.keywords import best_of
 from core.evidence.packing import best_passages, pack
 from core.evidence.ranking import Ranking, fuse, rank
@@ -75,19 +76,22 @@ class Methods:
         self, document: Document, texts: Sequence[str], baselines: Sequence[Document]
     ) -> Iterator[tuple[str, Ranking]]:
         ours = rank(document, texts, lambda _: None, baselines)
-        index, plain = ours.index, replace(ours, line_items=[])
-        by_word = [best_of(sum(map(index.within, terms(text))), _DEPTH) for text in texts]
-        keyword = fuse((ranked, 1) for ranked in by_word)
-        yield "keyword", replace(plain, fused=keyword)
+        index, plain = ours.index, replace(ours, line_items=[], best_for_each=[])
+        keyword = [_best(sum(map(index.within, terms(text)))) for text in texts]
+        yield "keyword", replace(plain, fused=fuse(keyword))
         vectors = None
         if not self._quick:
             vectors = self._embed([*texts, *(gist(document, unit) for unit in index.units)])
         if vectors is not None:
             cosines = (vectors[: len(texts)] @ vectors[len(texts) :].T).astype(np.float64)
-            vector = fuse((best_of(row, _DEPTH), 1) for row in cosines)
-            yield "vector", replace(plain, fused=vector)
-            yield "fused", replace(plain, fused=fuse([(keyword, 1), (vector, 1)]))
+            vector = [_best(row) for row in cosines]
+            yield "vector", replace(plain, fused=fuse(vector))
+            yield "fused", replace(plain, fused=fuse([*keyword, *vector]))
         yield "no vectors", ours
+
+
+def _best(scores: Scores) -> tuple[dict[int, float], float]:
+    return {number: scores[number] for number in best_of(scores, _DEPTH)}, 1
 
 
 @lru_cache(maxsize=4)

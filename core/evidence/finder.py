@@ -20,6 +20,8 @@ from core.services.tokens import count_tokens
 
 _FILL_BATCH = 32  # About a tenth of a second on one core.
 _SEARCH_CANDIDATES = 30
+_BEARS_COVERAGE = 0.28
+_BEARS_SIMILARITY = 0.42
 
 
 class Finder:
@@ -91,7 +93,13 @@ class Finder:
 
 
 def _bears(ranking: Ranking) -> bool:
-    return ranking.coverage >= 0.2 or (ranking.similarity or 0) >= 0.35
+    """In doubt it does: a needless card costs a click, and a missing one may cost the thesis."""
+    query = ranking.query
+    if ranking.line_items and any(query.mentions(item.term) for item in query.items):
+        return True
+    if ranking.similarity is None:
+        return ranking.coverage >= _BEARS_COVERAGE / 2
+    return ranking.coverage >= _BEARS_COVERAGE or ranking.similarity >= _BEARS_SIMILARITY
 
 
 def _company(document: Document) -> str:

@@ -42,6 +42,8 @@ class Keywords:
         """The best units by number, best first."""
         index, query = self.index, self.query
         total = self._weighted(query.ideas)
+        if subjects := [idea for idea in query.ideas if idea.is_subject]:
+            total *= self._weighted(subjects) > 0  # A year or a "grows" alone is no match.
         if query.quantitative or query.statements:
             implied = [item for item in query.items if not query.mentions(item.term)]
             if implied:

@@ -1,6 +1,7 @@
 """Ranked sentences and rows, as passages that can be read alone."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -70,6 +71,22 @@ class _Cutter:
             self._units[before.last], self._units[after.first]
         )
 
+    def other_halves(self, run: _Run) -> list[int]:
+        """The rest of any sentence of the run that a page break cut in two."""
+        ends = ((run.first - 1, run.first - 1), (run.last, run.last + 1))
+        return [half for before, half in ends if self._is_cut_after(before)]
+
+    def _is_cut_after(self, number: int) -> bool:
+        if not 0 <= number < len(self._units) - 1:
+            return False
+        before, after = self._units[number : number + 2]
+        text = self._document.text
+        return (
+            not (before.is_row or after.is_row or before.passage is after.passage)
+            and text[before.end - 1] not in ".:;?!”"
+            and text[after.start].islower()
+        )
+
     def _may_widen(self, run: _Run, wider: _Run, characters: int) -> bool:
         added, edge = _added(run, wider)
         return (
@@ -110,8 +127,9 @@ def pack(document: Document, ranking: Ranking, pinned: Sequence[Citation] = ()) 
     runs: list[_Run] = []
     said = {citation.quote for citation in kept}
     misses = 0
-    for number in _order(ranking):
-        unit = units[number]
+    waiting = deque(_order(ranking))
+    while waiting:
+        unit = units[number := waiting.popleft()]
         if number in cutter.taken or document.text[unit.start : unit.end] in said:
             continue
         leads = len(runs) < LEADING
@@ -124,6 +142,8 @@ def pack(document: Document, ranking: Ranking, pinned: Sequence[Citation] = ()) 
         cutter.take(run)
         said.update(document.text[u.start : u.end] for u in units[run.first : run.last + 1])
         room -= cost
+        for half in cutter.other_halves(run):
+            waiting.insert(max(0, LEADING - len(runs)), half)
         for at, earlier in enumerate(runs[LEADING:], LEADING):
             if cutter.continues(earlier, run) or cutter.continues(run, earlier):
                 whole = _Run(min(earlier.first, run.first), max(earlier.last, run.last))
@@ -165,7 +185,8 @@ def best_passages(document: Document, ranking: Ranking, top: int) -> list[Citati
 def _order(ranking: Ranking) -> list[int]:
     """The rows that a measure needs are sure of a place, and lead if their statement is named."""
     lead = 0 if ranking.query.statements else LEADING
-    return list(dict.fromkeys([*ranking.fused[:lead], *ranking.line_items, *ranking.fused]))
+    assured = [*ranking.line_items, *ranking.best_for_each]
+    return list(dict.fromkeys([*ranking.fused[:lead], *assured, *ranking.fused]))
 
 
 def _added(run: _Run, wider: _Run) -> tuple[int, int]:

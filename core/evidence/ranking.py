@@ -1,8 +1,9 @@
 """Keywords and vectors, fused by reciprocal rank, for a claim and each of its falsifiers."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import chain
@@ -21,6 +22,8 @@ Embed = Callable[[Sequence[str]], Vectors | None]
 
 RANK_OFFSET = 5
 """Reciprocal rank's k. The usual 60 suits lists of a thousand, and flattens lists of twenty."""
+NEAR_TIE = 0.1
+_TIE_BREAK = 1e-7
 VECTOR_WEIGHT = 0.7
 FALSIFIER_WEIGHT = 0.8
 TOGETHER_WEIGHT = 1.5
@@ -55,6 +58,8 @@ class Ranking:
     vector: list[int]
     fused: list[int]
     line_items: list[int]
+    best_for_each: list[int]
+    """For the claim and for each falsifier, so that none is crowded out by the others."""
     coverage: float
     similarity: float | None
     """The best cosine between a query and a unit. None without vectors."""
@@ -81,10 +86,11 @@ def rank(
     query = searches[-1].query
     scored = [search.scores() for search in searches]
     worth = {n: _worth(document, index.units[n], query, baselines) for n in set(chain(*scored))}
-    by_keyword = [_ordered({n: s * worth[n] for n, s in each.items()}) for each in scored]
+    by_keyword = [{n: s * worth[n] for n, s in each.items()} for each in scored]
     keyword = fuse(zip(by_keyword, weights, strict=True))
 
-    shortlist = keyword[: candidates or CANDIDATES]
+    best_for_each = [n for each in by_keyword[:-1] for n in fuse([(each, 1)])[:1]]
+    shortlist = list(dict.fromkeys([*best_for_each, *keyword]))[: candidates or CANDIDATES]
     asked = [search.query.text for search in parts]
     gists = [gist(document, index.units[n]) for n in shortlist]
     vectors = embed([*asked, *gists]) if shortlist else None
@@ -93,7 +99,7 @@ def rank(
         cosines = vectors[: len(asked)] @ vectors[len(asked) :].T
         similarity = float(cosines.max())
         by_vector = [
-            _ordered({n: c * worth[n] for n, c in zip(shortlist, row, strict=True)})
+            {n: max(c, 0) * worth[n] for n, c in zip(shortlist, row.tolist(), strict=True)}
             for row in (*cosines, cosines.mean(axis=0))[: len(searches)]
         ]
         vector = fuse(zip(by_vector, weights, strict=True))
@@ -111,22 +117,24 @@ def rank(
         vector=vector,
         fused=fused,
         line_items=list(dict.fromkeys(chain(*(search.line_items() for search in rows)))),
+        best_for_each=best_for_each,
         coverage=max(search.coverage(shortlist) for search in parts),
         similarity=similarity,
     )
 
 
-def fuse(rankings: Iterable[tuple[Sequence[int], float]]) -> list[int]:
-    """Weighted reciprocal rank fusion."""
-    scores: dict[int, float] = defaultdict(float)
-    for ranking, weight in rankings:
-        for place, number in enumerate(ranking, 1):
-            scores[number] += weight / (RANK_OFFSET + place)
-    return _ordered(scores)
+def fuse(rankings: Iterable[tuple[Mapping[int, float], float]]) -> list[int]:
+    """Weighted reciprocal rank fusion of units' scores.
 
-
-def _ordered(scores: dict[int, float]) -> list[int]:
-    return sorted(scores, key=lambda number: (-scores[number], number))
+    Scores that all but tie share a rank, so that the other retriever decides between them.
+    """
+    fused: dict[int, float] = defaultdict(float)
+    for scores, weight in rankings:
+        ascending = sorted(scores.values())
+        for number, score in scores.items():
+            ahead = len(ascending) - bisect_right(ascending, score * (1 + NEAR_TIE))
+            fused[number] += weight / (RANK_OFFSET + 1 + ahead) + weight * score * _TIE_BREAK
+    return sorted(fused, key=lambda number: (-fused[number], number))
 
 
 def _worth(document: Document, unit: Unit, query: Query, baselines: Sequence[Document]) -> float:

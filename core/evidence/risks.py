@@ -1,8 +1,8 @@
 """Risk factors that came or went since the company's earlier filings."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from core.evidence.evidence import RiskChange
 from core.evidence.index import index_of
@@ -11,7 +11,7 @@ from core.evidence.novelty import REWORDED, wording_of
 from core.evidence.query import understand
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
-from core.filings.citation import cite
+from core.filings.citation import Citation, cite
 from core.filings.document import Document, Passage, PassageKind, SectionKind
 
 _SHORTEST_TITLE = 6  # Words. A shorter heading names a group of risks, unless it is a sentence.
@@ -19,18 +19,24 @@ _FULL_LIST = 0.7  # A quarterly report with this share of the earlier count rest
 _SAME_TITLE = 0.6
 _KEPT_TEXT = 0.5  # A risk whose text mostly survives was retitled or merged.
 _SENTENCES_COMPARED = 12
-_BEARS = 0.4
+# How much of a claim's subject a risk must name to bear on it.
+_IN_TITLE = 0.2
+_IN_TEXT = 0.6
+_RUN_IN_TITLE = re.compile(
+    r"((?:[A-Z][^\s.]* (?:[a-z]{1,4} ){0,3}){3,40}[A-Z][^\s.]*) [–—-] (?=[A-Z])"
+)
 
 
 @dataclass(frozen=True)
 class _Risk:
     document: Document
-    heading: Passage
-    body: tuple[Passage, ...]
+    title: str
+    passages: list[Passage]
+    """The one that starts with its title, and then its text."""
 
-    @property
-    def title(self) -> str:
-        return self.document.quote(self.heading)
+    def citation(self) -> Citation:
+        first = self.passages[0]
+        return cite(self.document, first).but(quote=self.title, end=first.start + len(self.title))
 
 
 def risk_changes(
@@ -50,7 +56,7 @@ def risk_changes(
             claim=claim,
             kind="added" if risk.document is document else "dropped",
             title=risk.title,
-            citation=cite(risk.document, risk.heading).but(new=risk.document is document),
+            citation=risk.citation().but(new=risk.document is document),
         )
         for claim, text in claims.items()
         for risks in (added, dropped)
@@ -63,20 +69,22 @@ def _is_annual(document: Document) -> bool:
 
 
 def _risks(document: Document) -> list[_Risk]:
-    listed = [
-        passage
-        for passage in document.passages
-        if document.sections[passage.section].kind is SectionKind.RISK_FACTORS
-        and passage.kind in (PassageKind.HEADING, PassageKind.PROSE)
-    ]
-    risks, heading = [], None
-    for kind, run in groupby(listed, key=lambda passage: passage.kind):
-        passages = tuple(run)
-        if kind is PassageKind.HEADING:
-            heading = passages[-1]
-        elif heading is not None and _is_title(document.quote(heading)):
-            risks.append(_Risk(document, heading, passages))
-    return risks
+    risks: list[_Risk] = []
+    current: list[Passage] = []
+    for passage in document.passages:
+        if document.sections[passage.section].kind is not SectionKind.RISK_FACTORS:
+            continue
+        text = document.quote(passage)
+        if passage.kind is PassageKind.HEADING:
+            current = [passage]
+            if _is_title(text):
+                risks.append(_Risk(document, text, current))
+        elif passage.kind is PassageKind.PROSE:
+            if run_in := _RUN_IN_TITLE.match(text):
+                current = []
+                risks.append(_Risk(document, run_in[1], current))
+            current.append(passage)
+    return [risk for risk in risks if risk.passages[-1].kind is PassageKind.PROSE]
 
 
 def _is_title(heading: str) -> bool:
@@ -94,21 +102,25 @@ def _stands_in(risk: _Risk, others: Sequence[_Risk]) -> bool:
     wording = wording_of(others[0].document)
     if wording.says(risk.title):
         return True
-    body = [s for passage in risk.body for s in sentences(risk.document.quote(passage))]
-    body = body[:_SENTENCES_COMPARED]
+    body = [s for passage in risk.passages for s in sentences(risk.document.quote(passage))]
+    body = [s for s in body if s != risk.title][:_SENTENCES_COMPARED]
     kept = sum(wording.says(s) or wording.closest(s)[0] >= REWORDED for s in body)
     return kept > _KEPT_TEXT * len(body)
 
 
 def _bearing_on(claim: str, risks: Sequence[_Risk]) -> list[_Risk]:
+    """Those whose title raises the claim's subject, or whose text all but repeats the claim."""
     if not risks:
         return []
     index = index_of(risks[0].document)
     searches = [Keywords(index, understand(part, risks[0].document)) for part in sentences(claim)]
     bearing = []
     for risk in risks:
-        first, last = risk.heading.id, risk.body[-1].id
-        units = [n for n, unit in enumerate(index.units) if first <= unit.passage.id <= last]
-        if any(search.coverage(units) >= _BEARS for search in searches):
+        first, last = risk.passages[0].start, risk.passages[-1].end
+        units = [n for n, unit in enumerate(index.units) if first <= unit.start < last]
+        if any(
+            search.coverage(units[:1]) >= _IN_TITLE or search.coverage(units) >= _IN_TEXT
+            for search in searches
+        ):
             bearing.append(risk)
     return bearing

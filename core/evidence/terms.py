@@ -18,6 +18,7 @@ _SMALL_WORDS = frozenset(
 
 _SPELLINGS = (
     (re.compile(r"(?<=\w{3})is(?=(?:e|es|ed|ing|ation|ations)$)"), "iz"),
+    (re.compile(r"(?<=author)izations?$"), "ize"),
     (re.compile(r"(?<=\w{3})our(?=s?$|ab|ed)"), "or"),
     (re.compile(r"(?:(?<=lic)|(?<=def)|(?<=off))enc"), "ens"),
     (re.compile(r"(?<=cent)re(?=s?$)"), "er"),

@@ -1,0 +1,197 @@
+from itertools import combinations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.evidence.evidence import PACK_TOKENS
+from core.evidence.finder import Finder
+from core.filings.citation import cite
+from core.filings.read import read_filing
+from core.services.embeddings import LocalEmbedder
+from core.services.tokens import count_tokens
+from tests.core.evidence.harbor import QUARTER, REPORT, depots, discussion, filing
+
+
+@pytest.fixture(scope="module")
+def minilm():
+    return Finder(LocalEmbedder(), None)
+
+
+def quotes(citations):
+    return "\n".join(citation.quote for citation in citations)
+
+
+def assert_well_packed(document, pack):
+    assert all(c.quote and c.quote == document.text[c.start : c.end] for c in pack)
+    assert sum(count_tokens(c.quote) + count_tokens(c.context) for c in pack) <= PACK_TOKENS
+    assert all(a.end <= b.start or b.end <= a.start for a, b in combinations(pack, 2))
+
+
+def test_a_ratio_brings_the_rows_that_it_is_computed_from(finder):
+    pack = finder.gather(REPORT, "FCF stays positive.", []).pack
+    assert "Net cash provided by operating activities 140" in quotes(pack[:2])
+    assert "Purchases of property and equipment (61)" in quotes(pack[:2])
+
+
+def test_a_row_comes_with_its_headings_and_its_place(finder):
+    (row,) = finder.search(REPORT, "inventory", top=1)
+    assert "Inventories 214 190" in row.quote
+    assert (row.context, row.section, row.page, row.form) == (QUARTER, "Balance Sheets", 3, "10-Q")
+
+
+@pytest.mark.parametrize(
+    ("query", "row"),
+    [
+        ("FY31 COGS", "Cost of sales 530"),
+        ("top line up 5%", "Net sales 912"),
+        ("R&D under $50m", "Research and development 41"),
+        ("buybacks", "Repurchases of common stock (25)"),
+        ("EBIT", "Income from operations 120"),
+    ],
+)
+def test_an_analysts_shorthand_finds_the_filings_words(finder, query, row):
+    assert row in finder.search(REPORT, query, top=1)[0].quote
+
+
+def test_a_named_statement_goes_first_whatever_else_the_question_says(finder):
+    question = "Using the cash flow statement, what was capex in 2031? Round to the nearest barge."
+    assert finder.search(REPORT, question)[0].section == "Statements of Cash Flows"
+
+
+def test_a_filings_own_abbreviation_is_understood_both_ways(finder):
+    assert "HCS won a contract" in quotes(finder.search(REPORT, "catering"))
+    assert "Hotel and Catering Supply 312" in quotes(finder.search(REPORT, "HCS"))
+
+
+def test_what_happened_goes_before_what_could(finder):
+    pack = finder.gather(REPORT, "No recall of travel kettles.", []).pack
+    assert pack[0].quote.startswith("In June 2031 we recalled")
+    assert "could harm us" in quotes(pack)
+
+
+def test_this_year_goes_before_an_earlier_one_unless_that_is_asked_for(finder):
+    document = discussion("In 2027 we closed the foundry.", "In 2031 we closed the foundry.")
+    assert "2031" in finder.search(document, "foundry closed")[0].quote
+    assert "2027" in finder.search(document, "foundry closed in FY27")[0].quote
+
+
+def test_contents_and_running_heads_are_never_evidence(finder):
+    found = quotes(finder.gather(REPORT, "Kettle recall update", ["Capital expenditures"]).pack)
+    assert "we recalled" in found
+    assert "see page 9" not in found
+    assert "| 9" not in found
+
+
+def test_a_falsifier_is_searched_for_too(finder):
+    claim = "Depots ship kettles by barge."
+    assert "cruise line" not in quotes(finder.gather(REPORT, claim, []).pack)
+    assert "cruise line" in quotes(finder.gather(REPORT, claim, ["Cruise lines leave"]).pack[:4])
+
+
+def test_a_sentence_keeps_the_one_that_it_leans_on(finder):
+    padding = " ".join(depots(12))
+    document = discussion(
+        "Our lease on the glazing hall ended.",
+        "We extended the lease on the glazing hall.",
+        f"{padding} The river flooded in March. This closed the glazing hall. {padding}",
+    )
+    pack = finder.gather(document, "The glazing hall lease", []).pack
+    assert "The river flooded in March. This closed the glazing hall." in pack[2].quote
+
+
+def test_a_sentence_cut_by_a_page_break_comes_with_its_other_half(finder):
+    document = discussion("We will rebuild the glazing hall", "~ 12", "only if insurers pay.")
+    pack = finder.gather(document, "The glazing hall is rebuilt.", []).pack
+    assert quotes(pack) == "We will rebuild the glazing hall\nonly if insurers pay."
+
+
+def test_a_full_pack_is_whole_sentences_within_the_budget(finder):
+    document = discussion(" ".join(depots(200)), *depots(400)[200:])
+    pack = finder.gather(document, "Kettles go by barge.", []).pack
+    assert_well_packed(document, pack)
+    assert sum(count_tokens(citation.quote) for citation in pack) > 0.9 * PACK_TOKENS
+    assert all(c.quote.startswith(("Depot", "Its")) and c.quote.endswith(".") for c in pack)
+    assert all(len(citation.quote) <= 900 for citation in pack[:2])
+
+
+def test_pinned_citations_come_first_and_only_once(finder):
+    row = next(p for p in REPORT.passages if REPORT.quote(p).startswith("Gross profit"))
+    pinned = cite(REPORT, row)
+    pack = finder.gather(REPORT, "Gross margin above 40%", [], pinned=[pinned, pinned]).pack
+    assert pack[0] == pinned
+    assert quotes(pack).count("Gross profit 382") == 1
+
+
+def test_news_goes_before_what_was_carried_over(finder):
+    old, new = "The glazing hall runs on gas.", "The glazing hall runs on coal."
+    pack = finder.gather(discussion(old, new), "glazing hall", [], [discussion(old)]).pack
+    assert [(citation.quote, citation.new) for citation in pack] == [(new, True), (old, False)]
+
+
+def test_search_spreads_over_pages_before_it_repeats_one(finder):
+    found = finder.search(REPORT, "kettles", top=3)
+    assert {citation.page for citation in found[:2]} == {5, 6}
+    assert len(found) == 3
+
+
+def test_a_text_with_no_sentence_breaks_still_gives_short_quotes(finder):
+    found = finder.search(discussion("kettle " * 3000 + "x" * 9000), "kettle")
+    assert found
+    assert all(len(citation.quote) <= 4000 for citation in found)
+
+
+@pytest.mark.parametrize("document", [filing(), discussion(), discussion("Kettles.")])
+@pytest.mark.parametrize("claim", ["", "the of", "Zeppelins"])
+def test_with_nothing_to_find_nothing_bears(finder, document, claim):
+    evidence = finder.gather(document, claim, [])
+    assert (evidence.pack, evidence.bears) == ((), False)
+    assert finder.search(document, claim) == []
+
+
+def test_nothing_bears_on_a_subject_that_the_filing_never_raises(minilm):
+    assert not minilm.gather(REPORT, "The Zephyr airship wins a Navy award in 2031.", []).bears
+    assert minilm.gather(REPORT, "Products stay safe.", ["A kettle is recalled"]).bears
+
+
+def test_vectors_tell_apart_what_keywords_cannot(minilm):
+    document = discussion(
+        "The plant in Dover painted its gates blue.", "The plant in Dover burned to the ground."
+    )
+    evidence = minilm.gather(document, "No fire at the Dover plant.", [])
+    assert "burned" in evidence.pack[0].quote
+
+
+WORDS = st.sampled_from(
+    [
+        "kettle",
+        "Net sales",
+        "FCF",
+        "This",
+        "could",
+        "1,200",
+        "(3.5)%",
+        ". ",
+        "; ",
+        "U.S.",
+        "—",
+        "鍋",
+    ]
+)
+TEXT = st.lists(WORDS | st.text(max_size=5), min_size=1, max_size=40).map(" ".join)
+
+
+@settings(max_examples=40)
+@given(st.lists(TEXT | st.lists(TEXT, min_size=1, max_size=4), max_size=8), TEXT, TEXT)
+def test_any_text_and_any_claim_give_a_sound_pack(finder, blocks, claim, falsifier):
+    document = discussion(*blocks)
+    assert_well_packed(document, finder.gather(document, claim, [falsifier], [REPORT]).pack)
+
+
+def test_teslas_lowered_capex_guidance_shows_as_a_change(minilm, shared):
+    quarter, year = (
+        read_filing((shared / "filings" / name).read_bytes())
+        for name in ("tsla-10-q-2025-07-24.html", "tsla-10-k-2025-01-30.html")
+    )
+    pack = minilm.gather(quarter, "2025 capex tops $11bn.", ["Guidance is lowered"], [year]).pack
+    assert any(c.new and "$9.00" in c.quote and "$11.00" in (c.was or "") for c in pack[:2])

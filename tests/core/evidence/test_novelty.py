@@ -1,0 +1,96 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.evidence.novelty import mark
+from core.evidence.rewording import changed_words
+from core.filings.citation import cite
+from tests.core.evidence.harbor import depots, discussion
+
+GUIDANCE = "We expect capital expenditures for our new kettle plants to exceed ${} million in 2031."
+
+
+def marked(block, *baselines):
+    document = discussion(block)
+    citation = cite(document, document.passages[1], document.passages[-1])
+    return mark([citation], [discussion(*blocks, *depots(5)) for blocks in baselines])[0]
+
+
+def test_without_a_baseline_nothing_is_said():
+    citation = marked("We make kettles.")
+    assert (citation.new, citation.was) == (None, None)
+
+
+def test_other_quotes_capitals_and_spacing_are_not_news():
+    citation = marked(
+        "The Company’s “Rapid” line costs $ 1,200.", ['the company\'s "Rapid" line costs $1,200.']
+    )
+    assert (citation.new, citation.was) == (False, None)
+
+
+def test_a_changed_figure_is_new_and_shows_what_it_was():
+    citation = marked(GUIDANCE.format(180), [GUIDANCE.format(220)])
+    assert (citation.new, citation.was) == (True, GUIDANCE.format(220))
+    changes = [run for run in changed_words(citation.was, citation.quote) if run[0] != "same"]
+    assert changes == [("removed", "$220"), ("added", "$180")]
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("We do not expect to close the plant.", "We expect to close the plant."),
+        ("We doubt that demand will recover.", "Demand will recover."),
+        ("Margin moved by 1.5 points.", "Margin moved by (1.5) points."),
+        ("Margin moved by 1.5 points.", "Margin moved by 15 points."),
+        ("Margin moved by -2 points.", "Margin moved by 2 points."),
+    ],
+)
+def test_one_word_or_sign_makes_it_new(was, now):
+    assert marked(now, [was]).new is True
+
+
+def test_a_sentence_unlike_any_before_has_no_earlier_wording():
+    citation = marked("A jury in Ohio found against us on the lid patent.", [GUIDANCE.format(220)])
+    assert (citation.new, citation.was) == (True, None)
+
+
+def test_a_row_with_other_figures_is_new_but_not_reworded():
+    old = ["Purchases of property, plant and equipment (50) (45)"]
+    citation = marked(["Purchases of property, plant and equipment (61) (40)"], [old])
+    assert (citation.new, citation.was) == (True, None)
+    assert marked(old, [old]).new is False
+
+
+def test_the_newest_baseline_gives_the_earlier_wording():
+    assert marked(GUIDANCE.format(1), [GUIDANCE.format(2)], [GUIDANCE.format(3)]).was == (
+        GUIDANCE.format(2)
+    )
+
+
+def test_what_only_an_older_filing_said_is_carried_over():
+    assert marked(GUIDANCE.format(180), ["We make kettles."], [GUIDANCE.format(180)]).new is False
+
+
+def test_guidance_that_returns_to_an_older_figure_has_changed():
+    citation = marked(GUIDANCE.format(220), [GUIDANCE.format(180)], [GUIDANCE.format(220)])
+    assert (citation.new, citation.was) == (True, GUIDANCE.format(180))
+
+
+def test_a_page_break_in_either_filing_is_not_news():
+    whole = "We buy our steel from two mills in Ohio."
+    assert marked(whole, ["We buy our steel from", "~ 12", "two mills in Ohio."]).new is False
+    assert marked("We buy our steel from", [whole]).new is False
+    assert marked("two mills in Ohio.", [whole]).new is False
+
+
+@given(st.lists(st.text(min_size=1), min_size=1, max_size=5))
+def test_a_filing_is_never_news_against_its_own_words(paragraphs):
+    document = discussion(*paragraphs)
+    citations = [cite(document, passage) for passage in document.passages]
+    assert not any(c.new for c in mark(citations, [discussion(*paragraphs, "More.")]))
+
+
+@given(st.text("ab .,", max_size=30), st.text("ab .,", max_size=30))
+def test_the_kept_and_added_words_spell_the_new_wording(was, now):
+    kept = [words for change, words in changed_words(was, now) if change != "removed"]
+    assert " ".join(kept).split() == now.split()

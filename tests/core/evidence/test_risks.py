@@ -1,0 +1,74 @@
+from tests.core.evidence.harbor import depots, filing
+
+STEEL = (
+    "# We depend on two mills for our steel.",
+    "Either mill could stop supplying us. Replacing one would take many months.",
+)
+STEEL_RETITLED = ("# Our raw metal comes from very few places.", STEEL[1])
+STRIKE = (
+    "# A strike at our Dover plant could halt production.",
+    "Most workers there belong to a union. Its agreement with us ends next spring.",
+)
+TARIFFS = (
+    "# New tariffs on imported heating elements raise our costs.",
+    "Duties on parts from abroad doubled this year. We may be unable to pass them on.",
+)
+CLAIMS = {
+    "trade": "Tariffs do not dent margins.\nDuties force a price rise",
+    "labor": "Labor relations stay calm.\nWorkers strike",
+    "cloud": "The recipe app gains subscribers.",
+}
+
+
+def report(form, *risks):
+    blocks = [block for risk in risks for block in risk]
+    return filing(
+        ("mda", "Discussion", *depots(20)),
+        ("risk_factors", "Risk Factors", "# Risks Related to Our Business", *blocks),
+        form=form,
+    )
+
+
+def changes(finder, document, *baselines):
+    return [(c.claim, c.kind, c.title) for c in finder.risk_changes(document, baselines, CLAIMS)]
+
+
+def test_added_and_dropped_risks_are_named_for_the_claims_that_they_bear_on(finder):
+    now, before = report("10-K", STEEL, TARIFFS), report("10-K", STEEL, STRIKE)
+    assert changes(finder, now, before) == [
+        ("trade", "added", TARIFFS[0][2:]),
+        ("labor", "dropped", STRIKE[0][2:]),
+    ]
+    added, dropped = (change.citation for change in finder.risk_changes(now, [before], CLAIMS))
+    assert (added.filing, dropped.filing) == (now.digest, before.digest)
+    assert dropped.quote == before.text[dropped.start : dropped.end]
+
+
+def test_a_title_may_run_into_its_text(finder):
+    run_in = (f"Our Workers at the Dover Plant May Strike – {STRIKE[1]}",)
+    found = changes(finder, report("10-K", STEEL, run_in), report("10-K", STEEL))
+    assert found == [("labor", "added", "Our Workers at the Dover Plant May Strike")]
+
+
+def test_a_quarterly_update_drops_nothing(finder):
+    found = changes(finder, report("10-Q", TARIFFS), report("10-K", STEEL, STRIKE))
+    assert found == [("trade", "added", TARIFFS[0][2:])]
+
+
+def test_a_risk_added_last_quarter_is_not_added_again(finder):
+    baselines = report("10-Q", TARIFFS), report("10-K", STEEL)
+    assert changes(finder, report("10-Q", TARIFFS), *baselines) == []
+
+
+def test_nothing_is_called_new_without_a_full_list_to_compare(finder):
+    assert changes(finder, report("10-K", STEEL, STRIKE), report("10-Q", TARIFFS)) == []
+    assert changes(finder, report("10-K", STEEL, STRIKE)) == []
+
+
+def test_a_report_whose_risks_could_not_be_read_drops_none(finder):
+    assert changes(finder, report("10-K"), report("10-K", STEEL, STRIKE)) == []
+
+
+def test_a_new_title_over_the_same_text_is_no_change(finder):
+    now, before = report("10-K", STEEL_RETITLED, STRIKE), report("10-K", STEEL, STRIKE)
+    assert finder.risk_changes(now, [before], {"steel": "Steel mills keep supplying us."}) == []
