@@ -32,11 +32,11 @@ class _Formatter(logging.Formatter):
         return redact(super().format(record), self._secrets)
 
 
-def log_to_stderr(level: str, secrets: Sequence[str]) -> None:
-    """`level` is for our own lines. Libraries, which log payloads, keep to warnings."""
-    handler = logging.StreamHandler()
+def log_to_stderr(level: str | None, secrets: Sequence[str]) -> None:
+    """`level` is for our own lines, and None is silence. Libraries keep to warnings."""
+    handler = logging.StreamHandler() if level else logging.NullHandler()
     handler.setFormatter(_Formatter(secrets))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     for ours in ("bot", "core"):
-        logging.getLogger(ours).setLevel(level)
+        logging.getLogger(ours).setLevel(level or logging.NOTSET)

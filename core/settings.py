@@ -59,6 +59,15 @@ class Settings(BaseSettings):
     def _capitals(cls, level: str) -> str:
         return level.upper()
 
+    @property
+    def wants_slack(self) -> bool:
+        return bool(self.slack_bot_token or self.slack_app_token or self.slack_signing_secret)
+
+    @property
+    def serves_without_slack(self) -> bool:
+        """Whether the API or the watcher gives a server something to do."""
+        return bool(self.thesis_api_token or self.sec_user_agent)
+
     def secrets(self) -> list[str]:
         """Every secret that is set, so that logs and errors can be cleaned of them."""
         return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from core.errors import BadInput, OutsideFailure
+from core.errors import BadInput, NotFound, OutsideFailure
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.filings.filing import Filing
@@ -73,6 +73,17 @@ class Filings:
     async def held_for(self, holding: Holding, ticker: str | None = None) -> list[Filing]:
         """Those that may be quoted in the thesis's channel, newest first."""
         return await self._store.filings.held(ticker or holding.ticker, [holding.channel or ""])
+
+    async def named(self, actor: Actor, name: str) -> Source:
+        """The held filing with this id, or else the name itself as a reference to EDGAR."""
+        from core.services.edgar import is_reference
+
+        if is_reference(name):
+            return name
+        filing = next((one for one in await self.held(actor) if one.digest == name), None)
+        if filing is None:
+            raise NotFound(f"No filing has the id “{name[:70]}”. Add the file first.")
+        return filing
 
     async def read(
         self, source: Source, ticker: str | None = None, *, background: bool = False
@@ -186,13 +197,15 @@ class Filings:
 
     async def search(
         self, source: Source, queries: Sequence[str], top: int
-    ) -> list[tuple[str, list[Citation]]]:
+    ) -> tuple[list[tuple[str, list[Citation]]], str | None]:
+        """Each query's passages, and why they were found by keyword alone if they were."""
         if not all(query.strip() for query in queries):
             raise BadInput("A query is empty. Write a few words, such as “gross margin”.")
         document = (await self.read(source)).document
-        return await self._bench.workers.run(
+        found = await self._bench.workers.run(
             lambda: [(query, self._bench.finder.search(document, query, top)) for query in queries]
         )
+        return found, self._bench.finder.degraded
 
     async def _resolve(self, reference: str, ticker: str | None) -> "Listing":
         company = await self.edgar.company(ticker) if ticker and "/" not in reference else None

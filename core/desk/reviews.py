@@ -1,12 +1,20 @@
 """What reviewers do to a run. Each action is claimed in one transaction, then wakes the graph."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from core.desk.runs import Runs
 from core.errors import BadInput, NotAllowed
 from core.runs.delta import Delta
-from core.runs.review import Choice, Rest, Review, corrected, decide, must_be_open
+from core.runs.review import (
+    Choice,
+    Rest,
+    Review,
+    corrected,
+    decide,
+    must_be_open,
+    must_not_contradict,
+)
 from core.runs.run import Run, RunState
 from core.theses.access import Actor
 from core.theses.plain import one_line
@@ -31,14 +39,28 @@ class Reviews:
     ) -> Review:
         """A claim that was decided before stays as it is, and comes back under `already`."""
         async with self._store.transaction():
-            review = decide(await self.reviewable(actor, run_id), choices, rest, actor.name)
-            if review.made:
-                detail = ", ".join(f"{d.claim.id}: {d.decision}" for d in review.made)
-                await self._store.runs.save(review.run, "decided", actor=actor.name, detail=detail)
-                await self._store.runs.want(review.run.id)
+            review = await self._record(actor, await self.reviewable(actor, run_id), choices, rest)
         if review.made:
             self._driver.nudge(review.run.id)
         return review
+
+    async def review(
+        self,
+        actor: Actor,
+        run_id: str,
+        choices: Sequence[Choice],
+        rest: Rest | None,
+        reasons: Mapping[str, str],
+    ) -> Run:
+        """For scripts: decide all or nothing, and wait for what comes of it."""
+        async with self._store.transaction():
+            run = await self.reviewable(actor, run_id)
+            if run.state is RunState.VERSION_CONFLICT:
+                return run
+            must_not_contradict(await self._record(actor, run, choices, rest), choices, rest)
+            for claim, reason in reasons.items():
+                await self.explain(actor, run.id, claim, reason)
+        return await self._driver.settle(run.id)
 
     async def explain(self, actor: Actor, run_id: str, claim: str, reason: str) -> Run:
         """Add a reason to a decision, even after the run has ended."""
@@ -122,6 +144,16 @@ class Reviews:
         else:
             _must_belong(actor, run)
         return run
+
+    async def _record(
+        self, actor: Actor, run: Run, choices: Sequence[Choice], rest: Rest | None
+    ) -> Review:
+        review = decide(run, choices, rest, actor.name)
+        if review.made:
+            detail = ", ".join(f"{d.claim.id}: {d.decision}" for d in review.made)
+            await self._store.runs.save(review.run, "decided", actor=actor.name, detail=detail)
+            await self._store.runs.want(run.id)
+        return review
 
 
 def _must_belong(actor: Actor, run: Run) -> None:

@@ -7,10 +7,14 @@ from core.clock import now
 from core.errors import BadInput
 from core.record import Record
 from core.runs.delta import Decision, Delta, Showing
-from core.runs.run import Run
+from core.runs.run import Run, RunState
 from core.theses.thesis import Status
 from core.theses.version import Standing, Version
 from core.verdicts.verdict import Judge, Verdict
+
+
+class AlreadyDecided(BadInput):
+    """A decision stands once it is made."""
 
 
 class Choice(Record):
@@ -62,10 +66,22 @@ def decide(run: Run, choices: Sequence[Choice], rest: Rest | None, by: str) -> R
     )
 
 
-def contradicted(review: Review, choices: Sequence[Choice]) -> list[Delta]:
-    """The earlier decisions that differ from what was asked for now."""
+def must_not_contradict(review: Review, choices: Sequence[Choice], rest: Rest | None) -> None:
+    """Repeating a decision is harmless, but asking for another must not look as if it worked."""
     asked = {choice.claim.lower(): choice for choice in choices}
-    return [d for d in review.already if not _asks_for(asked[d.claim.id.lower()], d)]
+    for delta in review.already:
+        if delta.superseded_by:
+            raise AlreadyDecided(
+                f"A newer filing has taken {delta.claim.id} over. "
+                f"Decide it on run {delta.superseded_by}."
+            )
+        if not _asks_for(asked[delta.claim.id.lower()], delta):
+            raise AlreadyDecided(
+                f"{delta.claim.id} was already {delta.decision} by {delta.decided_by}. "
+                "To change that, check the filing again once this run has ended."
+            )
+    if rest and review.run.state in (RunState.CANCELLED, RunState.FAILED):
+        must_be_open(review.run)
 
 
 def corrected(delta: Delta, verdict: Verdict) -> Delta:

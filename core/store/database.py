@@ -14,6 +14,7 @@ from core.store.migrate import BUSY_SECONDS, migrate
 
 Row = sqlite3.Row
 
+_POLL_SECONDS = 0.5
 _MISTAKES = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISUSE)
 
 
@@ -68,9 +69,23 @@ class Database:
         rows = await self.all(sql, parameters)
         return rows[0] if rows else None
 
+    async def must_be_sound(self) -> None:
+        async with self.transaction():  # Which also shows that it can be written.
+            row = await self.one("PRAGMA quick_check(1)")
+        if row and row[0] != "ok":
+            raise StoreFailure(f"The records are damaged ({row[0]}). Restore a backup.")
+
     def next_commit(self) -> asyncio.Event:
         """Set by this process's next commit. Take it before reading, so that none is missed."""
         return self._committed
+
+    async def changes(self) -> AsyncIterator[None]:
+        """Yields at once, after this process's commits, and often enough to see other processes'."""
+        while True:
+            committed = self.next_commit()
+            yield
+            with suppress(TimeoutError):
+                await asyncio.wait_for(committed.wait(), _POLL_SECONDS)
 
     @property
     def _in_transaction(self) -> bool:

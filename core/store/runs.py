@@ -161,6 +161,14 @@ class RunStore:
         )
         return [Event.model_validate(dict(row)) for row in rows]
 
+    async def last_event(self) -> int:
+        (row,) = await self._db.all("SELECT coalesce(max(id), 0) FROM events")
+        return int(row[0])
+
+    async def is_open(self, run_id: str) -> bool:
+        sql = f"SELECT 1 FROM runs WHERE id = ? AND {_OPEN}"
+        return await self._db.one(sql, [run_id]) is not None
+
     async def want(self, run_id: str) -> None:
         """Note that the run has something new for whichever process drives it next."""
         sql = "UPDATE runs SET wanted = wanted + 1, wanted_at = ? WHERE id = ?"

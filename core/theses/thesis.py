@@ -1,7 +1,9 @@
 """Why a team owns a stock: claims, each with what would prove it wrong."""
 
+import re
 from enum import StrEnum
 
+from core.errors import BadInput
 from core.record import Record
 
 
@@ -20,6 +22,15 @@ class Status(StrEnum):
     @property
     def label(self) -> str:
         return self.value.replace("_", " ")
+
+
+def read_status(text: str) -> Status:
+    try:
+        return Status(re.sub(r"[\s-]+", "_", text.strip().lower()))
+    except ValueError:
+        raise BadInput(
+            f"“{text[:40]}” is not a state. Use supported, weakened or possibly_invalidated."
+        ) from None
 
 
 class Falsifier(Record):

@@ -84,6 +84,8 @@ class Driver:
                 task.result()
             if await self._runs.undriven(run_id):
                 await asyncio.sleep(_POLL_SECONDS)
+        for older in (await self._runs.get(run_id)).follows:  # It may have ended their reviews.
+            await self.settle(older)
         return await self._runs.get(run_id)
 
     async def sweep(self) -> None:

@@ -1,0 +1,145 @@
+"""The API: the terminal's operations and JSON, behind a bearer token."""
+
+import asyncio
+import hmac
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Header, HTTPException, Request, Response
+from fastapi.responses import StreamingResponse
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import SecretStr
+
+from bot import shapes
+from bot.http.bodies import CheckBody, ReviewBody, body_of, raw
+from bot.http.events import event_stream
+from bot.shapes import Json
+from core.desk.desk import Desk
+from core.desk.filings import Upload
+from core.filings.document import MAX_BYTES
+from core.runs.run import RunState
+from core.theses import plain
+from core.theses.access import Actor
+from core.theses.file import read_thesis
+
+API = Actor(name="api", operator=True)
+
+
+def api_routes(desk: Desk, token: SecretStr, closing: asyncio.Event) -> APIRouter:
+    bearer = HTTPBearer(auto_error=False)
+
+    async def authorised(
+        given: Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)],
+    ) -> None:
+        expected = token.get_secret_value().encode()
+        if not (given and hmac.compare_digest(given.credentials.encode(), expected)):
+            detail = "Send THESIS_API_TOKEN as `Authorization: Bearer …`."
+            raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+
+    router = APIRouter(prefix="/api", dependencies=[Depends(authorised)])
+    router.include_router(_theses(desk), tags=["theses"])
+    router.include_router(_filings(desk), tags=["filings"])
+    router.include_router(_runs(desk, closing), tags=["runs"])
+    return router
+
+
+def _theses(desk: Desk) -> APIRouter:
+    router = APIRouter(prefix="/theses")
+
+    @router.get("")
+    async def list_theses(archived: bool = False) -> list[Json]:
+        return [shapes.holding(one) for one in await desk.theses.visible(API, archived=archived)]
+
+    @router.post("", openapi_extra=raw("application/json", "application/yaml"))
+    async def add_thesis(request: Request) -> Json:
+        """The body is a thesis file. It makes a version if it differs from the head."""
+        data = await body_of(request, plain.MAX_BYTES)
+        saved = await desk.theses.add(API, await asyncio.to_thread(read_thesis, data, "The body"))
+        extra = {"changed": saved.changed, "warnings": saved.warnings}
+        return shapes.version(saved.holding.head) | extra
+
+    @router.get("/{thesis}")
+    async def show_thesis(thesis: str, version: int | None = None) -> Json:
+        return shapes.version(await desk.theses.version(API, thesis, version))
+
+    @router.get("/{thesis}/history")
+    async def thesis_history(thesis: str) -> list[Json]:
+        return [shapes.revision(one) for one in await desk.theses.revisions(API, thesis)]
+
+    return router
+
+
+def _filings(desk: Desk) -> APIRouter:
+    router = APIRouter(prefix="/filings")
+
+    @router.get("")
+    async def list_filings(ticker: str | None = None) -> list[Json]:
+        return [shapes.filing(one) for one in await desk.filings.held(API, ticker)]
+
+    @router.post("", status_code=201, openapi_extra=raw("application/octet-stream"))
+    async def add_filing(request: Request, ticker: str | None = None, name: str = "upload") -> Json:
+        """The body is the file. Give `ticker` if the filing does not state its own."""
+        upload = Upload(await body_of(request, MAX_BYTES), name)
+        return shapes.filing(await desk.filings.add(API, upload, ticker))
+
+    @router.get("/{filing}")
+    async def read_filing(filing: str) -> Json:
+        """The document as understood: its text, sections and facts."""
+        arrival = await desk.filings.read(await desk.filings.named(API, filing))
+        return await asyncio.to_thread(shapes.document, arrival.document)
+
+    return router
+
+
+def _runs(desk: Desk, closing: asyncio.Event) -> APIRouter:
+    router = APIRouter(prefix="/runs")
+
+    @router.get("")
+    async def list_runs(thesis: str | None = None, open: bool = False) -> list[Json]:
+        thesis_id = (await desk.theses.find(API, thesis)).id if thesis else None
+        briefs = await desk.runs.briefs(API, thesis_id=thesis_id, only_open=open)
+        return [shapes.brief(one) for one in briefs]
+
+    @router.post("", status_code=202)
+    async def check(body: CheckBody, wait: bool = False) -> Json:
+        """Start a check, or return the one that is open. With `wait`, until its verdicts are in."""
+        source = await desk.filings.named(API, body.filing) if body.filing else None
+        baselines = [await desk.filings.named(API, one) for one in body.baselines]
+        started = await desk.checks.start(
+            API, body.thesis, source, baselines=baselines, force=body.force
+        )
+        return shapes.run(await desk.driver.settle(started.run.id) if wait else started.run)
+
+    @router.get("/{run}")
+    async def show_run(run: str) -> Json:
+        return shapes.run(await desk.runs.get(API, run))
+
+    @router.post("/{run}/review", responses={409: {"description": "A conflict"}})
+    async def review(run: str, body: ReviewBody, response: Response) -> Json:
+        """409 with the run if the thesis has changed, and with `detail` if a card was decided."""
+        found = await desk.reviews.review(API, run, body.choices(), body.rest, body.reasons)
+        if found.state is RunState.VERSION_CONFLICT:
+            response.status_code = 409
+        return shapes.run(found)
+
+    @router.post("/{run}/recheck", status_code=202)
+    async def recheck(run: str) -> Json:
+        """Take up a run that conflicted or failed, keeping the decisions that still apply."""
+        return shapes.run((await desk.checks.recheck(API, run)).run)
+
+    @router.post("/{run}/cancel")
+    async def cancel(run: str) -> Json:
+        return shapes.run(await desk.reviews.cancel(API, run))
+
+    @router.get("/{run}/events", response_class=StreamingResponse)
+    async def events(
+        run: str, last_event_id: Annotated[int, Header(ge=0, lt=2**63)] = 0
+    ) -> Response:
+        """Server-sent events until the run ends. `Last-Event-ID` resumes, even after a restart."""
+        found = await desk.runs.get(API, run)
+        if not (found.open or await desk.store.runs.events(run_id=found.id, after=last_event_id)):
+            return Response(status_code=204)  # Which tells a browser not to connect again.
+        stream = event_stream(desk.store, found.id, last_event_id, closing)
+        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        return StreamingResponse(stream, media_type="text/event-stream", headers=headers)
+
+    return router

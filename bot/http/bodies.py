@@ -1,0 +1,58 @@
+"""What requests to the API carry."""
+
+from typing import Any
+
+from fastapi import HTTPException, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from core.runs.delta import Decision
+from core.runs.review import Choice, Rest
+from core.theses.thesis import Status
+
+FILING = "The id of a filing that is held, an accession number or an EDGAR address."
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class CheckBody(Body):
+    thesis: str
+    filing: str | None = Field(default=None, description=f"{FILING} By default the newest.")
+    baselines: list[str] = []
+    force: bool = False
+
+
+class ReviewBody(Body):
+    approve: list[str] = []
+    reject: list[str] = []
+    skip: list[str] = []
+    set: dict[str, Status] = Field(default={}, description="By claim, the reviewer's own state.")
+    rest: Rest | None = Field(default=None, description="For every other open card.")
+    reasons: dict[str, str] = Field(default={}, description="By claim, why it was decided so.")
+
+    def choices(self) -> list[Choice]:
+        plain = {
+            Decision.APPROVED: self.approve,
+            Decision.REJECTED: self.reject,
+            Decision.SKIPPED: self.skip,
+        }
+        return [
+            *(Choice(claim=c, decision=d) for d, claims in plain.items() for c in claims),
+            *(Choice(claim=c, decision=Decision.APPROVED, status=s) for c, s in self.set.items()),
+        ]
+
+
+def raw(*media_types: str) -> dict[str, Any]:
+    """Tells OpenAPI of a body that a route reads by itself."""
+    schemas = {kind: {"schema": {"type": "string", "format": "binary"}} for kind in media_types}
+    return {"requestBody": {"required": True, "content": schemas}}
+
+
+async def body_of(request: Request, limit: int) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise HTTPException(413, f"The body is over {limit:,} bytes. Send a smaller one.")
+    return bytes(body)

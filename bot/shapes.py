@@ -1,0 +1,213 @@
+"""The JSON that the terminal and the API give. Scripts rely on it: add freely, rename nothing."""
+
+from typing import Any
+
+from core.figures.figure import Check, Figure
+from core.filings.citation import Citation
+from core.filings.document import Document
+from core.filings.filing import Filing
+from core.runs.delta import Delta
+from core.runs.run import Run
+from core.store.runs import RunBrief
+from core.theses.changes import Revision
+from core.theses.holding import Holding
+from core.theses.thesis import Status
+from core.theses.version import Standing, Version
+
+Json = dict[str, Any]
+
+
+def run(run: Run) -> Json:
+    return {
+        "run": run.id,
+        "kind": run.kind,
+        "thesis": run.thesis,
+        "base_version": run.base_version,
+        "version": run.version,
+        "state": run.state,
+        "filing": run.filing and filing(run.filing),
+        "baselines": [filing(one) for one in run.baselines],
+        "deltas": [_delta(one) for one in run.deltas],
+        "warnings": run.warnings,
+        "risk_changes": [
+            {"claim": c.claim, "kind": c.kind, "title": c.title, "passage": passage(c.citation)}
+            for c in run.risk_changes
+        ],
+        "no_longer_reported": run.no_longer_reported,
+        "error": run.error,
+        "replaced_by": run.replaced_by,
+        "requested_by": run.requested_by,
+        "created_at": run.created_at.isoformat(),
+        "ended_at": run.ended_at and run.ended_at.isoformat(),
+        "timings": run.timings,
+        "model_use": run.model_use.model_dump(),
+    }
+
+
+def brief(brief: RunBrief) -> Json:
+    return {
+        "run": brief.id,
+        "kind": brief.kind,
+        "thesis": brief.thesis,
+        "state": brief.state,
+        "open_cards": brief.pending,
+        "filing": brief.filing and filing(brief.filing),
+        "created_at": brief.created_at.isoformat(),
+    }
+
+
+def filing(filing: Filing) -> Json:
+    named = {"company", "ticker", "form", "period_end", "name", "accession", "filed", "url"}
+    return {"id": filing.digest} | filing.model_dump(mode="json", include=named)
+
+
+def passage(citation: Citation) -> Json:
+    named = {"quote", "start", "end", "section", "page", "context", "new", "was", "filing", "form"}
+    return citation.model_dump(include=named)
+
+
+def figure(figure: Figure) -> Json:
+    return {
+        "value": float(figure.value),
+        "unit": figure.unit,
+        "period": figure.period,
+        "period_end": figure.period_end.isoformat(),
+        "formula": figure.formula,
+        "working": figure.working,
+    }
+
+
+def holding(holding: Holding) -> Json:
+    states = [holding.head.status(claim.id) for claim in holding.thesis.claims]
+    return {
+        "id": holding.id,
+        "ticker": holding.ticker,
+        "title": holding.thesis.title,
+        "version": holding.head.number,
+        "states": {status.value: states.count(status) for status in Status},
+        "channel": holding.channel,
+        "watched": holding.watched,
+        "archived": holding.archived,
+    }
+
+
+def version(version: Version) -> Json:
+    thesis = version.thesis
+    return {
+        "id": thesis.id,
+        "ticker": thesis.ticker,
+        "title": thesis.title,
+        "version": version.number,
+        "levels": thesis.levels and thesis.levels.model_dump(),
+        "author": version.author,
+        "created_at": version.created_at.isoformat(),
+        "run": version.run,
+        "claims": [
+            {
+                "id": claim.id,
+                "claim": claim.text,
+                "rationale": claim.rationale,
+                "test": claim.test,
+                # As in the thesis file: text alone, unless it has a test.
+                "falsifiers": [f.model_dump() if f.test else f.text for f in claim.falsifiers],
+                "status": version.status(claim.id),
+                "review": _standing(version.standings.get(claim.id)),
+            }
+            for claim in thesis.claims
+        ],
+    }
+
+
+def revision(revision: Revision) -> Json:
+    return {
+        "version": revision.version.number,
+        "author": revision.version.author,
+        "created_at": revision.version.created_at.isoformat(),
+        "run": revision.version.run,
+        "changes": [
+            {
+                "claim": change.claim.id,
+                "change": change.kind,
+                "before": change.before,
+                "status": change.after,
+                "review": _standing(change.standing),
+            }
+            for change in revision.changes
+        ],
+    }
+
+
+def document(document: Document) -> Json:
+    return {
+        "company": document.company,
+        "ticker": document.ticker,
+        "form": document.form,
+        "period_end": document.period_end and document.period_end.isoformat(),
+        "text": document.text,
+        "sections": [
+            {"title": one.title, "kind": one.kind, "start": one.start, "end": one.end}
+            for one in document.sections
+        ],
+        "facts": [
+            {
+                "concept": fact.concept,
+                "label": fact.label,
+                "value": int(fact.value) if fact.value == int(fact.value) else float(fact.value),
+                "unit": fact.unit,
+                "start": fact.period.start and fact.period.start.isoformat(),
+                "end": fact.period.end.isoformat(),
+                "dimensions": fact.dimensions,
+                "origin": fact.origin,
+                "group": fact.group,
+                "column": fact.column,
+                "change": fact.change,
+                "page": None if fact.passage is None else document.passages[fact.passage].page,
+            }
+            for fact in document.facts
+        ],
+    }
+
+
+def _delta(delta: Delta) -> Json:
+    verdict = delta.verdict
+    return {
+        "claim": delta.claim.id,
+        "text": delta.claim.text,
+        "before": delta.before,
+        "status": verdict.status,
+        "reason": verdict.reason,
+        "falsifier": verdict.falsifier,
+        "by": verdict.by,
+        "explanation": verdict.explanation,
+        "warnings": verdict.warnings,
+        "untested": verdict.untested,
+        "gate": verdict.gate,
+        "decision": delta.decision,
+        "decided_by": delta.decided_by,
+        "decided_at": delta.decided_at and delta.decided_at.isoformat(),
+        "note": delta.note,
+        "superseded_by": delta.superseded_by,
+        "figure": verdict.figure and figure(verdict.figure),
+        "checks": [_check(one) for one in verdict.checks],
+        "citations": [passage(one) for one in verdict.citations],
+        "pack": [passage(one) for one in verdict.pack],
+    }
+
+
+def _check(check: Check) -> Json:
+    named = check.model_dump(include={"falsifier", "test", "read_as", "holds", "room"})
+    return named | {"figure": figure(check.figure)}
+
+
+def _standing(standing: Standing | None) -> Json | None:
+    if standing is None:
+        return None
+    return {
+        "run": standing.run,
+        "decided_by": standing.decided_by,
+        "decided_at": standing.decided_at.isoformat(),
+        "filing": filing(standing.filing),
+        "falsifier": standing.falsifier,
+        "explanation": standing.explanation,
+        "citations": [passage(one) for one in standing.citations],
+    }

@@ -1,0 +1,178 @@
+"""Commands that write and show theses."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.terminal.output import COLOURS, AsJson, count, emit, say, table, warn
+from bot.terminal.session import at_desk, thesis_file
+
+if TYPE_CHECKING:
+    from core.desk.desk import Desk
+    from core.desk.drafts import Reading
+    from core.desk.theses import Saved
+    from core.theses.access import Actor
+    from core.theses.holding import Holding
+
+app = typer.Typer()
+
+ThesisId = Annotated[str, typer.Argument(metavar="ID", help="A thesis's id or ticker.")]
+
+_LEFT_TO_A_READER = "left to a reader"
+
+
+@app.command()
+def add(
+    file: Annotated[Path, typer.Argument(help="A thesis in YAML or JSON.")],
+    as_json: AsJson = False,
+) -> None:
+    """Add a thesis file, or its next version."""
+    from bot import shapes
+
+    thesis = thesis_file(file)
+
+    async def work(desk: "Desk", actor: "Actor") -> "tuple[Saved, list[Reading]]":
+        saved = await desk.theses.add(actor, thesis)
+        return saved, await desk.drafts.readings(actor, saved.holding.thesis)
+
+    saved, readings = at_desk(work)
+    for warning in saved.warnings:
+        warn(warning)
+    if as_json:
+        read_as = {one.claim.id: [one.read_as, *one.falsifiers] for one in readings}
+        extra = {"changed": saved.changed, "warnings": saved.warnings, "read_as": read_as}
+        return emit(shapes.version(saved.holding.head) | extra)
+    name, number = saved.holding.id, saved.holding.head.number
+    say(
+        f"{name} is {'saved as' if saved.changed else 'unchanged, at'} version {number}.", bold=True
+    )
+    for one in readings:
+        say(f"\n{one.claim.text}  [{one.claim.id}]")
+        say(f"Read as: {one.read_as or _LEFT_TO_A_READER}", 4, dim=True)
+        for falsifier, read in zip(one.claim.falsifiers, one.falsifiers, strict=True):
+            say(f"Wrong if: {falsifier.text}", 2)
+            say(f"Read as: {read or _LEFT_TO_A_READER}", 4, dim=True)
+    say(f"\nNext: thesis check {name} FILING")
+
+
+@app.command("list")
+def list_(
+    archived: Annotated[bool, typer.Option("--archived", help="Archived ones too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List the theses, worst first."""
+    from bot import shapes
+
+    holdings = at_desk(lambda desk, actor: desk.theses.visible(actor, archived=archived))
+    rows = [shapes.holding(one) for one in sorted(holdings, key=lambda h: h.head.worst.rank)]
+    if as_json:
+        return emit(rows)
+    if not rows:
+        return say("There is no thesis yet. Add one with `thesis add FILE`, or try `thesis demo`.")
+    table(
+        ["ID", "TICKER", "VERSION", "CLAIMS", "", "TITLE"],
+        [
+            [
+                row["id"],
+                row["ticker"],
+                row["version"],
+                ", ".join(f"{n} {s.replace('_', ' ')}" for s, n in row["states"].items() if n),
+                "archived" if row["archived"] else "watched" if row["watched"] else "",
+                row["title"],
+            ]
+            for row in rows
+        ],
+    )
+
+
+@app.command()
+def show(
+    thesis: ThesisId,
+    version: Annotated[int | None, typer.Option(help="An earlier version.", metavar="N")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a thesis and where each claim stands."""
+    from bot import shapes
+
+    shown = at_desk(lambda desk, actor: desk.theses.version(actor, thesis, version))
+    if as_json:
+        return emit(shapes.version(shown))
+    own = shown.thesis
+    say(f"{own.id} · {own.ticker} · {own.title} · version {shown.number}", bold=True)
+    if own.levels:
+        say(" · ".join(f"{name} {price:,g}" for name, price in own.levels if price), dim=True)
+    for claim in own.claims:
+        status, standing = shown.status(claim.id), shown.standings.get(claim.id)
+        say(f"\n● {status.label}: {claim.text}  [{claim.id}]", fg=COLOURS.get(status))
+        if claim.test:
+            say(f"Test: {claim.test}", 2)
+        for falsifier in claim.falsifiers:
+            say(f"Wrong if: {falsifier.text}", 2)
+        if standing:
+            say(standing.explanation, 2, dim=True)
+            when = f"{standing.decided_at:%Y-%m-%d}"
+            say(f"{standing.filing.title} · approved by {standing.decided_by}, {when}", 2, dim=True)
+
+
+@app.command()
+def history(thesis: ThesisId, as_json: AsJson = False) -> None:
+    """Show each version: what changed, who approved it, on what evidence."""
+    from bot import shapes
+
+    revisions = at_desk(lambda desk, actor: desk.theses.revisions(actor, thesis))
+    if as_json:
+        return emit([shapes.revision(one) for one in revisions])
+    for one in revisions:
+        version = one.version
+        how = f"review of run {version.run}" if version.run else f"written by {version.author}"
+        say(
+            f"Version {version.number} · {version.created_at:%Y-%m-%d %H:%M} UTC · {how}", bold=True
+        )
+        if version.number == 1:
+            say(count(len(one.changes), "claim"), 2)
+            continue
+        for change in one.changes:
+            if change.standing is None:
+                say(f"{change.kind.capitalize()}: {change.claim.text}", 2)
+                continue
+            move = f"{change.before.label} → " if change.kind == "moved" else "still "
+            say(f"{move}{change.after.label}: {change.claim.text}", 2, fg=COLOURS.get(change.after))
+            by = f"{change.standing.filing.title} · approved by {change.standing.decided_by}"
+            say(f"{change.standing.explanation}\n{by}", 4, dim=True)
+
+
+@app.command()
+def export(
+    thesis: ThesisId,
+    log: Annotated[bool, typer.Option("--log", help="The decision log, as CSV.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print the thesis file, or the decision log."""
+    from core.theses.file import as_data, write_thesis
+
+    if log:
+        text = at_desk(lambda desk, actor: desk.history.decision_log(actor, thesis))
+        return emit({"csv": text}) if as_json else typer.echo(text.encode(), nl=False)
+    own = at_desk(lambda desk, actor: desk.theses.find(actor, thesis)).thesis
+    return emit(as_data(own)) if as_json else typer.echo(write_thesis(own).encode(), nl=False)
+
+
+@app.command()
+def archive(thesis: ThesisId, as_json: AsJson = False) -> None:
+    """Take a thesis off the book. Its history stays."""
+    holding = at_desk(lambda desk, actor: desk.theses.archive(actor, thesis))
+    report(holding, as_json, f"is archived. `thesis restore {holding.id}` brings it back")
+
+
+@app.command()
+def restore(thesis: ThesisId, as_json: AsJson = False) -> None:
+    """Put an archived thesis back."""
+    holding = at_desk(lambda desk, actor: desk.theses.archive(actor, thesis, archived=False))
+    report(holding, as_json, "is back on the book")
+
+
+def report(holding: "Holding", as_json: bool, news: str) -> None:
+    from bot import shapes
+
+    return emit(shapes.holding(holding)) if as_json else say(f"{holding.id} {news}.")

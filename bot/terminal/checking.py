@@ -1,0 +1,228 @@
+"""Commands that start, review and list runs."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.terminal.book import ThesisId, report
+from bot.terminal.output import AsJson, emit, interactive, say, table, warn
+from bot.terminal.session import at_desk, filing_source, is_file, thesis_file
+from core.errors import BadInput, OutsideFailure, VersionConflict
+
+if TYPE_CHECKING:
+    from core.desk.desk import Desk
+    from core.runs.run import Run
+    from core.theses.access import Actor
+
+app = typer.Typer()
+
+RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id.")]
+FILING_HELP = "A path, an accession number or an EDGAR address."
+
+
+def _claims(help_text: str, *names: str, metavar: str = "CLAIM") -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(*names, help=help_text, metavar=metavar)
+    return option
+
+
+@app.command()
+def check(
+    thesis: Annotated[str, typer.Argument(help="An id, or a thesis file to add first.")],
+    filing: Annotated[str | None, typer.Argument(help=f"{FILING_HELP} Else the newest.")] = None,
+    baseline: Annotated[
+        list[str] | None, typer.Option(metavar="FILING", help="Compare with this filing.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Take another company's filing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check a thesis against a filing."""
+    is_path = is_file(thesis) or re.search(r"[/\\].{3}|\.(ya?ml|json)$", thesis, re.IGNORECASE)
+    written = thesis_file(Path(thesis)) if is_path else None
+    source = filing_source(filing) if filing is not None else None
+    baselines = [filing_source(one) for one in baseline or ()]
+
+    async def work(desk: "Desk", actor: "Actor") -> "Run":
+        name = thesis
+        if written:
+            saved = await desk.theses.add(actor, written, keep_edits=True)
+            name = saved.holding.id
+            for warning in saved.warnings if saved.changed else ():
+                warn(warning)
+        started = await desk.checks.start(actor, name, source, baselines=baselines, force=force)
+        return await desk.driver.settle(started.run.id)
+
+    conclude(at_desk(work), as_json)
+
+
+@app.command()
+def review(
+    run: RunId,
+    approve: Annotated[list[str] | None, _claims("Approve its verdict.")] = None,
+    reject: Annotated[list[str] | None, _claims("Reject its verdict.")] = None,
+    set_: Annotated[
+        list[str] | None, _claims("Give it a state of your own.", "--set", metavar="CLAIM=STATE")
+    ] = None,
+    skip: Annotated[list[str] | None, _claims("Leave it as it is.")] = None,
+    approve_all: Annotated[
+        bool, typer.Option("--approve-all", help="Approve the open verdicts; skip the unknown.")
+    ] = False,
+    reject_all: Annotated[
+        bool, typer.Option("--reject-all", help="Reject the open verdicts; skip the unknown.")
+    ] = False,
+    reason: Annotated[
+        list[str] | None, _claims("Say why it was decided so.", metavar="CLAIM=TEXT")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Decide a run's cards. With no option, asks about each."""
+    from bot.terminal.prompting import ask_for_choices
+    from core.runs.delta import Decision
+    from core.runs.review import Choice, Rest
+    from core.theses.thesis import read_status
+
+    if approve_all and reject_all:
+        raise BadInput("--approve-all and --reject-all contradict each other. Give one.")
+    rest = Rest.APPROVE if approve_all else Rest.REJECT if reject_all else None
+    plain = {Decision.APPROVED: approve, Decision.REJECTED: reject, Decision.SKIPPED: skip}
+    choices = [Choice(claim=c, decision=d) for d, claims in plain.items() for c in claims or ()]
+    choices += [
+        Choice(claim=claim, decision=Decision.APPROVED, status=read_status(state))
+        for claim, state in _pairs(set_, "--set", "STATE")
+    ]
+    reasons = _pairs(reason, "--reason", "TEXT")
+    if not (choices or rest or reasons):
+        waiting = at_desk(lambda desk, actor: desk.runs.get(actor, run))
+        if as_json or not (interactive() and waiting.pending):
+            return print_run(waiting, as_json)
+        choices = ask_for_choices(waiting)
+
+    async def work(desk: "Desk", actor: "Actor") -> "Run":
+        found = await desk.driver.settle((await desk.runs.get(actor, run)).id)
+        return await desk.reviews.review(actor, found.id, choices, rest, dict(reasons))
+
+    conclude(at_desk(work), as_json, cards=False)
+
+
+@app.command()
+def recheck(run: RunId, as_json: AsJson = False) -> None:
+    """Take up a run that conflicted or failed, keeping its decisions."""
+
+    async def work(desk: "Desk", actor: "Actor") -> "Run":
+        return await desk.driver.settle((await desk.checks.recheck(actor, run)).run.id)
+
+    conclude(at_desk(work), as_json)
+
+
+@app.command()
+def runs(
+    run: Annotated[str | None, typer.Argument(help="Show this one whole.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the runs, newest first, or show one."""
+    from bot import shapes
+
+    if run is not None:
+        return print_run(at_desk(lambda desk, actor: desk.runs.get(actor, run)), as_json)
+    briefs = at_desk(lambda desk, actor: desk.runs.briefs(actor))
+    if as_json:
+        return emit([shapes.brief(one) for one in briefs])
+    if not briefs:
+        return say("There is no run yet. Start one with `thesis check THESIS FILING`.")
+    table(
+        ["RUN", "STARTED (UTC)", "THESIS", "OF", "STATE", "OPEN CARDS"],
+        [
+            [
+                one.id,
+                f"{one.created_at:%Y-%m-%d %H:%M}",
+                one.thesis or one.ticker,
+                one.filing.title if one.filing and one.kind == "check" else one.kind,
+                one.state.label,
+                one.pending or "",
+            ]
+            for one in briefs
+        ],
+    )
+
+
+@app.command()
+def cancel(run: RunId, as_json: AsJson = False) -> None:
+    """End a run without saving anything."""
+
+    async def work(desk: "Desk", actor: "Actor") -> "Run":
+        cancelled = await desk.reviews.cancel(actor, run)
+        await desk.driver.nudge(cancelled.id)
+        return cancelled
+
+    print_run(at_desk(work), as_json, cards=False)
+
+
+@app.command()
+def watch(thesis: ThesisId, as_json: AsJson = False) -> None:
+    """Follow a thesis's company on EDGAR, from now on."""
+    holding = at_desk(lambda desk, actor: desk.watching.watch(actor, thesis))
+    report(holding, as_json, "is watched. `thesis serve` or `thesis poll` checks each new filing")
+
+
+@app.command()
+def unwatch(thesis: ThesisId, as_json: AsJson = False) -> None:
+    """Stop following a thesis's company."""
+    holding = at_desk(lambda desk, actor: desk.watching.unwatch(actor, thesis))
+    report(holding, as_json, "is no longer watched")
+
+
+@app.command()
+def poll(as_json: AsJson = False) -> None:
+    """Look at EDGAR once, and check whatever is new."""
+    from bot import shapes
+
+    async def work(desk: "Desk", actor: "Actor") -> "list[Run]":
+        started = await desk.watching.poll()
+        for one in started:
+            await desk.driver.settle(one.id)
+        return [await desk.runs.get(actor, one.id) for one in started]
+
+    found = at_desk(work)
+    if as_json:
+        return emit([shapes.run(one) for one in found])
+    for one in found:
+        print_run(one, as_json)
+        say()
+    if not found:
+        say("Nothing new.")
+
+
+def print_run(run: "Run", as_json: bool, *, cards: bool = True) -> None:
+    from bot import shapes
+    from bot.terminal.cards import show_decisions, show_run
+
+    if as_json:
+        emit(shapes.run(run))
+    elif cards:
+        show_run(run)
+    else:
+        show_decisions(run)
+
+
+def conclude(run: "Run", as_json: bool, *, cards: bool = True) -> None:
+    """Print a run that this command has moved, and end with the status that it calls for."""
+    from core.runs.run import RunState
+
+    print_run(run, as_json, cards=cards)
+    if run.state is RunState.VERSION_CONFLICT:
+        step = (
+            f"Its decisions went to run {run.replaced_by}; decide there."
+            if run.replaced_by
+            else f"`thesis recheck {run.id}` keeps the decisions that still apply."
+        )
+        raise VersionConflict(f"{run.thesis} has changed since version {run.base_version}. {step}")
+    if run.state is RunState.FAILED:
+        raise OutsideFailure(f"Run {run.id} failed. {run.error}")
+
+
+def _pairs(given: list[str] | None, option: str, value: str) -> list[tuple[str, str]]:
+    pairs = [one.partition("=") for one in given or ()]
+    if not all(claim.strip() and text.strip() for claim, _, text in pairs):
+        raise BadInput(f"{option} needs a claim and a value. Write {option} CLAIM={value}.")
+    return [(claim.strip(), text.strip()) for claim, _, text in pairs]

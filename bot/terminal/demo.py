@@ -1,0 +1,64 @@
+"""The whole job on a fictional company, in a scratch folder."""
+
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.terminal.output import interactive, say
+from bot.terminal.session import at_desk, filing_source, thesis_file
+
+if TYPE_CHECKING:
+    from core.desk.desk import Desk
+    from core.runs.run import Run
+    from core.settings import Settings
+    from core.theses.access import Actor
+
+app = typer.Typer()
+
+SAMPLE = Path(__file__).parent / "sample"
+
+
+@app.command()
+def demo(
+    yes: Annotated[bool, typer.Option("--yes", help="Approve every verdict unasked.")] = False,
+) -> None:
+    """Try Thesis on a fictional company, with no key."""
+    from core.settings import Settings
+
+    say("Quillfeather Instruments is a fictional company, and its filings are made up.", dim=True)
+    say("The first check downloads a 23 MB embedding model, if it can.\n", dim=True)
+    with tempfile.TemporaryDirectory(prefix="thesis-demo-") as scratch:
+        # Defaults alone: none of the user's keys, models or data.
+        _demonstrate(Settings.model_construct(thesis_home=Path(scratch)), yes)
+    say("\nThe scratch folder is gone. To go on, copy the sample thesis and make it your own:")
+    say(f"{SAMPLE / 'thesis.yaml'}\nthesis check my-thesis.yaml FILING", 2)
+
+
+def _demonstrate(settings: "Settings", yes: bool) -> None:
+    from bot.terminal import cards
+    from bot.terminal.prompting import ask_for_choices
+    from core.runs.review import Rest
+
+    async def check(desk: "Desk", actor: "Actor") -> "Run":
+        saved = await desk.theses.add(actor, thesis_file(SAMPLE / "thesis.yaml"))
+        await desk.filings.add(actor, filing_source(str(SAMPLE / "10-q-2025-03-31.html")))
+        filing = filing_source(str(SAMPLE / "10-q-2025-06-30.html"))
+        started = await desk.checks.start(actor, saved.holding.id, filing)
+        return await desk.driver.settle(started.run.id)
+
+    run = at_desk(check, settings)
+    asking = interactive() and not yes
+    choices = ask_for_choices(run) if asking else []
+    if not asking:
+        cards.show_findings(run)
+    if not (asking or yes):
+        return say("\nThere is no terminal to ask on. `thesis demo --yes` approves the verdicts.")
+
+    async def review(desk: "Desk", actor: "Actor") -> "Run":
+        await desk.reviews.decide(actor, run.id, choices, Rest.APPROVE if yes else Rest.REJECT)
+        return await desk.driver.settle(run.id)
+
+    say()
+    cards.show_decisions(at_desk(review, settings))

@@ -1,0 +1,102 @@
+"""Commands that store filings and look inside them."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.terminal.checking import FILING_HELP
+from bot.terminal.output import AsJson, count, emit, say, table, warn
+from bot.terminal.session import at_desk, filing_source
+
+if TYPE_CHECKING:
+    from core.desk.desk import Desk
+    from core.filings.filing import Filing
+    from core.theses.access import Actor
+
+app = typer.Typer()
+
+FilingName = Annotated[str, typer.Argument(help=FILING_HELP)]
+
+_QUOTE_CHARACTERS = 1200
+
+
+@app.command()
+def filings(
+    ticker: Annotated[str | None, typer.Argument(help="Only this company's.")] = None,
+    add: Annotated[
+        list[str] | None, typer.Option(metavar="FILING", help="Store this one, without a run.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the filings held, or store some."""
+    from bot import shapes
+
+    sources = [filing_source(one) for one in add or ()]
+
+    async def work(desk: "Desk", actor: "Actor") -> "list[Filing]":
+        for source in sources:
+            await desk.filings.add(actor, source, ticker)
+        return await desk.filings.held(actor, ticker)
+
+    held = at_desk(work)
+    if as_json:
+        return emit([shapes.filing(one) for one in held])
+    if not held:
+        return say("No filing is held. Store one with `thesis filings --add FILING`.")
+    table(
+        ["TICKER", "FORM", "PERIOD END", "COMPANY", "FILE"],
+        [[one.ticker, one.form, one.period_end, one.company, one.name] for one in held],
+    )
+
+
+@app.command()
+def read(
+    filing: FilingName,
+    text: Annotated[bool, typer.Option("--text", help="Print its whole text.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show a filing as Thesis understands it."""
+    from bot import shapes
+
+    source = filing_source(filing)
+    arrival = at_desk(lambda desk, _: desk.filings.read(source))
+    document = arrival.document
+    if as_json:
+        return emit(shapes.document(document))
+    if text:
+        return say(document.text)
+    whose = [document.company or "Company not stated", document.ticker, arrival.filing.title]
+    say(" · ".join(filter(None, whose)), bold=True)
+    origins = Counter(fact.origin for fact in document.facts)
+    sources = ", ".join(f"{number:,} from {origin}" for origin, number in origins.items())
+    say(f"{count(len(document.text), 'character')}, {count(len(document.tables), 'table')}")
+    say(f"{count(len(document.facts), 'fact')}{f': {sources}' if sources else ''}\n")
+    table(["OFFSET", "KIND", "SECTION"], [[s.start, s.kind, s.title] for s in document.sections])
+    say("\n--text prints the text, and --json every fact as well.", dim=True)
+
+
+@app.command()
+def search(
+    filing: FilingName,
+    queries: Annotated[list[str], typer.Argument(metavar="QUERY...", help="Quote each one.")],
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="Passages for each query.")] = 5,
+    as_json: AsJson = False,
+) -> None:
+    """Find a filing's best passages for each query."""
+    from bot import shapes
+    from bot.terminal.cards import show_passage
+
+    source = filing_source(filing)
+    found, degraded = at_desk(lambda desk, _: desk.filings.search(source, queries, top))
+    if degraded:
+        warn(degraded)
+    if as_json:
+        return emit([{"query": q, "passages": [*map(shapes.passage, ps)]} for q, ps in found])
+    for query, passages in found:
+        say(query, bold=True)
+        for passage in passages:
+            show_passage(passage, _QUOTE_CHARACTERS)
+            say()
+        if not passages:
+            say("Nothing matches. Try the filing's own words.\n", 2)

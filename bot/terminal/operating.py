@@ -1,0 +1,38 @@
+"""Commands for whoever runs the server."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.terminal.output import AsJson, count, emit, say
+from bot.terminal.session import at_desk
+
+app = typer.Typer()
+
+
+@app.command()
+def serve() -> None:
+    """Run the Slack bot, the watcher and the HTTP routes."""
+    from bot.server import serve
+    from core.settings import load_settings
+
+    serve(load_settings())
+
+
+@app.command()
+def backup(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    as_json: AsJson = False,
+) -> None:
+    """Copy the data folder, even while serving."""
+    import asyncio
+
+    from core.store.backup import back_up
+
+    folder = folder.expanduser().absolute()
+    files = at_desk(lambda desk, _: asyncio.to_thread(back_up, desk.store, folder))
+    if as_json:
+        return emit({"folder": str(folder), "files": files})
+    say(f"Copied the records and {count(files, 'file')} to {folder}.")
+    say("To restore, point THESIS_HOME at that folder or at a copy of it.")

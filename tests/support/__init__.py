@@ -1,0 +1,1 @@
+"""What many tests share: a fictional company, and a desk to work at."""
