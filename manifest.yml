@@ -35,6 +35,9 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - member_joined_channel
+      - member_left_channel
+      - channel_unarchive
   interactivity:
     is_enabled: true
   socket_mode_enabled: true

@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from bot.slack.api import Refused, SlackApi, SlackFailure
+from bot.slack.request import is_direct
 
 T = TypeVar("T")
 
 FRESH_SECONDS = 15.0
 # A form has to open within three seconds of the command.
 _PATIENCE = 1.2
+# Past this many channels, one listing is asked for in place of a call for each.
+_FEW = 8
 _ABSENT = ("channel_not_found", "not_in_channel")
 
 
@@ -27,15 +30,15 @@ class Room:
 
 
 class _Cache(Generic[T]):
-    """Recent answers by channel. Those who ask at the same time share one call."""
+    """Recent answers by channel or person. Those who ask at the same time share one call."""
 
     def __init__(self, fetch: Callable[[str], Awaitable[T]]) -> None:
         self._fetch = fetch
         self._answers: dict[str, tuple[float, T]] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def get(self, channel: str, *, afresh: bool = False) -> T:
-        since = time.monotonic() - (0 if afresh else FRESH_SECONDS)
+    async def get(self, channel: str, since: float | None = None) -> T:
+        since = since or time.monotonic() - FRESH_SECONDS
         async with self._turns[channel]:
             if channel not in self._answers or self._answers[channel][0] < since:
                 answer = await self._fetch(channel)
@@ -45,12 +48,17 @@ class _Cache(Generic[T]):
     def forget(self, channel: str) -> None:
         self._answers.pop(channel, None)
 
+    def clear(self) -> None:
+        self._answers.clear()
+
 
 class Directory:
-    def __init__(self, api: SlackApi) -> None:
+    def __init__(self, api: SlackApi, bot_user: str) -> None:
         self._api = api
+        self._bot_user = bot_user
         self._rooms = _Cache(self._describe)
         self._members = _Cache(self._list_members)
+        self._listings = _Cache(self._list_channels)
         self._private: dict[str, bool] = {}
         self._seen: defaultdict[str, set[str]] = defaultdict(set)
 
@@ -64,35 +72,68 @@ class Directory:
     def forget(self, channel: str) -> None:
         self._rooms.forget(channel)
         self._members.forget(channel)
+        self._listings.clear()
         self._seen.pop(channel, None)
 
     async def room(self, channel: str) -> Room:
+        asked = time.monotonic()
         room = await self._rooms.get(channel)
-        if not room.joined or room.archived:
-            self._rooms.forget(channel)  # Whoever is told so will put it right and try again.
-        return room
+        # Whoever was told that it is closed to the bot will have put that right.
+        return room if room.joined and not room.archived else await self._rooms.get(channel, asked)
 
     async def is_member(self, user: str, channel: str, *, insist: bool = False) -> bool:
         """With `insist`, a remembered "no" is checked again: they may just have joined."""
+        asked = time.monotonic()
         members = await self._members.get(channel)
         if insist and members and user not in members:
-            members = await self._members.get(channel, afresh=True)
+            members = await self._members.get(channel, asked)
         if members:
             return user in members
         # Anybody could join a public channel, so nothing is given away by supposing that they have.
-        return user in self._seen[channel] or (await self.room(channel)).private is False
+        return user in self._seen[channel] or (await self._rooms.get(channel)).private is False
 
     async def channels_of(self, user: str, among: Iterable[str]) -> frozenset[str]:
-        channels = list(among)
+        channels = [channel for channel in among if not is_direct(channel)]
+        if len(channels) > _FEW and (listed := await self._listings.get(user)) is not None:
+            return frozenset(channels).intersection(listed)
         inside = await asyncio.gather(*(self.is_member(user, channel) for channel in channels))
         return frozenset(channel for channel, yes in zip(channels, inside, strict=True) if yes)
+
+    async def privacy(self, among: Iterable[str]) -> dict[str, bool]:
+        """Whether each channel is private now, for those of which Slack will say."""
+        channels = [channel for channel in among if not is_direct(channel)]
+        known: dict[str, bool | None] = {}
+        if len(channels) > _FEW:
+            known.update(await self._listings.get(self._bot_user) or {})
+        others = [channel for channel in channels if channel not in known]
+        for channel, room in zip(
+            others, await asyncio.gather(*map(self._rooms.get, others)), strict=True
+        ):
+            known[channel] = room.private
+        return {c: private for c in channels if (private := known[c]) is not None}
+
+    async def _list_channels(self, user: str) -> dict[str, bool] | None:
+        """Whether each of a person's channels is private. None if Slack would not say."""
+        pages = self._api.paged(
+            "users.conversations",
+            "channels",
+            user=user,
+            types="public_channel,private_channel",
+            limit="999",
+            patience=_PATIENCE,
+        )
+        try:
+            return {one["id"]: one.get("is_private", True) async for page in pages for one in page}
+        except SlackFailure:
+            return None
 
     async def _describe(self, channel: str) -> Room:
         try:
             reply = await self._api.ask("conversations.info", channel=channel, patience=_PATIENCE)
         except SlackFailure as failure:
             if isinstance(failure, Refused) and failure.code in _ABSENT:
-                return Room(joined=False)
+                # A public channel can be described from outside.
+                return Room(private=failure.code == "channel_not_found" or None, joined=False)
             return Room(self._private.get(channel), await self._can_read(channel))
         info = reply.get("channel") or {}
         kinds = [info[kind] for kind in ("is_private", "is_group", "is_mpim") if kind in info]

@@ -31,7 +31,8 @@ class Identity(Record):
     """The bot, as `auth.test` gives it."""
 
     user_id: str
-    bot_id: str | None = None
+    url: str = ""
+    """The workspace's address."""
     team_id: str | None = None
     team: str | None = None
     enterprise_id: str | None = None
@@ -75,7 +76,7 @@ class Request(Record):
 
     @property
     def direct(self) -> bool:
-        return bool(self.channel and self.channel.startswith("D"))
+        return bool(self.channel and is_direct(self.channel))
 
 
 def read_request(body: Json, bot: Identity) -> Request | None:
@@ -101,6 +102,11 @@ def read_request(body: Json, bot: Identity) -> Request | None:
     if body.get("type") == "view_submission":
         return _form(_by(request, body, bot), body["view"])
     return None
+
+
+def is_direct(channel: str) -> bool:
+    """A direct conversation, by its id or by that of the person whom it is with."""
+    return channel.startswith(("D", "U", "W"))
 
 
 def read_file(file: Json) -> SharedFile:
@@ -136,10 +142,15 @@ def _click(request: Request, body: Json) -> Request:
         name=action.get("action_id", "").partition(":")[0],
         text=_value(action),
         channel=channel or _opened(view)[0],
-        ts=container.get("message_ts") or message.get("ts"),
+        thread=_thread(message),
         view=view.get("id"),
         from_home=view.get("type") == "home",
     )
+
+
+def _thread(message: Json) -> str | None:
+    """The thread that a message is a reply in. A thread's first message names itself."""
+    return None if message.get("thread_ts") == message.get("ts") else message.get("thread_ts")
 
 
 def _form(request: Request, view: Json) -> Request:
@@ -165,7 +176,7 @@ def _opened(view: Json) -> tuple[str | None, str]:
 def _value(state: Json) -> str:
     chosen: list[Any] = state.get("selected_options") or [state.get("selected_option")]
     values = state.get("selected_users") or [option["value"] for option in chosen if option]
-    return " ".join(values) or state.get("value") or ""
+    return " ".join(values) or state.get("selected_conversation") or state.get("value") or ""
 
 
 def _event(body: Json, bot: Identity) -> Request | None:
@@ -174,7 +185,9 @@ def _event(body: Json, bot: Identity) -> Request | None:
     channel, subtype = event.get("channel"), event.get("subtype")
     match event.get("type"):
         case "app_home_opened" if event.get("tab", "home") == "home":
-            return Request(key=key, kind=Kind.HOME, user=event["user"], from_home=True)
+            return Request(
+                key=key, kind=Kind.HOME, user=event["user"], channel=channel, from_home=True
+            )
         case "member_joined_channel" | "member_left_channel" | "channel_unarchive":
             return Request(key=key, kind=Kind.CHANNEL, channel=channel)
         case "message" | "app_mention" if subtype in _WRITTEN_BY_PEOPLE:
@@ -194,7 +207,7 @@ def _message(body: Json, bot: Identity) -> Request | None:
     mention = rf"<@{re.escape(bot.user_id)}(?:\|[^>]*)?>[:,]?"
     text, mentions = re.subn(mention, " ", event.get("text") or "")
     files, kind = event.get("files") or [], event.get("channel_type")
-    direct = kind == "im" or event["channel"].startswith("D")
+    direct = kind == "im" or is_direct(event["channel"])
     addressed = bool(mentions) or direct or event["type"] == "app_mention"
     if not (addressed or files):
         return None

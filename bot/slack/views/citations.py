@@ -13,23 +13,28 @@ _ANCHOR_WORDS = 8
 _HEADINGS = 300
 
 
-def passages(citations: Iterable[Citation], filings: Sequence[Filing], limit: int) -> list[Block]:
+def passages(
+    citations: Iterable[Citation], filings: Sequence[Filing], limit: int, *, dated: bool = False
+) -> list[Block]:
     """Each quote, up to `limit` characters, over its source. Rows of one table go together."""
     blocks = []
     for _, group in groupby(citations, _table):
         rows = list(group)
         lines = [quoted(_words(row, limit)) for row in rows]
         headings = quoted(escape(" ".join(rows[0].context.split()), _HEADINGS))
-        where = dotted(source(rows[0], filings), _novelty(rows))
+        where = dotted(source(rows[0], filings, dated=dated), _novelty(rows))
         blocks += [section(headings, *lines), context(where)]
     return blocks
 
 
-def source(citation: Citation, filings: Sequence[Filing]) -> str:
-    """Its form, section and page, linked to the filing. `filings` starts with the one in hand."""
+def source(citation: Citation, filings: Sequence[Filing], *, dated: bool = False) -> str:
+    """Its form, section and page, linked to the filing.
+
+    The first of `filings` is the one in hand, whose date is left out unless `dated`.
+    """
     filing = next((one for one in filings if one.digest == citation.filing), None)
     form = citation.form or (filing.name if filing else None)
-    if filing and filing is not filings[0]:
+    if filing and (dated or filing is not filings[0]):
         form = filing.title
     parts = (form, citation.section, citation.page and f"p. {citation.page}")
     return link(_address(filing, citation), " · ".join(part for part in parts if part) or "Filing")

@@ -4,7 +4,7 @@ import json
 import re
 
 ELEMENTS = {"button", "static_select", "overflow", "checkboxes", "radio_buttons"}
-ELEMENTS |= {"multi_users_select", "users_select", "multi_static_select"}
+ELEMENTS |= {"multi_users_select", "users_select", "multi_static_select", "conversations_select"}
 INPUTS = (ELEMENTS - {"button", "overflow"}) | {"plain_text_input", "file_input", "number_input"}
 MOST_OPTIONS = {"overflow": 5, "checkboxes": 10, "radio_buttons": 10}
 MESSAGE_CHARACTERS = 13_000

@@ -68,7 +68,8 @@ class Person:
     async def home(self):
         """Open the Home tab, and wait until it is drawn again."""
         before = self.slack.homes.get(self.id)
-        await self.event({"type": "app_home_opened", "user": self.id, "tab": "home"})
+        opened = {"type": "app_home_opened", "user": self.id, "channel": self.dm, "tab": "home"}
+        await self.event(opened)
         await self.slack.wait_for(lambda: self.slack.homes.get(self.id) is not before)
         return self.slack.homes[self.id]
 
@@ -185,6 +186,8 @@ class Person:
                 chosen = [_option(element, label) for label in typed or []]
                 initial = element.get("initial_options", [])
                 state = {"selected_options": initial if typed is None else chosen}
+            case "conversations_select":
+                state = {"selected_conversation": typed}
             case "multi_users_select":
                 initial = element.get("initial_users", [])
                 state = {"selected_users": initial if typed is None else typed}

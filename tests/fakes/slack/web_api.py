@@ -25,6 +25,7 @@ SCOPES = {
     "files.info": "files:read",
     "files.getUploadURLExternal": "files:write",
     "files.completeUploadExternal": "files:write",
+    "users.conversations": "channels:read",
     "conversations.history": _HISTORY,
     "conversations.replies": _HISTORY,
     "conversations.info": _READ,
@@ -130,6 +131,16 @@ class WebApi:
 
     def conversations_members(self, args):
         return _page("members", sorted(self._channel(args["channel"], member=False).members), args)
+
+    def users_conversations(self, args):
+        shared = [
+            {"id": channel.id, "is_private": channel.private}
+            for channel in self.slack.channels.values()
+            if channel.kind != "im"
+            and args["user"] in channel.members
+            and (BOT_USER in channel.members or not channel.private)
+        ]
+        return _page("channels", shared, args)
 
     def files_info(self, args):
         if args["file"] not in self.slack.files:

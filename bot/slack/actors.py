@@ -1,0 +1,65 @@
+"""Who is asking and from where, as the desk needs to know it."""
+
+import asyncio
+
+from bot.slack.directory import Directory
+from bot.slack.request import Kind, Request
+from core.desk.desk import Desk
+from core.theses.access import Actor
+
+
+class Actors:
+    def __init__(self, directory: Directory, desk: Desk) -> None:
+        self._directory = directory
+        self._desk = desk
+        self._recorded: dict[str, bool] = {}
+
+    async def of(self, request: Request, *, wide: bool = True) -> Actor:
+        """With `wide`, their other channels are looked up too, which a card has no need of."""
+        if request.outsider:
+            return Actor(name=request.user, outsider=True)
+        if not wide:
+            return await self._where(request)
+        actor, others = await asyncio.gather(self._where(request), self._elsewhere(request.user))
+        # Their own id stands for their direct messages, where Slack has not named that channel.
+        return actor.but(member_of=(others - {request.channel}) | {request.user})
+
+    async def _where(self, request: Request) -> Actor:
+        user, channel, directory = request.user, request.channel, self._directory
+        alone = Actor(name=user, dm=user)
+        if channel is None:
+            return alone
+        if request.direct:
+            # A command can be typed in a conversation with somebody else, closed to the bot.
+            ours = request.kind is not Kind.COMMAND or (await directory.room(channel)).joined
+            return Actor(name=user, dm=channel) if ours else alone
+        if request.kind is not Kind.FORM:  # A form may name a channel that they have only picked.
+            directory.saw(user, channel, request.channel_private)
+        room, member = await asyncio.gather(directory.room(channel), self._is_in(request, channel))
+        if room.private is None:
+            # So that what is made here on a guess of "private" is put right once Slack does say.
+            self._recorded.pop(channel, None)
+        else:
+            await self._record(channel, room.private)
+        if not member:  # Anybody can preview a public channel, and press its buttons.
+            return alone
+        return Actor(name=user, channel=channel, private=room.private is not False)
+
+    async def _is_in(self, request: Request, channel: str) -> bool:
+        posted = request.kind is Kind.MESSAGE
+        return posted or await self._directory.is_member(request.user, channel, insist=True)
+
+    async def _elsewhere(self, user: str) -> frozenset[str]:
+        channels = await self._desk.store.theses.channels()
+        joined, privacy = await asyncio.gather(
+            self._directory.channels_of(user, channels), self._directory.privacy(channels)
+        )
+        # A channel may have been made private since anybody last used the bot in it.
+        for channel, private in privacy.items():
+            await self._record(channel, private)
+        return joined
+
+    async def _record(self, channel: str, private: bool) -> None:
+        if self._recorded.get(channel) != private:
+            await self._desk.theses.set_private(channel, private)
+            self._recorded[channel] = private

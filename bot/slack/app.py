@@ -1,0 +1,132 @@
+"""The Slack bot, wired together."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
+
+import aiohttp
+from slack_bolt.async_app import AsyncApp
+
+from bot.slack.actors import Actors
+from bot.slack.api import TIMEOUT, SlackApi
+from bot.slack.diagnosis import app_token, bot_token, identify, missing_scopes, socket_address
+from bot.slack.directory import Directory
+from bot.slack.dispatch import Dispatcher
+from bot.slack.inbox import Inbox
+from bot.slack.outbox import Outbox
+from bot.slack.publisher import Publisher
+from bot.slack.registry import FILES
+from bot.slack.transport import HttpReply, Socket, answer_http, bolt_app
+from bot.slack.turn import Workspace
+from core.desk.desk import Desk
+from core.errors import OutsideFailure
+from core.settings import Settings
+from core.store.database import StoreFailure
+from core.store.inbox import InboxStore
+from core.store.outbox import OutboxStore
+
+log = logging.getLogger(__name__)
+
+GRACE_SECONDS = 2.0
+
+_CONNECT_SECONDS = 20
+_DAY = 24 * 3600
+# Slack gives up on an event within a day, so no repeat comes later than this.
+_REMEMBER_SECONDS = 3 * _DAY
+
+
+class SlackBot:
+    def __init__(self, desk: Desk, settings: Settings) -> None:
+        self.errors: Counter[str] = Counter()
+        """Failed calls to Slack, by error code."""
+        self._desk = desk
+        self._settings = settings
+        self._inbox = InboxStore(desk.db)
+        self._outbox = OutboxStore(desk.db)
+        self._app: AsyncApp | None = None
+        self._socket: Socket | None = None
+        self._running = AsyncExitStack()
+
+    @property
+    def connected(self) -> bool:
+        return self._app is not None and (self._socket is None or self._socket.connected)
+
+    async def start(self) -> None:
+        """Raises BadInput or OutsideFailure, with the next step, if Slack will not have us."""
+        try:
+            await self._start()
+        except BaseException:
+            await self.stop()
+            raise
+
+    async def stop(self) -> None:
+        self._app = None
+        await self._running.aclose()
+
+    async def queue_depth(self) -> int:
+        """Requests not yet handled, and messages not yet sent."""
+        return await self._inbox.depth() + await self._outbox.depth()
+
+    async def handle_http(self, body: bytes, headers: Mapping[str, str]) -> HttpReply:
+        secret = self._settings.slack_signing_secret
+        if secret is None:
+            return 404, {"content-type": "text/plain"}, b"SLACK_SIGNING_SECRET is not set."
+        if self._app is None:
+            return 503, {"content-type": "text/plain"}, b"Thesis is starting or stopping."
+        return await answer_http(self._app, secret.get_secret_value().strip(), body, headers)
+
+    async def _start(self) -> None:
+        settings, running = self._settings, self._running
+        token, socket_token = bot_token(settings), app_token(settings)
+        session = aiohttp.ClientSession(timeout=TIMEOUT, trust_env=True)
+        await running.enter_async_context(session)
+        api = SlackApi(session, settings.slack_api_url, token, self.errors)
+        bot = await identify(api)
+        address = await socket_address(api, socket_token) if socket_token else None
+        if missing := missing_scopes(api):
+            log.warning(missing)
+
+        outbox = Outbox(api, self._outbox, self._make_file)
+        running.push_async_callback(outbox.stop, GRACE_SECONDS)
+        await outbox.start()
+        for chore in (Publisher(self._desk.store, outbox).follow, self._tidy):
+            running.push_async_callback(_cancel, asyncio.create_task(chore()))
+
+        directory = Directory(api, bot.user_id)
+        actors = Actors(directory, self._desk)
+        workspace = Workspace(bot, api, outbox, directory, actors, self._desk)
+        inbox = Inbox(self._inbox, Dispatcher(workspace).handle)
+        running.push_async_callback(inbox.stop, GRACE_SECONDS)
+        await inbox.resume()
+
+        app = bolt_app(api, bot, inbox)
+        if socket_token and address:
+            self._socket = Socket(app, socket_token, address)
+            running.push_async_callback(self._socket.close)
+            await self._connect(self._socket)
+        self._app = app
+
+    async def _connect(self, socket: Socket) -> None:
+        try:
+            await asyncio.wait_for(socket.open(), _CONNECT_SECONDS)
+        except TimeoutError:
+            raise OutsideFailure(
+                "Slack's socket could not be opened. Check that the network allows WebSockets."
+            ) from None
+
+    async def _make_file(self, recipe: Sequence[str]) -> bytes | None:
+        return await FILES[recipe[0]](self._desk, *recipe[1:])
+
+    async def _tidy(self) -> None:
+        while True:
+            with suppress(StoreFailure):
+                await self._inbox.forget(_REMEMBER_SECONDS)
+                await self._outbox.forget(_REMEMBER_SECONDS)
+            await asyncio.sleep(_DAY)
+
+
+async def _cancel(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    await asyncio.gather(task, return_exceptions=True)

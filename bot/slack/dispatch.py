@@ -1,0 +1,142 @@
+"""Takes each request from the inbox to its handler, and each error back to the person."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from contextlib import AsyncExitStack, suppress
+from difflib import get_close_matches
+
+from bot.slack import registry
+from bot.slack.blocks import escape, prose, quoted, shorten
+from bot.slack.handlers import checks, home, questions
+from bot.slack.inbox import MOST_RESTARTS, Receipt
+from bot.slack.request import Kind, Request
+from bot.slack.turn import FieldError, Turn, Workspace
+from bot.slack.views.help import help_blocks
+from core.errors import BadInput, ThesisError
+from core.store.database import StoreFailure
+from core.store.outbox import Place
+from core.theses.access import Actor
+
+log = logging.getLogger(__name__)
+
+# A command that is silent for longer than this looks as if it had been lost.
+SILENCE_SECONDS = 4.0
+
+_FAULT = "Thesis hit a fault of its own, which is in its log. Try again."
+_CRASHED = "Thesis stopped again and again while working on that, and has given it up."
+
+
+class Dispatcher:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._queues: defaultdict[str | None, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def handle(self, receipt: Receipt) -> None:
+        request, workspace = receipt.request, self._workspace
+        if request.channel:
+            workspace.outbox.heard_from(request.channel)
+        if request.kind is Kind.CHANNEL:
+            workspace.directory.forget(request.channel or "")
+        elif request.kind is Kind.DELETION:
+            await workspace.outbox.deleted(Place(request.channel or "", request.ts or ""))
+        else:
+            await self._answer(receipt)
+
+    async def _answer(self, receipt: Receipt) -> None:
+        request = receipt.request
+        on_a_card = request.kind is Kind.CLICK and request.name in registry.CARD_ACTIONS
+        turn = Turn(self._workspace, receipt, Actor(name=request.user))
+        try:
+            if receipt.restarts > MOST_RESTARTS:
+                raise BadInput(_CRASHED)
+            async with AsyncExitStack() as held:
+                if on_a_card:  # Reject and then Approve the rest must not change places.
+                    await held.enter_async_context(self._queues[request.channel])
+                turn.actor = await self._workspace.actors.of(request, wide=not on_a_card)
+                turn.actor.must_be_ours()
+                await _route(turn)
+        except StoreFailure:
+            raise
+        except ThesisError as error:
+            await _refuse(turn, receipt, error)
+        except Exception:
+            log.exception("A %s failed", request.kind)
+            await _refuse(turn, receipt, ThesisError(_FAULT))
+
+
+async def _route(turn: Turn) -> None:
+    request = turn.request
+    if request.kind is Kind.HOME:
+        await home.show(turn)
+    elif request.kind is Kind.MESSAGE:
+        await _message(turn)
+    elif request.kind is Kind.COMMAND or request.name == "command":
+        await _command(turn)
+    elif request.kind is Kind.FORM and request.name in registry.FORMS:
+        await registry.FORMS[request.name](turn)
+    elif action := (registry.CARD_ACTIONS | registry.ACTIONS).get(request.name):
+        await action(turn)
+
+
+async def _message(turn: Turn) -> None:
+    word, rest = _split(turn.text)
+    command = registry.COMMANDS.get(word)
+    if turn.request.files and not command:
+        await checks.offer(turn)
+    elif word in ("", "help") or (command and _is_meant_as(command, rest, turn.request)):
+        await _command(turn)
+    else:
+        await questions.ask(turn)
+
+
+def _is_meant_as(command: registry.Command, rest: str, request: Request) -> bool:
+    """ "Show aapl" is the subcommand, and "show me what it says about tariffs" is a question."""
+    if request.files or command.words is None:
+        return True
+    arguments = [word for word in rest.split() if not word.startswith(("--", "—", "<@"))]
+    return len(arguments) <= command.words and not rest.endswith("?")
+
+
+async def _command(turn: Turn) -> None:
+    word, turn.text = _split(turn.text)
+    if word in ("", "help", "--help"):
+        await turn.tell(*help_blocks((c.usage, c.help) for c in registry.COMMANDS.values()))
+        return
+    if word not in registry.COMMANDS:
+        near = get_close_matches(word, [*registry.COMMANDS, "help"], 1)
+        guess = f" Did you mean `/thesis {near[0]}`?" if near else ""
+        raise BadInput(f"There is no subcommand “{word[:40]}”.{guess} `/thesis help` lists them.")
+    reassurance = asyncio.create_task(_reassure(turn))
+    try:
+        await registry.COMMANDS[word].handler(turn)
+    finally:
+        reassurance.cancel()
+
+
+async def _reassure(turn: Turn) -> None:
+    await asyncio.sleep(SILENCE_SECONDS)
+    with suppress(StoreFailure):
+        working = turn.tell("⏳ Working on it…", key=f"working {turn.request.key}")
+        await asyncio.shield(working)
+
+
+def _split(text: str) -> tuple[str, str]:
+    """Forgives a command that was copied with its backticks, or with its slash into a message."""
+    word, *rest = text.strip("` ").removeprefix("/thesis").split(maxsplit=1) or [""]
+    return word.lower().rstrip(":,."), "".join(rest)
+
+
+async def _refuse(turn: Turn, receipt: Receipt, error: ThesisError) -> None:
+    request = turn.request
+    if request.kind is Kind.HOME or not request.addressed:
+        log.warning("Nobody was told: %s", error)
+        return
+    if request.fields:
+        name = error.name if isinstance(error, FieldError) else next(iter(request.fields))
+        errors = {name: shorten(str(error).replace("`", ""), 1000)}
+        if receipt.acknowledge({"response_action": "errors", "errors": errors}):
+            return
+    # The form has closed, so anything long enough to mind typing again is given back.
+    typed = [quoted(escape(text)) for text in request.fields.values() if " " in text.strip()]
+    await turn.tell(prose(str(error)), *(["What you typed:", *typed] if typed else []))

@@ -1,0 +1,191 @@
+"""Starting a check, from a command, a mention with a file, an offer or the upload form."""
+
+import json
+from contextlib import suppress
+
+from bot.slack.api import SlackFailure
+from bot.slack.blocks import Block, actions, bold, button, context, escape, link, prose
+from bot.slack.handlers.writing import add_files, is_thesis_file
+from bot.slack.request import Kind, SharedFile, is_direct, read_file
+from bot.slack.turn import FieldError, Turn
+from bot.slack.views.book import run_list
+from bot.slack.views.forms import upload_form
+from core.desk.checks import NothingNew, Started
+from core.desk.filings import AnotherCompany, Source
+from core.errors import BadInput, NotFound, OutsideFailure, ThesisError
+from core.services.edgar import is_reference
+from core.theses.holding import Holding
+
+_FORCE = ("--force", "—force")  # A phone turns two hyphens into a dash.
+_FILLER = ("please", "this", "it", "against", "with")
+_NOT_FILINGS = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".mp4", ".mov", ".xlsx", ".csv", ".zip")
+_OFFERS = 5
+_RUNS = 20
+
+
+async def check(turn: Turn) -> None:
+    words = [word for word in turn.text.split() if word.lower().strip(",.!") not in _FILLER]
+    force = any(word in _FORCE for word in words)
+    reference = next((word for word in words if is_reference(word)), None)
+    names = [word.strip(",.!") for word in words if word != reference and word not in _FORCE]
+    files = list(turn.request.files) or await _files_above(turn)
+    added = await add_files(turn, [file for file in files if is_thesis_file(file)])
+    files = [file for file in files if not is_thesis_file(file)]
+    if names[1:] and not files:
+        raise BadInput(
+            f"“{names[1][:60]}” is not an accession number or an EDGAR address. "
+            "To check a file of yours, type `/thesis upload`."
+        )
+    holding = await _checkable(turn, next(iter([*names, *added]), None))
+    for file in files:
+        await _check_file(turn, holding, file, force=force)
+    if not files:
+        await _check_without_a_file(turn, holding, reference, force=force)
+
+
+async def upload(turn: Turn) -> None:
+    if turn.request.files:
+        await check(turn)
+    else:
+        holding = await _checkable(turn, turn.name)
+        await turn.open(upload_form(holding), f"upload {holding.id}")
+
+
+async def submit_upload(turn: Turn) -> None:
+    holding = await _checkable(turn, turn.text)
+    if not turn.request.files:
+        raise FieldError("filing", "Choose a file.")
+    turn.accept()
+    for file in turn.request.files:
+        await _check_file(turn, holding, file)
+
+
+async def offer(turn: Turn) -> None:
+    """A file has come with no subcommand."""
+    request = turn.request
+    if request.addressed and all(map(is_thesis_file, request.files)):
+        await add_files(turn, request.files)
+        return
+    file = next((f for f in request.files if _may_be_a_filing(f) or request.addressed), None)
+    holdings = [
+        holding
+        for holding in await turn.desk.theses.visible(turn.actor)
+        if holding.channel == request.channel
+        or (request.addressed and turn.actor.belongs_to(holding.channel))
+    ]
+    if file and holdings:
+        turn.workspace.offered[request.user, request.channel] = file
+        said = f"{file.name} {turn.text}".lower()
+        holdings.sort(key=lambda holding: holding.ticker.lower() not in said)
+        buttons = [_offer_button(f"Check {h.id}", h, file) for h in holdings[:_OFFERS]]
+        hint = context("Next time, write `@Thesis check THESIS` with the file.")
+        await turn.tell(f"Check a thesis against {bold(file.name, 200)}?", actions(*buttons), hint)
+    elif request.addressed:
+        raise NotFound("There is no thesis to check that against. Write one with `/thesis new`.")
+
+
+async def check_offered(turn: Turn) -> None:
+    thesis, file, force = json.loads(turn.text)
+    await _check_file(turn, await _checkable(turn, thesis), SharedFile(**file), force=force)
+
+
+async def runs(turn: Turn) -> None:
+    thesis = (await turn.desk.theses.find(turn.actor, turn.name)).id if turn.name else None
+    briefs = [b for b in await turn.desk.runs.briefs(turn.actor, thesis_id=thesis) if not b.quiet]
+    shown = sorted(briefs, key=lambda brief: not brief.pending)[:_RUNS]
+    await turn.tell(*run_list([(b, await turn.address_of(b.id)) for b in shown], len(briefs)))
+
+
+async def say_started(turn: Turn, started: Started) -> None:
+    """Only where the run's own summary is not about to appear in front of them."""
+    run = started.run
+    name = link(await turn.address_of(run.id), f"run {run.id}")
+    where = "your direct messages" if is_direct(run.channel or "D") else f"<#{run.channel}>"
+    if started.already_open and not turn.resumed:
+        await turn.tell(f"That check of {escape(run.ticker)} is already open: {name}, in {where}.")
+    elif run.channel != turn.request.channel or turn.request.thread or turn.request.from_home:
+        await turn.tell(f"Checking {escape(run.ticker)} ({name}). Its cards go to {where}.")
+
+
+async def _checkable(turn: Turn, name: str | None) -> Holding:
+    try:
+        holding = await turn.desk.theses.find(turn.actor, name)
+    except NotFound:
+        await turn.must_be_able_to_post()  # The likelier trouble, and the first to put right.
+        raise
+    await turn.must_be_able_to_post(holding.channel)
+    return holding
+
+
+async def _start(
+    turn: Turn, holding: Holding, source: Source | None, key: str, force: bool
+) -> None:
+    request = f"{turn.request.key} {key}"
+    started = await turn.desk.checks.start(
+        turn.actor, holding.id, source, force=force, request=request
+    )
+    await say_started(turn, started)
+
+
+async def _check_file(turn: Turn, holding: Holding, file: SharedFile, force: bool = False) -> None:
+    turn.workspace.offered.pop((turn.request.user, turn.request.channel), None)
+    try:
+        async with turn.workspace.reading:
+            await _start(turn, holding, await turn.download(file), file.id, force)
+    except AnotherCompany as error:
+        anyway = _offer_button("Check it anyway", holding, file, force=True)
+        await turn.tell(prose(str(error)), actions(anyway))
+    except BadInput as error:  # The other files of the message are still checked.
+        await turn.tell(prose(str(error)))
+
+
+async def _check_without_a_file(
+    turn: Turn, holding: Holding, reference: str | None, *, force: bool
+) -> None:
+    if reference is None:
+        await _hold_offered(turn, holding)
+    try:
+        await _start(turn, holding, reference, "", force)
+    except NothingNew as error:
+        await turn.open(upload_form(holding, str(error)), f"upload {holding.id}")
+    except (NotFound, OutsideFailure) as error:
+        again = button("Upload a filing", "command", f"upload {holding.id}")
+        await turn.tell(prose(str(error)), actions(again))
+
+
+async def _hold_offered(turn: Turn, holding: Holding) -> None:
+    """Somebody who shares a filing and then types `/thesis check` means it to be a candidate."""
+    file = turn.workspace.offered.get((turn.request.user, turn.request.channel))
+    if file is None:
+        return
+    with suppress(ThesisError):
+        async with turn.workspace.reading:
+            arrival = await turn.desk.filings.read(await turn.download(file))
+            if arrival.filing.form:
+                await turn.desk.filings.add(turn.actor, arrival, holding.ticker)
+
+
+async def _files_above(turn: Turn) -> list[SharedFile]:
+    """Those of the message that this one replies to."""
+    request = turn.request
+    if request.kind is not Kind.MESSAGE or not request.thread:
+        return []
+    try:
+        thread = await turn.workspace.api.ask(
+            "conversations.replies", channel=request.channel, ts=request.thread, limit="1"
+        )
+    except SlackFailure:
+        return []
+    first = next(iter(thread.get("messages") or []), {})
+    return list(filter(_may_be_a_filing, map(read_file, first.get("files") or [])))
+
+
+def _may_be_a_filing(file: SharedFile) -> bool:
+    return not (file.external or is_thesis_file(file) or file.name.lower().endswith(_NOT_FILINGS))
+
+
+def _offer_button(label: str, holding: Holding, file: SharedFile, *, force: bool = False) -> Block:
+    value = json.dumps([holding.id, file.model_dump(), force])
+    if len(value) > 2000:  # Slack is asked for the rest when the button is pressed.
+        value = json.dumps([holding.id, {"id": file.id}, force])
+    return button(label, f"check_file:{holding.id}", value)

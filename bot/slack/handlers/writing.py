@@ -1,0 +1,148 @@
+"""Writing a thesis: the form, a draft to start from, and a thesis file."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bot.slack.api import SlackFailure
+from bot.slack.blocks import Block, bold, escape, prose
+from bot.slack.handlers import home
+from bot.slack.request import SharedFile, is_direct
+from bot.slack.turn import FieldError, Turn
+from bot.slack.views.forms import LEVELS, draft_form, thesis_form
+from bot.slack.views.thesis import saved_blocks
+from core.desk.theses import Saved
+from core.errors import BadInput, ThesisError, VersionConflict
+from core.theses.access import Actor
+from core.theses.file import read_thesis
+from core.theses.ids import clean_ticker
+from core.theses.plain import one_line
+from core.theses.thesis import Levels, Thesis
+from core.theses.typed import read_claims
+from core.theses.validation import new_thesis, read_price
+
+
+async def new(turn: Turn) -> None:
+    await turn.must_be_able_to_post()
+    blank = Thesis(id="", ticker=(turn.name or "").upper()[:20], title="", claims=())
+    await turn.open(thesis_form(blank, ask_where=not turn.actor.channel), f"new {blank.ticker}")
+
+
+async def edit(turn: Turn) -> None:
+    holding = await turn.desk.theses.find(turn.actor, turn.name)
+    turn.actor.must_review(holding)
+    holding.must_be_live(turn.actor.command)
+    await turn.open(thesis_form(holding.thesis, version=holding.head.number), f"edit {holding.id}")
+
+
+async def draft(turn: Turn) -> None:
+    await turn.must_be_able_to_post()
+    if turn.name is None:
+        await turn.open(draft_form(), "draft")
+    else:
+        await _draft(turn, turn.name, turn.text.removeprefix(turn.name))
+
+
+async def submit_draft(turn: Turn) -> None:
+    await _draft(turn, turn.request.fields["ticker"], turn.request.fields.get("pitch", ""))
+
+
+async def submit_thesis(turn: Turn) -> None:
+    fields = turn.request.fields
+    if turn.text:
+        name, version = turn.text.split()
+        old = (await turn.desk.theses.version(turn.actor, name, int(version))).thesis
+        try:
+            saved = await turn.desk.theses.edit(turn.actor, name, _read(fields, old), int(version))
+        except VersionConflict as conflict:
+            raise FieldError("claims", f"{conflict} Copy your text first.") from None
+    else:
+        thesis = _read(fields, None)
+        turn.actor = await _author(turn)
+        saved = await turn.desk.theses.create(turn.actor, thesis)
+    turn.accept()
+    await _announce(turn, saved)
+    with suppress(SlackFailure):
+        await home.refresh(turn)
+
+
+async def add(turn: Turn) -> None:
+    if not turn.request.files:
+        raise BadInput("Attach the thesis file (YAML or JSON) to a message saying `@Thesis add`.")
+    await add_files(turn, turn.request.files)
+
+
+async def add_files(turn: Turn, files: Sequence[SharedFile]) -> list[str]:
+    """Returns the ids of the theses."""
+    added = []
+    for file in files:
+        async with turn.workspace.reading:
+            upload = await turn.download(file)
+            saved = await turn.desk.theses.add(turn.actor, read_thesis(upload.data, upload.name))
+        await _announce(turn, saved)
+        added.append(saved.holding.id)
+    return added
+
+
+def is_thesis_file(file: SharedFile) -> bool:
+    return file.name.lower().endswith((".yaml", ".yml", ".json"))
+
+
+async def _draft(turn: Turn, ticker: str, pitch: str) -> None:
+    async def form() -> Block:
+        made = await turn.desk.drafts.draft(turn.actor, ticker, pitch)
+        source = made.filing and f"Drafted from the {escape(made.filing.title)}."
+        note = [source, made.note and prose(made.note), "Make it yours: nothing is saved yet."]
+        ask_where = not turn.actor.channel
+        return thesis_form(made.thesis, ask_where=ask_where, note=" ".join(filter(None, note)))
+
+    ticker = clean_ticker(ticker)
+    await turn.open_slowly(f"Drafting {ticker}", form(), f"draft {ticker} {pitch}".strip())
+
+
+def _read(fields: dict[str, str], old: Thesis | None) -> Thesis:
+    name = "ticker"
+    try:
+        ticker = old.ticker if old else clean_ticker(fields[name])
+        prices = {}
+        for name in LEVELS:
+            if fields.get(name, "").strip():
+                prices[name] = read_price(fields[name], name)
+        name = "claims"
+        typed = "\n".join(text for field, text in fields.items() if field.startswith("claims"))
+        claims = read_claims(typed, old.claims if old else ())
+        title = one_line(fields.get("title", ""))
+        return new_thesis(ticker, claims, title, Levels(**prices), old.id if old else None)
+    except BadInput as error:
+        raise FieldError(name, str(error)) from None
+
+
+async def _author(turn: Turn) -> Actor:
+    """The person, in the channel that they picked for the thesis if they picked one."""
+    channel = turn.request.fields.get("channel")
+    if not channel:
+        return turn.actor
+    if not (await turn.workspace.directory.room(channel)).joined:
+        raise FieldError("channel", "Thesis is not in that channel. Type /invite @Thesis there.")
+    actor = await turn.workspace.actors.of(turn.request.but(channel=channel))
+    if actor.channel != channel:
+        raise FieldError("channel", "Choose a channel that you are in.")
+    return actor
+
+
+async def _announce(turn: Turn, saved: Saved) -> None:
+    holding = saved.holding
+    name = bold(holding.id)
+    if not (saved.changed or turn.resumed):
+        await turn.tell(f"Nothing changed, so {name} stays at version {holding.head.number}.")
+        return
+    try:
+        readings = await turn.desk.drafts.readings(turn.actor, holding.thesis)
+    except ThesisError:  # It is saved all the same, and each card says how its claim was read.
+        readings = []
+    blocks = saved_blocks(holding, readings, saved.warnings)
+    if holding.channel:
+        await turn.post(blocks, holding.channel, key=f"saved {holding.id} {holding.head.number}")
+    if holding.channel is None:
+        await turn.tell(*blocks)
+    elif holding.channel != turn.request.channel and not is_direct(holding.channel):
+        await turn.tell(f"Saved {name}. See how it was read in <#{holding.channel}>.")

@@ -1,0 +1,69 @@
+"""Follows the store's run events and notices into the outbox, whichever process made them."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+
+from bot.slack.messages import Outgoing
+from bot.slack.outbox import Outbox
+from bot.slack.registry import NOTICE_DRAWERS, RUN_DRAWERS
+from bot.slack.views.notices import draw_notice
+from core.store.database import StoreFailure
+from core.store.store import Store
+
+log = logging.getLogger(__name__)
+
+# This process's commits are seen at once. This is for the terminal's.
+POLL_SECONDS = 0.5
+_BATCH = 500
+
+
+class Publisher:
+    """The cursors move only after the messages are stored, and storing twice changes nothing."""
+
+    def __init__(self, store: Store, outbox: Outbox) -> None:
+        self._store = store
+        self._outbox = outbox
+
+    async def follow(self) -> None:
+        while True:
+            committed = self._store.db.next_commit()
+            try:
+                await self._publish_runs()
+                await self._publish_notices()
+            except Exception as error:
+                trace = not isinstance(error, StoreFailure)
+                log.warning("Publishing has to wait: %s", error, exc_info=trace)
+                await asyncio.sleep(4 * POLL_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS):
+                    await committed.wait()
+
+    async def _publish_runs(self) -> None:
+        after = await self._outbox.store.cursor("events")
+        events = await self._store.runs.events(after=after, limit=_BATCH)
+        for run_id in dict.fromkeys(event.run for event in events):
+            run = await self._store.runs.get(run_id)
+            if run.channel and not run.quiet and run.kind in RUN_DRAWERS:
+                await self._send(f"run {run.id}", partial(RUN_DRAWERS[run.kind], run, run.channel))
+        if events:
+            await self._outbox.store.move_cursor("events", events[-1].id)
+
+    async def _publish_notices(self) -> None:
+        notices = await self._store.notices.after(await self._outbox.store.cursor("notices"))
+        for _, notice in notices:
+            draw = NOTICE_DRAWERS.get(notice.kind, draw_notice)
+            await self._send(f"notice {notice.key}", partial(draw, notice))
+        if notices:
+            await self._outbox.store.move_cursor("notices", notices[-1][0])
+
+    async def _send(self, name: str, draw: Callable[[], Iterable[Outgoing]]) -> None:
+        try:
+            messages = list(draw())
+        except Exception:
+            # One that cannot be drawn must not hold up all that come after it.
+            log.exception("%s could not be drawn", name)
+            return
+        await self._outbox.send(*messages)

@@ -1,0 +1,85 @@
+"""Everything that the bot answers to or draws, a line each."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+
+from bot.slack.handlers import checks, history, home, review, team, theses, writing
+from bot.slack.messages import Outgoing
+from bot.slack.turn import Turn
+from bot.slack.views.check import draw_check
+from core.runs.notice import Notice, NoticeKind
+from core.runs.run import Run, RunKind
+
+Handler = Callable[[Turn], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Command:
+    usage: str
+    help: str
+    handler: Handler
+    words: int | None = 1
+    """In a mention or a DM, more words than this after it make it a question. None: never."""
+
+
+_COMMANDS = [
+    Command("check [THESIS] [FILING]", "check the newest filing, or this one", checks.check, 2),
+    Command("upload [THESIS]", "check a file of yours", checks.upload),
+    Command("runs [THESIS]", "recent checks, and what each waits for", checks.runs),
+    Command("cancel [RUN]", "end a check and save nothing", review.cancel),
+    Command("reason TEXT", "say why you decided, in a card's thread", review.reason, None),
+    Command("new [TICKER]", "write a thesis", writing.new),
+    Command("draft TICKER [PITCH]", "start from the latest filing", writing.draft, None),
+    Command("edit [THESIS]", "change its claims", writing.edit),
+    Command("add", "save an attached thesis file", writing.add, 0),
+    Command("list", "the theses that you can see, worst first", theses.list_),
+    Command("show [THESIS] [VERSION]", "its claims and where each stands", theses.show, 2),
+    Command("history [THESIS]", "its versions, and a chart for each figure", history.history),
+    Command("replay [THESIS]", "when it would have tripped in the past", history.replay),
+    Command("export [THESIS]", "the thesis file and the decision log", history.export),
+    Command("watch [THESIS]", "check each new filing on EDGAR", team.watch),
+    Command("unwatch [THESIS]", "stop that", team.unwatch),
+    Command("reviewers [THESIS] [@PEOPLE]", "who decides and edits", team.reviewers),
+    Command("archive THESIS", "take it off the book", team.archive),
+    Command("restore THESIS", "put it back", team.restore),
+]
+COMMANDS = {command.usage.split()[0]: command for command in _COMMANDS}
+
+CARD_ACTIONS: dict[str, Handler] = {
+    "decide": review.decide,
+    "approve_rest": review.approve_rest,
+    "recheck": review.recheck,
+    "cancel": review.cancel,
+}
+"""By `action_id`, up to any colon. A channel's are handled in turn, so they have to be quick."""
+
+ACTIONS: dict[str, Handler] = {
+    "correct": review.open_correction,
+    "reason": review.open_reason,
+    "check_file": checks.check_offered,
+    "reviewers": team.open_reviewers,
+    "home": home.show,
+}
+
+FORMS: dict[str, Handler] = {
+    "upload": checks.submit_upload,
+    "correct": review.submit_correction,
+    "reason": review.submit_reason,
+    "thesis": writing.submit_thesis,
+    "draft": writing.submit_draft,
+    "reviewers": team.submit_reviewers,
+}
+"""By `callback_id`."""
+
+RUN_DRAWERS: dict[RunKind, Callable[[Run, str], Iterable[Outgoing]]] = {
+    RunKind.CHECK: draw_check,
+}
+"""Given a run and its channel after each of its events: all the messages that it should have."""
+
+NOTICE_DRAWERS: dict[NoticeKind, Callable[[Notice], Iterable[Outgoing]]] = {}
+"""For kinds that need more than a title and lines."""
+
+FILES: dict[str, Callable[..., Awaitable[bytes | None]]] = {
+    "run_chart": history.run_chart,
+}
+"""What an `Upload.recipe` names. Called with the desk and the rest of the recipe."""

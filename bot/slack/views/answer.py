@@ -1,0 +1,24 @@
+"""The answer to a question."""
+
+from collections.abc import Sequence
+
+from bot.slack.blocks import Block, bold, context, escape, prose, section
+from bot.slack.views.citations import passages
+from core.filings.filing import Filing
+from core.verdicts.answer import Answer
+
+_QUOTE = 1200
+
+
+def answer_blocks(answer: Answer, filings: Sequence[Filing]) -> list[Block]:
+    figures = [
+        f"{bold(figure.shown)}  {escape(figure.formula, 200)}, {escape(figure.period)}: "
+        f"{escape(figure.working, 400)}"
+        for figure in answer.figures
+    ]
+    lead = escape(answer.text) or prose(answer.note or "")
+    blocks = [section(*lines) for lines in ([lead], figures) if any(lines)]
+    blocks += passages(answer.citations, filings, _QUOTE, dated=True)
+    if answer.by_model:
+        blocks.append(context("Written by a model from the passages above."))
+    return blocks or [section("Nothing in the filings held bears on that.")]

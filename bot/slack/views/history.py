@@ -1,0 +1,88 @@
+"""A thesis's versions, and what its claims would have said of past filings."""
+
+from collections.abc import Sequence
+
+from bot.slack.blocks import (
+    Block,
+    actions,
+    bold,
+    command_button,
+    context,
+    day,
+    dotted,
+    escape,
+    link,
+    person,
+    quoted,
+    section,
+    sections,
+)
+from bot.slack.views.citations import source
+from bot.slack.views.states import MARK, move
+from bot.slack.views.thesis import title
+from core.desk.history import Replay
+from core.theses.changes import Change, Revision
+from core.theses.holding import Holding
+from core.theses.thesis import Status
+
+_VERSIONS = 12
+
+
+def history_blocks(holding: Holding, revisions: Sequence[Revision]) -> list[Block]:
+    blocks = [section(dotted(title(holding.thesis), "history, newest first"))]
+    for revision in reversed(revisions[-_VERSIONS:]):
+        version = revision.version
+        verb = "reviewed" if version.run else "written" if version.number == 1 else "edited"
+        by = f"{verb} by {person(version.author)}, {day(version.created_at)}"
+        heading = dotted(f"*Version {version.number}*", by)
+        changes = [_change(change) for change in revision.changes] or ["Its title or levels."]
+        blocks += sections([heading, *changes])
+    if earlier := len(revisions[:-_VERSIONS]):
+        show = f"`/thesis show {escape(holding.id)} {earlier}`"
+        blocks.append(context(f"For earlier versions, use {show}, or `/thesis export`."))
+    return [
+        *blocks,
+        context("The thread gets a chart of each figure that the filings held can give."),
+        actions(command_button("Load past filings", f"replay {holding.id}")),
+    ]
+
+
+def replay_blocks(holding: Holding, replays: Sequence[Replay]) -> list[Block]:
+    blocks = [section(dotted(title(holding.thesis), "when it would have tripped"))]
+    if not replays:
+        return [*blocks, section("No filing that is held settles one of its claims by arithmetic.")]
+    for claim in holding.thesis.claims:
+        found = [
+            (replay.filing, verdict)
+            for replay in replays
+            for one, verdict in replay.verdicts
+            if one.id == claim.id and verdict.figure and verdict.status is not Status.UNKNOWN
+        ]
+        if not found:
+            continue
+        series = "   ".join(
+            f"{MARK[verdict.status]}\xa0{escape(f'{figure.period}: {figure.shown}')}"
+            for _, verdict in found
+            if (figure := verdict.figure)
+        )
+        trips = [link(filing.url, filing.title) for filing, verdict in found if verdict.falsifier]
+        tripped = f"*Tripped* by the {', '.join(trips)}" if trips else "Never tripped"
+        blocks.append(section(bold(claim.text, 300), series, tripped))
+    note = "Today's claims, by arithmetic, on only what was public each time. Nothing was saved."
+    return [*blocks, context(note)]
+
+
+def _change(change: Change) -> str:
+    claim, standing = escape(change.claim.text, 200), change.standing
+    if standing is None:
+        return f"• {change.kind.capitalize()}: {claim}"
+    line = f"{MARK[change.after]} {claim}  ·  {move(change.before, change.after)}"
+    figure = standing.checks[0].figure if standing.checks else None
+    cited = standing.citations[0] if standing.citations else None
+    shown = f"{figure.period}: {figure.working}" if figure else cited.quote if cited else ""
+    evidence = dotted(
+        escape(" ".join(shown.split()), 240),
+        source(cited, [standing.filing], dated=True) if cited else None,
+        f"approved by {person(standing.decided_by)}",
+    )
+    return f"{line}\n{quoted(evidence)}"

@@ -1,0 +1,118 @@
+"""The Home tab: the book at a glance, worst first."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.slack.blocks import (
+    Block,
+    actions,
+    bold,
+    button,
+    command_button,
+    context,
+    count,
+    divider,
+    dotted,
+    escape,
+    fit_view,
+    header,
+    link,
+    option,
+    section,
+    sections,
+    select,
+)
+from bot.slack.views.book import first_steps, page_of
+from bot.slack.views.states import MARK, tally
+from bot.slack.views.thesis import home_of, states, title
+from core.desk.book import Position
+from core.theses.thesis import Status
+
+THESES_A_PAGE = 20
+MOST_WAITING = 10
+
+_TROUBLED = (Status.POSSIBLY_INVALIDATED, Status.WEAKENED)
+_CLAIMS = 2
+
+
+def home_view(positions: Sequence[Position], links: Mapping[str, str | None], page: int) -> Block:
+    """`links` has the addresses of the first runs that are waiting."""
+    blocks = _book(positions, links, page) if positions else _welcome()
+    return {"type": "home", "blocks": fit_view(blocks)}
+
+
+def _welcome() -> list[Block]:
+    return [
+        header("Know when a filing breaks your thesis"),
+        section(
+            "*1. Invite Thesis* to your desk's channel: `/invite @Thesis`",
+            "*2. Write why you own the stock* with `/thesis new`: a few claims, each with what "
+            "would prove it wrong.",
+            "*3. Check a filing:* upload it with `@Thesis check`, or follow EDGAR with "
+            "`/thesis watch`.",
+            "*4. Decide.* Each claim that moved gets a cited card. Nothing changes until you "
+            "approve.",
+        ),
+        first_steps(),
+        context("`/thesis help` lists everything."),
+    ]
+
+
+def _book(positions: Sequence[Position], links: Mapping[str, str | None], page: int) -> list[Block]:
+    shown, page, last = page_of(positions, page, THESES_A_PAGE)
+    size = "1 thesis" if len(positions) == 1 else f"{len(positions):,} theses"
+    worst = tally(position.holding.head.worst for position in positions)
+    blocks = [
+        *_waiting(positions, links),
+        header("Your book"),
+        context(dotted(f"{size}, each by its worst claim", worst)),
+        first_steps(),
+    ]
+    for position in shown:
+        blocks += [divider(), *_position(position)]
+    return [*blocks, divider(), _pager(page, last)] if last > 1 else blocks
+
+
+def _waiting(positions: Sequence[Position], links: Mapping[str, str | None]) -> list[Block]:
+    briefs = [brief for position in positions for brief in position.waiting]
+    lines = [
+        dotted(
+            bold(brief.ticker),
+            link(links.get(brief.id), brief.filing.title if brief.filing else brief.kind),
+            f"{brief.pending} to decide",
+        )
+        for brief in briefs[:MOST_WAITING]
+    ]
+    if more := briefs[MOST_WAITING:]:
+        lines.append(f"…and {count(len(more), 'more review')}")
+    return [header("Waiting for you"), *sections(lines)] if lines else []
+
+
+def _position(position: Position) -> list[Block]:
+    holding, filing = position.holding, position.last_filing
+    head = holding.head
+    troubled = [claim for claim in head.thesis.claims if head.status(claim.id) in _TROUBLED]
+    troubled.sort(key=lambda claim: head.status(claim.id).rank)
+    lines = [f"{MARK[head.status(c.id)]} {escape(c.text, 140)}" for c in troubled[:_CLAIMS]]
+    lines += [
+        f"Near a falsifier, *{escape(check.room or '')}* away: {escape(claim.text, 140)} "
+        f"({escape(check.figure.shown)}; wrong if {escape(check.bound)})"
+        for claim, check in position.nearest[:_CLAIMS]
+    ]
+    facts = dotted(
+        f"Last filing: {link(filing.url, filing.title)}" if filing else "No filing checked yet",
+        f"version {head.number}",
+        home_of(holding),
+        "watching EDGAR" if holding.watched else None,
+    )
+    buttons = [command_button(verb.title(), f"{verb} {holding.id}") for verb in ("check", "edit")]
+    return [section(title(holding.thesis), states(head), *lines), context(facts), actions(*buttons)]
+
+
+def _pager(page: int, last: int) -> Block:
+    first = max(1, min(page - 50, last - 99))
+    pages = [option(f"Page {number}", str(number)) for number in range(first, last + 1)]
+    return actions(
+        button("Previous", "home:previous", str(page - 1)) if page > 1 else None,
+        select(f"Page {page} of {last}", "home:page", pages),
+        button("Next", "home:next", str(page + 1)) if page < last else None,
+    )
