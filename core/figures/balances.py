@@ -1,0 +1,72 @@
+"""Figures that are the sum of several lines of the balance sheet, as total debt is."""
+
+from core.figures.ledger import Ledger
+from core.figures.lines import Line
+from core.figures.measures import Measure
+from core.figures.words import plain
+from core.filings.document import SectionKind
+
+
+def addends(ledger: Ledger, measure: Measure) -> list[Line]:
+    """Empty if the balance sheet has no such line."""
+    sheet = [
+        line
+        for line in ledger.statements[SectionKind.BALANCE_SHEET]
+        if line.is_current and line.kind == "money" and not line.change and _is_of_company(line)
+    ]
+    assets_end = _place(sheet, "total_assets")
+    if assets_end is None:
+        return []
+    is_liability = measure.lower_is_better
+    side = sheet[assets_end + 1 :] if is_liability else sheet[:assets_end]
+    current_end = _place(side, "current_liabilities" if is_liability else "current_assets")
+    if measure.adds_up != "all" and current_end is not None:
+        side = side[:current_end] if measure.adds_up == "current" else side[current_end:]
+    elif measure.adds_up != "all":
+        word = "short term" if measure.adds_up == "current" else "long term"
+        side = [line for line in side if word in plain(line.label)]
+    # A label's own figures, such as an allowance or a par value, are tagged on its row too.
+    rows = {line.first.passage: line for line in side}
+    lines = [line for line in rows.values() if measure.pattern.fullmatch(plain(line.label))]
+    totals = [line for line in lines if plain(line.label).startswith("total")]
+    return (
+        totals[-1:]
+        if totals and totals[-1] is lines[-1] and len(totals) == 1
+        else [line for line in lines if line not in totals]
+    )
+
+
+def both_halves(lines: list[Line]) -> bool:
+    """Whether these are the current and the non-current part of one thing."""
+    return (
+        len(lines) == 2
+        and all(line.primary and line.is_balance for line in lines)
+        and plain(lines[0].label) == plain(lines[1].label)
+    )
+
+
+def other_half(ledger: Ledger, line: Line) -> list[Line]:
+    """Both halves, if the line is one of them."""
+    if not (line.primary and line.is_balance):
+        return []
+    sheet = ledger.statements[SectionKind.BALANCE_SHEET]
+    lines = [
+        each for each in sheet if plain(each.label) == plain(line.label) and each.kind == line.kind
+    ]
+    return lines if both_halves(lines) and lines[0].first.passage != lines[1].first.passage else []
+
+
+def _is_of_company(line: Line) -> bool:
+    members = line.first.dimensions.values()
+    return not any("VariableInterest" in member for member in members)
+
+
+def _place(lines: list[Line], key: str) -> int | None:
+    return next(
+        (
+            at
+            for at, line in enumerate(lines)
+            if line.measure and line.measure.key == key and not line.parts
+        ),
+        None,
+    )

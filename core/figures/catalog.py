@@ -1,0 +1,57 @@
+"""What a writer of formulas needs to know: the language, and the lines that a filing has."""
+
+from core.figures.formula import FUNCTIONS
+from core.figures.ledger import ledger_of, standing
+from core.figures.lines import Line
+from core.figures.measures import MEASURES
+from core.figures.tree import Item, write
+from core.figures.words import words
+from core.filings.document import Document
+
+# About 3,000 tokens.
+MAX_CHARACTERS = 11_000
+_LONGEST_LABEL = 70
+
+LANGUAGE = f"""\
+A formula compares figures of the filing with <, <=, >, >=, and joins comparisons with and, or, not.
+Figures combine with + - * / and parentheses. Numbers look like 10%, 300bps, $5bn, $2.50, 2.5x, 850k.
+A measure alone is the whole company's: revenue. With a name it is a part's: revenue("Services").
+Any other line is its printed label in double quotes: "Paid memberships".
+Without a period, a figure is the latest quarter's (the year's in an annual report, year to date for
+cash flows). growth is in percent and change is a difference, both against a year earlier.
+Functions: {"; ".join(FUNCTIONS.values())}.
+Measures: {", ".join(MEASURES)}.
+Examples: growth(revenue("Services")) >= 10%; change(gross_margin) < -200bps; free_cash_flow > $5bn."""
+
+
+def line_items(document: Document) -> list[str]:
+    """The filing's lines as a formula names them, main statements first, without their figures."""
+    ledger = ledger_of(document)
+    lines = [line for line in ledger.lines if line.is_current] if ledger else []
+    lines.sort(key=lambda line: (not line.primary, line.measure is None, standing(line)[1]))
+    names: list[str] = []
+    room = MAX_CHARACTERS
+    for item in dict.fromkeys(filter(None, map(item_of, lines))):
+        names.append(write(item))
+        if (room := room - len(names[-1]) - 1) < 0:
+            return names[:-1]
+    return names
+
+
+def item_of(line: Line) -> Item | None:
+    """None for a line whose name is too long or too bare to be asked for."""
+    if line.measure:
+        name = " ".join(_without_measure(part.title, part.aliases[0]) for part in line.parts)
+        item = Item(line.measure.key, name)
+    else:
+        titles = [part.title for part in reversed(line.printed) if part.required]
+        item = Item(None, " ".join(titles))
+    return item if (item.measure or item.name) and len(item.name) <= _LONGEST_LABEL else None
+
+
+def _without_measure(title: str, alias: tuple[str, ...]) -> str:
+    """Of "Total automotive revenues", the word that tells it apart."""
+    said = title.split()
+    telling = [at for at, word in enumerate(said) if set(words(word)) & set(alias)]
+    name = " ".join(said[telling[0] : telling[-1] + 1]) if telling else title
+    return (name + ")" * (name.count("(") - name.count(")"))).strip(" ,:")

@@ -1,0 +1,268 @@
+"""A condition tested on a filing, with everything that a card shows of it."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import TypeVar
+
+from core.figures import tree
+from core.figures.describe import SYMBOLS, describe, read_as
+from core.figures.evaluate import Evaluator
+from core.figures.figure import Check, Figure
+from core.figures.items import Trail, title_of
+from core.figures.ledger import Ledger
+from core.figures.measures import MEASURES, kind_of
+from core.figures.sources import LEVELS
+from core.figures.spans import Span
+from core.figures.tree import Call, Comparison, Item, Logic, Node, Not, Number
+from core.figures.undecided import Ambiguous, Missing, Undecided
+from core.figures.values import Value, alike, show, show_threshold
+from core.filings.citation import Citation, cite
+from core.filings.document import Document, SectionKind
+
+_COMPARE = {
+    ">": operator.gt,
+    ">=": operator.ge,
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+}
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    holds: bool
+    node: Node
+    """The figure that decided it."""
+    value: Value
+    bound: str
+    threshold: Decimal | None
+    distance: Decimal
+    """From the figure to where the outcome would turn."""
+
+
+@dataclass(frozen=True)
+class Tested:
+    check: Check
+    citations: tuple[Citation, ...]
+    warnings: tuple[str, ...]
+
+
+def run_test(
+    test: Node, ledger: Ledger, earlier: Sequence[Document] = (), falsifier: int | None = None
+) -> Tested:
+    """Raises Undecided. A name that fits several lines is decided only if they all agree."""
+    outcome, evaluator, span = _decide(test, ledger, earlier, {})
+    trail = evaluator.trail
+    for item, rivals in trail.rivals.items():
+        titles = [f"“{title_of(way)}”" for way in rivals]
+        for choice in range(1, len(rivals)):
+            if _decide(test, ledger, earlier, {item: choice})[0].holds != outcome.holds:
+                either = " or ".join(dict.fromkeys(titles))
+                raise Ambiguous(
+                    f"The verdict depends on which figure is {describe(item)}: {either}."
+                )
+        if len(set(titles)) > 1:
+            trail.notes.append(
+                f"Read as {titles[0]}; {' or '.join(titles[1:])} gives the same verdict."
+            )
+    if other := _year_to_date(test, ledger, outcome, span):
+        trail.notes.insert(0, f"Year to date points the other way: {other.value.shown}")
+    value, meant = outcome.value, meaning(test, trail)
+    is_open = falsifier is not None and not outcome.holds
+    room_unit = "points" if value.kind == "percent" else value.unit
+    size = max(abs(value.amount), abs(outcome.threshold or 0))
+    check = Check(
+        falsifier=falsifier,
+        test=tree.write(meant),
+        read_as=read_as(meant),
+        figure=figure_of(meaning(outcome.node, trail), value, ledger),
+        holds=outcome.holds,
+        bound=outcome.bound,
+        threshold=outcome.threshold,
+        room=show(outcome.distance, room_unit, value.scale) if is_open else None,
+        nearness=(float(outcome.distance / size) if size else 0.0) if is_open else None,
+    )
+    return Tested(check, citations_of(trail), tuple(dict.fromkeys(trail.notes)))
+
+
+def on_latest(
+    node: Node,
+    ledger: Ledger,
+    earlier: Sequence[Document],
+    work: Callable[[Evaluator, Span], _T],
+    choices: Mapping[Item, int] | None = None,
+) -> tuple[_T, Evaluator, Span]:
+    """Do the work for the period that a formula is about when it names none."""
+    latest, to_date = ledger.calendar.latest, ledger.calendar.year_to_date()
+    span = to_date if _is_of_cash_flow(node) else latest
+    evaluator = Evaluator(ledger, earlier, choices)
+    try:
+        return work(evaluator, span), evaluator, span
+    except Missing as error:
+        if span == to_date:
+            raise
+        evaluator = Evaluator(ledger, (), choices)
+        try:
+            result = work(evaluator, to_date)
+            figure = evaluator.value(tree.judged(node), to_date)
+        except Undecided:
+            raise error from None
+        sections = {
+            document.sections[document.passages[fact.passage or 0].section].kind
+            for document, fact in evaluator.trail.facts
+        }
+        if SectionKind.CASH_FLOW in sections:
+            return result, evaluator, to_date
+        if figure.kind not in ("percent", "ratio") or _has_quarter(node, ledger):
+            raise
+        evaluator.trail.notes.append("The filing gives this only for the year to date.")
+        return result, evaluator, to_date
+
+
+def figure_of(node: Node, value: Value, ledger: Ledger) -> Figure:
+    span = value.span or ledger.calendar.latest
+    return Figure(
+        value=value.amount,
+        unit="count" if value.unit in (None, "shares") else str(value.unit),
+        period=ledger.calendar.name(span, value.end),
+        period_end=value.end or ledger.calendar.end_of(span),
+        formula=tree.write(node),
+        shown=value.shown,
+        working=value.working,
+    )
+
+
+def citations_of(trail: Trail) -> tuple[Citation, ...]:
+    rows = {(document.digest, fact.passage): document for document, fact in trail.facts}
+    return tuple(cite(document, document.passages[row or 0]) for (_, row), document in rows.items())
+
+
+def meaning(node: Node, trail: Trail) -> Node:
+    """The formula with vague items replaced by what they were found to be."""
+
+    def meant(found: Node) -> Node | None:
+        known = trail.meanings.get(found) if isinstance(found, Item) else None
+        return known and meaning(known, trail)
+
+    return tree.rewrite(node, meant)
+
+
+def _decide(
+    test: Node, ledger: Ledger, earlier: Sequence[Document], choices: Mapping[Item, int]
+) -> tuple[Outcome, Evaluator, Span]:
+    return on_latest(test, ledger, earlier, lambda each, span: _outcome(test, each, span), choices)
+
+
+def _outcome(node: Node, evaluator: Evaluator, span: Span) -> Outcome:
+    match node:
+        case Comparison():
+            return _compare(node, evaluator, span)
+        case Not():
+            inner = _outcome(node.operand, evaluator, span)
+            return replace(inner, holds=not inner.holds, bound=f"not {inner.bound}")
+        case Logic():
+            return _either(node, evaluator, span)
+        case Call(function="between"):
+            figure, low, high = node.arguments
+            sides = Comparison(">=", figure, low), Comparison("<=", figure, high)
+            above, below = (_compare(side, evaluator, span) for side in sides)
+            nearer = min(above, below, key=lambda side: side.distance)
+            bound = f"{above.bound[2:]} to {below.bound[2:]}"
+            return replace(nearer, holds=above.holds and below.holds, bound=bound, threshold=None)
+        case Call(function="consecutive"):
+            return _streak(node, evaluator, span)
+    raise Ambiguous(f"{read_as(node)} is a figure, not a test.")
+
+
+def _compare(node: Comparison, evaluator: Evaluator, span: Span) -> Outcome:
+    if not tree.items(node.left):
+        node = Comparison(tree.MIRRORED[node.operator], node.right, node.left)
+    kinds = _kinds_like(node.right)
+    left = evaluator.value(node.left, span, kinds)
+    left, right = alike(left, evaluator.value(node.right, span))
+    if isinstance(node.right, Number):
+        bound = show_threshold(right.amount, right.unit)
+    else:
+        bound = f"{right.shown} ({describe(meaning(node.right, evaluator.trail))})"
+    return Outcome(
+        holds=_COMPARE[node.operator](left.amount, right.amount),
+        node=node.left,
+        value=left,
+        bound=f"{SYMBOLS.get(node.operator, node.operator)} {bound}",
+        threshold=right.amount,
+        distance=abs(left.amount - right.amount),
+    )
+
+
+def _kinds_like(node: Node) -> frozenset[str]:
+    if not isinstance(node, Number) or node.unit is None:
+        return LEVELS
+    kind = kind_of(node.unit)
+    return frozenset({"money", "per_share"} if kind == "money" else {kind})
+
+
+def _either(node: Logic, evaluator: Evaluator, span: Span) -> Outcome:
+    """One side can settle it though the other cannot be tested."""
+    settles = node.operator == "or"
+    outcomes: list[Outcome] = []
+    failure: Undecided | None = None
+    for side in (node.left, node.right):
+        try:
+            outcomes.append(_outcome(side, evaluator, span))
+        except Undecided as error:
+            failure = failure or error
+    if deciding := [outcome for outcome in outcomes if outcome.holds == settles]:
+        return deciding[0]
+    if failure:
+        raise failure
+    return outcomes[0]
+
+
+def _streak(node: Call, evaluator: Evaluator, span: Span) -> Outcome:
+    count, condition = int(node.option or 0), node.arguments[0]
+    latest = _outcome(condition, evaluator, span)
+    length = latest.value.span.quarters if latest.value.span else span.quarters
+    step = 4 if (length or span.quarters) == 4 else 1
+    holds = latest.holds and all(
+        _outcome(condition, evaluator, span.earlier(step * back)).holds for back in range(1, count)
+    )
+    if latest.holds and not holds:
+        evaluator.trail.notes.append(
+            f"{read_as(condition)} holds now, but not yet for {count} periods in a row."
+        )
+    distance = Decimal(0) if latest.holds else latest.distance
+    return replace(
+        latest, holds=holds, bound=f"{latest.bound}, {count} in a row", distance=distance
+    )
+
+
+def _is_of_cash_flow(node: Node) -> bool:
+    if any(isinstance(each, Call) and each.option == "qoq" for each in tree.walk(node)):
+        return False
+    measures = [MEASURES[item.measure] for item in tree.items(node) if item.measure]
+    return any(measure.statement == "cash" for measure in measures)
+
+
+def _has_quarter(node: Node, ledger: Ledger) -> bool:
+    """Whether the quarter is there, so that what was missing is a period to compare it with."""
+    try:
+        for item in tree.items(node):
+            Evaluator(ledger).value(item, ledger.calendar.latest)
+    except Undecided:
+        return False
+    return True
+
+
+def _year_to_date(test: Node, ledger: Ledger, outcome: Outcome, span: Span) -> Outcome | None:
+    to_date = ledger.calendar.year_to_date()
+    if span == to_date or outcome.value.kind != "percent":
+        return None
+    try:
+        other = _outcome(test, Evaluator(ledger), to_date)
+    except Undecided:
+        return None
+    return other if other.holds != outcome.holds else None

@@ -1,0 +1,76 @@
+"""A formula in plain words: what follows "Read as"."""
+
+from core.figures import tree
+from core.figures.measures import MEASURES
+from core.figures.tree import Arithmetic, Call, Comparison, Item, Logic, Minus, Node, Not, Number
+from core.figures.values import show_threshold
+
+SYMBOLS = {">=": "≥", "<=": "≤", "!=": "≠", "-": "−", "*": "×"}
+_BASES = {None: "y/y", "qoq": "on the period before", "ytd": "since the year end"}
+_WORDINGS = {
+    "share": "{0} as a share of {1}",
+    "excluding": "{0} excluding {option}",
+    "quarter": "{0} in the quarter",
+    "ytd": "{0} year to date",
+    "year": "{0} for the year",
+    "ttm": "{0} over the last twelve months",
+    "during": "{0} in {option}",
+    "year_ago": "{0} a year earlier",
+    "previous": "{0} in the period before",
+    "annualized": "{0} annualized",
+    "average": "average {0}",
+    "abs": "the size of {0}",
+    "min": "the lower of {0} and {1}",
+    "max": "the higher of {0} and {1}",
+    "between": "{0} between {1} and {2}",
+    "consecutive": "{0}, {option} periods in a row",
+}
+
+
+def read_as(node: Node) -> str:
+    text = describe(node)
+    first = text.split(" ", 1)[0]
+    return text[0].upper() + text[1:] if first.islower() else text
+
+
+def describe(node: Node) -> str:
+    match node:
+        case Number():
+            return show_threshold(node.value, node.unit)
+        case Item(measure=None):
+            return node.name
+        case Item():
+            name = MEASURES[str(node.measure)].name
+            return f"{node.name} {name.removeprefix('the ')}" if node.name else name
+        case Call():
+            return _call(node)
+        case Minus():
+            return f"−{_within(node.operand, node)}"
+        case Not():
+            return f"not ({describe(node.operand)})"
+        case Arithmetic() | Comparison() | Logic():
+            right = _within(node.right, node, on_right=isinstance(node, Arithmetic))
+            return f"{_within(node.left, node)} {SYMBOLS.get(node.operator, node.operator)} {right}"
+
+
+def _call(node: Call) -> str:
+    arguments = [
+        f"({describe(each)})" if isinstance(each, Arithmetic) else describe(each)
+        for each in node.arguments
+    ]
+    if node.function not in ("growth", "change"):
+        return _WORDINGS[node.function].format(*arguments, option=node.option)
+    basis = "q/q" if node.option == "qoq" else _BASES.get(node.option, f"on {node.option}")
+    inner = node.arguments[0]
+    if isinstance(inner, Call) and inner.function == "growth":
+        return f"change in {arguments[0]} {_BASES.get(node.option, basis)}"
+    if isinstance(inner, Item) and inner.measure and MEASURES[inner.measure].kind == "rate":
+        return f"{arguments[0]} {node.function}"
+    if isinstance(inner, Call) and inner.function == "share":
+        return f"{node.function} {basis} in {arguments[0]}"
+    return f"{arguments[0]} {node.function} {basis}"
+
+
+def _within(node: Node, parent: Node, on_right: bool = False) -> str:
+    loose = tree.binding(node) < tree.binding(parent) + on_right
+    return f"({describe(node)})" if loose else describe(node)

@@ -1,0 +1,171 @@
+"""A whole claim or falsifier: its clauses, and the parts of it that are left to a reader."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from core.figures.english.clause import Clause, read_clause
+from core.figures.english.leaning import Topic
+from core.figures.english.lexer import Token, listed, tidy, tokenize
+from core.figures.english.slots import AMOUNTS, BOUNDS, MOVES, RACES, STATES
+from core.figures.english.subjects import Unread, read_subject
+from core.figures.tree import Logic, Node
+from core.figures.words import Words, words
+
+# Longer texts are arguments rather than claims, and the ways to split them multiply.
+MAX_CHARACTERS = 400
+MAX_CLAUSES = 4
+_PREDICATES = AMOUNTS | BOUNDS | MOVES | RACES | STATES | {"growth", "multiple", "lift", "trim"}
+_STOPS = (":", ";", ".")
+
+
+@dataclass(frozen=True)
+class Reading:
+    test: Node
+    topic: Topic
+    lead: str = ""
+    """A heading or a cause that comes before the clause, and may name whose figure it is."""
+    aside: str = ""
+    """A reason or a concession that follows it."""
+    is_heading: bool = False
+
+
+def readings(
+    text: str,
+    lean: Topic | None = None,
+    is_falsifier: bool = False,
+    labels: frozenset[Words] = frozenset(),
+) -> Iterator[Reading]:
+    """Every way to read it, the most literal first. The filing decides which names exist."""
+    if len(text) > MAX_CHARACTERS:
+        return
+    text = tidy(text)
+    tokens = tokenize(text, labels)
+    for lead, body, aside in _trimmed(_define(tokens)):
+        for test, clauses in _joined(body, lean, is_falsifier, MAX_CLAUSES):
+            before = (*lead, *(token for clause in clauses for token in clause.cause))
+            yield Reading(
+                test, clauses[0].topic, _quote(before, text), _quote(aside, text), bool(lead)
+            )
+
+
+def _quote(tokens: Sequence[Token], text: str) -> str:
+    return text[tokens[0].start : tokens[-1].end] if tokens else ""
+
+
+def _define(tokens: list[Token]) -> list[Token]:
+    """A definition in parentheses takes the place of the name that it follows."""
+    kinds = [token.kind for token in tokens]
+    if "(" not in kinds or ")" not in kinds[kinds.index("(") :]:
+        return tokens
+    start = kinds.index("(")
+    end = kinds.index(")", start)
+    inside = tokens[start + 1 : end]
+    named = start
+    while named and kinds[named - 1] == "noun":
+        named -= 1
+    if {"plus", "minus", "slash"} & set(kinds[start:end]) and not AMOUNTS & set(kinds[start:end]):
+        terms: list[Token] = []
+        for token in inside:
+            operator = next(
+                (each for each in reversed(terms) if each.kind in ("plus", "minus")), None
+            )
+            if token.kind != ",":
+                terms.append(
+                    operator
+                    if token.kind == "and" and operator and operator.kind == "minus"
+                    else token
+                )
+        return [*tokens[:named], *terms, *tokens[end + 1 :]]
+    if named < start and inside and all(token.kind == "noun" for token in inside):
+        try:
+            outer, inner = read_subject(tokens[named:start]), read_subject(inside)
+        except Unread:
+            return tokens
+        initials = "".join(word[0] for token in tokens[named:start] for word in words(token.text))
+        is_alias = (
+            outer and inner and inner.measure and inner.measure is outer.measure and not inner.name
+        )
+        if is_alias or (len(inside) == 1 and initials.endswith(inside[0].text.lower())):
+            return [*tokens[:start], *tokens[end + 1 :]]
+    return tokens
+
+
+def _trimmed(tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token], list[Token]]]:
+    """The sentence whole, then without a heading before it or a reason after it."""
+    starts = [0, *(at + 1 for at in range(1, len(tokens) - 1) if _ends_lead(tokens, at))]
+    ends = [len(tokens), *(at for at in range(1, len(tokens) - 1) if _starts_aside(tokens, at))]
+    for start in starts:
+        for end in ends:
+            lead, aside = tokens[: max(start - 1, 0)], tokens[end:]
+            if start < end and _can_be_left(lead) and _can_be_left(aside):
+                yield (
+                    lead,
+                    tokens[start:end],
+                    aside[aside[0].kind in (*_STOPS, ",") :] if aside else [],
+                )
+
+
+def _ends_lead(tokens: list[Token], at: int) -> bool:
+    token = tokens[at]
+    is_clause = any(each.kind in ("filler", "hold", "reason") for each in tokens[:at])
+    joins = token.text.lower() in ("with", "so", "as", "and", ",") and is_clause
+    return token.kind in _STOPS or (joins and not _PREDICATES & {each.kind for each in tokens[:at]})
+
+
+def _starts_aside(tokens: list[Token], at: int) -> bool:
+    token = tokens[at]
+    if token.kind in ("reason", *_STOPS) or (token.kind == "," and tokens[at + 1].kind == "reason"):
+        return True
+    return token.text.lower() == "on" and any(each.kind in _PREDICATES for each in tokens[:at])
+
+
+def _can_be_left(tokens: Sequence[Token]) -> bool:
+    kinds = {token.kind for token in tokens}
+    said = set(words(" ".join(token.text for token in tokens)))
+    timed = {"period", "yoy", "qoq", "ytd", "ttm", "quarter", "year", "streak", "since_year_end"}
+    is_concession = bool(tokens) and tokens[tokens[0].kind == ","].text.lower() in (
+        "despite",
+        "in spite of",
+    )
+    scoping = listed("scoping") - ({"currency", "fx", "share"} if is_concession else set())
+    return not (kinds & (AMOUNTS | timed | {"blocker", "excluding", "including"}) or said & scoping)
+
+
+def _joined(
+    tokens: list[Token], lean: Topic | None, is_falsifier: bool, most: int
+) -> Iterator[tuple[Node, list[Clause]]]:
+    """One clause, or several joined by "and" or "or", all of which must be read."""
+    if clause := _clause(tokens, lean, is_falsifier):
+        yield clause.test, [clause]
+    if most == 1:
+        return
+    for at, token in enumerate(tokens):
+        is_joint = (
+            token.kind in ("and", "or", "joint", ",", ";", ".") or token.text.lower() == "with"
+        )
+        if not is_joint or not (first := _clause(tokens[:at], lean, is_falsifier)):
+            continue
+        operator = "or" if token.kind == "or" else "and"
+        if is_falsifier and token.kind in (",", ";", "."):
+            continue
+        for rest, clauses in _joined(tokens[at + 1 :], first.topic, is_falsifier, most - 1):
+            yield Logic(operator, first.test, rest), [first, *clauses]
+            break
+
+
+def _clause(tokens: list[Token], lean: Topic | None, is_falsifier: bool) -> Clause | None:
+    if _is_two_clauses(tokens):
+        return None
+    try:
+        return read_clause(tokens, lean, is_falsifier)
+    except Unread:
+        return None
+
+
+def _is_two_clauses(tokens: list[Token]) -> bool:
+    """Whether a conjunction follows one predicate and comes before another, or before new nouns."""
+    kinds = [token.kind for token in tokens]
+    return any(
+        kind == "and" and _PREDICATES & set(kinds[:at]) and (_PREDICATES & set(kinds[at:]))
+        for at, kind in enumerate(kinds)
+    )

@@ -1,0 +1,272 @@
+"""The tokens of a clause, sorted by the part that they play in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import TypeVar
+
+from core.figures.english.lexer import Token, listed
+from core.figures.english.subjects import Unread
+from core.figures.tree import Number
+from core.figures.words import words
+
+MOVES = frozenset("grow up down fall better worse rise decline accelerate slow".split())
+STATES = frozenset(
+    "positive negative profitable unprofitable breakeven flat flat_up stall steady".split()
+)
+BOUNDS = frozenset(
+    "above over more below under less at_least at_most better_than worse_than no_worse no_better"
+    " breach or_more or_less or_better or_worse".split()
+)
+RACES = frozenset("faster slower as_fast no_faster covers covered".split())
+AMOUNTS = frozenset({"amount", "band", "range", "fraction"})
+_OF_SUBJECT = frozenset(
+    "noun share_of slash excluding including plus minus and of in to by ,".split()
+)
+_PASSED_OVER = frozenset("filler past hold reach between versus implied ( ) :".split())
+_T = TypeVar("_T")
+_BASES = {"yoy": "yoy", "qoq": "qoq", "since_year_end": "ytd"}
+_LENGTHS = frozenset({"quarter", "year", "yearly", "ytd", "ttm", "annualized"})
+
+
+@dataclass
+class Slots:
+    subject: list[Token] = field(default_factory=list)
+    other: list[Token] = field(default_factory=list)
+    """What the subject is compared with."""
+    whole: list[Token] = field(default_factory=list)
+    """What the amount is a share or a multiple of."""
+    amount: Token | None = None
+    move: Token | None = None
+    state: str | None = None
+    bound: Token | None = None
+    race: str | None = None
+    growth: bool = False
+    basis: str | None = None
+    length: str | None = None
+    period: str | None = None
+    streak: int | None = None
+    said: set[str] = field(default_factory=set)
+    """Small words that bear on the meaning, such as "not", "to" and "about"."""
+    implied: str = ""
+    cause: list[Token] = field(default_factory=list)
+    past: bool = False
+
+
+def fill(tokens: Sequence[Token]) -> Slots:
+    """Raises Unread if a token has no place, or a place is taken twice."""
+    slots = Slots()
+    rest = _take_periods(_disambiguate(list(tokens)), slots)
+    rest = _take_cause(rest, slots)
+    target = slots.subject
+    for at, token in enumerate(rest):
+        kind = token.kind
+        ahead = [each.kind for each in rest[at + 1 :] if each.kind not in ("filler", "about", "(")]
+        slots.past |= token.past
+        if kind in ("to", "by", "in") and ahead and ahead[0] in AMOUNTS | BOUNDS | {"between"}:
+            if token.text.lower() == "from":
+                raise Unread
+            slots.said.add(kind)
+        elif kind in _OF_SUBJECT:
+            target.append(token)
+        elif kind in AMOUNTS:
+            slots.amount = _once(slots.amount, token)
+            target = slots.whole if _is_of_something(token, ahead, slots) else target
+        elif kind in BOUNDS or kind in RACES:
+            target = slots.other if _take_relation(token, ahead, slots) else target
+        elif kind in MOVES:
+            _take_move(token, slots, target is slots.other)
+            target = slots.subject if target is slots.whole else target
+        elif kind in STATES:
+            slots.state = _once(slots.state, kind)
+        elif kind == "growth":
+            if target is slots.whole:
+                raise Unread
+            slots.said.add("their growth" if target is slots.other else "growth")
+            slots.growth = True
+        elif kind in ("not", "no"):
+            if slots.said & {"not", "no"}:
+                raise Unread
+            slots.said.add(kind)
+        elif kind in ("about", "share", "per_share") or kind in _PASSED_OVER:
+            slots.said.add(kind)
+            slots.implied = slots.implied or token.meaning
+            if target is slots.whole and kind != "filler" and any(t.kind == "noun" for t in target):
+                target = slots.subject
+            target.append(replace(token, kind="gap"))
+        else:
+            raise Unread
+    return slots
+
+
+def _once(taken: _T | None, new: _T) -> _T:
+    if taken is not None and taken != new:
+        raise Unread
+    return new
+
+
+def _is_of_something(amount: Token, ahead: list[str], slots: Slots) -> bool:
+    ahead = [kind for kind in ahead if kind not in BOUNDS]
+    unit = amount.number.unit if amount.number else None
+    if amount.kind == "fraction" or (unit == "ratio" and _names(slots.subject)):
+        return ahead[:1] in (["of"], ["noun"])
+    return unit == "percent" and ahead[:2] == ["of", "noun"]
+
+
+def _names(tokens: list[Token]) -> bool:
+    return any(token.kind == "noun" for token in tokens)
+
+
+def _take_relation(token: Token, ahead: list[str], slots: Slots) -> bool:
+    """True if the nouns that follow are what the subject is compared with."""
+    of_amount = bool(ahead) and ahead[0] in AMOUNTS
+    if token.kind in RACES and not (of_amount and token.kind in ("faster", "slower", "no_faster")):
+        slots.race = _once(slots.race, token.kind)
+        return True
+    if token.kind in RACES:
+        slots.growth = slots.growth or slots.move is None
+        token = replace(token, kind={"faster": "more", "slower": "less"}.get(token.kind, "at_most"))
+    if slots.bound and slots.amount and not slots.other and token.kind in ("above", "below"):
+        raise Unread
+    if slots.bound and not _agree(slots.bound.kind, token.kind):
+        if not (_names(slots.other) and slots.race is None and slots.bound.kind in _LEADS):
+            raise Unread
+        # "Exceeds capex by at least $1bn": the first is the relation, the second bounds the gap.
+        slots.race, slots.bound = _LEADS[slots.bound.kind], None
+    slots.bound = slots.bound or token
+    is_postfix = token.kind.startswith("or_")
+    if not is_postfix and not of_amount and "noun" in ahead and slots.amount is None:
+        return True
+    if not is_postfix and slots.amount and ahead[:1] == ["noun"]:
+        raise Unread
+    return False
+
+
+_LEADS = {"above": "exceeds", "over": "exceeds", "more": "exceeds"}
+
+
+def _agree(first: str, second: str) -> bool:
+    pairs = ({"at_least", "or_more"}, {"at_least", "or_better"}, {"at_most", "or_less"})
+    return {first, second} in pairs
+
+
+def _take_move(token: Token, slots: Slots, of_other: bool) -> None:
+    if of_other and token.kind in ("grow", "rise", "up"):
+        slots.said.add("their growth")
+    elif (
+        slots.move
+        and slots.move.kind == "decline"
+        and token.kind in ("down", "slow", "up", "worse")
+    ):
+        # "The decline narrows to under 5%".
+        slots.said.add("of the decline")
+    elif slots.move and {slots.move.kind, token.kind} == {"grow", "slow"}:
+        slots.growth, slots.move = True, replace(token, kind="slow")
+    elif slots.move is not None:
+        raise Unread
+    else:
+        slots.move = token
+
+
+def _take_periods(tokens: list[Token], slots: Slots) -> list[Token]:
+    rest: list[Token] = []
+    for token in tokens:
+        before = next((each for each in reversed(rest) if each.kind != "filler"), None)
+        is_base = before is not None and (
+            before.kind in ("versus", "above", "below", "more", "less", "over")
+            or before.text.lower() == "from"
+        )
+        if token.kind in _BASES:
+            slots.basis = _once(slots.basis, _BASES[token.kind])
+        elif token.kind == "period" and is_base:
+            slots.basis = _once(slots.basis, token.meaning)
+        elif token.kind == "period":
+            if before and before.kind in ("by", "to", "below"):
+                raise Unread
+            slots.period = _once(slots.period, token.meaning)
+        elif token.kind == "streak" and token.number:
+            slots.streak = _once(slots.streak, int(token.number.value))
+            slots.length = _once(slots.length, token.meaning) if token.meaning else slots.length
+        elif token.kind in _LENGTHS:
+            pair = {slots.length, token.kind}
+            same = (
+                "annualized"
+                if "annualized" in pair
+                else "year"
+                if pair == {"year", "yearly"}
+                else None
+            )
+            slots.length = same or _once(slots.length, token.kind)
+        else:
+            rest.append(token)
+            continue
+        if before and (before.kind in ("in", "versus") or (before.kind == "over" and not is_base)):
+            rest.remove(before)
+    if any(token.kind == "versus" for token in rest):
+        raise Unread
+    return rest
+
+
+def _take_cause(tokens: list[Token], slots: Slots) -> list[Token]:
+    """In "Buybacks shrink the share count", the subject is what follows the verb."""
+    for at, token in enumerate(tokens):
+        after = [each.kind for each in tokens[at + 1 :] if each.kind != "filler"]
+        transitive = token.kind in ("lift", "trim")
+        is_verb = token.text.lower().startswith(("shrink", "expand", "widen", "narrow", "compress"))
+        if not (transitive or (is_verb and _names(tokens[:at]))) or after[:1] != ["noun"]:
+            continue
+        cause = [each for each in tokens[:at] if each.kind not in ("filler", "hold")]
+        if not all(each.kind in ("noun", "and", "of", "in", "growth", "share") for each in cause):
+            if any(each.kind == "not" for each in cause) or transitive:
+                raise Unread
+            break
+        said = set(words(" ".join(each.text for each in cause)))
+        if said & listed("causes") and not any(kind in ("to", "above", "below") for kind in after):
+            raise Unread
+        slots.cause = cause
+        if MOVES.intersection(after) or token.text.lower().startswith(
+            ("tak", "took", "bring", "driv", "push")
+        ):
+            return tokens[at + 1 :]
+        move = {"lift": "up", "trim": "down"}.get(token.kind, token.kind)
+        return [replace(token, kind=move), *tokens[at + 1 :]]
+    return [replace(t, kind={"lift": "up", "trim": "down"}.get(t.kind, t.kind)) for t in tokens]
+
+
+def _disambiguate(tokens: list[Token]) -> list[Token]:
+    """Settle the words whose part depends on their neighbours."""
+    settled: list[Token] = []
+    figures = sum(token.kind in AMOUNTS | {"multiple"} for token in tokens)
+    for at, token in enumerate(tokens):
+        before = tokens[at - 1].kind if at else ""
+        after = tokens[at + 1] if at + 1 < len(tokens) else Token("", "")
+        later = {each.kind for each in tokens[at + 1 :]}
+        if token.kind == "plus" and before in AMOUNTS:
+            token = replace(token, kind="or_more")
+        elif token.kind == "at_least" and token.text.lower() == "or above":
+            token = replace(token, kind="or_more")
+        elif token.kind == "period" and token.text.isdigit() and before in BOUNDS and figures == 0:
+            if after.kind == "noun" or not after.kind:
+                token = replace(token, kind="amount", number=Number(Decimal(token.text)))
+        elif token.kind == "amount" and token.text.isdigit() and before in ("", "noun", "filler"):
+            is_model = figures > 1 or later & (MOVES | RACES | {"growth"})
+            if is_model and after.kind not in ("plus", "or_more", "or_less"):
+                token, figures = replace(token, kind="noun"), figures - 1
+        elif token.kind == "multiple" and token.number:
+            move = "grow" if token.number.value > 0 else "down"
+            settled.append(replace(token, kind=move, past=False))
+            token = replace(token, kind="amount", number=Number(abs(token.number.value), "percent"))
+        elif token.kind == "reason" and token.text.lower() in ("as", "which"):
+            token = replace(token, kind="filler")
+        elif token.text.lower() == "within" and after.kind == "noun":
+            token = replace(token, kind="filler")
+        elif token.kind == "slash" and after.kind in ("quarter", "year"):
+            continue
+        elif (
+            token.kind == "up"
+            and after.kind == "to"
+            and before in ("filler", "grow", "down", "fall", "by")
+        ):
+            raise Unread
+        settled.append(token)
+    return settled

@@ -1,0 +1,223 @@
+"""What a clause is about: a measure, a part of the company, or a sum or ratio of them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from core.figures.english.lexer import Token, listed
+from core.figures.measures import MEASURES, Measure, by_phrase
+from core.figures.tree import Arithmetic, Call, Item, Node
+from core.figures.words import NAMES, telling, words
+
+_WHOLE = frozenset(words("total consolidated company overall group companywide firmwide"))
+_LINKS = ("and", "of", "in", "to", "by", ",")
+_LONGEST_NAME = 8
+_TOTALS = ("total_expenses", "total_assets", "total_liabilities")
+
+
+class Unread(Exception):
+    """The words do not wholly fit the grammar."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    node: Node
+    measure: Measure | None = None
+    name: str = ""
+    loss: bool = False
+    """Whether it was named by its negative, as "cash burn" names free cash flow."""
+    whole: bool = False
+    """Whether the claim says that it is the whole company's."""
+
+    @property
+    def kind(self) -> str | None:
+        """None for a printed label, whose kind only the filing can tell."""
+        if isinstance(self.node, Call) and self.node.function == "share":
+            return "percent"
+        if isinstance(self.node, Arithmetic):
+            return "ratio" if self.node.operator == "/" else "money"
+        return self.measure.kind if self.measure else None
+
+    @property
+    def is_adverse(self) -> bool:
+        if self.loss or (self.measure and (self.measure.cost or self.measure.lower_is_better)):
+            return not self.measure or self.measure.key not in ("buybacks", "dividends_paid")
+        is_vague = self.measure is None or self.measure.key == "earnings"
+        return is_vague and bool(listed("adverse") & set(words(self.name)))
+
+    def named(self, name: str) -> "Subject":
+        return replace(self, node=Item(self.measure and self.measure.key, name), name=name)
+
+
+def of_measure(key: str, name: str = "") -> Subject:
+    return Subject(Item(key, name), MEASURES[key], name)
+
+
+def read_subject(tokens: Sequence[Token]) -> Subject | None:
+    """None if the tokens name nothing. They hold only nouns and what may stand between them."""
+    kinds = [token.kind for token in tokens]
+    if "noun" not in kinds:
+        return None
+    for operators in (("share_of",), ("slash",), ("excluding", "including"), ("plus", "minus")):
+        at = next((at for at in reversed(range(len(kinds))) if kinds[at] in operators), None)
+        if at is not None:
+            return _compound(tokens[:at], tokens[at], tokens[at + 1 :])
+    return _simple(tokens)
+
+
+def _compound(before: Sequence[Token], operator: Token, after: Sequence[Token]) -> Subject:
+    if operator.kind in ("excluding", "including"):
+        return _qualified(before, operator, after)
+    left, right = read_subject(before), read_subject(after)
+    if left is None or right is None or left.loss or right.loss:
+        raise Unread
+    if operator.kind == "share_of":
+        return share_of(left, right)
+    if operator.kind == "slash":
+        ebitda = right.measure is MEASURES["ebitda"]
+        return replace(
+            left,
+            node=Arithmetic("/", left.node, Call("ttm", (right.node,)) if ebitda else right.node),
+        )
+    if left.measure is None and right.name and isinstance(left.node, Item) and right.measure:
+        left = of_measure(right.measure.key, left.name)
+    return replace(
+        left, node=Arithmetic("+" if operator.kind == "plus" else "-", left.node, right.node)
+    )
+
+
+def share_of(part: Subject, whole: Subject) -> Subject:
+    base = whole.node
+    if whole.measure is None and not whole.name:
+        base = Item(part.measure.key if part.measure else "revenue")
+    elif base == Item("revenue") and part.name and not whole.whole and part.measure:
+        if part.measure.key not in ("revenue", "total_expenses", "earnings"):
+            base = Item("revenue", part.name)
+    if base == part.node:
+        raise Unread
+    node = part.node
+    if (
+        part.measure is None
+        and isinstance(node, Item)
+        and whole.measure
+        and whole.measure.key != "revenue"
+    ):
+        # "Services is 40% of gross profit" is about Services' gross profit.
+        if whole.measure.key in (
+            "gross_profit",
+            "operating_income",
+            "earnings",
+            "ebitda",
+            "backlog",
+        ):
+            node = Item(whole.measure.key, part.name)
+    return replace(part, node=Call("share", (node, base)), loss=False)
+
+
+def _qualified(before: Sequence[Token], operator: Token, after: Sequence[Token]) -> Subject:
+    """Takes "GM ex credits", and "ex-China revenue" where the measure comes last."""
+    left, right = read_subject(before), read_subject(after)
+    if right is None:
+        raise Unread
+    part = _text(after)
+    if (left is None or left.measure is None) and right.measure and right.name:
+        left, part = of_measure(right.measure.key, left.name if left else ""), right.name
+    if left is None:
+        raise Unread
+    if operator.kind == "including":
+        return left.named(f"{left.name} including {part}".strip())
+    return replace(left, node=Call("excluding", (left.node,), part))
+
+
+def _simple(tokens: Sequence[Token]) -> Subject:
+    said = _text(tokens).split()
+    whole = bool(_WHOLE & set(words(" ".join(said))))
+    found = _measure_among(said)
+    if found is None or _is_modifier(said, found[3]):
+        name = _name(said)
+        return Subject(Item(None, name), None, name, whole=whole and not name)
+    measure, loss, start, end = found
+    rest = [*said[:start], *said[end:]]
+    other = _measure_among(rest)
+    linked = {"and", "&", "to"} & {
+        word.lower() for word in (*said[start - 1 : start], *said[end : end + 1])
+    }
+    if other and linked and not _name([*rest[: other[2]], *rest[other[3] :]]):
+        first, second = (other[0], measure) if other[2] < start else (measure, other[0])
+        if "to" in linked:
+            slash = Token("slash", "/")
+            return _compound([Token("noun", first.name)], slash, [Token("noun", second.name)])
+        if first.statement != "balance" or second.statement != "balance":
+            raise Unread
+        return Subject(Arithmetic("+", Item(first.key), Item(second.key)), first)
+    if other and other[0] is measure:
+        rest = [*rest[: other[2]], *rest[other[3] :]]
+    name = _name(rest)
+    if measure.key == "earnings" and not name and "net" in words(" ".join(rest)):
+        measure = MEASURES["net_income"]
+    return Subject(Item(measure.key, name), measure, name, loss, whole and not name)
+
+
+def _is_modifier(said: list[str], end: int) -> bool:
+    """Whether a measure's word only describes the noun after it, as in "inventory reserves"."""
+    after = said[end:]
+    if not after or after[0].lower() in (
+        "in",
+        "of",
+        "for",
+        "from",
+        "at",
+        "and",
+        "&",
+        "to",
+        "by",
+        "on",
+    ):
+        return False
+    rest = set(telling(words(" ".join(after)))) - NAMES.qualifiers - NAMES.implied - listed("idle")
+    return after[0].islower() and bool(rest - {"percent"}) and _measure_among(after) is None
+
+
+def _measure_among(said: list[str]) -> tuple[Measure, bool, int, int] | None:
+    """The phrase with most words that names a measure. Of equals, the last."""
+    best: tuple[int, tuple[Measure, bool, int, int]] | None = None
+    for start in range(len(said)):
+        for end in range(start + 1, min(len(said), start + _LONGEST_NAME) + 1):
+            phrase = words(" ".join(said[start:end]))
+            found = by_phrase().get(phrase)
+            is_tight = words(said[start]) and words(said[end - 1])
+            if found and is_tight and (best is None or len(phrase) >= best[0]):
+                best = len(phrase), (*found, start, end)
+    return best[1] if best else None
+
+
+def _name(said: list[str]) -> str:
+    idle = listed("idle")
+    kept = [re.sub(r"['’]s?$", "", word) for word in said]
+
+    def says_nothing(word: str) -> bool:
+        return set(telling(words(word))) <= idle | {"percent"}
+
+    while kept and says_nothing(kept[-1]):
+        kept.pop()
+    while kept and says_nothing(kept[0]) and kept[0].lower() != "net":
+        kept.pop(0)
+    name = " ".join(kept).strip(" ,")
+    if len(words(name)) > _LONGEST_NAME:
+        raise Unread
+    return name if set(words(name)) - NAMES.neutral else ""
+
+
+def _text(tokens: Sequence[Token]) -> str:
+    """The nouns as they were typed, with the small words that join them."""
+    nouns = [at for at, token in enumerate(tokens) if token.kind == "noun"]
+    text = ""
+    last: Token | None = None
+    for at in range(nouns[0], nouns[-1] + 1):
+        token = tokens[at]
+        is_link = token.kind in _LINKS and tokens[at - 1].kind in ("noun", ",") and at + 1 in nouns
+        if token.kind == "noun" or is_link or (token.kind == "," and tokens[at + 1].kind == "and"):
+            prefix = last is not None and last.text.lower() in ("non", "e", "pre", "same")
+            text += ("" if token.kind == "," else "-" if prefix else " ") + token.text
+            last = token
+    return text.strip()

@@ -1,0 +1,209 @@
+"""The value of a formula on a filing, in `Decimal`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from core.figures import tree
+from core.figures.describe import describe
+from core.figures.exclusions import without
+from core.figures.items import Items
+from core.figures.ledger import Ledger
+from core.figures.measures import MEASURES
+from core.figures.named_periods import read_period
+from core.figures.sources import CHANGES, LEVELS
+from core.figures.spans import Span
+from core.figures.tree import Arithmetic, Basis, Call, Item, Minus, Node, Number
+from core.figures.undecided import Ambiguous, Missing, Unnamed
+from core.figures.values import ATOM, PRODUCT, SUM, Value, alike, combine, derived, show_threshold
+from core.filings.document import Document
+
+_AMOUNTS = LEVELS - {"percent"}
+
+
+class Evaluator:
+    """Keeps, in `trail`, the facts that it read and what it assumed."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        earlier: Sequence[Document] = (),
+        choices: Mapping[Item, int] | None = None,
+    ) -> None:
+        self.ledger = ledger
+        self.calendar = ledger.calendar
+        self._items = Items(ledger, earlier, self.value, choices or {})
+        self.trail = self._items.trail
+
+    def value(self, node: Node, span: Span, kinds: frozenset[str] = LEVELS) -> Value:
+        """`kinds` says which of a label's figures is meant, where it has several."""
+        match node:
+            case Number():
+                return constant(node.value, node.unit)
+            case Item():
+                return self._item(node, span, kinds)
+            case Minus():
+                inner = self.value(node.operand, span, kinds)
+                return replace(inner, amount=-inner.amount, steps=("−", *inner.within(ATOM)))
+            case Arithmetic():
+                kinds = kinds if node.operator in "+-" else LEVELS
+                left, right = (
+                    self.value(node.left, span, kinds),
+                    self.value(node.right, span, kinds),
+                )
+                return combine(node.operator, left, right)
+            case Call() if not tree.is_condition(node):
+                return self._call(node, span, kinds)
+        raise Ambiguous(f"{describe(node)} is true or false, not a figure.")
+
+    def _item(self, item: Item, span: Span, kinds: frozenset[str]) -> Value:
+        if item.measure is None and kinds == LEVELS:
+            try:
+                return self._items.read(item, span, _AMOUNTS)
+            except Unnamed:
+                kinds = frozenset({"percent"})
+        return self._items.read(item, span, kinds)
+
+    def _call(self, call: Call, span: Span, kinds: frozenset[str]) -> Value:
+        first = call.arguments[0]
+        match call.function:
+            case "growth" | "change":
+                return self._growth(call, span)
+            case "share":
+                part, whole = alike(*(self.value(each, span) for each in call.arguments))
+                ratio = combine("/", part, whole)
+                return replace(ratio, amount=ratio.amount * 100, unit="percent")
+            case "excluding":
+                return self.value(without(first, str(call.option), self.ledger), span, kinds)
+            case "ttm":
+                return self._trailing(first, span, kinds)
+            case "annualized":
+                return self._annualized(first, span, kinds)
+            case "average":
+                both = (self.value(first, each, kinds) for each in (span, self._year_end(span)))
+                return combine("/", combine("+", *both), constant(Decimal(2)))
+            case "abs":
+                inner = self.value(first, span, kinds)
+                return derived(abs(inner.amount), inner.unit, ("|", *inner.steps, "|"), ATOM, inner)
+            case "min" | "max":
+                pair = alike(*(self.value(each, span, kinds) for each in call.arguments))
+                chosen = (min if call.function == "min" else max)(pair, key=lambda v: v.amount)
+                return derived(chosen.amount, chosen.unit, chosen.steps, chosen.binding, *pair)
+        return self.value(first, self.moved(call, span), kinds)
+
+    def moved(self, call: Call, span: Span) -> Span:
+        """The period that a function such as `quarter` or `year_ago` turns this one into."""
+        match call.function:
+            case "quarter":
+                return Span(span.back, 1)
+            case "ytd":
+                return self.calendar.year_to_date(span.back)
+            case "year":
+                if self.calendar.quarter_at(span.back) != 4:
+                    raise Missing("The test is of a full year, and this filing does not end one.")
+                return Span(span.back, 4)
+            case "year_ago":
+                return span.earlier(4)
+            case "previous":
+                return self._before(span)
+            case "during":
+                return self._named(str(call.option))
+        return span
+
+    def _named(self, name: str) -> Span:
+        period = read_period(name)
+        span = self.calendar.named(period) if period else None
+        if span is None:
+            raise Ambiguous(
+                f"The filing does not say which fiscal period it covers, to find {name}."
+            )
+        if span.back < 0:
+            raise Missing(f"{name} has not been reported yet.")
+        return span
+
+    def _before(self, span: Span) -> Span:
+        if span.quarters in (2, 3):
+            raise Missing("The filing gives this only for the year to date, not for the quarter.")
+        return span.earlier(span.quarters or 1)
+
+    def _year_end(self, span: Span) -> Span:
+        quarter = self.calendar.quarter_at(span.back)
+        if quarter is None:
+            raise Ambiguous("The filing does not say when its fiscal year ends.")
+        return span.earlier(quarter)
+
+    def _growth(self, call: Call, span: Span) -> Value:
+        node = call.arguments[0]
+        measure = MEASURES.get(node.measure or "") if isinstance(node, Item) else None
+        if measure and measure.kind == "rate" and call.function == "growth" and not call.option:
+            return self.value(node, span)
+        mark = self.trail.mark()
+        try:
+            now = self.value(node, span)
+            before = self.value(node, self._base(call.option, span, now))
+        except (Missing, Unnamed) as error:
+            self.trail.back_to(mark)
+            if call.option or not isinstance(node, Item):
+                raise
+            try:
+                return self._items.read(node, span, CHANGES)
+            except (Missing, Unnamed):
+                raise error from None
+        now, before = alike(now, before)
+        if now.kind == "percent":
+            steps = (now.shown, " − ", before.shown if before.amount >= 0 else f"({before.shown})")
+            return derived(now.amount - before.amount, "points", steps, SUM, now, signed=True)
+        if call.function == "change":
+            return replace(combine("-", now, before), signed=True)
+        if before.amount <= 0:
+            raise Ambiguous(
+                f"Growth has no meaning on a base of zero or less: {describe(node)} went from "
+                f"{before.shown} to {now.shown}."
+            )
+        working = (*now.within(PRODUCT), " / ", *before.within(ATOM), " − 1")
+        amount = (now.amount - before.amount) * 100 / before.amount
+        return derived(amount, "percent", working, SUM, now, signed=True)
+
+    def _base(self, option: str | None, span: Span, now: Value) -> Span:
+        is_balance = now.span is not None and now.span.quarters == 0
+        if option is None:
+            return span.earlier(4)
+        if option == Basis.QOQ:
+            return span.earlier(1) if is_balance else self._before(span)
+        if option == Basis.YTD:
+            return self._year_end(span)
+        named = self._named(option)
+        if is_balance or named.quarters == span.quarters:
+            return Span(named.back, span.quarters)
+        if named == Span(self._year_end(span).back, 4):
+            return span.earlier(4)
+        raise Ambiguous(f"{self.calendar.name(span)} and {option} are not of the same length.")
+
+    def _trailing(self, node: Node, span: Span, kinds: frozenset[str]) -> Value:
+        """The last full year, plus this year to date, less last year's."""
+        mark = self.trail.mark()
+        try:
+            return self.value(node, Span(span.back, 4), kinds)
+        except Missing:
+            self.trail.back_to(mark)
+            if self.calendar.quarter_at(span.back) in (4, None):
+                raise
+        to_date = self.calendar.year_to_date(span.back)
+        now = self.value(node, to_date, kinds)
+        if now.kind not in ("money", "per_share"):
+            raise Missing(f"The filing does not give {describe(node)} for the last twelve months.")
+        year = self.value(node, Span(span.back + to_date.quarters, 4), kinds)
+        gone = self.value(node, to_date.earlier(4), kinds)
+        return replace(combine("-", combine("+", now, year), gone), span=Span(span.back, 4))
+
+    def _annualized(self, node: Node, span: Span, kinds: frozenset[str]) -> Value:
+        value = self.value(node, span, kinds)
+        quarters = value.span.quarters if value.span else 0
+        if quarters in (0, 4) or value.kind in ("percent", "ratio"):
+            return value
+        steps = (*value.within(PRODUCT), " × 4" if quarters == 1 else f" × 4 / {quarters}")
+        return derived(value.amount * 4 / quarters, value.unit, steps, PRODUCT, value)
+
+
+def constant(amount: Decimal, unit: str | None = None) -> Value:
+    return Value(amount, unit, (show_threshold(amount, unit),))

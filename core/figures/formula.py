@@ -1,0 +1,314 @@
+"""The parser of the formula language. Nothing that a user writes is ever run as code."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from difflib import get_close_matches
+from functools import lru_cache
+
+from core.errors import BadInput
+from core.figures import tree
+from core.figures.amounts import AMOUNT, read_amount
+from core.figures.measures import MEASURES, measure_called
+from core.figures.named_periods import read_period
+from core.figures.tree import Arithmetic, Basis, Call, Comparison, Item, Logic, Minus, Node, Number
+
+# Far beyond any formula written by hand, and far short of Python's recursion limit.
+MAX_TOKENS = 200
+MAX_DEPTH = 25
+MAX_STREAK = 12
+
+FUNCTIONS = {
+    "growth": "growth(revenue) or growth(revenue, qoq)",
+    "change": "change(gross_margin) or change(debt, ytd)",
+    "share": 'share(revenue("Services"), revenue)',
+    "excluding": 'excluding(revenue, "China")',
+    "quarter": "quarter(buybacks)",
+    "ytd": "ytd(revenue)",
+    "year": "year(revenue)",
+    "ttm": "ttm(free_cash_flow)",
+    "during": 'during(revenue, "Q2 2025")',
+    "year_ago": "year_ago(revenue)",
+    "previous": "previous(revenue)",
+    "annualized": "annualized(revenue)",
+    "average": "average(equity)",
+    "abs": "abs(change(gross_margin))",
+    "min": "min(gross_margin, 50%)",
+    "max": "max(capex, buybacks)",
+    "between": "between(tax_rate, 14%, 17%)",
+    "consecutive": "consecutive(growth(revenue) < 0%, 2)",
+}
+"""Each function, with an example of its use."""
+
+_FIGURES_TAKEN = {"share": 2, "min": 2, "max": 2, "between": 3}
+_SPELLINGS = {
+    "yoy": ("growth", None),
+    "yoy_growth": ("growth", None),
+    "growth_yoy": ("growth", None),
+    "qoq": ("growth", "qoq"),
+    "qoq_growth": ("growth", "qoq"),
+    "growth_qoq": ("growth", "qoq"),
+    "delta": ("change", None),
+    "mix": ("share", None),
+    "prior": ("year_ago", None),
+    "prior_year": ("year_ago", None),
+    "annual": ("year", None),
+    "fy": ("year", None),
+    "ltm": ("ttm", None),
+    "annualised": ("annualized", None),
+    "streak": ("consecutive", None),
+}
+_SYMBOLS = {
+    **{"≥": ">=", "=>": ">=", "≤": "<=", "=<": "<=", "==": "=", "≠": "!=", "<>": "!="},
+    **{"−": "-", "–": "-", "×": "*", "÷": "/", "&&": "and", "||": "or", "!": "not"},
+}
+_TOKEN = re.compile(
+    rf"""(?P<number>{AMOUNT})
+    |(?P<text>["“”][^"“”]*["“”]|['‘][^'‘’"]*['’])
+    |(?P<word>[yq]/[yq]\b|[a-z_][a-z0-9_]*)
+    |(?P<symbol>[<>=!]=|=[<>]|<>|&&|\|\||[-+*/(),<>=≥≤≠−–×÷!])""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class _Token:
+    kind: str
+    text: str
+    position: int
+
+
+@lru_cache(maxsize=1024)
+def parse(text: str) -> Node:
+    """A figure or a condition. Raises BadInput, with the position and a hint."""
+    return _Parser(text).formula()
+
+
+def parse_test(text: str) -> Node:
+    """As `parse`, but the formula must be true or false, and be about a filing."""
+    node = parse(text)
+    if not tree.is_condition(node):
+        raise BadInput(
+            f"The formula `{text}` gives a figure, but a test must be true or false. "
+            f"Compare it with something, as in `{tree.write(node)} > 0`."
+        )
+    if not tree.items(node):
+        raise BadInput(f"The formula `{text}` names no figure. Try `growth(revenue) >= 10%`.")
+    return node
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = self._scan()
+        self.place = 0
+        self.depth = 0
+
+    def formula(self) -> Node:
+        node = self._logic("or")
+        if self._next.kind != "end":
+            hint = "Put an operator before it, or put a printed label in double quotes."
+            raise self._error(f"`{self._next.text}` was not expected", hint)
+        return node
+
+    def _scan(self) -> list[_Token]:
+        tokens: list[_Token] = []
+        position = 0
+        while position < len(self.text):
+            if self.text[position].isspace():
+                position += 1
+                continue
+            found = _TOKEN.match(self.text, position)
+            if found is None:
+                character = self.text[position]
+                if character in "\"'“‘":
+                    raise self._error("a quote is never closed", "Close it.", position)
+                hint = "Numbers look like 10%, 300bps, $5bn or 2.5x; labels go in double quotes."
+                raise self._error(f"`{character}` was not expected", hint, position)
+            if len(tokens) == MAX_TOKENS:
+                raise self._error("it is too long", "Split it into several claims.", position)
+            kind, text = str(found.lastgroup), found.group()
+            text = text if kind == "text" else _SYMBOLS.get(text, text.lower())
+            tokens.append(_Token(kind, text, position))
+            position = found.end()
+        return [*tokens, _Token("end", "", len(self.text))]
+
+    @property
+    def _next(self) -> _Token:
+        return self.tokens[self.place]
+
+    def _take(self, *texts: str) -> str | None:
+        if self._next.text not in texts:
+            return None
+        self.place += 1
+        return self.tokens[self.place - 1].text
+
+    def _error(self, problem: str, hint: str, position: int | None = None) -> BadInput:
+        position = self._next.position if position is None else position
+        shown = self.text if len(self.text) <= 120 else self.text[:119] + "…"
+        return BadInput(f"In the formula `{shown}`, at character {position + 1}: {problem}. {hint}")
+
+    def _condition(self, node: Node, position: int) -> Node:
+        if not tree.is_condition(node):
+            hint = f"Compare it with something, as in `{tree.write(node)} > 0`."
+            raise self._error("a condition is needed, and this is a figure", hint, position)
+        return node
+
+    def _figure(self, node: Node, position: int) -> Node:
+        if tree.is_condition(node):
+            hint = "Join conditions with `and` or `or`."
+            raise self._error("a figure is needed, and this is a condition", hint, position)
+        return node
+
+    def _logic(self, operator: str) -> Node:
+        def operand() -> Node:
+            return self._logic("and") if operator == "or" else self._negation()
+
+        start, node = self._next.position, operand()
+        while self._take(operator):
+            position = self._next.position
+            right = self._condition(operand(), position)
+            node = Logic(operator, self._condition(node, start), right)
+        return node
+
+    def _negation(self) -> Node:
+        if self._take("not"):
+            position = self._next.position
+            return tree.Not(self._condition(self._negation(), position))
+        return self._comparison()
+
+    def _comparison(self) -> Node:
+        start, left = self._next.position, self._arithmetic("+", "-")
+        chain: Node | None = None
+        while operator := self._take(*tree.OPPOSITE):
+            position = self._next.position
+            right = self._figure(self._arithmetic("+", "-"), position)
+            link = Comparison(operator, self._figure(left, start), right)
+            chain, left = link if chain is None else Logic("and", chain, link), right
+        return chain or left
+
+    def _arithmetic(self, *operators: str) -> Node:
+        def operand() -> Node:
+            return self._arithmetic("*", "/") if "+" in operators else self._signed()
+
+        start, node = self._next.position, operand()
+        while operator := self._take(*operators):
+            position = self._next.position
+            node = Arithmetic(
+                operator, self._figure(node, start), self._figure(operand(), position)
+            )
+        return node
+
+    def _signed(self) -> Node:
+        sign = self._take("-", "+")
+        if sign is None:
+            return self._atom()
+        position = self._next.position
+        node = self._figure(self._signed(), position)
+        if sign == "+":
+            return node
+        return Number(-node.value, node.unit) if isinstance(node, Number) else Minus(node)
+
+    def _atom(self) -> Node:
+        token = self._next
+        if token.kind == "number":
+            self.place += 1
+            return read_amount(token.text)
+        if token.kind == "text":
+            return Item(None, self._name())
+        if token.kind == "word" and token.text not in ("and", "or", "not"):
+            self.place += 1
+            return self._named(token)
+        if self._take("("):
+            node = self._nested()
+            self._close()
+            return node
+        problem = f"`{token.text}` was not expected" if token.text else "a figure is missing"
+        raise self._error(problem, 'A whole test looks like `gross_margin("Services") < 70%`.')
+
+    def _nested(self) -> Node:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise self._error("it is nested too deeply", "Use fewer parentheses.")
+        node = self._logic("or")
+        self.depth -= 1
+        return node
+
+    def _close(self, hint: str = "Close each parenthesis.") -> None:
+        if not self._take(")"):
+            raise self._error("`)` was expected", hint)
+
+    def _name(self) -> str:
+        name = " ".join(self._next.text[1:-1].split())
+        if self._next.kind != "text" or not name:
+            hint = 'Write it as the filing prints it, as in `revenue("Services")`.'
+            raise self._error("a name in double quotes was expected", hint)
+        self.place += 1
+        return name
+
+    def _named(self, token: _Token) -> Node:
+        function, option = _SPELLINGS.get(token.text, (token.text, None))
+        if function in FUNCTIONS:
+            return self._call(function, option)
+        stem = token.text.removesuffix("_growth")
+        measure = measure_called(stem)
+        if measure is None and token.text != "line":
+            close = get_close_matches(token.text, [*MEASURES, *FUNCTIONS], n=1)
+            guess = f"Did you mean `{close[0]}`? " if close else ""
+            hint = f'{guess}A label printed in the filing goes in double quotes: "Net sales".'
+            raise self._error(f"`{token.text}` is no measure or function", hint, token.position)
+        names: list[str] = []
+        if self._take("(") and not self._take(")"):
+            names.append(self._name())
+            while self._take(","):
+                names.append(self._name())
+            self._close()
+        if measure is None and not names:
+            raise self._error("a label is missing", 'Write it as in `line("Backlog")`.')
+        item = Item(measure.key if measure else None, " ".join(names))
+        return item if stem == token.text else Call("growth", (item,))
+
+    def _call(self, function: str, option: str | None) -> Node:
+        hint = f"Write it as in `{FUNCTIONS[function]}`."
+        if not self._take("("):
+            raise self._error(f"`(` was expected after `{function}`", hint)
+        check = self._condition if function == "consecutive" else self._figure
+        arguments: list[Node] = []
+        for count in range(_FIGURES_TAKEN.get(function, 1)):
+            if function == "share" and count and self._next.text == ")":
+                arguments.append(Item("revenue"))
+                break
+            if count and not self._take(","):
+                raise self._error(f"`{function}` needs another figure", hint)
+            position = self._next.position
+            arguments.append(check(self._nested(), position))
+        if function in ("during", "excluding", "consecutive"):
+            if not self._take(","):
+                raise self._error(f"`{function}` needs a second part", hint)
+            option = self._option(function, hint)
+        elif function in ("growth", "change") and self._take(","):
+            option = self._basis(hint)
+        self._close(hint)
+        return Call(function, tuple(arguments), option)
+
+    def _option(self, function: str, hint: str) -> str:
+        token = self._next
+        if function == "consecutive":
+            if not (token.text.isdecimal() and 2 <= Decimal(token.text) <= MAX_STREAK):
+                raise self._error(f"a count from 2 to {MAX_STREAK} was expected", hint)
+            self.place += 1
+            return str(int(token.text))
+        name = self._name()
+        if function == "during" and read_period(name) is None:
+            hint = 'Periods look like "Q2", "Q2 2025", "H1 2025", "9M 2025" or "FY 2025".'
+            raise self._error(f"“{name}” is no period", hint, token.position)
+        return name
+
+    def _basis(self, hint: str) -> str | None:
+        word = self._next.text.strip("\"'“”‘’").lower().replace("/", "o")
+        if self._next.kind == "text" and read_period(self._next.text[1:-1]):
+            return self._name()
+        if word not in list(Basis):
+            raise self._error('`yoy`, `qoq`, `ytd` or a period like "FY 2024" was expected', hint)
+        self.place += 1
+        return None if word == Basis.YOY else word

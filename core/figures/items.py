@@ -1,0 +1,205 @@
+"""Reads the named items of a formula off a filing, and off earlier ones for what it lacks."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import reduce
+
+from core.figures.describe import describe
+from core.figures.finding import Definition, Lines, Way, ways
+from core.figures.ledger import Ledger, ledger_of
+from core.figures.measures import MEASURES
+from core.figures.sources import Source
+from core.figures.spans import Span
+from core.figures.tree import Item, Node
+from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
+from core.figures.values import Printed, Value, combine
+from core.filings.document import Document, Fact
+
+# With more rivals than this, the line that was meant may well be none of them.
+MAX_RIVALS = 3
+# A filing's comparative columns reach back at most two years.
+_COMPARATIVE_QUARTERS = 8
+
+
+@dataclass
+class Trail:
+    """What an evaluation relied on."""
+
+    facts: list[tuple[Document, Fact]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    rivals: dict[Item, list[Way]] = field(default_factory=dict)
+    """Items that could be read in more than one way."""
+    meanings: dict[Item, Node] = field(default_factory=dict)
+    """What vague items turned out to be: "Services" is Services revenue."""
+
+    def mark(self) -> tuple[int, int]:
+        return len(self.facts), len(self.notes)
+
+    def back_to(self, mark: tuple[int, int]) -> None:
+        del self.facts[mark[0] :], self.notes[mark[1] :]
+
+
+Evaluate = Callable[[Node, Span, frozenset[str]], Value]
+
+
+class Items:
+    def __init__(
+        self,
+        ledger: Ledger,
+        earlier: Sequence[Document],
+        evaluate: Evaluate,
+        choices: Mapping[Item, int],
+    ) -> None:
+        self.ledger = ledger
+        self.earlier = earlier
+        self.trail = Trail()
+        self._evaluate = evaluate
+        self._choices = choices
+        self._settled: dict[tuple[Item, frozenset[str]], Way] = {}
+
+    def read(self, item: Item, span: Span, kinds: frozenset[str]) -> Value:
+        """The way that gives the judged period is kept for the periods that it is compared with."""
+        if way := self._settled.get((item, kinds)):
+            return self._by(way, item, span, kinds)
+        failure: Undecided | None = None
+        for rivals in ways(self.ledger, item, span.quarters, kinds):
+            usable: list[Way] = []
+            for way in rivals:
+                mark = self.trail.mark()
+                try:
+                    self._by(way, item, span, kinds)
+                    usable.append(way)
+                except (Missing, Unnamed) as error:
+                    failure = failure or (error if isinstance(error, Missing) else None)
+                self.trail.back_to(mark)
+            if usable:
+                way = self._settled[item, kinds] = self._pick(item, usable)
+                return self._by(way, item, span, kinds)
+        raise failure or Unnamed(f"The filing has no line for {describe(item)}.", item.name)
+
+    def _pick(self, item: Item, rivals: list[Way]) -> Way:
+        if len(rivals) > 1:
+            self.trail.rivals[item] = rivals
+            unsure = [
+                way for way in rivals if isinstance(way, Lines) and any(way.sources[0].fit[:2])
+            ]
+            if unsure or len(rivals) > MAX_RIVALS:
+                titles = list(dict.fromkeys(f"“{title_of(way)}”" for way in rivals))
+                listed = f": {', '.join(titles[:4])}" if len(titles) > 1 else ""
+                raise Ambiguous(f"More than one line could be {describe(item)}{listed}.")
+        way = rivals[min(self._choices.get(item, 0), len(rivals) - 1)]
+        if isinstance(way, Definition) and isinstance(way.node, Item) and not way.note:
+            self.trail.meanings[item] = way.node
+        elif isinstance(way, Lines) and item.measure is None and way.measure:
+            self.trail.meanings[item] = Item(way.measure.key, item.name)
+        return way
+
+    def _by(self, way: Way, item: Item, span: Span, kinds: frozenset[str]) -> Value:
+        if isinstance(way, Definition):
+            value = self._evaluate(way.node, span, kinds)
+            if item.measure and MEASURES[item.measure].kind == "count":
+                value = replace(value, unit="count", scale=0)
+        else:
+            value = self._printed(way, item, span, kinds)
+        if way.note:
+            self.trail.notes.append(way.note)
+        return value
+
+    def _printed(self, way: Lines, item: Item, span: Span, kinds: frozenset[str]) -> Value:
+        first = way.sources[0].line
+        span = Span(span.back, 0) if first.is_balance else span
+        adds_up = first.kind == "money" and not first.change and span.quarters > 0
+
+        def direct(wanted: Span) -> Value | None:
+            value = self._cells(self.ledger, way, wanted)
+            if value is None and wanted.back > 0:
+                value = self._from_earlier(item, way, wanted, kinds)
+            return value
+
+        value = self._cells(self.ledger, way, span)
+        if value is None and adds_up:
+            value = self._by_difference(span, lambda wanted: self._cells(self.ledger, way, wanted))
+        if value is None and span.back > 0:
+            value = direct(span) or (self._by_difference(span, direct) if adds_up else None)
+        if value is None:
+            when = self.ledger.calendar.name(span)
+            stored = ", and no stored filing does" if span.back > 0 else ""
+            word = "for" if span.quarters else "at"
+            raise Missing(f"The filing does not give {describe(item)} {word} {when}{stored}.")
+        return value
+
+    def _by_difference(self, span: Span, read: Callable[[Span], Value | None]) -> Value | None:
+        """A quarter is what the year to date leaves over: Q1 is H1 less Q2, and Q4 is FY less 9M."""
+        quarter = self.ledger.calendar.quarter_at(span.back)
+        if quarter is None:
+            return None
+        pairs = []
+        if span.quarters == quarter and span.back > 0 and quarter < 4:
+            pairs.append((Span(span.back - 1, quarter + 1), Span(span.back - 1, 1)))
+        if span.quarters < quarter:
+            rest = Span(span.back + span.quarters, quarter - span.quarters)
+            pairs.append((Span(span.back, quarter), rest))
+        for whole, part in pairs:
+            mark = self.trail.mark()
+            if (more := read(whole)) and (less := read(part)):
+                end = more.end if whole.back == span.back else None
+                return replace(combine("-", more, less), span=span, end=end)
+            self.trail.back_to(mark)
+        return None
+
+    def _from_earlier(
+        self, item: Item, way: Lines, span: Span, kinds: frozenset[str]
+    ) -> Value | None:
+        for ledger, offset in self._earlier_ledgers(span):
+            there = Span(span.back - offset, span.quarters)
+            for rivals in ways(ledger, item, span.quarters, kinds):
+                same = [each for each in rivals if isinstance(each, Lines) and _is_same(each, way)]
+                if len(same) == 1 and (value := self._cells(ledger, same[0], there)):
+                    return replace(value, span=span)
+        return None
+
+    def _earlier_ledgers(self, span: Span) -> Iterator[tuple[Ledger, int]]:
+        for document in self.earlier:
+            if (ledger := ledger_of(document)) is None:
+                continue
+            offset = self.ledger.calendar.quarters_since(ledger.calendar.end)
+            if offset > span.back:
+                return
+            if offset >= 0 and span.back - offset <= _COMPARATIVE_QUARTERS:
+                yield ledger, offset
+
+    def _cells(self, ledger: Ledger, way: Lines, span: Span) -> Value | None:
+        facts = [source.cell(span) for source in way.sources]
+        if not all(facts):
+            return None
+        values = []
+        for source, fact in zip(way.sources, filter(None, facts), strict=True):
+            self.trail.facts.append((ledger.document, fact))
+            amount = _signed(fact.value, source, way)
+            steps = (Printed(amount, fact.unit, fact.scale),)
+            value = Value(amount, fact.unit, steps, span=span, end=fact.period.end)
+            values.append(replace(value, scale=fact.scale, signed=source.line.change))
+        return reduce(lambda left, right: combine("+", left, right), values)
+
+
+def title_of(way: Way) -> str:
+    return describe(way.node) if isinstance(way, Definition) else way.sources[0].title
+
+
+def _is_same(one: Lines, other: Lines) -> bool:
+    a, b = one.sources[0], other.sources[0]
+    same_kind = (a.line.first.unit, a.line.is_balance) == (b.line.first.unit, b.line.is_balance)
+    return same_kind and a.fit.shortened <= b.fit.shortened
+
+
+def _signed(value: Decimal, source: Source, way: Lines) -> Decimal:
+    """Outflows are positive, and a row that is called a loss is negative, however printed."""
+    if way.is_outflow:
+        return abs(value)
+    line = source.line
+    label = line.label.lower()
+    only_loss = "loss" in label and not any(word in label for word in ("income", "earn", "profit"))
+    if only_loss and not line.tagged and not line.change and way.measure and way.measure.loss:
+        return -abs(value)
+    return value

@@ -1,0 +1,222 @@
+"""What a line measures, and of which part of the company, from its tags and its printed words."""
+
+import re
+from functools import lru_cache
+
+from core.figures.lines import Line, Part
+from core.figures.measures import Measure, by_concept, measure_printed, split_measure
+from core.figures.words import NAMES, Words, spaced, split_asides, telling, words
+from core.filings.document import Origin, SectionKind
+
+BY_LABEL, BY_HEADING, BY_TOTAL, BY_CAPTION = 20, 21, 22, 23
+"""Preferences, after those of the XBRL concepts."""
+
+_WHOLE_COMPANY = re.compile(
+    r"(?:OperatingSegments|ReportableSegments?|ReportableSubsegments|SegmentContinuingOperations"
+    r"|ReportableGeographicalComponents|ConsolidatedEntities|CommonStock)Member$"
+)
+_BREAKDOWN = re.compile(r"(?i)segment|product|geograph|market|brand|channel")
+_OF_A_CHANGE = frozenset(words("percent change increase decrease growth decline gain chg yoy vs"))
+_OF_A_COLUMN = frozenset(
+    words("amount actual dollars year quarter month ended versus prior ago fiscal fy rates")
+)
+
+
+def classify(line: Line) -> None:
+    """Set the line's measure, parts and printed names."""
+    fact = line.first
+    label = _part(fact.label, line.change)
+    groups = [_part(group, line.change, required=False) for group in fact.group.split(" › ")]
+    column = _part(fact.column, line.change, column=True)
+    members = _members(line, [label, column, *reversed(groups)])
+    concept = (fact.concept or "").rpartition(":")[2]
+    measure, preference = by_concept().get(concept, (None, 0))
+    if measure and _fits(measure, line):
+        line.measure, line.preference, line.parts = measure, preference, members
+    else:
+        _read_print(line, label, groups, column)
+        if members and line.measure:
+            by_heading = line.preference == BY_HEADING and label is not None
+            is_member = any(label and label.title == member.title for member in members)
+            line.parts = (label, *members) if label and by_heading and not is_member else members
+    if line.tagged:
+        line.printed = _printed_and_tagged(line, label, groups, members)
+    else:
+        line.printed = tuple(filter(None, (label, column, *groups)))
+    if line.measure and line.preference == BY_HEADING:
+        # Without the heading's word, "Services" could be a revenue, a cost or a margin.
+        line.printed = tuple(
+            Part(part.title, part.aliases) if _names(part.title, line.measure, line) else part
+            for part in line.printed
+        )
+
+
+def as_part_of(line: Line, measure: Measure, preference: int) -> None:
+    """Take a row with no measure of its own as a part of the one that its table is about."""
+    if _fits(measure, line):
+        line.measure, line.preference, line.parts = measure, preference, line.printed
+
+
+def _read_print(
+    line: Line, label: Part | None, groups: list[Part | None], column: Part | None
+) -> None:
+    fact = line.first
+    titles = [fact.label, fact.column, *reversed(fact.group.split(" › "))]
+    parts = [label, column, *reversed(groups)]
+    read = [_measure_in(title, line) for title in titles]
+    place = next((place for place, found in enumerate(read) if found), None)
+    if line.kind in ("per_share", "count") and not (read[0] and not read[0][1]) and fact.group:
+        # "Earnings per share:" over "Diluted".
+        read[0] = _measure_in(f"{titles[2]} {fact.label}", line) or read[0]
+        place = 0 if read[0] else place
+    if place is None or (found := read[place]) is None:
+        return
+    measure = found[0]
+    if place == 0 and found[1]:
+        # "Automotive sales" under "Cost of revenues" is a cost.
+        outer = next((each for each in read[1:] if each and not each[1]), None)
+        if outer and outer[0].key == "cost_of_revenue" and measure.key == "revenue":
+            measure = outer[0]
+    narrowing: list[Part] = []
+    for at, (part, each) in enumerate(zip(parts, read, strict=True)):
+        if part is None:
+            continue
+        if each and (at == place or each[0] is measure):
+            if each[1]:
+                narrowing.append(Part(part.title, (each[1],), part.required or at == place))
+        elif not (at > 1 and (each or _is_layout(part, line))):
+            narrowing.append(part)
+    if narrowing and not any(part.required for part in narrowing):
+        narrowing[0] = Part(narrowing[0].title, narrowing[0].aliases)
+    line.measure, line.parts = measure, tuple(narrowing)
+    line.preference = BY_LABEL if place == 0 else BY_HEADING
+
+
+def _is_layout(group: Part, line: Line) -> bool:
+    """Whether a row group only arranges a statement, as "Current assets" and "Less" do."""
+    return set(group.aliases[0]) <= NAMES.layout or line.section is SectionKind.CASH_FLOW
+
+
+def _names(title: str, measure: Measure, line: Line) -> bool:
+    found = _measure_in(title, line)
+    return found is not None and found[0] is measure
+
+
+def _measure_in(title: str, line: Line) -> tuple[Measure, Words] | None:
+    if not title:
+        return None
+    for kind in ("money", "per_share", "percent", "count") if line.change else (line.kind,):
+        found = _measure_of_kind(title, kind, line.change)
+        if found and _fits(found[0], line):
+            is_proceeds = found[1] and line.section is SectionKind.CASH_FLOW
+            return None if is_proceeds else found
+    return None
+
+
+@lru_cache(maxsize=16384)
+def _measure_of_kind(title: str, kind: str, change: bool) -> tuple[Measure, Words] | None:
+    bare, asides = split_asides(title)
+    whole = measure_printed(title, kind)
+    if whole is None and not any(NAMES.qualifiers & set(words(aside)) for aside in asides):
+        whole = measure_printed(bare, kind)
+    if whole:
+        return whole, ()
+    said = tuple(word for word in words(title) if not (change and word in _OF_A_CHANGE))
+    found = split_measure(said)
+    if found is None or found.measure.key == "earnings":
+        return None
+    measure = found.measure
+    if kind == "money" and measure.key == "gross_margin":
+        measure = measure_printed("gross profit", kind) or measure
+    fits = change if measure.kind == "rate" else measure.kind == kind
+    return (measure, telling(found.rest)) if fits else None
+
+
+def _fits(measure: Measure, line: Line) -> bool:
+    if line.change:
+        return True
+    if measure.statement and line.first.origin is not Origin.PROSE:
+        if line.is_balance != (measure.statement == "balance"):
+            return False
+    return measure.admits(line.kind)
+
+
+@lru_cache(maxsize=16384)
+def _part(title: str, change: bool, required: bool = True, column: bool = False) -> Part | None:
+    empty = (_OF_A_CHANGE if change else frozenset()) | (_OF_A_COLUMN if column else frozenset())
+    bare, asides = split_asides(title)
+    spellings = [title]
+    if not any(NAMES.qualifiers & set(words(aside)) for aside in asides):
+        spellings += [bare, *(aside for aside in asides if aside.strip('“”"').isupper())]
+    aliases = [
+        tuple(word for word in telling(words(spelling)) if word not in empty)
+        for spelling in spellings
+    ]
+    if not aliases[0] or (column and all(word.isdigit() and len(word) != 3 for word in aliases[0])):
+        return None
+    return Part(title, tuple(dict.fromkeys(filter(None, aliases))), required)
+
+
+def _members(line: Line, printed: list[Part | None]) -> tuple[Part, ...]:
+    """Each XBRL member, known also by the printed words that stand for it."""
+    members: list[Part] = []
+    for axis, member in line.first.dimensions.items():
+        if not _WHOLE_COMPANY.search(member):
+            title = NAMES.countries.get(member.removeprefix("country:")) or spaced(member)
+            alias = _without_measure(title) or words(title) or (member,)
+            members.append(Part(title, (alias,), required=not _BREAKDOWN.search(axis)))
+    unclaimed = set(range(len(members)))
+    strangers: list[Part] = []
+    for part in filter(None, printed if members else ()):
+        aliases = tuple(filter(None, (_drop_measure(alias) for alias in part.aliases)))
+        if not aliases or set(aliases[0]) <= NAMES.layout:
+            continue
+        overlaps = {at: _overlap(aliases[0], members[at].aliases[0]) for at in unclaimed}
+        best = max(overlaps, key=overlaps.__getitem__, default=None)
+        if best is not None and overlaps[best]:
+            unclaimed.remove(best)
+            members[best] = _also(members[best], part.title, aliases)
+        elif part is printed[0]:
+            strangers.append(Part(part.title, aliases))
+    concept = (line.first.concept or "").rpartition(":")[2]
+    if len(unclaimed) == 1 and strangers and concept in by_concept():
+        at = unclaimed.pop()
+        if not _measure_in(strangers[0].title, line):
+            members[at] = _also(members[at], strangers[0].title, strangers[0].aliases)
+    return tuple(members)
+
+
+def _also(member: Part, title: str, aliases: tuple[Words, ...]) -> Part:
+    return Part(title, tuple(dict.fromkeys((*member.aliases, *aliases))), member.required)
+
+
+def _overlap(printed: Words, member: Words) -> float:
+    if "".join(printed) == "".join(member):
+        return 1
+    shared = len(set(printed) & set(member)) / len({*printed, *member})
+    return shared if shared >= 0.4 else 0
+
+
+def _without_measure(title: str) -> Words:
+    return _drop_measure(telling(words(title)))
+
+
+@lru_cache(maxsize=16384)
+def _drop_measure(said: Words) -> Words:
+    found = split_measure(said)
+    is_statement_line = found is not None and found.measure.statement == "income"
+    return telling(found.rest) if found and is_statement_line else said
+
+
+def _printed_and_tagged(
+    line: Line, label: Part | None, groups: list[Part | None], members: tuple[Part, ...]
+) -> tuple[Part, ...]:
+    concept = spaced(line.first.concept or "")
+    aliases = [telling(words(concept))]
+    is_member = label is not None and any(label.title == member.title for member in members)
+    if label and not is_member:
+        aliases = [*label.aliases, *aliases]
+    titles = {member.title for member in members}
+    others = [group for group in groups if group and group.title not in titles]
+    title = label.title if label and not is_member else concept
+    return (Part(title, tuple(filter(None, aliases)) or ((concept,),)), *members, *others)

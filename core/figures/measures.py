@@ -1,0 +1,134 @@
+"""The standard measures, which `measures.toml` defines."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import NamedTuple
+
+from core.figures.words import Words, plain, words
+
+_LONGEST_PHRASE = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """The fields are explained at the top of `measures.toml`."""
+
+    key: str
+    name: str
+    kind: str = "money"
+    statement: str = ""
+    say: str = ""
+    loss: str = ""
+    printed: str = ""
+    concepts: str = ""
+    define: tuple[str, ...] = ()
+    assumed: str = ""
+    own: bool = False
+    either: bool = False
+    cost: bool = False
+    lower_is_better: bool = False
+    adds_up: str = ""
+
+    @cached_property
+    def phrases(self) -> list[str]:
+        return [self.name, *_listed(self.say)]
+
+    @cached_property
+    def loss_phrases(self) -> list[str]:
+        return _listed(self.loss)
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(rf"(?:total |consolidated |gaap |reported )*(?:{self.printed})(?: net)?")
+
+    def admits(self, kind: str) -> bool:
+        return kind == ("percent" if self.kind == "rate" else self.kind)
+
+
+def kind_of(unit: str) -> str:
+    if unit.endswith("_per_share"):
+        return "per_share"
+    kinds = {"points": "percent", "shares": "count"}
+    return kinds.get(unit, unit if unit in ("percent", "ratio", "count") else "money")
+
+
+def _listed(text: str) -> list[str]:
+    return [phrase.strip() for phrase in text.split("|") if phrase.strip()]
+
+
+MEASURES = {
+    key: Measure(key=key, **{**fields, "define": tuple(fields.get("define", ()))})
+    for key, fields in tomllib.loads(
+        files("core.figures").joinpath("measures.toml").read_text(encoding="utf-8")
+    ).items()
+}
+
+
+@cache
+def by_phrase() -> dict[Words, tuple[Measure, bool]]:
+    """What each phrase names, and whether it names the loss rather than the profit."""
+    found = {words(said): (each, False) for each in MEASURES.values() for said in each.phrases}
+    losses = {words(said): (each, True) for each in MEASURES.values() for said in each.loss_phrases}
+    return losses | found
+
+
+@cache
+def by_concept() -> dict[str, tuple[Measure, int]]:
+    """The measure of each XBRL concept, and the concept's place in its order of preference."""
+    return {
+        concept: (measure, place)
+        for measure in MEASURES.values()
+        for place, concept in enumerate(measure.concepts.split())
+    }
+
+
+class Named(NamedTuple):
+    measure: Measure
+    loss: bool
+    start: int
+    end: int
+    rest: Words
+    """The other words of the name."""
+
+
+def split_measure(said: Words) -> Named | None:
+    """The longest phrase for a measure among the words. Of equals, the last, as nouns are."""
+    phrases = by_phrase()
+    for length in range(min(len(said), _LONGEST_PHRASE), 0, -1):
+        for start in range(len(said) - length, -1, -1):
+            end = start + length
+            if found := phrases.get(said[start:end]):
+                return Named(*found, start, end, said[:start] + said[end:])
+    return None
+
+
+def measures_in(said: Words) -> list[Measure]:
+    found = split_measure(said)
+    if found is None:
+        return []
+    return [*measures_in(said[: found.start]), found.measure, *measures_in(said[found.end :])]
+
+
+def measure_called(name: str) -> Measure | None:
+    """By its key, or by any phrase for it with underscores for spaces."""
+    measure, loss = by_phrase().get(words(name.replace("_", " ")), (None, False))
+    return MEASURES.get(name) or (None if loss else measure)
+
+
+def measure_printed(label: str, kind: str) -> Measure | None:
+    """The measure that a whole label is, as filings print it."""
+    return next((each for each in _printed_as(plain(label)) if each.admits(kind)), None)
+
+
+@cache
+def _any_printed() -> re.Pattern[str]:
+    return re.compile("|".join(m.pattern.pattern for m in MEASURES.values() if m.printed))
+
+
+def _printed_as(label: str) -> list[Measure]:
+    if not _any_printed().fullmatch(label):
+        return []
+    return [each for each in MEASURES.values() if each.printed and each.pattern.fullmatch(label)]

@@ -1,0 +1,71 @@
+"""What the free words of a claim refer to in a filing."""
+
+import re
+from typing import cast
+
+from core.figures.ledger import Ledger
+from core.figures.sources import name_words, revenue_of
+from core.figures.spellings import is_in_text
+from core.figures.words import Words, plain, words
+
+_LONGEST_PART = 4
+
+
+def is_mentioned(name: str, ledger: Ledger) -> bool:
+    """Whether the filing has each word of the name, so that a reader might find its figure."""
+    said = [word for word in plain(name).split() if word not in ledger.company]
+    return all(
+        is_in_text(word.removesuffix("s"), ledger)
+        for word in said
+        if word.isalpha() or len(word) > 2
+    )
+
+
+def is_stranger(text: str, ledger: Ledger) -> bool:
+    """Whether the text names someone or something that is neither the company nor a part of it."""
+    for found in re.finditer(r"\b[A-Z][\w&]+(['’]s)?", text):
+        word = found[0].removesuffix(found[1] or "")
+        said = words(word)
+        if set(said) <= ledger.company or any(each in ledger.by_word for each in said):
+            continue
+        if found[1] or (word.isupper() and len(word) > 2 and found.start() == 0):
+            return True
+        is_proper = word in ledger.document.text and word.lower() not in ledger.document.text
+        if is_proper and found.start() == 0:
+            return True
+    return False
+
+
+def parts_mentioned(text: str, ledger: Ledger) -> list[str]:
+    """The parts of the company, with a revenue of their own, that the text names."""
+    said, found, at = re.findall(r"[\w&.]+", text), [], 0
+    while at < len(said):
+        for length in range(min(_LONGEST_PART, len(said) - at), 0, -1):
+            name = " ".join(said[at : at + length])
+            own = tuple(word for word in name_words(name) if word not in ledger.company)
+            if own and words(said[at]) and words(said[at + length - 1]) and revenue_of(ledger, own):
+                found.append(name)
+                at += length - 1
+                break
+        at += 1
+    return found
+
+
+def kept_whole(ledger: Ledger) -> frozenset[Words]:
+    """The filing's names that have several words, any of which the grammar might take for its own."""
+    if "labels" not in ledger.memo:
+        titles = {part.title for line in ledger.lines if line.is_current for part in line.printed}
+        aliases = {
+            alias
+            for line in ledger.lines
+            if line.is_current
+            for part in line.parts
+            for alias in part.aliases
+        }
+        ledger.memo["labels"] = frozenset(
+            said
+            for said in {words(title) for title in titles} | aliases
+            if len(said) > 1
+            and not set(said) & {"growth", "increase", "decrease", "decline", "change"}
+        )
+    return cast(frozenset[Words], ledger.memo["labels"])

@@ -1,0 +1,205 @@
+"""From a name in a formula to the lines of a filing that it means."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import cast
+
+from core.figures.ledger import Ledger, standing
+from core.figures.lines import Line, same_figure
+from core.figures.measures import MEASURES, Measure
+from core.figures.naming import EXACT, Fit, fit
+from core.figures.spans import Span
+from core.figures.words import NAMES, Words, telling, words
+from core.filings.document import Fact, Origin
+
+LEVELS = frozenset({"money", "per_share", "count", "ratio", "percent"})
+CHANGES = frozenset({"change"})
+
+
+@dataclass(frozen=True)
+class Source:
+    line: Line
+    peers: tuple[Line, ...]
+    """Lines of the same name that do not contradict it, and may have other periods."""
+    fit: Fit
+
+    def cell(self, span: Span) -> Fact | None:
+        if span in self.line.cells:
+            return self.line.cells[span]
+        having = [peer for peer in self.peers if span in peer.cells]
+        if confirmed := [peer for peer in having if peer.agrees(self.line)]:
+            return confirmed[0].cells[span]
+        alike = [peer for peer in having if peer.signature == self.line.signature]
+        facts = [peer.cells[span] for peer in alike]
+        return facts[0] if facts and all(same_figure(facts[0], fact) for fact in facts) else None
+
+    @property
+    def title(self) -> str:
+        parts = self.line.parts if self.line.measure else self.line.printed[:1]
+        return ", ".join(part.title for part in parts) or self.line.label
+
+
+def measured(
+    ledger: Ledger, measure: Measure, name: Words, quarters: int, kinds: frozenset[str] = LEVELS
+) -> list[Source]:
+    """The lines of a measure for the company or a named part. More than one is an ambiguity."""
+    key = measure.key, name, quarters, kinds
+    if key not in ledger.memo:
+        lines = [line for line in ledger.by_measure.get(measure.key, ()) if _is_of(line, kinds)]
+        is_revenue = measure.key == "revenue" and kinds == LEVELS
+        revenue = None if is_revenue else revenue_of(ledger, name)
+        whole = None if is_revenue and not name else revenue_of(ledger, ())
+        fits = {line: _fit_part(ledger, line, name, revenue, whole) for line in lines}
+        ledger.memo[key] = _choose(fits, quarters, whole)
+    return cast(list[Source], ledger.memo[key])
+
+
+def labelled(ledger: Ledger, name: Words, quarters: int, kinds: frozenset[str]) -> list[Source]:
+    """The lines that are printed with these words."""
+    key = None, name, quarters, kinds
+    if key not in ledger.memo:
+        initials = "".join(word[0] for word in name)
+        near = {
+            line: None
+            for word in (*name, initials, "".join(name))
+            for line in ledger.by_word.get(word, ())
+            if _is_of(line, kinds)
+        }
+        whole = revenue_of(ledger, ())
+        fits = {line: _fit_label(ledger, line, name, whole) for line in near}
+        ledger.memo[key] = _choose(fits, quarters, whole)
+    return cast(list[Source], ledger.memo[key])
+
+
+def revenue_of(ledger: Ledger, name: Words) -> Source | None:
+    found = measured(ledger, MEASURES["revenue"], name, ledger.calendar.latest.quarters)
+    return found[0] if len(found) == 1 else None
+
+
+def _is_of(line: Line, kinds: frozenset[str]) -> bool:
+    if line.change:
+        return "change" in kinds and line.kind == "percent"
+    return line.kind in kinds
+
+
+def _belongs(line: Line | None, revenue: Source | None) -> bool | None:
+    """Whether a line of revenue is this one, by its figures. None if that cannot be told."""
+    if line is None or revenue is None:
+        return None
+    pairs = [(fact, revenue.cell(span)) for span, fact in line.cells.items()]
+    verdicts = [same_figure(fact, other) for fact, other in pairs if other and fact.value]
+    return all(verdicts) if verdicts else None
+
+
+def _fit_part(
+    ledger: Ledger, line: Line, name: Words, revenue: Source | None, whole: Source | None
+) -> Fit | None:
+    belongs = _belongs(line.revenue, revenue)
+    if not name:
+        return None if line.parts or (belongs is False and not line.tagged) else EXACT
+    of_whole = _belongs(line.revenue, whole)
+    if belongs and revenue and not of_whole and not line.change:
+        return revenue.fit
+    found = fit(name, line.parts, lambda: _context(ledger, line), loose=True)
+    if found is None or (belongs is False and not _is_near(line.revenue, revenue)):
+        return None
+    # Headings name a part only where the figures show that the table is not the whole company's.
+    if found.from_context and not line.parts and (line.tagged or of_whole is not False):
+        return None
+    if line.first.origin is Origin.PROSE and found.shortened:
+        return None
+    within_part = (
+        line.total is not None and not line.total.parts and _belongs(line.total, whole) is False
+    )
+    if within_part and not found.from_context and line.measure and line.measure.key == "revenue":
+        return found._replace(unsaid=found.unsaid + 1)
+    return found
+
+
+def _is_near(line: Line | None, revenue: Source | None) -> bool:
+    """A segment's revenue is printed both with and without its sales to other segments."""
+    if line is None or revenue is None:
+        return False
+    pairs = [(fact, revenue.cell(span)) for span, fact in line.cells.items()]
+    return all(abs(a.value - b.value) * 20 <= abs(b.value) for a, b in pairs if b)
+
+
+def _fit_label(ledger: Ledger, line: Line, name: Words, whole: Source | None) -> Fit | None:
+    found = fit(name, line.printed, lambda: _context(ledger, line), loose=False)
+    if found is None:
+        return None
+    if (
+        line.tagged
+        and found.unsaid
+        and any(
+            not set(name) & {word for alias in part.aliases for word in alias}
+            for part in line.printed[1 : 1 + len(line.first.dimensions)]
+            if part.title not in line.first.group
+        )
+    ):
+        return None
+    if _belongs(line.revenue, whole) is False and not found.from_context and not line.parts:
+        return found._replace(unsaid=found.unsaid + 1)
+    return found._replace(unsaid=0) if line.primary else found
+
+
+def _context(ledger: Ledger, line: Line) -> frozenset[str]:
+    own = words(line.first.group) + words(line.first.column) + words(line.label)
+    return ledger.context(line) | NAMES.implied | frozenset(own)
+
+
+def _choose(fits: dict[Line, Fit | None], quarters: int, whole: Source | None) -> list[Source]:
+    fitting = {line: found for line, found in fits.items() if found is not None}
+    current = [line for line in fitting if line.is_current]
+    if not current:
+        return []
+    best = min(fitting[line] for line in current)
+    lines = _shortest([line for line in current if fitting[line] == best], best)
+    wanted = {Span(0, quarters), Span(0, 0)}
+    lines = [line for line in lines if wanted & line.cells.keys()] or lines
+
+    def rank(line: Line) -> tuple[int, ...]:
+        of_whole = _belongs(line.total, whole) or (not line.parts and _belongs(line.revenue, whole))
+        return *standing(line)[:3], not of_whole, *standing(line)[3:]
+
+    lines.sort(key=rank)
+    rivals: list[Line] = []
+    for line in lines:
+        if rank(line) == rank(lines[0]) and all(line.agrees(each) is False for each in rivals):
+            rivals.append(line)
+    if best.shortened:
+        rivals += _other_names(lines, rivals)
+    elif rivals[0].primary and rivals[0].measure and not rivals[0].parts:
+        rivals = rivals[:1]
+    peers = sorted((line for line in fitting if fitting[line][:2] <= best[:2]), key=standing)
+    return [
+        Source(line, tuple(peer for peer in peers if peer.agrees(line) is not False), best)
+        for line in rivals
+    ]
+
+
+def _said(line: Line) -> frozenset[str]:
+    parts = line.parts if line.measure else line.printed
+    return frozenset(word for part in parts for word in min(part.aliases, key=len))
+
+
+def _shortest(lines: list[Line], found: Fit) -> list[Line]:
+    """ "Energy" is "Energy and storage" rather than "Energy and storage leasing"."""
+    if not found.shortened:
+        return lines
+    names = {_said(line) for line in lines}
+    return [line for line in lines if not any(name < _said(line) for name in names)]
+
+
+def _other_names(lines: Iterable[Line], rivals: list[Line]) -> list[Line]:
+    """Lines that a shortened name fits as well, however much lower they stand."""
+    others: list[Line] = []
+    for line in lines:
+        known = (*rivals, *others)
+        if all(_said(line) != _said(each) and line.agrees(each) is False for each in known):
+            others.append(line)
+    return others
+
+
+def name_words(name: str) -> Words:
+    return telling(words(name))

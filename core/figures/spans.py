@@ -1,0 +1,139 @@
+"""Periods, counted in fiscal quarters back from the latest one that a filing reports."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from core.figures.named_periods import NamedPeriod
+from core.filings.document import Document, Origin, Period
+
+QUARTER_DAYS = 91.31
+# Some retailers' quarters are 12 or 16 weeks long, but a year is 52 or 53 weeks everywhere.
+_QUARTER_SLACK, _YEAR_SLACK = 25, 12
+# A period with less than this share of the busiest one's figures is an aside or a forecast.
+_REPORTED_SHARE = 0.2
+_ORDINALS = ("first", "second", "third", "fourth")
+
+
+class Span(NamedTuple):
+    back: int
+    """How many quarters before the latest one it ends."""
+    quarters: int
+    """Its length. A balance has 0."""
+
+    def earlier(self, quarters: int) -> "Span":
+        return Span(self.back + quarters, self.quarters)
+
+
+@dataclass(frozen=True)
+class Calendar:
+    end: date
+    quarter: int | None
+    """The fiscal quarter that ends then."""
+    year: int
+    annual: bool
+    """Whether the filing is about the year rather than its last quarter."""
+
+    @property
+    def latest(self) -> Span:
+        return Span(0, 4 if self.annual else 1)
+
+    def span(self, period: Period) -> Span | None:
+        """None for a period that is no run of fiscal quarters, such as a month."""
+        back = self.quarters_since(period.end)
+        quarters = round(period.days / QUARTER_DAYS)
+        slack = _QUARTER_SLACK if back % 4 else _YEAR_SLACK
+        if back < 0 or abs((self.end - period.end).days - back * QUARTER_DAYS) > slack:
+            return None
+        if period.start and not (
+            1 <= quarters <= 4 and abs(period.days - quarters * QUARTER_DAYS) <= _QUARTER_SLACK + 5
+        ):
+            return None
+        return Span(back, quarters)
+
+    def quarters_since(self, day: date) -> int:
+        return round((self.end - day).days / QUARTER_DAYS)
+
+    def quarter_at(self, back: int) -> int | None:
+        return self.quarter and (self.quarter - back - 1) % 4 + 1
+
+    def year_to_date(self, back: int = 0) -> Span:
+        return Span(back, self.quarter_at(back) or 1)
+
+    def named(self, period: NamedPeriod) -> Span | None:
+        """Without a year, it is this fiscal year's. `back` is negative if it is still to come."""
+        if self.quarter is None:
+            return None
+        years = self.year - (period.year or self.year)
+        return Span(4 * years + self.quarter - period.last_quarter, period.quarters)
+
+    def end_of(self, span: Span) -> date:
+        return self.end - timedelta(days=round(span.back * QUARTER_DAYS))
+
+    def name(self, span: Span, end: date | None = None) -> str:
+        end = end or self.end_of(span)
+        day = f"{end:%b} {end.day}, {end.year}"
+        quarter = self.quarter_at(span.back)
+        if span.quarters == 0:
+            return day
+        if quarter is None or span.quarters not in (1, quarter):
+            return f"{3 * span.quarters} months to {day}"
+        year = self.year + ((self.quarter or 0) - span.back - 1) // 4
+        return str(NamedPeriod(quarter, span.quarters, year))
+
+
+def calendar_of(document: Document) -> Calendar | None:
+    """None for a document that has no figures."""
+    printed = [fact.period for fact in document.facts if fact.origin is not Origin.PROSE]
+    periods = printed or [fact.period for fact in document.facts]
+    if not periods:
+        return None
+    form = document.form or ""
+    annual = form.startswith(("10-K", "20-F", "40-F"))
+    quarterly = form.startswith("10-Q")
+    flows = [period for period in periods if period.days >= QUARTER_DAYS - _QUARTER_SLACK]
+    end = _latest_end(flows or periods, document.period_end, annual or quarterly)
+    lengths = Counter(
+        round(period.days / QUARTER_DAYS)
+        for period in flows
+        if abs((period.end - end).days) <= _YEAR_SLACK
+    )
+    common = {length for length, count in lengths.items() if count * 10 >= max(lengths.values())}
+    annual = annual or (not quarterly and common == {4})
+    quarter = 4 if annual else _quarter(document, common, quarterly)
+    return Calendar(end, quarter, _fiscal_year(document, end, quarter), annual)
+
+
+def _latest_end(periods: list[Period], stated: date | None, periodic: bool) -> date:
+    ends = Counter(period.end for period in periods)
+    if stated and periodic and any(abs((end - stated).days) <= _YEAR_SLACK for end in ends):
+        return stated
+    busiest = max(ends.values())
+    return max(end for end, count in ends.items() if count >= _REPORTED_SHARE * busiest)
+
+
+def _quarter(document: Document, lengths: set[int], quarterly: bool) -> int | None:
+    for length in (3, 2):
+        if length in lengths:
+            return length
+    if document.fiscal_period in ("Q1", "Q2", "Q3", "Q4", "FY"):
+        return 4 if document.fiscal_period == "FY" else int(document.fiscal_period[1])
+    if quarterly:
+        return 1
+    if 4 in lengths:
+        return 4
+    said = re.search(rf"({'|'.join(_ORDINALS)})[- ]quarter", document.text[:5000], re.IGNORECASE)
+    return _ORDINALS.index(said[1].lower()) + 1 if said else None
+
+
+def _fiscal_year(document: Document, end: date, quarter: int | None) -> int:
+    year_end = end + timedelta(days=round((4 - (quarter or 4)) * QUARTER_DAYS) - _YEAR_SLACK)
+    if document.fiscal_year and abs(document.fiscal_year - year_end.year) <= 1:
+        return document.fiscal_year
+    if year_end.month > 2:
+        return year_end.year
+    # A year that ends in January is named after its start by retailers, and its end by others.
+    named = re.search(rf"(?i)fiscal (?:year )?{year_end.year}\b", document.text)
+    return year_end.year if named else year_end.year - 1

@@ -1,0 +1,204 @@
+"""A formula as a tree, and the one way in which it is written out."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import StrEnum
+
+
+class Basis(StrEnum):
+    """What a period is compared with."""
+
+    YOY = "yoy"
+    QOQ = "qoq"
+    YTD = "ytd"
+    """A balance against the last year end."""
+
+
+@dataclass(frozen=True)
+class Number:
+    value: Decimal
+    unit: str | None = None
+    """`percent`, `points`, `ratio` or a currency. Without one it takes the other side's."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """A standard measure, of the company or of a part of it. Without one, a printed label."""
+
+    measure: str | None
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: tuple["Node", ...]
+    option: str | None = None
+    """A basis, a period's name, a part to leave out or a count, as the function requires."""
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    operator: str
+    left: "Node"
+    right: "Node"
+
+
+@dataclass(frozen=True)
+class Minus:
+    operand: "Node"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    operator: str
+    left: "Node"
+    right: "Node"
+
+
+@dataclass(frozen=True)
+class Logic:
+    operator: str
+    left: "Node"
+    right: "Node"
+
+
+@dataclass(frozen=True)
+class Not:
+    operand: "Node"
+
+
+Node = Number | Item | Call | Arithmetic | Minus | Comparison | Logic | Not
+
+OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "!=": "="}
+MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "=", "!=": "!="}
+CURRENCIES = {"$": "usd", "€": "eur", "£": "gbp", "¥": "jpy"}
+SIGNS = {code: sign for sign, code in CURRENCIES.items()}
+PERIOD_FUNCTIONS = ("quarter", "ytd", "year", "ttm", "during")
+
+_BINDING = {"or": 1, "and": 2, "+": 5, "-": 5, "*": 6, "/": 6}
+_NOT, _COMPARISON, _MINUS, _ATOM = 3, 4, 7, 8
+_MAGNITUDES = (("tn", 12), ("bn", 9), ("m", 6))
+
+
+def is_condition(node: Node) -> bool:
+    if isinstance(node, Call):
+        return node.function in ("between", "consecutive")
+    return isinstance(node, Comparison | Logic | Not)
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Call():
+            return node.arguments
+        case Arithmetic() | Comparison() | Logic():
+            return node.left, node.right
+        case Minus() | Not():
+            return (node.operand,)
+    return ()
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    for child in children(node):
+        yield from walk(child)
+
+
+def items(node: Node) -> list[Item]:
+    return [found for found in walk(node) if isinstance(found, Item)]
+
+
+def rewrite(node: Node, rule: Callable[[Node], Node | None]) -> Node:
+    """Replace each outermost node for which `rule` gives another."""
+    if (replacement := rule(node)) is not None:
+        return replacement
+    match node:
+        case Call():
+            return replace(node, arguments=tuple(rewrite(each, rule) for each in node.arguments))
+        case Arithmetic() | Comparison() | Logic():
+            return replace(node, left=rewrite(node.left, rule), right=rewrite(node.right, rule))
+        case Minus() | Not():
+            return replace(node, operand=rewrite(node.operand, rule))
+    return node
+
+
+def substitute(node: Node, old: Node, new: Node) -> Node:
+    return rewrite(node, lambda found: new if found == old else None)
+
+
+def negate(condition: Node) -> Node:
+    if isinstance(condition, Comparison):
+        return replace(condition, operator=OPPOSITE[condition.operator])
+    return condition.operand if isinstance(condition, Not) else Not(condition)
+
+
+def judged(condition: Node) -> Node:
+    """The figure that a condition is about: the first side that is not a constant."""
+    while is_condition(condition):
+        sides = children(condition)
+        condition = next((side for side in sides if items(side)), sides[0])
+    return condition
+
+
+def binding(node: Node) -> int:
+    """How tightly a node holds together when written: lower needs parentheses sooner."""
+    match node:
+        case Arithmetic() | Logic():
+            return _BINDING[node.operator]
+        case Comparison():
+            return _COMPARISON
+        case Not():
+            return _NOT
+        case Minus():
+            return _MINUS
+    return _ATOM
+
+
+def write(node: Node) -> str:
+    """The formula's text, which parses back to the same tree."""
+    match node:
+        case Number():
+            return write_number(node)
+        case Item(measure=None):
+            return _quoted(node.name)
+        case Item():
+            return f"{node.measure}({_quoted(node.name)})" if node.name else f"{node.measure}"
+        case Call():
+            arguments = [write(argument) for argument in node.arguments]
+            if node.option is not None:
+                is_text = node.function != "consecutive" and node.option not in list(Basis)
+                arguments.append(_quoted(node.option) if is_text else node.option)
+            return f"{node.function}({', '.join(arguments)})"
+        case Minus():
+            return f"-{_within(node.operand, _ATOM)}"
+        case Not():
+            return f"not {_within(node.operand, _NOT)}"
+    level = binding(node)
+    return f"{_within(node.left, level)} {node.operator} {_within(node.right, level + 1)}"
+
+
+def write_number(number: Number) -> str:
+    sign, size = "-" if number.value < 0 else "", abs(number.value)
+    match number.unit:
+        case "percent":
+            return f"{sign}{plain(size)}%"
+        case "points":
+            return f"{sign}{plain(size * 100)}bps"
+        case "ratio":
+            return f"{sign}{plain(size)}x"
+    suffix, power = next(((s, p) for s, p in _MAGNITUDES if size >= 10**p), ("", 0))
+    return f"{sign}{SIGNS.get(number.unit or '', '')}{plain(size.scaleb(-power))}{suffix}"
+
+
+def plain(value: Decimal) -> str:
+    """With neither an exponent nor trailing zeros."""
+    return f"{value.normalize():f}"
+
+
+def _within(node: Node, level: int) -> str:
+    return f"({write(node)})" if binding(node) < level else write(node)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', "'") + '"'

@@ -1,0 +1,188 @@
+"""A number with its unit and the arithmetic behind it, and how both are shown to people."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+
+from core.figures.measures import kind_of
+from core.figures.spans import Span
+from core.figures.tree import SIGNS, plain
+from core.figures.undecided import Ambiguous
+
+_SUFFIXES = {3: "K", 6: "M", 9: "B", 12: "T"}
+SUM, PRODUCT, ATOM = 1, 2, 3
+
+
+@dataclass(frozen=True)
+class Printed:
+    value: Decimal
+    unit: str
+    scale: int
+
+
+@dataclass(frozen=True)
+class Value:
+    amount: Decimal
+    unit: str | None
+    """None for a number that was written without one."""
+    steps: tuple[str | Printed, ...]
+    binding: int = ATOM
+    span: Span | None = None
+    """None for a constant."""
+    end: date | None = None
+    scale: int = 0
+    signed: bool = False
+    """Whether it is a change, and so is shown with its sign."""
+
+    @property
+    def kind(self) -> str | None:
+        return self.unit and kind_of(self.unit)
+
+    @property
+    def shown(self) -> str:
+        return show(self.amount, self.unit, self.scale, signed=self.signed)
+
+    @property
+    def working(self) -> str:
+        if len(self.steps) == 1:
+            return self.shown
+        scales = {
+            step.scale
+            for step in self.steps
+            if isinstance(step, Printed) and kind_of(step.unit) in ("money", "count")
+        }
+        steps = (
+            step if isinstance(step, str) else _as_printed(step, len(scales) > 1)
+            for step in self.steps
+        )
+        return f"{''.join(steps)} = {self.shown}"
+
+    def within(self, binding: int) -> tuple[str | Printed, ...]:
+        return self.steps if self.binding >= binding else ("(", *self.steps, ")")
+
+
+def combine(operator: str, left: Value, right: Value) -> Value:
+    if operator in "+-":
+        left, right = alike(left, right)
+        amount = left.amount + right.amount if operator == "+" else left.amount - right.amount
+        unit = "points" if left.unit == right.unit == "percent" and operator == "-" else left.unit
+        steps = (*left.steps, " + " if operator == "+" else " − ", *right.within(PRODUCT))
+        return derived(amount, unit, steps, SUM, left, right)
+    if operator == "*":
+        steps = (*left.within(PRODUCT), " × ", *right.within(PRODUCT))
+        factor, other = (left, right) if _is_factor(left, right) else (right, left)
+        if not _is_factor(factor, other):
+            raise Ambiguous(f"{left.shown} times {right.shown} has no meaning.")
+        times = factor.amount / 100 if factor.kind == "percent" else factor.amount
+        return derived(other.amount * times, other.unit, steps, PRODUCT, left, right)
+    if right.amount == 0 or (right.amount < 0 and right.span):
+        raise Ambiguous(f"A ratio to {right.shown} has no meaning.")
+    unit = "ratio" if left.unit == right.unit else left.unit
+    if left.kind == "money" and right.unit == "shares":
+        unit = f"{left.unit}_per_share"
+    elif left.kind == right.kind == "money" and left.unit != right.unit:
+        raise Ambiguous(f"{left.shown} and {right.shown} are in different currencies.")
+    steps = (*left.within(PRODUCT), " / ", *right.within(ATOM))
+    return derived(left.amount / right.amount, unit, steps, PRODUCT, left, right)
+
+
+def derived(
+    amount: Decimal,
+    unit: str | None,
+    steps: tuple[str | Printed, ...],
+    binding: int,
+    *sources: Value,
+    signed: bool = False,
+) -> Value:
+    dated = [source for source in sources if source.span] or list(sources)
+    first = next((source for source in dated if source.span and source.span.quarters), dated[0])
+    return Value(amount, unit, steps, binding, first.span, first.end, first.scale, signed)
+
+
+def alike(left: Value, right: Value) -> tuple[Value, Value]:
+    """Both in one unit, to be added or compared."""
+    if left.span is None and right.span is not None:
+        right, left = alike(right, left)
+        return left, right
+    if left.kind == "ratio" and right.kind == "percent":
+        return _in(left, "percent", 100), right
+    if left.kind == "percent" and right.kind == "ratio":
+        return left, _in(right, "percent", 100)
+    if right.unit is None:
+        if left.kind == "percent" and 0 < abs(right.amount) < 1:
+            raise Ambiguous(f"{right.shown} could be a fraction or a percentage. Write it with %.")
+        if left.kind == "money" and 0 < abs(right.amount) * 10_000 < abs(left.amount):
+            raise Ambiguous(f"{right.shown} has no scale. Write it like $500m or $5bn.")
+        return left, _in(right, left.unit, 1)
+    if left.unit == f"{right.unit}_per_share" and right.span is None:
+        return left, _in(right, left.unit, 1)
+    if left.unit and left.unit != right.unit:
+        if left.kind != right.kind or left.kind in ("money", "per_share"):
+            raise Ambiguous(f"{left.shown} and {right.shown} are not in the same unit.")
+    return left, right
+
+
+def _in(value: Value, unit: str | None, times: int) -> Value:
+    amount = value.amount * times
+    return derived(amount, unit, value.steps, value.binding, value, signed=value.signed)
+
+
+def _is_factor(value: Value, other: Value) -> bool:
+    is_plain = value.kind in (None, "ratio")
+    return is_plain or (value.kind == "percent" and other.kind not in (None, "ratio"))
+
+
+def show(amount: Decimal, unit: str | None, scale: int = 0, *, signed: bool = False) -> str:
+    """As the filing would print it: 13.3%, $27,423M, $0.88."""
+    sign = "−" if amount < 0 else "+" if signed and amount > 0 else ""
+    size, kind = abs(amount), unit and kind_of(unit)
+    if kind == "percent":
+        digits = _rounded(size, 2 if 0 < size < 1 or _is_exact(size, 2) > _is_exact(size, 1) else 1)
+        return f"{sign}{digits}{'%' if unit == 'percent' else ' points'}"
+    if kind == "ratio":
+        return f"{sign}{_rounded(size, 2)}x"
+    currency = _currency(unit) if kind in ("money", "per_share") else ""
+    if kind == "per_share":
+        return f"{sign}{currency}{_rounded(size, 2)}"
+    power = 6 if scale == 3 and size >= 10**7 else scale if scale in _SUFFIXES else 0
+    size = size.scaleb(-power)
+    places = (
+        0 if _is_exact(size, 0) or size >= 1000 else 1 if _is_exact(size, 1) or size >= 100 else 2
+    )
+    return f"{sign}{currency}{_rounded(size, places)}{_SUFFIXES.get(power, '')}"
+
+
+def show_threshold(amount: Decimal, unit: str | None) -> str:
+    """As a person would write it: 10%, 200 bps, $25B."""
+    sign, size = "−" if amount < 0 else "", abs(amount)
+    kind = unit and kind_of(unit)
+    if unit == "points":
+        return f"{sign}{plain(size * 100)} bps" if size else "0"
+    if kind in ("percent", "ratio"):
+        return f"{sign}{plain(round(size, 2))}{'%' if kind == 'percent' else 'x'}"
+    power = next((power for power in (12, 9, 6) if size >= 10**power), 0)
+    currency = _currency(unit) if kind in ("money", "per_share") else ""
+    size = size.scaleb(-power).normalize()
+    cents = currency and not power and not _is_exact(size, 0) and _is_exact(size, 2)
+    return f"{sign}{currency}{size:,{'.2f' if cents else 'f'}}{_SUFFIXES.get(power, '')}"
+
+
+def _currency(unit: str | None) -> str:
+    code = (unit or "").removesuffix("_per_share")
+    return SIGNS.get(code, f"{code.upper()} ")
+
+
+def _as_printed(printed: Printed, with_scale: bool) -> str:
+    if kind_of(printed.unit) == "percent":
+        return show(printed.value, printed.unit)
+    size = printed.value.scaleb(-printed.scale).normalize()
+    text = f"{size:,.2f}" if kind_of(printed.unit) == "per_share" else f"{size:,f}"
+    return text.replace("-", "−") + (_SUFFIXES.get(printed.scale, "") if with_scale else "")
+
+
+def _is_exact(size: Decimal, places: int) -> bool:
+    return size.scaleb(places) == size.scaleb(places).to_integral_value()
+
+
+def _rounded(size: Decimal, places: int) -> str:
+    return f"{size.scaleb(places).to_integral_value(ROUND_HALF_UP).scaleb(-places):,.{places}f}"

@@ -1,0 +1,119 @@
+"""Names reduced to the words that tell them apart, so that "Auto sales" is "Automotive revenues"."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+
+Words = tuple[str, ...]
+
+_JOINERS = frozenset("a an and as at by for from in its of on our the to with s".split())
+_DATA = tomllib.loads(files("core.figures").joinpath("names.toml").read_text(encoding="utf-8"))
+_CANONICAL = {word: same for same, words in _DATA["same"].items() for word in words.split()}
+_RESPELLINGS = tuple(
+    (re.compile(pattern), spelling)
+    for pattern, spelling in (
+        (r"\bunited states(?: of america)?\b|\bu\.s\.(?:a\b\.?)?|\bu\.s\b|\busa\b", "us "),
+        (r"\bunited kingdom\b|\bu\.k\b\.?", "uk "),
+        (
+            r"\b(?:constant|local)[- ](?:currency|dollars?|fx)(?: rates| basis)?|\b(?:cc|cxc?|fxn)\b"
+            r"|\b(?:currency|fx|f/x)[- ]neutral(?: basis)?"
+            r"|\bex(?:cl|cluding)?\.?[- ](?:foreign )?(?:fx|currency|exchange)(?: changes| impacts?)?",
+            " constantcurrency ",
+        ),
+        (r"\b(non|pre|e)[- ](?=[a-z])", r"\1"),
+        (r"\b([a-z]{1,2})&([a-z])\b", r"\1\2"),
+        (r"\bdata ?cent(?:er|re)", "data center"),
+        (r"\bhealthcare\b", "health care"),
+        (r"\bchargeoff", "charge off"),
+        (r"\bsame[- ]store\b", "comparable store"),
+        (r"&", " and "),
+        (r"%", " percent "),
+        (r"['’]s\b|['’]", ""),
+    )
+)
+# Asides that change nothing: "(loss)", "(used in)", "(Note 4)", "(a)", "(in millions)".
+_EMPTY_ASIDE = re.compile(
+    r"/? ?\((?:net )?(?:loss(?:es)?|income|earnings|profit|benefit|expenses?|deficit|credit|gains?"
+    r"|provision(?: for)?|(?:used|provided|generated|benefit|reversal|recovery) ?(?:in|by|for|from|of)?"
+    r"|(?:in|de)crease|decline|unaudited|continued|gaap|[a-z]|[0-9]{1,2}(?:, ?[0-9]{1,2})*|(?:see )?notes? [^)]*"
+    r"|[^)]*\b(?:millions|thousands|billions|dollars|in shares|in usd)\b[^)]*|\$|%)\) ?/?"
+)
+_ASIDE = re.compile(r"\(([^()]*)\)")
+
+
+@lru_cache(maxsize=65536)
+def plain(text: str) -> str:
+    """In lower case, with single spaces for punctuation, and without asides that say nothing."""
+    text = unicodedata.normalize("NFKD", re.sub(r"[®™©]", " ", text)).casefold()
+    text = "".join(letter for letter in text if not unicodedata.combining(letter))
+    text = _EMPTY_ASIDE.sub(" ", re.sub(r"[‐‑–—]", "-", text))
+    for pattern, spelling in _RESPELLINGS:
+        text = pattern.sub(spelling, text)
+    return " ".join(re.findall(r"[^\W_]+", text))
+
+
+@lru_cache(maxsize=65536)
+def words(text: str) -> Words:
+    return tuple(_canonical(word) for word in plain(text).split() if word not in _JOINERS)
+
+
+def split_asides(label: str) -> tuple[str, list[str]]:
+    """A label without what it has in parentheses, and those parts."""
+    return _ASIDE.sub(" ", label), [aside for aside in _ASIDE.findall(label) if words(f"({aside})")]
+
+
+def spaced(name: str) -> str:
+    """An XBRL name as words: "aapl:GreaterChinaSegmentMember" is "Greater China Segment"."""
+    local = name.rpartition(":")[2].removesuffix("Member")
+    return re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9][A-Z0-9])(?=[A-Z][a-z]{2})", " ", local)
+
+
+def _canonical(word: str) -> str:
+    if word.endswith("ies") and len(word) > 4:
+        word = word[:-3] + "y"
+    elif word.endswith(("sses", "xes", "ches")):
+        word = word[:-2]
+    elif word == "ads" or (len(word) > 3 and word[-1] == "s" and word[-2] not in "sui"):
+        word = word[:-1]
+    return _CANONICAL.get(word, word)
+
+
+def telling(said: Words) -> Words:
+    """Without the words that neither narrow nor widen a name."""
+    return tuple(word for word in said if word not in NAMES.neutral)
+
+
+@dataclass(frozen=True)
+class Names:
+    """The fields are explained in `names.toml`."""
+
+    neutral: frozenset[str]
+    qualifiers: frozenset[str]
+    soft: frozenset[str]
+    implied: frozenset[str]
+    never_dropped: frozenset[str]
+    layout: frozenset[str]
+    not_a_breakdown: frozenset[str]
+    never_initials: frozenset[str]
+    legal_forms: frozenset[str]
+    stand_ins: dict[Words, list[Words]]
+    nicknames: dict[str, str]
+    countries: dict[str, str]
+
+
+NAMES = Names(
+    stand_ins={
+        words(said): [words(other) for other in others.split("|")]
+        for said, others in _DATA["stand_ins"].items()
+    },
+    nicknames=_DATA["nicknames"],
+    countries=_DATA["countries"],
+    **{
+        key: frozenset(map(_canonical, listed.split()))
+        for key, listed in _DATA.items()
+        if isinstance(listed, str)
+    },
+)
