@@ -1,9 +1,12 @@
 """Vectors on disk, in Chroma. It is only a cache, so whatever goes wrong, it starts afresh."""
 
 import hashlib
+import importlib
 import logging
 import shutil
 import threading
+import zlib
+from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,27 +21,70 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-# Chroma keeps every collection that it has touched in memory until its client is closed.
-_OPEN_COLLECTIONS = 8
-_REBUILDS = 3  # In a row. After that the fault is the disk's, and memory will have to do.
+_OPEN_STORES = 4  # Chroma holds a store's vectors in memory until it is closed.
+_FAILURES = 3  # With no write between them. Then the fault is the disk's, and memory must do.
 # Vectors are fetched by id, so the graph for nearest neighbours can be as cheap as Chroma allows.
-_CHEAP_GRAPH = {"hnsw": {"ef_construction": 8, "max_neighbors": 4}}
+_CHEAP_GRAPH: Any = {"hnsw": {"ef_construction": 8, "max_neighbors": 4}}
+
+
+class _Store:
+    """One company's vectors, in a Chroma folder of their own.
+
+    Chroma can hang on a damaged index file, so it is shown only files that match our seal.
+    """
+
+    def __init__(self, folder: Path, embedder: str) -> None:
+        import chromadb
+        from chromadb.config import Settings
+
+        self._folder, self._embedder, self._seal = folder, embedder, folder / "seal"
+        if not self._seal.is_file() or self._seal.read_bytes() != self._fingerprint():
+            _remove(folder)
+        self._client: Any = chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
+        try:
+            self._vectors = self._client.get_or_create_collection(
+                "vectors", configuration=_CHEAP_GRAPH, embedding_function=None
+            )
+            self._vectors.get(limit=1, include=["embeddings"])  # Loading may rewrite the index.
+            self._seal.write_bytes(self._fingerprint())
+        except BaseException:
+            self._client.close()
+            raise
+
+    def get(self, keys: Sequence[str]) -> dict[str, Vectors]:
+        found = self._vectors.get(ids=list(keys), include=["embeddings"])
+        vectors = np.asarray(found["embeddings"], np.float32)
+        if len(vectors) and not np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-3):
+            raise ValueError("a stored vector is not the one that was written")
+        return dict(zip(found["ids"], vectors, strict=True))
+
+    def put(self, vectors: Mapping[str, Vectors]) -> None:
+        self._vectors.add(list(vectors), np.stack(list(vectors.values())))
+        if (fingerprint := self._fingerprint()) != self._seal.read_bytes():
+            self._seal.write_bytes(fingerprint)
+
+    def close(self) -> None:
+        with suppress(Exception):
+            self._client.close()
+
+    def _fingerprint(self) -> bytes:
+        """Of the embedder and the index files. SQLite reports its own damage."""
+        sums = [zlib.crc32(path.read_bytes()) for path in sorted(self._folder.glob("*/*"))]
+        return hashlib.sha256(repr((self._embedder, sums)).encode()).hexdigest().encode()
 
 
 class Shelf:
-    """One collection for each company, keyed by the hash of the text.
+    """Each company's vectors, keyed by the hash of the text.
 
     Chroma loses vectors when two processes write to one folder, so only the holder of a file lock
     opens it. For everyone else the shelf is empty and keeps nothing.
     """
 
     def __init__(self, folder: Path, embedder: str) -> None:
-        self._folder = folder
-        self._stamp = hashlib.sha256(embedder.encode()).hexdigest()
+        self._folder, self._embedder = folder, embedder
         self._owner = FileLock(folder.with_name(f"{folder.name}.lock"), thread_local=False)
         self._lock = threading.Lock()
-        self._client: Any = None
-        self._collections: dict[str, Any] = {}
+        self._stores: OrderedDict[Path, _Store] = OrderedDict()
         self._failures = 0
         self._closed = False
 
@@ -49,104 +95,86 @@ class Shelf:
     def open(self) -> bool:
         """Whether this process owns the folder. It may later, once the owner has gone."""
         with self._lock:
-            if self.is_open or self._closed or self._failures >= _REBUILDS:
+            if self.is_open or self._closed:
                 return self.is_open
             try:
                 self._folder.parent.mkdir(parents=True, exist_ok=True)
                 self._owner.acquire(blocking=False)
             except (Timeout, OSError):
                 return False
-        self._attempt(self._connect)
-        return self.is_open
+            if not self._folder.is_dir():
+                _remove(self._folder)
+        importlib.import_module("chromadb")  # It takes over a second, so not under the lock.
+        return True
 
     def get(self, company: str, keys: Sequence[str]) -> dict[str, Vectors]:
-        def read() -> dict[str, Vectors]:
-            found = self._collection(company).get(ids=list(keys), include=["embeddings"])
-            vectors = np.asarray(found["embeddings"], np.float32)
-            if len(vectors) and not np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-3):
-                raise ValueError("a stored vector is not the one that was written")
-            return dict(zip(found["ids"], vectors, strict=True))
-
-        return (self._attempt(read) or {}) if keys else {}
+        if not (keys and self.is_open and self._place(company).exists()):
+            return {}
+        return self._attempt(company, lambda store: store.get(keys)) or {}
 
     def put(self, company: str, vectors: Mapping[str, Vectors]) -> None:
-        def write() -> None:
-            self._collection(company).add(list(kept), np.stack(list(kept.values())))
+        def write(store: _Store) -> None:
+            store.put(kept)
             self._failures = 0
 
         if kept := {key: vector for key, vector in vectors.items() if vector.any()}:
-            self._attempt(write)
+            self._attempt(company, write)
 
-    def clear(self) -> None:
-        self._attempt(self._discard)
+    def discard(self, company: str) -> None:
+        with self._lock:
+            if self.is_open:
+                self._discard(self._place(company))
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
-            self._disconnect()
-            self._owner.release(force=True)
+            self._close()
 
-    def _attempt(self, work: Callable[[], T]) -> T | None:
+    def _place(self, company: str) -> Path:
+        return self._folder / hashlib.sha256(company.encode(errors="replace")).hexdigest()[:16]
+
+    def _attempt(self, company: str, work: Callable[[_Store], T]) -> T | None:
+        place = self._place(company)
         with self._lock:
-            while self.is_open:
+            for _ in range(2):
+                if not self.is_open:
+                    break
                 try:
-                    return work()
+                    return work(self._store(place))
                 except (KeyboardInterrupt, SystemExit):
                     raise
                 except BaseException as error:  # A panic in Chroma's Rust is not an Exception.
-                    log.warning("Rebuilding the vector cache (%s)", type(error).__name__)
-                    self._discard()
-                    self._failures += 1
-                    if self._failures >= _REBUILDS:
-                        self._owner.release(force=True)
-            return None
-
-    def _connect(self) -> None:
-        if self._client is not None:
-            return
-        import chromadb
-        from chromadb.config import Settings
-
-        stamp = self._folder / "embedder"
-        stamped = stamp.is_file() and stamp.read_bytes() == self._stamp.encode()
-        if not stamped or self._loading.exists():
-            self._discard()
-            self._folder.mkdir()
-            stamp.write_text(self._stamp)
-        self._client = chromadb.PersistentClient(self._folder, Settings(anonymized_telemetry=False))
-
-    @property
-    def _loading(self) -> Path:
-        """Left behind if a damaged index kills the process, so that it does so only once."""
-        return self._folder / "loading"
-
-    def _collection(self, company: str) -> Any:
-        if company not in self._collections:
-            if len(self._collections) >= _OPEN_COLLECTIONS:
-                self._disconnect()
-            self._connect()
-            self._loading.touch()
-            collection = self._client.get_or_create_collection(
-                f"company-{hashlib.sha256(company.encode()).hexdigest()[:24]}",
-                configuration=_CHEAP_GRAPH,
-                embedding_function=None,
-            )
-            collection.get(limit=1, include=["embeddings"])
-            self._loading.unlink()
-            self._collections[company] = collection
-        return self._collections[company]
-
-    def _disconnect(self) -> None:
-        client, self._client = self._client, None
-        self._collections.clear()
-        if client is not None:
-            with suppress(Exception):
-                client.close()
-
-    def _discard(self) -> None:
-        self._disconnect()
-        with suppress(OSError):
-            if self._folder.is_dir():
-                shutil.rmtree(self._folder)
+                    log.warning("Rebuilding a company's vectors (%s)", type(error).__name__)
+                    self._discard(place)
             else:
-                self._folder.unlink(missing_ok=True)
+                self._failures += 1
+                if self._failures >= _FAILURES:
+                    log.warning("Keeping vectors in memory: %s cannot be written", self._folder)
+                    self._close()
+        return None
+
+    def _store(self, place: Path) -> _Store:
+        if place not in self._stores:
+            if len(self._stores) >= _OPEN_STORES:
+                self._stores.popitem(last=False)[1].close()
+            self._stores[place] = _Store(place, self._embedder)
+        self._stores.move_to_end(place)
+        return self._stores[place]
+
+    def _discard(self, place: Path) -> None:
+        if store := self._stores.pop(place, None):
+            store.close()
+        _remove(place)
+
+    def _close(self) -> None:
+        self._closed = True
+        while self._stores:
+            self._stores.popitem()[1].close()
+        self._owner.release(force=True)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)

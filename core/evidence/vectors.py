@@ -41,7 +41,7 @@ class VectorCache:
                 return None
             if len({len(vector) for vector in found.values()}) == 1:
                 return np.stack([found[key] for key in keys])
-            self._forget()  # The service has put another model behind the same name.
+            self._forget(company)  # The service has put another model behind the same name.
         return None
 
     def shelve(self, company: str, texts: Sequence[str]) -> bool:
@@ -106,11 +106,11 @@ class VectorCache:
             while len(self._memory) * vector.nbytes > MEMORY_BYTES:
                 self._memory.popitem(last=False)
 
-    def _forget(self) -> None:
+    def _forget(self, company: str) -> None:
         with self._changed:
             self._memory.clear()
         if self._shelf is not None:
-            self._shelf.clear()
+            self._shelf.discard(company)
 
 
 def _key(text: str) -> str:

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -107,8 +108,8 @@ def replace_with_a_file(folder):
     [
         scramble("*"),
         scramble("chroma.sqlite3"),
-        lambda folder: (folder / "chroma.sqlite3").write_bytes(b""),
-        lambda folder: (folder / "loading").touch(),
+        scramble("*.bin"),
+        lambda folder: next(folder.rglob("chroma.sqlite3")).write_bytes(b""),
         replace_with_a_file,
     ],
 )
@@ -124,6 +125,17 @@ def test_a_damaged_folder_is_rebuilt(open_finder, service, folder, damage):
         assert finder.degraded is None
         finder.close()
     assert service.texts == once * 2
+
+
+def test_a_folder_deleted_under_a_running_process_is_rebuilt(open_finder, service, folder):
+    finder = open_finder(folder)
+    finder.gather(REPORT, CLAIM, [])
+    shutil.rmtree(folder)
+    finder.fill(REPORT, never)
+    finder.close()
+    service.texts.clear()
+    open_finder(folder).fill(REPORT, never)
+    assert service.texts == []
 
 
 def test_a_folder_that_cannot_be_made_costs_only_the_cache(open_finder, tmp_path):
@@ -148,7 +160,7 @@ def test_only_one_finder_writes_to_a_folder(open_finder, service, folder):
 
 def test_what_leaves_memory_is_read_back_from_disk(open_finder, service, folder, monkeypatch):
     monkeypatch.setattr(vectors, "MEMORY_BYTES", 1)
-    monkeypatch.setattr(shelf, "_OPEN_COLLECTIONS", 1)
+    monkeypatch.setattr(shelf, "_OPEN_STORES", 1)
     finder = open_finder(folder)
     documents = [discussion(f"{name} makes kettles.", ticker=name) for name in ("AA", "BB")]
     for document in documents * 2:
