@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from core.evidence.finder import Finder
     from core.services.edgar import Edgar
     from core.services.model import Model
+    from core.services.yahoo import Yahoo
 
 
 class Workbench:
@@ -56,6 +57,12 @@ class Workbench:
         from core.services.edgar import open_edgar
 
         return open_edgar(self.settings)
+
+    @cached_property
+    def yahoo(self) -> "Yahoo | None":
+        from core.services.yahoo import open_yahoo
+
+        return open_yahoo(self.settings)
 
     async def open(self, filing: Filing, *, background: bool = False) -> Document:
         return await self.readers.run(lambda: self.library.open(filing), background=background)

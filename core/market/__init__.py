@@ -1,0 +1,1 @@
+"""Prices, and the odds that follow from them."""

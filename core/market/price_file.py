@@ -1,0 +1,89 @@
+"""A price file, as brokers and Yahoo export it."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from core.errors import BadInput
+from core.market.price_table import PriceRow, price_rows
+from core.market.prices import FILE, Prices, listed
+from core.market.spellings import is_date, is_missing, read_dates, read_numbers
+
+# Yahoo's history page puts these between the prices.
+_EVENT = re.compile(r"dividend|split", re.I)
+_LIKE_A_DATE = re.compile(r"\W*\d+\W+\w+\W+\d+\W*")
+
+
+def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:
+    """Blocking. Rows after `as_of` are dropped before their prices are looked at."""
+    rows, separator = price_rows(data, ticker)
+    dated = _dated([row for row in rows if not _EVENT.search(row.close)])
+    if as_of and (first := min(day for day, _ in dated)) > as_of:
+        raise BadInput(f"The prices start on {first}, after {as_of}. Choose a later date.")
+    dated = [(day, row) for day, row in dated if not as_of or day <= as_of]
+    closes = _column(dated, [row.close for _, row in dated], separator)
+    if not closes:
+        raise BadInput(f"The price file has no price of {ticker}. Check the ticker and the file.")
+    days = _trading_days(closes)
+    adjusted = _column(dated, [row.adjusted for _, row in dated], separator)
+    # Blanks before the first price are only the time before a listing.
+    blank = sorted({day for day, _ in dated if day not in closes and day > days[0]})
+    return Prices(
+        ticker=ticker,
+        source=FILE,
+        dates=tuple(days),
+        closes=tuple(closes[day] for day in days),
+        adjusted=tuple(adjusted[day] for day in days) if adjusted.keys() >= set(days) else None,
+        notes=(f"Skipped for want of a price: {listed(blank)}.",) if blank else (),
+    )
+
+
+def _dated(rows: Sequence[PriceRow]) -> list[tuple[date, PriceRow]]:
+    """Without footers and totals. A row among the prices must have a date."""
+    days = read_dates([row.date for row in rows])
+    dated = [(day, row) for day, row in zip(days, rows, strict=True) if day]
+    for day, row in zip(days, rows, strict=True):
+        inside = not dated or dated[0][1].line < row.line < dated[-1][1].line
+        if not day and row.close and (inside or _LIKE_A_DATE.fullmatch(row.date)):
+            fault = "has day and month in another order than the other rows"
+            raise BadInput(
+                f"Line {row.line} of the price file: “{row.date[:40]}” "
+                f"{fault if is_date(row.date) else 'is not a date'}. Write it like 2024-01-31."
+            )
+    if not dated:
+        raise BadInput("The price file has a header but no prices. Export it again.")
+    return dated
+
+
+def _column(
+    dated: Sequence[tuple[date, PriceRow]], cells: Sequence[str], separator: str
+) -> dict[date, float]:
+    prices: dict[date, float] = {}
+    numbers = read_numbers(cells, comma_separated=separator == ",")
+    for (day, row), cell, price in zip(dated, cells, numbers, strict=True):
+        where = f"Line {row.line} of the price file"
+        if row.overlong:
+            raise BadInput(
+                f"{where} has more cells than the header. If its numbers contain "
+                f"“{separator}”, put them in quotes."
+            )
+        # Some exports write 0 for a day without trades.
+        if is_missing(cell) or price == 0:
+            continue
+        if price is None or not 1e-12 < price < 1e12:
+            raise BadInput(f"{where}: “{cell[:40]}” is not a price. Correct it, or delete the row.")
+        if prices.setdefault(day, price) != price:
+            raise BadInput(
+                f"{where} gives a second price for {day}: {price:g} after {prices[day]:g}. "
+                "Keep one close a day."
+            )
+    return prices
+
+
+def _trading_days(closes: dict[date, float]) -> list[date]:
+    """Without weekends that only repeat Friday, which would water the volatility down."""
+    days = sorted(closes)
+    weekends = [place for place, day in enumerate(days) if place and day.weekday() > 4]
+    if all(closes[days[place]] == closes[days[place - 1]] for place in weekends):
+        return [day for place, day in enumerate(days) if not place or day.weekday() < 5]
+    return days

@@ -1,0 +1,148 @@
+"""Daily prices, and the returns in them that can be trusted."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import pairwise
+from statistics import median
+
+from core.errors import BadInput
+from core.record import Record
+from core.services.yahoo_records import PriceHistory
+
+YAHOO, FILE = "Yahoo Finance", "the price file"
+# Ten years: older days say little of the company that it is now.
+WINDOW = 2520
+FEWEST_RETURNS = 60
+_SHORT = 250
+# Markets close for holidays, but hardly ever for more than a week.
+_LONGEST_BREAK = 7
+# A fall by half is sometimes real, so it must be close to count. Larger ones hardly ever are.
+_SPLITS = {2: 0.035, 3: 0.08} | dict.fromkeys((4, 5), 0.12)
+_ALWAYS_A_SPLIT = 5.5
+_SUSPECT = 1.4
+
+
+class Prices(Record):
+    ticker: str
+    source: str
+    currency: str | None = None
+    """As quoted: `GBp` is pence. A file does not say."""
+    dates: tuple[date, ...]
+    """Oldest first, and never empty."""
+    closes: tuple[float, ...]
+    adjusted: tuple[float, ...] | None = None
+    """The closes adjusted for splits and dividends, where the source gives them."""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Returns:
+    daily: list[float]
+    """Log returns, oldest first."""
+    since: date
+    comparable_from: int
+    """The place of the first close that is on the same scale as the last."""
+    notes: list[str]
+
+
+def from_yahoo(history: PriceHistory) -> Prices:
+    return Prices(
+        ticker=history.ticker,
+        source=YAHOO,
+        currency=history.currency,
+        dates=tuple(bar.day for bar in history.bars),
+        closes=tuple(bar.close for bar in history.bars),
+        adjusted=tuple(bar.adjusted for bar in history.bars),
+    )
+
+
+def returns_of(prices: Prices) -> Returns:
+    first = max(0, len(prices.dates) - WINDOW - 1)
+    dates, values = prices.dates[first:], (prices.adjusted or prices.closes)[first:]
+    breaks = [(later - earlier).days for earlier, later in pairwise(dates)]
+    _must_be_daily(prices, breaks)
+    daily, gaps, splits, suspects = [], [], [], []
+    for day, days, (before, after) in zip(dates[1:], breaks, pairwise(values), strict=True):
+        move = f"{day} ({after / before - 1:+.0%})".replace("(-", "(−")
+        size = max(after / before, before / after)
+        if days > _LONGEST_BREAK:
+            gaps.append(f"{days} days to {day}")
+        elif prices.source != YAHOO and not _was_adjusted(prices) and _is_split(size):
+            splits.append(move)
+        else:
+            daily.append(math.log(after / before))
+            if size > _SUSPECT:
+                suspects.append(move)
+    _must_be_enough(prices, daily)
+    notes = [
+        note.format(listed(cases))
+        for cases, note in (
+            (gaps, "The prices have gaps: {}. Moves across a gap are left out."),
+            (
+                splits,
+                "Left out as a split that was not adjusted for: the move on {}. "
+                "If it was real, these odds understate the risk.",
+            ),
+            (
+                suspects,
+                "Kept as real: the move on {}. If it was a split or an error, use adjusted prices.",
+            ),
+        )
+        if cases
+    ]
+    if len(daily) < _SHORT:
+        notes.append(
+            f"Only {len(daily)} days of history: rare large moves are probably missing from it."
+        )
+    return Returns(daily, dates[0], _comparable_from(prices), notes)
+
+
+def listed(cases: Iterable[object], most: int = 3) -> str:
+    texts = [str(case) for case in cases]
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + more
+
+
+def _was_adjusted(prices: Prices) -> bool:
+    return prices.adjusted is not None and prices.adjusted != prices.closes
+
+
+def _is_split(size: float) -> bool:
+    near = any(abs(math.log(size / ratio)) < room for ratio, room in _SPLITS.items())
+    return near or size > _ALWAYS_A_SPLIT
+
+
+def _comparable_from(prices: Prices) -> int:
+    closes = prices.closes
+    for place in range(len(closes) - 1, 0, -1) if prices.source != YAHOO else ():
+        ratio = closes[place] / closes[place - 1]
+        if _is_split(max(ratio, 1 / ratio)):
+            return place
+    return 0
+
+
+def _must_be_daily(prices: Prices, breaks: Sequence[int]) -> None:
+    # The latest stretch counts apart, since some exports thin out with age and some do the reverse.
+    for stretch in (breaks, breaks[-FEWEST_RETURNS:]):
+        if len(stretch) > 2 and (usual := median(stretch)) > 3:
+            kind = "weekly" if 5 <= usual <= 9 else "monthly" if 26 <= usual <= 35 else "not daily"
+            raise BadInput(
+                f"The prices of {prices.ticker} are {kind}: about {usual:.0f} days apart. "
+                "The odds need daily closes. Export them again, by day."
+            )
+
+
+def _must_be_enough(prices: Prices, daily: Sequence[float]) -> None:
+    if len(daily) < FEWEST_RETURNS:
+        raise BadInput(
+            f"Too little history: {prices.source} has {len(daily)} daily moves of {prices.ticker} "
+            f"up to {prices.dates[-1]}, and the odds need at least {FEWEST_RETURNS}. "
+            "Give a longer history, or a later date."
+        )
+    if max(daily) - min(daily) < 1e-9:
+        raise BadInput(
+            f"The price of {prices.ticker} never varies in {prices.source}, so there is no "
+            "volatility to project. Check that it has the closing prices."
+        )

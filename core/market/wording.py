@@ -1,0 +1,95 @@
+"""A forecast in words, the same in Slack, the terminal and a memo. None of it is advice."""
+
+from core.market.assumptions import TRADING_YEAR, Level
+from core.market.forecast import Forecast, Race, Touch
+
+CAVEAT = "Odds from past volatility and your assumptions, on daily closes. Not a recommendation."
+_HORIZONS = {21: "a month", 63: "a quarter", 126: "six months", TRADING_YEAR: "a year"}
+
+
+def price(value: float) -> str:
+    return f"{value:,.2f}" if value >= 1 else f"{value:#.3g}"
+
+
+def chance(probability: float) -> str:
+    """Never 0% or 100%: a simulation cannot show that something is impossible."""
+    if probability < 0.01:
+        return "under 1%"
+    return "over 99%" if probability > 0.99 else f"{probability:.0%}"
+
+
+def change(value: float, start: float) -> str:
+    percent = round(100 * (value / start - 1))
+    return _signed(percent) if percent else "0%"
+
+
+def trading_days(days: int) -> str:
+    return f"{days:,} trading day{'' if days == 1 else 's'}"
+
+
+def horizon(days: int) -> str:
+    return _HORIZONS.get(days) or trading_days(days)
+
+
+def level(one: Level) -> str:
+    return f"{one.name} {price(one.price)}" if one.name else price(one.price)
+
+
+def title(forecast: Forecast) -> str:
+    days = horizon(forecast.assumptions.days)
+    last = " ".join(filter(None, (price(forecast.last_price), forecast.currency)))
+    return f"{forecast.ticker}: {days} on from {last} ({forecast.as_of})"
+
+
+def band(forecast: Forecast) -> str:
+    low, _, middle, _, high = map(price, forecast.quantiles.values())
+    return (
+        f"Nine paths in ten end between {low} and {high}, with the median at {middle}. "
+        f"The chance of ending lower than the last price is {chance(forecast.below_last)}."
+    )
+
+
+def touch(one: Touch, forecast: Forecast) -> str:
+    if one.price == forecast.last_price:
+        return f"The price is at {level(one)} now."
+    way = "rising" if one.price > forecast.last_price else "falling"
+    odds = f"{chance(one.probability).capitalize()} chance of {way} to {level(one)}"
+    if one.median_days is None or one.probability < 0.01:
+        return f"{odds}."
+    return f"{odds}; if it does, in a median of {trading_days(one.median_days)}."
+
+
+def race(one: Race) -> str:
+    return (
+        f"{level(one.upper).capitalize()} first: {chance(one.upper_first)}; "
+        f"{level(one.lower)} first: {chance(one.lower_first)}; neither: {chance(one.neither)}."
+    )
+
+
+def entry(forecast: Forecast) -> str | None:
+    asked = forecast.assumptions
+    if forecast.entry_price is None:
+        return None
+    return (
+        f"Your required return of {asked.required_return:g}% a year is met in {asked.odds:g}% of "
+        f"paths from an entry price of {price(forecast.entry_price)} "
+        f"({change(forecast.entry_price, forecast.last_price)} from the last), dividends aside."
+    )
+
+
+def assumed(forecast: Forecast) -> str:
+    asked = forecast.assumptions
+    shock = f"a shock of {_signed(asked.shock)} on the first day" if asked.shock else "no shock"
+    return f"Assumed: a drift of {_signed(asked.drift)} a year, and {shock}."
+
+
+def basis(forecast: Forecast) -> str:
+    return (
+        f"Volatility is {forecast.volatility:.0f}% a year now and {forecast.usual_volatility:.0f}% "
+        f"usually, from {forecast.source} since {forecast.history_from}. "
+        f"{forecast.paths:,} paths, seed {forecast.assumptions.seed}."
+    )
+
+
+def _signed(percent: float) -> str:
+    return f"{percent:+,g}%".replace("-", "−") if percent else "0%"
