@@ -7,7 +7,7 @@ from decimal import Decimal
 from core.figures import tree
 from core.figures.measures import MEASURES
 from core.figures.named_periods import PERIOD, read_period
-from core.figures.words import QUALIFIERS, words
+from core.figures.words import words
 from core.verdicts.numbers import Kind, Number, numbers_in
 
 _QUANTITY = re.compile(
@@ -41,6 +41,7 @@ _BANDS = {
 }
 _DECADE = re.compile(r"\b(?:(low|mid|high) )?([1-9]0)'?s\b")
 _PART_OF_DECADE = {"": (0, 10), "low": (0, 4), "mid": (4, 7), "high": (7, 10)}
+_QUALIFIERS = frozenset(words("adjusted organic underlying constant neutral excluding forma"))
 _COUNTS = frozenset(words("units shipments deliveries volume subscribers members users headcount"))
 _POSSESSIVE = re.compile(r"\b([A-Z][\w&]*)['’]s\b")
 _PERIOD = re.compile(rf"(?<![\w$.]){PERIOD}", re.IGNORECASE)
@@ -124,7 +125,7 @@ def _same_periods(formula: tree.Node, sentence: str) -> bool:
 def _same_subject(formula: tree.Node, sentence: str, company: str) -> bool:
     """Organic is not reported, units are not revenue, and a rival is not this company."""
     said, written = set(words(sentence)), set(words(tree.write(formula)))
-    if said & QUALIFIERS and not written & QUALIFIERS:
+    if said & _QUALIFIERS and not written & _QUALIFIERS:
         return False
     in_money = all(
         item.measure is not None and MEASURES[item.measure].kind == "money"

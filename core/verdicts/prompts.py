@@ -119,48 +119,48 @@ for a falsifier, give a direction ("Subscription revenue declines y/y").
 def reading_prompt(
     claim: Claim, measured: Verdict, document: Document, beliefs: Sequence[str]
 ) -> str:
-    return _join(
+    return joined(
         _filing(measured.pack, document),
-        _list("beliefs", beliefs),
-        _list("computed", map(_check, measured.checks)),
+        listed("beliefs", beliefs),
+        listed("computed", map(_check, measured.checks)),
         _claim(claim),
     )
 
 
 def second_look_prompt(falsifier: str, pack: Sequence[Citation], document: Document) -> str:
     """Without the first reading, the claim or the team's beliefs, so that nothing leads it."""
-    return _join(_filing(pack, document), _tag("condition", falsifier))
+    return joined(_filing(pack, document), tag("condition", falsifier))
 
 
 def rerank_prompt(claim: Claim, pack: Sequence[Citation]) -> str:
-    return _join(_filing(pack), _claim(claim))
+    return joined(_filing(pack), _claim(claim))
 
 
 def answer_prompt(
     question: str, passages: Sequence[Citation], figures: Iterable[Figure], beliefs: Sequence[str]
 ) -> str:
-    return _join(
+    return joined(
         _filing(passages),
-        _list("beliefs", beliefs),
-        _list("computed", (f"{f.formula}, {f.period}: {f.shown} ({f.working})" for f in figures)),
-        _tag("question", question),
+        listed("beliefs", beliefs),
+        listed("computed", (f"{f.formula}, {f.period}: {f.shown} ({f.working})" for f in figures)),
+        tag("question", question),
     )
 
 
 def formula_prompt(claim: Claim, line_items: Iterable[str], document: Document) -> str:
-    items = _list("line_items", line_items)
-    return _join(f"<filing>\n{_escape(describe(document))}\n{items}\n</filing>", _claim(claim))
+    items = listed("line_items", line_items)
+    return joined(f"<filing>\n{_escape(describe(document))}\n{items}\n</filing>", _claim(claim))
 
 
 def comparison_prompt(claim: Claim, pairs: Iterable[tuple[str, str]], document: Document) -> str:
-    shown = (f"{_tag('sentence', said)}\n{_tag('condition', read)}" for said, read in pairs)
-    return _join(_filing((), document), _tag("claim", claim.text), *shown)
+    shown = (f"{tag('sentence', said)}\n{tag('condition', read)}" for said, read in pairs)
+    return joined(_filing((), document), tag("claim", claim.text), *shown)
 
 
 def pitch_prompt(pitch: str, line_items: Iterable[str]) -> str:
-    items = _list("line_items", line_items)
+    items = listed("line_items", line_items)
     hint = "The company reports these lines. Use their names where they fit."
-    return _join(items and f"{hint}\n{items}", _tag("pitch", pitch))
+    return joined(items and f"{hint}\n{items}", tag("pitch", pitch))
 
 
 def describe(document: Document) -> str:
@@ -181,7 +181,7 @@ def _claim(claim: Claim) -> str:
         f'<falsifier number="{number}">{_escape(falsifier.text)}</falsifier>'
         for number, falsifier in enumerate(claim.falsifiers, 1)
     ]
-    return "\n".join([_tag("claim", claim.text), *(falsifiers or ["It has no falsifiers."])])
+    return "\n".join([tag("claim", claim.text), *(falsifiers or ["It has no falsifiers."])])
 
 
 def _check(check: Check) -> str:
@@ -200,14 +200,14 @@ def _filing(passages: Sequence[Citation], document: Document | None = None) -> s
 
 def _passage(key: int, passage: Citation) -> str:
     place = " · ".join(filter(None, (passage.form, passage.section)))
-    lines = [_tag("from", place)]
+    lines = [tag("from", place)]
     if passage.context:
-        lines.append(_tag("context", passage.context))
+        lines.append(tag("context", passage.context))
     lines.append(_escape(passage.quote))
     if passage.was is not None:
-        lines.append(_tag("since_last_filing", f"Reworded: {_changes(passage.was, passage.quote)}"))
+        lines.append(tag("since_last_filing", f"Reworded: {_changes(passage.was, passage.quote)}"))
     elif passage.new is not None:
-        lines.append(_tag("since_last_filing", "New" if passage.new else "Unchanged"))
+        lines.append(tag("since_last_filing", "New" if passage.new else "Unchanged"))
     return "\n".join([f'<passage key="{key}">', *lines, "</passage>"])
 
 
@@ -223,12 +223,12 @@ def _changes(was: str, now: str) -> str:
     return " ".join(shown)
 
 
-def _list(name: str, items: Iterable[str]) -> str:
+def listed(name: str, items: Iterable[str]) -> str:
     lines = [f"- {_escape(item)}" for item in items]
     return "\n".join([f"<{name}>", *lines, f"</{name}>"]) if lines else ""
 
 
-def _tag(name: str, text: str) -> str:
+def tag(name: str, text: str) -> str:
     return f"<{name}>{_escape(text)}</{name}>"
 
 
@@ -236,5 +236,5 @@ def _escape(text: str) -> str:
     return text.replace("<", "&lt;")
 
 
-def _join(*parts: str) -> str:
+def joined(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))

@@ -81,6 +81,10 @@ def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document
         return measured.but(untested=untested)
     if not cited and status is not Status.UNKNOWN:
         raise Tripped(Gate.NO_CITATION)
+    for check in measured.checks:
+        opposite = Status.WEAKENED if check.holds else Status.SUPPORTED
+        if check.falsifier is None and status is opposite:
+            raise Tripped(Gate.OVERRULES_ARITHMETIC)
     explanation = checked_prose(
         reading.explanation,
         (*cited, *measured.citations),

@@ -234,6 +234,12 @@ async def test_arithmetic_stands_with_a_warning_when_the_reading_does_not(judge,
     assert "arithmetic alone" in verdict.warnings[0]
 
 
+async def test_a_claim_found_not_to_hold_is_never_supported_though_a_falsifier_is_open(judge):
+    failing = OPEN.but(checks=(COUNTED.checks[0].but(holds=False),))
+    assert (await judge(reading("supported", [4]), failing)).gate == Gate.OVERRULES_ARITHMETIC
+    assert (await judge(reading("weakened", [4]), failing)).status is Status.WEAKENED
+
+
 async def test_a_falsifier_found_unmet_stays_unmet_though_the_claim_is_open(judge):
     verdict = await judge(FINED | {"falsifier": 1}, OPEN.but(checks=COUNTED.checks[1:]))
     assert (verdict.status, verdict.gate) == (Status.UNKNOWN, Gate.OVERRULES_ARITHMETIC)
