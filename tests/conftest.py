@@ -1,10 +1,15 @@
+import json
+import logging
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from bot.terminal.main import run
+from core.desk.desk import open_desk
 from core.settings import Settings
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -37,3 +42,33 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the real data in ../shared/data")
     return SHARED
+
+
+@pytest.fixture
+async def desk():
+    async with open_desk(Settings()) as opened:
+        yield opened
+
+
+@dataclass
+class Printed:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def thesis(capsys):
+    """Runs the `thesis` command in this process."""
+
+    def command(*arguments):
+        status = run([str(one) for one in arguments])
+        return Printed(status, *capsys.readouterr())
+
+    handlers = logging.root.handlers[:]
+    yield command
+    logging.root.handlers = handlers

@@ -42,7 +42,8 @@ def add(
     if as_json:
         read_as = {one.claim.id: [one.read_as, *one.falsifiers] for one in readings}
         extra = {"changed": saved.changed, "warnings": saved.warnings, "read_as": read_as}
-        return emit(shapes.version(saved.holding.head) | extra)
+        emit(shapes.version(saved.holding.head) | extra)
+        return
     name, number = saved.holding.id, saved.holding.head.number
     say(
         f"{name} is {'saved as' if saved.changed else 'unchanged, at'} version {number}.", bold=True
@@ -67,9 +68,11 @@ def list_(
     holdings = at_desk(lambda desk, actor: desk.theses.visible(actor, archived=archived))
     rows = [shapes.holding(one) for one in sorted(holdings, key=lambda h: h.head.worst.rank)]
     if as_json:
-        return emit(rows)
+        emit(rows)
+        return
     if not rows:
-        return say("There is no thesis yet. Add one with `thesis add FILE`, or try `thesis demo`.")
+        say("There is no thesis yet. Add one with `thesis add FILE`, or try `thesis demo`.")
+        return
     table(
         ["ID", "TICKER", "VERSION", "CLAIMS", "", "TITLE"],
         [
@@ -97,7 +100,8 @@ def show(
 
     shown = at_desk(lambda desk, actor: desk.theses.version(actor, thesis, version))
     if as_json:
-        return emit(shapes.version(shown))
+        emit(shapes.version(shown))
+        return
     own = shown.thesis
     say(f"{own.id} · {own.ticker} · {own.title} · version {shown.number}", bold=True)
     if own.levels:
@@ -122,7 +126,8 @@ def history(thesis: ThesisId, as_json: AsJson = False) -> None:
 
     revisions = at_desk(lambda desk, actor: desk.theses.revisions(actor, thesis))
     if as_json:
-        return emit([shapes.revision(one) for one in revisions])
+        emit([shapes.revision(one) for one in revisions])
+        return
     for one in revisions:
         version = one.version
         how = f"review of run {version.run}" if version.run else f"written by {version.author}"
@@ -153,9 +158,16 @@ def export(
 
     if log:
         text = at_desk(lambda desk, actor: desk.history.decision_log(actor, thesis))
-        return emit({"csv": text}) if as_json else typer.echo(text.encode(), nl=False)
+        if as_json:
+            emit({"csv": text})
+        else:
+            typer.echo(text.encode(), nl=False)
+        return
     own = at_desk(lambda desk, actor: desk.theses.find(actor, thesis)).thesis
-    return emit(as_data(own)) if as_json else typer.echo(write_thesis(own).encode(), nl=False)
+    if as_json:
+        emit(as_data(own))
+    else:
+        typer.echo(write_thesis(own).encode(), nl=False)
 
 
 @app.command()
@@ -175,4 +187,7 @@ def restore(thesis: ThesisId, as_json: AsJson = False) -> None:
 def report(holding: "Holding", as_json: bool, news: str) -> None:
     from bot import shapes
 
-    return emit(shapes.holding(holding)) if as_json else say(f"{holding.id} {news}.")
+    if as_json:
+        emit(shapes.holding(holding))
+    else:
+        say(f"{holding.id} {news}.")

@@ -95,7 +95,8 @@ def review(
     if not (choices or rest or reasons):
         waiting = at_desk(lambda desk, actor: desk.runs.get(actor, run))
         if as_json or not (interactive() and waiting.pending):
-            return print_run(waiting, as_json)
+            print_run(waiting, as_json)
+            return
         choices = ask_for_choices(waiting)
 
     async def work(desk: "Desk", actor: "Actor") -> "Run":
@@ -124,12 +125,15 @@ def runs(
     from bot import shapes
 
     if run is not None:
-        return print_run(at_desk(lambda desk, actor: desk.runs.get(actor, run)), as_json)
+        print_run(at_desk(lambda desk, actor: desk.runs.get(actor, run)), as_json)
+        return
     briefs = at_desk(lambda desk, actor: desk.runs.briefs(actor))
     if as_json:
-        return emit([shapes.brief(one) for one in briefs])
+        emit([shapes.brief(one) for one in briefs])
+        return
     if not briefs:
-        return say("There is no run yet. Start one with `thesis check THESIS FILING`.")
+        say("There is no run yet. Start one with `thesis check THESIS FILING`.")
+        return
     table(
         ["RUN", "STARTED (UTC)", "THESIS", "OF", "STATE", "OPEN CARDS"],
         [
@@ -185,7 +189,8 @@ def poll(as_json: AsJson = False) -> None:
 
     found = at_desk(work)
     if as_json:
-        return emit([shapes.run(one) for one in found])
+        emit([shapes.run(one) for one in found])
+        return
     for one in found:
         print_run(one, as_json)
         say()

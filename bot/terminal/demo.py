@@ -8,6 +8,7 @@ import typer
 
 from bot.terminal.output import interactive, say
 from bot.terminal.session import at_desk, filing_source, thesis_file
+from core.errors import OutsideFailure
 
 if TYPE_CHECKING:
     from core.desk.desk import Desk
@@ -49,12 +50,15 @@ def _demonstrate(settings: "Settings", yes: bool) -> None:
         return await desk.driver.settle(started.run.id)
 
     run = at_desk(check, settings)
+    if run.error:
+        raise OutsideFailure(run.error)
     asking = interactive() and not yes
     choices = ask_for_choices(run) if asking else []
     if not asking:
         cards.show_findings(run)
     if not (asking or yes):
-        return say("\nThere is no terminal to ask on. `thesis demo --yes` approves the verdicts.")
+        say("\nThere is no terminal to ask on. `thesis demo --yes` approves the verdicts.")
+        return
 
     async def review(desk: "Desk", actor: "Actor") -> "Run":
         await desk.reviews.decide(actor, run.id, choices, Rest.APPROVE if yes else Rest.REJECT)

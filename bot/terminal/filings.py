@@ -41,9 +41,11 @@ def filings(
 
     held = at_desk(work)
     if as_json:
-        return emit([shapes.filing(one) for one in held])
+        emit([shapes.filing(one) for one in held])
+        return
     if not held:
-        return say("No filing is held. Store one with `thesis filings --add FILING`.")
+        say("No filing is held. Store one with `thesis filings --add FILING`.")
+        return
     table(
         ["TICKER", "FORM", "PERIOD END", "COMPANY", "FILE"],
         [[one.ticker, one.form, one.period_end, one.company, one.name] for one in held],
@@ -63,9 +65,11 @@ def read(
     arrival = at_desk(lambda desk, _: desk.filings.read(source))
     document = arrival.document
     if as_json:
-        return emit(shapes.document(document))
+        emit(shapes.document(document))
+        return
     if text:
-        return say(document.text)
+        say(document.text)
+        return
     whose = [document.company or "Company not stated", document.ticker, arrival.filing.title]
     say(" · ".join(filter(None, whose)), bold=True)
     origins = Counter(fact.origin for fact in document.facts)
@@ -92,7 +96,8 @@ def search(
     if degraded:
         warn(degraded)
     if as_json:
-        return emit([{"query": q, "passages": [*map(shapes.passage, ps)]} for q, ps in found])
+        emit([{"query": q, "passages": [*map(shapes.passage, ps)]} for q, ps in found])
+        return
     for query, passages in found:
         say(query, bold=True)
         for passage in passages:

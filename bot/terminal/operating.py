@@ -33,6 +33,7 @@ def backup(
     folder = folder.expanduser().absolute()
     files = at_desk(lambda desk, _: asyncio.to_thread(back_up, desk.store, folder))
     if as_json:
-        return emit({"folder": str(folder), "files": files})
+        emit({"folder": str(folder), "files": files})
+        return
     say(f"Copied the records and {count(files, 'file')} to {folder}.")
     say("To restore, point THESIS_HOME at that folder or at a copy of it.")

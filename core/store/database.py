@@ -80,7 +80,7 @@ class Database:
         return self._committed
 
     async def changes(self) -> AsyncIterator[None]:
-        """Yields at once, after this process's commits, and often enough to see other processes'."""
+        """Yields at once, after each of our commits, and often enough to see other processes'."""
         while True:
             committed = self.next_commit()
             yield

@@ -34,6 +34,10 @@ MAX_ATTEMPTS = 10
 """A run that the process died under this many times in a row is taken to be the cause."""
 SWEEP_SECONDS = 3
 _POLL_SECONDS = 0.1
+_FAULT = (
+    "Thesis hit a fault of its own. The server's log shows where, and so does the terminal's "
+    "with THESIS_LOG_LEVEL=DEBUG."
+)
 
 
 def _workflow(kind: RunKind) -> "Callable[[Workbench], Graph]":
@@ -178,7 +182,7 @@ class Driver:
             await self._fail(run_id, str(error))
         except Exception:
             log.exception("a step failed")
-            await self._fail(run_id, f"Thesis hit a fault of its own. Its log names run {run_id}.")
+            await self._fail(run_id, _FAULT)
 
     async def _fail(self, run_id: str, error: str) -> None:
         with suppress(RunEnded):

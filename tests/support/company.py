@@ -93,10 +93,11 @@ def report(
     gross = [r - c for r, c in zip(revenue, cost, strict=True)]
     expenses = [round(r * 0.3) for r in revenue]
     operating = [g - e for g, e in zip(gross, expenses, strict=True)]
+    period_end = cover("DocumentPeriodEndDate", f"{ended}, {year}")
     body = [
         "<p>A made-up filing. This company is fictional, and so is every figure here.</p>",
         heading(f"FORM {cover('DocumentType', '10-Q')}"),
-        f"<p>For the quarterly period ended {cover('DocumentPeriodEndDate', f'{ended}, {year}')}</p>",
+        f"<p>For the quarterly period ended {period_end}</p>",
         heading(cover("EntityRegistrantName", company)),
         f"<p>Trading symbol: {cover('TradingSymbol', ticker)}</p>",
         heading("PART I – FINANCIAL INFORMATION"),
