@@ -11,6 +11,7 @@ from core.filings.furniture import is_contents, mark_furniture
 from core.filings.layout import Cell, Exhibit, Grid, Layout, Paragraph
 from core.filings.outline import Outline, Place
 from core.filings.scales import Scale, read_scale, without_scale
+from core.filings.speakers import mark_speakers
 from core.filings.tables import Line, describe_columns, read_table
 from core.filings.when import read_when
 
@@ -56,6 +57,7 @@ class Body:
         self._starts: list[tuple[Place, int]] = []
         self._lead: list[Paragraph] = []
         self._standing: Scale | None = None
+        mark_speakers(layout.blocks)
         blocks = [part for block in layout.blocks for part in _interpret(block)]
         mark_furniture(blocks)
         self._outline = _new_outline(blocks)
@@ -214,6 +216,9 @@ def _new_outline(blocks: list[_Block]) -> Outline:
 
 def _interpret(block: Paragraph | Grid | Exhibit) -> Iterator[_Block]:
     """A grid is a table of figures, a table of contents, or only a way to arrange words."""
+    if isinstance(block, Paragraph) and not block.tags and (pair := titles.split_run_in(block.text)):
+        yield from (Paragraph(text, block.page, size=block.size) for text in pair)
+        return
     if not isinstance(block, Grid):
         yield block
         return

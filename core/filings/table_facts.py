@@ -88,6 +88,7 @@ class _TableFacts:
         self._decimals = Counter(a.decimals for a in plain).most_common(1)[0][0] if plain else 0
         self._scale = table.scale or self._implied(anchors.scale(a.number for a in plain), usual)
         self._dollar = dollar
+        self._headed = any(entry.heads for line in table.lines for entry in line.entries)
         about = " ".join([*table.lead[:1], *{line.corner for line in table.lines}])
         self._about = measures(about)
         self._all_percent = not table.has_money and bool(
@@ -132,7 +133,7 @@ class _TableFacts:
                 continue
             column = self._periods.columns[entry.column]
             measured = self._measure(line, entry, amount, column)
-            if entry.cell.tags or not measured:
+            if entry.cell.tags or not measured or (self._headed and not entry.heads):
                 continue
             period = self._periods.of(line, entry)
             if not period or (self._latest and period.end > self._latest):

@@ -10,6 +10,13 @@ _ITEM = re.compile(
     r"(?:\.? (?:and|&) \d{1,2}[A-C]?)?(?P<stop>[ .:—–|-]*)(?P<title>.*)",
     re.I,
 )
+_RUN_IN = re.compile(
+    r"(?i:item \d{1,2}[A-C]?[.:] ?[–—-]? ?(?:business|risk factors|properties|legal proceedings|"
+    r"cybersecurity|management.s discussion and analysis of financial condition and results of "
+    r"operations|quantitative and qualitative disclosures? about market risks?|controls and "
+    r"procedures|financial statements(?: and supplementary data)?|other information|"
+    r"executive compensation|[^.]{5,130}(?=\.))\.?) (?=[A-Z“\"].{60})"
+)
 _PART = re.compile(r"part (IV|I{1,3})\b[ .:—–-]*(?:(?:financial|other) information.{0,20})?$", re.I)
 _NOTE = re.compile(r"note ?(\d{1,2}(?!\d)|(?<= )[A-Z]\b)[ .:)—–-]*(.*)", re.I)
 _NUMBERED = re.compile(r"\(?(\d{1,2})(?:[.)]+| [-–—]|(?= [A-Z]{2})) ?([A-Z].*)")
@@ -89,6 +96,12 @@ def read_item(text: str) -> tuple[str, str, str] | None:
         return None
     number = re.sub(r"\.(?=\D)", "", match["number"].upper())
     return number, title.rstrip(".: "), (match["part"] or "").upper()
+
+
+def split_run_in(text: str) -> tuple[str, str] | None:
+    """An Item's heading and its first paragraph, where the two are run together."""
+    match = _RUN_IN.match(text) if text[:4].lower() == "item" else None
+    return (match[0].strip(), text[match.end() :]) if match else None
 
 
 def read_part(text: str) -> str | None:

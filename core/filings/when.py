@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from core.filings.amounts import number_in_words
@@ -55,6 +56,9 @@ _LOOSE = re.compile(
     r"|\0|\(?\b(?:un)?audited\b\)?|\b(?:periods? )?end(?:ed|ing)\b(?! [a-z])",
     re.I,
 )
+_CHANGE_HEADING = re.compile(r"(?:[%$] ?)?\b(?:Change|Chg|YoY)\b", re.I)
+_BETWEEN = re.compile(rf"(?:[\s,]|{_CHANGE_HEADING.pattern})*", re.I)
+_LENGTHS = ("span", "annual", "quarter", "to_date")
 
 
 class Day(NamedTuple):
@@ -165,6 +169,22 @@ def read_when(text: str) -> When:
         instant="instant" in flags or "year_end" in flags,
         rest=_tidy(rest),
     )
+
+
+def split_periods(line: str) -> list[str]:
+    """A line of headings with only spaces between them, cut where each period begins."""
+    tokens = list(_TOKEN.finditer(line)) if len(line) < 250 else []
+    if not tokens or not re.fullmatch(_BETWEEN, _TOKEN.sub("", line[tokens[0].start() :])):
+        return []
+    starts = [
+        token.start()
+        for token in tokens
+        if (token.lastgroup in _LENGTHS) == (tokens[0].lastgroup in _LENGTHS)
+    ]
+    starts += [word.start() for word in _CHANGE_HEADING.finditer(line, starts[0])]
+    cuts = [0, *sorted(starts), len(line)]
+    cells = [text for start, end in pairwise(cuts) if (text := line[start:end].strip())]
+    return cells if len(starts) > 1 else []
 
 
 def _tidy(text: str) -> str:

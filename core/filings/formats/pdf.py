@@ -1,0 +1,201 @@
+"""PDF, by the text and the position of its words."""
+
+import ctypes
+import math
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from core.errors import BadInput
+from core.filings.document import MAX_PAGES
+from core.filings.formats.typeset import TypeLine, Word, gather
+from core.filings.layout import Block, Layout
+from core.filings.text import squash
+
+# PDFium may be used by one thread at a time.
+_LOCK = threading.Lock()
+_LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
+_WORD = re.compile(r"\S+")
+_BOLD = re.compile(rb"(?i)bold|black|heavy|demi|[-,]bd")
+_ITALIC = re.compile(rb"(?i)italic|oblique|-it\b")
+_CELL_GAP = 0.6
+# A page with fewer characters than this is a picture, perhaps with a stamp on it.
+_SPARSE = 40
+_AGAIN = "Download it again, or upload the HTML filing from EDGAR."
+
+
+def read_pdf(data: bytes) -> Layout:
+    if b"%%EOF" not in data[-4096:] and b"%%EOF" not in data.rstrip(b"\0 \r\n")[-4096:]:
+        raise BadInput(f"is a PDF that was cut short. {_AGAIN}")
+    try:
+        with _LOCK, closing(pdfium.PdfDocument(data)) as document:
+            return Layout(_read_pages(document), paged=True)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise BadInput(
+                "is a PDF that needs a password to open. Save a copy without one and upload that."
+            ) from None
+        raise BadInput(f"is a damaged PDF. {_AGAIN}") from None
+
+
+def _read_pages(document: Any) -> list[Block]:
+    if len(document) > MAX_PAGES:
+        raise BadInput(
+            f"has {len(document):,} pages, and the limit is {MAX_PAGES:,}. "
+            "Upload the report without its exhibits."
+        )
+    blocks: list[Block] = []
+    with_text = letters = characters = 0
+    for number in range(1, len(document) + 1):
+        with closing(document[number - 1]) as page, closing(page.get_textpage()) as text_page:
+            reader = _PageReader(text_page)
+            with_text += len(reader.text) >= _SPARSE
+            letters += len(re.findall(r"[A-Za-z0-9]", reader.text[:300]))
+            characters += len(reader.text[:300])
+            for column in _columns(list(reader.pieces()), page.get_width()):
+                blocks += gather(_lines(column), number, _CELL_GAP)
+    if not blocks or with_text < len(document) / 10:
+        raise BadInput(
+            "is a scanned PDF: its pages are pictures, with no text to read. "
+            "Upload the HTML filing from EDGAR, or run the PDF through OCR first."
+        )
+    if letters < characters / 4:
+        raise BadInput(
+            "is a PDF whose text cannot be read as English: its fonts may hide which letters they "
+            "draw. Upload the HTML filing from EDGAR, or run the PDF through OCR first."
+        )
+    return blocks
+
+
+class _PageReader:
+    """Asks PDFium about as few characters as it can, since each is a call through ctypes."""
+
+    def __init__(self, text_page: Any) -> None:
+        self._page = text_page.raw
+        count = max(0, text_page.count_chars())
+        self.text: str = text_page.get_text_range(errors="replace") if count else ""
+        if len(self.text) != count:
+            codes = (raw.FPDFText_GetUnicode(self._page, index) for index in range(count))
+            self.text = "".join(
+                "\ufffe" if code == 2 else chr(code) if 0 < code < 0xD800 else " " for code in codes
+            )
+        self._rect = raw.FS_RECTF()
+        self._name = ctypes.create_string_buffer(128)
+        angle = raw.FPDFText_GetCharAngle(self._page, count // 2) if count else 0
+        for match in _WORD.finditer(self.text, count // 2):
+            angle = raw.FPDFText_GetCharAngle(self._page, match.start())
+            break
+        self._turns = round(max(angle, 0) / (math.pi / 2)) % 4
+
+    def _box(self, index: int) -> tuple[float, float, float, float]:
+        """Left, right, the baseline's depth and the height, as the text is read."""
+        rect = self._rect
+        raw.FPDFText_GetLooseCharBox(self._page, index, rect)
+        if not self._turns:
+            return rect.left, rect.right, -rect.bottom, rect.top - rect.bottom
+        if self._turns == 3:
+            return rect.bottom, rect.top, rect.right, rect.right - rect.left
+        if self._turns == 1:
+            return -rect.top, -rect.bottom, -rect.left, rect.right - rect.left
+        return -rect.right, -rect.left, rect.top, rect.top - rect.bottom
+
+    def _font(self, index: int) -> tuple[bool, bool]:
+        self._name[0] = b"\0"
+        raw.FPDFText_GetFontInfo(self._page, index, self._name, 128, None)
+        name = self._name.value
+        return bool(_BOLD.search(name)), bool(_ITALIC.search(name))
+
+    def pieces(self) -> Iterator[TypeLine]:
+        """Runs of words on one baseline, in the order that they are drawn."""
+        for line in _LINE.finditer(self.text):
+            text = line[0].rstrip()
+            start, last = line.start(), line.start() + len(text) - 1
+            left, _, depth, height = self._box(start)
+            _, right, end_depth, end_height = self._box(last)
+            bold, italic = self._font(start)
+            if bold or italic:
+                still = self._font(max(start, last - 1))
+                bold, italic = bold and still[0], italic and still[1]
+            is_level = abs(depth - end_depth) < 1 and abs(height - end_height) < 1
+            if is_level and _is_prose(text, (right - left) / max(height, 1)):
+                if clean := squash(text.replace("\ufffe", "-")):
+                    yield TypeLine([Word(clean, left, right)], depth, height / 1.12, bold, italic)
+            else:
+                yield from self._by_word(start, last + 1, bold, italic)
+
+    def _by_word(self, start: int, end: int, bold: bool, italic: bool) -> Iterator[TypeLine]:
+        piece: TypeLine | None = None
+        for match in _WORD.finditer(self.text, start, end):
+            text = squash(match[0].replace("\ufffe", "-"))
+            if not text:
+                continue
+            left, right, depth, height = self._box(match.start())
+            if len(match[0]) > 1:
+                right = max(right, self._box(match.end() - 1)[1])
+            size = height / 1.12
+            if piece and abs(depth - piece.top) < 0.6 * max(size, piece.size) and left >= piece.left:
+                piece.words.append(Word(text, left, right))
+                if size > piece.size and len(piece.words) == 2:
+                    piece.top, piece.size = depth, size
+                continue
+            if piece:
+                yield piece
+            piece = TypeLine([Word(text, left, right)], depth, size, bold, italic)
+        if piece:
+            yield piece
+
+
+def _is_prose(text: str, width_in_heights: float) -> bool:
+    """Whether a line is words set close, with no room in it for columns."""
+    tail = text[-14:]
+    has_figures = sum(map(str.isdigit, tail)) > 2 or tail[-1] in "0123456789)%—"
+    return len(text) > 50 and not has_figures and 0 < width_in_heights < 0.46 * len(text)
+
+
+def _columns(pieces: list[TypeLine], width: float) -> list[list[TypeLine]]:
+    """The page whole; or, if its prose is set in two columns, in the order that they are read."""
+    middle = width / 2
+    long = [p for p in pieces if sum(len(word.text) + 1 for word in p.words) > 40]
+    left = [piece for piece in long if piece.right < middle + 10]
+    right = [p for p in long if p.left > middle - 10 and sum(map(str.isalpha, p.text)) > 30]
+    if min(len(left), len(right)) < 6:
+        return [pieces]
+    top, foot = min(p.top for p in right) - 30, max(p.top for p in right) + 5
+    sides: list[list[TypeLine]] = [[], [], [], []]
+    crossing = [p.top for p in pieces if p.left < middle - 10 and p.right > middle + 10]
+    top = max([top, *[depth + 1 for depth in crossing if depth < top + 30]])
+    for piece in pieces:
+        within = 1 + (piece.left > middle - 10)
+        sides[0 if piece.top < top else 3 if piece.top > foot else within].append(piece)
+    return [sides[0], sides[1] + sides[3], sides[2]] if not any(
+        depth > foot for depth in crossing
+    ) else sides
+
+
+def _lines(pieces: list[TypeLine]) -> list[TypeLine]:
+    """Pieces on one baseline, put together."""
+    lines: list[TypeLine] = []
+    for piece in sorted(pieces, key=lambda piece: piece.top):
+        line = lines[-1] if lines else None
+        if not line or piece.top - line.top >= 0.55 * max(piece.size, line.size):
+            lines.append(piece)
+            continue
+        if (piece.left < line.left and len(piece.words[0].text) > 1) or len(line.text) < 4:
+            line.bold, line.italic = piece.bold, piece.italic
+        if piece.size > line.size + 1:
+            line.top, line.size = piece.top, piece.size
+        line.words += piece.words
+    for line in lines:
+        # Some writers make bold type by drawing each word twice.
+        words = sorted(line.words, key=lambda word: word.left)
+        line.words = words[:1] + [
+            word
+            for before, word in zip(words, words[1:], strict=False)
+            if word.text != before.text or word.left > before.left + 1
+        ]
+    return lines
