@@ -16,6 +16,8 @@ from core.settings import Settings
 from core.store.store import Store, open_store
 
 if TYPE_CHECKING:
+    from core.desk.beliefs import TeamBeliefs
+    from core.desk.beliefs_links import Links
     from core.desk.checks import Checks
     from core.desk.drafts import Drafts
     from core.desk.filings import Filings
@@ -79,6 +81,18 @@ class Desk:
         from core.desk.watching import Watching
 
         return Watching(self.store, self.theses, self.filings, self.checks, self.settings)
+
+    @cached_property
+    def beliefs(self) -> "TeamBeliefs":
+        from core.desk.beliefs import TeamBeliefs
+
+        return TeamBeliefs(self.bench)
+
+    @cached_property
+    def links(self) -> "Links":
+        from core.desk.beliefs_links import Links
+
+        return Links(self.bench)
 
     @cached_property
     def bench(self) -> "Workbench":

@@ -10,6 +10,7 @@ class NoticeKind(StrEnum):
     REMINDER = "reminder"
     TROUBLE = "trouble"
     RECOVERED = "recovered"
+    BELIEFS = "beliefs"
 
 
 class Line(Record):

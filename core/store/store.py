@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from core.store.beliefs import BeliefStore
 from core.store.blobs import Blobs
 from core.store.database import Database, open_database
 from core.store.filings import FilingStore
@@ -23,6 +24,7 @@ class Store:
         self.theses = ThesisStore(db)
         self.runs = RunStore(db)
         self.filings = FilingStore(db)
+        self.beliefs = BeliefStore(db)
         self.notices = NoticeStore(db)
         self.blobs = Blobs(home / "files")
         """Original filings and other files that must be kept, by hash."""

@@ -1,0 +1,1 @@
+"""The team's principles and claims as a graph, and reasoning over it."""

@@ -1,0 +1,122 @@
+"""The answer to a question: the beliefs that survived it, and those that did not."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+
+from pydantic import Field
+
+from core.beliefs.graph import Link, Node
+from core.figures.figure import Figure
+from core.filings.citation import Citation
+from core.filings.filing import Filing
+from core.record import Record
+
+TOP = 8
+TOKENS = 600
+"""The most that a pathway costs a model as context."""
+
+
+class Domain(Record):
+    name: str
+    weight: float
+    """1 for the first."""
+
+
+class Reading(Record):
+    """A figure behind a belief."""
+
+    ticker: str
+    label: str
+    shown: str
+    source: str
+    """For people: the filing, or whose prices and to which day."""
+    figure: Figure | None = None
+    filing: Filing | None = None
+    citations: tuple[Citation, ...] = ()
+
+
+class Step(Record):
+    node: Node
+    activation: float
+    via: Link | None = None
+    """The link that lit it, from an earlier step. None for a seed."""
+    matched: bool = False
+    """Whether the question itself matched it."""
+    readings: tuple[Reading, ...] = ()
+
+    @property
+    def parent(self) -> str | None:
+        return self.via.other(self.node.id) if self.via else None
+
+    @property
+    def origin(self) -> str:
+        if self.via:
+            return f"{self.via.seen_from(self.node.id)} {self.parent}"
+        return "matches the question" if self.matched else "an anchor"
+
+
+class Cause(StrEnum):
+    CONTRADICTION = "contradiction"
+    FALSIFIER = "falsifier"
+    DEPENDENCY = "dependency"
+    """It depends on a claim whose falsifier was met."""
+
+
+class Cancelled(Record):
+    node: Node
+    cause: Cause
+    by: Node | None = None
+    """None for a met falsifier."""
+    unopposed: float = 0
+    """The activation that it would have had."""
+    readings: tuple[Reading, ...] = ()
+
+    @property
+    def reason(self) -> str:
+        if self.by is None:
+            return f"falsifier met: “{self.node.falsifier}”" if self.node.falsifier else _INVALID
+        if self.cause is Cause.DEPENDENCY:
+            return f"depends on {self.by.id}, which is possibly invalidated"
+        return f"contradicted by {self.by.id}"
+
+
+_INVALID = "reviewed as possibly invalidated"
+
+
+class Pathway(Record):
+    question: str
+    version: int = 0
+    """Of the belief graph."""
+    domains: tuple[Domain, ...] = ()
+    steps: tuple[Step, ...] = ()
+    """Strongest first, except that each comes after the one that lit it."""
+    cancelled: tuple[Cancelled, ...] = ()
+    tensions: tuple[Link, ...] = ()
+    """Contradictions of which both sides survived."""
+    coherence: float = 0
+    """The share of the activation that opposition left standing. An index, not a probability."""
+    settled: bool = True
+    cycles: int = 0
+    hard: bool = False
+    tokens: int = 0
+    notes: list[str] = Field(default_factory=list)
+
+    @property
+    def gist(self) -> str:
+        parts = (
+            ", ".join(domain.name for domain in self.domains).capitalize(),
+            f"Coherence index {self.coherence:.2f}",
+            "" if self.settled else "Did not settle",
+        )
+        return "  ·  ".join(filter(None, parts))
+
+    def context(self) -> list[str]:
+        """For a model's `beliefs`: views, with no figure and no verdict to pass for evidence."""
+        return [step.node.line for step in self.steps]
+
+    def outline(self, parent: str | None = None, depth: int = 0) -> Iterator[tuple[int, Step]]:
+        """Each step under the one that lit it, with its depth."""
+        for step in self.steps:
+            if step.parent == parent:
+                yield depth, step
+                yield from self.outline(step.node.id, depth + 1)

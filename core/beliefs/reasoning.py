@@ -1,0 +1,128 @@
+"""From a question to its pathway: resolve the domains, seed, spread and trace."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.beliefs.graph import Graph
+from core.beliefs.matching import Likeness, Matcher
+from core.beliefs.network import Network
+from core.beliefs.pathway import TOKENS, TOP, Domain, Pathway
+from core.beliefs.settling import Levels
+from core.beliefs.tracing import trace
+from core.theses.ids import ticker_key
+
+# Chosen on the tuning half of `evals.beliefs`.
+SEEDS = 6
+SEED_DRIVE = 4.0
+"""The best match's input, which alone holds it at 0.8."""
+SHARPNESS = 3
+"""A match half as good as the best gets an eighth of its input."""
+NEAR_BEST = 0.55
+UNRELATED = {True: 0.17, False: 0.05}
+"""Likeness below this is chance, by meaning and by words alone."""
+ANCHOR_DRIVE = 0.4
+LEAST_OPEN = 0.65
+"""How freely current flows in a domain that the question is not about."""
+
+_DOMAINS_SHOWN = 3
+_NAMED_COMPANY = 0.15
+_OTHER_COMPANY = 0.5
+
+
+class Reasoner:
+    """Everything about a graph that does not depend on the question. Blocking and thread-safe."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.matcher = Matcher(graph)
+        self._network = Network(graph)
+        self._members: dict[str, list[int]] = {domain: [] for domain in graph.domains}
+        self._claims: dict[str, list[int]] = {}
+        self._tickers: dict[str, str] = {}
+        for place, node in enumerate(graph.nodes):
+            for domain in node.domains:
+                self._members[domain].append(place)
+            if node.ticker and node.thesis:
+                self._claims.setdefault(ticker_key(node.ticker), []).append(place)
+                self._tickers[ticker_key(node.ticker)] = node.ticker
+                self._tickers.setdefault(ticker_key(node.thesis), node.ticker)
+        self._ids = {node.id.lower(): place for place, node in enumerate(graph.nodes)}
+
+    def ticker_in(self, question: str) -> str | None:
+        """The first company on the book that the question names, by ticker or thesis id."""
+        words = re.findall(r"\$?\w(?:[\w.\-]*\w)?", question)
+        # ALL, ON and COST are tickers, so one counts in lower case only when it is the question.
+        named = [w for w in words if len(words) == 1 or w.isupper() or w[0] == "$" or len(w) > 3]
+        written = sorted(named, key=str.islower)
+        return next(
+            (self._tickers[k] for k in map(ticker_key, written) if k in self._tickers), None
+        )
+
+    def resolve(self, likeness: Likeness) -> list[Domain]:
+        """A domain scores by its own description and by its two nearest principles."""
+        scores = {
+            name: 0.3 * own + 0.7 * np.sort(likeness.nodes[places])[-2:].mean()
+            for (name, places), own in zip(self._members.items(), likeness.domains, strict=True)
+        }
+        ranked = sorted(scores, key=lambda name: -scores[name])[:_DOMAINS_SHOWN]
+        return [
+            Domain(name=name, weight=round((scores[name] / scores[ranked[0]]) ** 2, 2))
+            for name in ranked
+            if scores[name] > max(0.5 * scores[ranked[0]], 0)
+        ]
+
+    def pathway(
+        self,
+        question: str,
+        likeness: Likeness,
+        domains: Sequence[Domain],
+        *,
+        ticker: str | None = None,
+        subject: str | None = None,
+        hard: bool = False,
+        top: int = TOP,
+        budget: int = TOKENS,
+    ) -> Pathway:
+        """`ticker` favours one company's claims. `subject` is the node whose text is asked."""
+        openness = self._openness(domains)
+        matched = self._seeds(question, likeness, ticker, subject) * openness
+        seeds = matched + ANCHOR_DRIVE * self._network.anchors
+        spread = self._network.spread(seeds, openness, hard=hard)
+        found = trace(self._network, spread, matched, question, top, budget)
+        return found.but(domains=tuple(domains))
+
+    def _openness(self, domains: Sequence[Domain]) -> Levels:
+        """A node in no domain, such as a claim, is never held back."""
+        openness = np.ones(len(self.graph.nodes))
+        for places in self._members.values() if domains else ():
+            openness[places] = LEAST_OPEN
+        for domain in sorted(domains, key=lambda domain: domain.weight):
+            openness[self._members[domain.name]] = LEAST_OPEN + (1 - LEAST_OPEN) * domain.weight
+        return openness
+
+    def _seeds(
+        self, question: str, likeness: Likeness, ticker: str | None, subject: str | None
+    ) -> Levels:
+        scores, floor = likeness.nodes.copy(), UNRELATED[likeness.by_meaning]
+        for key, places in self._claims.items() if ticker else ():
+            if ticker and key == ticker_key(ticker):
+                scores[places] = np.maximum(scores[places] + _NAMED_COMPANY, floor)
+            else:
+                scores[places] *= _OTHER_COMPANY
+        words = re.findall(r"\w(?:[\w.\-/]*\w)?", question.lower())
+        for word in words:
+            # An id that is an ordinary word counts only when it is the whole question.
+            if word in self._ids and (len(words) == 1 or "/" in word):
+                scores[self._ids[word]] = 1
+        if subject in self.graph.places:
+            # Its perfect match with itself would crowd out every other seed.
+            scores[self.graph.places[subject]] = 0
+            scores[self.graph.places[subject]] = scores.max(initial=floor)
+        best = scores.max(initial=floor)
+        nearest = np.argsort(-scores, kind="stable")[:SEEDS]
+        nearest = nearest[scores[nearest] >= max(floor, NEAR_BEST * best)]
+        seeds = np.zeros(len(scores))
+        seeds[nearest] = SEED_DRIVE * (scores[nearest] / best) ** SHARPNESS
+        return seeds

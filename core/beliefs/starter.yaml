@@ -1,0 +1,184 @@
+# A starting point to argue with, not advice. Schools of investing disagree, and so do these.
+principles:
+  # Value
+  - {id: margin-of-safety, domains: [value, risk], text: "A price well below what the business is worth leaves room for being wrong."}
+  - {id: cash-is-value, domains: [value], measure: free cash flow, text: "A company is worth the free cash flow it will produce, discounted to today."}
+  - {id: cheap-outperforms, domains: [value], measure: price to earnings, text: "Stocks on low multiples of earnings or book value beat expensive ones over time."}
+  - {id: value-trap, domains: [value, risk], text: "A stock that looks cheap is usually cheap for a reason: the business is in lasting decline."}
+  - {id: margins-revert, domains: [value], measure: operating margin, text: "Unusually high profit margins draw competitors and fall back to the average."}
+  - {id: overreaction, domains: [value], text: "Investors overreact to bad news, so a panic sell-off leaves a sound company underpriced."}
+  - {id: priced-for-perfection, domains: [value, risk], measure: price to earnings, text: "A very high valuation assumes flawless results, so a small miss brings a large fall."}
+  - {id: buybacks-add-value, domains: [value], measure: share repurchases, text: "Share buybacks raise each remaining owner's stake when the stock trades below its worth."}
+  - {id: dividends-discipline, domains: [value, quality], measure: dividends paid, text: "Paying cash out as dividends keeps managers from wasting it."}
+  - {id: peak-earnings, domains: [value], text: "A cyclical company looks cheapest at the top of its cycle, just before its earnings collapse."}
+  - {id: needs-a-catalyst, domains: [value], text: "A discount closes only with a catalyst: a spin-off, an activist or a takeover bid."}
+
+  # Quality
+  - {id: pricing-power, domains: [quality], measure: gross margin, text: "A business that can raise prices without losing customers passes higher costs on."}
+  - {id: moats-last, domains: [quality], measure: operating margin, text: "A wide moat keeps competitors out and returns high for decades."}
+  - {id: brand-loyalty, domains: [quality], text: "Customers stay loyal to a trusted premium brand, even in hard times."}
+  - {id: switching-costs, domains: [quality], text: "Customers who would find it costly to switch suppliers renew year after year."}
+  - {id: recurring-revenue, domains: [quality], measure: deferred revenue, text: "Subscriptions and recurring revenue keep earnings steady through a downturn."}
+  - {id: pay-up-for-quality, domains: [quality], text: "A great business is worth a high multiple, since compounding outweighs the price paid."}
+  - {id: returns-compound, domains: [quality, growth], measure: return on equity, text: "A high return on capital, reinvested, is what compounds shareholders' wealth."}
+  - {id: cash-backs-earnings, domains: [quality], measure: operating cash flow, text: "Reported earnings can be trusted only when operating cash flow keeps up with them."}
+  - {id: owner-managers, domains: [quality], text: "Founders and managers who own a large stake allocate capital best."}
+  - {id: capital-light, domains: [quality], measure: capital expenditures, text: "The best businesses need little capital spending to grow."}
+  - {id: low-cost-wins, domains: [quality], text: "In a price war the lowest-cost producer survives and takes market share."}
+
+  # Growth
+  - {id: growth-drives-returns, domains: [growth], measure: revenue growth, text: "Over many years, revenue growth drives a stock's return more than its starting valuation."}
+  - {id: long-runway, domains: [growth], text: "Low penetration of a large market lets a company grow fast for longer than expected."}
+  - {id: growth-fades, domains: [growth, value], measure: revenue growth, text: "Fast growth slows sooner than forecast, as the market saturates and the base gets large."}
+  - {id: network-effects, domains: [growth, quality], text: "A platform gains value with each new user, so the leader takes most of the market."}
+  - {id: operating-leverage, domains: [growth], measure: operating margin, text: "As sales scale over fixed costs, margins widen and profit grows faster than revenue."}
+  - {id: reinvest-first, domains: [growth], text: "A growing company should reinvest all its cash, and accept losses now to win the market."}
+  - {id: research-pays, domains: [growth], measure: research and development, text: "Heavy spending on research and new products today becomes tomorrow's revenue."}
+  - {id: disruption, domains: [growth, risk], text: "New technology lets cheaper upstarts overturn even the strongest incumbents."}
+  - {id: capex-signals-demand, domains: [growth], measure: capital expenditures, text: "Heavy investment in new capacity shows that demand is strong and will last."}
+  - {id: deals-add-growth, domains: [growth], text: "Acquisitions add growth and cost synergies faster than a company could build them."}
+
+  # Momentum
+  - {id: trends-persist, domains: [momentum], measure: one-year return, text: "Stocks that have risen most over the past year tend to keep rising for months."}
+  - {id: earnings-drift, domains: [momentum], text: "After an earnings beat or miss, the share price keeps drifting the same way for weeks."}
+  - {id: revisions-lead, domains: [momentum], text: "Raised guidance and analyst upgrades come in runs, and the price follows them."}
+  - {id: falling-knife, domains: [momentum, risk], measure: drawdown, text: "A stock that is falling sharply tends to fall further, since bad news comes in instalments."}
+  - {id: new-highs, domains: [momentum], text: "A breakout to a new high on heavy volume shows strength, not excess."}
+  - {id: crowded-trades, domains: [momentum, risk], text: "When everyone owns the same popular stock, no buyers are left and the reversal is violent."}
+  - {id: euphoria-marks-tops, domains: [momentum, value], text: "Euphoric sentiment and hype mark the top of a rally, and despair marks the bottom."}
+  - {id: let-winners-run, domains: [momentum], text: "A few big winners make most of a portfolio's return, so trimming them early is costly."}
+  - {id: prices-know, domains: [momentum], text: "Markets price public news at once, so past price moves say nothing about future ones."}
+
+  # Macro
+  - {id: rates-cut-multiples, domains: [macro, value], text: "Higher interest rates lower valuations, most of all for companies whose profits lie far ahead."}
+  - {id: inflation-squeezes, domains: [macro], measure: gross margin, text: "Inflation in wages and materials squeezes margins, since costs rise faster than prices."}
+  - {id: inflation-lifts-rates, domains: [macro], text: "When inflation stays high, the central bank raises interest rates."}
+  - {id: tariffs-raise-costs, domains: [macro], measure: gross margin, text: "Tariffs raise the cost of imported goods and parts, and the importer bears it."}
+  - {id: trade-retaliation, domains: [macro, risk], text: "A trade war brings retaliation and export bans that shut companies out of markets such as China."}
+  - {id: supply-chains-adapt, domains: [macro], text: "Companies move their factories and suppliers, so a trade shock costs little for long."}
+  - {id: trading-down, domains: [macro], text: "Squeezed consumers trade down from premium brands to cheaper ones."}
+  - {id: recession-hits-cyclicals, domains: [macro], text: "In a recession unemployment rises, and demand for discretionary and cyclical goods falls first."}
+  - {id: curve-warns, domains: [macro], text: "An inverted yield curve and tighter credit warn of a recession."}
+  - {id: easy-money, domains: [macro, momentum], text: "Rate cuts and stimulus lift all share prices, even while the economy is weak."}
+  - {id: strong-dollar, domains: [macro], text: "A strong dollar shrinks the overseas sales and earnings of exporters and multinationals."}
+  - {id: energy-shock, domains: [macro], text: "A spike in oil and commodity prices feeds inflation and acts as a tax on consumers."}
+
+  # Risk
+  - {id: avoid-ruin, domains: [risk], anchor: true, text: "Avoiding a permanent loss of capital comes before any gain."}
+  - {id: debt-kills, domains: [risk], measure: total debt, text: "Heavy debt turns a bad year into bankruptcy, above all when it must be refinanced."}
+  - {id: debt-lifts-returns, domains: [risk, value], text: "A stable business should borrow, since leverage raises the return on equity."}
+  - {id: cash-cushion, domains: [risk, quality], measure: cash and equivalents, text: "A balance sheet with net cash lets a company outlast a crisis and gain on weaker rivals."}
+  - {id: single-point, domains: [risk], text: "Depending on one customer, supplier or country is a single point of failure."}
+  - {id: accounting-flags, domains: [risk], measure: accounts receivable growth, text: "Receivables or inventory growing faster than sales, or a departing auditor, warn of accounting trouble."}
+  - {id: regulators-bite, domains: [risk], text: "Dominance invites antitrust suits and regulation that cap a company's profits."}
+  - {id: deals-destroy-value, domains: [risk], measure: goodwill, text: "Large acquisitions usually destroy value, since the acquirer overpays and later writes it off."}
+  - {id: overbuilding, domains: [risk], measure: capital expenditures, text: "An industry-wide boom in capital spending ends in a glut of capacity and falling prices."}
+  - {id: dilution, domains: [risk], measure: stock-based compensation, text: "A company that burns cash or pays its staff in stock dilutes its shareholders."}
+  - {id: key-person, domains: [risk], text: "A company built around one dominant chief executive is fragile if that person leaves or errs."}
+  - {id: diversify, domains: [risk], text: "No single position should be large enough to sink the portfolio."}
+
+links:
+  - {from: value-trap, to: cheap-outperforms, type: contradicts, weight: 0.8}
+  - {from: value-trap, to: overreaction, type: contradicts, weight: 0.8}
+  - {from: falling-knife, to: overreaction, type: contradicts, weight: 0.9}
+  - {from: margins-revert, to: moats-last, type: contradicts, weight: 0.9}
+  - {from: disruption, to: moats-last, type: contradicts, weight: 0.8}
+  - {from: pay-up-for-quality, to: priced-for-perfection, type: contradicts, weight: 0.9}
+  - {from: pay-up-for-quality, to: margin-of-safety, type: contradicts, weight: 0.6}
+  - {from: growth-drives-returns, to: cheap-outperforms, type: contradicts, weight: 0.7}
+  - {from: growth-fades, to: long-runway, type: contradicts, weight: 0.9}
+  - {from: reinvest-first, to: dividends-discipline, type: contradicts, weight: 0.9}
+  - {from: dilution, to: reinvest-first, type: contradicts, weight: 0.5}
+  - {from: overbuilding, to: capex-signals-demand, type: contradicts, weight: 0.9}
+  - {from: capital-light, to: capex-signals-demand, type: contradicts, weight: 0.5}
+  - {from: deals-destroy-value, to: deals-add-growth, type: contradicts, weight: 1}
+  - {from: prices-know, to: trends-persist, type: contradicts, weight: 1}
+  - {from: prices-know, to: earnings-drift, type: contradicts, weight: 1}
+  - {from: prices-know, to: overreaction, type: contradicts, weight: 0.8}
+  - {from: crowded-trades, to: trends-persist, type: contradicts, weight: 0.7}
+  - {from: euphoria-marks-tops, to: new-highs, type: contradicts, weight: 0.9}
+  - {from: diversify, to: let-winners-run, type: contradicts, weight: 0.8}
+  - {from: inflation-squeezes, to: pricing-power, type: contradicts, weight: 0.7}
+  - {from: trading-down, to: brand-loyalty, type: contradicts, weight: 0.9}
+  - {from: trading-down, to: pricing-power, type: contradicts, weight: 0.6}
+  - {from: supply-chains-adapt, to: tariffs-raise-costs, type: contradicts, weight: 0.7}
+  - {from: easy-money, to: curve-warns, type: contradicts, weight: 0.5}
+  - {from: debt-lifts-returns, to: debt-kills, type: contradicts, weight: 0.9}
+  - {from: debt-lifts-returns, to: cash-cushion, type: contradicts, weight: 0.8}
+  - {from: key-person, to: owner-managers, type: contradicts, weight: 0.6}
+  - {from: regulators-bite, to: network-effects, type: contradicts, weight: 0.5}
+
+  - {from: margin-of-safety, to: cash-is-value, type: depends_on, weight: 0.7}
+  - {from: margin-of-safety, to: avoid-ruin, type: supports, weight: 0.7}
+  - {from: cheap-outperforms, to: margin-of-safety, type: supports, weight: 0.8}
+  - {from: overreaction, to: cheap-outperforms, type: causes, weight: 0.7}
+  - {from: overreaction, to: margin-of-safety, type: supports, weight: 0.7}
+  - {from: needs-a-catalyst, to: cheap-outperforms, type: refines, weight: 0.7}
+  - {from: peak-earnings, to: value-trap, type: refines, weight: 0.8}
+  - {from: margins-revert, to: peak-earnings, type: supports, weight: 0.8}
+  - {from: priced-for-perfection, to: margin-of-safety, type: supports, weight: 0.7}
+  - {from: buybacks-add-value, to: margin-of-safety, type: depends_on, weight: 0.6}
+  - {from: dividends-discipline, to: buybacks-add-value, type: supports, weight: 0.7}
+  - {from: cash-backs-earnings, to: cash-is-value, type: supports, weight: 0.7}
+  - {from: disruption, to: value-trap, type: causes, weight: 0.7}
+  - {from: growth-fades, to: priced-for-perfection, type: supports, weight: 0.8}
+  - {from: brand-loyalty, to: pricing-power, type: causes, weight: 0.9}
+  - {from: switching-costs, to: pricing-power, type: causes, weight: 0.8}
+  - {from: switching-costs, to: recurring-revenue, type: causes, weight: 0.9}
+  - {from: switching-costs, to: moats-last, type: supports, weight: 0.8}
+  - {from: pricing-power, to: moats-last, type: supports, weight: 0.7}
+  - {from: low-cost-wins, to: moats-last, type: supports, weight: 0.6}
+  - {from: network-effects, to: moats-last, type: supports, weight: 0.8}
+  - {from: moats-last, to: returns-compound, type: causes, weight: 0.8}
+  - {from: capital-light, to: returns-compound, type: causes, weight: 0.8}
+  - {from: owner-managers, to: returns-compound, type: supports, weight: 0.6}
+  - {from: pay-up-for-quality, to: returns-compound, type: depends_on, weight: 0.9}
+  - {from: long-runway, to: growth-drives-returns, type: supports, weight: 0.9}
+  - {from: operating-leverage, to: growth-drives-returns, type: supports, weight: 0.7}
+  - {from: reinvest-first, to: long-runway, type: depends_on, weight: 0.8}
+  - {from: reinvest-first, to: operating-leverage, type: depends_on, weight: 0.7}
+  - {from: network-effects, to: reinvest-first, type: supports, weight: 0.6}
+  - {from: research-pays, to: reinvest-first, type: supports, weight: 0.8}
+  - {from: research-pays, to: disruption, type: supports, weight: 0.4}
+  - {from: capex-signals-demand, to: long-runway, type: supports, weight: 0.6}
+  - {from: deals-add-growth, to: growth-drives-returns, type: supports, weight: 0.5}
+  - {from: earnings-drift, to: trends-persist, type: supports, weight: 0.8}
+  - {from: revisions-lead, to: earnings-drift, type: causes, weight: 0.9}
+  - {from: revisions-lead, to: trends-persist, type: supports, weight: 0.7}
+  - {from: new-highs, to: trends-persist, type: refines, weight: 0.9}
+  - {from: trends-persist, to: let-winners-run, type: supports, weight: 0.8}
+  - {from: earnings-drift, to: falling-knife, type: supports, weight: 0.7}
+  - {from: falling-knife, to: value-trap, type: supports, weight: 0.6}
+  - {from: euphoria-marks-tops, to: crowded-trades, type: supports, weight: 0.9}
+  - {from: euphoria-marks-tops, to: priced-for-perfection, type: causes, weight: 0.7}
+  - {from: tariffs-raise-costs, to: inflation-squeezes, type: causes, weight: 0.9}
+  - {from: tariffs-raise-costs, to: trade-retaliation, type: causes, weight: 0.8}
+  - {from: trade-retaliation, to: single-point, type: supports, weight: 0.8}
+  - {from: energy-shock, to: inflation-squeezes, type: causes, weight: 0.9}
+  - {from: energy-shock, to: trading-down, type: causes, weight: 0.6}
+  - {from: energy-shock, to: inflation-lifts-rates, type: causes, weight: 0.6}
+  - {from: inflation-squeezes, to: trading-down, type: supports, weight: 0.5}
+  - {from: inflation-lifts-rates, to: rates-cut-multiples, type: causes, weight: 0.9}
+  - {from: inflation-lifts-rates, to: curve-warns, type: causes, weight: 0.5}
+  - {from: rates-cut-multiples, to: priced-for-perfection, type: supports, weight: 0.6}
+  - {from: rates-cut-multiples, to: debt-kills, type: supports, weight: 0.6}
+  - {from: easy-money, to: rates-cut-multiples, type: supports, weight: 0.6}
+  - {from: curve-warns, to: recession-hits-cyclicals, type: supports, weight: 0.9}
+  - {from: recession-hits-cyclicals, to: trading-down, type: causes, weight: 0.8}
+  - {from: recession-hits-cyclicals, to: peak-earnings, type: supports, weight: 0.6}
+  - {from: recession-hits-cyclicals, to: cash-cushion, type: supports, weight: 0.5}
+  - {from: inflation-lifts-rates, to: strong-dollar, type: causes, weight: 0.4}
+  - {from: debt-kills, to: avoid-ruin, type: supports, weight: 0.9}
+  - {from: debt-kills, to: cash-cushion, type: supports, weight: 0.8}
+  - {from: debt-lifts-returns, to: recurring-revenue, type: depends_on, weight: 0.5}
+  - {from: diversify, to: avoid-ruin, type: supports, weight: 0.9}
+  - {from: single-point, to: diversify, type: supports, weight: 0.5}
+  - {from: key-person, to: single-point, type: refines, weight: 0.7}
+  - {from: accounting-flags, to: cash-backs-earnings, type: supports, weight: 0.9}
+  - {from: accounting-flags, to: avoid-ruin, type: supports, weight: 0.6}
+  - {from: overbuilding, to: margins-revert, type: causes, weight: 0.8}
+  - {from: overbuilding, to: peak-earnings, type: supports, weight: 0.7}
+  - {from: overbuilding, to: low-cost-wins, type: supports, weight: 0.5}
+  - {from: regulators-bite, to: margins-revert, type: supports, weight: 0.5}
+  - {from: deals-destroy-value, to: dividends-discipline, type: supports, weight: 0.5}
+  - {from: dilution, to: cash-is-value, type: refines, weight: 0.5}

@@ -1,0 +1,167 @@
+"""Writing the team's beliefs, and asking them why."""
+
+from collections.abc import Sequence
+
+from core.beliefs.editing import Change, Names, merge
+from core.beliefs.file import starter_set
+from core.beliefs.graph import Beliefs, Link, Principle, Revision
+from core.beliefs.pathway import TOP, Pathway
+from core.errors import BadInput, NotFound
+from core.record import Record
+from core.theses.access import Actor
+from core.theses.ids import ticker_key
+from core.theses.plain import one_line
+from core.theses.validation import MAX_TEXT
+from core.verdicts.advice import asks_for_advice
+from core.workflows.beliefs import cache_of, reason
+from core.workflows.beliefs_view import View, view_of
+from core.workflows.workbench import Workbench
+
+NO_ADVICE = "Thesis gives no investment advice. These are your team's own beliefs."
+
+
+class Added(Record):
+    version: int
+    changed: bool
+    summary: str
+    principles: tuple[Principle, ...]
+    """Those that were given, with their ids."""
+    saved: tuple[str, ...]
+    """The ids of those that are new or reworded."""
+    links: int
+
+
+class TeamBeliefs:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._store = bench.store
+
+    async def why(
+        self,
+        actor: Actor,
+        question: str,
+        *,
+        ticker: str | None = None,
+        hard: bool = False,
+        top: int = TOP,
+    ) -> Pathway:
+        """With figures for `ticker`, or else for the company that the question seems to mean."""
+        actor.must_be_ours()
+        question = one_line(question)[:MAX_TEXT].strip("\"“”' ")
+        if not question:
+            raise BadInput(f'Ask a question, such as `{actor.command} why "What if rates rise?"`.')
+        if top < 1:
+            raise BadInput(f"A pathway of {top} beliefs shows nothing. Ask for 1 or more.")
+        bench = self._bench
+        prepared = await cache_of(bench).prepare(actor)
+        holdings = prepared.view.holdings
+        ticker = ticker or prepared.reasoner.ticker_in(question)
+        found = await reason(
+            bench, prepared, question, ticker=ticker, hard=hard, top=top, model=bench.model
+        )
+        if not found.steps and not found.cancelled:
+            return found.but(
+                notes=[_nothing(actor, bool(prepared.reasoner.graph.nodes)), *found.notes]
+            )
+        if asks_for_advice(question):
+            found = found.but(notes=[NO_ADVICE, *found.notes])
+        from core.workflows.beliefs_overlay import overlay
+
+        here = [one for one in holdings if one.channel == actor.here] or holdings
+        only = here[0].ticker if len({ticker_key(one.ticker) for one in here}) == 1 else None
+        claimed = next((step.node.ticker for step in found.steps if step.node.ticker), None)
+        return await overlay(bench, actor, found, ticker or only or claimed, holdings)
+
+    async def view(self, actor: Actor, version: int | None = None) -> View:
+        actor.must_be_ours()
+        head = await self._store.beliefs.version()
+        if version is not None and not 1 <= version <= head:
+            raise NotFound(
+                f"The beliefs have no version {version}. "
+                f"`{actor.command} beliefs history` lists them."
+            )
+        return await view_of(self._store, actor, version)
+
+    async def revisions(self, actor: Actor) -> list[Revision]:
+        actor.must_be_ours()
+        return await self._store.beliefs.revisions()
+
+    async def add(self, actor: Actor, given: Beliefs) -> Added:
+        """All or nothing. A principle with a known id is reworded, and nothing is removed."""
+        private = actor.private or (actor.channel is None and actor.dm is not None)
+        async with self._store.transaction():
+            view = await self.view(actor)
+            change = await self._merged(actor, view, given, actor.here if private else None)
+            return await self._save(actor, view, change)
+
+    async def load_starter(self, actor: Actor) -> Added:
+        """For the whole workspace. It leaves alone whatever the team holds under the same ids."""
+        starter = starter_set()
+        async with self._store.transaction():
+            view = await self.view(actor)
+            names = _names(actor, view)
+            fresh = {one.id: one for one in starter.principles if not names.get(one.id)}
+            links = tuple(k for k in starter.links if k.source in fresh or k.target in fresh)
+            given = Beliefs(principles=tuple(fresh.values()), links=links)
+            return await self._save(actor, view, await self._merged(actor, view, given, None))
+
+    async def remove(self, actor: Actor, name: str, other: str | None = None) -> Added:
+        """A principle with its links or, given two names, the links between them."""
+        async with self._store.transaction():
+            view = await self.view(actor)
+            names = _names(actor, view)
+            node = view.graph.node(names.find(name))
+            links = view.graph.around(node.id)
+            if other is not None:
+                far = names.find(other)
+                links = [link for link in links if link.other(node.id) == far]
+                if not links:
+                    raise NotFound(
+                        f"{node.id} and {far} are not linked. "
+                        f"`{actor.command} beliefs export` shows the links."
+                    )
+            elif node.thesis:
+                raise BadInput(f"{node.id} is a claim. Remove it by editing {node.thesis}.")
+            change = Change(removed=[] if other else [node.id], unlinked=links)
+            if other:
+                must_link(actor, view, links)
+            return await self._save(actor, view, change)
+
+    async def _merged(
+        self, actor: Actor, view: View, given: Beliefs, audience: str | None
+    ) -> Change:
+        taken = {one.lower() for one in await self._store.beliefs.ids()}
+        change = merge(given, view.visible, _names(actor, view), taken, audience)
+        must_link(actor, view, change.links)
+        return change
+
+    async def _save(self, actor: Actor, view: View, change: Change) -> Added:
+        return Added(
+            version=await self._store.beliefs.save(change, actor.name) if change else view.version,
+            changed=bool(change),
+            summary=change.summary,
+            principles=tuple(change.named),
+            saved=tuple(one.id for one in change.principles),
+            links=len(change.links),
+        )
+
+
+def must_link(actor: Actor, view: View, links: Sequence[Link]) -> None:
+    """A link to a claim is for that thesis's reviewers, and one between two for either's."""
+    holdings = {one.id: one for one in view.holdings}
+    for link in links:
+        ends = [holdings[end.partition("/")[0]] for end in link[:2] if "/" in end]
+        if ends and not any(map(actor.reviews, ends)):
+            actor.must_review(ends[0])
+
+
+def _names(actor: Actor, view: View) -> Names:
+    return Names(view.beliefs.principles, view.holdings, actor.here)
+
+
+def _nothing(actor: Actor, has_beliefs: bool) -> str:
+    write = "thesis beliefs believe" if actor.operator else "/thesis believe"
+    starter = f"`{actor.command} beliefs starter`"
+    if has_beliefs:
+        return f"None of your beliefs bears on that. Try other words, or add one with `{write}`."
+    return f"There are no beliefs yet. Write one with `{write}`, or load a set with {starter}."

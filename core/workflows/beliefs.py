@@ -1,0 +1,85 @@
+"""Putting a question to the belief graph. Nothing heavy loads until there is something to ask."""
+
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from core.beliefs.graph import audience_of
+from core.beliefs.pathway import TOP, Pathway
+from core.services.model import Model, ModelFailed
+from core.theses.access import Actor
+from core.workflows.workbench import Workbench
+
+if TYPE_CHECKING:
+    from core.workflows.beliefs_cache import BeliefCache, Prepared
+
+_CONTEXT_STEPS = 5
+_CACHES: "WeakKeyDictionary[Workbench, BeliefCache]" = WeakKeyDictionary()
+
+
+def cache_of(bench: Workbench) -> "BeliefCache":
+    if bench not in _CACHES:
+        from core.services.embeddings import open_embedder
+        from core.workflows.beliefs_cache import BeliefCache
+
+        _CACHES[bench] = BeliefCache(bench.store, open_embedder(bench.settings), bench.workers)
+    return _CACHES[bench]
+
+
+async def pathway_for(
+    bench: Workbench,
+    question: str,
+    channel: str | None,
+    private: bool,
+    *,
+    ticker: str | None = None,
+    top: int = TOP,
+) -> Pathway:
+    """From what everyone in that channel may see. It asks no model and has no figures."""
+    prepared = await cache_of(bench).prepare(audience_of(channel, private))
+    return await reason(bench, prepared, question, ticker=ticker, top=top)
+
+
+async def context_for(
+    bench: Workbench, viewer: Actor, question: str, ticker: str, claim: str | None = None
+) -> list[str]:
+    """The `beliefs` of a model that judges or writes. `claim` is the THESIS/CLAIM in question."""
+    if bench.model is None or not await bench.store.beliefs.has_principles():
+        return []
+    prepared = await cache_of(bench).prepare(viewer, linked_only=True)
+    found = await reason(
+        bench, prepared, question, ticker=ticker, subject=claim, top=_CONTEXT_STEPS
+    )
+    return [step.node.line for step in found.steps if step.node.id != claim]
+
+
+async def reason(
+    bench: Workbench,
+    prepared: "Prepared",
+    question: str,
+    *,
+    ticker: str | None = None,
+    subject: str | None = None,
+    hard: bool = False,
+    top: int = TOP,
+    model: Model | None = None,
+) -> Pathway:
+    """With `model`, that ranks the domains."""
+    reasoner, graph, cache = prepared.reasoner, prepared.reasoner.graph, cache_of(bench)
+    if not graph.nodes:
+        return Pathway(question=question, version=graph.version, hard=hard)
+    likeness = await cache.likeness(prepared, question)
+    notes = [] if likeness.by_meaning else [f"Matched by shared words alone. {cache.failure}"]
+    domains = reasoner.resolve(likeness)
+    if model and len(graph.domains) > 1:
+        from core.beliefs.asking import rank_domains
+
+        try:
+            domains = await rank_domains(model, question, graph.domains) or domains
+        except ModelFailed as failure:
+            notes.append(f"The domains were ranked without the model. {failure}")
+    found = await bench.workers.run(
+        lambda: reasoner.pathway(
+            question, likeness, domains, ticker=ticker, subject=subject, hard=hard, top=top
+        )
+    )
+    return found.but(notes=[*found.notes, *notes])

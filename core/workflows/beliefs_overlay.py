@@ -1,0 +1,92 @@
+"""The real figures behind the beliefs of a pathway."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from core.beliefs.graph import Node
+from core.beliefs.pathway import Cancelled, Pathway, Reading, Step
+from core.errors import ThesisError
+from core.figures.figure import Figure
+from core.filings.citation import Citation
+from core.filings.filing import Filing
+from core.theses.access import Actor
+from core.theses.holding import Holding
+from core.workflows.workbench import Workbench
+
+_PER_NODE = 2
+_CITATIONS = 3
+
+T = TypeVar("T", Step, Cancelled)
+
+
+async def overlay(
+    bench: Workbench,
+    viewer: Actor,
+    pathway: Pathway,
+    ticker: str | None,
+    holdings: Sequence[Holding],
+) -> Pathway:
+    """A claim gets its own company's figures, and a principle those of `ticker`."""
+    nodes = [one.node for one in pathway.steps]
+    # Of the cancelled, a claim's figure is the cause. A principle's would be noise.
+    nodes += [one.node for one in pathway.cancelled if one.node.thesis]
+    readings: dict[str, list[Reading]] = {}
+    notes: list[str] = []
+    for node in nodes:
+        if company := node.ticker or ticker:
+            held = await bench.store.filings.held(company, viewer.audiences)
+            try:
+                readings[node.id] = _reviewed(node, holdings, held) or await _filed(
+                    bench, node, company, held
+                )
+            except ThesisError as trouble:
+                notes.append(f"Some of {company}'s figures are missing. {trouble}")
+
+    def with_readings(one: T) -> T:
+        return one.but(readings=tuple(readings.get(one.node.id, ())))
+
+    return pathway.but(
+        steps=tuple(map(with_readings, pathway.steps)),
+        cancelled=tuple(map(with_readings, pathway.cancelled)),
+        notes=[*pathway.notes, *dict.fromkeys(notes)],
+    )
+
+
+def _reviewed(node: Node, holdings: Sequence[Holding], held: Sequence[Filing]) -> list[Reading]:
+    """The figure that a claim's state rests on, unless it holds and a later report is in."""
+    holding = next((one for one in holdings if one.id == node.thesis), None)
+    standing = holding.head.standings.get(node.id.partition("/")[2]) if holding else None
+    if not holding or not standing or not standing.checks:
+        return []
+    if not node.refuted and any(one.is_periodic and standing.filing.precedes(one) for one in held):
+        return []
+    met = [check for check in standing.checks if check.falsifier is not None and check.holds]
+    figure = (met or standing.checks)[0].figure
+    return [_reading(holding.ticker, figure, standing.citations, standing.filing)]
+
+
+async def _filed(
+    bench: Workbench, node: Node, ticker: str, held: Sequence[Filing]
+) -> list[Reading]:
+    if not held:
+        return []
+    from core.figures.lookup import figures_named
+
+    latest = next((one for one in held if one.is_periodic), held[0])
+    document = await bench.open(latest)
+    earlier = bench.library.shelf([one for one in held if one.precedes(latest)])
+    wanted = node.measure or node.text
+    found = await bench.workers.run(lambda: figures_named(wanted, document, earlier))
+    return [_reading(ticker, figure, cited, latest) for figure, cited in found[:_PER_NODE] if cited]
+
+
+def _reading(ticker: str, figure: Figure, cited: Sequence[Citation], filing: Filing) -> Reading:
+    return Reading(
+        ticker=ticker,
+        label=f"{figure.formula}, {figure.period}",
+        shown=figure.shown,
+        source=f"{filing.title}, {cited[0].section}" if cited else filing.title,
+        figure=figure,
+        filing=filing,
+        citations=tuple(cited[:_CITATIONS]),
+    )
