@@ -5,6 +5,7 @@ number. So a crash, an outage or a second poller neither loses a run nor repeats
 """
 
 import logging
+import random
 from datetime import timedelta
 
 from core.clock import now
@@ -58,14 +59,15 @@ class Poll:
         for watch in await self._watches.all():
             companies.setdefault(watch.company.cik, []).append(watch)
         unanswered, halt = 0, None
-        # Those that keep failing go last, so that they cannot pass for an outage and hide the rest.
-        for watches in sorted(companies.values(), key=lambda watches: watches[0].failures):
+        # In a fixed order, a few that keep failing would pass for an outage and hide the rest.
+        for watches in random.sample(list(companies.values()), len(companies)):
             trouble = halt or await self._follow(watches)
             unanswered = unanswered + 1 if isinstance(trouble, Unreachable) else 0
             if isinstance(trouble, Blocked) or unanswered == OUTAGE:
                 halt = trouble
             if trouble:
                 self.troubles |= {watch.thesis: str(trouble) for watch in watches}
+        self.runs.sort(key=lambda run: run.thesis or "")
         await record_health(self._store, self.troubles, now())
 
     async def _follow(self, watches: list[Watch]) -> ThesisError | None:

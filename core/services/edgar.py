@@ -39,11 +39,12 @@ class Edgar:
 
     async def company(self, ticker: str) -> Company:
         """By its exact ticker, never a similar one. BRK.B is the SEC's BRK-B."""
-        if time.monotonic() >= self._companies_expire:
+        key = _sec_spelling(ticker)
+        if key not in self._companies or time.monotonic() >= self._companies_expire:
             rows = await self._json(f"{self._http.www}/files/company_tickers.json")
             self._companies = await asyncio.to_thread(_by_ticker, rows)
             self._companies_expire = time.monotonic() + TICKERS_KEPT
-        company = self._companies.get(_sec_spelling(ticker))
+        company = self._companies.get(key)
         if company is None:
             raise NotFound(
                 f"EDGAR lists no company with the ticker {ticker}. "

@@ -56,9 +56,11 @@ def test_there_is_no_edgar_without_a_user_agent():
 async def test_a_company_is_found_by_its_exact_ticker_in_any_spelling(edgar, fake):
     assert await edgar.company("$acme") == ACME
     assert {(await edgar.company(t)).cik for t in ("ACM.B", "acm-b", "ACM/B")} == {43}
+    assert [request.user_agent for request in fake.requests] == [fakes.USER_AGENT]
     with pytest.raises(NotFound, match="ticker ACM\\."):
         await edgar.company("ACM")
-    assert [request.user_agent for request in fake.requests] == [fakes.USER_AGENT]
+    fake.company("ACM", 44, "Newly Listed")
+    assert (await edgar.company("ACM")).cik == 44
 
 
 async def test_reports_and_amendments_are_listed_newest_first(edgar, fake):
