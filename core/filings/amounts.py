@@ -78,7 +78,10 @@ def read_amount(text: str) -> Amount | None:
 
 def scaled(number: Decimal, scale: int) -> Decimal:
     """The number times a power of ten, written out so that it never prints as "2.7E+10"."""
-    return number * int(10**scale) if scale >= 0 else number.scaleb(scale)
+    if scale <= 0:
+        return number.scaleb(scale) if scale else number
+    value = number * int(10**scale)
+    return Decimal(int(value)) if value == int(value) else value
 
 
 def number_in_words(text: str) -> Decimal | None:

@@ -18,6 +18,7 @@ STATEMENTS = frozenset(
     }
 )
 _LONGEST = 200
+_LONGEST_RISK_TITLE = 700
 _DEEPEST = 4
 # Under a statement's title, and after its table, these begin nothing new.
 _ASIDE = re.compile(
@@ -73,6 +74,9 @@ class Outline:
     def enter(self, paragraph: Paragraph, following: str, table_follows: bool) -> bool:
         """Take in a paragraph, and say whether it is a heading."""
         text = paragraph.bare or paragraph.text
+        if self._is_risk_title(paragraph):
+            self._push(paragraph, text)
+            return True
         if len(text) > 260 or paragraph.speaker:
             self._leave_contents()
             if not self._has_items and self.place.kind is SectionKind.COVER:
@@ -94,6 +98,16 @@ class Outline:
                 self._begin(text, SectionKind.OTHER)
         self._push(paragraph, text)
         return True
+
+    def _is_risk_title(self, paragraph: Paragraph) -> bool:
+        """Each risk is titled with a whole sentence, or several."""
+        return (
+            self.place.kind is SectionKind.RISK_FACTORS
+            and (paragraph.bold or paragraph.italic)
+            and 40 < len(paragraph.text) <= _LONGEST_RISK_TITLE
+            and paragraph.text[0] not in _BULLETS
+            and not titles.is_landmark(paragraph.text[:260])
+        )
 
     def _leave_contents(self) -> None:
         if self.place.kind is SectionKind.CONTENTS:

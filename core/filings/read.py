@@ -11,6 +11,7 @@ from core.filings.cover import read_cover
 from core.filings.document import Document, Fact
 from core.filings.formats.detect import read_layout
 from core.filings.identity import read_identity
+from core.filings.prose_facts import prose_facts
 from core.filings.scales import read_currency
 from core.filings.table_facts import table_facts
 from core.filings.tagged_facts import tagged_facts
@@ -31,7 +32,10 @@ def read_filing(data: bytes, name: str = "") -> Document:
     identity = read_identity(body.text, layout)
     facts = list(tagged_facts(body, layout.markup))
     dollar = _reporting_currency(body, facts)
-    facts += table_facts(body, cover.calendar, facts, dollar)
+    facts += [
+        *table_facts(body, cover.calendar, facts, dollar),
+        *prose_facts(body, cover.calendar, facts, dollar),
+    ]
     facts.sort(key=lambda fact: len(body.text) if fact.offset is None else fact.offset)
     return Document(
         digest=hashlib.sha256(data).hexdigest(),

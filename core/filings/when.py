@@ -22,7 +22,7 @@ _ORDINALS = {"fi": 1, "1s": 1, "se": 2, "2n": 2, "th": 3, "3r": 3, "fo": 4, "4t"
 _ORDINAL = r"(?:first|second|third|fourth|1st|2nd|3rd|4th)"
 _ENDED = r"(?: ?(?:period|end(?:ed|ing)?)s?\b)*"
 
-_TOKEN = re.compile(
+PERIOD_WORDS = re.compile(
     r"(?<![\w$.])(?:"
     # A term to maturity is not a reporting period.
     rf"(?P<term>(?:than|within|over|under|next|after|beyond|to) {_COUNT}[ -](?:month|week)s?"
@@ -148,17 +148,18 @@ def read_when(text: str) -> When:
         elif kind == "code" or kind == "nth":
             months, quarter = _part(match)
             quarters.append(quarter)
-            if months != 3:
-                lengths.append(Length(months))
+            lengths.append(Length(months))
         elif kind in ("quarter", "half", "annual"):
             lengths.append(Length({"quarter": 3, "half": 6, "annual": 12}[kind]))
         if year := match["year"] or match["y6"] or match["y7"] or match["y8"] or match["y9"]:
             years.append(_year(year))
         return "\0"
 
-    rest = _TOKEN.sub(take, text)
+    rest = PERIOD_WORDS.sub(take, text)
     # "Quarter" and "13 weeks" over one column are one length, said twice.
-    by_months = {length.months: length for length in sorted(lengths)}
+    by_months = {length.months: max(o for o in lengths if o.months == length.months) for length in lengths[:9]}
+    if quarters and "to_date" in flags:
+        by_months.pop(3, None)
     return When(
         tuple(by_months.values()),
         tuple(dict.fromkeys(days)),
@@ -173,8 +174,8 @@ def read_when(text: str) -> When:
 
 def split_periods(line: str) -> list[str]:
     """A line of headings with only spaces between them, cut where each period begins."""
-    tokens = list(_TOKEN.finditer(line)) if len(line) < 250 else []
-    if not tokens or not re.fullmatch(_BETWEEN, _TOKEN.sub("", line[tokens[0].start() :])):
+    tokens = list(PERIOD_WORDS.finditer(line)) if len(line) < 250 else []
+    if not tokens or not re.fullmatch(_BETWEEN, PERIOD_WORDS.sub("", line[tokens[0].start() :])):
         return []
     starts = [
         token.start()

@@ -1,0 +1,138 @@
+"""The period that a sentence speaks of, said in it or just before it."""
+
+import re
+from datetime import timedelta
+
+from core.filings.document import Period, SectionKind
+from core.filings.fiscal import Calendar, is_year_before
+from core.filings.units import Timing, timing
+from core.filings.when import NEVER, PERIOD_WORDS, Length, When, read_when
+
+MARK = "\ue000"
+"""Stands for a phrase of time, so that the rest of a sentence can be matched around it."""
+
+_LINK = r"(?:(?:of|for|in|ended|ending|and|the|fiscal|period|periods|this|our|on) )*"
+_PHRASE = re.compile(
+    r"(?:\b(?:for|in|during|through|at the end of) )?(?:\b(?:the|our|this) )?(?:\bcurrent )?"
+    rf"{MARK}(?:,? ?{_LINK}{MARK})*(?: periods?\b)?",
+    re.I,
+)
+_YEAR_AGO = re.compile(
+    r"(?i)year[ -](?:ago|earlier|over|on)|(?:prior|last|previous|preceding)[ -](?:fiscal )?year|y/y|yoy|"
+    r"(?:same|comparable|corresponding) (?:period|quarter|\ue000)"
+)
+_OTHER_BASE = re.compile(
+    r"(?i)sequential|(?:prior|previous|last|preceding|linked)[ -](?:quarter|\ue000)|q/q|qoq|quarter[ -]over"
+)
+_COMPARES = re.compile(r",? ?(?:(?:as|when|up|down) )?(?:compared|versus|from|over|vs)\b")
+
+
+def mask_periods(sentence: str) -> tuple[str, list[When]]:
+    """The sentence with a MARK for each phrase of time, and what each phrase says."""
+    tokens: list[str] = []
+
+    def hide(match: re.Match[str]) -> str:
+        follows = sentence[max(0, match.start() - 9) : match.start()].lower()
+        if match.lastgroup == "term" or follows.endswith(("prior ", "last ", "previous ", "over-")):
+            return match[0]
+        tokens.append(match[0])
+        return MARK + " " * match[0].endswith(" ")
+
+    masked = PERIOD_WORDS.sub(hide, sentence.replace(MARK, " "))
+    whens: list[When] = []
+    waiting = iter(tokens)
+
+    def join(match: re.Match[str]) -> str:
+        words = re.sub(MARK, lambda _: next(waiting), match[0])
+        when = read_when(words)
+        whens.append(when._replace(instant=True) if "end of" in words else when)
+        return MARK
+
+    return _PHRASE.sub(join, masked), whens
+
+
+class ProsePeriods:
+    def __init__(self, calendar: Calendar) -> None:
+        self._calendar = calendar
+        self._context: When | None = None
+
+    def enter(self, heading: str, above: str, kind: SectionKind) -> None:
+        """A paragraph begins in the period of its heading, or in the only one that is reported."""
+        calendar = self._calendar
+        said = [when for text in (above, *heading.split(" › ")[::-1]) for when in _first(text)]
+        if said:
+            self._context = said[0] if not said[0].instant else None
+        elif calendar.quarter == 1 and kind is not SectionKind.NOTES:
+            self._context = When(lengths=(Length(3),))
+        else:
+            self._context = None
+
+    def pass_over(self, sentence: str) -> None:
+        """A sentence that was not read may still have turned to another period."""
+        if self._context is not None and (said := _first(sentence)):
+            same = self._periods(said[0], "") == self._periods(self._context, "")
+            self._context = self._context if same else None
+
+    def resolve(self, whens: list[When], label: str, count: int) -> list[Period]:
+        """One period for each of `count` figures in turn; or none."""
+        when = whens[0] if whens else self._context
+        for other in whens[1:]:
+            if when is None or (other.has_length and when.has_length and other.lengths != when.lengths):
+                return []
+            when = when.within(other)
+        if when is None:
+            return []
+        periods = self._periods(when, label)
+        self._context = when if periods and not when.instant else None
+        return periods if len(periods) == count else []
+
+    def _periods(self, when: When, label: str) -> list[Period]:
+        if len(when.lengths) > 1:
+            each = [when._replace(lengths=(length,)) for length in when.lengths]
+        elif len(when.years) > 1 and not when.days:
+            each = [when._replace(years=(year,)) for year in when.years]
+        else:
+            each = [when]
+        periods = [self._period(one, label) for one in each]
+        return [period for period in periods if period] if all(periods) else []
+
+    def _period(self, when: When, label: str) -> Period | None:
+        calendar = self._calendar
+        length = calendar.length_of(when)
+        if when.days or when.years:
+            end = calendar.end_of(when)
+        elif when.quarters:
+            end = calendar.end if when.quarters == (calendar.quarter,) else None
+        else:
+            is_current = length and length.months in (3, 3 * (calendar.quarter or 0))
+            end = calendar.end if is_current and not (calendar.annual and length.months == 3) else None
+        if not end or (calendar.end and end > calendar.end + timedelta(days=7)):
+            return None
+        if (when.instant and not when.lengths) or timing(label) is Timing.CLOSING:
+            return Period(None, end)
+        if not when.has_length and not when.days:
+            length = Length(12)
+        return calendar.period(end, length) if length else None
+
+    def year_before(
+        self, period: Period, later: list[When], comparison: str, assume: bool
+    ) -> Period | None:
+        """The period a year earlier, if that is what the sentence goes on to compare with."""
+        if _OTHER_BASE.search(comparison) and not _YEAR_AGO.search(comparison[:60]):
+            return None
+        calendar = self._calendar
+        end = calendar.moved(period.end, -12)
+        earlier = Period(None, end) if period.start is None else calendar.period(end, Length(period.months))
+        if not _COMPARES.match(comparison):
+            return earlier if assume and period.start else None
+        named = later[0] if later and MARK in comparison else NEVER
+        if named.days or named.years:
+            day = calendar.end_of(named)
+            if day and (named.days or named.has_length or period.months == 12):
+                return earlier if is_year_before(day, period.end) else None
+            return earlier if named.years == (end.year,) and not named.quarters else None
+        return earlier if _YEAR_AGO.search(comparison) else None
+
+
+def _first(text: str) -> list[When]:
+    return [when for when in mask_periods(text)[1][:1] if when.is_dated or when.has_length]
