@@ -67,7 +67,8 @@ def report(
         cells = ""
         for back, value in enumerate(pair):
             fact = (
-                f'<ix:nonFraction name="{concept}" contextRef="{context(back, first_month, member)}"'
+                f'<ix:nonFraction name="{concept}"'
+                f' contextRef="{context(back, first_month, member)}"'
                 ' unitRef="usd" scale="6" decimals="-6" format="ixt:num-dot-decimal"'
                 f"""{' sign="-"' if value < 0 else ""}>{abs(value):,}</ix:nonFraction>"""
             )

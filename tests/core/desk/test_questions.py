@@ -1,0 +1,55 @@
+import pytest
+
+from core.errors import BadInput
+from tests.support.company import Q1
+from tests.support.people import ANA, SAMPLE, SECRET_DESK, checked, upload
+
+IN_DM = ANA.but(channel=None, dm="DANA", member_of=frozenset({"CTECH"}))
+
+
+async def test_a_question_under_a_card_gets_the_passage_that_explains_it(desk):
+    run = await checked(desk)
+
+    reply = await desk.questions.ask(
+        ANA, "why did the margin fall?", run_id=run.id, claim="products-margin"
+    )
+
+    assert any("air freight" in citation.quote for citation in reply.answer.citations)
+    assert reply.answer.figures and not reply.answer.by_model
+    assert {c.filing for c in reply.answer.citations} <= set(reply.filings)
+
+
+async def test_in_a_dm_the_question_names_the_company(desk):
+    await checked(desk)
+    await desk.theses.create(ANA, SAMPLE.but(id="all", ticker="ALL"))
+
+    for question in ("What was QLFX's services revenue?", "all of Quillfeather services revenue?"):
+        reply = await desk.questions.ask(IN_DM, question)
+        assert any("342" in citation.quote for citation in reply.answer.citations)
+    with pytest.raises(BadInput, match="Which company"):
+        await desk.questions.ask(IN_DM, "what was services revenue?")
+
+
+async def test_the_companys_other_filings_are_searched_too(desk):
+    await desk.filings.add(ANA, upload(Q1.read_bytes()))
+    run = await checked(desk)
+
+    reply = await desk.questions.ask(ANA, "will the distributor renew?", run_id=run.id)
+
+    assert len({citation.filing for citation in reply.answer.citations}) == 2
+
+
+async def test_a_request_for_advice_gets_the_thesis_instead(desk):
+    run = await checked(desk)
+
+    reply = await desk.questions.ask(ANA, "Should I buy?", run_id=run.id)
+
+    assert reply.instead.id == "qlfx" and not reply.answer.citations
+
+
+async def test_a_private_channels_upload_answers_nobody_else(desk):
+    await checked(desk, actor=SECRET_DESK)
+    await desk.theses.create(ANA, SAMPLE)
+
+    with pytest.raises(BadInput, match="No filing of QLFX is held"):
+        await desk.questions.ask(ANA, "what was QLFX revenue?")

@@ -1,0 +1,132 @@
+import contextlib
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import BadInput
+from core.theses.file import as_data, read_thesis, write_thesis
+from core.theses.ids import identify
+from core.theses.plain import one_line
+from core.theses.thesis import Claim, Falsifier
+from core.theses.typed import read_claims, write_claims
+from core.theses.validation import new_thesis
+from tests.support.company import THESIS
+from tests.support.people import SAMPLE
+
+TEXT = THESIS.read_text(encoding="utf-8")
+
+lines = st.text(min_size=1, max_size=40).map(one_line).filter(bool)
+claims = st.lists(
+    st.builds(
+        Claim,
+        id=st.just(""),
+        text=lines,
+        rationale=st.none() | lines,
+        test=st.none(),
+        falsifiers=st.lists(st.builds(Falsifier, text=lines, test=st.none()), max_size=3).map(
+            tuple
+        ),
+    ),
+    min_size=1,
+    max_size=4,
+).map(tuple)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT.encode("utf-16"),
+        TEXT.encode("utf-8-sig"),
+        TEXT.replace("\n", "\r\n").encode("cp1252"),
+        TEXT.replace("  ", "\t").replace("\t- ", "\t- ").encode(),
+        TEXT.replace("ticker: QLFX", "Ticker: “qlfx”").replace("claims:", "CLAIMS:").encode(),
+        json.dumps(as_data(SAMPLE), indent="\t").encode(),
+    ],
+    ids=["utf-16", "bom", "windows", "tabs", "case-and-quotes", "json"],
+)
+def test_a_thesis_reads_the_same_however_it_was_saved(data):
+    assert read_thesis(data) == SAMPLE
+
+
+@pytest.mark.parametrize("ticker", ["ON", "NO", "0700", "TRUE"])
+def test_a_ticker_stays_text(ticker):
+    assert read_thesis(f"ticker: {ticker}\nclaims: [Sales grow]".encode()).ticker == ticker
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ("ticker: A", "“claims” is missing"),
+        ("ticker: A\nclaims:\n- claim: x\n  falsifers: [y]", "Did you mean “falsifiers”"),
+        ("ticker: A\nclaims:\n- claim: x\n  claim: y", "given twice"),
+        ("ticker: A\nclaims:\n- {id: a, claim: x}\n- {id: A, claim: y}", "Two claims have the id"),
+        ("ticker: A\nclaims:\n- claim: We stay #1 in pumps", "Line 3 would be cut off"),
+        ("ticker: A\nclaims:\n- claim: x: y: z", "Line 3 is not valid"),
+        ("ticker: A\nlevels: {stop: -4}\nclaims: [x]", "stop level"),
+        ("ticker: A\nclaims:\n- {claim: x, test: 'revenue >'}", "Claim 1 has a test"),
+        ("ticker: two words\nclaims: [x]", "not a ticker"),
+    ],
+)
+def test_a_mistake_is_named_with_its_place(text, message):
+    with pytest.raises(BadInput, match=f"mine.yaml: .*{message}"):
+        read_thesis(text.encode(), "mine.yaml")
+
+
+def test_aliases_cannot_make_a_small_file_enormous():
+    levels = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 12)]
+
+    with pytest.raises(BadInput, match="aliases"):
+        read_thesis("\n".join(["a0: &a0 x", *levels]).encode())
+
+
+@given(claims)
+def test_an_exported_thesis_reads_back_the_same(written):
+    thesis = new_thesis("QLFX", identify(written))
+
+    assert read_thesis(write_thesis(thesis).encode()) == thesis
+
+
+@given(
+    st.integers(0, len(TEXT)), st.integers(0, 30), st.text("{}[]:-&*!|>#\"'\n \\%@a\0", max_size=8)
+)
+def test_a_damaged_file_gives_a_thesis_or_a_clear_error(at, length, junk):
+    with contextlib.suppress(BadInput):
+        assert read_thesis((TEXT[:at] + junk + TEXT[at + length :]).encode()).claims
+
+
+@given(st.binary(max_size=200))
+def test_arbitrary_bytes_are_refused(data):
+    with pytest.raises(BadInput):
+        read_thesis(data)
+
+
+@given(claims)
+def test_opening_and_saving_the_edit_form_changes_nothing(written):
+    assert read_claims(write_claims(written), written) == written
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "- Sales grow\n  wrong if sales fall\n  wrong if: a plant closes\n- Debt is low",
+        "1. Sales grow (wrong if sales fall; or a plant closes)\n2) Debt is low",
+        "• Sales grow — I’m wrong if sales fall, or if a plant closes\n• Debt is low",
+        "Sales grow\nWrong if:\n- sales fall\n- a plant closes\n\nDebt is low",
+        "* Sales grow\n    * sales fall\n    * a plant closes\n* Debt is low",
+    ],
+)
+def test_claims_are_read_as_people_type_them(typed):
+    read = [(c.text, [f.text for f in c.falsifiers]) for c in read_claims(typed)]
+
+    assert read == [("Sales grow", ["sales fall", "a plant closes"]), ("Debt is low", [])]
+
+
+def test_a_claim_keeps_its_id_when_it_is_reworded_or_moved():
+    first = identify(read_claims("Services grows 10% y/y\nDebt is low"))
+
+    second = identify(read_claims("Debt is low\nA rival exits\nServices grows 12% y/y"), first)
+
+    assert [c.id for c in second] == [first[1].id, "a-rival-exits", first[0].id]
