@@ -75,7 +75,8 @@ class Finder:
         return Evidence(
             pack=mark(packed, baselines),
             bears=bool(pinned) or (bool(packed) and _bears(ranking)),
-            disputed=bool(ranking.vector) and set(ranking.keyword[:2]) != set(ranking.vector[:2]),
+            disputed=bool(ranking.vector)
+            and set(ranking.keyword[:2]).isdisjoint(ranking.vector[:2]),
         )
 
     def search(
@@ -94,8 +95,7 @@ class Finder:
 
 def _bears(ranking: Ranking) -> bool:
     """In doubt it does: a needless card costs a click, and a missing one may cost the thesis."""
-    query = ranking.query
-    if ranking.line_items and any(query.mentions(item.term) for item in query.items):
+    if ranking.line_items and ranking.query.names_an_item:
         return True
     if ranking.similarity is None:
         return ranking.coverage >= _BEARS_COVERAGE / 2

@@ -17,6 +17,7 @@ PART_OF_ITEM = 0.5
 NEEDED_ITEM = 0.5
 PHRASE = 0.25
 
+COORDINATION = 0.3
 LABEL_FIT = 0.6
 """How much of a row's score rests on its label saying nothing that the query does not."""
 ROW_WHEN_QUALITATIVE = 0.75
@@ -35,15 +36,16 @@ class Keywords:
 
     def __init__(self, index: Index, query: Query) -> None:
         self.index, self.query = index, query
-        self.matches = [self._match(idea) for idea in query.ideas]
-        """For each idea, how well each unit matches it."""
+        self._matches = {idea: self._match(idea) for idea in query.ideas}
 
     def scores(self) -> dict[int, float]:
         """The best units by number, best first."""
         index, query = self.index, self.query
         total = self._weighted(query.ideas)
         if subjects := [idea for idea in query.ideas if idea.is_subject]:
-            total *= self._weighted(subjects) > 0  # A year or a "grows" alone is no match.
+            # A year or a "grows" alone is no match, and two subjects met beat one met well.
+            met = sum(idea.weight * (self._matches[idea] > 0) for idea in subjects)
+            total *= (met / sum(idea.weight for idea in subjects)) ** COORDINATION
         if query.quantitative or query.statements:
             implied = [item for item in query.items if not query.mentions(item.term)]
             if implied:
@@ -78,7 +80,8 @@ class Keywords:
                 for n in np.flatnonzero(index.within(item.term) * index.is_row).tolist()
             }
             own = {n: fit + (index.kinds[n] is item.statement) for n, fit in own.items()}
-            if own and item.statement:
+            # "Controls keep up with growth" implies revenue, but not the company's own.
+            if own and item.statement and (query.names_an_item or not others):
                 of_company.append(max(own, key=lambda n: own[n]))
         return list(dict.fromkeys([*of_subject, *of_company]))
 
@@ -95,9 +98,8 @@ class Keywords:
 
     def _weighted(self, ideas: Sequence[Idea]) -> Scores:
         total = np.zeros(len(self.index.units))
-        for idea, match in zip(self.query.ideas, self.matches, strict=True):
-            if idea in ideas:
-                total += idea.weight * match
+        for idea in ideas:
+            total += idea.weight * self._matches[idea]
         return total
 
     def _match(self, idea: Idea) -> Scores:

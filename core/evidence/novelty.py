@@ -16,10 +16,18 @@ REWORDED = 0.55
 """The share of two sentences' words, weighted by rarity, that makes one a rewording."""
 _NEARLY_THE_SAME = 0.85
 _FEWEST_WORDS = 4
+_COMPARED = 12
 _PROBES = 8  # A rewording shares at least one of a sentence's rarest few words.
 
 # A figure keeps its point and its sign, since (1.5) is neither 1.5 nor (15).
 _TOKEN = re.compile(r"(?:\(|(?<![\w%])[-−])(?=[$€£]? ?\d)|\d+(?:\.\d+)?|[^\W\d_]+")
+_OPENERS = frozenset(
+    terms(
+        "January February March April June July August September October November December "
+        "addition additionally further furthermore however moreover result currently company "
+        "fiscal year quarter month ended first second third fourth three six nine"
+    )
+)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _ENDS_IN_FIGURES = re.compile(r"[\d%)—–-]\s*$")
 
@@ -75,8 +83,9 @@ class _Wording:
             share = 2 * self._weight(words & theirs) / (self._weight(words) + self._weight(theirs))
             return round(share, 6), len(figures.intersection(terms(old))), old
 
+        olds = (self._prose[number] for number, _ in hits.most_common(_COMPARED))
         share, _, old = max(
-            (likeness(self._prose[number]) for number, _ in hits.most_common(12)),
+            (likeness(old) for old in olds if not _other_subject(sentence, old)),
             default=(0, 0, ""),
         )
         return share, old
@@ -135,6 +144,15 @@ def _as_it_was(sentence: str, earlier: Sequence[_Wording]) -> str | None:
         if share >= _NEARLY_THE_SAME and _figures(old) != _figures(sentence):
             return old
     return None if same is None else sentence
+
+
+def _other_subject(one: str, other: str) -> bool:
+    """Filings repeat a sentence for each segment, and Japan's is no rewording of Europe's."""
+    ours, theirs = (
+        [word for word in terms(text) if word not in _OPENERS and not is_figure(word)]
+        for text in (one, other)
+    )
+    return bool(ours and theirs) and ours[0] not in theirs and theirs[0] not in ours
 
 
 def _plain(text: str) -> str:

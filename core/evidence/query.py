@@ -67,6 +67,10 @@ class Query:
     quantitative: bool
     years: frozenset[int]
 
+    @property
+    def names_an_item(self) -> bool:
+        return any(idea.has(Role.ITEM) for idea in self.ideas)
+
     def mentions(self, term: str) -> bool:
         return any(concept.term == term for idea in self.ideas for concept in idea.concepts)
 

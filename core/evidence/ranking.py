@@ -14,7 +14,7 @@ from core.evidence.modality import is_hypothetical
 from core.evidence.novelty import is_carried_over
 from core.evidence.query import Query, understand
 from core.evidence.units import Unit, gist
-from core.filings.document import Document
+from core.filings.document import Document, PassageKind
 from core.services.embeddings import Vectors
 
 Embed = Callable[[Sequence[str]], Vectors | None]
@@ -25,6 +25,7 @@ RANK_OFFSET = 5
 NEAR_TIE = 0.1
 _TIE_BREAK = 1e-7
 VECTOR_WEIGHT = 0.7
+LINE_ITEM_WEIGHT = 0.3
 FALSIFIER_WEIGHT = 0.8
 TOGETHER_WEIGHT = 1.5
 CANDIDATES = 16
@@ -41,9 +42,10 @@ STALE = 0.85
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?(?:%|percent|[mb]illion|basis|points)|\d[,.]\d")
 
+_DISCLAIMER = re.compile(r"orward.looking [sS]tatements")
 _POINTS_ELSEWHERE = re.compile(
     r"^\W*(?:see|refer to|for (?:\w+ ){0,2}(?:information|discussion|details?|description))\b"
-    r"|\b(?:following|below) tables?\b|\btables? below\b|\bas follows\b[^.]*:$|forward-looking",
+    r"|\b(?:following|below) tables?\b|\btables? below\b|\bas follows\b[^.]*:$",
     re.IGNORECASE,
 )
 
@@ -87,7 +89,13 @@ def rank(
     scored = [search.scores() for search in searches]
     worth = {n: _worth(document, index.units[n], query, baselines) for n in set(chain(*scored))}
     by_keyword = [{n: s * worth[n] for n, s in each.items()} for each in scored]
-    keyword = fuse(zip(by_keyword, weights, strict=True))
+    rows = [*searches[len(parts) :], *parts]
+    line_items = list(dict.fromkeys(chain(*(search.line_items() for search in rows))))
+    by_structure = (
+        {n: 1 / place for place, n in enumerate(line_items, 1)},
+        LINE_ITEM_WEIGHT * query.quantitative,
+    )
+    keyword = fuse([*zip(by_keyword, weights, strict=True), by_structure])
 
     best_for_each = [n for each in by_keyword[:-1] for n in fuse([(each, 1)])[:1]]
     shortlist = list(dict.fromkeys([*best_for_each, *keyword]))[: candidates or CANDIDATES]
@@ -99,24 +107,24 @@ def rank(
         cosines = vectors[: len(asked)] @ vectors[len(asked) :].T
         similarity = float(cosines.max())
         by_vector = [
-            {n: max(c, 0) * worth[n] for n, c in zip(shortlist, row.tolist(), strict=True)}
+            {n: max(c, 0) * worth.get(n, 1) for n, c in zip(shortlist, row.tolist(), strict=True)}
             for row in (*cosines, cosines.mean(axis=0))[: len(searches)]
         ]
         vector = fuse(zip(by_vector, weights, strict=True))
         fused = fuse(
             [
                 *zip(by_keyword, weights, strict=True),
+                by_structure,
                 *zip(by_vector, (VECTOR_WEIGHT * weight for weight in weights), strict=True),
             ]
         )
-    rows = [*searches[len(parts) :], *parts]
     return Ranking(
         index=index,
         query=query,
         keyword=keyword,
         vector=vector,
         fused=fused,
-        line_items=list(dict.fromkeys(chain(*(search.line_items() for search in rows)))),
+        line_items=line_items,
         best_for_each=best_for_each,
         coverage=max(search.coverage(shortlist) for search in parts),
         similarity=similarity,
@@ -143,7 +151,12 @@ def _worth(document: Document, unit: Unit, query: Query, baselines: Sequence[Doc
         return 1
     text = document.text[unit.start : unit.end]
     worth = HYPOTHETICAL if is_hypothetical(text) else 1
-    if _POINTS_ELSEWHERE.search(text):
+    is_topic = unit.passage.kind is PassageKind.HEADING and not text.endswith(".")
+    if (
+        is_topic
+        or _POINTS_ELSEWHERE.search(text)
+        or _DISCLAIMER.search(document.quote(unit.passage))
+    ):
         worth *= POINTER
     years = {int(year) for year in _YEAR.findall(text)}
     if not _AMOUNT.search(text):

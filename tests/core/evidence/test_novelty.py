@@ -54,6 +54,11 @@ def test_a_sentence_unlike_any_before_has_no_earlier_wording():
     assert (citation.new, citation.was) == (True, None)
 
 
+def test_another_segments_sentence_is_no_earlier_wording():
+    said = "{} net sales rose on higher demand for travel kettles, urns and spare lids."
+    assert marked(said.format("Japan"), [said.format("Europe")]).was is None
+
+
 def test_a_row_with_other_figures_is_new_but_not_reworded():
     old = ["Purchases of property, plant and equipment (50) (45)"]
     citation = marked(["Purchases of property, plant and equipment (61) (40)"], [old])
