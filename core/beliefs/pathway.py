@@ -6,7 +6,6 @@ from enum import StrEnum
 from pydantic import Field
 
 from core.beliefs.graph import Link, Node
-from core.figures.figure import Figure
 from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.record import Record
@@ -27,12 +26,16 @@ class Reading(Record):
 
     ticker: str
     label: str
+    value: float
+    unit: str
     shown: str
     source: str
     """For people: the filing, or whose prices and to which day."""
-    figure: Figure | None = None
     filing: Filing | None = None
     citations: tuple[Citation, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.ticker} {self.label}: {self.shown}"
 
 
 class Step(Record):

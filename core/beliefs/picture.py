@@ -1,6 +1,6 @@
 """What a pathway's picture says."""
 
-from core.beliefs.pathway import Pathway, Reading
+from core.beliefs.pathway import Pathway
 from core.charts.pathway import Box, pathway_chart
 
 _CANCELLED = 4
@@ -17,7 +17,7 @@ def picture(pathway: Pathway) -> bytes:
             step.activation,
             depth,
             step.parent,
-            _figures(step.readings),
+            list(map(str, step.readings)),
         )
         for depth, step in pathway.outline()
     ]
@@ -27,7 +27,7 @@ def picture(pathway: Pathway) -> bytes:
             f"{one.node.id}  ·  cancelled: {one.reason}",
             one.node.line,
             None,
-            figures=_figures(one.readings),
+            figures=list(map(str, one.readings)),
         )
         for one in cancelled
     ]
@@ -35,7 +35,3 @@ def picture(pathway: Pathway) -> bytes:
     clashes += [(link.source, link.target) for link in pathway.tensions]
     subtitle = f"{pathway.gist}  ·  Bars show activation. Neither is a probability."
     return pathway_chart(pathway.question, subtitle, boxes, clashes)
-
-
-def _figures(readings: tuple[Reading, ...]) -> list[str]:
-    return [f"{one.ticker} {one.label}: {one.shown}" for one in readings]

@@ -8,7 +8,7 @@ from core.beliefs.editing import Change, Names
 from core.beliefs.graph import LinkType, audience_of, claims_of
 from core.beliefs.proposal import Proposal, Suggestion
 from core.beliefs.suggestions import best, neighbours
-from core.desk.beliefs import must_link
+from core.desk.beliefs import Added, must_link
 from core.errors import BadInput, NotFound
 from core.services.model import ModelFailed
 from core.theses.access import Actor
@@ -40,6 +40,12 @@ class Links:
             ids += claims or [known.find(name)]
         title = names[0] if len(names) == 1 else f"{len(names):,} principles"
         return await self._propose(actor, ids, key, title, asked=True)
+
+    async def suggest_for_principles(self, actor: Actor, added: Added) -> Proposal | None:
+        """For those just saved that have no link: a file that links its own needs no help."""
+        graph = (await view_of(self._store, actor)).graph
+        alone = [one for one in added.saved if one in graph.places and not graph.around(one)]
+        return await self.suggest(actor, alone, f"version {added.version}") if alone else None
 
     async def suggest_for_claims(self, holding: Holding) -> Proposal | None:
         """For the claims that a thesis's head added or reworded, to be shown in its channel."""

@@ -23,6 +23,7 @@ from core.theses.validation import MAX_TEXT
 from core.verdicts.advice import asks_for_advice
 from core.verdicts.answer import Answer
 from core.verdicts.answers import answer
+from core.workflows.beliefs import context_for
 from core.workflows.workbench import Workbench
 
 _OTHER_FILINGS = 2
@@ -71,7 +72,9 @@ class Questions:
         passages, figures = await self._bench.workers.run(
             lambda: self._look_up(question, filings, delta)
         )
-        written = await answer(self._bench.model, question, passages, figures, Usage())
+        beliefs = await context_for(self._bench, actor, question, about.ticker)
+        model = self._bench.model
+        written = await answer(model, question, passages, figures, Usage(), beliefs=beliefs)
         return Reply(written, {one.digest: one for one in filings})
 
     def _look_up(

@@ -1,6 +1,7 @@
 """The real figures behind the beliefs of a pathway."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TypeVar
 
 from core.beliefs.graph import Node
@@ -11,6 +12,7 @@ from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.theses.access import Actor
 from core.theses.holding import Holding
+from core.workflows.beliefs_market import market_measures, market_readings
 from core.workflows.workbench import Workbench
 
 _PER_NODE = 2
@@ -30,17 +32,27 @@ async def overlay(
     nodes = [one.node for one in pathway.steps]
     # Of the cancelled, a claim's figure is the cause. A principle's would be noise.
     nodes += [one.node for one in pathway.cancelled if one.node.thesis]
-    readings: dict[str, list[Reading]] = {}
-    notes: list[str] = []
+    by_company: dict[str, list[Node]] = {}
     for node in nodes:
         if company := node.ticker or ticker:
-            held = await bench.store.filings.held(company, viewer.audiences)
-            try:
-                readings[node.id] = _reviewed(node, holdings, held) or await _filed(
-                    bench, node, company, held
-                )
-            except ThesisError as trouble:
-                notes.append(f"Some of {company}'s figures are missing. {trouble}")
+            by_company.setdefault(company, []).append(node)
+    readings: dict[str, list[Reading]] = {node.id: [] for node in nodes}
+    notes: list[str] = []
+    for company, own in by_company.items():
+        held = await bench.store.filings.held(company, viewer.audiences)
+        priced = {node.id: market_measures(node.measure or node.text) for node in own}
+        try:
+            for node in own:
+                readings[node.id] = _reviewed(node, holdings, held)
+                # "Price to earnings" must not be taken for a filing's earnings.
+                if not readings[node.id] and not priced[node.id]:
+                    readings[node.id] = await _filed(bench, node, company, held)
+            if (wanted := set(chain(*priced.values()))) and bench.yahoo:
+                market = await market_readings(bench.yahoo, company, wanted)
+                for node_id, names in priced.items():
+                    readings[node_id] += [market[name] for name in names if name in market]
+        except ThesisError as trouble:
+            notes.append(f"Some of {company}'s figures are missing. {trouble}")
 
     def with_readings(one: T) -> T:
         return one.but(readings=tuple(readings.get(one.node.id, ())))
@@ -48,7 +60,7 @@ async def overlay(
     return pathway.but(
         steps=tuple(map(with_readings, pathway.steps)),
         cancelled=tuple(map(with_readings, pathway.cancelled)),
-        notes=[*pathway.notes, *dict.fromkeys(notes)],
+        notes=[*pathway.notes, *notes],
     )
 
 
@@ -86,7 +98,8 @@ def _reading(ticker: str, figure: Figure, cited: Sequence[Citation], filing: Fil
         label=f"{figure.formula}, {figure.period}",
         shown=figure.shown,
         source=f"{filing.title}, {cited[0].section}" if cited else filing.title,
-        figure=figure,
+        value=float(figure.value),
+        unit=figure.unit,
         filing=filing,
         citations=tuple(cited[:_CITATIONS]),
     )

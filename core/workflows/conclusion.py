@@ -7,6 +7,7 @@ from core.runs.review import next_version
 from core.runs.run import Run, RunState
 from core.runs.succession import proposed_after, rebased, retired
 from core.store.store import Store
+from core.workflows.beliefs_view import tell_ripples
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +54,7 @@ async def commit(store: Store, run_id: str) -> Run:
         else:
             version = next_version(holding.head, run)
             await store.theses.advance(version)
+            await tell_ripples(store, holding, version)
             for other in await store.runs.open_on(holding.id):
                 related = other.id in run.follows or run.id in other.follows
                 if related and other.base_version == run.base_version:
