@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
-from bot.slack.handlers import checks, history, home, review, team, theses, writing
+from bot.slack.handlers import checks, forecast, history, home, review, team, theses, writing
 from bot.slack.messages import Outgoing
 from bot.slack.turn import Turn
 from bot.slack.views.check import draw_check
@@ -40,6 +40,12 @@ _COMMANDS = [
     Command("watch [THESIS]", "check each new filing on EDGAR", team.watch),
     Command("unwatch [THESIS]", "stop that", team.unwatch),
     Command("reviewers [THESIS] [@PEOPLE]", "who decides and edits", team.reviewers),
+    Command(
+        "forecast [TICKER] [SCENARIO]",
+        "the odds of its price, your levels and its falsifiers",
+        forecast.forecast,
+        None,
+    ),
     Command("archive THESIS", "take it off the book", team.archive),
     Command("restore THESIS", "put it back", team.restore),
 ]
@@ -59,6 +65,7 @@ ACTIONS: dict[str, Handler] = {
     "check_file": checks.check_offered,
     "reviewers": team.open_reviewers,
     "home": home.show,
+    "forecast": forecast.open_form,
 }
 
 FORMS: dict[str, Handler] = {
@@ -68,6 +75,7 @@ FORMS: dict[str, Handler] = {
     "thesis": writing.submit_thesis,
     "draft": writing.submit_draft,
     "reviewers": team.submit_reviewers,
+    "forecast": forecast.submit,
 }
 """By `callback_id`."""
 

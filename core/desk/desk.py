@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from core.desk.checks import Checks
     from core.desk.drafts import Drafts
     from core.desk.filings import Filings
+    from core.desk.forecasts import Forecasts
     from core.desk.history import History
     from core.desk.questions import Questions
     from core.desk.reviews import Reviews
@@ -75,6 +76,12 @@ class Desk:
         from core.desk.history import History
 
         return History(self.bench, self.theses, self.filings)
+
+    @cached_property
+    def forecasts(self) -> "Forecasts":
+        from core.desk.forecasts import Forecasts
+
+        return Forecasts(self)
 
     @cached_property
     def watching(self) -> "Watching":

@@ -1,6 +1,5 @@
 """What the user sets for a forecast. Thesis estimates volatility, and nothing else."""
 
-import math
 from typing import Literal
 
 from core.errors import BadInput
@@ -9,7 +8,15 @@ from core.theses.thesis import Levels
 
 TRADING_YEAR = 252
 MAX_DAYS = 5 * TRADING_YEAR
-MAX_LEVELS = 12
+MAX_LEVELS = 20
+HIGHEST_PRICE = 1e12
+RATES = {"drift": (-90, 300), "shock": (-99, 300), "required_return": (-90, 300), "odds": (1, 99)}
+
+
+class BadAssumption(BadInput):
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
 
 
 class Level(Record):
@@ -33,27 +40,29 @@ class Assumptions(Record):
 
     def check(self) -> None:
         if not 1 <= self.days <= MAX_DAYS:
-            raise BadInput(
+            raise BadAssumption(
+                "days",
                 f"A horizon of {self.days} trading days is out of range. "
-                f"Choose from 1 to {MAX_DAYS:,}; {TRADING_YEAR} is a year."
+                f"Choose from 1 to {MAX_DAYS:,}; {TRADING_YEAR} is a year.",
             )
         if self.seed < 0:
-            raise BadInput("The seed is negative. Give a whole number from 0 up.")
+            raise BadAssumption("seed", "The seed is negative. Give a whole number from 0 up.")
         if len(self.levels) > MAX_LEVELS:
-            raise BadInput(f"There are {len(self.levels)} levels. Give up to {MAX_LEVELS}.")
+            raise BadAssumption(
+                "levels", f"There are {len(self.levels)} levels. Give up to {MAX_LEVELS}."
+            )
         for level in self.levels:
-            if not 0 < level.price < math.inf:
-                raise BadInput(f"The level {level.price:g} is not a price. Give one above zero.")
-        for name, rate, low, high in (
-            ("drift", self.drift, -90, 300),
-            ("shock", self.shock, -99, 300),
-            ("required return", self.required_return or 0, -90, 300),
-            ("odds", self.odds, 1, 99),
-        ):
-            if not low <= rate <= high:
-                raise BadInput(
-                    f"{rate:g}% is out of range for the {name}. Choose from {low} to {high}, "
-                    "in percent."
+            if not 0 < level.price < HIGHEST_PRICE:
+                raise BadAssumption(
+                    "levels", f"The level {level.price:g} is not a price. Write it like 180.50."
+                )
+        for field, (low, high) in RATES.items():
+            rate = getattr(self, field)
+            if rate is not None and not low <= rate <= high:
+                raise BadAssumption(
+                    field,
+                    f"{rate:g}% is out of range for the {field.replace('_', ' ')}. "
+                    f"Choose from {low}% to {high}%.",
                 )
 
 

@@ -5,8 +5,7 @@ history's own fat tails and skew. Paths draw from them at random, and each draw 
 volatility for the next step (a GJR-GARCH rule), so that rough days come in clusters.
 """
 
-import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +50,8 @@ class Process:
     usual: float
     """The variance that later steps return to."""
     clustering: Clustering = Clustering()
+    persistence: float = 1.0
+    """The share of its distance that a path keeps at each step. A price keeps all of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,20 +83,10 @@ def filtered(returns: Floats) -> Process:
     return Process(shocks, variance * _KEPT**2, usual * _KEPT**2, DAILY)
 
 
-def simulate(
-    process: Process,
-    trend: Sequence[float],
-    *,
-    paths: int,
-    seed: int,
-    barriers: Sequence[float] = (),
-    quantiles: Sequence[float] = (),
-    at: Collection[int] = (),
-) -> Paths:
-    """Walk one step for each entry of `trend`, which is added to that step's random move.
-
-    All paths advance together and none is stored, so memory does not grow with the horizon.
-    """
+def walk(
+    process: Process, trend: Sequence[float], *, paths: int, seed: int
+) -> Iterator[NDArray[np.float32]]:
+    """Every path's distance from the start, after each step. `trend` is added, an entry a step."""
     rule = process.clustering
     shocks = process.shocks.astype(np.float32)
     reactions = (rule.reaction + rule.after_fall * (shocks < 0)) * shocks**2
@@ -105,26 +96,32 @@ def simulate(
 
     random = np.random.default_rng(seed)
     variance = np.full(paths, process.variance, np.float32)
-    position, highest, lowest = np.zeros((3, paths), np.float32)
-    passages = np.zeros((len(barriers), paths), np.int16)
-    ranks = [min(paths - 1, math.floor(share * paths)) for share in quantiles]
-    bands = []
-
-    def count_those_short() -> None:
-        for passage, barrier in zip(passages, barriers, strict=True):
-            passage += highest < barrier if barrier > 0 else lowest > barrier
-
-    count_those_short()
-    for step, push in enumerate(trend, 1):
+    position = np.zeros(paths, np.float32)
+    for push in trend:
         drawn = random.integers(len(shocks), size=paths)
-        position += np.sqrt(variance) * shocks.take(drawn) + push
+        position = process.persistence * position + np.sqrt(variance) * shocks.take(drawn) + push
         variance *= growth.take(drawn)
         variance += floor
         np.minimum(variance, ceiling, out=variance)
-        if barriers:
-            np.maximum(highest, position, out=highest)
-            np.minimum(lowest, position, out=lowest)
-            count_those_short()
+        yield position
+
+
+def summarise(
+    steps: Iterable[NDArray[np.float32]],
+    barriers: Sequence[float],
+    quantiles: Sequence[float],
+    at: Collection[int],
+) -> Paths:
+    """No step of the walk is stored, so memory does not grow with the horizon."""
+    bands = []
+    for step, position in enumerate(steps, 1):
+        if step == 1:
+            highest, lowest = np.zeros((2, len(position)), np.float32)
+            passages = np.outer(np.not_equal(barriers, 0), np.ones(len(position))).astype(np.int16)
+        np.maximum(highest, position, out=highest)
+        np.minimum(lowest, position, out=lowest)
+        for passage, barrier in zip(passages, barriers, strict=True):
+            passage += highest < barrier if barrier > 0 else lowest > barrier
         if step in at:
-            bands.append(np.sort(position)[ranks])
+            bands.append(np.sort(position)[[int(share * len(position)) for share in quantiles]])
     return Paths(np.array(bands, np.float64), passages, position)

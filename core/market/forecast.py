@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from core.clock import now
 from core.market.assumptions import TRADING_YEAR, Assumptions, Level
-from core.market.engine import filtered, simulate
+from core.market.engine import filtered, summarise, walk
 from core.market.prices import Prices, returns_of
 from core.record import Record
 
@@ -76,11 +76,8 @@ def forecast(prices: Prices, assumptions: Assumptions, paths: int = PATHS) -> Fo
     # Close together at first, where the fan opens fastest.
     shares = (point / _FAN_POINTS for point in range(1, _FAN_POINTS + 1))
     steps = sorted({1, *(math.ceil(days * share**2) for share in shares)})
-    walked = simulate(
-        process,
-        trend,
-        paths=paths,
-        seed=assumptions.seed,
+    walked = summarise(
+        walk(process, trend, paths=paths, seed=assumptions.seed),
         barriers=[math.log(level.price) - math.log(last) for level in levels],
         quantiles=[percentile / 100 for percentile in QUANTILES],
         at=steps,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from core.errors import BadInput
+from core.market.assumptions import HIGHEST_PRICE
 from core.market.price_table import PriceRow, price_rows
 from core.market.prices import FILE, Prices, listed
 from core.market.spellings import is_date, is_missing, read_dates, read_numbers
@@ -70,7 +71,7 @@ def _column(
         # Some exports write 0 for a day without trades.
         if is_missing(cell) or price == 0:
             continue
-        if price is None or not 1e-12 < price < 1e12:
+        if price is None or not 1e-12 < price < HIGHEST_PRICE:
             raise BadInput(f"{where}: “{cell[:40]}” is not a price. Correct it, or delete the row.")
         if prices.setdefault(day, price) != price:
             raise BadInput(

@@ -1,9 +1,18 @@
 """A forecast in words, the same in Slack, the terminal and a memo. None of it is advice."""
 
+from typing import TYPE_CHECKING
+
 from core.market.assumptions import TRADING_YEAR, Level
 from core.market.forecast import Forecast, Race, Touch
 
+if TYPE_CHECKING:
+    from core.market.falsifiers import FalsifierOdds
+
 CAVEAT = "Odds from past volatility and your assumptions, on daily closes. Not a recommendation."
+FALSIFIERS = "Falsifiers met within four quarters"
+NO_NUMBERS = "Beliefs set no numbers: the drift and the shock are yours to choose."
+NO_BELIEFS = "None of the team's beliefs bears on it."
+_ROUGH = 12
 _HORIZONS = {21: "a month", 63: "a quarter", 126: "six months", TRADING_YEAR: "a year"}
 
 
@@ -89,6 +98,31 @@ def basis(forecast: Forecast) -> str:
         f"usually, from {forecast.source} since {forecast.history_from}. "
         f"{forecast.paths:,} paths, seed {forecast.assumptions.seed}."
     )
+
+
+def against(base: Forecast) -> str:
+    """The same forecast without the user's drift and shock, to compare with."""
+    low, _, middle, _, high = map(price, base.quantiles.values())
+    touches = "".join(f"; {level(one)} {chance(one.probability)}" for one in base.levels)
+    return (
+        f"With a drift of {_signed(base.assumptions.drift)} and no shock instead: {low} to {high}, "
+        f"median {middle}{touches}."
+    )
+
+
+def falsifier(odds: "FalsifierOdds") -> str:
+    """What follows the falsifier's own text."""
+    latest = f" {odds.latest.period}: {odds.latest.shown}" if odds.latest else ""
+    latest += ", which meets it." if odds.met else "." if latest else ""
+    if odds.probability is None:
+        return f"No odds ({odds.reason}).{latest}"
+    rough = "only " if odds.periods < _ROUGH else ""
+    again = " of being met again" if odds.met else ""
+    # A few quarters of history cannot tell one in a hundred from one in twenty.
+    said = chance(odds.probability)
+    if not 0.05 <= odds.probability <= 0.95:
+        said = "under 5%" if odds.probability < 0.05 else "over 95%"
+    return f"{said.capitalize()} chance{again}, from {rough}{odds.periods} periods.{latest}"
 
 
 def _signed(percent: float) -> str:
