@@ -67,15 +67,21 @@ class Edgar:
         return sorted(found.values(), key=lambda listing: listing.filed, reverse=True)
 
     async def fetch(self, listing: Listing) -> bytes:
-        """The main document or, where the news is in the exhibits, the full submission."""
-        if not listing.is_cover_for_exhibits:
-            return await self._http.get(listing.url)
-        try:
-            return await self._http.get(
-                submission_url(self._http.www, listing.cik, listing.accession)
-            )
-        except (Missing, TooLarge):  # Slides, as pictures, can put a short release over the limit.
-            return await self._fetch_in_parts(listing)
+        """The main document or, where the news is in the exhibits, a submission that has them."""
+        submission = submission_url(self._http.www, listing.cik, listing.accession)
+        if listing.is_cover_for_exhibits:
+            try:
+                return await self._http.get(submission)
+            except (Missing, TooLarge):  # Slides can put a short release over the limit.
+                return await self._assemble(listing, await self._parts(listing, "EX-99"))
+        if listing.form.startswith("10-K") and listing.url != submission:
+            # Some companies keep their statements in the annual report, which is Exhibit 13.
+            parts = []
+            with suppress(Missing):
+                parts = await self._parts(listing, "EX-13")
+            if len(parts) > 1:
+                return await self._assemble(listing, parts)
+        return await self._http.get(listing.url)
 
     async def resolve(self, text: str, company: Company | None) -> Listing:
         """The filing that an accession number or an EDGAR address names, whoever filed it."""
@@ -83,14 +89,8 @@ class Edgar:
         own = company.cik if company else None
         likely = (reference.cik,) if reference.cik else (own, reference.filer)
         for cik in dict.fromkeys(filter(None, likely)):
-            listing = await self._find(cik, reference)
-            if listing is None:
-                continue
-            if reference.document and not listing.is_cover_for_exhibits:
-                # Some companies keep their statements in an exhibit to the 10-K.
-                here = folder(self._http.www, cik, listing.accession)
-                return listing.but(url=f"{here}/{reference.document}")
-            return listing
+            if listing := await self._find(cik, reference):
+                return listing
         whose = f" for {company.name}" if company and not reference.cik else ""
         raise NotFound(
             f"EDGAR has no filing {reference.accession}{whose}. "
@@ -146,15 +146,15 @@ class Edgar:
         with _understood():
             return from_header(start, self._http.www, cik, accession)
 
-    async def _fetch_in_parts(self, listing: Listing) -> bytes:
-        www, cik, accession = self._http.www, listing.cik, listing.accession
-        index = await self._http.get(f"{www}/Archives/edgar/data/{cik}/{accession}-index.html")
-        documents = [
-            (name, kind, await self._http.get(f"{folder(www, cik, accession)}/{name}"))
-            for name, kind in main_and_exhibits(index)
-        ]
-        if not documents:
+    async def _parts(self, listing: Listing, exhibit: str) -> list[tuple[str, str]]:
+        index = f"{self._http.www}/Archives/edgar/data/{listing.cik}/{listing.accession}-index.html"
+        return main_and_exhibits(await self._http.get(index), exhibit)
+
+    async def _assemble(self, listing: Listing, parts: list[tuple[str, str]]) -> bytes:
+        if not parts:
             raise _not_understood()
+        here = folder(self._http.www, listing.cik, listing.accession)
+        documents = [(name, kind, await self._http.get(f"{here}/{name}")) for name, kind in parts]
         return as_submission(listing, documents)
 
     async def _json(self, url: str) -> dict[str, Any]:

@@ -124,10 +124,10 @@ def from_header(start: bytes, www: str, cik: int, accession: str) -> Listing:
     )
 
 
-def main_and_exhibits(index: bytes) -> list[tuple[str, str]]:
-    """The file name and type of the main document and of each EX-99 on an index page."""
+def main_and_exhibits(index: bytes, exhibit: str) -> list[tuple[str, str]]:
+    """The file name and type of the main document and of each such exhibit, from an index page."""
     rows = [(name, kind.strip()) for name, kind in _INDEX_ROW.findall(index.decode("latin-1"))]
-    return rows[:1] + [(name, kind) for name, kind in rows[1:] if kind.startswith("EX-99")]
+    return rows[:1] + [(name, kind) for name, kind in rows[1:] if kind.partition(".")[0] == exhibit]
 
 
 def as_submission(listing: Listing, documents: list[tuple[str, str, bytes]]) -> bytes:

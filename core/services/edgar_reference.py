@@ -13,18 +13,15 @@ ACCESSION = re.compile(_ACCESSION)
 ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://|(?:www\.)?sec\.gov/", re.IGNORECASE)
 _ARCHIVE = re.compile(
     rf"/Archives/edgar/data/(?P<cik>[0-9]{{1,10}})/{_ACCESSION}"
-    r"(?:/(?P<file>\w[\w.-]*)?|\.txt|-index(?:-headers)?\.html?)?",
+    r"(?:/(?:\w[\w.-]*)?|\.txt|-index(?:-headers)?\.html?)?",
     re.IGNORECASE | re.ASCII,
 )
-_DOCUMENT = re.compile(r"(?!R[0-9]+\.|.*index).*\.(?:html?|pdf)")
-"""Not a folder's index, nor one of the viewer's single tables."""
 
 
 @dataclass(frozen=True)
 class Reference:
     accession: str
     cik: int | None = None
-    document: str | None = None
 
     @property
     def filer(self) -> int:
@@ -54,10 +51,7 @@ def read_reference(text: str, www: str) -> Reference:
         )
     path, query = _on_edgar(text, www)
     if match := _ARCHIVE.fullmatch(query.get("doc", path)):
-        file = match["file"] or ""
-        return Reference(
-            _dashed(match), int(match["cik"]), file if _DOCUMENT.fullmatch(file) else None
-        )
+        return Reference(_dashed(match), int(match["cik"]))
     match = ACCESSION.fullmatch(query.get("accession_number", ""))
     if match and re.fullmatch(r"[0-9]{1,10}", query.get("cik", "")):
         return Reference(_dashed(match), int(query["cik"]))

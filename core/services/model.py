@@ -23,11 +23,6 @@ T = TypeVar("T", bound=BaseModel)
 OPENAI_URL = "https://api.openai.com/v1"
 PAUSES = (0.5, 2.0)
 """Seconds before each retry, where the endpoint names no delay of its own."""
-REPLY_TOKENS = 8_000
-"""Replies are short, but a reasoning model's hidden thinking counts against this too."""
-
-# Endpoints that cannot enforce a schema wrap the JSON in a code fence, or think aloud first.
-_WRAPPED = re.compile(r"\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?(.*?)(?:```)?", re.DOTALL)
 
 
 class ModelFailed(OutsideFailure):
@@ -51,6 +46,12 @@ class Usage:
     completion_tokens: int = 0
     seconds: float = 0.0
 
+    def add(self, other: "Usage") -> None:
+        self.calls += other.calls
+        self.prompt_tokens += other.prompt_tokens
+        self.completion_tokens += other.completion_tokens
+        self.seconds += other.seconds
+
 
 class Ping(Record):
     ok: bool
@@ -59,6 +60,8 @@ class Ping(Record):
 class Model:
     def __init__(self, name: str, settings: Settings) -> None:
         self.name = name
+        self.spent = Usage()
+        """By every call of this process."""
         self._settings = settings
         self._slots = asyncio.Semaphore(settings.thesis_model_concurrency)
         self._opening = asyncio.Lock()
@@ -99,11 +102,12 @@ class Model:
         limit = self._settings.thesis_model_timeout
         started = time.monotonic()
         pauses = list(PAUSES)
+        spent = Usage()
         try:
             async with asyncio.timeout(limit):
                 while True:
                     try:
-                        completion = await _complete(client, name, schema, system, user, usage)
+                        completion = await _complete(client, name, schema, system, user, spent)
                         return _parse(completion, schema)
                     except _Passing as failure:
                         if not pauses:
@@ -120,7 +124,9 @@ class Model:
                 "Try again, or raise THESIS_MODEL_TIMEOUT."
             ) from None
         finally:
-            usage.seconds += time.monotonic() - started
+            spent.seconds = time.monotonic() - started
+            usage.add(spent)
+            self.spent.add(spent)
 
     async def _open(self) -> "AsyncOpenAI":
         async with self._opening:
@@ -168,6 +174,7 @@ async def _complete(
     described = json.dumps(shape, separators=(",", ":"), ensure_ascii=False)
     usage.calls += 1
     try:
+        # No temperature and no cap on tokens, since endpoints differ on both. Time is the cap.
         completion = await client.chat.completions.create(
             model=name,
             messages=[
@@ -178,7 +185,6 @@ async def _complete(
                 "type": "json_schema",
                 "json_schema": {"name": schema.__name__, "schema": shape, "strict": True},
             },
-            max_completion_tokens=REPLY_TOKENS,
         )
     except openai.APIStatusError as error:
         raise _refused(error) from None
@@ -210,11 +216,17 @@ def _parse(completion: "ChatCompletion", schema: type[T]) -> T:
         raise ModelFailed("The model refused to answer.")
     if choice.finish_reason == "length":
         raise ModelFailed("The model's reply was cut off.")
-    unwrapped = _WRAPPED.fullmatch(content.strip()) if isinstance(content, str) else None
     try:
-        return schema.model_validate_json(unwrapped[1] if unwrapped else "")
+        return schema.model_validate_json(_json_in(content) if isinstance(content, str) else "")
     except ValidationError:
         raise ModelFailed("The model's reply was not the JSON asked for.") from None
+
+
+def _json_in(content: str) -> str:
+    """Endpoints that cannot enforce a schema fence the JSON, introduce it, or think aloud first."""
+    if not content.lstrip().startswith("{"):
+        content = content.rpartition("</think>")[2]
+    return content[content.find("{") : content.rfind("}") + 1]
 
 
 def _not_a_completion() -> ModelFailed:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from core.figures.figure import Figure
 from core.filings.citation import Citation
 from core.verdicts.advice import gives_advice
-from core.verdicts.numbers import unsourced_numbers
+from core.verdicts.numbers import Kind, numbers_in, unsourced_numbers
 from core.verdicts.verdict import Reason
 
 
@@ -60,6 +60,17 @@ _QUOTED = re.compile(r"[\"“]([^\"“”]+)[\"”]")
 _SHORTEST_QUOTE = 4
 """In words. Anything shorter in quotation marks is a term, not a quotation."""
 _LINK = re.compile(r"\b[a-z]+://|\bwww\.|\]\(|<[!@#]|(?<!\w)@(?:channel|here|everyone)\b", re.I)
+_BEFORE_THRESHOLD = re.compile(
+    r"(?:[<>≤≥]|\b(?:above|below|over|under|than|least|most|not|against|versus|within|whether|if"
+    r"|short of|ahead of|beats?|tops?|clears?|miss(?:es)?|meets?|reach(?:es)?|exceed\w*"
+    r"|claim\w*|falsifier|threshold|thesis)\b(?:\W+[^\W\d]+){0,3})\W*$",
+    re.IGNORECASE,
+)
+_AFTER_THRESHOLD = re.compile(
+    r"(?:\s[\w/-]+){0,3}?\s"
+    r"(?:threshold|floor|ceiling|bar|mark|claim\w*|falsifier|or (?:more|less))\b",
+    re.IGNORECASE,
+)
 _KEYS = r"#?\d\d?(?:(?:,\s?|,? and |\s?[-–&]\s?)\d\d?)*(?![.,]?\d|\s?%)"
 _KEY_NOTE = re.compile(
     rf"\s*(?:\[(?:passages? |keys? |P)?{_KEYS}\]|\((?:see )?(?:passage|key)s? {_KEYS}\))", re.I
@@ -76,11 +87,17 @@ def resolve(keys: Iterable[int], pack: Sequence[Citation]) -> tuple[Citation, ..
 
 
 def checked_prose(
-    text: str, citations: Iterable[Citation], figures: Iterable[Figure], given: Iterable[str]
+    text: str,
+    citations: Iterable[Citation],
+    figures: Iterable[Figure],
+    given: Iterable[str],
+    *,
+    claimed: Sequence[str] = (),
 ) -> str:
     """The text, ready to show, if it says nothing that its sources do not.
 
-    `given` is what the model may repeat without citing it, such as the claim's own threshold.
+    `given` is what the model may repeat without citing it. `claimed` is what is being tested, whose
+    figures it may name as thresholds but never state as facts.
     """
     text = _without_keys(" ".join(text.replace("&lt;", "<").split()))
     sources = [
@@ -92,15 +109,29 @@ def checked_prose(
         raise Tripped(Gate.ADVICE)
     if holds_link(text):
         raise Tripped(Gate.LINK)
-    if unsourced_numbers(text, sources):
+    missing = unsourced_numbers(text, sources)
+    if not all(_only_repeats(number, text, claimed) for number in missing):
         raise Tripped(Gate.UNSOURCED_NUMBER)
-    if _misquotes(text, sources):
+    if _misquotes(text, [*sources, *claimed]):
         raise Tripped(Gate.MISQUOTE)
     return text
 
 
 def holds_link(text: str) -> bool:
     return _LINK.search(text) is not None
+
+
+def _only_repeats(written: str, text: str, claimed: Sequence[str]) -> bool:
+    """Whether a number is the claim's own, and stands as a threshold, a date or part of a name."""
+    if unsourced_numbers(written, claimed):
+        return False
+    if all(n.kind in (Kind.PLAIN, Kind.DATE) and not n.scale for n in numbers_in(written)):
+        return True
+    return all(
+        _BEFORE_THRESHOLD.search(text[: use.start()][-60:])
+        or _AFTER_THRESHOLD.match(text, use.end())
+        for use in re.finditer(rf"(?<![\d.]){re.escape(written)}", text)
+    )
 
 
 def _sources(citation: Citation) -> list[str]:

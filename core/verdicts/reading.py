@@ -12,6 +12,7 @@ from core.record import Record
 from core.services.model import Model, ModelFailed, Usage
 from core.theses.thesis import Claim, Status
 from core.verdicts import prompts
+from core.verdicts.arithmetic import UNTESTED
 from core.verdicts.gates import Gate, Tripped, checked_prose, resolve
 from core.verdicts.verdict import Judge, Reason, Verdict
 
@@ -21,9 +22,9 @@ class Reading(Record):
     passages: list[int] = Field(description="The keys of the passages relied on")
     explanation: str
     status: Literal["supported", "weakened", "possibly_invalidated", "unknown"]
-    falsifier: int | None = Field(description="The number of the falsifier met, or null")
+    falsifier: int | None = Field(None, description="The number of the falsifier met, or null")
     reason: Literal["not_disclosed", "hypothetical", "conflicting", "ambiguous"] | None = Field(
-        description="Null unless the status is unknown"
+        None, description="Null unless the status is unknown"
     )
     untested: list[int] = Field(description="The falsifiers that the passages say nothing about")
 
@@ -76,9 +77,11 @@ def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document
     cited = resolve(reading.passages, measured.pack)
     met = _falsifier_met(reading, claim, measured)
     untested = _untested(reading, claim, measured, met) if cited else measured.untested
+    stale = tuple(f"{UNTESTED} “{text}”" for text in measured.untested if text not in untested)
+    warnings = tuple(warning for warning in measured.warnings if not warning.startswith(stale))
     if measured.status is not Status.UNKNOWN and met is None:
         # Arithmetic decided the claim, so the model's view of it is neither used nor shown.
-        return measured.but(untested=untested)
+        return measured.but(untested=untested, warnings=warnings)
     if not cited and status is not Status.UNKNOWN:
         raise Tripped(Gate.NO_CITATION)
     for check in measured.checks:
@@ -89,9 +92,9 @@ def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document
         reading.explanation,
         (*cited, *measured.citations),
         (check.figure for check in measured.checks),
-        (
+        (prompts.describe(document),),
+        claimed=(
             claim.text,
-            prompts.describe(document),
             *(falsifier.text for falsifier in claim.falsifiers),
             *(check.read_as for check in measured.checks),
         ),
@@ -106,6 +109,7 @@ def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document
         explanation=explanation,
         citations=tuple({(c.filing, c.start): c for c in (*cited, *measured.citations)}.values()),
         untested=untested,
+        warnings=warnings,
     )
 
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import BadInput, NotFound, OutsideFailure
+from core.filings.read import read_filing
 from core.services import edgar_http
 from core.services.edgar import Company, is_reference, open_edgar
 from core.services.edgar_reference import Reference, read_reference
@@ -85,8 +86,9 @@ async def test_older_pages_are_read_only_when_needed(edgar, fake, since, months,
     assert len(fake.requests) == pages
 
 
-async def test_a_periodic_report_is_its_main_document(edgar, fake):
-    fake.file("ACME", "10-Q", "2031-08-01", "<p>Pumps.</p>", exhibits={"EX-31": "Certified."})
+@pytest.mark.parametrize("form", ["10-Q", "10-K"])
+async def test_a_periodic_report_is_its_main_document(edgar, fake, form):
+    fake.file("ACME", form, "2031-08-01", "<p>Pumps.</p>", exhibits={"EX-31": "Certified."})
     (listing,) = await edgar.listed(ACME)
     assert await edgar.fetch(listing) == b"<p>Pumps.</p>"
 
@@ -130,10 +132,15 @@ async def test_a_filing_is_named_by_its_number_or_any_of_its_addresses(edgar, fa
     assert [await edgar.resolve(text, ACME)] == await edgar.listed(ACME)
 
 
-async def test_an_address_on_the_configured_edgar_may_name_an_exhibit(edgar, fake):
-    fake.file("ACME", "10-K", "2031-08-01", exhibits={"EX-13": "Statements."})
+async def test_an_annual_report_that_is_an_exhibit_comes_with_its_form(edgar, fake):
+    exhibits = {"EX-13": "<p>Pumps rose.</p>", "EX-21": "<p>Subsidiaries.</p>"}
+    fake.file("ACME", "10-K", "2031-08-01", exhibits=exhibits)
     listing = await edgar.resolve(f"{fake.url}{WWW}{FOLDER}/part2.htm", None)
-    assert await edgar.fetch(listing) == b"Statements."
+    document = read_filing(await edgar.fetch(listing))
+    assert (document.form, document.cik) == ("10-K", 42)
+    assert "Cover." in document.text
+    assert "Pumps rose." in document.text
+    assert "Subsidiaries" not in document.text
 
 
 async def test_a_filing_not_yet_listed_is_known_by_its_header(edgar, fake):
@@ -185,8 +192,7 @@ def test_any_text_is_a_reference_or_bad_input(start, rest):
         reference = read_reference(start + rest, "https://www.sec.gov")
     except BadInput:
         return
-    assert isinstance(reference, Reference)
-    assert "/" not in (reference.document or "")
+    assert reference == Reference("0000000042-31-000001", 42)
 
 
 @pytest.mark.parametrize(
@@ -281,8 +287,9 @@ async def test_the_secs_own_release_whole_and_in_parts(recorded):
     fake.pages[f"{fake.folder(accession)}/{accession}.txt"] = fakes.NOT_FOUND
     parts = await edgar.fetch(release)
     assert parts.count(b"<DOCUMENT>") == 2
-    assert b"Digital Media" in whole
-    assert b"Digital Media" in parts
+    text = read_filing(whole).text
+    assert "Digital Media" in text
+    assert read_filing(parts).text == text
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,12 @@ async def test_a_keyless_endpoint_gets_a_strict_schema_and_its_tokens_are_counte
 
 
 @pytest.mark.parametrize(
-    "content", ['```json\n{"ok": true}\n```', '<think>Is it {"ok": false}?</think>\n{"ok": true}']
+    "content",
+    [
+        'Here it is: {"ok": true, "why": "</b>"} Done.',
+        '```json\n{"ok": true}\n```',
+        '<think>Is it {"ok": false}?</think>\n{"ok": true}',
+    ],
 )
 async def test_json_is_found_inside_a_fence_or_after_thinking(fake, content):
     fake.script(Ping=content)
@@ -97,6 +102,16 @@ async def test_trouble_is_named_without_the_key(fake, trouble, cause, calls):
         await ask(fake.settings(openai_api_key=KEY))
     assert KEY not in "".join(traceback.format_exception(caught.value))
     assert [request.authorization for request in fake.requests] == [f"Bearer {KEY}"] * calls
+
+
+async def test_the_process_keeps_a_total_that_counts_failed_calls_too(fake):
+    fake.script(Ping=[fakes.RATE_LIMIT, OK])
+    model, first, second = open_model(fake.settings()), Usage(), Usage()
+    for usage in (first, second):
+        await model.ask(Ping, "", "", usage)
+    await model.close()
+    assert (first.calls, second.calls, model.spent.calls) == (2, 1, 3)
+    assert model.spent.prompt_tokens == first.prompt_tokens + second.prompt_tokens
 
 
 async def test_a_retry_waits_as_long_as_it_is_told(fake):

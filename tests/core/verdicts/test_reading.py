@@ -13,6 +13,7 @@ from core.services.model import Usage, open_model
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.advice import gives_advice
 from core.verdicts.answers import answer
+from core.verdicts.arithmetic import UNTESTED
 from core.verdicts.gates import Gate
 from core.verdicts.reading import judge_by_model, needs_model
 from core.verdicts.rerank import rerank
@@ -115,6 +116,19 @@ async def test_a_cited_reading_becomes_the_verdict(judge):
     )
 
 
+@pytest.mark.parametrize(
+    "said", ["Growth is well above the claimed 10%.", "The 5% growth falsifier is far off."]
+)
+async def test_a_claims_own_figure_may_be_named_as_its_threshold(judge, said):
+    assert (await judge(reading("supported", [4], said))).explanation == said
+
+
+async def test_a_falsifier_that_the_model_has_read_is_no_longer_called_untested(judge):
+    warned = COUNTED.but(warnings=(f"{UNTESTED} “Acme is fined”.", "Year to date differs."))
+    verdict = await judge(reading("supported", [1]), warned)
+    assert verdict.warnings == ("Year to date differs.",)
+
+
 async def test_a_model_may_say_that_it_cannot_tell(judge):
     verdict = await judge(reading("unknown", [], "Nothing bears on it."))
     assert (verdict.reason, verdict.gate) == (Reason.NOT_DISCLOSED, None)
@@ -129,6 +143,8 @@ async def test_a_model_may_say_that_it_cannot_tell(judge):
         (reading("supported", [0]), Gate.OUTSIDE_PACK),
         (reading("supported", [-1]), Gate.OUTSIDE_PACK),
         (reading("supported", [4], "Sales rose 45%."), Gate.UNSOURCED_NUMBER),
+        (reading("supported", [4], "Pumps grew 10%."), Gate.UNSOURCED_NUMBER),
+        (reading("supported", [4], "Pumps beat 10%. They grew by 10%."), Gate.UNSOURCED_NUMBER),
         (reading("weakened", [4], "It was fined €500 million."), Gate.UNSOURCED_NUMBER),
         (reading("unknown", [], "Sales may have risen 45%."), Gate.UNSOURCED_NUMBER),
         (reading("supported", [1], 'It says "we have won the appeal".'), Gate.MISQUOTE),
