@@ -4,12 +4,15 @@ import textwrap
 from collections.abc import Iterable
 
 from bot.terminal.output import COLOURS, count, say, table
+from core.evidence.rewording import changed_words
 from core.filings.citation import Citation
 from core.runs.delta import Delta, Showing
 from core.runs.run import Run, RunState
 
-_QUOTE_CHARACTERS = 420
-_ROWS = 3
+_QUOTE_CHARACTERS = 1000
+_CHANGE_CHARACTERS = 400
+_ROWS = 4
+_LINES = 12
 
 
 def show_run(run: Run) -> None:
@@ -81,13 +84,26 @@ def show_card(delta: Delta) -> None:
 
 
 def show_passage(passage: Citation, characters: int) -> None:
-    say(f"> {textwrap.shorten(passage.quote, characters, placeholder=' …')}", 2)
+    for line in passage.quote.splitlines()[:_LINES]:
+        say(f"> {textwrap.shorten(line, characters, placeholder=' …')}", 2)
     if passage.was:
-        say(f"Was: {textwrap.shorten(passage.was, characters, placeholder=' …')}", 4, dim=True)
+        say(f"Changed: {_changes(passage.was, passage.quote)}", 4, dim=True)
     page = passage.page and f"page {passage.page}"
     news = {None: None, False: "carried over", True: "reworded" if passage.was else "new"}
     place = [passage.context, passage.form, passage.section, page, news[passage.new]]
     say(" · ".join(str(part) for part in place if part), 4, dim=True)
+
+
+def _changes(was: str, now: str) -> str:
+    """In git's notation for words, with long unchanged stretches left out."""
+    parts = []
+    for change, words in changed_words(was, now):
+        if change != "same":
+            parts.append(f"[-{words}-]" if change == "removed" else f"{{+{words}+}}")
+        else:
+            kept = words.split()
+            parts += kept if len(kept) <= 8 else [*kept[:3], "…", *kept[-3:]]
+    return textwrap.shorten(" ".join(parts), _CHANGE_CHARACTERS, placeholder=" …")
 
 
 def show_lines(run: Run) -> None:

@@ -117,6 +117,9 @@ class Delta(Record):
                 reason=Reason.NOT_DISCLOSED, explanation="No passage of this filing bears on it."
             )
             return self.but(verdict=silent).proposed()
+        if reason is Reason.NEEDS_READING and not self.verdict.explanation:
+            asks = self.verdict.but(explanation="Arithmetic cannot settle it. Read the passages.")
+            return self.but(verdict=asks).proposed()
         if status is Status.UNKNOWN:
             readable = reason is not None and reason.readable and bears
             showing = Showing.READING if readable else Showing.LINE

@@ -34,6 +34,7 @@ MAX_ATTEMPTS = 10
 """A run that the process died under this many times in a row is taken to be the cause."""
 SWEEP_SECONDS = 3
 _POLL_SECONDS = 0.1
+_WATCH_SECONDS = 0.5
 _FAULT = (
     "Thesis hit a fault of its own. The server's log shows where, and so does the terminal's "
     "with THESIS_LOG_LEVEL=DEBUG."
@@ -172,8 +173,9 @@ class Driver:
     async def _advance(self, run_id: str) -> None:
         try:
             run = await self._runs.still_open(run_id)
+            graph = await self._graph(run.kind)
             with checkpoint_failures():
-                await _invoke(await self._graph(run.kind), run_id)
+                await self._unless_ended(run_id, asyncio.create_task(_invoke(graph, run_id)))
         except RunEnded:
             log.info("ended while a step was at work")
         except StoreFailure:
@@ -183,6 +185,17 @@ class Driver:
         except Exception:
             log.exception("a step failed")
             await self._fail(run_id, _FAULT)
+
+    async def _unless_ended(self, run_id: str, invocation: asyncio.Task[None]) -> None:
+        """Stop paying for a slow step once anybody, in any process, has cancelled its run."""
+        try:
+            while not (await asyncio.wait([invocation], timeout=_WATCH_SECONDS))[0]:
+                if not await self._runs.is_open(run_id):
+                    raise RunEnded(run_id)
+            invocation.result()
+        finally:
+            invocation.cancel()
+            await asyncio.gather(invocation, return_exceptions=True)
 
     async def _fail(self, run_id: str, error: str) -> None:
         with suppress(RunEnded):

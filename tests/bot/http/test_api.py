@@ -1,0 +1,114 @@
+"""The real `thesis serve`, without Slack."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from tests.support.company import Q2, THESIS
+
+TOKEN = "api-token-of-the-test"
+
+
+class Server:
+    def __init__(self, **settings):
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "bot.terminal", "serve"],
+            env=os.environ | {"THESIS_PORT": "0", "THESIS_API_TOKEN": TOKEN} | settings,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        self.log = ""
+        while not (address := re.search(r"http://[\d.:]+", self.log)):
+            line = self.process.stderr.readline()
+            assert line, self.log
+            self.log += line
+        headers = {"Authorization": f"Bearer {TOKEN}"}
+        self.http = httpx.Client(base_url=address[0], headers=headers, timeout=60, trust_env=False)
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        self.log += self.process.communicate()[1]
+        return self.process.returncode
+
+
+@pytest.fixture
+def serve():
+    servers = []
+    yield lambda **settings: servers.append(Server(**settings)) or servers[-1]
+    for server in servers:
+        if server.process.returncode is None:
+            server.stop(signal.SIGKILL)
+
+
+def start_run(http):
+    http.post("/api/theses", content=THESIS.read_bytes()).raise_for_status()
+    filing = http.post("/api/filings", content=Q2.read_bytes()).json()
+    return http.post("/api/runs?wait=true", json={"thesis": "QLFX", "filing": filing["id"]}).json()
+
+
+def test_a_check_is_reviewed_through_the_api_beside_the_terminal(serve, thesis, monkeypatch):
+    server = serve()
+    http = server.http
+    assert http.get("/healthz").json()["status"] == "ok"
+    assert http.get("/api/theses", headers={"Authorization": "Bearer no"}).status_code == 401
+    assert "/api/runs/{run}/review" in http.get("/openapi.json").json()["paths"]
+    assert http.get("/api/runs/r0").status_code == 404
+    assert "empty" in http.post("/api/filings", content=b"").json()["detail"]
+    monkeypatch.setenv("THESIS_API_TOKEN", TOKEN)
+    assert "already running" in thesis("serve").err
+
+    run = start_run(http)
+    review = f"/api/runs/{run['run']}/review"
+    assert run == thesis("runs", run["run"], "--json").json
+    assert thesis("review", run["run"], "--approve", "cash").status == 0
+    assert http.post(review, json={"reject": ["cash"]}).status_code == 409
+    http.post("/api/theses", content=THESIS.read_bytes().replace(b"compounder", b"utility"))
+    stale = http.post(review, json={"rest": "reject"})
+    assert (stale.status_code, stale.json()["state"]) == (409, "version_conflict")
+    again = http.post(f"/api/runs/{run['run']}/recheck").json()
+    assert "event: committed" in http.get(f"/api/runs/{again['run']}/events").text
+    assert http.get("/api/theses/qlfx").json()["claims"][2]["status"] == "possibly_invalidated"
+
+    metrics = http.get("/metrics").text
+    assert 'thesis_step_seconds_count{step="measure"} 2' in metrics
+    assert 'thesis_runs_total{state="version_conflict"} 1' in metrics
+    assert server.stop() == 0
+    assert f"run={run['run']}" in server.log
+    assert TOKEN not in server.log and "Traceback" not in server.log
+
+
+def test_the_event_stream_resumes_across_a_kill(serve):
+    first = serve()
+    run = start_run(first.http)["run"]
+    with first.http.stream("GET", f"/api/runs/{run}/events") as stream:
+        seen = next(line for line in stream.iter_lines() if line.startswith("id: "))[4:]
+    first.stop(signal.SIGKILL)
+
+    http = serve().http
+    with http.stream("GET", f"/api/runs/{run}/events", headers={"Last-Event-ID": seen}) as stream:
+        http.post(f"/api/runs/{run}/review", json={"rest": "approve"})
+        rest = stream.read().decode()
+
+    kinds = ["measure", "proposed", "retrieve", "awaiting_review", "decided", "committed"]
+    assert re.findall("event: (.*)", rest) == kinds
+    last = {"Last-Event-ID": re.findall(r"id: (\d+)", rest)[-1]}
+    assert http.get(f"/api/runs/{run}/events", headers=last).status_code == 204
+
+
+def test_without_its_token_the_api_is_off(serve):
+    http = serve(THESIS_API_TOKEN="", SEC_USER_AGENT="Test Desk desk@example.com").http
+
+    statuses = [http.get(path).status_code for path in ("/api/theses", "/docs", "/metrics")]
+
+    assert statuses == [404, 404, 200]
+
+
+def test_a_server_with_nothing_to_serve_says_what_to_set(thesis):
+    printed = thesis("serve")
+
+    assert printed.status == 2 and "SLACK_BOT_TOKEN" in printed.err
