@@ -89,10 +89,10 @@ class Turn:
     async def post(
         self, blocks: Sequence[Block], channel: str | None = None, *, key: str | None = None
     ) -> Message:
-        """Post for all to see, by default where they asked. Returns the first message."""
+        """Post for all to see, in `channel` or else where they asked. Returns the first message."""
         request, key = self.request, key or self._next_key()
+        spoken_here = request.kind is Kind.MESSAGE and channel is None
         channel = channel or self.actor.here or request.user
-        spoken_here = request.kind is Kind.MESSAGE and channel == request.channel
         thread = (
             (request.thread or (None if request.direct else request.ts)) if spoken_here else None
         )

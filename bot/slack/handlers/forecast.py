@@ -91,7 +91,8 @@ def _typed(text: str) -> dict[str, str]:
         if name not in (*_SETTINGS, *_NAMED_LEVELS) or not value:
             raise BadInput(
                 f"“{name[:40]}” is not a setting with a value. Write one like `days=63`: "
-                f"{', '.join((*_SETTINGS, *_NAMED_LEVELS))}. For prices, attach a CSV or use the form."
+                f"{', '.join((*_SETTINGS, *_NAMED_LEVELS))}. "
+                "For prices, attach a CSV or use the form."
             )
         if name == "level" or name in _NAMED_LEVELS:
             levels.append(value if name == "level" else f"{name} {value}")

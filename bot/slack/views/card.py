@@ -91,8 +91,8 @@ def repeats_card(run: Run, deltas: Sequence[Delta]) -> Content:
 def arithmetic(verdict: Verdict) -> list[str]:
     """Each figure's working, and under it the thresholds that it was held to."""
     by_figure: dict[str, list[Check]] = {}
-    for check in sorted(verdict.checks, key=lambda check: check.figure != verdict.figure):
-        by_figure.setdefault(check.figure.formula + check.figure.period, []).append(check)
+    for check in verdict.checks:
+        by_figure.setdefault(f"{check.figure.period} {check.figure.working}", []).append(check)
     lines = []
     for place, checks in enumerate(by_figure.values()):
         figure = checks[0].figure
@@ -162,11 +162,12 @@ def _explanation(delta: Delta) -> list[str]:
 
 
 def _threshold(check: Check, *, named: bool) -> str:
-    bound = escape(check.read_as if named else check.bound, 300)
+    """A second figure is `named`, since "Read as" speaks only for the first."""
+    bound = escape(f"({check.read_as})" if named else check.bound, 300)
     if check.falsifier is None:
         return f"Claim {bound}: {'holds' if check.holds else 'missed'}"
     found = "*met*" if check.holds else f"{escape(check.room)} away" if check.room else "not met"
-    return f"Falsifier{':' if named else ''} {bound}: {found}"
+    return f"Falsifier {bound}: {found}"
 
 
 def _cautions(delta: Delta) -> list[str]:

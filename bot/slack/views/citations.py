@@ -21,9 +21,9 @@ def passages(
     for _, group in groupby(citations, _table):
         rows = list(group)
         lines = [quoted(_words(row, limit)) for row in rows]
-        headings = quoted(escape(" ".join(rows[0].context.split()), _HEADINGS))
+        headings = escape(" ".join(rows[0].context.split()), _HEADINGS)
         where = dotted(source(rows[0], filings, dated=dated), _novelty(rows))
-        blocks += [section(headings, *lines), context(where)]
+        blocks += [section(*lines), context(headings, where)]
     return blocks
 
 
@@ -63,7 +63,8 @@ def _reworded(citation: Citation) -> bool:
 
 
 def _is_row(citation: Citation) -> bool:
-    return bool(citation.context) and "|" in citation.quote
+    """A row's context names its periods, and a transcript's only its speaker."""
+    return any(character.isdigit() for character in citation.context)
 
 
 def _novelty(citations: Sequence[Citation]) -> str | None:

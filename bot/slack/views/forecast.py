@@ -71,9 +71,10 @@ def forecast_blocks(outlook: "Outlook", typed: Typed) -> list[Block]:
         ]
         lines = [*(beliefs or [wording.NO_BELIEFS]), *cancelled]
         blocks += [*_list(f"Scenario: {pathway.question}", lines), context(wording.NO_NUMBERS)]
+    against = wording.against(outlook.base) if outlook.base else None
     return [
         *blocks,
-        section(bold(wording.assumed(made)), outlook.base and wording.against(outlook.base)),
+        section(bold(wording.assumed(made)), against),
         context(wording.basis(made), wording.CAVEAT),
         actions(form_button("Change the assumptions", typed)),
     ]

@@ -99,7 +99,7 @@ def correction_form(run: Run, delta: Delta, found: Sequence["Alternative"]) -> B
     blocks = [section(bold(delta.claim.text, 500), *now)]
     if found:
         choices = {alternative_id(one): one for one in found}
-        options = [option(one.label, name, one.shown) for name, one in choices.items()]
+        options = [option(one.label, name) for name, one in choices.items()]
         kind = "radio_buttons" if len(options) <= _RADIO_BUTTONS else "static_select"
         picker = {"type": kind, "options": options[:100]}
         blocks.append(field("alternative", "It means", picker, optional=True))

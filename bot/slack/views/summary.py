@@ -117,7 +117,7 @@ def _news(run: Run) -> list[str]:
 
 def _unsettled(run: Run) -> list[str]:
     lines = [
-        f"{MARK[delta.verdict.status]} {escape(delta.claim.text, 160)}: "
+        f"{MARK[delta.verdict.status]} {escape(delta.claim.text, 160)}  ·  "
         + (outcome(run, delta) if delta.decided else f"_{why_unknown(delta.verdict)}_")
         for delta in run.deltas
         if delta.showing is Showing.LINE

@@ -113,7 +113,7 @@ def home_of(holding: Holding) -> str | None:
 
 def _state(version: Version, claim: Claim) -> str:
     status = version.status(claim.id)
-    return f"{MARK[status]} {escape(claim.text, 300)}: *{status.label}*"
+    return f"{MARK[status]} {escape(claim.text, 300)}  ·  *{status.label}*"
 
 
 def _as(read_as: str | None) -> str:

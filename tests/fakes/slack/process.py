@@ -1,13 +1,13 @@
 """The real `thesis serve` in a process of its own, behind the fake Slack.
 
-    async with FakeSlack() as slack, Server(slack, folder) as server:
-        await server.thesis("add", "acme.yaml")
-        await server.start()
-        server.kill_at(lambda call: call.method == "chat.postMessage")  # or kill_after_ack()
-        ...
-        await server.died()
-        await server.start()
-        await server.idle()
+async with FakeSlack() as slack, Server(slack, folder) as server:
+    await server.thesis("add", "acme.yaml")
+    await server.start()
+    server.kill_at(lambda call: call.method == "chat.postMessage")  # or kill_after_ack()
+    ...
+    await server.died()
+    await server.start()
+    await server.idle()
 """
 
 import asyncio

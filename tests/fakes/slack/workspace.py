@@ -125,6 +125,8 @@ class File:
 class Workspace:
     def __init__(self):
         self.url = ""
+        self.patience = 60
+        """Seconds after which waiting for the app fails the test."""
         self.channels = {}
         self.files = {}
         self.views = {}
@@ -149,13 +151,13 @@ class Workspace:
         self._changed.set()
         self._changed = asyncio.Event()
 
-    async def wait_for(self, condition, timeout=60):
+    async def wait_for(self, condition, timeout=None):
         """The first true value of `condition()`."""
-        deadline = time.monotonic() + timeout
+        deadline = time.monotonic() + (timeout or self.patience)
         while not (value := condition()):
             if self.violations or time.monotonic() > deadline:
                 said = [m for channel in self.channels.values() for m in channel.messages]
-                shown = "\n".join(map(repr, [*said[-20:], *self.ephemerals[-5:]]))
+                shown = "\n".join(f"{m!r:.400}" for m in [*said[-20:], *self.ephemerals[-5:]])
                 raise AssertionError(f"{self.violations or 'Waited in vain'}. Slack has:\n{shown}")
             with suppress(TimeoutError):
                 async with asyncio.timeout(0.05):
@@ -202,7 +204,7 @@ class Workspace:
     def delete(self, message):
         self.channels[message.channel].messages.remove(message)
 
-    async def message(self, channel, *words, button=None, timeout=60):
+    async def message(self, channel, *words, button=None, timeout=None):
         """Wait for the app's latest top-level message that has all the words, and the button."""
 
         def fits(message):
