@@ -3,7 +3,17 @@
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
-from bot.slack.handlers import checks, forecast, history, home, review, team, theses, writing
+from bot.slack.handlers import (
+    beliefs,
+    checks,
+    forecast,
+    history,
+    home,
+    review,
+    team,
+    theses,
+    writing,
+)
 from bot.slack.messages import Outgoing
 from bot.slack.turn import Turn
 from bot.slack.views.check import draw_check
@@ -40,6 +50,9 @@ _COMMANDS = [
     Command("watch [THESIS]", "check each new filing on EDGAR", team.watch),
     Command("unwatch [THESIS]", "stop that", team.unwatch),
     Command("reviewers [THESIS] [@PEOPLE]", "who decides and edits", team.reviewers),
+    Command("believe [TEXT] [#DOMAIN]", "add a principle of the team's", beliefs.believe, None),
+    Command("beliefs [starter]", "list them, or load a starter set", beliefs.beliefs, 5),
+    Command("why QUESTION [--hard]", "answer from the team's beliefs", beliefs.why, -1),
     Command(
         "forecast [TICKER] [SCENARIO]",
         "the odds of its price, your levels and its falsifiers",
@@ -65,6 +78,7 @@ ACTIONS: dict[str, Handler] = {
     "check_file": checks.check_offered,
     "reviewers": team.open_reviewers,
     "home": home.show,
+    "link": beliefs.decide_link,
     "forecast": forecast.open_form,
 }
 
@@ -74,6 +88,7 @@ FORMS: dict[str, Handler] = {
     "reason": review.submit_reason,
     "thesis": writing.submit_thesis,
     "draft": writing.submit_draft,
+    "principle": beliefs.submit_principle,
     "reviewers": team.submit_reviewers,
     "forecast": forecast.submit,
 }

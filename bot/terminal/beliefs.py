@@ -123,7 +123,7 @@ def list_(version: Earlier = None, as_json: AsJson = False) -> None:
         return say("There are no principles yet. `thesis beliefs starter` loads a set.")
     totals = f"{count(len(held.principles), 'principle')} · {count(len(held.links), 'link')}"
     say(f"Version {view.version} · {totals}", bold=True)
-    table(
+    return table(
         ["ID", "DOMAINS", "LINKS", "TEXT"],
         [
             [
@@ -195,7 +195,7 @@ def links(
 def _add(given: "Beliefs", as_json: bool) -> None:
     async def work(desk: "Desk", actor: "Actor") -> "tuple[Added, Sequence[Suggestion]]":
         added = await desk.beliefs.add(actor, given)
-        proposal = await desk.links.suggest_for_principles(actor, added)
+        proposal = await desk.links.suggest_for_principles(actor, added, f"version {added.version}")
         return added, proposal.suggestions if proposal else ()
 
     added, suggestions = at_desk(work)
@@ -228,7 +228,8 @@ def _print_suggestions(suggestions: "Sequence[Suggestion]") -> None:
 
 def _print_pathway(found: "Pathway") -> None:
     if not found.steps and not found.cancelled:
-        return say("\n".join(found.notes))
+        say("\n".join(found.notes))
+        return
     say(found.question, bold=True)
     say(f"{found.gist} (not a probability)", dim=True)
     for depth, step in found.outline():

@@ -1,8 +1,11 @@
 """How near a text is to each node: by meaning where there are vectors, and by shared words."""
 
 import math
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -21,7 +24,7 @@ GLOSSES = {
 }
 """What the usual domains mean. Any other is known by its name and its principles."""
 
-_WORDS_SHARE = 0.2
+_WORDS_SHARE = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +36,27 @@ class Likeness:
     by_meaning: bool
 
 
+def spelled_out(text: str) -> str:
+    """With plain words added for whatever jargon it uses. This is what is matched."""
+    stems = f" {' '.join(terms(text))} "
+    meanings = dict.fromkeys(plain for term, plain in _jargon() if term in stems)
+    return f"{text} ({'; '.join(meanings)})" if meanings else text
+
+
+@cache
+def _jargon() -> list[tuple[str, str]]:
+    table = tomllib.loads((Path(__file__).parent / "jargon.toml").read_text(encoding="utf-8"))
+    return [
+        (f" {' '.join(terms(term))} ", plain)
+        for plain, listed in table.items()
+        for term in listed.split(",")
+    ]
+
+
 class Matcher:
     def __init__(self, graph: Graph) -> None:
         self._nodes = len(graph.nodes)
-        self.texts = [node.text for node in graph.nodes]
+        self.texts = [spelled_out(node.text) for node in graph.nodes]
         """What to embed: the nodes, then the domains."""
         self.texts += [GLOSSES.get(domain, domain) for domain in graph.domains]
         self._holders: dict[str, list[int]] = {}
@@ -49,7 +69,7 @@ class Matcher:
         self._lengths = np.sqrt(np.maximum(squares, 1e-9))
 
     def likeness(self, text: str, vector: Vectors | None, vectors: Vectors | None) -> Likeness:
-        """`vector` is that of `text`, and `vectors` those of `texts`."""
+        """`text` is spelled out already. `vector` is its own, and `vectors` those of `texts`."""
         scores = self._shared_words(sorted(set(terms(text))))
         by_meaning = vector is not None and vectors is not None
         if vector is not None and vectors is not None:

@@ -28,4 +28,6 @@ class Proposal(Record):
     """Names the addition, so that repeating it proposes nothing twice."""
     channel: str | None
     title: str
+    asked: bool
+    """False where it follows the saving of a thesis."""
     suggestions: tuple[Suggestion, ...]

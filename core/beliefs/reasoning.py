@@ -14,13 +14,13 @@ from core.beliefs.tracing import trace
 from core.theses.ids import ticker_key
 
 # Chosen on the tuning half of `evals.beliefs`.
-SEEDS = 6
+SEEDS = 4
 SEED_DRIVE = 4.0
 """The best match's input, which alone holds it at 0.8."""
-SHARPNESS = 3
-"""A match half as good as the best gets an eighth of its input."""
+SHARPNESS = 6
+"""A match four fifths as good as the best gets a quarter of its input."""
 NEAR_BEST = 0.55
-UNRELATED = {True: 0.17, False: 0.05}
+UNRELATED = {True: 0.15, False: 0.05}
 """Likeness below this is chance, by meaning and by words alone."""
 ANCHOR_DRIVE = 0.4
 LEAST_OPEN = 0.65
@@ -66,6 +66,11 @@ class Reasoner:
             name: 0.3 * own + 0.7 * np.sort(likeness.nodes[places])[-2:].mean()
             for (name, places), own in zip(self._members.items(), likeness.domains, strict=True)
         }
+        if (
+            max(likeness.nodes.max(initial=0), likeness.domains.max(initial=0))
+            < UNRELATED[likeness.by_meaning]
+        ):
+            return []
         ranked = sorted(scores, key=lambda name: -scores[name])[:_DOMAINS_SHOWN]
         return [
             Domain(name=name, weight=round((scores[name] / scores[ranked[0]]) ** 2, 2))

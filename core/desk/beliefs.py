@@ -17,6 +17,7 @@ from core.workflows.beliefs import cache_of, reason
 from core.workflows.beliefs_view import View, view_of
 from core.workflows.workbench import Workbench
 
+ANCHORS_ALONE = "No belief shown matches the question. These are your anchors, and what they light."
 NO_ADVICE = "Thesis gives no investment advice. These are your team's own beliefs."
 
 
@@ -63,6 +64,8 @@ class TeamBeliefs:
             return found.but(
                 notes=[_nothing(actor, bool(prepared.reasoner.graph.nodes)), *found.notes]
             )
+        if found.steps and not found.cancelled and not any(step.matched for step in found.steps):
+            found = found.but(notes=[ANCHORS_ALONE, *found.notes])
         if asks_for_advice(question):
             found = found.but(notes=[NO_ADVICE, *found.notes])
         from core.workflows.beliefs_overlay import overlay

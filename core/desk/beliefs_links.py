@@ -41,11 +41,11 @@ class Links:
         title = names[0] if len(names) == 1 else f"{len(names):,} principles"
         return await self._propose(actor, ids, key, title, asked=True)
 
-    async def suggest_for_principles(self, actor: Actor, added: Added) -> Proposal | None:
+    async def suggest_for_principles(self, actor: Actor, added: Added, key: str) -> Proposal | None:
         """For those just saved that have no link: a file that links its own needs no help."""
         graph = (await view_of(self._store, actor)).graph
         alone = [one for one in added.saved if one in graph.places and not graph.around(one)]
-        return await self.suggest(actor, alone, f"version {added.version}") if alone else None
+        return await self.suggest(actor, alone, key) if alone else None
 
     async def suggest_for_claims(self, holding: Holding) -> Proposal | None:
         """For the claims that a thesis's head added or reworded, to be shown in its channel."""
@@ -119,10 +119,13 @@ class Links:
                 log.warning("The suggested links stay untyped: %s", failure)
         if not chosen:
             return None
-        proposal = Proposal(key=key, channel=viewer.here, title=title, suggestions=tuple(chosen))
+        proposal = Proposal(
+            key=key, channel=viewer.here, title=title, asked=asked, suggestions=tuple(chosen)
+        )
         return await self._store.beliefs.propose(proposal)
 
 
 def _may_read(actor: Actor, proposal: Proposal) -> bool:
     """It quotes whatever could be seen where it was made, so it is decided only there."""
-    return actor.operator or (proposal.channel is not None and proposal.channel == actor.here)
+    places = (actor.channel,) if actor.channel else (actor.dm, actor.name)
+    return actor.operator or (proposal.channel is not None and proposal.channel in places)

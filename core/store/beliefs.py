@@ -97,8 +97,8 @@ class BeliefStore:
         """As stored, with ids: the first one made under its key."""
         async with self._db.transaction() as db:
             fresh = await db.execute(
-                "INSERT OR IGNORE INTO link_proposals VALUES (?, ?, ?)",
-                [proposal.key, proposal.channel, proposal.title],
+                "INSERT OR IGNORE INTO link_proposals VALUES (?, ?, ?, ?)",
+                [proposal.key, proposal.channel, proposal.title, proposal.asked],
             )
             for one in proposal.suggestions if fresh else ():
                 await db.execute(

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.beliefs.graph import Beliefs
-from core.beliefs.matching import Likeness
+from core.beliefs.matching import Likeness, spelled_out
 from core.beliefs.reasoning import Reasoner
 from core.errors import OutsideFailure
 from core.evidence.vectors import RETRY_SECONDS
@@ -72,7 +72,7 @@ class BeliefCache:
 
     async def likeness(self, prepared: Prepared, text: str) -> Likeness:
         """By shared words alone while the embedder is failing."""
-        matcher, vector = prepared.reasoner.matcher, None
+        matcher, text, vector = prepared.reasoner.matcher, spelled_out(text), None
         async with self._embedding:
             if time.monotonic() >= self._retry_at:
                 try:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.slack.api import SlackFailure
 from bot.slack.blocks import Block, bold, escape, prose
-from bot.slack.handlers import home
+from bot.slack.handlers import beliefs, home
 from bot.slack.request import SharedFile, is_direct
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.forms import LEVELS, draft_form, thesis_form
@@ -146,3 +146,4 @@ async def _announce(turn: Turn, saved: Saved) -> None:
         await turn.tell(*blocks)
     elif holding.channel != turn.request.channel and not is_direct(holding.channel):
         await turn.tell(f"Saved {name}. See how it was read in <#{holding.channel}>.")
+    await beliefs.suggest_for_claims(turn, holding)

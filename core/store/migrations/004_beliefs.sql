@@ -26,7 +26,8 @@ CREATE UNIQUE INDEX belief_links_held ON belief_links (source, target, type) WHE
 CREATE TABLE link_proposals (
     key TEXT PRIMARY KEY,
     channel TEXT,
-    title TEXT NOT NULL
+    title TEXT NOT NULL,
+    asked INTEGER NOT NULL
 );
 
 CREATE TABLE link_suggestions (
