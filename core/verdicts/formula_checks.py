@@ -11,10 +11,11 @@ from core.figures.words import words
 from core.verdicts.numbers import Kind, Number, numbers_in
 
 _QUANTITY = re.compile(
-    r"[%$€£]|\b(?:gr[eo]w|ris|rose|fall|fell|drop|declin|increas|decreas|shr[aiu]nk|expand|contract"
-    r"|compress|widen|narrow|improv|worsen|accelerat|decelerat|slow|climb|slip|outgr[eo]w|outpac"
-    r"|outrun|outstrip|exceed|cover|positive|negative|profitab|break[ -]?even)"
-    r"|\b(?:up|down|flat|above|below|over|under|than|digits?|teens|majority|y/?o?y|q/?o?q)\b",
+    r"\b(?:gr[eo]w|declin|increas|decreas|shr[aiu]nk|expand|compress|widen|narrow|improv|worsen"
+    r"|accelerat|decelerat|slow|climb|outgr[eo]w|outpac|outrun|outstrip|exceed|cover|positive"
+    r"|negative|profitab|break[ -]?even|contract(?:s|ing|ed)\W*$)"
+    r"|\b(?:ris(?:es?|ing)|rose|fall(?:s|ing)?|fell|drops?|flat|above|below|than|y/?o?y|q/?o?q"
+    r"|(?:is|are|be|stays?|go(?:es)?|trends?|ticks?) (?:up|down)|net loss|in the (?:black|red))\b",
     re.IGNORECASE,
 )
 _UNREPORTED = re.compile(
@@ -78,13 +79,16 @@ def _same_numbers(formula: tree.Node, sentence: str) -> bool:
     def in_band(number: tree.Number) -> bool:
         return any(low <= abs(number.value) <= high for low, high in bands)
 
+    def in_words(number: Number) -> bool:
+        return not re.search(r"\d", number.written)
+
     if not all(in_band(w) or any(_is(w, number) for number in stated) for w in written):
         return False
     if bands and not written:
         return False
     return all(
         number.value in in_names
-        or any(_is(w, number) or (number.written.isalpha() and in_band(w)) for w in written)
+        or any(_is(w, number) or (in_words(number) and in_band(w)) for w in written)
         for number in stated
     )
 

@@ -14,6 +14,8 @@ FAITHFUL = [
     ("Model 3 sales grow", 'growth(revenue("Model 3")) > 0%'),
     ("Sales double", "growth(revenue) >= 100%"),
     ("Valves bring in more than half of sales", 'share(revenue("Valves"), revenue) > 50%'),
+    ("Valves are at least a third of sales", 'share(revenue("Valves"), revenue) >= 33.33%'),
+    ("Acme is in the black", "net_income > 0"),
     ("Q2 2031 sales top $1bn", 'during(revenue, "Q2 2031") > $1bn'),
     ("Organic sales grow", 'growth("Organic sales") > 0'),
     ("Pump shipments grow", 'growth("Pumps shipped") > 0'),
@@ -53,6 +55,7 @@ def test_another_number_period_or_subject_is_refused(sentence, formula):
     "sentence",
     [
         "The founder stays on as chief executive in 2031.",
+        "The chief steps down over the risk in a new contract.",
         "Regulators leave Acme alone.",
         "Sales grow 20% next year.",
         "Management guides capex above $2bn.",
