@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ from core.evidence.recent import per_document
 from core.evidence.terms import is_figure, terms
 from core.evidence.units import Unit, units_of
 from core.evidence.vocabulary import vocabulary
-from core.filings.document import Document, Fact
+from core.filings.document import Document, Fact, SectionKind
 
 Scores = NDArray[np.float64]
 """One number for each unit."""
@@ -32,6 +32,12 @@ _RAREST = 5.5  # Past this, a word is rare by chance, and says no more about the
 COMMONEST = 1.0  # A filing repeats what matters to it, so a common word still counts.
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CAPTION = 240
+_STATEMENTS = (
+    SectionKind.INCOME_STATEMENT,
+    SectionKind.BALANCE_SHEET,
+    SectionKind.CASH_FLOW,
+    SectionKind.EQUITY,
+)
 
 
 class _BM25(BM25Okapi):  # type: ignore[misc]
@@ -66,7 +72,16 @@ class Index:
         self.units = units = units_of(document)
         self.words = [terms(document.text[unit.start : unit.end]) for unit in units]
         self.is_row = np.array([unit.is_row for unit in units], bool)
-        self.kinds = [document.sections[unit.passage.section].kind for unit in units]
+        self.sections = [document.sections[unit.passage.section] for unit in units]
+        rows = Counter(unit.passage.section for unit in units if unit.is_row)
+        # Selected data and a parent company's accounts have the same titles, but fewer rows.
+        longest = {document.sections[n].kind: n for n, _ in reversed(rows.most_common())}
+        self.main_rows = {
+            kind: self.is_row & np.array([unit.passage.section == n for unit in units])
+            for kind, n in longest.items()
+            if kind in _STATEMENTS
+        }
+        """For each financial statement, which units are its rows."""
         self._paragraph = np.array([unit.passage.id for unit in units], np.intp)
         self._follows = self._paragraph[1:] == self._paragraph[:-1]
 
@@ -101,6 +116,13 @@ class Index:
     def _expanded(self, words: list[str]) -> list[str]:
         meant = [part for word in words for part in self.spelled_out.get(word, ())]
         return vocabulary().with_concepts([*words, *meant])
+
+    def in_statement(self, number: int, kind: SectionKind | None) -> bool:
+        return kind in self.main_rows and bool(self.main_rows[kind][number])
+
+    def topic(self, number: int) -> list[str]:
+        """The words of the nearest heading."""
+        return terms(self.units[number].passage.heading.rpartition(" › ")[2])
 
     def rarity(self, term: str) -> float:
         return float(self._bm25.idf.get(term, COMMONEST + _RAREST))

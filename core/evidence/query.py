@@ -22,6 +22,7 @@ _FISCAL_YEAR = re.compile(r"\b(?:FY|CY) ?'?(?:20)?(\d\d)\b", re.IGNORECASE)
 _PART_OF_YEAR = re.compile(r"\b([1-4][QH]|[QH][1-4])'?(?:20)?(\d\d)\b")
 _SUFFIXED_AMOUNT = re.compile(r"(?<=\d)(?:bn|mm|mn|[mkx]|bps?|pts?|pp|s|%)(?![a-z])")
 _OPERATING_RATIO = re.compile(r"^OR\b|\bOR(?= (?:stays|is|of|below|under|above|over|improves)\b)")
+_LEGAL_FORM = re.compile(r"(?:the|inc|corp\w*|co|company|com|ltd|limited|plc|llc)$", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w&]*|\b[A-Za-z]+[A-Z\d][\w&]*")
 _INSTRUCTION = re.compile(
     r"(?:please |then )?(?:answer|round|assume|respond|give|provide|base|use|state|explain|if)\b",
@@ -56,7 +57,7 @@ class Idea:
 @dataclass(frozen=True, slots=True)
 class Query:
     text: str
-    """Without instructions on how to answer."""
+    """As it is embedded: without the company's name, or instructions on how to answer."""
     ideas: tuple[Idea, ...]
     pairs: frozenset[tuple[str, str]]
     """Its neighbouring words."""
@@ -81,6 +82,7 @@ def understand(text: str, document: Document) -> Query:
     asks = "?" in text and len(said) > 1
     main = [s for s in said if not asks or "?" in s or not _INSTRUCTION.match(s)]
     own_name = frozenset(terms(f"{document.company or ''} {document.ticker or ''}"))
+    unspecific = own_name | vocabulary().filler
     ideas: dict[object, Idea] = {}
     pairs: set[tuple[str, str]] = set()
     for sentence in said:
@@ -92,20 +94,27 @@ def understand(text: str, document: Document) -> Query:
             if key not in ideas or ideas[key].weight < idea.weight:
                 ideas[key] = idea
         if share == 1:
-            pairs.update(pairwise(words))
+            pairs.update(pair for pair in pairwise(words) if not unspecific.issuperset(pair))
     concepts = [concept for idea in ideas.values() for concept in idea.concepts]
     quantitative = _QUANTITY.search(text) is not None
     return Query(
-        text=" ".join(main),
+        text=_without_name(" ".join(main), document.company),
         ideas=tuple(ideas.values()),
         pairs=frozenset(pairs),
         items=_items(concepts, quantitative),
-        statements=frozenset(
-            c.statement for c in concepts if c.role is Role.STATEMENT and c.statement
-        ),
+        statements=frozenset(c.home for c in concepts if c.role is Role.STATEMENT and c.home),
         quantitative=quantitative,
         years=frozenset(int(w) for i in ideas.values() for w in i.words if _YEAR.fullmatch(w)),
     )
+
+
+def _without_name(text: str, company: str | None) -> str:
+    """A filing says "we", so its name would draw the query to signatures and subsidiaries."""
+    words = [word for word in re.findall(r"[\w&]+", company or "") if not _LEGAL_FORM.match(word)]
+    if not words:
+        return text
+    name = r"\W+".join(map(re.escape, words))
+    return re.sub(rf"\b{name}\b", "the company", text, flags=re.IGNORECASE)
 
 
 def _spelled_out(text: str) -> str:

@@ -25,8 +25,8 @@ class Concept:
     term: str
     """What stands for all its names in an index. No word can be spelled like it."""
     role: Role
-    name: str
-    statement: SectionKind | None = None
+    home: SectionKind | None = None
+    """The statement that prints an item, or the section that usually treats a subject."""
     needs: tuple[str, ...] = ()
     """The terms of the items that it is computed from."""
 
@@ -48,13 +48,18 @@ class Vocabulary:
             statement = SectionKind(entry["statement"]) if "statement" in entry else None
             role = Role.STATEMENT if key.endswith(("_statement", "_sheet")) else Role.ITEM
             needs = tuple(f"#{need}" for need in _listed(entry.get("needs", "")))
-            self._add(Concept(f"#{key}", role, names[0], statement, needs), names)
+            self._add(Concept(f"#{key}", role, statement, needs), names)
         topics = _read("topics.toml")
         self.filler = frozenset(terms(topics["filler"]))
+        homes = {
+            key: SectionKind(kind)
+            for kind, keys in topics["homes"].items()
+            for key in _listed(keys)
+        }
         for table, role in (("qualifiers", Role.QUALIFIER), ("subjects", Role.SUBJECT)):
             for key, listed in topics[table].items():
                 names = _listed(listed)
-                self._add(Concept(f"~{key}", role, names[0]), names)
+                self._add(Concept(f"~{key}", role, homes.get(key)), names)
 
     def _add(self, concept: Concept, names: Sequence[str]) -> None:
         self.concepts[concept.term] = concept
