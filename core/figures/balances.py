@@ -19,6 +19,8 @@ def addends(ledger: Ledger, measure: Measure) -> list[Line]:
         return []
     is_liability = measure.lower_is_better
     side = sheet[assets_end + 1 :] if is_liability else sheet[:assets_end]
+    for key in ("total_liabilities", "equity") if is_liability else ():
+        side = side[: _place(side, key)]
     current_end = _place(side, "current_liabilities" if is_liability else "current_assets")
     if measure.adds_up != "all" and current_end is not None:
         side = side[:current_end] if measure.adds_up == "current" else side[current_end:]

@@ -146,14 +146,17 @@ class Evaluator:
             if call.option or not isinstance(node, Item):
                 raise
             try:
-                return self._items.read(node, span, CHANGES)
+                printed = self._items.read(node, span, CHANGES)
             except (Missing, Unnamed):
                 raise error from None
+            in_points = call.function == "change" or (
+                measure is not None and measure.kind == "percent"
+            )
+            if in_points and printed.unit != "points":
+                raise
+            return printed
         now, before = alike(now, before)
-        if now.kind == "percent":
-            steps = (now.shown, " − ", before.shown if before.amount >= 0 else f"({before.shown})")
-            return derived(now.amount - before.amount, "points", steps, SUM, now, signed=True)
-        if call.function == "change":
+        if call.function == "change" or now.kind == "percent":
             return replace(combine("-", now, before), signed=True)
         if before.amount <= 0:
             raise Ambiguous(

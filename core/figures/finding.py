@@ -7,6 +7,7 @@ from functools import cache
 
 from core.figures import tree
 from core.figures.balances import addends, both_halves, other_half
+from core.figures.customers import largest_customer
 from core.figures.formula import parse
 from core.figures.ledger import Ledger
 from core.figures.measures import MEASURES, Measure, split_measure
@@ -15,8 +16,10 @@ from core.figures.sources import CHANGES, LEVELS, Source, labelled, measured, na
 from core.figures.spellings import spellings
 from core.figures.tree import Item, Node
 from core.figures.words import NAMES, Words, telling, words
+from core.filings.document import SectionKind
 
 _OUTFLOW = re.compile(r"(?i)(?:purchases?|payments?|additions?|repayments?|acquisitions?)\b")
+_NOT_OPERATING = re.compile(r"(?i)before interest|\bebit\b|^(?:total |segment )?margin$")
 # These measures are what is left of a name such as "interest income" or "fuel expense".
 _VAGUE = ("earnings", "total_expenses", "margin")
 
@@ -59,8 +62,18 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
     named = not set(name_words(item.name)) <= ledger.company
     if measure.adds_up and not named and (lines := addends(ledger, measure)):
         yield [Lines(tuple(Source(line, (), EXACT) for line in lines), measure)]
+    if (
+        measure.key == "largest_customer"
+        and not named
+        and (line := largest_customer(ledger, quarters))
+    ):
+        yield [Lines((Source(line, (), EXACT),), measure)]
     printed = _printed(ledger, measure, item.name, quarters, kinds)
     first = measure.own or not measure.define or (measure.key in _VAGUE and named)
+    first = first or bool(NAMES.qualifiers.intersection(words(item.name)))
+    if measure.key == "gross_margin" and not named:
+        # Where the statement has no gross profit, companies differ on what goes into it.
+        first = not any(line.primary for line in ledger.by_measure["gross_profit"])
     if printed and first:
         yield printed
     if kinds != CHANGES or measure.key in _VAGUE:
@@ -73,15 +86,17 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
 def _printed(
     ledger: Ledger, measure: Measure, name: str, quarters: int, kinds: frozenset[str]
 ) -> list[Way]:
-    said = name_words(name)
+    said = tuple(word for word in name_words(name) if word not in ("fleet", "base", "count"))
     for spelling, assumed in spellings(said, ledger) if said else [((), False)]:
         found = [measured(ledger, measure, spelling, quarters, kinds)]
         if spelling or not (measure.statement or measure.key in _VAGUE):
             fitting = kinds if kinds == CHANGES else frozenset({measure.kind})
             for phrase in _phrases(measure):
-                # A cost's row may be just "Fuel", under "Operating expenses".
                 label = labelled(ledger, (*spelling, *phrase), quarters, fitting)
                 found.append([each for each in label if _may_be(each, measure)])
+        if spelling and measure.key == "total_expenses":
+            label = labelled(ledger, spelling, quarters, frozenset({"money"}))
+            found.append([each for each in label if _is_a_cost(each, ledger)])
         best = min(filter(None, found), key=lambda sources: sources[0].fit, default=None)
         if best and len(best) == 1 and (halves := other_half(ledger, best[0].line)):
             best = [Source(line, (), best[0].fit) for line in halves]
@@ -90,9 +105,29 @@ def _printed(
     return []
 
 
+def _is_a_cost(source: Source, ledger: Ledger) -> bool:
+    """A cost's row in the income statement may be just "Fuel"."""
+    line = source.line
+    if line.is_balance or (line.measure and line.measure.key != "total_expenses"):
+        return bool(line.measure and line.measure.cost)
+    if line.measure or (line.total and line.total.measure and line.total.measure.cost):
+        return True
+    return line in ledger.statements[SectionKind.INCOME_STATEMENT] and "income" not in words(
+        line.label
+    )
+
+
 def _may_be(source: Source, measure: Measure) -> bool:
     """A row called "Services" under the heading "Revenue" is still a cost if it is tagged as one."""
     other = source.line.measure
+    if source.line.is_balance and measure.statement in ("income", "cash"):
+        return False
+    if (
+        source.line.is_balance
+        and measure.key == "earnings"
+        and "retained" not in words(source.line.label)
+    ):
+        return False
     if source.fit.from_context and measure.statement and measure.key not in _VAGUE:
         return other is measure
     return other is None or other is measure or measure.key in _VAGUE or not source.fit.from_context
@@ -118,7 +153,7 @@ def _by_label(
         if (
             part
             and fits
-            and not (label and label[0].fit[:2] < part[0].fit[:2] and label[0].line.primary)
+            and not (label and label[0].fit[:3] < part[0].fit[:3] and label[0].line.primary)
         ):
             yield _as_ways(part, revenue, item.name, assumed)
             return
@@ -141,6 +176,11 @@ def _note(source: Source, measure: Measure | None, name: str, assumed: bool) -> 
         return f"“{name}” was read as “{source.title}”."
     if measure and measure.assumed:
         return f"Uses the company's own figure for {measure.name}: “{source.line.label}”."
+    label = source.line.label
+    if measure and measure.key == "operating_income" and not source.line.tagged:
+        titles = (label, source.line.first.column, source.line.first.group)
+        if stand_in := next(filter(_NOT_OPERATING.search, titles), None):
+            return f"“{stand_in}” was taken as operating income."
     return ""
 
 

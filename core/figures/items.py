@@ -81,9 +81,8 @@ class Items:
     def _pick(self, item: Item, rivals: list[Way]) -> Way:
         if len(rivals) > 1:
             self.trail.rivals[item] = rivals
-            unsure = [
-                way for way in rivals if isinstance(way, Lines) and any(way.sources[0].fit[:2])
-            ]
+            fits = [way.sources[0].fit for way in rivals if isinstance(way, Lines)]
+            unsure = any(fit.shortened or fit.inside or (fit.unsaid and item.name) for fit in fits)
             if unsure or len(rivals) > MAX_RIVALS:
                 titles = list(dict.fromkeys(f"“{title_of(way)}”" for way in rivals))
                 listed = f": {', '.join(titles[:4])}" if len(titles) > 1 else ""
@@ -98,6 +97,8 @@ class Items:
     def _by(self, way: Way, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         if isinstance(way, Definition):
             value = self._evaluate(way.node, span, kinds)
+            if item.measure and MEASURES[item.measure].cost and value.amount < 0:
+                raise Unnamed(f"The filing has no line for {describe(item)}.", item.name)
             if item.measure and MEASURES[item.measure].kind == "count":
                 value = replace(value, unit="count", scale=0)
         else:
@@ -198,6 +199,8 @@ def _signed(value: Decimal, source: Source, way: Lines) -> Decimal:
     if way.is_outflow:
         return abs(value)
     line = source.line
+    if line.negated:
+        return -value
     label = line.label.lower()
     only_loss = "loss" in label and not any(word in label for word in ("income", "earn", "profit"))
     if only_loss and not line.tagged and not line.change and way.measure and way.measure.loss:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from core.figures.lines import Line, Part
-from core.figures.measures import Measure, by_concept, measure_printed, split_measure
+from core.figures.measures import MEASURES, Measure, by_concept, measure_printed, split_measure
 from core.figures.words import NAMES, Words, spaced, split_asides, telling, words
 from core.filings.document import Origin, SectionKind
 
@@ -16,9 +16,15 @@ _WHOLE_COMPANY = re.compile(
     r"|ReportableGeographicalComponents|ConsolidatedEntities|CommonStock)Member$"
 )
 _BREAKDOWN = re.compile(r"(?i)segment|product|geograph|market|brand|channel")
+_BROKEN_DOWN_BY = re.compile(
+    r"(?i) by(?:$|(?: [\w/-]+){0,3}? (?:segment|market|region|geography|area|category|type|channel|source"
+    r"|line|location|product|platform|offering|group|division|business|country|service)s?\b)"
+)
 _OF_A_CHANGE = frozenset(words("percent change increase decrease growth decline gain chg yoy vs"))
 _OF_A_COLUMN = frozenset(
-    words("amount actual dollars year quarter month ended versus prior ago fiscal fy rates")
+    words(
+        "amount actual dollars year quarter month ended versus prior ago fiscal fy rates usd currency yr"
+    )
 )
 
 
@@ -46,7 +52,7 @@ def classify(line: Line) -> None:
     if line.measure and line.preference == BY_HEADING:
         # Without the heading's word, "Services" could be a revenue, a cost or a margin.
         line.printed = tuple(
-            Part(part.title, part.aliases) if _names(part.title, line.measure, line) else part
+            _measure_part(part, line.measure) if _names(part.title, line.measure, line) else part
             for part in line.printed
         )
 
@@ -60,36 +66,56 @@ def as_part_of(line: Line, measure: Measure, preference: int) -> None:
 def _read_print(
     line: Line, label: Part | None, groups: list[Part | None], column: Part | None
 ) -> None:
+    """The measure is in the label, else in the column, else in the nearest group that has one."""
     fact = line.first
     titles = [fact.label, fact.column, *reversed(fact.group.split(" › "))]
     parts = [label, column, *reversed(groups)]
-    read = [_measure_in(title, line) for title in titles]
-    place = next((place for place, found in enumerate(read) if found), None)
-    if line.kind in ("per_share", "count") and not (read[0] and not read[0][1]) and fact.group:
+    read = [_measure_in(title, line, heading=at > 0) for at, title in enumerate(titles)]
+    if (
+        line.kind in ("per_share", "count")
+        and label
+        and fact.group
+        and not (read[0] and not read[0][1])
+    ):
         # "Earnings per share:" over "Diluted".
-        read[0] = _measure_in(f"{titles[2]} {fact.label}", line) or read[0]
-        place = 0 if read[0] else place
+        joined = _measure_in(f"{titles[2]} {fact.label}", line)
+        if joined and (not joined[1] or NAMES.qualifiers & set(joined[1])):
+            read[0], parts[2] = joined, None
+    place = next((place for place, found in enumerate(read) if found), None)
     if place is None or (found := read[place]) is None:
         return
     measure = found[0]
-    if place == 0 and found[1]:
+    outer = next((each[0] for each in read[1:] if each and not each[1]), None)
+    if place == 0 and found[1] and measure.key == "revenue" and outer and outer.cost:
         # "Automotive sales" under "Cost of revenues" is a cost.
-        outer = next((each for each in read[1:] if each and not each[1]), None)
-        if outer and outer[0].key == "cost_of_revenue" and measure.key == "revenue":
-            measure = outer[0]
+        measure = outer
+    if line.tagged and not _could_be_tagged(measure, line, whole=place == 0 and not found[1]):
+        return
     narrowing: list[Part] = []
     for at, (part, each) in enumerate(zip(parts, read, strict=True)):
         if part is None:
             continue
         if each and (at == place or each[0] is measure):
             if each[1]:
-                narrowing.append(Part(part.title, (each[1],), part.required or at == place))
+                must = at < 2 or bool(NAMES.never_dropped & set(each[1]))
+                narrowing.append(Part(part.title, (each[1],), must))
         elif not (at > 1 and (each or _is_layout(part, line))):
             narrowing.append(part)
-    if narrowing and not any(part.required for part in narrowing):
-        narrowing[0] = Part(narrowing[0].title, narrowing[0].aliases)
     line.measure, line.parts = measure, tuple(narrowing)
     line.preference = BY_LABEL if place == 0 else BY_HEADING
+
+
+def _could_be_tagged(measure: Measure, line: Line, whole: bool) -> bool:
+    """A concept that is no known one may still be a company's own name for a measure or its part."""
+    said = words(spaced(line.first.concept or ""))
+    if line.table is None:
+        found = split_measure(said)
+        return found is not None and found.end == len(said) and not NAMES.not_a_part & set(said)
+    return (
+        whole
+        or measure.key != "revenue"
+        or not NAMES.not_a_part - {"tax", "commission"} & set(said)
+    )
 
 
 def _is_layout(group: Part, line: Line) -> bool:
@@ -97,16 +123,24 @@ def _is_layout(group: Part, line: Line) -> bool:
     return set(group.aliases[0]) <= NAMES.layout or line.section is SectionKind.CASH_FLOW
 
 
+def _measure_part(heading: Part, measure: Measure) -> Part:
+    return Part(heading.title, (telling(words(measure.name)), *heading.aliases))
+
+
 def _names(title: str, measure: Measure, line: Line) -> bool:
-    found = _measure_in(title, line)
+    found = _measure_in(title, line, heading=True)
     return found is not None and found[0] is measure
 
 
-def _measure_in(title: str, line: Line) -> tuple[Measure, Words] | None:
+def _measure_in(title: str, line: Line, heading: bool = False) -> tuple[Measure, Words] | None:
+    """The measure that a label or a heading names, and the words that are left."""
     if not title:
         return None
-    for kind in ("money", "per_share", "percent", "count") if line.change else (line.kind,):
-        found = _measure_of_kind(title, kind, line.change)
+    moved = (
+        ("percent",) if line.first.unit == "points" else ("money", "per_share", "count", "percent")
+    )
+    for kind in moved if line.change else (line.kind,):
+        found = _measure_of_kind(title, kind, line.change, heading)
         if found and _fits(found[0], line):
             is_proceeds = found[1] and line.section is SectionKind.CASH_FLOW
             return None if is_proceeds else found
@@ -114,22 +148,35 @@ def _measure_in(title: str, line: Line) -> tuple[Measure, Words] | None:
 
 
 @lru_cache(maxsize=16384)
-def _measure_of_kind(title: str, kind: str, change: bool) -> tuple[Measure, Words] | None:
+def _measure_of_kind(
+    title: str, kind: str, change: bool, heading: bool
+) -> tuple[Measure, Words] | None:
+    if heading:
+        title = _BROKEN_DOWN_BY.sub("", title)
     bare, asides = split_asides(title)
     whole = measure_printed(title, kind)
-    if whole is None and not any(NAMES.qualifiers & set(words(aside)) for aside in asides):
-        whole = measure_printed(bare, kind)
+    if whole is None and not _narrows(asides):
+        whole, title = measure_printed(bare, kind), bare
     if whole:
         return whole, ()
     said = tuple(word for word in words(title) if not (change and word in _OF_A_CHANGE))
     found = split_measure(said)
-    if found is None or found.measure.key == "earnings":
+    if found is None or found.measure.key in ("earnings", "dividend", "margin"):
         return None
-    measure = found.measure
+    if found.measure.key in ("cash", "equity") and telling(found.rest):
+        return None
+    measure, rest = found.measure, telling(found.rest)
     if kind == "money" and measure.key == "gross_margin":
-        measure = measure_printed("gross profit", kind) or measure
+        measure = MEASURES["gross_profit"]
+    if heading and set(rest) <= NAMES.layout | _OF_A_COLUMN and measure.statement == "income":
+        rest = tuple(word for word in rest if word in NAMES.never_dropped)
     fits = change if measure.kind == "rate" else measure.kind == kind
-    return (measure, telling(found.rest)) if fits else None
+    return (measure, rest) if fits and not NAMES.not_a_part & set(rest) else None
+
+
+def _narrows(asides: list[str]) -> bool:
+    """Whether what is in parentheses makes it another figure, as "(excluding fuel)" does."""
+    return any(NAMES.qualifiers & set(words(aside)) for aside in asides)
 
 
 def _fits(measure: Measure, line: Line) -> bool:
@@ -144,9 +191,11 @@ def _fits(measure: Measure, line: Line) -> bool:
 @lru_cache(maxsize=16384)
 def _part(title: str, change: bool, required: bool = True, column: bool = False) -> Part | None:
     empty = (_OF_A_CHANGE if change else frozenset()) | (_OF_A_COLUMN if column else frozenset())
+    if change and column:
+        title = re.sub(r"(?i)\blocal$", "local currency", title)
     bare, asides = split_asides(title)
     spellings = [title]
-    if not any(NAMES.qualifiers & set(words(aside)) for aside in asides):
+    if not _narrows(asides):
         spellings += [bare, *(aside for aside in asides if aside.strip('“”"').isupper())]
     aliases = [
         tuple(word for word in telling(words(spelling)) if word not in empty)

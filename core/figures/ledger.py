@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 
 from core.figures.labels import BY_CAPTION, BY_LABEL, BY_TOTAL, as_part_of, classify
-from core.figures.lines import Line, gather
-from core.figures.measures import Measure, measures_in
-from core.figures.spans import Calendar, calendar_of
-from core.figures.words import NAMES, telling, words
+from core.figures.lines import Line, Part, gather
+from core.figures.measures import MEASURES, Measure, measure_printed, measures_in
+from core.figures.spans import Calendar, Span, calendar_of
+from core.figures.words import NAMES, split_asides, telling, words
 from core.filings.document import Document, Origin, SectionKind
 
 _STATEMENTS = {
@@ -30,9 +31,11 @@ class Ledger:
         self.document = document
         self.calendar = calendar
         self.lines = list(gather(document, calendar))
+        self.company = _company_words(document)
         self.tables: dict[int, list[Line]] = defaultdict(list)
         for line in self.lines:
             classify(line)
+            line.parts, line.printed = self._ours(line.parts), self._ours(line.printed)
             if line.table is not None:
                 self.tables[line.table].append(line)
         self.statements = {kind: self._statement(kind) for kind in _STATEMENTS}
@@ -46,7 +49,17 @@ class Ledger:
             for word in {word for part in line.printed for a in part.aliases for word in a}:
                 self.by_word[word].append(line)
         self._link_revenues()
-        self.company = _company_words(document)
+        self.part_words = frozenset(
+            word
+            for line in self.by_measure["revenue"]
+            if line.table is not None
+            for part in line.parts
+            for alias in part.aliases
+            for word in alias
+        )
+        self._place_in_segments()
+        self._mark_deducted_tax()
+        self._widen_buybacks()
         self.memo: dict[object, object] = {}
         """What names have resolved to, kept for the next claim."""
         self._contexts: dict[object, frozenset[str]] = {}
@@ -57,18 +70,83 @@ class Ledger:
         if key not in self._contexts:
             passage = self.document.passages[line.first.passage or 0]
             headings = " ".join(passage.heading.split(" › ")[-2:])
-            caption = "" if line.table is None else self.document.tables[line.table].caption[-200:]
+            caption = (
+                self.document.quote(passage)[:600]
+                if line.table is None
+                else self.document.tables[line.table].caption[-200:]
+            )
             self._contexts[key] = frozenset(words(headings) + words(caption))
         return self._contexts[key]
 
+    def _ours(self, parts: tuple[Part, ...]) -> tuple[Part, ...]:
+        """The company's own name narrows nothing, and may be left off its brands."""
+        if not any(self.company.intersection(part.aliases[0]) for part in parts):
+            return parts
+        kept = []
+        for part in parts:
+            ours = self.company | NAMES.legal_forms
+            bare = tuple(word for word in part.aliases[0] if word not in ours)
+            if bare:
+                kept.append(replace(part, aliases=(*part.aliases, bare)))
+        return tuple(kept)
+
+    def _place_in_segments(self) -> None:
+        """Untagged figures under a heading that names a segment are that segment's."""
+        segments = {
+            alias: line.parts[0]
+            for line in self.by_measure["revenue"]
+            if len(line.parts) == 1 and line.table is not None and not line.change
+            for alias in line.parts[0].aliases
+            if not NAMES.never_dropped.intersection(alias)
+        }
+
+        @cache
+        def segment_in(heading: str) -> Part | None:
+            for title in reversed(heading.split(" › ")[-3:]):
+                said = telling(words(split_asides(title)[0]))
+                if part := segments.get(said) or segments.get(
+                    tuple(w for w in said if w not in NAMES.layout)
+                ):
+                    return replace(part, required=False)
+            return None
+
+        for line in self.lines:
+            if not line.tagged and not line.primary:
+                line.within = segment_in(self.document.passages[line.first.passage or 0].heading)
+
+    def _mark_deducted_tax(self) -> None:
+        face = {
+            line.measure.key: line
+            for line in reversed(self.statements[SectionKind.INCOME_STATEMENT])
+            if line.measure and not line.parts
+        }
+        lines = [face.get(key) for key in ("pretax_income", "income_tax", "net_income")]
+        before, tax, after = lines
+        if before and tax and after and not tax.tagged:
+            for span in sorted(before.cells.keys() & tax.cells.keys() & after.cells.keys())[:1]:
+                printed = tax.cells[span].value
+                left = before.cells[span].value + printed - after.cells[span].value
+                tax.negated = abs(left) * 2 < abs(printed)
+
+    def _widen_buybacks(self) -> None:
+        """Where the statement of equity charges buybacks to one account, that is all of them."""
+        lines = [line for line in self.by_measure["buybacks"] if line.section is SectionKind.EQUITY]
+        if len({line.parts for line in lines if any(f.value for f in line.cells.values())}) == 1:
+            for line in lines:
+                line.parts = ()
+
     def _statement(self, kind: SectionKind) -> list[Line]:
         keys = set(_STATEMENTS[kind].split())
+        latest = {self.calendar.latest, self.calendar.year_to_date(), Span(0, 0)}
 
         def usual(lines: list[Line]) -> set[str]:
             return keys & {
                 line.measure.key
                 for line in lines
-                if line.measure and line.is_current and not line.change and _is_whole(line)
+                if line.measure
+                and latest & line.cells.keys()
+                and not line.change
+                and _is_whole(line)
             }
 
         def score(table: int) -> float:
@@ -98,8 +176,14 @@ class Ledger:
 
     def _mark_primary(self) -> None:
         for lines in self.statements.values():
-            for line in lines:
+            for above, line in zip([None, *lines], lines, strict=False):
                 line.primary = True
+                if line.kind == "per_share" and above and above.kind == "per_share":
+                    if (
+                        not line.measure
+                        and measure_printed(line.label, "money") is MEASURES["net_income"]
+                    ):
+                        line.measure, line.preference = above.measure, BY_LABEL
                 if line.preference == BY_LABEL and not line.tagged and _is_whole(line):
                     line.parts = ()
 
@@ -116,7 +200,8 @@ class Ledger:
                     line
                 )
             for column in columns.values():
-                _list_under_totals(column, whole)
+                if column[0].kind == "money" and not column[0].change:
+                    _list_under_totals(column, whole)
             self._read_caption(table, lines)
             _share_with_changes(lines)
 
@@ -168,7 +253,10 @@ def standing(line: Line) -> tuple[int, ...]:
 def _is_whole(line: Line) -> bool:
     """Whether nothing narrows it but the row groups, which in a statement only arrange it."""
     groups = line.first.group.split(" › ")
-    return all(not line.tagged and part.title in groups for part in line.parts)
+    return all(
+        not line.tagged and part.title in groups and not NAMES.qualifiers & set(part.aliases[0])
+        for part in line.parts
+    )
 
 
 def _scope(line: Line) -> object:
@@ -208,6 +296,9 @@ def _list_under_totals(column: list[Line], whole: list[Line]) -> None:
                     as_part_of(part, measure, BY_TOTAL)
                 if part.measure is measure and part.total is None:
                     part.total = line
+        elif measure.cost and is_total:
+            for part in above:
+                part.total = part.total or line
         above = [*above, line] if line.parts else []
 
 

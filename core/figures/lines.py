@@ -10,7 +10,7 @@ from core.figures.measures import Measure, kind_of
 from core.figures.spans import Calendar, Span
 from core.filings.document import Document, Fact, Origin, SectionKind
 
-_SAYS_CHANGE = re.compile(r"(?i)\b(?:growth|change|increase|decrease|decline|gain|chg)\b")
+_SAYS_CHANGE = re.compile(r"(?i)\b(?:growth|change|increase|decrease|decline|chg)s?\b")
 _RATE_OF_ITS_OWN = re.compile(r"(?i)\b(?:rates?|margin|assum\w+|fair value|tax)\b")
 _HAIR = Decimal("0.0005")
 
@@ -40,6 +40,10 @@ class Line:
     """Everything that names it, whatever its measure."""
     primary: bool = False
     """Whether it is on the face of the income statement, balance sheet or cash flow statement."""
+    within: Part | None = None
+    """The segment whose heading it is printed under."""
+    negated: bool = False
+    """Whether it is printed as a deduction, with the opposite of its usual sign."""
     revenue: "Line | None" = None
     """The revenue of the same part of the company, which tells what part that is."""
     total: "Line | None" = None
@@ -62,7 +66,8 @@ class Line:
         """Whether it prints the change on a year earlier, not a level."""
         if self.first.change or self.kind != "percent" or self.tagged:
             return self.first.change
-        said = f"{self.label} {self.first.column}"
+        group = self.first.group.rpartition(" › ")[2]
+        said = f"{self.label} {self.first.column} {group}"
         return bool(_SAYS_CHANGE.search(said)) and not _RATE_OF_ITS_OWN.search(self.label)
 
     @cached_property

@@ -4,6 +4,7 @@ import re
 from typing import cast
 
 from core.figures.ledger import Ledger
+from core.figures.measures import by_phrase
 from core.figures.sources import name_words, revenue_of
 from core.figures.spellings import is_in_text
 from core.figures.words import Words, plain, words
@@ -26,7 +27,11 @@ def is_stranger(text: str, ledger: Ledger) -> bool:
     for found in re.finditer(r"\b[A-Z][\w&]+(['’]s)?", text):
         word = found[0].removesuffix(found[1] or "")
         said = words(word)
-        if set(said) <= ledger.company or any(each in ledger.by_word for each in said):
+        if (
+            said in by_phrase()
+            or set(said) <= ledger.company
+            or any(each in ledger.by_word for each in said)
+        ):
             continue
         if found[1] or (word.isupper() and len(word) > 2 and found.start() == 0):
             return True

@@ -1,12 +1,17 @@
 """How well the words of a name fit a line."""
 
+import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.figures.lines import Part
-from core.figures.words import NAMES, Words
+from core.figures.words import NAMES, Words, telling, words
 
 _MOST_LEFT_OUT = 4
+_AND_OTHER = re.compile(r"(?i)(?:and|&) other\b")
+_LIST = re.compile(r"(?i) and |[,&/]")
+_TRAILING = re.compile(r"(?i)\s*\([^)]*\)| (?:net )?(?:segment|revenues?|sales)$")
 
 
 class Fit(NamedTuple):
@@ -14,13 +19,15 @@ class Fit(NamedTuple):
 
     shortened: int
     """Parts that the name gives only some words of, as "Energy" for "Energy and storage"."""
+    inside: bool
+    """Whether the line is in some segment's own table, and the name does not say which."""
     unsaid: int
     """Parts that it does not mention."""
     from_context: bool
     """Whether some of its words are only in the caption or headings."""
 
 
-EXACT = Fit(0, 0, False)
+EXACT = Fit(0, False, 0, False)
 
 
 def fit(
@@ -32,16 +39,17 @@ def fit(
     pending: list[Part] = []
     for part in parts:
         used = max((_whole(alias, name) for alias in part.aliases), key=len)
+        used = used or left & _acronyms(part.title)[0]
         if used and (used & left or not part.required):
             left -= used
         else:
             pending.append(part)
     for part in pending:
         used = max((_shortened(alias, left, part.title, loose) for alias in part.aliases), key=len)
-        if used:
+        if used := used or left & _acronyms(part.title)[1]:
             left -= used
             shortened += 1
-        elif part.required or any(NAMES.qualifiers & set(alias) for alias in part.aliases[:1]):
+        elif part.required or NAMES.qualifiers.intersection(part.aliases[0]):
             return None
         else:
             unsaid += 1
@@ -49,7 +57,7 @@ def fit(
         return None
     if left and (left & NAMES.qualifiers or not left <= context()):
         return None
-    return Fit(shortened, unsaid, bool(left))
+    return Fit(shortened, False, unsaid, bool(left - NAMES.implied))
 
 
 def _whole(alias: Words, name: Words) -> set[str]:
@@ -57,12 +65,11 @@ def _whole(alias: Words, name: Words) -> set[str]:
     said = set(name)
     if said.issuperset(alias):
         return set(alias)
-    if len(alias) > 1:
-        for short in ("".join(alias), _initials(alias)):
-            if short in said and short not in NAMES.never_initials:
-                return {short}
-    elif len(name) > 1 and alias[0] in ("".join(name), _initials(name) if len(name) > 2 else ""):
-        return said
+    if len(alias) > 1 and "".join(alias) in said:
+        return {"".join(alias)}
+    if len(alias) == 1 and len(name) > 1:
+        if alias[0] == "".join(name) or (len(name) > 2 and alias[0] == _initials(name)):
+            return said
     firm = set(alias) - NAMES.soft
     return said & set(alias) if firm and firm <= said else set()
 
@@ -70,19 +77,26 @@ def _whole(alias: Words, name: Words) -> set[str]:
 def _shortened(alias: Words, said: set[str], title: str, loose: bool) -> set[str]:
     used = said.intersection(alias)
     dropped = set(alias) - used
-    if (
-        not used
-        or used <= NAMES.soft
-        or dropped & NAMES.never_dropped
-        or len(dropped) > _MOST_LEFT_OUT
-    ):
+    if _AND_OTHER.search(title) and alias[0] in used:
+        dropped.discard("other")
+    if not used or used <= NAMES.soft | {"other"} or dropped & NAMES.never_dropped:
         return set()
-    is_list = any(mark in title for mark in (" and ", " And ", ",", "&", "/"))
+    is_list = bool(_LIST.search(title))
+    if len(dropped) > _MOST_LEFT_OUT or (is_list and used <= NAMES.places):
+        return set()
     if not loose:
-        return (
-            used if len(used) > len(dropped) == 1 and alias[-1] in used and not is_list else set()
-        )
+        is_most = len(used) > len(dropped) == 1 and alias[-1] in used
+        return used if not dropped or (is_most and not is_list) else set()
     return used if alias[0] in used or (alias[-1] in used and not is_list) else set()
+
+
+@lru_cache(maxsize=16384)
+def _acronyms(title: str) -> tuple[frozenset[str], frozenset[str]]:
+    """A title's initials, and those of its first three words or more."""
+    said = words(_TRAILING.sub("", title.removeprefix("Total ")))
+    whole = {_initials(each) for each in (said, telling(said)) if len(each) > 1}
+    begun = {_initials(said[:length]) for length in range(3, len(said))}
+    return frozenset(whole - NAMES.never_initials), frozenset(begun - NAMES.never_initials)
 
 
 def _initials(said: Words) -> str:

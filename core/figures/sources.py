@@ -1,19 +1,27 @@
 """From a name in a formula to the lines of a filing that it means."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import cast
 
 from core.figures.ledger import Ledger, standing
-from core.figures.lines import Line, same_figure
+from core.figures.lines import Line, Part, same_figure
 from core.figures.measures import MEASURES, Measure
 from core.figures.naming import EXACT, Fit, fit
 from core.figures.spans import Span
 from core.figures.words import NAMES, Words, telling, words
-from core.filings.document import Fact, Origin
+from core.filings.document import Fact, SectionKind
 
 LEVELS = frozenset({"money", "per_share", "count", "ratio", "percent"})
 CHANGES = frozenset({"change"})
+_ALWAYS_ON_THE_FACE = (
+    "cost_of_revenue",
+    "gross_profit",
+    "operating_income",
+    "pretax_income",
+    "net_income",
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,12 @@ def measured(
         is_revenue = measure.key == "revenue" and kinds == LEVELS
         revenue = None if is_revenue else revenue_of(ledger, name)
         whole = None if is_revenue and not name else revenue_of(ledger, ())
-        fits = {line: _fit_part(ledger, line, name, revenue, whole) for line in lines}
+        fits = {
+            line: _fit_part(ledger, line, name, revenue, whole)
+            if name
+            else _fit_whole(ledger, line, whole)
+            for line in lines
+        }
         ledger.memo[key] = _choose(fits, quarters, whole)
     return cast(list[Source], ledger.memo[key])
 
@@ -91,29 +104,94 @@ def _belongs(line: Line | None, revenue: Source | None) -> bool | None:
     return all(verdicts) if verdicts else None
 
 
+def _fit_whole(ledger: Ledger, line: Line, whole: Source | None) -> Fit | None:
+    if line.tagged or line.primary:
+        return None if line.parts else EXACT
+    belongs = _is_of_company(ledger, line.revenue, whole)
+    if belongs is False or (belongs is None and (line.within or _is_of_another(ledger, line))):
+        return None
+    if not line.parts:
+        return EXACT
+    # A ratio is often under a group, such as "Capital ratios", that is no part of the company.
+    is_grouped = (
+        line.kind != "money"
+        and not line.change
+        and not any(
+            part.required
+            or NAMES.qualifiers.intersection(part.aliases[0])
+            or revenue_of(ledger, part.aliases[0])
+            for part in line.parts
+        )
+    )
+    return EXACT._replace(unsaid=1) if is_grouped else None
+
+
+def _is_of_company(ledger: Ledger, revenue: Line | None, whole: Source | None) -> bool | None:
+    """A retailer's "Net sales" is the company's too, though its total revenue has fees besides."""
+    belongs = _belongs(revenue, whole)
+    if revenue and belongs is False:
+        face = (line for line in ledger.by_measure["revenue"] if line.primary and not line.parts)
+        return any(revenue.agrees(line) for line in face)
+    return belongs
+
+
+def _is_of_another(ledger: Ledger, line: Line) -> bool:
+    """Whether a statement's line is printed here for an investee, a hedge or the like."""
+    if line.measure is None or not line.measure.statement:
+        return False
+    return (
+        line.section is SectionKind.NOTES
+        and line.measure.statement == "income"
+        and (
+            bool(NAMES.of_another & ledger.context(line)) or line.measure.key in _ALWAYS_ON_THE_FACE
+        )
+    )
+
+
 def _fit_part(
     ledger: Ledger, line: Line, name: Words, revenue: Source | None, whole: Source | None
 ) -> Fit | None:
     belongs = _belongs(line.revenue, revenue)
-    if not name:
-        return None if line.parts or (belongs is False and not line.tagged) else EXACT
-    of_whole = _belongs(line.revenue, whole)
+    of_whole = _is_of_company(ledger, line.revenue, whole)
     if belongs and revenue and not of_whole and not line.change:
         return revenue.fit
-    found = fit(name, line.parts, lambda: _context(ledger, line), loose=True)
+    found = _fit_within(ledger, line, name, line.parts, loose=True)
     if found is None or (belongs is False and not _is_near(line.revenue, revenue)):
         return None
     # Headings name a part only where the figures show that the table is not the whole company's.
     if found.from_context and not line.parts and (line.tagged or of_whole is not False):
         return None
-    if line.first.origin is Origin.PROSE and found.shortened:
+    if not line.parts and of_whole:
         return None
-    within_part = (
-        line.total is not None and not line.total.parts and _belongs(line.total, whole) is False
-    )
-    if within_part and not found.from_context and line.measure and line.measure.key == "revenue":
-        return found._replace(unsaid=found.unsaid + 1)
+    if line.total and not line.total.parts and line.measure is MEASURES["revenue"]:
+        if _is_of_company(ledger, line.total, whole):
+            return found._replace(inside=False)
+        if not (found.from_context or line.within) and _belongs(line.total, whole) is False:
+            return found._replace(inside=True)
     return found
+
+
+def _fit_within(
+    ledger: Ledger, line: Line, name: Words, parts: tuple[Part, ...], *, loose: bool
+) -> Fit | None:
+    """The name may say which segment's heading the line is under, or leave that open."""
+
+    def context() -> frozenset[str]:
+        return _context(ledger, line, name)
+
+    if line.within is None or any(set(part.aliases) & set(line.within.aliases) for part in parts):
+        return fit(name, parts, context, loose=loose)
+    segment = replace(line.within, required=True)
+    if found := fit(name, (*parts, segment), context, loose=True):
+        is_of_label = (
+            found.shortened
+            and not loose
+            and not fit(name, parts, lambda: frozenset(name), loose=False)
+        )
+        if not is_of_label:
+            return found
+    found = fit(name, parts, context, loose=loose) if parts else None
+    return found and found._replace(inside=True)
 
 
 def _is_near(line: Line | None, revenue: Source | None) -> bool:
@@ -125,7 +203,7 @@ def _is_near(line: Line | None, revenue: Source | None) -> bool:
 
 
 def _fit_label(ledger: Ledger, line: Line, name: Words, whole: Source | None) -> Fit | None:
-    found = fit(name, line.printed, lambda: _context(ledger, line), loose=False)
+    found = _fit_within(ledger, line, name, line.printed, loose=False)
     if found is None:
         return None
     if (
@@ -138,14 +216,25 @@ def _fit_label(ledger: Ledger, line: Line, name: Words, whole: Source | None) ->
         )
     ):
         return None
-    if _belongs(line.revenue, whole) is False and not found.from_context and not line.parts:
-        return found._replace(unsaid=found.unsaid + 1)
+    if _is_of_company(ledger, line.revenue, whole) is False and not (
+        found.from_context or line.parts or line.within
+    ):
+        return found._replace(inside=True)
     return found._replace(unsaid=0) if line.primary else found
 
 
-def _context(ledger: Ledger, line: Line) -> frozenset[str]:
+def _context(ledger: Ledger, line: Line, name: Words) -> frozenset[str]:
+    """The words that a name may have though the line's own label lacks them."""
     own = words(line.first.group) + words(line.first.column) + words(line.label)
-    return ledger.context(line) | NAMES.implied | frozenset(own)
+    allowed = NAMES.implied | frozenset(own) | (NAMES.counted if line.kind == "count" else set())
+    around = ledger.context(line)
+    if line.table is None:
+        # A sentence's surroundings may say whose figure it is, but not what kind of figure.
+        head = next((word for word in reversed(name) if word not in allowed - set(own)), "")
+        return allowed | around if head in own and line.kind != "money" else allowed
+    if line.measure and line.parts:
+        return allowed | {word for word in around if word in ledger.part_words}
+    return allowed | around
 
 
 def _choose(fits: dict[Line, Fit | None], quarters: int, whole: Source | None) -> list[Source]:
@@ -163,6 +252,10 @@ def _choose(fits: dict[Line, Fit | None], quarters: int, whole: Source | None) -
         return *standing(line)[:3], not of_whole, *standing(line)[3:]
 
     lines.sort(key=rank)
+    if lines[0].table is None and not lines[0].tagged:
+        # A sentence rounds what a table prints in full, and for more periods.
+        in_tables = [line for line in current if line.table is not None and line.agrees(lines[0])]
+        lines = sorted(in_tables, key=rank)[:1] or lines
     rivals: list[Line] = []
     for line in lines:
         if rank(line) == rank(lines[0]) and all(line.agrees(each) is False for each in rivals):
@@ -171,7 +264,12 @@ def _choose(fits: dict[Line, Fit | None], quarters: int, whole: Source | None) -
         rivals += _other_names(lines, rivals)
     elif rivals[0].primary and rivals[0].measure and not rivals[0].parts:
         rivals = rivals[:1]
-    peers = sorted((line for line in fitting if fitting[line][:2] <= best[:2]), key=standing)
+    elif rivals[0].measure is MEASURES["revenue"] and not rivals[0].change and best == EXACT:
+        if not any(line.parts or line.within for line in rivals) and whole is None:
+            rivals = [max(rivals, key=lambda line: max(fact.value for fact in line.cells.values()))]
+    peers = sorted(
+        (line for line in fitting if fitting[line][:3] <= fitting[lines[0]][:3]), key=standing
+    )
     return [
         Source(line, tuple(peer for peer in peers if peer.agrees(line) is not False), best)
         for line in rivals
@@ -199,6 +297,27 @@ def _other_names(lines: Iterable[Line], rivals: list[Line]) -> list[Line]:
         if all(_said(line) != _said(each) and line.agrees(each) is False for each in known):
             others.append(line)
     return others
+
+
+def is_within(ledger: Ledger, outer: Words, inner: Words) -> bool:
+    """Whether one line of revenue is among the rows next to another that add up to it."""
+    parent, child = revenue_of(ledger, outer), revenue_of(ledger, inner)
+    if not (parent and child) or parent.line.table is None or parent.line.table != child.line.table:
+        return False
+    if parent.fit.shortened or child.fit.shortened:
+        return False
+    span, total = next(iter(parent.line.cells.items()))
+    rows = [
+        line
+        for line in ledger.tables[parent.line.table]
+        if span in line.cells and _is_of(line, frozenset({"money"}))
+    ]
+    at = rows.index(parent.line)
+    for side in (rows[at + 1 :], rows[:at][::-1]):
+        sums = list(accumulate(line.cells[span].value for line in side))
+        if total.value in sums and child.line in side[: sums.index(total.value) + 1]:
+            return True
+    return False
 
 
 def name_words(name: str) -> Words:

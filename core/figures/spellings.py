@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from core.figures.ledger import Ledger
-from core.figures.sources import revenue_of
+from core.figures.sources import is_within, revenue_of
 from core.figures.words import NAMES, Words, telling, words
 
 _LONGEST_NAME = 7
@@ -14,6 +14,10 @@ _SHORTEST_CLIP = 3
 def spellings(name: Words, ledger: Ledger) -> Iterator[tuple[Words, bool]]:
     """Each with whether it assumes something. The company's own name is no part of it."""
     own = tuple(word for word in name if word not in ledger.company)
+    for at in range(1, len(own)):
+        for outer, inner in ((own[:at], own[at:]), (own[at:], own[:at])):
+            if is_within(ledger, outer, inner):
+                yield inner, False
     if own:
         yield name, False
     if own != name:

@@ -1,6 +1,6 @@
 """A number with its unit and the arithmetic behind it, and how both are shown to people."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -66,6 +66,8 @@ def combine(operator: str, left: Value, right: Value) -> Value:
         left, right = alike(left, right)
         amount = left.amount + right.amount if operator == "+" else left.amount - right.amount
         unit = "points" if left.unit == right.unit == "percent" and operator == "-" else left.unit
+        if left.kind == "percent":
+            left, right = _as_shown(left), _as_shown(right)
         steps = (*left.steps, " + " if operator == "+" else " − ", *right.within(PRODUCT))
         return derived(amount, unit, steps, SUM, left, right)
     if operator == "*":
@@ -120,6 +122,12 @@ def alike(left: Value, right: Value) -> tuple[Value, Value]:
         if left.kind != right.kind or left.kind in ("money", "per_share"):
             raise Ambiguous(f"{left.shown} and {right.shown} are not in the same unit.")
     return left, right
+
+
+def _as_shown(value: Value) -> Value:
+    return replace(
+        value, steps=(value.shown.lstrip("+"),), binding=ATOM if value.amount >= 0 else SUM
+    )
 
 
 def _in(value: Value, unit: str | None, times: int) -> Value:

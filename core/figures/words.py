@@ -18,9 +18,10 @@ _RESPELLINGS = tuple(
         (r"\bunited states(?: of america)?\b|\bu\.s\.(?:a\b\.?)?|\bu\.s\b|\busa\b", "us "),
         (r"\bunited kingdom\b|\bu\.k\b\.?", "uk "),
         (
-            r"\b(?:constant|local)[- ](?:currency|dollars?|fx)(?: rates| basis)?|\b(?:cc|cxc?|fxn)\b"
+            r"\b(?:constant|local)[- ](?:currency|dollars?|fx)(?: rates| basis)?|\b(?:cc|cxc?|fxn|lc)\b"
+            r"|\badjusted for currency\b"
             r"|\b(?:currency|fx|f/x)[- ]neutral(?: basis)?"
-            r"|\bex(?:cl|cluding)?\.?[- ](?:foreign )?(?:fx|currency|exchange)(?: changes| impacts?)?",
+            r"|\bex(?:cl|cluding)?\.?[- ](?:foreign )?(?:fx|currency|exchange)(?: changes| impacts?| effects?)?",
             " constantcurrency ",
         ),
         (r"\b(non|pre|e)[- ](?=[a-z])", r"\1"),
@@ -94,6 +95,10 @@ class Names:
     qualifiers: frozenset[str]
     soft: frozenset[str]
     implied: frozenset[str]
+    counted: frozenset[str]
+    of_another: frozenset[str]
+    places: frozenset[str]
+    not_a_part: frozenset[str]
     never_dropped: frozenset[str]
     layout: frozenset[str]
     not_a_breakdown: frozenset[str]

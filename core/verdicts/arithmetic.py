@@ -15,6 +15,9 @@ from core.theses.thesis import Claim, Status
 from core.verdicts.conditions import Condition, conditions
 from core.verdicts.verdict import Judge, Reason, Verdict
 
+UNTESTED = "Falsifier not tested:"
+"""How each warning of an untested falsifier begins."""
+
 
 def judge_by_arithmetic(
     claim: Claim, document: Document, earlier: Sequence[Document] = ()
@@ -98,7 +101,7 @@ def _decided(
     warnings = list(dict.fromkeys(warning for each in ordered for warning in each.warnings))
     for each in untested:
         why = f" {each.failure}" if isinstance(each.failure, Missing | Ambiguous) else ""
-        warnings.append(f"Falsifier not tested: “{each.text}”.{why}")
+        warnings.append(f"{UNTESTED} “{each.text}”.{why}")
     return verdict.but(
         status=status,
         by=Judge.ARITHMETIC,

@@ -30,6 +30,7 @@ _STATES = {"positive": ">", "negative": "<", "profitable": ">", "unprofitable": 
 _FLAT, _ROUGHLY_FLAT = {"percent": "1", "points": "0.25"}, {"percent": "2", "points": "0.5"}
 # No margin moves by this many points, so a larger number after a verb of motion is a level.
 _LARGEST_MOVE = 8
+_LARGEST_PER_SHARE = 10_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class _Reader:
         self.subject, self.lean = subject_of(slots, lean)
         self.number = slots.amount.number if slots.amount else None
         self.unit = self.number.unit if self.number else None
+        if self.number and abs(self.number.value) > _LARGEST_PER_SHARE:
+            self.subject = self.subject.in_total()
         self.good = -1 if self.subject.is_adverse else 1
         self.basis = slots.basis or (self.lean.basis if self.lean else None)
         self.base = self.subject
@@ -93,6 +96,15 @@ class _Reader:
             self.subject = share_of(subject, whole)
         elif whole and subject.measure and subject.measure.key == "fcf_conversion":
             self.subject = share_of(of_measure("free_cash_flow"), whole)
+        elif (
+            not whole
+            and subject.measure
+            and subject.measure.cost
+            and subject.kind == "money"
+            and (self.unit == "points" or "leverage" in slots.said)
+        ):
+            if not (slots.growth or slots.race):
+                self.subject = share_of(subject, of_measure("revenue"))
         elif whole and whole.node != Item("revenue"):
             raise Unread
         elif (
@@ -132,6 +144,10 @@ class _Reader:
         other = read_subject(slots.other)
         if other is None or slots.state or subject.loss or other.loss or self._sign() < 0:
             raise Unread
+        if slots.race not in ("faster", "slower", "as_fast", "no_faster") and not slots.growth:
+            subject, other = subject.in_total(), other.in_total()
+        if other.node == Item(None, "interest"):
+            other = of_measure("interest_expense")
         if other.measure is None and subject.measure and (subject.name or not other.name):
             other = of_measure(subject.measure.key, other.name)
         elif (
@@ -173,8 +189,14 @@ class _Reader:
             raise Unread
         if operator in ("<", "<="):
             left, right = right, left
-        gap = Arithmetic("/" if self.unit == "ratio" else "-", left, right)
-        return limit(gap, slots, Scale(1, 1))
+        if self.unit == "ratio":
+            return limit(Arithmetic("/", left, right), slots, Scale(1, 1))
+        gap = limit(left, slots, Scale(1, 1))
+        if not isinstance(gap, Comparison) or (
+            self.unit == "percent" and not isinstance(left, Call)
+        ):
+            raise Unread
+        return replace(gap, right=Arithmetic("+", right, gap.right))
 
     def _direction(self) -> Node:
         slots, subject, sign = self.slots, self.subject, self._sign()
@@ -245,7 +267,7 @@ class _Reader:
         upward = {"flat_up": 1, "stall": -1}.get(state, upward or self._sign())
         if not upward and bound:
             raise Unread
-        if state == "steady" and not (upward or subject.measure):
+        if state == "steady" and not (upward or subject.measure or subject.name[:1].isupper()):
             raise Unread
         if upward:
             return self._zero(">=" if upward > 0 else "<=", figure)

@@ -6,6 +6,7 @@ from core.figures import tree
 from core.figures.english.lexer import Token
 from core.figures.english.slots import Slots
 from core.figures.english.subjects import Subject, Unread, of_measure, read_subject
+from core.figures.measures import MEASURES
 from core.figures.tree import Call, Item, Node
 from core.figures.words import telling, words
 
@@ -41,11 +42,20 @@ def subject_of(slots: Slots, lean: Topic | None) -> tuple[Subject, Topic | None]
         return subject, None
     said, its = set(telling(words(subject.name))), set(telling(words(topic.name)))
     if subject.measure is None:
-        if not said <= its:
+        if not said <= its or (isinstance(topic.node, tree.Arithmetic) and said):
             return subject, None
         if topic.measure is None or topic.measure.key == "revenue" or _is_level(slots, topic):
             return topic, lean
         return subject.named(topic.name), None
+    if not isinstance(topic.node, Item):
+        is_again = (
+            not subject.whole
+            and said <= its
+            and subject.measure in (topic.measure, MEASURES["revenue"])
+        )
+        if is_again and (topic.measure is None or isinstance(topic.node, Call) or not said):
+            return topic, lean
+        return subject, None
     is_vague = _VAGUE.get(subject.measure.key) == topic.kind and (
         subject.measure.key == "earnings" or "margin" in str(topic.measure and topic.measure.key)
     )

@@ -43,6 +43,15 @@ _RESPELLINGS = tuple(
         (r"\s[-–—]+\s(?![$0-9])|—|->|→|=>", " : "),
         (r"[−–‐‑]", "-"),
         (r"[“”\"*_`]", " "),
+        (
+            r"(?-i:(?:^|(?<=[Tt]he\s)|(?<=[Aa]dj\s)|(?<=djusted\s)|(?<=\w\s)(?=OR\s[<>a-z]))OR\b)(?=\s(?:[<>]|is|st|im|of|un|be|at|ho|ri|de|ab|wo|su|re|[0-9]))",
+            "operating ratio",
+        ),
+        (r",?\s\(?(?:as|the way) (?:\w+ ){1,3}(?:reports|defines|measures|calculates) it\)?,?", ""),
+        (
+            r",?\s\(?(?:as )?(?:company[- ]defined|(?:defined|reported) by (?:the company|management))\)?,?",
+            "",
+        ),
         (r"↑", " up "),
         (r"↓", " down "),
         (r"\bwon['’]t\b", "will not"),

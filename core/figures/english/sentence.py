@@ -1,7 +1,9 @@
 """A whole claim or falsifier: its clauses, and the parts of it that are left to a reader."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from core.figures.english.clause import Clause, read_clause
 from core.figures.english.leaning import Topic
@@ -40,16 +42,48 @@ def readings(
         return
     text = tidy(text)
     tokens = tokenize(text, labels)
-    for lead, body, aside in _trimmed(_define(tokens)):
-        for test, clauses in _joined(body, lean, is_falsifier, MAX_CLAUSES):
-            before = (*lead, *(token for clause in clauses for token in clause.cause))
-            yield Reading(
-                test, clauses[0].topic, _quote(before, text), _quote(aside, text), bool(lead)
-            )
+    tokens, remark = _without_remark(_define(tokens))
+    for lead, body, aside in _trimmed(tokens):
+        aside = aside or remark
+        if is_falsifier and lead and tokens[len(lead)].kind != ":":
+            continue
+        for topic in _topics(lead, body, lean):
+            for test, clauses in _joined(body, topic, is_falsifier, MAX_CLAUSES):
+                before = (*lead, *(token for clause in clauses for token in clause.cause))
+                left = _quote(before, text), _quote(aside, text)
+                yield Reading(test, clauses[0].topic, *left, is_heading=bool(lead))
+
+
+def _topics(lead: list[Token], body: list[Token], lean: Topic | None) -> Iterator[Topic | None]:
+    """A clause that names no subject takes it from the first words of its heading."""
+    if not lead or lean or any(token.kind == "noun" for token in takewhile(_is_no_amount, body)):
+        yield lean
+        return
+    nouns = list(takewhile(lambda token: token.kind in ("noun", "and", "filler"), lead))
+    for length in range(len(nouns), 0, -1):
+        with suppress(Unread):
+            if nouns[length - 1].kind == "noun" and (subject := read_subject(nouns[:length])):
+                yield Topic(subject, subject.node)
+    yield None
+
+
+def _is_no_amount(token: Token) -> bool:
+    return token.kind not in AMOUNTS
 
 
 def _quote(tokens: Sequence[Token], text: str) -> str:
     return text[tokens[0].start : tokens[-1].end] if tokens else ""
+
+
+def _without_remark(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
+    """Takes out a reason between commas or parentheses: "Cloud, helped by price, grows 10%"."""
+    for start, token in enumerate(tokens[:-1]):
+        if token.kind in (",", "(") and tokens[start + 1].kind == "reason":
+            ends = (at for at in range(start + 1, len(tokens)) if tokens[at].kind in (",", ")"))
+            end = next(ends, None)
+            if end and _can_be_left(tokens[start + 1 : end]):
+                return [*tokens[:start], *tokens[end + 1 :]], tokens[start + 1 : end]
+    return tokens, []
 
 
 def _define(tokens: list[Token]) -> list[Token]:
@@ -109,7 +143,9 @@ def _ends_lead(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
     is_clause = any(each.kind in ("filler", "hold", "reason") for each in tokens[:at])
     joins = token.text.lower() in ("with", "so", "as", "and", ",") and is_clause
-    return token.kind in _STOPS or (joins and not _PREDICATES & {each.kind for each in tokens[:at]})
+    return token.kind in _STOPS or (
+        joins and not (BOUNDS | RACES) & {each.kind for each in tokens[:at]}
+    )
 
 
 def _starts_aside(tokens: list[Token], at: int) -> bool:

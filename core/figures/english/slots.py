@@ -25,6 +25,7 @@ _OF_SUBJECT = frozenset(
 )
 _PASSED_OVER = frozenset("filler past hold reach between versus implied ( ) :".split())
 _T = TypeVar("_T")
+_BEFORE_PARTICIPLE = frozenset("is are be gets get stays remains being".split())
 _BASES = {"yoy": "yoy", "qoq": "qoq", "since_year_end": "ytd"}
 _LENGTHS = frozenset({"quarter", "year", "yearly", "ytd", "ttm", "annualized"})
 
@@ -62,7 +63,8 @@ def fill(tokens: Sequence[Token]) -> Slots:
     for at, token in enumerate(rest):
         kind = token.kind
         ahead = [each.kind for each in rest[at + 1 :] if each.kind not in ("filler", "about", "(")]
-        slots.past |= token.past
+        is_participle = at > 0 and rest[at - 1].text.lower() in _BEFORE_PARTICIPLE
+        slots.past |= token.past and not is_participle and kind not in RACES | BOUNDS
         if kind in ("to", "by", "in") and ahead and ahead[0] in AMOUNTS | BOUNDS | {"between"}:
             if token.text.lower() == "from":
                 raise Unread
@@ -74,6 +76,9 @@ def fill(tokens: Sequence[Token]) -> Slots:
             target = slots.whole if _is_of_something(token, ahead, slots) else target
         elif kind in BOUNDS or kind in RACES:
             target = slots.other if _take_relation(token, ahead, slots) else target
+        elif kind in ("leverages", "deleverages"):
+            slots.said.add("leverage")
+            _take_move(replace(token, kind="down" if kind == "leverages" else "up"), slots, False)
         elif kind in MOVES:
             _take_move(token, slots, target is slots.other)
             target = slots.subject if target is slots.whole else target
@@ -88,6 +93,8 @@ def fill(tokens: Sequence[Token]) -> Slots:
             if slots.said & {"not", "no"}:
                 raise Unread
             slots.said.add(kind)
+        elif kind == ":" and not _is_label(rest[:at], rest[at + 1 :]):
+            raise Unread
         elif kind in ("about", "share", "per_share") or kind in _PASSED_OVER:
             slots.said.add(kind)
             slots.implied = slots.implied or token.meaning
@@ -103,6 +110,15 @@ def _once(taken: _T | None, new: _T) -> _T:
     if taken is not None and taken != new:
         raise Unread
     return new
+
+
+def _is_label(before: list[Token], after: list[Token]) -> bool:
+    """Whether the words before a colon are the subject, as in "Cloud: GM above 60%"."""
+    said = set(words(" ".join(token.text for token in before)))
+    again = said & set(words(" ".join(token.text for token in after if token.kind == "noun")))
+    return not again and all(
+        token.kind in ("noun", "and", ",", "growth", "share") for token in before
+    )
 
 
 def _is_of_something(amount: Token, ahead: list[str], slots: Slots) -> bool:
@@ -260,6 +276,12 @@ def _disambiguate(tokens: list[Token]) -> list[Token]:
             token = replace(token, kind="filler")
         elif token.text.lower() == "within" and after.kind == "noun":
             token = replace(token, kind="filler")
+        elif token.meaning == "loss" and any(
+            t.number and t.number.unit == "points" for t in tokens
+        ):
+            token = replace(token, kind="down", meaning="")
+        elif token.kind == "covers" and token.past and "by" in later:
+            token = replace(token, kind="covered")
         elif token.kind == "slash" and after.kind in ("quarter", "year"):
             continue
         elif (

@@ -45,6 +45,11 @@ class Subject:
         is_vague = self.measure is None or self.measure.key == "earnings"
         return is_vague and bool(listed("adverse") & set(words(self.name)))
 
+    def in_total(self) -> "Subject":
+        """Beside another amount of money, "the dividend" is what was paid, not what a share gets."""
+        is_dividend = self.measure is MEASURES["dividend"] and isinstance(self.node, Item)
+        return of_measure("dividends_paid", self.name) if is_dividend else self
+
     def named(self, name: str) -> "Subject":
         return replace(self, node=Item(self.measure and self.measure.key, name), name=name)
 
@@ -71,6 +76,7 @@ def _compound(before: Sequence[Token], operator: Token, after: Sequence[Token]) 
     left, right = read_subject(before), read_subject(after)
     if left is None or right is None or left.loss or right.loss:
         raise Unread
+    left, right = left.in_total(), right.in_total()
     if operator.kind == "share_of":
         return share_of(left, right)
     if operator.kind == "slash":
@@ -87,7 +93,8 @@ def _compound(before: Sequence[Token], operator: Token, after: Sequence[Token]) 
 
 
 def share_of(part: Subject, whole: Subject) -> Subject:
-    base = whole.node
+    part = part.in_total()
+    base = whole.in_total().node
     if whole.measure is None and not whole.name:
         base = Item(part.measure.key if part.measure else "revenue")
     elif base == Item("revenue") and part.name and not whole.whole and part.measure:
@@ -122,8 +129,7 @@ def _qualified(before: Sequence[Token], operator: Token, after: Sequence[Token])
     part = _text(after)
     if (left is None or left.measure is None) and right.measure and right.name:
         left, part = of_measure(right.measure.key, left.name if left else ""), right.name
-    if left is None:
-        raise Unread
+    left = left or of_measure("revenue")
     if operator.kind == "including":
         return left.named(f"{left.name} including {part}".strip())
     return replace(left, node=Call("excluding", (left.node,), part))
