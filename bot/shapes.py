@@ -6,6 +6,7 @@ from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.filings.filing import Filing
+from core.memos.memo import Memo
 from core.runs.delta import Delta
 from core.runs.run import Run
 from core.store.runs import RunBrief
@@ -41,7 +42,7 @@ def run(run: Run) -> Json:
         "ended_at": run.ended_at and run.ended_at.isoformat(),
         "timings": run.timings,
         "model_use": run.model_use.model_dump(),
-    }
+    } | (_memo(run.memo) if run.memo else {})
 
 
 def brief(brief: RunBrief) -> Json:
@@ -165,6 +166,24 @@ def document(document: Document) -> Json:
             }
             for fact in document.facts
         ],
+    }
+
+
+def _memo(memo: Memo) -> Json:
+    request = memo.request
+    return {
+        "status": memo.status,
+        "pdf": memo.path,
+        "hypothesis": request.hypothesis,
+        "tickers": [company.ticker for company in request.companies],
+        "horizon_months": request.months,
+        "risk": request.appetite,
+        "headline": memo.headline,
+        "draft": memo.draft,
+        "changes": [change.model_dump(mode="json") for change in memo.changes],
+        "outcome": memo.outcome,
+        "tracked": memo.tracked,
+        "records": memo.records,
     }
 
 

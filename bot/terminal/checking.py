@@ -74,6 +74,9 @@ def review(
     reason: Annotated[
         list[str] | None, _claims("Say why it was decided so.", metavar="CLAIM=TEXT")
     ] = None,
+    request_changes: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Send a memo back for a new draft.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Decide a run's cards. With no option, asks about each."""
@@ -92,15 +95,20 @@ def review(
         for claim, state in _pairs(set_, "--set", "STATE")
     ]
     reasons = _pairs(reason, "--reason", "TEXT")
-    if not (choices or rest or reasons):
+    if request_changes is not None and (choices or rest or reasons):
+        raise BadInput("--request-changes makes a new draft, so it goes alone. Decide on that one.")
+    if not (choices or rest or reasons) and request_changes is None:
         waiting = at_desk(lambda desk, actor: desk.runs.get(actor, run))
-        if as_json or not (interactive() and waiting.pending):
+        if as_json or waiting.memo or not (interactive() and waiting.pending):
             print_run(waiting, as_json)
             return
         choices = ask_for_choices(waiting)
 
     async def work(desk: "Desk", actor: "Actor") -> "Run":
         found = await desk.driver.settle((await desk.runs.get(actor, run)).id)
+        if request_changes is not None:
+            await desk.memos.request_changes(actor, found.id, request_changes)
+            return await desk.driver.settle(found.id)
         return await desk.reviews.review(actor, found.id, choices, rest, dict(reasons))
 
     conclude(at_desk(work), as_json, cards=False)
@@ -201,9 +209,12 @@ def poll(as_json: AsJson = False) -> None:
 def print_run(run: "Run", as_json: bool, *, cards: bool = True) -> None:
     from bot import shapes
     from bot.terminal.cards import show_decisions, show_run
+    from bot.terminal.memo_cards import show_memo
 
     if as_json:
         emit(shapes.run(run))
+    elif run.memo:
+        show_memo(run, run.memo, cards=cards)
     elif cards:
         show_run(run)
     else:

@@ -24,7 +24,17 @@ def main() -> None:
 def run(arguments: Sequence[str]) -> int:
     import typer
 
-    from bot.terminal import beliefs, book, checking, demo, doctor, filings, forecast, operating
+    from bot.terminal import (
+        beliefs,
+        book,
+        checking,
+        demo,
+        doctor,
+        filings,
+        forecast,
+        memo,
+        operating,
+    )
     from bot.terminal.output import complain
 
     app = typer.Typer(
@@ -35,7 +45,7 @@ def run(arguments: Sequence[str]) -> int:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for module in (demo, book, checking, filings, beliefs, forecast, doctor, operating):
+    for module in (demo, book, checking, filings, beliefs, forecast, memo, doctor, operating):
         app.add_typer(module.app)
     try:
         command = typer.main.get_command(app)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from core.desk.filings import Filings
     from core.desk.forecasts import Forecasts
     from core.desk.history import History
+    from core.desk.memos import Memos
     from core.desk.questions import Questions
     from core.desk.reviews import Reviews
     from core.desk.watching import Watching
@@ -100,6 +101,12 @@ class Desk:
         from core.desk.beliefs_links import Links
 
         return Links(self.bench)
+
+    @cached_property
+    def memos(self) -> "Memos":
+        from core.desk.memos import Memos
+
+        return Memos(self.bench, self.theses, self.filings, self.runs, self.reviews, self.driver)
 
     @cached_property
     def bench(self) -> "Workbench":

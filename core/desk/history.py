@@ -71,7 +71,8 @@ class History:
         """As CSV."""
         holding = await self._theses.find(actor, name)
         runs = await self._bench.store.runs.of_thesis(holding.id)
-        return decision_log(run for run in runs if actor.sees(run.channel, run.private))
+        seen = (run for run in runs if actor.sees(run.channel, run.private))
+        return decision_log(run for run in seen if run.memo is None)
 
     def _replay(self, claims: Sequence[Claim], filing: Filing, held: Sequence[Filing]) -> Replay:
         from core.verdicts.arithmetic import judge_by_arithmetic

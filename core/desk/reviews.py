@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from core.desk.runs import Runs
 from core.errors import BadInput, NotAllowed
 from core.runs.delta import Delta
+from core.runs.memo_review import decide_memo
 from core.runs.review import (
     Choice,
     Rest,
@@ -148,7 +149,7 @@ class Reviews:
     async def _record(
         self, actor: Actor, run: Run, choices: Sequence[Choice], rest: Rest | None
     ) -> Review:
-        review = decide(run, choices, rest, actor.name)
+        review = (decide_memo if run.memo else decide)(run, choices, rest, actor.name)
         if review.made:
             detail = ", ".join(f"{d.claim.id}: {d.decision}" for d in review.made)
             await self._store.runs.save(review.run, "decided", actor=actor.name, detail=detail)
@@ -163,6 +164,8 @@ def _must_belong(actor: Actor, run: Run) -> None:
 
 def _correctable(run: Run, claim: str) -> Delta:
     must_be_open(run)
+    if run.memo:
+        raise BadInput("A memo's claims are not corrected one by one. Request changes to it.")
     delta = run.delta(claim)
     if delta.decided:
         raise BadInput(f"{delta.claim.id} is already decided. Edit the thesis to give it a test.")

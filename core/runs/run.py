@@ -1,4 +1,4 @@
-"""One check of a thesis against a filing, from the request to the last decision."""
+"""One check of a thesis against a filing, or one memo, from the request to the last decision."""
 
 import secrets
 from collections.abc import Iterable
@@ -12,6 +12,7 @@ from core.clock import now
 from core.errors import BadInput
 from core.evidence.evidence import RiskChange
 from core.filings.filing import Filing
+from core.memos.memo import Memo
 from core.record import Record
 from core.runs.delta import Decision, Delta
 
@@ -24,6 +25,7 @@ _ID_ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
 
 class RunKind(StrEnum):
     CHECK = "check"
+    MEMO = "memo"
 
 
 class RunState(StrEnum):
@@ -71,6 +73,8 @@ class Run(Record):
     risk_changes: tuple[RiskChange, ...] = ()
     no_longer_reported: dict[str, str] = Field(default_factory=dict)
     """By claim id, the metric that the baseline gave and this filing does not."""
+    memo: Memo | None = None
+    """Set exactly when its kind is `memo`."""
     step: str = "read"
     """The step under way, for showing progress."""
     timings: dict[str, float] = Field(default_factory=dict)
@@ -99,8 +103,9 @@ class Run(Record):
 
     @property
     def pending(self) -> tuple[Delta, ...]:
-        """The deltas that can be decided now."""
-        return tuple(delta for delta in self.deltas if delta.pending) if self.open else ()
+        """The deltas that can be decided now. A memo is one decision, so one stands for it."""
+        pending = tuple(delta for delta in self.deltas if delta.pending) if self.open else ()
+        return pending[:1] if self.memo else pending
 
     @property
     def approved(self) -> tuple[Delta, ...]:

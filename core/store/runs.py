@@ -85,10 +85,10 @@ class RunStore:
         ]
 
     async def last_filings(self) -> dict[str, Filing]:
-        """By thesis, the filing of its latest run."""
+        """By thesis, the filing of its latest check."""
         rows = await self._db.all(
             "SELECT thesis, filing, max(rowid) FROM runs"
-            " WHERE thesis NOT NULL AND filing NOT NULL GROUP BY thesis"
+            " WHERE kind = 'check' AND filing NOT NULL GROUP BY thesis"
         )
         return {row["thesis"]: Filing.model_validate_json(row["filing"]) for row in rows}
 

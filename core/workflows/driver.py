@@ -42,9 +42,13 @@ _FAULT = (
 
 
 def _workflow(kind: RunKind) -> "Callable[[Workbench], Graph]":
+    if kind is RunKind.MEMO:
+        from core.workflows.memo import memo_graph
+
+        return memo_graph
     from core.workflows.check import check_graph
 
-    return {RunKind.CHECK: check_graph}[kind]
+    return check_graph
 
 
 class Driver:

@@ -1,0 +1,271 @@
+"""Commissioning a memo, sending it back, and what can be had of it afterwards."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.clock import now
+from core.desk.filings import Filings, Source, Upload
+from core.desk.reviews import Reviews
+from core.desk.runs import Runs
+from core.desk.theses import Theses
+from core.errors import BadInput, NotAllowed, NotFound
+from core.filings.filing import Filing
+from core.memos.changes import revise
+from core.memos.clauses import cleaned
+from core.memos.companies import distinct, read_line, tickers_in
+from core.memos.memo import (
+    DEFAULT_MONTHS,
+    Attachment,
+    Change,
+    Company,
+    Memo,
+    Outcome,
+    Request,
+    Step,
+)
+from core.memos.terms import looks_ahead, read_appetite, read_horizon
+from core.runs.memo_review import memo_of, must_await_review, sent_back
+from core.runs.run import Run, RunKind
+from core.theses.access import Actor
+from core.theses.holding import Holding
+from core.theses.ids import clean_ticker, ticker_key, unused
+from core.theses.plain import one_line
+from core.theses.thesis import Claim
+from core.theses.validation import new_thesis
+from core.workflows.driver import Driver
+from core.workflows.workbench import Workbench
+
+MOST_DRAFTS = 20
+
+
+class WhichCompany(BadInput):
+    """The hypothesis does not say whom it is about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    text: str
+    """A hypothesis, which may open with tickers, or a thesis's name alone for its update memo."""
+    tickers: Sequence[str] = ()
+    horizon: str | None = None
+    risk: str | None = None
+    filings: Sequence[Source] = ()
+    prices: Upload | None = None
+    out: Path | None = None
+
+
+class Memos:
+    def __init__(
+        self,
+        bench: Workbench,
+        theses: Theses,
+        filings: Filings,
+        runs: Runs,
+        reviews: Reviews,
+        driver: Driver,
+    ) -> None:
+        self._bench = bench
+        self._store = bench.store
+        self._theses = theses
+        self._filings = filings
+        self._runs = runs
+        self._reviews = reviews
+        self._driver = driver
+
+    async def start(self, actor: Actor, order: Order, *, request: str | None = None) -> Run:
+        """Returns once the run is stored. A `request` key that was seen before starts nothing."""
+        actor.must_be_ours()
+        if request and (run := await self._store.runs.requested(request)):
+            return run
+        known = await self._known(actor)
+        order, holding = await self._understood(actor, order, known)
+        channel, private = actor.here, actor.private or actor.dm is not None
+        if holding and holding.channel:  # As with its checks, its reviewers are there.
+            if not (actor.belongs_to(holding.channel) or actor.reviews(holding)):
+                raise NotAllowed(
+                    f"{holding.id} belongs to a channel that you are not in. Join it first."
+                )
+            channel, private = holding.channel, holding.private
+        asked = await self._request(order, holding, known, actor, channel if private else None)
+        run = Run(
+            kind=RunKind.MEMO,
+            thesis=holding.id if holding else None,
+            ticker=asked.companies[0].ticker,
+            title=asked.hypothesis,
+            base_version=holding.head.number if holding else None,
+            filing=None,
+            step=Step.PLAN.value,
+            memo=Memo(request=asked),
+            requested_by=actor.name,
+            channel=channel,
+            private=private,
+        )
+        async with self._store.transaction():
+            if request and (earlier := await self._store.runs.requested(request)):
+                return earlier
+            await self._store.runs.create(run, request)
+        self._driver.nudge(run.id)
+        return run
+
+    async def request_changes(
+        self, actor: Actor, run_id: str, comment: str, *, draft: int | None = None
+    ) -> Run:
+        """Start a new draft from the step that the comment affects. `draft` is the one read."""
+        known = await self._known(actor)
+        async with self._store.transaction():
+            run = await self._reviews.reviewable(actor, run_id)
+            must_await_review(run, draft)
+            if memo_of(run).draft >= MOST_DRAFTS:
+                raise BadInput(f"This memo has had {MOST_DRAFTS} drafts. Start a new one.")
+            has_model = self._bench.settings.thesis_model is not None
+            revised = revise(
+                memo_of(run).request, comment, known, own_claims=not run.thesis, has_model=has_model
+            )
+            change = Change(
+                comment=revised.comment,
+                step=revised.step,
+                effect=revised.effect,
+                by=actor.name,
+                at=now(),
+            )
+            run = sent_back(run, revised.request, change).but(title=revised.request.hypothesis)
+            await self._store.runs.save(
+                run, "changes_requested", actor=actor.name, detail=change.step
+            )
+            await self._store.runs.want(run.id)
+        self._driver.nudge(run.id)
+        return run
+
+    async def pdf(self, actor: Actor, run_id: str) -> bytes:
+        """The approved memo, or else the latest draft."""
+        run = await self._runs.get(actor, run_id)
+        if (digest := memo_of(run).pdf) is None:
+            raise NotFound(f"Run {run.id} has no PDF: it is {run.state.label}.")
+        return await asyncio.to_thread(self._store.blobs.get, digest)
+
+    async def archive(self, actor: Actor, run_id: str) -> bytes:
+        """A zip of each step's record so far, the filings, and every draft."""
+        from core.memos.archive import archive
+
+        run = await self._runs.get(actor, run_id)
+        memo, filings = memo_of(run), list(filter(None, (run.filing, *run.earlier)))
+        return await self._bench.workers.run(
+            lambda: archive(run.id, memo, filings, self._store.blobs.get)
+        )
+
+    async def track(self, actor: Actor, run_id: str) -> Holding:
+        """Make a thesis of its claims, once. Their states come from its first check."""
+        async with self._store.transaction():
+            run = await self._reviews.reviewable(actor, run_id)
+            memo = memo_of(run)
+            if name := run.thesis or memo.tracked:
+                return await self._theses.find(actor, name)
+            if memo.outcome is Outcome.REJECTED or not (run.pending or memo.outcome):
+                state = memo.outcome or run.state.label
+                raise BadInput(f"This memo is {state}, so there is nothing to track. Use a draft.")
+            claims = _trackable(run)
+            thesis_id = unused(run.ticker.lower(), await self._store.theses.ids())
+            thesis = new_thesis(run.ticker, claims, run.title, thesis_id=thesis_id)
+            holding = (await self._theses.create(actor, thesis)).holding
+            run = run.but(memo=memo.but(tracked=holding.id))
+            await self._store.runs.save(run, "tracked", actor=actor.name, detail=holding.id)
+        return holding
+
+    async def _known(self, actor: Actor) -> list[Company]:
+        """The companies of the theses and filings that this person may see."""
+        names: dict[str, str | None] = {h.ticker: None for h in await self._theses.visible(actor)}
+        for filing in await self._filings.held(actor):
+            if filing.ticker:
+                names[filing.ticker] = names.get(filing.ticker) or filing.company
+        return [Company(ticker=ticker, name=name) for ticker, name in names.items()]
+
+    async def _understood(
+        self, actor: Actor, order: Order, known: Sequence[Company]
+    ) -> tuple[Order, Holding | None]:
+        """The order with its text taken apart, and the thesis if it names only that."""
+        tickers = [clean_ticker(one) for text in order.tickers for one in text.split(",")]
+        line = read_line(one_line(order.text), [one.ticker for one in known], tickers)
+        order = replace(
+            order,
+            text=line.hypothesis,
+            tickers=[*tickers, *line.tickers],
+            horizon=order.horizon or line.horizon,
+            risk=order.risk or line.risk,
+        )
+        words = [*line.tickers, *line.hypothesis.split()]
+        if len(words) != 1 or (
+            tickers
+            and ticker_key(words[0]) != ticker_key(tickers[0])
+            and words[0].lower() not in await self._store.theses.ids()
+        ):
+            return order, None
+        try:
+            holding = await self._theses.find(actor, words[0])
+        except NotFound as error:
+            raise NotFound(f"{error} For a new memo, write a hypothesis as well.") from None
+        return replace(order, text=holding.thesis.title, tickers=[holding.ticker]), holding
+
+    async def _request(
+        self,
+        order: Order,
+        holding: Holding | None,
+        known: Sequence[Company],
+        actor: Actor,
+        audience: str | None,
+    ) -> Request:
+        """`audience` is the private channel that alone may see the filings given."""
+        hypothesis, advised = (order.text, False) if holding else cleaned(order.text)
+        months = read_horizon(order.horizon) if order.horizon else None
+        appetite = read_appetite(order.risk or "medium")
+        first = next(iter(order.tickers), None)
+        arrivals = [await self._filings.read(source, first) for source in order.filings]
+        theirs = [
+            Company(ticker=f.ticker, name=f.company) for a in arrivals if (f := a.filing).ticker
+        ]
+        named = [] if holding else tickers_in(hypothesis, [*known, *theirs])
+        tickers = distinct([*order.tickers, *named] or [one.ticker for one in theirs])
+        if not tickers or (not (order.tickers or named) and tickers[1:]):
+            example = "`thesis memo … --ticker MSFT`" if actor.operator else "`/thesis memo MSFT …`"
+            raise WhichCompany(
+                f"Which company is it about? Give its ticker in capitals: {example}."
+            )
+        prices = order.prices and await self._prices(order.prices, tickers[0])
+        filings: list[Filing] = []
+        for arrival in arrivals:
+            fitting = [t for t in tickers if not await self._filings.is_anothers(arrival, t)]
+            filings.append(await self._filings.hold(arrival, (fitting or tickers)[0], audience))
+        names = {ticker_key(one.ticker): one.name for one in known}
+        names |= {ticker_key(f.ticker or ""): f.company for f in filings if f.company}
+        return Request(
+            hypothesis=hypothesis,
+            companies=tuple(Company(ticker=t, name=names.get(ticker_key(t))) for t in tickers),
+            months=months or looks_ahead(hypothesis, now().date())[2] or DEFAULT_MONTHS,
+            appetite=appetite,
+            filings=tuple(filings),
+            prices=prices,
+            out=order.out and str(order.out),
+            advice_dropped=advised,
+        )
+
+    async def _prices(self, file: Upload, ticker: str) -> Attachment:
+        from core.market.price_file import read_prices
+
+        def keep() -> str:
+            read_prices(file.data, ticker)
+            return self._store.blobs.put(file.data)
+
+        return Attachment(
+            name=one_line(file.name)[:200], digest=await self._bench.workers.run(keep)
+        )
+
+
+def _trackable(run: Run) -> tuple[Claim, ...]:
+    own = tuple(delta.claim for delta in run.deltas if delta.claim.id in memo_of(run).own_claims)
+    if not own:
+        raise BadInput(
+            f"A thesis is tested on {run.ticker}'s filings alone, and none of this memo's claims "
+            "can be. Write one about its own figures."
+        )
+    return own

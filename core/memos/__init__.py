@@ -1,0 +1,1 @@
+"""A hypothesis in, a sourced memo out: plan, analysis, prose and PDF."""

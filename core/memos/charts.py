@@ -1,0 +1,158 @@
+"""A memo's charts, sized for the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+
+from core.charts.canvas import AMBER, BLUE, GREEN, INK, MUTED, RED, png, wrapped
+from core.market.chart import fan_chart
+from core.memos import wording
+from core.memos.calculation import Chart
+from core.memos.claim_prose import chart_name
+from core.memos.context_prose import CALCULATION_CHART, FORECAST_CHART
+from core.memos.findings import Analysis, Finding
+from core.memos.paper import Paper, Picture
+
+_INCHES = (9.6, 2.7)
+_COLOURS = (BLUE, "#9aa5b1", GREEN, AMBER)
+# With more values than this, their labels run into each other.
+_MOST_LABELLED = 18
+
+
+@dataclass(frozen=True)
+class _Series:
+    name: str
+    values: Sequence[float | None]
+    shown: Sequence[str]
+
+
+def pictures(paper: Paper, analysis: Analysis) -> dict[str, bytes]:
+    """Blocking. A PNG for each picture that the memo has."""
+    names = {b.name for section in paper.sections for b in section.blocks if isinstance(b, Picture)}
+    drawn = {chart_name(f): _claim(f) for f in analysis.findings if chart_name(f) in names}
+    if analysis.forecast and FORECAST_CHART in names:
+        drawn[FORECAST_CHART] = fan_chart(analysis.forecast)
+    result = analysis.calculation and analysis.calculation.result
+    if result and result.chart and CALCULATION_CHART in names:
+        drawn[CALCULATION_CHART] = _calculated(result.chart)
+    return drawn
+
+
+def _claim(finding: Finding) -> bytes:
+    check, sides = finding.verdict.checks[0], finding.sides
+    if finding.planned.rivalry:
+        figures = [side.figure for side in sides]
+        both = _Series("", [float(f.value) for f in figures], [f.shown for f in figures])
+        labels = [f"{side.name}\n{side.figure.period}" for side in sides]
+        return _draw(check.read_as, labels, [both])
+    columns = zip(*(point.figures for point in finding.history), strict=True)
+    series = [
+        _Series(
+            wording.capital(side.name),
+            [float(f.value) for f in figures],
+            [f.shown for f in figures],
+        )
+        for side, figures in zip(sides, columns, strict=False)
+    ]
+    lines = [
+        (
+            float(c.threshold),
+            f"{'Claim' if c.falsifier is None else 'Wrong if'} {c.bound}",
+            c.falsifier,
+        )
+        for c in finding.verdict.checks
+        if c.threshold is not None
+        and c.figure == check.figure
+        and len(series) == 1
+        and (c is check or c.threshold != check.threshold)
+    ]
+    labels = [wrapped(point.period, 14) for point in finding.history]
+    return _draw(
+        f"{wording.capital(sides[0].name)}, by period"
+        if len(series) == 1
+        else "The two figures, by period",
+        labels,
+        series,
+        lines,
+    )
+
+
+def _calculated(chart: Chart) -> bytes:
+    series = [
+        _Series(
+            one.name,
+            one.values,
+            ["" if v is None else wording.amount(v, chart.unit) for v in one.values],
+        )
+        for one in chart.series
+    ]
+    labels = [wrapped(label, 12) for label in chart.labels]
+    return _draw(
+        f"{chart.title} (model-computed)", labels, series, bars=chart.kind == "bar", unit=chart.unit
+    )
+
+
+def _draw(
+    title: str,
+    labels: Sequence[str],
+    series: Sequence[_Series],
+    lines: Sequence[tuple[float, str, int | None]] = (),
+    *,
+    bars: bool = True,
+    unit: str | None = None,
+) -> bytes:
+    """Each value is written on the chart. Where there are too many, `unit` gives it an axis."""
+
+    def draw(canvas: Canvas) -> None:
+        axes = canvas.subplots()
+        labelled = unit is None or len(labels) * len(series) <= _MOST_LABELLED
+        for place, one in enumerate(series):
+            _plot(axes, one, place, len(series), bars, labelled)
+        for value, label, falsifier in lines:
+            colour = GREEN if falsifier is None else RED
+            axes.axhline(value, color=colour, linestyle="--", linewidth=1.3, label=label, zorder=2)
+        if bars:
+            axes.axhline(0, color=MUTED, linewidth=0.8)
+        step = 1 + (len(labels) - 1) // 10
+        axes.set_xticks(range(len(labels))[::step], labels[::step], fontsize=10)
+        margin = 0.6 + max(0, 4 - len(labels)) / 4
+        axes.set_xlim(-margin, len(labels) - 1 + margin)
+        axes.use_sticky_edges = False
+        axes.margins(y=0.16)
+        axes.spines[["left", "bottom"]].set_visible(False)
+        if labelled:
+            axes.set_yticks([])
+        else:
+            axes.yaxis.set_major_formatter(lambda y, _: wording.amount(y, unit or ""))
+        axes.set_title(wrapped(title, 100, 1), fontsize=11)
+        if lines or series[1:]:
+            canvas.legend(loc="outside lower left", ncols=4, fontsize=10)
+
+    return png(draw, _INCHES)
+
+
+def _plot(axes: Axes, series: _Series, place: int, count: int, bars: bool, labelled: bool) -> None:
+    width = min(0.8 / count, 0.5)
+    offset = (place - (count - 1) / 2) * width if bars else 0
+    known = [(x + offset, y, series.shown[x]) for x, y in enumerate(series.values) if y is not None]
+    xs, ys = [x for x, _, _ in known], [y for _, y, _ in known]
+    name = wrapped(series.name, 48, 1) if count > 1 else None
+    if bars:
+        axes.bar(xs, ys, width * 0.94, color=_COLOURS[place], label=name)
+    else:
+        axes.plot(xs, ys, color=_COLOURS[place], marker="o", linewidth=2, label=name)
+    for x, y, text in known if labelled else ():
+        below = bars and y < 0
+        axes.annotate(
+            text,
+            (x, y),
+            xytext=(0, -3 if below else 3 if bars else 7),
+            textcoords="offset points",
+            ha="center",
+            va="top" if below else "bottom",
+            color=INK,
+            fontsize=9.5 if len(series.values) * count < 13 else 8,
+            bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.6, "alpha": 0.85},
+        )

@@ -1,0 +1,193 @@
+"""The parts of a memo around its claims: the company, the market, the beliefs and the odds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from core.beliefs.pathway import Pathway
+from core.market import wording as odds
+from core.market.forecast import Forecast
+from core.market.prices import YAHOO
+from core.memos import wording
+from core.memos.calculation import Attempt
+from core.memos.findings import KeyFigure
+from core.memos.memo import Request
+from core.memos.paper import Block, Picture, Sentence, Table, body, bullet, note, say
+from core.memos.sources import Sources
+from core.services.yahoo_records import Reply, Survey
+from core.verdicts.advice import gives_advice
+
+FORECAST_CHART, CALCULATION_CHART = "render/forecast.png", "render/calculation.png"
+
+_HEADLINES = 3
+# Stricter than for a filing, where "sell" is what a company does. A headline's is about the stock.
+_TIP = re.compile(
+    r"(?i)\b(?:buy\w*|sell\w*|sold|bought|hold|short\w*|(?:up|down)grad\w+|(?:over|under)"
+    r"(?:weight|valued)|(?:out|under)perform\w*|targets?|ratings?|bargain|picks?|own|dump\w*"
+    r"|bull\w*|bear\w*|invest|should you|stocks? to)\b"
+)
+
+
+def key_figures(figures: Sequence[KeyFigure], name: str, sources: Sources, spare: int) -> Table:
+    rows = tuple(
+        (
+            say(one.now.name, *sources.of(one.now.citations)),
+            say(one.now.figure.period),
+            say(one.now.figure.shown),
+            say(one.before.figure.shown, *_if_elsewhere(one, sources)) if one.before else say("–"),
+            say(one.change.figure.shown if one.change else "–"),
+        )
+        for one in figures
+    )
+    head = (name, "Period", "Latest", "A year earlier", "Change")
+    return Table(
+        head=head, rows=rows, widths=(0.33, 0.16, 0.17, 0.17, 0.17), figures_from=2, spare=spare
+    )
+
+
+def market(survey: Survey, sources: Sources) -> Iterator[Block]:
+    if facts := list(_market_facts(survey, sources)):
+        yield body(*facts, lead="The market.", spare=2)
+    if survey.news:
+        plain = [
+            a for a in survey.news.articles if not (_TIP.search(a.title) or gives_advice(a.title))
+        ]
+        for article in plain[:_HEADLINES]:
+            when = wording.day(article.published.date()) if article.published else "undated"
+            text = f"{article.publisher or 'News'}, {when}, by way of Yahoo Finance."
+            title = say(f"“{article.title[:200]}”", sources.named(text, article.url))
+            yield bullet(title, lead="Headline, unchecked:", spare=5)
+
+
+def beliefs(pathway: Pathway | None, sources: Sources) -> Iterator[Block]:
+    steps = [step for step in pathway.steps if not gives_advice(step.node.text)] if pathway else []
+    if pathway is None or not (steps or pathway.cancelled):
+        yield note(say("None of the team's recorded beliefs bears on this hypothesis."))
+        return
+    cited = sources.named(f"The team's belief graph, version {pathway.version}, as of this memo.")
+    yield body(
+        say("The team's own views that bear on it, strongest first. They are not evidence.", cited)
+    )
+    rows = [
+        (say(step.node.line), say(step.node.id), say(wording.capital(step.origin)))
+        for step in steps
+    ]
+    rows += [
+        (say(one.node.line), say(one.node.id), say(f"Cancelled: {one.reason}"))
+        for one in pathway.cancelled[:3]
+        if not gives_advice(one.node.text)
+    ]
+    if rows:
+        yield Table(
+            head=("Belief", "Name", "How it comes in"), rows=tuple(rows), widths=(0.52, 0.2, 0.28)
+        )
+
+
+def downside(forecast: Forecast, request: Request, sources: Sources) -> Sentence:
+    price = " ".join(filter(None, (odds.price(forecast.at_odds), forecast.currency)))
+    return say(
+        f"For a {request.appetite} risk appetite, the downside is the one-in-"
+        f"{100 // request.appetite.percentile} case: {price} or lower after "
+        f"{wording.horizon(request.months)}, {odds.change(forecast.at_odds, forecast.last_price)} "
+        f"from the last price of {odds.price(forecast.last_price)} on {wording.day(forecast.as_of)}.",
+        _prices(forecast, request, sources),
+    )
+
+
+def outlook(forecast: Forecast, request: Request, sources: Sources) -> Iterator[Block]:
+    cited = _prices(forecast, request, sources)
+    touches = [say(odds.touch(level, forecast)) for level in forecast.levels]
+    band = say(odds.band(forecast), cited)
+    yield body(
+        band, downside(forecast, request, sources), *touches, lead="Projected, not reported."
+    )
+    yield Picture(name=FORECAST_CHART, share=0.78, spare=2)
+    basis = (*forecast.notes, odds.assumed(forecast), odds.basis(forecast))
+    yield note(*map(say, basis), say("The odds come from past prices and ignore the hypothesis."))
+
+
+def calculation(attempt: Attempt, cited: Sequence[int]) -> Iterator[Block]:
+    assert attempt.result
+    yield body(
+        say("A model wrote code that ran on the figures collected; the appendix has it.", *cited),
+        say("These results play no part in the verdict."),
+    )
+    rows = tuple(
+        (say(one.label), say(wording.amount(one.value, one.unit))) for one in attempt.result.figures
+    )
+    yield Table(
+        head=("Model-computed figure", "Result"), rows=rows, widths=(0.78, 0.22), figures_from=1
+    )
+    if attempt.result.chart:
+        yield Picture(name=CALCULATION_CHART, spare=2)
+
+
+def _if_elsewhere(one: KeyFigure, sources: Sources) -> list[int]:
+    before = one.before.citations if one.before else ()
+    return sources.of(citation for citation in before if citation not in one.now.citations)
+
+
+def _prices(forecast: Forecast, request: Request, sources: Sources) -> int:
+    whose = YAHOO if forecast.source == YAHOO or not request.prices else request.prices.name
+    return sources.named(
+        f"{whose}: daily closes of {forecast.ticker}, {wording.day(forecast.history_from)} to "
+        f"{wording.day(forecast.as_of)}."
+    )
+
+
+def _market_facts(survey: Survey, sources: Sources) -> Iterator[Sentence]:
+    def cite(reply: Reply) -> int:
+        when = wording.day(reply.fetched.date())
+        return sources.named(f"Yahoo Finance: market data on {reply.ticker}, retrieved {when}.")
+
+    info = survey.info
+    if info and info.market_value and info.market_value_currency:
+        value = wording.amount(info.market_value, info.market_value_currency.lower())
+        when = f" on {wording.day(info.priced)}" if info.priced else ""
+        multiple = f", or {info.trailing_pe:,.1f} times earnings" if info.trailing_pe else ""
+        yield say(f"The company's market value was {value}{when}{multiple}.", cite(info))
+    if (earnings := survey.earnings) and (
+        known := [one for one in earnings.surprises if one.surprise is not None]
+    ):
+        beats = wording.spelt(sum((one.surprise or 0) > 0 for one in known)).replace("no", "none")
+        yield say(
+            f"Earnings per share beat the estimate in {beats} of the "
+            f"{wording.counted(len(known), 'quarter')} to {wording.day(known[-1].quarter)}.",
+            cite(earnings),
+        )
+    if (ratings := survey.ratings) and ratings.months:
+        latest = ratings.months[0]
+        analysts = latest.strong_buy + latest.buy + latest.hold + latest.sell + latest.strong_sell
+        who = wording.counted(analysts, "analyst")
+        yield say(f"It is covered by {who}, whose opinions are left out.", cite(ratings))
+    if (holders := survey.holders) and (
+        known_holders := [h for h in holders.institutions if h.percent]
+    ):
+        top = max(known_holders, key=lambda holder: holder.percent or 0)
+        yield say(
+            f"Its largest institutional owner is {top.name}, with {top.percent:.1f}% on "
+            f"{wording.day(top.reported)}.",
+            cite(holders),
+        )
+    if (dividends := survey.dividends) and dividends.paid:
+        when_paid, paid = dividends.paid[-1]
+        each = " ".join(filter(None, (f"{paid:,.4g}", dividends.currency)))
+        yield say(
+            f"Its last dividend was {each} a share, on {wording.day(when_paid)}.", cite(dividends)
+        )
+    if (splits := survey.splits) and splits.made:
+        when_split, ratio = splits.made[-1]
+        if splits.fetched.date() - when_split < timedelta(days=3 * 366):
+            yield say(
+                f"The shares were split {ratio:g} for 1 on {wording.day(when_split)}, so older "
+                "figures per share are not comparable.",
+                cite(splits),
+            )
+    if (options := survey.options) and info and (price := info.price):
+        priced = [one for one in options.calls if one.implied_volatility]
+        if nearest := min(priced, key=lambda one: abs(one.strike - price), default=None):
+            yield say(
+                f"Options expiring on {wording.day(options.expiry)} imply a volatility of "
+                f"{nearest.implied_volatility:.0f}% a year at the money.",
+                cite(options),
+            )

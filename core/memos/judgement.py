@@ -1,0 +1,218 @@
+"""A planned claim's verdict by arithmetic, with its history and its projection."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+
+from core.figures import tree
+from core.figures.describe import SYMBOLS
+from core.figures.figure import Check
+from core.figures.formula import parse, parse_test
+from core.figures.tree import Call, Comparison, Item, Node, Number
+from core.figures.undecided import Ambiguous, Undecided
+from core.filings.document import Document
+from core.memos import measuring, wording
+from core.memos.findings import Finding, Measured, Projection
+from core.memos.plan import Data, Planned, Tense, falsifier_of
+from core.theses.thesis import Claim, Falsifier, Status
+from core.verdicts.arithmetic import judge_by_arithmetic
+from core.verdicts.verdict import Judge, Reason, Verdict
+
+Shelves = Mapping[str, Sequence[Document]]
+"""Each company's documents, newest first."""
+
+# Two companies' quarters are at most this far apart, even if one has yet to report.
+_COMPARABLE_DAYS = 200
+_YEARLY = re.compile(r"(?i)\b(?:a|per|each|every) year|annual|yearly|y/y|yoy|cagr|digits?|compound")
+
+
+def judge(planned: Planned, shelves: Shelves, months: int) -> Finding:
+    """Blocking."""
+    documents = shelves[planned.ticker]
+    if planned.data is Data.PRICES:
+        why = "No filing can settle where a share price goes. The forecast gives the odds."
+        return _unknown(planned, Reason.HYPOTHETICAL, why)
+    if planned.rivalry:
+        return _rivals(planned, shelves)
+    if planned.rival:
+        why = "It names two companies, and not one figure to compare them on."
+        return _unknown(planned, Reason.AMBIGUOUS, why)
+    if not documents:
+        return _unknown(planned, Reason.NOT_DISCLOSED, f"There is no data on {planned.ticker}.")
+    asked = planned.claim if planned.said is None else Claim(id="", text=planned.said)
+    verdict, used = _on_the_newest(asked, documents)
+    if verdict.reason:
+        return Finding(planned=planned, claim=planned.claim, verdict=verdict)
+    claim = planned.claim
+    if planned.said is not None:
+        claim, verdict = _as_planned(planned, verdict, used)
+    if used[0] is not documents[0]:
+        assert verdict.figure
+        older = (
+            f"Later reports do not give this figure, so it is tested on {verdict.figure.period}."
+        )
+        verdict = verdict.but(warnings=(*verdict.warnings, older))
+    return with_figures(Finding(planned=planned, claim=claim, verdict=verdict), used, months)
+
+
+def with_figures(finding: Finding, documents: Sequence[Document], months: int) -> Finding:
+    """With the working, past and projection of the test that comes first in its verdict."""
+    test = parse_test(finding.verdict.checks[0].test)
+    with suppress(Undecided, ArithmeticError):
+        sides = tuple(measuring.measure(side, documents) for side in measuring.sides_of(test))
+        finding = finding.but(sides=sides, history=measuring.history(test, sides[0], documents))
+    if finding.planned.tense is Tense.NOW:
+        return finding
+    years = math.ceil((finding.planned.months or months) / 12)
+    projected = measuring.projections(test, documents, years)
+    check = finding.verdict.checks[0]
+    ahead = _holds_ahead(test, check, projected)
+    finding = finding.but(projections=tuple(projected), holds_ahead=ahead)
+    if finding.planned.tense is Tense.COMES and ahead not in (None, check.holds):
+        now, then = ("does not meet", "would") if ahead else ("meets", "would not")
+        why = (
+            f"{check.figure.period} {now} it, but at the latest pace {projected[0].period} {then}."
+        )
+        undecided = {"status": Status.UNKNOWN, "reason": Reason.HYPOTHETICAL, "explanation": why}
+        return finding.but(verdict=finding.verdict.but(**undecided))
+    return finding
+
+
+def _on_the_newest(
+    claim: Claim, documents: Sequence[Document]
+) -> tuple[Verdict, Sequence[Document]]:
+    """The verdict, and the documents from the one that gave it."""
+    verdicts = []
+    for place in range(len(measuring.recent(documents))):
+        verdict = judge_by_arithmetic(claim, documents[place], documents[place + 1 :])
+        if verdict.reason in (None, Reason.AMBIGUOUS) or verdict.checks:
+            return verdict, documents[place:]
+        verdicts.append(verdict)
+    # Data without text cannot say that a filing is silent.
+    return next((v for v in verdicts if v.reason is Reason.NEEDS_READING), verdicts[0]), documents
+
+
+def _as_planned(
+    planned: Planned, read: Verdict, documents: Sequence[Document]
+) -> tuple[Claim, Verdict]:
+    """The claim with the formula that its words were read as, and that formula's opposite."""
+    test, assumed = _a_year(parse_test(read.checks[0].test), planned)
+    test = tree.negate(test) if planned.denied else test
+    falsifier = falsifier_of(test, planned.tense)
+    claim = planned.claim.but(test=tree.write(test), falsifiers=(falsifier,))
+    tested = claim if falsifier.test else claim.but(falsifiers=())
+    verdict = judge_by_arithmetic(tested, documents[0], documents[1:])
+    warnings = tuple(dict.fromkeys([*assumed, *read.warnings, *verdict.warnings]))
+    return claim, verdict.but(warnings=warnings)
+
+
+def _a_year(test: Node, planned: Planned) -> tuple[Node, list[str]]:
+    """ "Doubles in five years" is a rate of 14.9% a year."""
+    match test:
+        case Comparison(left=Call("growth", option=None), right=Number(total, "percent")) if (
+            planned.tense is Tense.COMES
+            and (months := planned.months or 0) > 12
+            and total > -100
+            and total
+            and not _YEARLY.search(planned.said or "")
+        ):
+            rate = round(((1 + total / 100) ** (Decimal(12) / months) - 1) * 100, 1)
+            assumed = f"{total:,}% over {wording.horizon(months)} is read as {rate}% a year."
+            return replace(test, right=Number(rate, "percent")), [assumed]
+    return test, []
+
+
+def _holds_ahead(test: Node, check: Check, projected: Sequence[Projection]) -> bool | None:
+    if not isinstance(test, Comparison) or not isinstance(test.left, Item):
+        return None
+    values = [one.value for one in projected]
+    if isinstance(test.right, Number) and check.threshold is not None:
+        values.append(float(check.threshold))
+    elif not isinstance(test.right, Item):
+        return None
+    return bool(measuring.COMPARE[test.operator](*values)) if len(values) == 2 else None
+
+
+def _rivals(planned: Planned, shelves: Shelves) -> Finding:
+    rivalry = planned.rivalry
+    assert rivalry and planned.rival
+    asked = ((planned.ticker, parse(rivalry.own)), (planned.rival, parse(rivalry.theirs)))
+    try:
+        own, theirs = (_of(ticker, node, shelves) for ticker, node in asked)
+        if own.quarters != theirs.quarters and own.figure.unit not in measuring.RATES:
+            own, theirs = (_of(ticker, Call("ttm", (node,)), shelves) for ticker, node in asked)
+        _must_be_comparable(own, theirs)
+    except Undecided as failure:
+        reason = Reason.AMBIGUOUS if isinstance(failure, Ambiguous) else Reason.NOT_DISCLOSED
+        return _unknown(planned, reason, str(failure))
+
+    def reads(operator: str) -> str:
+        return f"{own.name} {SYMBOLS.get(operator, operator)} {theirs.name}"
+
+    holds = bool(measuring.COMPARE[rivalry.operator](own.figure.value, theirs.figure.value))
+    refuted = not holds and planned.tense is not Tense.COMES
+    when = "When the horizon is reached: " * (planned.tense is Tense.COMES)
+    falsifier = Falsifier(text=when + reads(tree.OPPOSITE[rivalry.operator]))
+    check = Check(
+        falsifier=None,
+        test=f"{rivalry.own} {rivalry.operator} {rivalry.theirs}",
+        read_as=reads(rivalry.operator),
+        figure=own.figure,
+        holds=holds,
+        bound=f"{SYMBOLS.get(rivalry.operator, rivalry.operator)} {theirs.figure.shown}",
+        threshold=theirs.figure.value,
+    )
+    periods = [
+        f"{t} to {wording.day(m.figure.period_end)}"
+        for (t, _), m in zip(asked, (own, theirs), strict=True)
+    ]
+    differ = own.quarters != theirs.quarters or own.figure.period_end != theirs.figure.period_end
+    apart = f"The periods differ: {own.figure.period} of {periods[0]}, and {theirs.figure.period} of {periods[1]}."
+    verdict = Verdict(
+        status=Status.SUPPORTED
+        if holds
+        else Status.POSSIBLY_INVALIDATED
+        if refuted
+        else Status.WEAKENED,
+        falsifier=falsifier.text if refuted else None,
+        by=Judge.ARITHMETIC,
+        explanation=" ".join(
+            f"{m.name}, {m.figure.period}: {m.figure.working}." for m in (own, theirs)
+        ),
+        warnings=tuple(filter(None, (rivalry.assumed, apart * differ, *own.notes, *theirs.notes))),
+        figure=own.figure,
+        checks=(check,),
+        citations=(*own.citations, *theirs.citations),
+    )
+    claim = planned.claim.but(falsifiers=(falsifier,))
+    return Finding(planned=planned, claim=claim, verdict=verdict, sides=(own, theirs))
+
+
+def _of(ticker: str, node: Node, shelves: Shelves) -> Measured:
+    if not shelves[ticker]:
+        raise Undecided(f"There is no data on {ticker}.")
+    try:
+        measured = measuring.measure_newest(node, shelves[ticker])
+    except Undecided as failure:
+        kind = Ambiguous if isinstance(failure, Ambiguous) else Undecided
+        raise kind(f"{ticker}: {failure}") from None
+    return measured.but(name=f"{ticker} {wording.lowered(measured.name, measured.figure.formula)}")
+
+
+def _must_be_comparable(own: Measured, theirs: Measured) -> None:
+    one, other = own.figure, theirs.figure
+    if one.unit != other.unit:
+        raise Ambiguous(f"{one.shown} and {other.shown} are not in the same unit.")
+    if abs((one.period_end - other.period_end).days) > _COMPARABLE_DAYS:
+        raise Ambiguous(
+            f"The latest figures end on {wording.day(one.period_end)} and "
+            f"{wording.day(other.period_end)}, too far apart to compare."
+        )
+
+
+def _unknown(planned: Planned, reason: Reason, why: str) -> Finding:
+    verdict = Verdict(status=Status.UNKNOWN, reason=reason, explanation=why)
+    return Finding(planned=planned, claim=planned.claim, verdict=verdict)

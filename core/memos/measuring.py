@@ -1,0 +1,236 @@
+"""A formula's figure on a company's documents: now, in the past, and carried forward."""
+
+import operator
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+
+from core.figures import tree
+from core.figures.checks import citations_of, figure_of, meaning, on_latest
+from core.figures.describe import read_as
+from core.figures.evaluate import Evaluator
+from core.figures.formula import parse
+from core.figures.ledger import Ledger, ledger_of
+from core.figures.spans import Span
+from core.figures.tree import Call, Comparison, Item, Node
+from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
+from core.figures.values import Value, alike, show
+from core.filings.citation import Citation
+from core.filings.document import Document
+from core.memos.calculation import Row
+from core.memos.findings import Finding, KeyFigure, Measured, Point, Projection
+
+COMPARE = {
+    ">": operator.gt,
+    ">=": operator.ge,
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+}
+RATES = ("percent", "points")
+KEY_MEASURES = (
+    "revenue",
+    "gross_margin",
+    "operating_margin",
+    "net_income",
+    "eps",
+    "operating_cash_flow",
+    "free_cash_flow",
+    "cash",
+)
+
+_MOST_POINTS = 9
+_MOST_ITEMS = 16
+# An annual report's comparative columns go back two years.
+_COMPARATIVES = range(9)
+
+
+def measure(node: Node, documents: Sequence[Document]) -> Measured:
+    """On the first document, for its latest period. Raises Undecided."""
+    ledger = _ledger(documents)
+    value, evaluator, _ = on_latest(
+        node, ledger, documents[1:], lambda e, span: e.value(node, span)
+    )
+    return _measured(node, value, evaluator)
+
+
+def measure_newest(node: Node, documents: Sequence[Document]) -> Measured:
+    """On the newest of the recent documents that has it. Raises Undecided."""
+    failures: list[Undecided] = []
+    for place in range(max(1, len(recent(documents)))):
+        try:
+            return measure(node, documents[place:])
+        except (Missing, Unnamed) as failure:
+            failures.append(failure)
+    raise failures[0]
+
+
+def recent(documents: Sequence[Document]) -> Sequence[Document]:
+    """Those in which a line may be looked for: some are given only once a year."""
+    ends = [document.period_end for document in documents if document.period_end]
+    return [
+        document
+        for document in documents
+        if not document.period_end or (max(ends) - document.period_end).days < 360
+    ]
+
+
+def sides_of(test: Node) -> list[Node]:
+    """The figures that a test is about, leaving out its thresholds."""
+    if isinstance(test, Comparison):
+        return [side for side in (test.left, test.right) if tree.items(side)]
+    if isinstance(test, tree.Logic):
+        return list(dict.fromkeys([*sides_of(test.left), *sides_of(test.right)]))
+    return sides_of(test.operand) if isinstance(test, tree.Not) else [tree.judged(test)]
+
+
+def history(
+    test: Node, judged: Measured, documents: Sequence[Document], any_length: bool = False
+) -> tuple[Point, ...]:
+    """Each figure comes from one document alone, so a restatement never mixes two bases.
+
+    A rate is comparable across periods of any length. A level is not.
+    """
+    sides = sides_of(test) if isinstance(test, Comparison) else sides_of(test)[:1]
+    stepwise = any(isinstance(n, Call) and n.option == "qoq" for n in tree.walk(test))
+    any_length = (
+        (any_length or judged.figure.unit in RATES) and judged.quarters > 0 and not stepwise
+    )
+    points: dict[tuple[int, int], Point] = {}
+    for place, document in enumerate(documents):
+        ledger = ledger_of(document)
+        for span in _spans(ledger, judged.quarters, any_length, place == 0) if ledger else ():
+            earlier = documents[place + 1 :] if stepwise and not span.back else ()
+            with suppress(Undecided, ArithmeticError):
+                assert ledger
+                point, quarters = _point(test, sides, Evaluator(ledger, earlier), span)
+                age = round((judged.figure.period_end - point.figures[0].period_end).days / 91.31)
+                if point.figures[0].unit == judged.figure.unit and age >= 0:
+                    points.setdefault((age, quarters), point)
+    return tuple(points[key] for key in sorted(points)[:_MOST_POINTS])[::-1]
+
+
+def projections(test: Node, documents: Sequence[Document], years: int) -> list[Projection]:
+    """Whole years, so that a quarter is carried to the same season."""
+    calendar, found = _ledger(documents).calendar, []
+    for item in dict.fromkeys(tree.items(test)):
+        with suppress(Undecided, ArithmeticError):
+            line, pace = measure(item, documents), measure(Call("growth", (item,)), documents)
+            now, rate = line.figure.value, pace.figure.value
+            value = (
+                now + years * rate if line.figure.unit in RATES else now * (1 + rate / 100) ** years
+            )
+            if now > 0 and rate > -100 and (line.figure.unit not in RATES or 0 < value < 100):
+                projection = Projection(
+                    line=line,
+                    pace=pace,
+                    period=calendar.name(Span(-4 * years, line.quarters)),
+                    value=float(value),
+                    shown=_shown(value, line.figure.unit),
+                )
+                found.append(projection)
+    return found
+
+
+def key_figures(documents: Sequence[Document]) -> tuple[KeyFigure, ...]:
+    def optional(node: Node) -> Measured | None:
+        with suppress(Undecided, ArithmeticError):
+            return measure(node, documents)
+        return None
+
+    found = (
+        KeyFigure(
+            now=now,
+            before=optional(Call("year_ago", (Item(key),))),
+            change=optional(Call("growth", (Item(key),))),
+        )
+        for key in KEY_MEASURES
+        if (now := optional(Item(key)))
+    )
+    return tuple(found)
+
+
+def reporting(documents: Sequence[Document]) -> list[Document]:
+    """From the newest that gives revenue: a later 8-K may be about anything."""
+    for place in range(len(documents)):
+        with suppress(Undecided, ArithmeticError):
+            measure(Item("revenue"), documents[place:])
+            return list(documents[place:])
+    return list(documents)
+
+
+def rows(
+    findings: Sequence[Finding], shelves: Mapping[str, Sequence[Document]]
+) -> tuple[list[Row], list[Citation]]:
+    """For a model's code: the claims' lines and the main ones, by period, with their sources."""
+    found, cited = [], []
+    for ticker, documents in shelves.items():
+        own = (c.test for f in findings if f.planned.ticker == ticker for c in f.verdict.checks)
+        named = [item for test in own for item in tree.items(parse(test))]
+        for item in list(dict.fromkeys([*named, *map(Item, KEY_MEASURES)]))[:_MOST_ITEMS]:
+            with suppress(Undecided, ArithmeticError):
+                line = measure_newest(item, documents)
+                for point in history(item, line, documents, any_length=True):
+                    figure = point.figures[0]
+                    row = Row(
+                        company=ticker,
+                        item=line.name,
+                        period=figure.period,
+                        end=figure.period_end,
+                        value=float(figure.value),
+                        unit=figure.unit,
+                    )
+                    found.append(row)
+                    cited += point.citations
+    return found, list({(c.filing, c.section): c for c in cited}.values())
+
+
+def _shown(value: Decimal, unit: str) -> str:
+    if unit in RATES:
+        return show(round(value, 1), unit)
+    return show(value, unit, 6 if value >= 10**7 else 0)
+
+
+def _ledger(documents: Sequence[Document]) -> Ledger:
+    ledger = ledger_of(documents[0]) if documents else None
+    if ledger is None:
+        raise Unnamed("No figures could be read.", "")
+    return ledger
+
+
+def _measured(node: Node, value: Value, evaluator: Evaluator) -> Measured:
+    trail = evaluator.trail
+    if trail.rivals:
+        raise Ambiguous(f"More than one line could be {read_as(next(iter(trail.rivals)))}.")
+    meant = meaning(node, trail)
+    return Measured(
+        name=read_as(meant),
+        figure=figure_of(meant, value, evaluator.ledger),
+        citations=citations_of(trail),
+        quarters=value.span.quarters if value.span else 0,
+        notes=tuple(dict.fromkeys(trail.notes)),
+    )
+
+
+def _spans(ledger: Ledger, quarters: int, any_length: bool, newest: bool) -> Iterator[Span]:
+    calendar = ledger.calendar
+    lengths = {quarters or calendar.latest.quarters}
+    if any_length:
+        lengths |= {calendar.latest.quarters, calendar.year_to_date().quarters if newest else 4}
+    return (Span(back, length) for length in lengths for back in _COMPARATIVES)
+
+
+def _point(
+    test: Node, sides: Sequence[Node], evaluator: Evaluator, span: Span
+) -> tuple[Point, int]:
+    values = [evaluator.value(side, span) for side in sides]
+    measured = [_measured(s, value, evaluator) for s, value in zip(sides, values, strict=True)]
+    holds = None
+    if isinstance(test, Comparison):
+        left, right = alike(evaluator.value(test.left, span), evaluator.value(test.right, span))
+        holds = COMPARE[test.operator](left.amount, right.amount)
+    figures = tuple(one.figure for one in measured)
+    return Point(figures=figures, holds=holds, citations=measured[0].citations), measured[
+        0
+    ].quarters

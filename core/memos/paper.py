@@ -1,0 +1,103 @@
+"""A memo as written, before it is set in type. All of its text is plain."""
+
+from datetime import date
+from typing import Literal
+
+from core.record import Record
+from core.theses.thesis import Status
+
+
+class Sentence(Record):
+    text: str
+    sources: tuple[int, ...] = ()
+    """Places in `Paper.sources`, counted from 1."""
+
+
+class _Block(Record):
+    spare: int = 0
+    """In a memo that runs too long, the highest go first. 0 always stays."""
+
+
+class Text(_Block):
+    kind: Literal["body", "bullet", "note"] = "body"
+    lead: str = ""
+    """Set in bold before the sentences."""
+    sentences: tuple[Sentence, ...]
+
+
+class Quote(_Block):
+    kind: Literal["quote"] = "quote"
+    sentence: Sentence
+
+
+class ClaimHeading(_Block):
+    kind: Literal["claim"] = "claim"
+    text: str
+    status: Status
+
+
+class Table(_Block):
+    kind: Literal["table"] = "table"
+    head: tuple[str, ...]
+    rows: tuple[tuple[Sentence | Status, ...], ...]
+    widths: tuple[float, ...]
+    """Each column's share of the page."""
+    figures_from: int | None = None
+    """The first of the columns that are set flush right."""
+
+
+class Picture(_Block):
+    kind: Literal["picture"] = "picture"
+    name: str
+    """Its name among the memo's records."""
+    share: float = 1
+    """Of the page's width."""
+
+
+class Code(_Block):
+    kind: Literal["code"] = "code"
+    text: str
+
+
+Block = Text | Quote | ClaimHeading | Table | Picture | Code
+
+
+class Section(Record):
+    title: str
+    blocks: tuple[Block, ...]
+
+
+class Source(Record):
+    text: str
+    url: str | None = None
+
+
+class Paper(Record):
+    subject: str
+    """Whom it is about: "Apple Inc. (AAPL)"."""
+    tickers: str
+    title: str
+    written: date
+    particulars: tuple[tuple[str, str], ...]
+    """Label and value, under the title."""
+    status: Status
+    headline: Sentence
+    sections: tuple[Section, ...]
+    sources: tuple[Source, ...]
+    appendix: tuple[Section, ...] = ()
+
+
+def say(text: str, *sources: int) -> Sentence:
+    return Sentence(text=text, sources=tuple(sorted(set(sources))))
+
+
+def bullet(*sentences: Sentence, lead: str = "", spare: int = 0) -> Text:
+    return Text(kind="bullet", lead=lead, sentences=sentences, spare=spare)
+
+
+def body(*sentences: Sentence, lead: str = "", spare: int = 0) -> Text:
+    return Text(lead=lead, sentences=sentences, spare=spare)
+
+
+def note(*sentences: Sentence, lead: str = "", spare: int = 0) -> Text:
+    return Text(kind="note", lead=lead, sentences=sentences, spare=spare)

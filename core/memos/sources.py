@@ -1,0 +1,29 @@
+"""A memo's sources, numbered in the order in which they are first cited."""
+
+from collections.abc import Iterable, Mapping
+
+from core.filings.citation import Citation
+from core.memos.paper import Source
+
+
+class Sources:
+    def __init__(self, origins: Mapping[str, Source]) -> None:
+        self._origins = origins
+        self._numbers: dict[Source, int] = {}
+
+    @property
+    def listed(self) -> tuple[Source, ...]:
+        return tuple(self._numbers)
+
+    def named(self, text: str, url: str | None = None) -> int:
+        return self._numbers.setdefault(Source(text=text, url=url), len(self._numbers) + 1)
+
+    def of(self, citations: Iterable[Citation]) -> list[int]:
+        """One source for each section of a filing that is cited."""
+        numbers = []
+        for citation in citations:
+            origin = self._origins[citation.filing]
+            page = citation.page and f"page {citation.page}"
+            place = ", ".join(filter(None, (citation.section, page)))
+            numbers.append(self.named(f"{origin.text}. {place}".rstrip(". ") + ".", origin.url))
+        return numbers

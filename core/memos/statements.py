@@ -1,0 +1,232 @@
+"""Figures that come as data, not in a filing, set out as documents that arithmetic can cite."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any
+
+from core.errors import OutsideFailure
+from core.figures.measures import MEASURES, by_concept
+from core.filings.document import (
+    Document,
+    Fact,
+    Origin,
+    Passage,
+    PassageKind,
+    Period,
+    Section,
+    SectionKind,
+    Table,
+)
+from core.memos.wording import capital, day
+from core.record import Record
+from core.services.yahoo_records import Survey
+
+# Three years of quarters, as many as a chart shows.
+MOST_REPORTS = 12
+
+# Proxy statements and 8-Ks carry tagged figures too, which must not displace a report's.
+_FORMS = ("10-K", "10-Q", "20-F", "40-F")
+_SECTIONS = {
+    "income": SectionKind.INCOME_STATEMENT,
+    "balance": SectionKind.BALANCE_SHEET,
+    "cash": SectionKind.CASH_FLOW,
+    "": SectionKind.NOTES,
+}
+_SCALES = {6: "in millions", 3: "in thousands", 0: "in units"}
+_YAHOO_LINES = {
+    "TotalRevenue": "revenue",
+    "CostOfRevenue": "cost_of_revenue",
+    "GrossProfit": "gross_profit",
+    "ResearchAndDevelopment": "research_and_development",
+    "SellingGeneralAndAdministration": "sga",
+    "TotalOperatingIncomeAsReported": "operating_income",
+    "PretaxIncome": "pretax_income",
+    "TaxProvision": "income_tax",
+    "NetIncome": "net_income",
+    "DilutedEPS": "eps",
+    "CashAndCashEquivalents": "cash",
+    "Inventory": "inventory",
+    "CurrentAssets": "current_assets",
+    "TotalAssets": "total_assets",
+    "CurrentLiabilities": "current_liabilities",
+    "StockholdersEquity": "equity",
+    "OperatingCashFlow": "operating_cash_flow",
+    "CapitalExpenditure": "capex",
+    "RepurchaseOfCapitalStock": "buybacks",
+    "CashDividendsPaid": "dividends_paid",
+}
+
+
+class Entry(Record):
+    concept: str
+    label: str
+    unit: str
+    start: date | None
+    end: date
+    value: Decimal
+
+
+class Statement(Record):
+    """The standard figures of one report, for the company as a whole."""
+
+    publisher: str
+    form: str
+    period_end: date
+    fiscal_year: int | None = None
+    fiscal_period: str | None = None
+    accession: str | None = None
+    filed: date | None = None
+    entries: tuple[Entry, ...]
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+
+
+def from_company_facts(reply: Mapping[str, Any], until: date | None = None) -> list[Statement]:
+    """Newest first. Each has the figures as that report gave them, so no split mixes two bases."""
+    entries: dict[str, list[Entry]] = defaultdict(list)
+    about: dict[str, Mapping[str, Any]] = {}
+    try:
+        for entry, row in _entries(reply):
+            entries[row["accn"]].append(entry)
+            about[row["accn"]] = row
+        statements = [
+            Statement(
+                publisher="SEC companyfacts",
+                form=row["form"],
+                period_end=_period_end(entries[accession]),
+                fiscal_year=row.get("fy"),
+                fiscal_period=row.get("fp"),
+                accession=accession,
+                filed=row["filed"],
+                entries=tuple(entries[accession]),
+            )
+            for accession, row in about.items()
+        ]
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+        raise OutsideFailure("EDGAR's companyfacts reply could not be understood.") from None
+    statements.sort(key=lambda statement: statement.period_end, reverse=True)
+    return [one for one in statements if one.period_end <= (until or date.max)][:MOST_REPORTS]
+
+
+def from_yahoo(survey: Survey) -> list[Statement]:
+    """The years that Yahoo gives, as one report. Without their currency they are not used."""
+    replies = [r for r in (survey.income_statement, survey.balance_sheet, survey.cash_flow) if r]
+    currency = survey.info and survey.info.reporting_currency
+    entries = [
+        _yahoo_entry(_YAHOO_LINES[line], value, period.end, currency.lower())
+        for reply in replies
+        for period in reply.periods
+        for line, value in period.lines.items()
+        if line in _YAHOO_LINES and currency
+    ]
+    if not entries:
+        return []
+    statement = Statement(
+        publisher=f"Yahoo Finance, retrieved {day(replies[0].fetched.date())}",
+        form="annual statements",
+        period_end=max(entry.end for entry in entries),
+        fiscal_period="FY",
+        entries=tuple(entries),
+    )
+    return [statement]
+
+
+def as_document(statement: Statement, company: str | None, ticker: str) -> Document:
+    """A table for each financial statement, and a row for each concept."""
+    tables: dict[str, dict[tuple[str, str], list[Entry]]] = defaultdict(lambda: defaultdict(list))
+    for entry in statement.entries:
+        measure, _ = by_concept()[entry.concept.partition(":")[2]]
+        tables[measure.statement][entry.concept, entry.unit].append(entry)
+    money = [e.value for e in statement.entries if len(e.unit) == 3 and e.value]
+    scale = next(s for s in _SCALES if 2 * sum(not v % 10**s for v in money) >= len(money) or not s)
+    text, passages, facts = "", list[Passage](), list[Fact]()
+    sections, spans = list[Section](), list[Table]()
+    for name, rows in tables.items():
+        opening, place = len(text), len(spans)
+        for row in rows.values():
+            row.sort(key=lambda entry: (entry.end, entry.start or entry.end), reverse=True)
+            own = scale if len(row[0].unit) == 3 else 0
+            printed = " | ".join(
+                [row[0].label, *(f"{e.value.scaleb(-own).normalize():,f}" for e in row)]
+            )
+            periods = " | ".join(f"{e.start} to {e.end}" if e.start else str(e.end) for e in row)
+            context = f"{row[0].concept} · {row[0].unit.upper()} {_SCALES[own]} · {periods}"
+            start, number = len(text), len(passages)
+            text += f"{printed}\n"
+            passages.append(
+                Passage(number, PassageKind.ROW, start, len(text) - 1, place, "", context, place)
+            )
+            facts += (
+                Fact(
+                    label=entry.label,
+                    value=entry.value,
+                    unit=entry.unit,
+                    period=Period(entry.start, entry.end),
+                    origin=Origin.XBRL,
+                    passage=number,
+                    concept=entry.concept,
+                    scale=own,
+                    offset=start,
+                )
+                for entry in row
+            )
+        sections.append(Section(statement.publisher, _SECTIONS[name], opening, len(text)))
+        spans.append(Table("", "", opening, len(text)))
+    return Document(
+        digest=statement.digest,
+        text=text,
+        sections=tuple(sections),
+        passages=tuple(passages),
+        tables=tuple(spans),
+        facts=tuple(facts),
+        company=company,
+        ticker=ticker,
+        form=statement.form,
+        period_end=statement.period_end,
+        fiscal_year=statement.fiscal_year,
+        fiscal_period=statement.fiscal_period,
+    )
+
+
+def _entries(reply: Mapping[str, Any]) -> Iterator[tuple[Entry, Mapping[str, Any]]]:
+    for taxonomy, concepts in reply["facts"].items():
+        for name in sorted(concepts.keys() & by_concept().keys()):
+            measure, _ = by_concept()[name]
+            for said, rows in concepts[name]["units"].items():
+                unit = said.lower().replace("/shares", "_per_share")
+                power = 2 if unit == "pure" and measure.admits("percent") else 0
+                unit = "percent" if power else unit.replace("pure", "ratio")
+                for row in rows:
+                    if row["form"] in _FORMS:
+                        entry = Entry(
+                            concept=f"{taxonomy}:{name}",
+                            label=capital(measure.name),
+                            unit=unit,
+                            start=row.get("start"),
+                            end=row["end"],
+                            value=Decimal(str(row["val"])).scaleb(power),
+                        )
+                        yield entry, row
+
+
+def _yahoo_entry(key: str, value: float, end: date, currency: str) -> Entry:
+    measure = MEASURES[key]
+    return Entry(
+        concept=f"yahoo:{measure.concepts.split()[0]}",
+        label=capital(measure.name),
+        unit=f"{currency}_per_share" if measure.kind == "per_share" else currency,
+        start=None if measure.statement == "balance" else end - timedelta(days=364),
+        end=end,
+        value=Decimal(str(abs(value) if measure.statement == "cash" and measure.cost else value)),
+    )
+
+
+def _period_end(entries: list[Entry]) -> date:
+    """The latest day on which many figures end. A count of shares is dated weeks after it."""
+    ends = Counter(entry.end for entry in entries)
+    return max(end for end, count in ends.items() if 4 * count >= max(ends.values()))

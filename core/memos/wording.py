@@ -1,0 +1,63 @@
+"""Dates, lists, counts and amounts as a memo writes them."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from core.figures.tree import SIGNS
+
+_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_SUFFIXES = {"percent": "%", "points": " points", "ratio": "×"}
+
+
+def day(when: date) -> str:
+    return f"{when:%B} {when.day}, {when.year}"
+
+
+def listed(things: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(things[:-1]), *things[-1:])))
+
+
+def spelt(number: int) -> str:
+    return _COUNTS[number] if number < len(_COUNTS) else f"{number:,}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{spelt(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def horizon(months: int) -> str:
+    if months > 12 and not months % 12:
+        return f"{months // 12} years"
+    return f"{months} month{'' if months == 1 else 's'}"
+
+
+def capital(text: str) -> str:
+    """With a capital first, unless the word has a spelling of its own, as iPhone does."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def sentence(text: str) -> str:
+    return capital(text) + ("" if text.rstrip('”")').endswith((".", "?", "!", "…")) else ".")
+
+
+def amount(value: float, unit: str) -> str:
+    """In a figure's unit. Large sums are in millions, as filings print them."""
+    sign, size = "−" if value < 0 else "", abs(value)
+    if unit in _SUFFIXES:
+        return f"{sign}{size:,.{2 if unit == 'ratio' else 1}f}{_SUFFIXES[unit]}"
+    currency = unit.removesuffix("_per_share")
+    prefix = "" if unit in ("count", "shares") else SIGNS.get(currency, f"{currency.upper()} ")
+    if size >= 1e6:
+        return f"{sign}{prefix}{size / 1e6:,.{0 if size >= 1e8 else 1}f}M"
+    whole = size == round(size) and currency == unit
+    return f"{sign}{prefix}{size:,.{0 if whole or size >= 1e4 else 2}f}"
+
+
+def lowered(name: str, formula: str) -> str:
+    """A figure's name within a sentence: "revenue growth", but "Services revenue" and "EPS"."""
+    first = name.partition(" ")[0]
+    return (
+        name[0].lower() + name[1:]
+        if first.istitle() and f'"{first}' not in formula and "&" not in first
+        else name
+    )

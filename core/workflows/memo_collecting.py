@@ -1,0 +1,167 @@
+"""Gathering a memo's data, from every source at once. One that fails is named, and skipped."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, timedelta
+
+from core.clock import now
+from core.errors import BadInput, OutsideFailure
+from core.filings.filing import Filing
+from core.market.price_file import read_prices
+from core.market.prices import from_yahoo
+from core.memos import wording
+from core.memos.collected import Dossier, Harvest, dossier_of
+from core.memos.memo import Company, Step
+from core.memos.statements import from_company_facts
+from core.runs.memo_review import memo_of
+from core.runs.run import Run
+from core.services.edgar import Edgar, Listing
+from core.store.blobs import Blobs
+from core.store.database import StoreFailure
+from core.theses.ids import ticker_key
+from core.workflows.memo_records import Records, together
+from core.workflows.workbench import Workbench
+
+# A year of reports, so that one is annual and lists the risk factors.
+_REPORTS_FETCHED = 4
+_MOST_FILINGS = 10
+_SAME_PERIOD = timedelta(days=10)
+
+
+async def collect(bench: Workbench, run: Run, records: Records) -> list[Dossier]:
+    """Once the records are there, this only reads them."""
+    companies = memo_of(run).request.companies
+    return await together(*(_Collector(bench, run, one).dossier(records) for one in companies))
+
+
+class _Collector:
+    def __init__(self, bench: Workbench, run: Run, company: Company) -> None:
+        self._bench = bench
+        self._run = run
+        self._request = memo_of(run).request
+        self._company = company
+        self._ticker = company.ticker
+        key = ticker_key(company.ticker)
+        self._named = [f for f in self._request.filings if ticker_key(f.ticker or "") == key]
+
+    async def dossier(self, records: Records) -> Dossier:
+        folder = f"{Step.COLLECT}/{self._ticker}"
+        harvests = await together(
+            records.once(f"{folder}/filings.json", Harvest, lambda _: self._filings()),
+            records.once(f"{folder}/companyfacts.json", Harvest, lambda _: self._company_facts()),
+            records.once(f"{folder}/price-file.json", Harvest, lambda _: self._price_file()),
+            records.once(f"{folder}/yahoo.json", Harvest, lambda _: self._yahoo()),
+        )
+        return dossier_of(self._ticker, self._company.name, harvests)
+
+    async def _filings(self) -> Harvest:
+        edgar = self._bench.edgar
+        gaps = await self._fetch_reports(edgar) if edgar and not self._named else []
+        held = await self._bench.store.filings.held(self._ticker, [self._run.channel or ""])
+        if self._named:
+            earlier = [one for one in held if any(one.precedes(named) for named in self._named)]
+            held = list(
+                {one.digest: one for one in (*_worth_reading(earlier), *self._named)}.values()
+            )
+            # An undated filing that somebody has just named is taken for the latest.
+            held.sort(key=lambda one: one.period_end or one.filed or date.max, reverse=True)
+        else:
+            held = _worth_reading(held)
+        return Harvest(filings=tuple(held[:_MOST_FILINGS]), gaps=tuple(gaps))
+
+    async def _fetch_reports(self, edgar: Edgar) -> list[str]:
+        try:
+            listed = await edgar.listed(await edgar.company(self._ticker))
+        except (BadInput, OutsideFailure) as failure:
+            return [self._failed("EDGAR's list of filings", failure)]
+        reports = [one for one in listed if one.is_periodic and not one.is_amendment]
+        annual = next((one for one in reports[:_REPORTS_FETCHED] if one.is_annual), None)
+        wanted = dict.fromkeys(filter(None, (*reports[:1], annual)))
+        return [gap for gap in await together(*(self._fetch(edgar, one) for one in wanted)) if gap]
+
+    async def _fetch(self, edgar: Edgar, listing: Listing) -> str | None:
+        bench = self._bench
+        if await bench.store.filings.by_accession(listing.accession):
+            return None
+        try:
+            data = await edgar.fetch(listing)
+            document = await bench.readers.run(lambda: bench.library.read(data, listing.name))
+        except (BadInput, OutsideFailure) as failure:
+            return self._failed(f"EDGAR's {listing.form} of {wording.day(listing.filed)}", failure)
+        await bench.readers.run(lambda: bench.library.keep(data))
+        filing = Filing(
+            digest=document.digest,
+            name=listing.name,
+            company=document.company,
+            ticker=self._ticker,
+            period_end=document.period_end or listing.period_end,
+            **listing.model_dump(include={"cik", "form", "accession", "filed", "url"}),
+        )
+        await bench.store.filings.add(filing)
+        return None
+
+    async def _company_facts(self) -> Harvest:
+        edgar = self._bench.edgar
+        if edgar is None:
+            return Harvest()
+        ends = [filing.period_end for filing in self._named if filing.period_end]
+        if self._named and not ends:
+            return Harvest()  # There is no telling which of the SEC's figures came later.
+        until = max(ends) + _SAME_PERIOD if ends else date.max
+        # The reply runs to megabytes, and changes only when a report is filed.
+        cache = Blobs(self._bench.store.cache / "companyfacts", durable=False)
+        name = f"{ticker_key(self._ticker)}-{now().date()}-{until}"
+        if not memo_of(self._run).changes:
+            with suppress(OutsideFailure, ValueError):
+                return Harvest.model_validate_json(await asyncio.to_thread(cache.get, name))
+        try:
+            company = await edgar.company(self._ticker)
+            reply = await edgar.company_facts(company)
+            statements = await self._bench.workers.run(lambda: from_company_facts(reply, until))
+        except (BadInput, OutsideFailure) as failure:
+            return Harvest(gaps=(self._failed("The SEC's companyfacts", failure),))
+        harvest = Harvest(statements=tuple(statements), name=company.name)
+        with suppress(StoreFailure):
+            await asyncio.to_thread(cache.put, harvest.model_dump_json().encode(), name)
+        return harvest
+
+    async def _price_file(self) -> Harvest:
+        file, read = self._request.prices, self._bench.store.blobs.get
+        if file is None or not self._is_subject:
+            return Harvest()
+        prices = await self._bench.workers.run(lambda: read_prices(read(file.digest), self._ticker))
+        return Harvest(prices=prices)
+
+    async def _yahoo(self) -> Harvest:
+        if self._bench.yahoo is None:
+            return Harvest()
+        survey = await self._bench.yahoo.survey(self._ticker)
+        gaps = []
+        if failures := survey.failures:
+            tools = wording.listed([tool.replace("_", " ") for tool in failures])
+            what = tools if any(reply for name, reply in survey if name != "failures") else "data"
+            gaps = [
+                f"Yahoo Finance gave no {what} for {self._ticker}. {next(iter(failures.values()))}"
+            ]
+        return Harvest(
+            survey=survey.but(prices=None),
+            prices=survey.prices and from_yahoo(survey.prices),
+            name=survey.info and survey.info.name,
+            gaps=tuple(gaps),
+        )
+
+    @property
+    def _is_subject(self) -> bool:
+        return self._company == self._request.companies[0]
+
+    def _failed(self, source: str, failure: Exception) -> str:
+        if isinstance(failure, StoreFailure):
+            raise failure
+        return f"{source} could not be had for {self._ticker}. {failure}"
+
+
+def _worth_reading(held: Sequence[Filing]) -> list[Filing]:
+    """The reports, and whatever has come since the last of them."""
+    reports = [one for one in held if one.is_periodic and not (one.form or "").endswith("/A")]
+    return [one for one in held if one in reports or not reports or reports[0].precedes(one)]

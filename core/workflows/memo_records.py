@@ -1,0 +1,55 @@
+"""A memo's work, kept piece by piece, so that nothing is fetched or paid for twice."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from typing import TypeVar
+
+from core.record import Record
+from core.runs.memo_review import memo_of
+from core.runs.run import Run
+from core.services.model import Usage
+from core.store.store import Store
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+
+
+class Records:
+    def __init__(self, store: Store, run: Run) -> None:
+        self._store = store
+        self._run = run.id
+        self._digests = dict(memo_of(run).records)
+
+    async def once(self, name: str, kind: type[R], make: Callable[[Usage], Awaitable[R]]) -> R:
+        """The record of this name, made now unless it was before. Raises RunEnded if cancelled."""
+        if name in self._digests:
+            return await self.get(name, kind)
+        await self._store.runs.still_open(self._run)
+        usage = Usage()
+        record = await make(usage)
+        await self.keep({name: record.model_dump_json(indent=1).encode()}, usage)
+        return record
+
+    async def get(self, name: str, kind: type[R]) -> R:
+        read = self._store.blobs.get
+        return await asyncio.to_thread(lambda: kind.model_validate_json(read(self._digests[name])))
+
+    async def keep(self, files: Mapping[str, bytes], usage: Usage | None = None) -> None:
+        put = self._store.blobs.put
+        digests = await asyncio.to_thread(lambda: {name: put(data) for name, data in files.items()})
+        async with self._store.transaction():
+            run = await self._store.runs.still_open(self._run)
+            run = run.but(memo=memo_of(run).with_records(digests)).spent(usage or Usage())
+            await self._store.runs.write(run)
+        self._digests |= digests
+
+
+async def together(*work: Awaitable[T]) -> list[T]:
+    """In parallel. The first to fail stops the others, and its error is raised as it is."""
+    tasks = [asyncio.ensure_future(one) for one in work]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
