@@ -12,6 +12,7 @@ from pydantic import SecretStr
 from bot import shapes
 from bot.http.bodies import CheckBody, ReviewBody, body_of, raw
 from bot.http.events import event_stream
+from bot.http.memos import memo_routes
 from bot.shapes import Json
 from core.desk.desk import Desk
 from core.desk.filings import Upload
@@ -39,6 +40,7 @@ def api_routes(desk: Desk, token: SecretStr, closing: asyncio.Event) -> APIRoute
     router.include_router(_theses(desk), tags=["theses"])
     router.include_router(_filings(desk), tags=["filings"])
     router.include_router(_runs(desk, closing), tags=["runs"])
+    router.include_router(memo_routes(desk, API), tags=["memos"])
     return router
 
 

@@ -9,6 +9,7 @@ from bot.slack.handlers import (
     forecast,
     history,
     home,
+    memo,
     review,
     team,
     theses,
@@ -17,6 +18,7 @@ from bot.slack.handlers import (
 from bot.slack.messages import Outgoing
 from bot.slack.turn import Turn
 from bot.slack.views.check import draw_check
+from bot.slack.views.memo import draw_memo
 from core.runs.notice import Notice, NoticeKind
 from core.runs.run import Run, RunKind
 
@@ -32,24 +34,33 @@ class Command:
     """In a mention or a DM, more words than this after it make it a question. None: never."""
 
 
-_COMMANDS = [
+_CHECKING = [
     Command("check [THESIS] [FILING]", "check the newest filing, or this one", checks.check, 2),
     Command("upload [THESIS]", "check a file of yours", checks.upload),
+    Command("watch [THESIS]", "check each new filing on EDGAR", team.watch),
+    Command("unwatch [THESIS]", "stop that", team.unwatch),
     Command("runs [THESIS]", "recent checks, and what each waits for", checks.runs),
     Command("cancel [RUN]", "end a check and save nothing", review.cancel),
     Command("reason TEXT", "say why you decided, in a card's thread", review.reason, None),
+]
+_WRITING = [
     Command("new [TICKER]", "write a thesis", writing.new),
     Command("draft TICKER [PITCH]", "start from the latest filing", writing.draft, None),
     Command("edit [THESIS]", "change its claims", writing.edit),
     Command("add", "save an attached thesis file", writing.add, 0),
+    Command("reviewers [THESIS] [@PEOPLE]", "who decides and edits", team.reviewers),
+    Command("memo [TICKER] [HYPOTHESIS]", "test it, in a sourced PDF memo", memo.memo, None),
+    Command("archive THESIS", "take it off the book", team.archive),
+    Command("restore THESIS", "put it back", team.restore),
+]
+_LOOKING = [
     Command("list", "the theses that you can see, worst first", theses.list_),
     Command("show [THESIS] [VERSION]", "its claims and where each stands", theses.show, 2),
     Command("history [THESIS]", "its versions, and a chart for each figure", history.history),
     Command("replay [THESIS]", "when it would have tripped in the past", history.replay),
     Command("export [THESIS]", "the thesis file and the decision log", history.export),
-    Command("watch [THESIS]", "check each new filing on EDGAR", team.watch),
-    Command("unwatch [THESIS]", "stop that", team.unwatch),
-    Command("reviewers [THESIS] [@PEOPLE]", "who decides and edits", team.reviewers),
+]
+_RESEARCH = [
     Command("believe [TEXT] [#DOMAIN]", "add a principle of the team's", beliefs.believe, None),
     Command("beliefs [starter]", "list them, or load a starter set", beliefs.beliefs, 5),
     Command("why QUESTION [--hard]", "answer from the team's beliefs", beliefs.why, -1),
@@ -59,16 +70,22 @@ _COMMANDS = [
         forecast.forecast,
         None,
     ),
-    Command("archive THESIS", "take it off the book", team.archive),
-    Command("restore THESIS", "put it back", team.restore),
 ]
-COMMANDS = {command.usage.split()[0]: command for command in _COMMANDS}
+GROUPS = {
+    "Check filings": _CHECKING,
+    "Write theses": _WRITING,
+    "See the book": _LOOKING,
+    "Think it through": _RESEARCH,
+}
+"""As `/thesis help` shows them."""
+COMMANDS = {command.usage.split()[0]: command for group in GROUPS.values() for command in group}
 
 CARD_ACTIONS: dict[str, Handler] = {
     "decide": review.decide,
     "approve_rest": review.approve_rest,
     "recheck": review.recheck,
     "cancel": review.cancel,
+    "memo_decide": memo.decide,
 }
 """By `action_id`, up to any colon. A channel's are handled in turn, so they have to be quick."""
 
@@ -80,6 +97,10 @@ ACTIONS: dict[str, Handler] = {
     "home": home.show,
     "link": beliefs.decide_link,
     "forecast": forecast.open_form,
+    "memo": memo.open_form,
+    "memo_changes": memo.open_changes,
+    "memo_track": memo.track,
+    "memo_archive": memo.archive,
 }
 
 FORMS: dict[str, Handler] = {
@@ -91,11 +112,14 @@ FORMS: dict[str, Handler] = {
     "principle": beliefs.submit_principle,
     "reviewers": team.submit_reviewers,
     "forecast": forecast.submit,
+    "memo": memo.submit,
+    "memo_changes": memo.submit_changes,
 }
 """By `callback_id`."""
 
 RUN_DRAWERS: dict[RunKind, Callable[[Run, str], Iterable[Outgoing]]] = {
     RunKind.CHECK: draw_check,
+    RunKind.MEMO: draw_memo,
 }
 """Given a run and its channel after each of its events: all the messages that it should have."""
 
@@ -104,5 +128,6 @@ NOTICE_DRAWERS: dict[NoticeKind, Callable[[Notice], Iterable[Outgoing]]] = {}
 
 FILES: dict[str, Callable[..., Awaitable[bytes | None]]] = {
     "run_chart": history.run_chart,
+    "stored": memo.stored,
 }
 """What an `Upload.recipe` names. Called with the desk and the rest of the recipe."""
