@@ -71,7 +71,8 @@ def forecast(
 
     outlook = at_desk(work)
     if as_json:
-        return emit(_shape(outlook))
+        emit(_shape(outlook))
+        return
     for note in outlook.forecast.notes:
         warn(note)
     _show(outlook)

@@ -96,10 +96,11 @@ def walk(
 
     random = np.random.default_rng(seed)
     variance = np.full(paths, process.variance, np.float32)
-    position = np.zeros(paths, np.float32)
+    position: NDArray[np.float32] = np.zeros(paths, np.float32)
     for push in trend:
         drawn = random.integers(len(shocks), size=paths)
-        position = process.persistence * position + np.sqrt(variance) * shocks.take(drawn) + push
+        move = np.sqrt(variance) * shocks.take(drawn) + np.float32(push)
+        position = np.float32(process.persistence) * position + move
         variance *= growth.take(drawn)
         variance += floor
         np.minimum(variance, ceiling, out=variance)

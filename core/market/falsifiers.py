@@ -155,7 +155,7 @@ def _figures(subject: Node, documents: Sequence[Document], latest: Figure) -> li
     figures = series(formula, documents)
     if figures and figures[-1].unit in _RATES:
         # What each filing's own check would have shown fills the gaps: a year, or a year to date.
-        figures += [one for document in documents for one in series(formula, [document])]
+        figures += [one for document in documents for one in series(formula, [document])[-1:]]
     by_quarter: dict[int, Figure] = {}
     for figure in figures:
         by_quarter.setdefault(_quarters(figure.period_end, latest.period_end), figure)

@@ -17,16 +17,16 @@ _LIKE_A_DATE = re.compile(r"\W*\d+\W+\w+\W+\d+\W*")
 
 def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:
     """Blocking. Rows after `as_of` are dropped before their prices are looked at."""
-    rows, separator = price_rows(data, ticker)
+    rows, mark = price_rows(data, ticker)
     dated = _dated([row for row in rows if not _EVENT.search(row.close)])
     if as_of and (first := min(day for day, _ in dated)) > as_of:
         raise BadInput(f"The prices start on {first}, after {as_of}. Choose a later date.")
     dated = [(day, row) for day, row in dated if not as_of or day <= as_of]
-    closes = _column(dated, [row.close for _, row in dated], separator)
+    closes = _column(dated, [row.close for _, row in dated], mark)
     if not closes:
         raise BadInput(f"The price file has no price of {ticker}. Check the ticker and the file.")
     days = _trading_days(closes)
-    adjusted = _column(dated, [row.adjusted for _, row in dated], separator)
+    adjusted = _column(dated, [row.adjusted for _, row in dated], mark)
     # Blanks before the first price are only the time before a listing.
     blank = sorted({day for day, _ in dated if day not in closes and day > days[0]})
     return Prices(
@@ -57,16 +57,16 @@ def _dated(rows: Sequence[PriceRow]) -> list[tuple[date, PriceRow]]:
 
 
 def _column(
-    dated: Sequence[tuple[date, PriceRow]], cells: Sequence[str], separator: str
+    dated: Sequence[tuple[date, PriceRow]], cells: Sequence[str], mark: str | None
 ) -> dict[date, float]:
     prices: dict[date, float] = {}
-    numbers = read_numbers(cells, comma_separated=separator == ",")
+    numbers = read_numbers(cells, mark)
     for (day, row), cell, price in zip(dated, cells, numbers, strict=True):
         where = f"Line {row.line} of the price file"
         if row.overlong:
             raise BadInput(
-                f"{where} has more cells than the header. If its numbers contain "
-                f"“{separator}”, put them in quotes."
+                f"{where} has more cells than the header. If its numbers contain commas, "
+                "put them in quotes."
             )
         # Some exports write 0 for a day without trades.
         if is_missing(cell) or price == 0:

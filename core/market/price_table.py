@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from core.errors import BadInput
 from core.filings.text import decode, squash
 from core.market.prices import listed
-from core.market.spellings import is_date, plain
+from core.market.spellings import decimal_mark, is_date, plain
 from core.theses.ids import ticker_key
 
 MAX_BYTES = 30 * 2**20
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 40
+_SAMPLE = 50
 _DATE = re.compile(
     r"(?:trade|trading|price|pricing|asof|exchange)?(?:dates?|day)(?:time)?(?:utc)?"
     r"|time(?:stamp)?|datum|fecha|data"
@@ -41,8 +42,8 @@ class PriceRow:
     """It has more cells than the header, so they may have slipped."""
 
 
-def price_rows(data: bytes, ticker: str) -> tuple[list[PriceRow], str]:
-    """The rows under the header, and the separator."""
+def price_rows(data: bytes, ticker: str) -> tuple[list[PriceRow], str | None]:
+    """The rows under the header, and the decimal mark that the file seems to use."""
     rows, separator = _table(data)
     header, *body = (cells for _, cells in rows)
     names = [_name(cell) for cell in header]
@@ -100,7 +101,7 @@ def price_rows(data: bytes, ticker: str) -> tuple[list[PriceRow], str]:
             overlong=any(cells[len(header) :]),
         )
         for line, cells in rows
-    ], separator
+    ], decimal_mark((cell for _, cells in rows[:_SAMPLE] for cell in cells), separator)
 
 
 def _table(data: bytes) -> tuple[Rows, str]:

@@ -28,7 +28,7 @@ class ForecastRequest(Record):
 
 
 def read_request(typed: Mapping[str, str | None]) -> ForecastRequest:
-    """`typed` has `ticker`, `as_of`, `scenario` and the fields of Assumptions, any of them blank."""
+    """`typed` has `ticker`, `as_of`, `scenario` and the fields of Assumptions, or blanks."""
     given = {field: text.strip() for field, text in typed.items() if text and text.strip()}
     assumptions = Assumptions.model_validate(
         {field: _whole(field, given[field]) for field in ("days", "seed") if field in given}

@@ -3,7 +3,7 @@ cannot: whether 01/02 is in January, and whether 1.234 is more than a thousand."
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, timedelta
 
 from core.clock import now
@@ -30,6 +30,7 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _NOTHING = re.compile(r"[-–—.?]*|null|none|nil|nan|#?n[/.]?a\.?(?: n/a)?|nd|#[a-z/0]+[!?]", re.I)
 _CURRENCY = re.compile(r"^(?:[A-Z]{0,2}[$€£¥₹]|[A-Z]{3})|(?:[$€£¥₹p]|[A-Z]{3}|GBp)$")
 _WITH_POINT = re.compile(r"[+-]?(?:(?:[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)")
+_DECIMALS = re.compile(r"[-+$€£]?\d+([.,])(?:\d\d?|\d{4,})[%KMB]?")
 _EXPONENT = re.compile(r"(?<=\d)[eE][+-]?\d{1,2}$")
 _SWAP = str.maketrans(",.", ".,")
 
@@ -84,7 +85,17 @@ def is_missing(text: str) -> bool:
     return bool(_NOTHING.fullmatch(text))
 
 
-def read_numbers(cells: Sequence[str], *, comma_separated: bool) -> list[float | None]:
+def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
+    """What a sample of the whole file suggests, for a column that cannot settle it alone."""
+    sample = list(cells)
+    marks = {found[1] for cell in sample if (found := _DECIMALS.fullmatch(cell))}
+    if len(marks) == 1:
+        return marks.pop()
+    # Semicolons separate cells where the comma is taken for decimals.
+    return "," if separator == ";" and any(re.search(r"\d,\d", cell) for cell in sample) else None
+
+
+def read_numbers(cells: Sequence[str], likely_mark: str | None) -> list[float | None]:
     """None for a cell that is no number with the decimal mark that the rest of the column uses."""
     bare = [_CURRENCY.sub("", re.sub(r"[\s'’]", "", cell)).replace("−", "-") for cell in cells]
     with_point = [_number(cell) for cell in bare]
@@ -95,11 +106,11 @@ def read_numbers(cells: Sequence[str], *, comma_separated: bool) -> list[float |
     whole = [number for number, same in zip(with_point, with_comma, strict=True) if number == same]
     if any(whole):
         return min(with_point, with_comma, key=_spread)
-    if comma_separated:
-        return with_point
     cell = next(c for c, a, b in zip(cells, with_point, with_comma, strict=True) if a != b)
-    if "." in cell:
-        # Three decimals are common. Whole prices, all in the thousands with a point, are not.
+    if likely_mark == ",":
+        return with_comma
+    # Three decimals are common. Whole prices, all in the thousands with a point, are not.
+    if likely_mark == "." or "." in cell:
         return with_point
     raise BadInput(
         f"The price “{cell[:40]}” could have a decimal comma or a thousands comma, and no other "

@@ -118,11 +118,11 @@ def falsifier(odds: "FalsifierOdds") -> str:
         return f"No odds ({odds.reason}).{latest}"
     rough = "only " if odds.periods < _ROUGH else ""
     again = " of being met again" if odds.met else ""
-    # A few quarters of history cannot tell one in a hundred from one in twenty.
-    said = chance(odds.probability)
-    if not 0.05 <= odds.probability <= 0.95:
-        said = "under 5%" if odds.probability < 0.05 else "over 95%"
-    return f"{said.capitalize()} chance{again}, from {rough}{odds.periods} periods.{latest}"
+    # A few quarters of history support no finer figure, least of all near the ends.
+    said = f"About {5 * round(20 * odds.probability)}%"
+    if not 0.1 <= odds.probability <= 0.9:
+        said = "Under 10%" if odds.probability < 0.1 else "Over 90%"
+    return f"{said} chance{again}, from {rough}{odds.periods} periods.{latest}"
 
 
 def _signed(percent: float) -> str:
