@@ -12,7 +12,7 @@ from core.filings.layout import Cell, Exhibit, Grid, Layout, Paragraph
 from core.filings.outline import Outline, Place
 from core.filings.scales import Scale, read_scale, without_scale
 from core.filings.speakers import mark_speakers
-from core.filings.tables import Line, describe_columns, read_table
+from core.filings.tables import Line, carry_headings, describe_columns, read_table
 from core.filings.when import read_when
 
 # A statement's title may be parted from its table by its dates, its scale and "(Unaudited)".
@@ -120,7 +120,7 @@ class Body:
         return any(titles.opens_notes(text) or titles.read_item(text) for text in above)
 
     def _add_table(self, table: PrintedTable) -> None:
-        self._outline.pass_table()
+        self._outline.pass_table([line.label for line in table.lines if line.entries])
         table.first, table.kind = len(self.passages), self._outline.place.kind
         table.standing = self._standing
         table.lead = _introduction(self._lead)
@@ -128,6 +128,8 @@ class Body:
         continued = last and all(_is_caption(other) for other in self._lead) and len(self._lead) < 5
         if last and continued and self.passages[last.first].section == len(self._starts) - 1:
             table.lead = [*table.lead, *last.lead][:_LEAD]
+            if table.page == last.page + 1 and carry_headings(last.lines, table.lines) and last.scale:
+                table.lead.insert(0, f"({last.scale.text})")
         table.scale = next(filter(None, map(read_scale, [*_over_all(table), *table.lead])), None)
         scale = table.scale or (table.standing if table.has_money else None)
         start, headings = self._length, ""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from core.filings.body import Body
+from core.filings.document import SectionKind
 from core.filings.fiscal import Calendar, add_months, is_year_before, to_date
 from core.filings.layout import Layout
 from core.filings.when import MONTH, When, read_when
@@ -54,20 +55,21 @@ def read_cover(body: Body, layout: Layout) -> Cover:
     columns = _dated_columns(body)
     opening = _opening(body)
     end = dated if periodic and dated else _reported_end(columns, opening)
-    named = None if periodic else _named_quarter(opening)
+    is_report = periodic or any(re.search(r"Item \d\d?[A-C]?(?: |$)", s.title) for s in body.sections)
+    named = None if is_report else _named_quarter(opening)
     if not end and named and named.years and not _has_fiscal_years(body.text):
         end = add_months(date(named.years[0] - 1, 12, 31), 3 * named.quarters[0])
     if end and dated and end > dated:
         end = None
     months = {length.months for day, when in columns if day == end for length in when.lengths}
-    if not form and end and _RESULTS.search(opening[:1500]) and (named or months):
+    if not form and not is_report and end and _RESULTS.search(opening[:1500]) and (named or months):
         form = RELEASE
     annual = annual or (not named and not periodic and months == {12})
     stated = re.fullmatch(r"Q([1-4])", said.get("DocumentFiscalPeriodFocus", ""))
     if annual or stated or named:
         quarter = 4 if annual else int(stated[1]) if stated else named.quarters[0] if named else None
     else:
-        quarter = _quarter_by_lengths(months, periodic)
+        quarter = _quarter_by_lengths(months, is_report)
     year = None
     if re.fullmatch(r"(?:19|20)\d\d", said.get("DocumentFiscalYearFocus", "")):
         year = int(said["DocumentFiscalYearFocus"])
@@ -87,7 +89,7 @@ def _form(body: Body) -> str | None:
     if sum(bool(passage.context) and passage.table is None for passage in body.passages[:40]) > 5:
         return TRANSCRIPT
     for section in body.sections:
-        if match := re.search(r"Item ([27]) · management", section.title, re.I):
+        if section.kind is SectionKind.MDA and (match := re.search(r"Item ([27])(?: |$)", section.title)):
             return "10-K" if match[1] == "7" else "10-Q"
     return None
 

@@ -1,8 +1,8 @@
 """Whose filing it is."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 
 from core.filings.document import Document
 from core.filings.layout import Layout
@@ -29,12 +29,14 @@ _LISTED_AS = re.compile(
     rf"(?<![\w$.-])[“\"]?(?P<symbol>{_SYMBOL})[”\"]?,? (?:The |THE )?"
     r"(?i:new york stock|nasdaq|nyse|cboe|otc|chicago stock)"
 )
-_UNDER_THE_SYMBOL = re.compile(
-    r"(?i:(?:our|company.s|corporation.s|registrant.s)[^.]{0,60}(?:common (?:stock|shares)|ordinary shares|ADSs))"
-    rf"[^.]{{0,200}}?under the (?:ticker |trading |stock )?symbols? [“\"']?({_SYMBOL})\b(?![a-z])"
+_SYMBOL_IS = re.compile(rf"(?:under the (?:\w+ )?symbols?|ticker symbol is) [“\"']?({_SYMBOL})\b(?![a-z])")
+_OWN_SHARES = re.compile(
+    r"(?i)market for (?:the )?(?:registrant|company|our)|(?:\bour|the (?:company|corporation).s) "
+    r"(?:class \w )?(?:common (?:stock|shares)|ordinary shares|ADSs|ticker)[^.]{0,200}$"
 )
 _NOT_SYMBOLS = {"THE", "LLC", "INC", "PLC", "NONE", "N/A", "NA", "SHARE", "VALUE", "STOCK", "NYSE", "EACH"}
 _REGISTRANT = re.compile(r"([^\n]{2,100}?)\s*\(\s*exact name of (?:the )?(?:registrant|small|issuer)", re.I)
+_A_COMPANY = re.compile(r"(?im)^[^\n():]{2,60} (?:inc|corp|corporation|company|co|plc|ltd)\.?$")
 _WELCOME = re.compile(
     r"[Ww]elcome to (?:the )?((?:[A-Z0-9][\w&.,’'-]* ){1,5}?)"
     r"(?i:(?:first|second|third|fourth)[ -]quarter|Q[1-4]|fiscal|20\d\d|earnings)"
@@ -129,14 +131,19 @@ def _registrant(opening: str) -> str | None:
     at = re.search(r"\(\s*exact name of", opening, re.I)
     match = at and _REGISTRANT.search(opening, opening.rfind("\n", 0, max(0, at.start() - 2)) + 1)
     name = re.sub(r"(?i)^.*file (?:number|no\.?):? ?[\d-]+", "", match[1]).strip(" _") if match else ""
-    return name if re.search(r"[A-Za-z]{2}|\d[A-Z]", name) else None
+    if re.search(r"[A-Za-z]{2}|\d[A-Z]", name):
+        return name
+    numbered = re.search(r"(?i)commission file n", opening)
+    named = numbered and _A_COMPANY.search(opening, numbered.end(), numbered.end() + 300)
+    return named[0] if named else None
 
 
 def _on_the_cover(opening: str) -> list[str]:
     heading = re.search(r"(?i)trading\s+symbol|symbol\(s\)", opening)
     if not heading:
         return []
-    table = opening[heading.end() : heading.end() + 3000].partition("ndicate by check")[0]
+    table = opening[max(0, heading.start() - 300) : heading.end()]
+    table += opening[heading.end() : heading.end() + 3000].partition("ndicate by check")[0]
     symbols = [m["symbol"] for m in _LISTED_AS.finditer(table) if m["symbol"] not in _NOT_SYMBOLS]
     # A company that lists only its notes says nothing here of its shares' symbol.
     return symbols if _EQUITY_ROW.search(table.replace("\n", " ")) else []
@@ -162,11 +169,13 @@ def _announced(opening: str) -> tuple[str | None, list[str]]:
 
 
 def _in_the_text(text: str) -> list[str]:
-    found: Counter[str] = Counter()
-    for hint in list(re.finditer(r"under the (?:\w+ )?symbol", text))[:20]:
-        window = text[max(0, hint.start() - 300) : hint.end() + 20]
-        found.update(_UNDER_THE_SYMBOL.findall(window))
-    return [symbol for symbol, _ in found.most_common()]
+    """ "Our common stock trades under the symbol", as older covers give none."""
+    hints = islice(re.finditer(r"symbol", text), 40)
+    for hint in hints:
+        match = _SYMBOL_IS.search(text, max(0, hint.start() - 20), hint.end() + 16)
+        if match and _OWN_SHARES.search(text[max(0, hint.start() - 400) : hint.start()]):
+            return [match[1]]
+    return []
 
 
 def _welcomed(opening: str) -> str | None:

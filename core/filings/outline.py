@@ -22,7 +22,7 @@ _LONGEST_RISK_TITLE = 700
 _DEEPEST = 4
 # Under a statement's title, and after its table, these begin nothing new.
 _ASIDE = re.compile(
-    r"\(|see\b|the accompanying|refer\b|liabilities\b|assets$|supplemental (?:cash|disc|sched)|"
+    r"[(*\d]|.{0,60}\bcontinued\b|.{0,40}\b(?:rounding|reconciliation of cash)|see\b|the accompanying|refer\b|liabilities\b|assets$|supplemental (?:cash|disc|sched)|"
     r".*\b(?:inc|corp|corporation|company|ltd|plc|subsidiaries|subsidiary companies)\b\.?$",
     re.I,
 )
@@ -57,19 +57,33 @@ class Outline:
         self._exhibit = self._part = self._item = ""
         self._note = 0
         self._in_notes = self._in_statement = self._statement_printed = False
-        self._has_income_statement = False
+        self._after_statements = False
+        self._statements: set[SectionKind] = set()
 
     def start_exhibit(self, title: str) -> None:
         self._exhibit, self._part, self._item, self._has_items = title, "", "", False
+        self._statements, self._after_statements = set(), False
         self._begin("", SectionKind.OTHER)
 
     def pass_contents(self) -> None:
         if self.place.kind is SectionKind.COVER:
             self.place = Place("Contents", SectionKind.CONTENTS)
 
-    def pass_table(self) -> None:
-        self._statement_printed = self._in_statement
+    def pass_table(self, labels: list[str]) -> None:
         self._leave_contents()
+        # A statement whose title is missing, or is one of a kind, is known by its rows.
+        in_the_open = self.place.kind in (SectionKind.OTHER, SectionKind.COVER) or (
+            self._in_statement and self._statement_printed
+        )
+        if in_the_open and not self._is_summary():
+            found = titles.statement_of(labels)
+            if found and found[1] not in self._statements:
+                self._enter_statement(*found, consolidated=True)
+        self._statement_printed = self._in_statement
+        self._after_statements |= self._in_statement
+
+    def _is_summary(self) -> bool:
+        return bool(re.search(r"(?i)selected|summary|highlights", f"{self.place.title} {self.heading}"))
 
     def enter(self, paragraph: Paragraph, following: str, table_follows: bool) -> bool:
         """Take in a paragraph, and say whether it is a heading."""
@@ -79,6 +93,7 @@ class Outline:
             return True
         if len(text) > 260 or paragraph.speaker:
             self._leave_contents()
+            self._leave_statement(text, is_title=False)
             if not self._has_items and self.place.kind is SectionKind.COVER:
                 self.place = Place(
                     self._stack[-1].text if self._stack else "Text", SectionKind.OTHER
@@ -87,15 +102,15 @@ class Outline:
         styled = self._is_styled(paragraph, text)
         if self._enter_landmark(text, styled, following, table_follows):
             return True
-        if not styled or len(text) > _LONGEST or text[0] in _BULLETS:
+        if text[0] in _BULLETS or (text[0] == "(" and text[-1] == ")"):
             return False
-        if (text[0] == "(" and text[-1] == ")") or not read_when(without_scale(text)).rest:
+        is_title = len(text) <= _LONGEST and (styled or (self._in_statement and table_follows))
+        if not is_title or not read_when(without_scale(text)).rest:
             return False
         if self._in_statement:
-            if _ASIDE.match(text):
-                return True
-            if self._statement_printed:
-                self._begin(text, SectionKind.OTHER)
+            self._leave_statement(text, is_title=text[-1] not in ".:")
+        if not styled or (self._in_statement and _ASIDE.match(text)):
+            return styled
         self._push(paragraph, text)
         return True
 
@@ -108,6 +123,10 @@ class Outline:
             and paragraph.text[0] not in _BULLETS
             and not titles.is_landmark(paragraph.text[:260])
         )
+
+    def _leave_statement(self, text: str, is_title: bool) -> None:
+        if self._statement_printed and not _ASIDE.match(text[:_LONGEST]):
+            self._begin(text if is_title else "After the statements", SectionKind.OTHER)
 
     def _leave_contents(self) -> None:
         if self.place.kind is SectionKind.CONTENTS:
@@ -131,7 +150,7 @@ class Outline:
             return True
         if len(text) > _LONGEST:
             return False
-        if titles.opens_notes(text) and (styled or self._statement_printed or not self._has_items):
+        if titles.opens_notes(text) and (styled or self._after_statements or not self._has_items):
             if not self._in_notes:
                 self._begin("Notes", SectionKind.NOTES)
                 self._in_notes, self._note = True, 0
@@ -160,12 +179,14 @@ class Outline:
         item = f"Part {self._part}, Item {number}" if self._part else f"Item {number}"
         if item == self._item:
             return
-        self._item = item
-        kind = titles.kind_of(title) if title else _ITEM_KINDS.get(number, SectionKind.OTHER)
+        self._item, self._after_statements = item, False
+        kind = titles.kind_of(title or following)
+        if kind is SectionKind.OTHER and not title:
+            kind = _ITEM_KINDS.get(number, kind)
         self._begin(title, kind)
 
     def _enter_note(self, text: str, styled: bool, following: str) -> bool:
-        after_statements = self._in_notes or self._statement_printed
+        after_statements = self._in_notes or self._after_statements
         note = titles.read_note(text, numbered=after_statements)
         if not note:
             return False
@@ -193,11 +214,13 @@ class Outline:
     def _enter_statement(self, title: str, kind: SectionKind, consolidated: bool) -> bool:
         # The notes and the discussion have tables of the same names, of parts of the company.
         discussed = self.place.kind is SectionKind.MDA and (self._has_items or not consolidated)
-        if (self._in_notes and self._has_income_statement) or discussed or (self._has_items and "results of" in title.lower()):
+        if (self._in_notes and self._statements) or discussed:
             return False
-        if kind is SectionKind.OTHER and not self._has_income_statement:
+        if self._has_items and ("results of" in title.lower() or "selected" in self.place.title.lower()):
+            return False
+        if kind is SectionKind.OTHER and SectionKind.INCOME_STATEMENT not in self._statements:
             kind = SectionKind.INCOME_STATEMENT
-        self._has_income_statement |= kind is SectionKind.INCOME_STATEMENT
+        self._statements.add(kind)
         self._begin(title, kind)
         self._in_statement = True
         return True

@@ -169,6 +169,8 @@ def _subject(masked: str) -> tuple[str, re.Match[str]] | None:
     # A title run in to its paragraph says the subject twice: "Gross Profit Gross profit rose".
     again = [i for i, word in enumerate(words) if i and word == words[0] and word[0].isupper()]
     label = " ".join(words[again[-1] if again else 0 :]).rstrip(",")
+    if verb[0] == " of" and not opening["reports"] and re.search(r"\w \w+ed ", label):
+        return None  # "The Company acquired a plant for a price of": the verb came earlier.
     return (label, verb) if _SUBJECT.fullmatch(label) and not _NOT_A_SUBJECT.search(label) else None
 
 
@@ -194,6 +196,9 @@ def _follow(masked: str, position: int, direction: int) -> tuple[list[_Stated], 
             stated.append(
                 _Stated(step["figure"], role, direction or 1, turn, *notes, restates=bool(step["or"]))
             )
+            for one in stated if turn and step["basis"] else ():
+                if (one.role, one.restates) == (role, stated[-1].restates):
+                    one.basis = step["basis"]
         elif step["yearly"] and stated:
             for one in stated:
                 one.yearly = one.yearly or one.role == stated[-1].role

@@ -13,6 +13,7 @@ _OF_THE_ROW_ABOVE = re.compile(
     re.I,
 )
 _UNFINISHED = re.compile(r"(?:\b(?:and|of|to|for|from|in|on|by|the|or|before|with)|[,&-])$")
+_CONTINUES = re.compile(r"\(?[a-z](?![A-Z]|-[A-Za-z])|\d\d?, \d{4}")
 _INCOME_PART = re.compile(r"(?:\w+ ){0,3}(?:revenues?|sales|costs?|expenses?|\(expenses?\))$", re.I)
 _PROFIT = re.compile(
     r"gross (?:profit|margin)|(?:operating|net) \(?(?:income|loss|earnings|profit)|"
@@ -56,7 +57,8 @@ class RowGroups:
     def open(self, name: str, cell: Cell, colon: bool) -> None:
         depth = _depth(cell)
         when = read_when(name)
-        if when.says_anything and len(when.rest) < 3 and not self._is_unfinished():
+        is_period = when.says_anything and len(when.rest) < 3 and not is_continuation(name)
+        if is_period and not self._is_unfinished():
             # A period holds until the next one, whatever groups come between.
             self._period = (*self._period[-2:], name) if self._period_is_new else (name,)
             self._open = self._open if self._just_opened or when.rest else []
@@ -75,9 +77,9 @@ class RowGroups:
     def place(self, label: str, cell: Cell | None) -> tuple[str, tuple[str, ...]]:
         """The row's whole label, which may have begun on the line above, and its groups."""
         depth = _depth(cell) if cell else None
-        if label and self._just_opened and self._continues(label):
+        if self._just_opened and (self._continues(label) if label else not self._open[-1].colon):
             begun = self._open.pop()
-            label, depth = f"{begun.name} {label}", begun.depth
+            label, depth = f"{begun.name} {label}".rstrip(), begun.depth
         total = not label or _TOTAL.match(label) is not None
         if depth is not None and self._open:
             self._leave(label, depth, total)
@@ -96,8 +98,7 @@ class RowGroups:
 
     def _continues(self, text: str) -> bool:
         last = self._open[-1]
-        starts_low = text[:1].islower() and not text[1:2].isupper()
-        return not last.colon and (starts_low or _UNFINISHED.search(last.name[-8:]) is not None)
+        return not last.colon and (is_continuation(text) or bool(_UNFINISHED.search(last.name[-12:])))
 
     def _leave(self, label: str, depth: float, total: bool) -> None:
         while self._open:
@@ -126,6 +127,11 @@ class RowGroups:
                 del self._open[index:]
                 return groups
         return ()
+
+
+def is_continuation(text: str) -> bool:
+    """Whether these words read as the second line of a label. "iPhone" does not."""
+    return _CONTINUES.match(text) is not None
 
 
 def _depth(cell: Cell) -> float:

@@ -39,9 +39,10 @@ _NOTE_WORDS = re.compile(
 )
 _TAIL = re.compile(
     r"(?: of (?:\S+ ){0,2}?(?:dollars|euros?|yen|pounds|shares))?"
-    r"(?:[,;]? ?\(?(?:except|unless|excluding)\b(?:(?!\bfor the\b)[^)])*\)?)?",
+    r"(?:[ ,;–-]*\(?(?:except|unless|excluding)\b(?:(?!\bfor the\b)[^)])*\)?)?",
     re.I,
 )
+_EMPTIED = re.compile(r"\([\s,;-]*(?:unaudited[\s,;]*)?\)", re.I)
 
 
 class Scale(NamedTuple):
@@ -68,7 +69,9 @@ def read_scale(text: str) -> Scale | None:
     if not done:
         done = _lead_in(text, matches[0].start())
     start = done
-    for match in matches:
+    for match in matches[:4]:
+        if ")" in text[done : match.start()] and match is not matches[0] and money is not None:
+            break  # Another note, for another column.
         power = _POWERS[match[match.lastindex or 0].casefold().removesuffix("s")]
         after = re.match(r" of (?:\S+ ){0,2}?(?:shares|dollars|euros)", text[match.end() :], re.I)
         subject = _PER_SHARE.sub("", text[done : match.end()]) + (after[0] if after else "")
@@ -103,7 +106,7 @@ def without_scale(text: str) -> str:
     scale = read_scale(text)
     if not scale:
         return text
-    return " ".join(re.sub(r"\([\s,;]*\)", "", text.replace(scale.text, " ")).split())
+    return " ".join(re.sub(_EMPTIED, "", text.replace(scale.text, " ")).split())
 
 
 def read_currency(text: str) -> str | None:

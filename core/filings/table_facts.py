@@ -325,5 +325,6 @@ class _TableFacts:
 def _share_scale(scale: Scale | None, number: Decimal) -> int | None:
     power = scale and (scale.shares if scale.shares is not None or not scale.text else scale.money)
     if power is None or scaled(abs(number), power) > _MOST_SHARES:
-        return 0 if abs(number) >= 30_000_000 else None
+        # So many could only have been printed one by one.
+        return 0 if abs(number) >= (30_000_000 if power else 100_000) else None
     return power

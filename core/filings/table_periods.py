@@ -114,7 +114,7 @@ class TablePeriods:
         if self._is_schedule and not column.when.is_dated:
             # Payments to come are what is owed at the date given above.
             return column.period if column.period and not column.period.start else None
-        if own is not NEVER and not (column.when.is_dated and _is_only_a_year(own)):
+        if own is not NEVER and not (column.when.has_year and _is_only_a_year(own)):
             period = self._of_dated_row(line, own, column)
         else:
             period = between if between and not column.when.is_dated else column.period
@@ -161,6 +161,7 @@ class TablePeriods:
         kinds = [timing(line.label) for line in self._rows]
         kinds += [timing(group) for group in {g for line in self._rows for g in line.groups}]
         kinds += [timing(text) for text in self._table.lead[:1]] * 3
+        kinds += [timing(words) for words in {column.words for column in self.columns.values()}] * 2
         balances, flows = kinds.count(Timing.BALANCE), kinds.count(Timing.FLOW)
         if max(balances, flows) <= 2 * min(balances, flows):
             return None
@@ -180,9 +181,19 @@ class TablePeriods:
                 if column.when.is_dated or not dated:
                     column.when = column.when.within(shared) if dated else column.when
                     column.period = self._resolve(column.when, column)
+            self._follow_siblings(dated)
             for index, column in enumerate(columns):
                 if column.is_change:
                     column.period = self._resolve_change(column, columns[:index][-40:], levels[:40])
+
+    def _follow_siblings(self, columns: list[Column]) -> None:
+        """A year that nothing explains is of the same kind as the years beside it."""
+        months = {column.period.months for column in columns if column.period}
+        if months in ({0}, {12}) and all(_is_only_a_year(column.when) for column in columns):
+            for column in columns:
+                if not column.period and (end := self._calendar.end_of(column.when)):
+                    is_year = months == {12}
+                    column.period = self._calendar.period(end, Length(12)) if is_year else Period(None, end)
 
     def _resolve(self, own: When, column: Column) -> Period | None:
         calendar, lead = self._calendar, self._lead
@@ -238,7 +249,8 @@ class TablePeriods:
             ends = sorted(filter(None, map(self._calendar.end_of, _each(when.within(self._lead)))))
             if len(ends) != 2 or not is_year_before(*ends):
                 return None
-            return self._like(max(_each(when), key=lambda w: (w.years, w.days)), column, dated)
+            later = max(_each(when), key=lambda one: (one.years, one.days), default=None)
+            return later and self._like(later, column, dated)
         run: list[Column] = []
         for other in reversed(before):
             if other.is_change and run:
@@ -247,7 +259,7 @@ class TablePeriods:
                 run.append(other)
         if run and run[0].words and run[0].words not in column.words and len(run) == 1:
             column.words = f"{run[0].words} {column.words}"
-        if when.years or any(day.year for day in when.days):
+        if when.has_year:
             if re.search(r"(?i)\b(?:vs?|versus|from|over|to)\.?$", column.words):
                 return None  # The period named is the earlier one.
             periods = [period] if (period := self._like(when, column, dated)) else []
@@ -296,10 +308,7 @@ class TablePeriods:
             return None
         if own.is_dated and column.when.is_dated:
             # One may give the quarter and the other the year; two dates conflict.
-            both_years = (own.years or any(d.year for d in own.days)) and (
-                column.when.years or any(d.year for d in column.when.days)
-            )
-            if both_years:
+            if own.has_year and column.when.has_year:
                 return None
             if own.quarters or own.days:
                 return self._resolve(own.within(column.when._replace(lengths=(), days=())), column)

@@ -7,7 +7,7 @@ from itertools import groupby, zip_longest
 from core.filings.amounts import SIGN, Amount, read_amount
 from core.filings.document import PassageKind
 from core.filings.layout import Cell, Grid
-from core.filings.row_groups import RowGroups
+from core.filings.row_groups import RowGroups, is_continuation
 from core.filings.scales import read_scale, without_scale
 from core.filings.titles import is_landmark
 from core.filings.when import read_when
@@ -19,6 +19,7 @@ _MARKS = re.compile(
     r"(?: ?(?:\((?:\d\d?|[a-z])(?:, ?\w)*\),?|\((?i:notes?) [^)]{1,20}\)|[*†‡]))+:?$"
 )
 _BLANK = re.compile(r"(?i:n\.?/?[am]\.?%?|not meaningful|flat|\*+ ?%?|#)")
+_RANGE = re.compile(r"\$?\d{1,3}\.\d+ ?%? ?(?:[-–]|to) ?\$?[\d.]+ ?%?")
 _LEADER = re.compile(r"(?: ?\.){3,}|…+")
 # Headings are stacked a few deep. More rows than this without a figure are a list, not headings.
 _TALLEST_HEAD = 12
@@ -114,6 +115,8 @@ def _holds_figures(row: list[Cell]) -> bool:
     if figures and all(re.fullmatch(r"\(\d\)|\(000\)", cell.text) for cell in figures):
         # Footnote marks in cells of their own, among headings.
         return len(figures) == len(row) - 1 and figures[0].text != "(000)"
+    if not figures and not read_when(row[1].text).is_dated:
+        return all(_RANGE.fullmatch(cell.text) for cell in row[1:])
     return bool(figures) and (len(row) > 2 or len(row[1].text) < 200)
 
 
@@ -147,7 +150,7 @@ class _Reader:
         self._corner: list[str] = []
         self._in_body = False
         self._groups = RowGroups()
-        self._name = ""
+        self._name = ("", 0.0)
 
     def read(self, row: list[Cell], holds_figures: bool) -> None:
         text = " ".join([cell.text for cell in row if not cell.carried])
@@ -179,7 +182,9 @@ class _Reader:
             self._corner += [] if is_landmark(name) else [name]
         elif read_scale(name) and not read_when(without_scale(name)).rest:
             self._corner = [*self._corner[-_TALLEST_HEAD:], name]
-        else:
+        elif len(self.lines) > 1 and self.lines[-2].entries and is_continuation(name):
+            self.lines[-2].label = f"{self.lines[-2].label} {name}".strip()
+        elif not name.lower().startswith(("commitments and cont", "contingencies")):
             self._groups.open(name, stub[0], stub[-1].text.endswith(":"))
 
     def _read_headings(self, stub: list[Cell], rest: list[Cell]) -> None:
@@ -194,36 +199,40 @@ class _Reader:
         self._over = {}
 
     def _stacked(self) -> list[list[Cell]]:
-        """A heading in mid-table that spans the columns leaves those of the top in force."""
-        if not self._earlier or max(map(len, self._heads)) >= max(map(len, self._earlier)):
-            return self._heads
-        dated = any(read_when(cell.text).says_anything for row in self._heads for cell in row)
-        finest = max(map(len, self._heads))
-        kept = [
-            row
-            for row in self._earlier
-            if (
-                len(row) > finest
-                and not (dated and _are_dated(row) and _are_dated(self._heads[-1]))
-            )
-            or (not dated and any(read_when(cell.text).says_anything for cell in row))
-        ]
-        return [*self._heads, *kept][:_TALLEST_HEAD]
+        """The headings in force. New ones in mid-table replace only those of their own kind."""
+        new, earlier = self._heads, self._earlier
+        if not earlier:
+            return new
+        finest = max(map(len, new))
+        same_grid = any(_edges(row) == _edges(other) for row in new for other in earlier)
+        if finest >= max(map(len, earlier)) and not same_grid:
+            return new
+        said = [read_when(without_scale(cell.text)) for row in new for cell in row]
+
+        def holds(row: list[Cell]) -> bool:
+            whens = [read_when(without_scale(cell.text)) for cell in row]
+            if not any(when.says_anything for when in whens):
+                return len(row) > finest or not any(when.rest for when in said)
+            if not any(when.says_anything for when in said):
+                return True
+            return len(row) > finest and not any(when.has_year for when in said)
+
+        return sorted([*filter(holds, earlier), *new], key=len)[-_TALLEST_HEAD:]
 
     def _read_figures(self, text: str, row: list[Cell], stub: list[Cell], rest: list[Cell]) -> None:
         if not self._in_body:
-            if not self._heads and self._corner and not self._stack:
-                self._groups.open(self._corner[-1], self.lines[-1].cells[0], False)
+            if not self._heads and self._corner and not read_scale(self._corner[-1]):
+                self._groups.open(self._corner.pop(), self.lines[-1].cells[0], True)
             self._heads, self._earlier = self._stacked(), []
             self._corner = self._corner[-_TALLEST_HEAD:]
             self._in_body = True
         label = " ".join([clean_label(cell) for cell in stub])
         # A year beside the name of a segment: the name holds for the years below it.
-        if stub and _YEAR.fullmatch(stub[-1].text):
-            if len(stub) > 1:
-                self._name = clean_label(stub[0])
-            elif self._name and stub[0].left > 0:
-                label = f"{self._name} {label}"
+        if _YEAR.fullmatch(label[-4:]):
+            if len(label) > 4:
+                self._name = (label[:-5], stub[0].left + stub[0].indent)
+            elif self._name[0] and stub[0].left + stub[0].indent > self._name[1] + 2:
+                label = f"{self._name[0]} {label}"
         label, groups = self._groups.place(label, stub[0] if stub else None)
         offset = sum(len(cell.text) + 1 for cell in stub if not cell.carried)
         entries = []
@@ -252,8 +261,8 @@ class _Reader:
         return found
 
 
-def _are_dated(cells: list[Cell]) -> bool:
-    return any(read_when(cell.text).years or read_when(cell.text).days for cell in cells)
+def _edges(row: list[Cell]) -> list[float]:
+    return [cell.right for cell in row]
 
 
 def _are_headings(cells: list[Cell]) -> bool:
@@ -265,6 +274,22 @@ def _are_headings(cells: list[Cell]) -> bool:
         or (read_when(cell.text).says_anything and not read_when(cell.text).rest)
         for cell in cells
     )
+
+
+def carry_headings(earlier: list[Line], lines: list[Line]) -> bool:
+    """Give the rest of a table, broken by the end of a page, the headings of its beginning."""
+    rows = [line for line in lines if line.entries]
+    model = max(reversed(earlier), key=lambda line: len(line.entries))
+    if any(entry.heads for line in rows for entry in line.entries):
+        return False
+    full = [line for line in rows if len(line.entries) == len(model.entries)]
+    if len(full) <= len(rows) / 2 or len({e.heads for ln in earlier for e in ln.entries}) != len(model.entries):
+        return False
+    for line in full:
+        line.corner = model.corner
+        for entry, above in zip(line.entries, model.entries, strict=True):
+            entry.heads, entry.column = above.heads, above.column
+    return True
 
 
 def describe_columns(entries: list[Entry]) -> str:

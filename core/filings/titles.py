@@ -78,10 +78,20 @@ _STATEMENT = re.compile(
     rf"(?P<title>(?P<qualifiers>{_QUALIFIERS})"
     rf"(?:{'|'.join(f'(?P<{kind.name}>{pattern})' for pattern, kind in _STATEMENTS)})"
     r"(?:[ ,/&]+\(?(?:and|or|other|comprehensive|income|loss|earnings|deficit|retained|equity|"
-    r"noncontrolling|interests?)\b\)?)*)"
+    r"noncontrolling|redeemable|interests?)\b\)?)*)"
     r"(?:[ ,:—–-]*(?:\(|for the|as of|at |unaudited|continued|in \w+s\b|\d$).*)?\.?$",
     re.I,
 )
+
+
+_SIGNATURES = (
+    ("Cash flows", SectionKind.CASH_FLOW, ("operating activities", "investing activities", "financing activities", "depreciation|amortization")),
+    ("Balance sheet", SectionKind.BALANCE_SHEET, (r"\Acash", "total assets", "total liabilities")),
+    ("Income statement", SectionKind.INCOME_STATEMENT, (
+        r"\A(?:.*\n){0,5}.*(?:revenue|sales)", "cost|expenses", "before.* tax", r"(?m)^net \(?(?:income|earnings|loss)",
+    )),
+)  # fmt: skip
+_FEWEST_ROWS = 10
 
 
 def read_item(text: str) -> tuple[str, str, str] | None:
@@ -138,6 +148,15 @@ def read_statement(text: str) -> tuple[str, SectionKind, bool] | None:
 
 
 _STATEMENT_HINT = re.compile(r"(?i)statement|sheet|results of")
+
+
+def statement_of(labels: list[str]) -> tuple[str, SectionKind] | None:
+    """The statement that a table with these rows is, going by the rows that only it has."""
+    text = "\n".join(labels[:120]).lower() if len(labels) >= _FEWEST_ROWS else ""
+    for title, kind, marks in _SIGNATURES:
+        if all(re.search(mark, text) for mark in marks):
+            return title, kind
+    return None
 
 
 def read_unnumbered(text: str) -> tuple[str, SectionKind, bool] | None:

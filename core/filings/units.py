@@ -29,7 +29,7 @@ _PATTERNS = {
         r"(?:weighted|average)(?:(?!price|value|per |cost).){0,50}\b(?:shares|units outstanding)\b|"
         r"weighted[ -]average (?:\S+ ){0,3}(?:stock|basic|diluted)\b(?! (?:price|earn|net))|"
         r"\bshares(?: of common stock)?,? (?:outstanding|issued and outstanding)|\(in shares\)|"
-        r"\bshare count|^(?:total )?(?:basic|diluted|common|dilutive|potential)[\w ]{0,12} shares\b(?! (?:re|iss|acq|pur|held))|"
+        r"\bshare count|outstanding shares|^common (?:stock|shares) outstanding|changes in (?:\S+ ){0,2}shares|^(?:total )?(?:basic|diluted|common|dilutive|potential)[\w ]{0,12} shares\b(?! (?:re|iss|acq|pur|held))|"
         r"anti-?dilutive|dilutive (?:effect|impact|securities|potential|stock|common)|effect of dilut|"
         r"^denominator|^(?:shares|options|units|rsus|psus)$"
     ),
@@ -79,12 +79,12 @@ def measures(text: str) -> frozenset[Measure]:
 _BALANCE = re.compile(
     r"\b(?:assets|liabilities|receivables?|payable|inventor(?:y|ies)|goodwill|equity|debt|"
     r"borrowings|cash equivalents|accrued|prepaid|accumulated|backlog|land|buildings|"
-    r"equipment|raw materials|finished goods|deferred revenue|notes due|carrying|balance|"
+    r"equipment|raw materials|finished goods|deferred revenue|notes due|carrying|balance|notional|"
     r"work[ -]in[ -]pro\w+|deposits|loans|current|non-?current|outstanding|obligations?)\b"
 )
 _FLOW = re.compile(
     r"\b(?:revenues?|sales|income|loss|earnings|profit|expenses?|costs?|margin|provision|"
-    r"cash (?:provided|used|flows?|paid)|expenditures|ebitda?|depreciation and|gains?|"
+    r"cash (?:provided|used|flows?(?! hedg)|paid)|expenditures|ebitda?|depreciation and|gains?|"
     r"purchases|proceeds|payments|deliveries|charges|benefit|tax rate|statutory)\b"
 )
 _ALWAYS_A_BALANCE = re.compile(

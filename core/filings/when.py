@@ -58,7 +58,10 @@ _LOOSE = re.compile(
 )
 _CHANGE_HEADING = re.compile(r"(?:[%$] ?)?\b(?:Change|Chg|YoY)\b", re.I)
 _BETWEEN = re.compile(rf"(?:[\s,]|{_CHANGE_HEADING.pattern})*", re.I)
-_LENGTHS = ("span", "annual", "quarter", "to_date")
+_ROLES: dict[str | None, str] = {
+    **dict.fromkeys(("span", "annual", "quarter", "to_date", "nth"), "length"),
+    "instant": "instant",
+}
 
 
 class Day(NamedTuple):
@@ -95,6 +98,10 @@ class When(NamedTuple):
         return bool(self.days or self.years or self.quarters)
 
     @property
+    def has_year(self) -> bool:
+        return bool(self.years) or any(day.year for day in self.days)
+
+    @property
     def has_length(self) -> bool:
         return bool(self.lengths or self.quarters or self.to_date)
 
@@ -118,7 +125,7 @@ class When(NamedTuple):
             if self.years:
                 days = tuple(day for day in days if day.year in (0, *self.years))
             when = when._replace(days=days)
-        if not self.years and not any(day.year for day in when.days):
+        if not when.has_year:
             when = when._replace(years=outer.years or tuple({d.year for d in outer.days if d.year}))
         return when
 
@@ -180,12 +187,12 @@ def split_periods(line: str) -> list[str]:
     starts = [
         token.start()
         for token in tokens
-        if (token.lastgroup in _LENGTHS) == (tokens[0].lastgroup in _LENGTHS)
+        if _ROLES.get(token.lastgroup) == _ROLES.get(tokens[0].lastgroup)
     ]
     starts += [word.start() for word in _CHANGE_HEADING.finditer(line, starts[0])]
     cuts = [0, *sorted(starts), len(line)]
     cells = [text for start, end in pairwise(cuts) if (text := line[start:end].strip())]
-    return cells if len(starts) > 1 else []
+    return cells if len(starts) > 1 and "," not in line[: starts[0]][-2:] else []
 
 
 def _tidy(text: str) -> str:

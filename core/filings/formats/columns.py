@@ -36,6 +36,9 @@ def find_columns(rows: list[list[Cell]]) -> list[tuple[float, float]]:
 def by_position(heads: list[list[Cell]], body: list[list[Cell]], page: int) -> Grid:
     """Cells' edges are those of their ink, so a heading is narrower than the columns it spans."""
     columns = find_columns(body)[:MOST_COLUMNS]
+    counts = [count for row in body if (count := sum(map(is_value, row[1:])))]
+    if len(columns) > max(counts) and counts.count(max(counts)) > len(counts) / 2:
+        return by_order([*heads, *body], page)  # The rows are full, but do not line up.
     margin = min(row[0].left for row in [*heads, *body])
     rows: list[list[Cell]] = []
     below = [""] * len(columns)
@@ -111,15 +114,18 @@ def _divide(count: int, below: list[str], evenly: bool) -> list[_Span] | None:
 def _repeats(below: list[str]) -> list[_Span]:
     """The runs of columns that begin alike, as in 2025 2024 | 2025 2024."""
     starts = [index for index, text in enumerate(below) if text and text == below[0]]
-    return [(start, end - 1) for start, end in pairwise([*starts, len(below)])]
+    # What follows the last run, such as a column of changes, is in none.
+    last = min(len(below), 2 * starts[-1] - starts[-2]) if len(starts) > 1 else len(below)
+    return [(start, end - 1) for start, end in pairwise([*starts, last])]
 
 
 def _note(below: list[str], cells: list[Cell], spans: list[_Span]) -> list[str]:
-    """Each column's lowest heading, once this row is counted."""
+    """Each column's headings so far, once this row is counted."""
     below = list(below)
     for cell, (first, last) in zip(cells, spans, strict=True):
-        if _names(cell) and first == last < len(below):
-            below[first] = below[first] or re.sub(r"\s*\(\w\)|\*", "", cell.text)
+        if _names(cell):
+            text = re.sub(r"\s*\(\w\)|\*", "", cell.text)
+            below[first : last + 1] = [f"{text} {under[:200]}" for under in below[first : last + 1]]
     return below
 
 
@@ -149,8 +155,10 @@ def _place_headings(
     touched = [_touched(cell, columns) for cell in cells]
     groups = _repeats(below)
     spanning = [_spans(cell, span, below) for cell, span in zip(cells, touched, strict=True)]
+    if len(groups) == len(cells) > 1 and all(spanning):
+        return groups
     if len(groups) > 1 and (any(spanning) or len(cells) == len(groups)):
-        homes = [[g for g in groups if g[0] <= s[1] and s[0] <= g[1]] for s in touched]
+        homes = [[g for g in groups if g[0] <= s[1] and s[0] <= g[1]] or [s] for s in touched]
         alike = len({cell.text for cell in cells}) == 1 and not any(spanning)
         if not alike and len({home[0] for home in homes}) == len(cells):
             return [(home[0][0], home[-1][1]) for home in homes]
@@ -213,5 +221,5 @@ def _row(stub: list[Cell], cells: list[Cell], spans: list[_Span], margin: float)
         return row
     text = " ".join(cell.text for cell in stub)
     bare = " ".join(cell.bare or cell.text for cell in stub)
-    indent = stub[0].indent or (stub[0].left - margin)
+    indent = stub[0].indent or max(0, stub[0].left - margin)
     return [Cell(text, 0, 1, bare, indent, stub[0].bold), *row]

@@ -23,6 +23,8 @@ _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _WORD = re.compile(r"\S+")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|[-,]bd")
 _ITALIC = re.compile(rb"(?i)italic|oblique|-it\b")
+# The share of a line's height that is below its baseline.
+_DESCENT = 0.2
 _CELL_GAP = 0.6
 # A page with fewer characters than this is a picture, perhaps with a stamp on it.
 _SPARSE = 40
@@ -86,23 +88,18 @@ class _PageReader:
             )
         self._rect = raw.FS_RECTF()
         self._name = ctypes.create_string_buffer(128)
-        angle = raw.FPDFText_GetCharAngle(self._page, count // 2) if count else 0
-        for match in _WORD.finditer(self.text, count // 2):
-            angle = raw.FPDFText_GetCharAngle(self._page, match.start())
-            break
+        word = _WORD.search(self.text, count // 2)
+        angle = raw.FPDFText_GetCharAngle(self._page, word.start()) if word else 0
         self._turns = round(max(angle, 0) / (math.pi / 2)) % 4
 
     def _box(self, index: int) -> tuple[float, float, float, float]:
         """Left, right, the baseline's depth and the height, as the text is read."""
         rect = self._rect
         raw.FPDFText_GetLooseCharBox(self._page, index, rect)
-        if not self._turns:
-            return rect.left, rect.right, -rect.bottom, rect.top - rect.bottom
-        if self._turns == 3:
-            return rect.bottom, rect.top, rect.right, rect.right - rect.left
-        if self._turns == 1:
-            return -rect.top, -rect.bottom, -rect.left, rect.right - rect.left
-        return -rect.right, -rect.left, rect.top, rect.top - rect.bottom
+        left, right, top, foot = rect.left, rect.right, -rect.top, -rect.bottom
+        for _ in range(self._turns):
+            left, right, top, foot = top, foot, -right, -left
+        return left, right, foot - _DESCENT * (foot - top), foot - top
 
     def _font(self, index: int) -> tuple[bool, bool]:
         self._name[0] = b"\0"
@@ -138,7 +135,7 @@ class _PageReader:
             if len(match[0]) > 1:
                 right = max(right, self._box(match.end() - 1)[1])
             size = height / 1.12
-            if piece and abs(depth - piece.top) < 0.6 * max(size, piece.size) and left >= piece.left:
+            if piece and abs(depth - piece.top) < 0.3 * (size + piece.size) and left >= piece.left:
                 piece.words.append(Word(text, left, right))
                 if size > piece.size and len(piece.words) == 2:
                     piece.top, piece.size = depth, size
@@ -182,7 +179,7 @@ def _lines(pieces: list[TypeLine]) -> list[TypeLine]:
     lines: list[TypeLine] = []
     for piece in sorted(pieces, key=lambda piece: piece.top):
         line = lines[-1] if lines else None
-        if not line or piece.top - line.top >= 0.55 * max(piece.size, line.size):
+        if not line or piece.top - line.top >= 0.27 * (piece.size + line.size):
             lines.append(piece)
             continue
         if (piece.left < line.left and len(piece.words[0].text) > 1) or len(line.text) < 4:

@@ -10,10 +10,12 @@ from core.filings.formats.columns import MOST_COLUMNS, by_order, is_value
 from core.filings.formats.typeset import TypeLine, Word, gather
 from core.filings.layout import Block, Cell, Grid, Paragraph
 from core.filings.text import squash
+from core.filings.titles import is_landmark
 from core.filings.when import read_when, split_periods
 
 _PAGE_BREAK = re.compile(r"\f|^[ \t]*<PAGE>.*$", re.M | re.I)
 _SGML = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN|F\d+)>")
+_BROKEN_DATE = re.compile(r"(?<=\d),  \n(?=\d{4}\b)")
 _RULE = re.compile(r"[\s|:+=_*-]*")
 _HEADING = re.compile(r" {0,3}(#{1,6}) +(.*)")
 _LINK = re.compile(r"!?\[([^\[\]]{0,300})\]\([^()\s]{0,500}\)")
@@ -21,6 +23,7 @@ _EMPHASIS = re.compile(r"(\*\*|__)(?=\S)(.{1,300}?)\1|(?<![\w*])\*(?=[A-Za-z(])(
 _INLINE_HTML = re.compile(r"</?(?:br|b|i|u|sup|span|strong|em) ?/?>", re.I)
 _WIDE_GAP = re.compile(r"(?:\S {2,}|\.{3} ?)[$(]* *[\d—-]")
 _FIGURE = re.compile(rf"(?:{SIGN})?[(\-−]?(?:{SIGN})?(?:\d[\d,]*(?:\.\d+)?|[—–])?\)?%?\)?")
+_WORD, _PHRASE = re.compile(r"\S+"), re.compile(r"\S+(?: \S+)*")
 # A character of a fixed-width page is taken to be this wide, and a line this high, in points.
 _WIDTH, _HEIGHT = 6, 12
 # Lines longer than this were never wrapped, so each is a paragraph.
@@ -30,7 +33,8 @@ _WIDEST_PAGE = 200
 def read_lines(source: str, first_page: int = 1) -> list[Block]:
     blocks: list[Block] = []
     for page, text in enumerate(_PAGE_BREAK.split(source), first_page):
-        lines = _SGML.sub(lambda match: " " * len(match[0]), text).split("\n")
+        text = _SGML.sub(lambda match: " " * len(match[0]), text)
+        lines = _BROKEN_DATE.sub(", ", text).split("\n")
         for kind, group in groupby(zip(_kinds(lines), lines, strict=True), key=lambda pair: pair[0]):
             run = [line for _, line in group]
             if kind == "text":
@@ -38,7 +42,8 @@ def read_lines(source: str, first_page: int = 1) -> list[Block]:
             elif kind == "heading":
                 blocks += filter(None, (_paragraph(line, page) for line in run))
             else:
-                blocks += _table([_SPLITTERS[kind](line) for line in run], page)
+                for rows in _tables([_SPLITTERS[kind](line) for line in run], kind):
+                    blocks += _table(rows, page)
     return blocks
 
 
@@ -49,9 +54,12 @@ def _kinds(lines: list[str]) -> list[str]:
         if kind in ("tabs", "spaces"):
             for above in range(index - 1, max(-1, index - 8), -1):
                 line = lines[above].strip()
-                if kinds[above] != "text" or not 0 < len(line) < 130 or line[-1] == ".":
+                if kinds[above] == kind:
+                    kinds[above:index] = [kind] * (index - above)
+                if kinds[above] != "text" or len(line) > 200 or line[-1:] == "." or is_landmark(line):
                     break
-                kinds[above] = kind
+                if all(map(str.strip, lines[above:index])):
+                    kinds[above] = kind
     return kinds
 
 
@@ -61,8 +69,12 @@ def _kind(line: str) -> str:
         return "bars"
     if _HEADING.match(line):
         return "heading"
-    if "\t" in stripped and len(stripped) < 400:
+    if "\t" in line.lstrip() and len(stripped) < 400:
         return "tabs"
+    if "  " not in stripped and split_periods(stripped)[:1] and _are_periods(
+        [Cell(stripped, 0, 0)]
+    ):
+        return "spaces"
     if len(stripped) < 250 and stripped[-1:] in "0123456789)%—" and not _WIDE_GAP.search(stripped):
         cells = _split_spaces(stripped)
         figures = [text for text in cells[1:] if re.search(r"\d,\d{3}|\d\.\d|\$|%|^\(?\d{1,3}\)?$", text)]
@@ -97,6 +109,19 @@ def _is_rule(line: str) -> bool:
     return _RULE.fullmatch(line) is not None and len(line.strip()) > 2
 
 
+def _tables(rows: list[list[str]], kind: str) -> Iterator[list[list[str]]]:
+    """Without bars to close it, a table ends where the headings of another begin."""
+    start, last_figures = 0, None
+    for index, row in enumerate(rows if kind != "bars" else ()):
+        cells = [Cell(text, 0, 0) for text in map(squash, row) if text]
+        if any(map(is_value, cells[1:])):
+            last_figures = index
+        elif last_figures is not None and (len(cells) > 1 or (cells and _are_periods(cells))):
+            yield rows[start : last_figures + 1]
+            start, last_figures = last_figures + 1, None
+    yield rows[start:]
+
+
 def _table(texts: list[list[str]], page: int) -> Iterator[Block]:
     rows = []
     for row in texts:
@@ -122,7 +147,7 @@ def _is_aligned(rows: list[list[Cell]]) -> bool:
 
 
 def _are_periods(row: list[Cell]) -> bool:
-    return all((when := read_when(cell.text)).is_dated and not when.rest for cell in row)
+    return all((when := read_when(cell.text)).says_anything and not when.rest for cell in row)
 
 
 def _widened(row: list[Cell], width: int) -> list[Cell]:
@@ -160,8 +185,6 @@ def _unmarked(text: str) -> str:
 
 def _text(lines: list[str], page: int) -> list[Block]:
     long = sum(len(line) for line in lines if len(line) > _WIDEST_PAGE)
-    if long > sum(map(len, lines)) / 4:
-        return [p for line in lines if not _is_rule(line) and (p := _paragraph(line, page))]
     typeset, top = [], 0
     for line in lines:
         if _is_rule(line):
@@ -172,9 +195,9 @@ def _text(lines: list[str], page: int) -> list[Block]:
             line = _unmarked(line)
         words = [
             Word(text, match.start() * _WIDTH, match.end() * _WIDTH)
-            for match in re.finditer(r"\S+", line.expandtabs())
+            for match in (_PHRASE if len(line) > _WIDEST_PAGE else _WORD).finditer(line.expandtabs())
             if (text := squash(match[0]))
         ]
         if words:
             typeset.append(TypeLine(words, top, _HEIGHT, bold))
-    return gather(typeset, page, gap=1.5 * _WIDTH / _HEIGHT)
+    return gather(typeset, page, gap=1.5 * _WIDTH / _HEIGHT, wrapped=long <= sum(map(len, lines)) / 4)

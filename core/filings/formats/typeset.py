@@ -1,7 +1,10 @@
 """Lines of type, as in a PDF or a fixed-width file, gathered into paragraphs and tables."""
 
+import math
 import re
 from dataclasses import dataclass, field
+from itertools import islice, pairwise
+from statistics import median
 from typing import NamedTuple
 
 from core.filings.amounts import SIGN
@@ -9,7 +12,7 @@ from core.filings.formats.columns import by_position, find_columns, is_value
 from core.filings.layout import Block, Cell, Paragraph
 from core.filings.tables import is_figure, mend
 from core.filings.titles import is_landmark, read_item
-from core.filings.when import read_when
+from core.filings.when import read_when, split_periods
 
 _NUMERIC = re.compile(rf"(?:{SIGN})?[(\-−–—+]*(?:{SIGN})?[\d,.]*\d?[)%]*|n/?[am]|\*+", re.I)
 _LEADER = re.compile(r"[.…_=]+|-{4,}")
@@ -51,7 +54,7 @@ class TypeLine:
         return self.words[-1].right
 
 
-def gather(lines: list[TypeLine], page: int, gap: float) -> list[Block]:
+def gather(lines: list[TypeLine], page: int, gap: float, wrapped: bool = True) -> list[Block]:
     """`gap` is the space, in sizes of the type, that parts two cells."""
     for line in lines:
         line.cells = mend(_cells(line, gap))
@@ -59,6 +62,7 @@ def gather(lines: list[TypeLine], page: int, gap: float) -> list[Block]:
     lines = [line for line in lines if line.cells]
     blocks: list[Block] = []
     right = sorted(line.right for line in lines)[int(0.9 * len(lines))] if lines else 0
+    right = right if wrapped else math.inf
     done = index = 0
     while index < len(lines):
         if not lines[index].is_row:
@@ -94,10 +98,19 @@ def _cells(line: TypeLine, gap: float) -> list[Cell]:
     for run in runs:
         # Wide figures may stand closer to each other than words do.
         apart = len(run) > 1 and cells and all(_NUMERIC.fullmatch(word.text) for word in run)
-        for part in [[word] for word in run] if apart else [run]:
+        for part in [[word] for word in run] if apart else _by_period(run):
             text = " ".join([word.text for word in part])
             cells.append(Cell(text, part[0].left, part[-1].right, bold=line.bold))
     return cells
+
+
+def _by_period(run: list[Word]) -> list[list[Word]]:
+    """Headings may be set with no more than a space between them."""
+    if not 1 < len(run) < 25 or not (cells := split_periods(" ".join([w.text for w in run]))):
+        return [run]
+    words = iter(run)
+    parts = [list(islice(words, cell.count(" ") + 1)) for cell in cells]
+    return parts if sum(cell.count(" ") + 1 for cell in cells) == len(run) else [run]
 
 
 def _is_row(line: TypeLine) -> bool:
@@ -132,7 +145,7 @@ def _end_of_body(lines: list[TypeLine], first: int) -> int:
             is_part = len(line.cells) == 1 and when.is_dated and not when.rest and not when.days[1:]
             if not (is_values or (follows and is_part and line.left > edge - 8 * line.size)):
                 break
-        elif is_landmark(line.text) or (line.text.endswith((".", "follows:")) and len(line.text) > 50):
+        elif (is_landmark(line.text) and len(line.text) > 24) or (line.text.endswith((".", "follows:")) and len(line.text) > 50):
             break
     return end
 
@@ -167,8 +180,15 @@ def _start_of_table(lines: list[TypeLine], row: int, done: int, edge: float) -> 
 
 def _paragraphs(lines: list[TypeLine], page: int, right: float) -> list[Block]:
     groups: list[list[TypeLine]] = []
+    # In text that is double-spaced, the lines that break off in mid-sentence show it.
+    steps = [
+        (line.top - above.top) / line.size
+        for above, line in pairwise(lines)
+        if line.words[0].text[0].islower() and above.right > 0.8 * right and line.size > 0
+    ]
+    spacing = min(2.8, max(1.65, 1.15 * median(steps))) if len(steps) > 1 else 1.65
     for line in lines:
-        if groups and _continues(groups[-1], line, right):
+        if groups and _continues(groups[-1], line, right, spacing):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -184,10 +204,10 @@ def _paragraphs(lines: list[TypeLine], page: int, right: float) -> list[Block]:
     ]
 
 
-def _continues(group: list[TypeLine], line: TypeLine, right: float) -> bool:
+def _continues(group: list[TypeLine], line: TypeLine, right: float, spacing: float) -> bool:
     above = group[-1]
     step = line.top - above.top
-    if not 0 < step < 1.65 * max(line.size, above.size) or abs(line.size - above.size) > 1.2:
+    if not 0 < step < spacing * max(line.size, above.size) or abs(line.size - above.size) > 1.2:
         return False
     if len(group) > 1 and step > 1.25 * (above.top - group[-2].top):
         return False
@@ -195,7 +215,7 @@ def _continues(group: list[TypeLine], line: TypeLine, right: float) -> bool:
     if above.is_row or line.is_row or _BULLET.match(text):
         return False
     ended = above.words[-1].text[-1] in ".:”)"
-    if text[0].islower() and not ended:
+    if text[0].islower() and not ended and right < math.inf:
         return True
     if (above.bold != line.bold and (above.bold or ended)) or (ended and read_item(line.text)):
         return False
