@@ -33,8 +33,7 @@ class Actors:
             # A command can be typed in a conversation with somebody else, closed to the bot.
             ours = request.kind is not Kind.COMMAND or (await directory.room(channel)).joined
             return Actor(name=user, dm=channel) if ours else alone
-        if request.kind is not Kind.FORM:  # A form may name a channel that they have only picked.
-            directory.saw(user, channel, request.channel_private)
+        directory.saw(user, channel, request.channel_private)
         room, member = await asyncio.gather(directory.room(channel), self._is_in(request, channel))
         if room.private is None:
             # So that what is made here on a guess of "private" is put right once Slack does say.

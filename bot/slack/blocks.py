@@ -84,6 +84,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
+def unbroken(text: str) -> str:
+    """Kept on one line when a phone wraps the text around it."""
+    return text.replace(" ", "\xa0")
+
+
 def dotted(*parts: str | None) -> str:
     return "  ·  ".join(filter(None, parts))
 
@@ -139,6 +144,11 @@ def button(label: str, action: str, value: str, style: str | None = None) -> Blo
     """`action` is a name in the registry. Add `:anything` to use one twice in a row of buttons."""
     element = {"type": "button", "text": plain(label, 75), "action_id": action, "value": value}
     return element | {"style": style} if style else element
+
+
+def confirmed(element: Block, question: str, consequence: str, yes: str, no: str) -> Block:
+    dialog = {"title": plain(question, 100), "text": plain(consequence, 300), "style": "danger"}
+    return element | {"confirm": dialog | {"confirm": plain(yes, 30), "deny": plain(no, 30)}}
 
 
 def command_button(label: str, command: str, style: str | None = None) -> Block:

@@ -52,29 +52,27 @@ class Courier:
         try:
             posted = await self._send("chat.postMessage", message, address | _NO_UNFURLING)
         except SlackFailure as failure:
-            if not isinstance(failure, InDoubt):
+            if row.attempted_at is None and not isinstance(failure, InDoubt):
                 await self._store.never_arrived(row.key)
             raise
         place = Place(posted.get("channel") or where[0], posted["ts"])
         await self._store.sent(row.key, row.revision, place)
 
-    async def whisper(self, row: Unsent, whisper: Whisper) -> None:
+    async def whisper(self, whisper: Whisper) -> None:
         """By the first way that works: a response URL also reaches channels that we are not in."""
         content = whisper.arguments()
-        ways: list[Callable[[], Awaitable[object]]] = []
         if url := whisper.response_url:
             private = content | {"response_type": "ephemeral", "replace_original": False}
-            ways.append(lambda: self._api.post_to(url, "response_url", private | _NO_UNFURLING))
+            # It answers 500 to what it will never take, so it gets one try.
+            with suppress(Refused, InDoubt):
+                await self._api.post_to(url, "response_url", private | _NO_UNFURLING)
+                return
         if whisper.channel:
             where = {"channel": whisper.channel, "user": whisper.user, "thread_ts": whisper.thread}
-            ways.append(lambda: self._api.call("chat.postEphemeral", **where, **content))
-        for way in ways:
             with suppress(Refused):
-                await way()
-                break
-        else:
-            await self._send("chat.postMessage", whisper, {"channel": whisper.user} | _NO_UNFURLING)
-        await self._store.sent(row.key, row.revision)
+                await self._api.call("chat.postEphemeral", **where, **content)
+                return
+        await self._send("chat.postMessage", whisper, {"channel": whisper.user} | _NO_UNFURLING)
 
     async def upload(self, row: Unsent, upload: Upload) -> None:
         where = await self._destination(row, upload)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections import defaultdict
 from contextlib import AsyncExitStack, suppress
 from difflib import get_close_matches
@@ -23,6 +24,9 @@ log = logging.getLogger(__name__)
 # A command that is silent for longer than this looks as if it had been lost.
 SILENCE_SECONDS = 4.0
 
+_HELP = ("", "help", "--help", "?", "hi", "hello", "hey")
+_MISTYPED = 0.8
+_LEAD_IN = re.compile(r"^(?:/thesis|please)\b", re.IGNORECASE)
 _FAULT = "Thesis hit a fault of its own, which is in its log. Try again."
 _CRASHED = "Thesis stopped again and again while working on that, and has given it up."
 
@@ -81,27 +85,34 @@ async def _route(turn: Turn) -> None:
 
 async def _message(turn: Turn) -> None:
     word, rest = _split(turn.text)
-    command = registry.COMMANDS.get(word)
-    if turn.request.files and not command:
+    if turn.request.files and word not in registry.COMMANDS:
         await checks.offer(turn)
-    elif word in ("", "help") or (command and _is_meant_as(command, rest, turn.request)):
+    elif _is_a_command(word, rest, turn.request):
         await _command(turn)
     else:
         await questions.ask(turn)
 
 
-def _is_meant_as(command: registry.Command, rest: str, request: Request) -> bool:
-    """ "Show aapl" is the subcommand, and "show me what it says about tariffs" is a question."""
-    if request.files or command.words is None:
+def _is_a_command(word: str, rest: str, request: Request) -> bool:
+    """“Show aapl” is the subcommand, and “show me what it says about tariffs” is a question."""
+    command, asks = registry.COMMANDS.get(word), rest.endswith("?")
+    arguments = [one for one in rest.split() if not one.startswith(("--", "—", "<@"))]
+    if command is None:
+        brief = len(arguments) <= 1 and not (asks or word.endswith("?") or request.thread)
+        mistyped = brief and get_close_matches(word, registry.COMMANDS, 1, _MISTYPED)
+        return bool(mistyped) or (word in _HELP and not rest)
+    if request.files:
         return True
-    arguments = [word for word in rest.split() if not word.startswith(("--", "—", "<@"))]
-    return len(arguments) <= command.words and not rest.endswith("?")
+    if command.words is None:
+        return not (asks and request.thread)
+    return len(arguments) <= command.words and not asks
 
 
 async def _command(turn: Turn) -> None:
     word, turn.text = _split(turn.text)
-    if word in ("", "help", "--help"):
-        await turn.tell(*help_blocks((c.usage, c.help) for c in registry.COMMANDS.values()))
+    if word in _HELP:
+        groups = {name: [(c.usage, c.help) for c in cs] for name, cs in registry.GROUPS.items()}
+        await turn.tell(*help_blocks(groups))
         return
     if word not in registry.COMMANDS:
         near = get_close_matches(word, [*registry.COMMANDS, "help"], 1)
@@ -116,6 +127,8 @@ async def _command(turn: Turn) -> None:
 
 async def _reassure(turn: Turn) -> None:
     await asyncio.sleep(SILENCE_SECONDS)
+    if turn.answered:
+        return
     with suppress(StoreFailure):
         working = turn.tell("⏳ Working on it…", key=f"working {turn.request.key}")
         await asyncio.shield(working)
@@ -123,8 +136,13 @@ async def _reassure(turn: Turn) -> None:
 
 def _split(text: str) -> tuple[str, str]:
     """Forgives a command that was copied with its backticks, or with its slash into a message."""
-    word, *rest = text.strip("` ").removeprefix("/thesis").split(maxsplit=1) or [""]
-    return word.lower().rstrip(":,."), "".join(rest)
+    word, *rest = _LEAD_IN.sub("", text.strip("` ")).split(maxsplit=1) or [""]
+    return word.lower().rstrip(":,.!"), "".join(rest)
+
+
+def _first_filled(fields: dict[str, str]) -> str:
+    """Where to show an error that is about the whole form."""
+    return min(fields, key=lambda name: (not fields[name], name))
 
 
 async def _refuse(turn: Turn, receipt: Receipt, error: ThesisError) -> None:
@@ -133,7 +151,7 @@ async def _refuse(turn: Turn, receipt: Receipt, error: ThesisError) -> None:
         log.warning("Nobody was told: %s", error)
         return
     if request.fields:
-        name = error.name if isinstance(error, FieldError) else next(iter(request.fields))
+        name = error.name if isinstance(error, FieldError) else _first_filled(request.fields)
         errors = {name: shorten(str(error).replace("`", ""), 1000)}
         if receipt.acknowledge({"response_action": "errors", "errors": errors}):
             return

@@ -16,7 +16,7 @@ RETRIES = (0.3, 1.0, 3.0)
 
 _REDIRECTS = 5
 _LONGEST_WAIT = 60
-_SIGN_IN_PAGE = re.compile(rb"<title>[^<]*\bSlack\s*</title>", re.IGNORECASE)
+_SIGN_IN_PAGE = re.compile(rb"<title>[^<]{0,200}\b(?:Slack|Sign.?in)\b", re.IGNORECASE)
 
 
 class _Interrupted(Exception):
@@ -62,14 +62,14 @@ async def _fetch(api: SlackApi, file: SharedFile, url: URL) -> bytes:
         # Redirects are followed by hand, since aiohttp drops the token between Slack's own hosts.
         async with api.session.get(
             url,
-            headers={"Authorization": f"Bearer {api.token}"},
+            headers={"Authorization": f"Bearer {api.token}"} if api.is_slack(url) else {},
             allow_redirects=False,
             timeout=TRANSFER_TIMEOUT,
         ) as reply:
             if reply.status < 300 or "Location" not in reply.headers:
                 return await _read(reply, file)
             url = url.join(URL(reply.headers["Location"]))
-        if "redir" in url.query or not api.is_slack(url):
+        if "redir" in url.query or not (api.is_slack(url) or url.scheme == "https"):
             break
     raise _signed_out(file)
 

@@ -1,12 +1,13 @@
 """Makes Slack show what is wanted: durably, in order, and at a pace that Slack accepts."""
 
 import asyncio
+import hashlib
 import json
 import logging
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.slack.api import Busy, Refused, SlackApi
 from bot.slack.blocks import is_user, section
@@ -156,8 +157,8 @@ class Outbox:
                 lane.held_until = time.monotonic() + busy.seconds
         except Deleted:
             assert row.place
-            await self.store.sent(row.key, row.revision)
             await self.deleted(row.place)
+            await self.store.sent(row.key, row.revision)
         except Refused as refused:
             await self._refused(lane, row, message, refused)
         except OutsideFailure as failure:
@@ -173,7 +174,8 @@ class Outbox:
 
     async def _deliver(self, lane: _Lane, row: Unsent, message: Outgoing) -> None:
         if isinstance(message, Whisper):
-            await self._courier.whisper(row, message)
+            await self._courier.whisper(message)
+            await self.store.sent(row.key, row.revision)
         elif isinstance(message, Upload):
             lane.spend()
             await self._courier.upload(row, message)
@@ -217,11 +219,12 @@ def _file_lane(channel: str) -> str:
 
 def _wanted(message: Outgoing) -> Wanted:
     body = json.dumps([type(message).__name__, message.model_dump()])
+    digest = hashlib.sha256(body.encode()).hexdigest()[:32]
     if isinstance(message, Whisper):
-        lane = f"{message.user} alone"
-        return Wanted(message.key, lane, Rank.ANSWER, None, body, None, keep=False, delay=0)
-    if isinstance(message, Upload):
-        lane, rank, data, delay = _file_lane(message.channel), Rank.FILE, message.data, 0.0
-    else:
-        lane, rank, data, delay = message.channel, message.rank, None, message.delay
-    return Wanted(message.key, lane, rank, message.parent, body, data, message.keep, delay)
+        return Wanted(message.key, f"{message.user} alone", Rank.ANSWER, digest, body)
+    shared = Wanted(
+        message.key, message.channel, Rank.FILE, digest, body, message.parent, message.keep
+    )
+    if isinstance(message, Upload):  # A file cannot be edited, so nothing about it is a change.
+        return replace(shared, lane=_file_lane(message.channel), digest="", data=message.data)
+    return replace(shared, rank=message.rank, delay=message.delay)

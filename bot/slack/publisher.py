@@ -61,7 +61,8 @@ class Publisher:
 
     async def _send(self, name: str, draw: Callable[[], Iterable[Outgoing]]) -> None:
         try:
-            messages = list(draw())
+            # A hundred claims take long enough to draw that acknowledgements would wait.
+            messages = await asyncio.to_thread(lambda: list(draw()))
         except Exception:
             # One that cannot be drawn must not hold up all that come after it.
             log.exception("%s could not be drawn", name)

@@ -62,6 +62,7 @@ class Turn:
         """What follows the subcommand, the value of the button, or what the form is about."""
         self.resumed = receipt.restarts > 0
         """Whether it was under way at a crash, and so may be partly done."""
+        self.answered = False
         self._receipt = receipt
         self._replies = itertools.count()
 
@@ -72,7 +73,7 @@ class Turn:
 
     async def tell(self, *parts: str | Block, key: str | None = None) -> None:
         """Reply privately, with blocks or markup."""
-        request = self.request
+        request, self.answered = self.request, True
         blocks = [section(part) if isinstance(part, str) else part for part in parts]
         if self.actor.dm and request.direct and request.kind is not Kind.COMMAND:
             await self.post(blocks, key=key)
@@ -91,6 +92,7 @@ class Turn:
     ) -> Message:
         """Post for all to see, in `channel` or else where they asked. Returns the first message."""
         request, key = self.request, key or self._next_key()
+        self.answered = True
         spoken_here = request.kind is Kind.MESSAGE and channel is None
         channel = channel or self.actor.here or request.user
         thread = (
@@ -122,6 +124,7 @@ class Turn:
 
     async def open(self, view: Block, again: str | None) -> str | None:
         """Open a modal and return its id. If it is too late, offer the subcommand `again`."""
+        self.answered = True
         if self.request.trigger:
             with suppress(SlackFailure):
                 opened = await self.workspace.api.ask(

@@ -1,6 +1,5 @@
 """Messages by key: what each should say, and how much of that has been sent."""
 
-import hashlib
 import json
 import time
 from collections.abc import Sequence
@@ -20,16 +19,14 @@ class Wanted:
     lane: str
     """Messages in one lane go one at a time, lowest rank first."""
     rank: int
-    parent: str | None
+    digest: str
+    """It is sent again only if this changes."""
     body: str
-    data: bytes | None
-    keep: bool
+    parent: str | None = None
+    keep: bool = False
     """Whether to post it again if somebody deletes it."""
-    delay: float
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.body.encode()).hexdigest()[:32]
+    data: bytes | None = None
+    delay: float = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -176,7 +176,7 @@ async def _files_above(turn: Turn) -> list[SharedFile]:
         )
     except SlackFailure:
         return []
-    first = next(iter(thread.get("messages") or []), {})
+    first = (thread.get("messages") or [{}])[0]
     return list(filter(_may_be_a_filing, map(read_file, first.get("files") or [])))
 
 

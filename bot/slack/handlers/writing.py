@@ -90,7 +90,7 @@ def is_thesis_file(file: SharedFile) -> bool:
 async def _draft(turn: Turn, ticker: str, pitch: str) -> None:
     async def form() -> Block:
         made = await turn.desk.drafts.draft(turn.actor, ticker, pitch)
-        source = made.filing and f"Drafted from the {escape(made.filing.title)}."
+        source = f"Drafted from the {escape(made.filing.title)}." if made.filing else None
         note = [source, made.note and prose(made.note), "Make it yours: nothing is saved yet."]
         ask_where = not turn.actor.channel
         return thesis_form(made.thesis, ask_where=ask_where, note=" ".join(filter(None, note)))
@@ -108,7 +108,8 @@ def _read(fields: dict[str, str], old: Thesis | None) -> Thesis:
             if fields.get(name, "").strip():
                 prices[name] = read_price(fields[name], name)
         name = "claims"
-        typed = "\n".join(text for field, text in fields.items() if field.startswith("claims"))
+        # Slack does not promise to send the fields in their order.
+        typed = "\n".join(fields[part] for part in sorted(fields) if part.startswith("claims"))
         claims = read_claims(typed, old.claims if old else ())
         title = one_line(fields.get("title", ""))
         return new_thesis(ticker, claims, title, Levels(**prices), old.id if old else None)
@@ -121,12 +122,12 @@ async def _author(turn: Turn) -> Actor:
     channel = turn.request.fields.get("channel")
     if not channel:
         return turn.actor
-    if not (await turn.workspace.directory.room(channel)).joined:
+    directory = turn.workspace.directory
+    if not (await directory.room(channel)).joined:
         raise FieldError("channel", "Thesis is not in that channel. Type /invite @Thesis there.")
-    actor = await turn.workspace.actors.of(turn.request.but(channel=channel))
-    if actor.channel != channel:
+    if not await directory.is_member(turn.actor.name, channel, insist=True):
         raise FieldError("channel", "Choose a channel that you are in.")
-    return actor
+    return await turn.workspace.actors.of(turn.request.but(channel=channel))
 
 
 async def _announce(turn: Turn, saved: Saved) -> None:

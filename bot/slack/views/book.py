@@ -61,7 +61,8 @@ def run_list(runs: Sequence[tuple[RunBrief, str | None]], total: int) -> list[Bl
         )
         for brief, address in runs
     )
-    return [*blocks, context(f"{len(runs)} of {count(total, 'run')}.")]
+    more = total - len(runs)
+    return [*blocks, context(f"…and {count(more, 'more run')}.")] if more else blocks
 
 
 def first_steps() -> Block:

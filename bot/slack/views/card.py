@@ -18,9 +18,10 @@ from bot.slack.blocks import (
     select,
 )
 from bot.slack.messages import Content
-from bot.slack.views.citations import passages, source
+from bot.slack.views.citations import changes_a_figure, passages, source
 from bot.slack.views.states import MARK, move
-from core.figures.figure import Check
+from core.figures.figure import Check, Figure
+from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.runs.delta import Decision, Delta
 from core.runs.run import Run, RunState
@@ -30,6 +31,7 @@ from core.verdicts.verdict import Judge, Reason, Verdict
 CORRECT = "Wrong metric or period"
 QUOTE = 900
 MOST_QUOTES = 4
+_NEAR_THE_TOP = 5
 
 _SETTABLE = [status for status in Status if status is not Status.UNKNOWN]
 _WHY_UNKNOWN = {
@@ -60,7 +62,7 @@ def card(run: Run, delta: Delta) -> Content:
     blocks = [section(title, standing, *_falsifiers(delta))]
     if reasoning := [*arithmetic(verdict), *_explanation(delta)]:
         blocks.append(section(*reasoning))
-    blocks += passages(delta.passages[:MOST_QUOTES], filings_of(run), QUOTE)
+    blocks += passages(_quotes(delta), filings_of(run), QUOTE)
     if cautions := _cautions(delta):
         blocks.append(section(*cautions))
     if how := dotted(_read_as(verdict), verdict.by and _JUDGE[verdict.by]):
@@ -95,12 +97,18 @@ def arithmetic(verdict: Verdict) -> list[str]:
         by_figure.setdefault(f"{check.figure.period} {check.figure.working}", []).append(check)
     lines = []
     for place, checks in enumerate(by_figure.values()):
-        figure = checks[0].figure
-        working, equals, _ = figure.working.rpartition(" = ")
-        result = bold(figure.shown)
-        lines.append(f"{escape(figure.period)}: {escape(working + equals, 400)}{result}")
+        lines.append(worked(checks[0].figure))
         lines.append(dotted(*(_threshold(check, named=place > 0) for check in checks)))
     return lines
+
+
+def worked(figure: Figure) -> str:
+    """Its period and arithmetic, with the result in bold."""
+    before, shown, after = figure.working.rpartition(figure.shown or " ")
+    if not shown:
+        before, after = f"{figure.working} = ", ""
+    result = f"{escape(before, 400)}{bold(figure.shown, 100)}{escape(after, 200)}"
+    return f"{escape(figure.period, 100)}: {result}"
 
 
 def outcome(run: Run, delta: Delta) -> str:
@@ -135,6 +143,13 @@ def filings_of(run: Run) -> list[Filing]:
 
 def _is_open(run: Run, delta: Delta) -> bool:
     return run.open and delta.pending
+
+
+def _quotes(delta: Delta) -> list[Citation]:
+    """What it cites. A number that the company has quietly changed, such as guidance, is added."""
+    quotes = list(delta.passages[:MOST_QUOTES])
+    news = next(filter(changes_a_figure, (*quotes, *delta.verdict.pack[:_NEAR_THE_TOP])), None)
+    return [*quotes, news] if news else quotes
 
 
 def _finding(delta: Delta) -> str:

@@ -1,7 +1,8 @@
 """A quoted passage: its words, what changed in them, and where it stands."""
 
+import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from urllib.parse import quote
 
 from bot.slack.blocks import Block, bold, context, dotted, escape, link, quoted, section
@@ -10,21 +11,34 @@ from core.filings.citation import Citation
 from core.filings.filing import Filing
 
 _ANCHOR_WORDS = 8
+_AROUND = 12
 _HEADINGS = 300
+# An amount or a percentage. A year moves on in every filing.
+_FIGURE = re.compile(r"[$€£¥]\s?\d|\d%|\d[.,]\d")
 
 
 def passages(
     citations: Iterable[Citation], filings: Sequence[Filing], limit: int, *, dated: bool = False
 ) -> list[Block]:
     """Each quote, up to `limit` characters, over its source. Rows of one table go together."""
+    groups = [list(rows) for _, rows in groupby(_distinct(citations), _table)]
+    places = [dotted(source(rows[0], filings, dated=dated), _novelty(rows)) for rows in groups]
     blocks = []
-    for _, group in groupby(citations, _table):
-        rows = list(group)
-        lines = [quoted(_words(row, limit)) for row in rows]
+    for rows, place, following in zip_longest(groups, places, places[1:]):
         headings = escape(" ".join(rows[0].context.split()), _HEADINGS)
-        where = dotted(source(rows[0], filings, dated=dated), _novelty(rows))
-        blocks += [section(*lines), context(headings, where)]
+        under = [headings, None if headings and place == following else place]
+        blocks += [section(*(quoted(_words(row, limit)) for row in rows)), context(*under)]
     return blocks
+
+
+def within(inner: Citation, outer: Citation) -> bool:
+    return inner.filing == outer.filing and outer.start <= inner.start and inner.end <= outer.end
+
+
+def changes_a_figure(citation: Citation) -> bool:
+    """Whether it is prose that says what the baseline said, with another number."""
+    changes = changed_words(citation.was or "", citation.quote) if _reworded(citation) else []
+    return any(change == "removed" and _FIGURE.search(words) for change, words in changes)
 
 
 def source(citation: Citation, filings: Sequence[Filing], *, dated: bool = False) -> str:
@@ -36,7 +50,11 @@ def source(citation: Citation, filings: Sequence[Filing], *, dated: bool = False
     form = citation.form or (filing.name if filing else None)
     if filing and (dated or filing is not filings[0]):
         form = filing.title
-    parts = (form, citation.section, citation.page and f"p. {citation.page}")
+    parts = (
+        form,
+        *map(_unshouted, citation.section.split(" · ")),
+        citation.page and f"p. {citation.page}",
+    )
     return link(_address(filing, citation), " · ".join(part for part in parts if part) or "Filing")
 
 
@@ -45,16 +63,37 @@ def _table(citation: Citation) -> object:
     return shared if citation.context else citation
 
 
+def _distinct(citations: Iterable[Citation]) -> list[Citation]:
+    kept: list[Citation] = []
+    for citation in citations:
+        if not any(within(citation, other) for other in kept):
+            kept = [*(other for other in kept if not within(other, citation)), citation]
+    return kept
+
+
+def _unshouted(title: str) -> str:
+    return title.capitalize() if title.isupper() and len(title.split()) > 2 else title
+
+
 def _words(citation: Citation, limit: int) -> str:
-    if not _reworded(citation) or len(citation.quote) > limit:
+    if not _reworded(citation):
         return escape(citation.quote, limit)
     marked = []
     for change, words in changed_words(citation.was or "", citation.quote):
         if change == "removed":
             marked.append(f"~{escape(words, 120).replace('~', '∼')}~")
-        else:
-            marked.append(bold(words) if change == "added" else escape(words))
+        elif change == "added":
+            marked.append(bold(words, limit))
+        else:  # In a long passage, what stayed the same makes room for what did not.
+            marked.append(escape(_gist(words) if len(citation.quote) > limit else words))
     return " ".join(marked)
+
+
+def _gist(text: str) -> str:
+    words = text.split()
+    return (
+        text if len(words) <= 3 * _AROUND else " ".join([*words[:_AROUND], "…", *words[-_AROUND:]])
+    )
 
 
 def _reworded(citation: Citation) -> bool:
@@ -73,7 +112,9 @@ def _novelty(citations: Sequence[Citation]) -> str | None:
         return None
     if _reworded(first):
         return "✏️ reworded"
-    return "🆕 new" if any(citation.new for citation in citations) else "carried over"
+    if not any(citation.new for citation in citations):
+        return "carried over"
+    return "new" if _is_row(first) else "🆕 new"
 
 
 def _address(filing: Filing | None, citation: Citation) -> str | None:

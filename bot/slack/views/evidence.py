@@ -8,13 +8,13 @@ from bot.slack.blocks import (
     context,
     escape,
     section,
+    sections,
     size,
 )
 from bot.slack.messages import Content
 from bot.slack.views.card import filings_of
-from bot.slack.views.citations import passages
+from bot.slack.views.citations import passages, within
 from core.figures.figure import Check
-from core.filings.citation import Citation
 from core.runs.delta import Delta
 from core.runs.run import Run
 
@@ -32,8 +32,10 @@ def evidence(run: Run, delta: Delta) -> Content:
         untested = " (not tested)" if falsifier.text in verdict.untested else ""
         lines.append(f"Wrong if: {escape(falsifier.text, 300)}{untested}")
         lines += [_tested(checks[number])] if number in checks else []
-    blocks = [section(title, *lines), *passages(verdict.citations, filings, _QUOTE)]
-    rest = [one for one in verdict.pack if not any(_within(one, c) for c in verdict.citations)]
+    workings = [escape(f"{c.figure.period}: {c.figure.working}", 400) for c in verdict.checks]
+    blocks = [section(title, *lines), *sections(dict.fromkeys(workings))]
+    blocks += passages(verdict.citations, filings, _QUOTE)
+    rest = [one for one in verdict.pack if not any(within(one, c) for c in verdict.citations)]
     heading: list[Block] = [section("*More that bears on it*")] if verdict.citations else []
     for citation in rest:
         more = [*heading, *passages([citation], filings, _QUOTE)]
@@ -44,10 +46,5 @@ def evidence(run: Run, delta: Delta) -> Content:
 
 
 def _tested(check: Check) -> str:
-    found = f"{escape(check.figure.period)}: {escape(check.figure.working, 400)}"
-    words = ("holds", "missed") if check.falsifier is None else ("met", "not met")
-    return f"      Read as: {escape(check.read_as, 300)}. {found}, {words[not check.holds]}"
-
-
-def _within(inner: Citation, outer: Citation) -> bool:
-    return inner.filing == outer.filing and outer.start <= inner.start and inner.end <= outer.end
+    words = ("holds", "missed") if check.falsifier is None else ("*met*", "not met")
+    return f"↳ Read as: {escape(check.read_as, 300)}: {words[not check.holds]}"

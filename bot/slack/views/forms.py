@@ -65,7 +65,9 @@ def thesis_form(
     claims = text_input(first, "Services grows at double digits, wrong if below 8%", multiline=True)
     blocks.append(field("claims", "Claims", claims, hint=_HOW + resets))
     blocks += [
-        field(f"claims {n}", f"Claims, part {n}", text_input(text, multiline=True), optional=True)
+        field(
+            f"claims {n:02}", f"Claims, part {n}", text_input(text, multiline=True), optional=True
+        )
         for n, text in enumerate(more, 2)
     ]
     if ask_where:
@@ -144,7 +146,7 @@ def reviewers_form(holding: Holding) -> Block:
     blocks = [
         section(title(holding.thesis)),
         field("people", "Reviewers", people, hint=hint, optional=True),
-        field("independent", "Second pair of eyes", independent, optional=True),
+        field("independent", "Independent review", independent, optional=True),
     ]
     return modal("Reviewers", blocks, "reviewers") | {"private_metadata": holding.id}
 

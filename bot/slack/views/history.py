@@ -9,6 +9,7 @@ from bot.slack.blocks import (
     command_button,
     context,
     day,
+    divider,
     dotted,
     escape,
     link,
@@ -16,8 +17,8 @@ from bot.slack.blocks import (
     quoted,
     section,
     sections,
+    unbroken,
 )
-from bot.slack.views.citations import source
 from bot.slack.views.states import MARK, move
 from bot.slack.views.thesis import title
 from core.desk.history import Replay
@@ -36,7 +37,7 @@ def history_blocks(holding: Holding, revisions: Sequence[Revision]) -> list[Bloc
         by = f"{verb} by {person(version.author)}, {day(version.created_at)}"
         heading = dotted(f"*Version {version.number}*", by)
         changes = [_change(change) for change in revision.changes] or ["Its title or levels."]
-        blocks += sections([heading, *changes])
+        blocks += [divider(), *sections([heading, *changes])]
     if earlier := len(revisions[:-_VERSIONS]):
         show = f"`/thesis show {escape(holding.id)} {earlier}`"
         blocks.append(context(f"For earlier versions, use {show}, or `/thesis export`."))
@@ -61,7 +62,7 @@ def replay_blocks(holding: Holding, replays: Sequence[Replay]) -> list[Block]:
         if not found:
             continue
         series = "   ".join(
-            f"{MARK[verdict.status]}\xa0{escape(f'{figure.period}: {figure.shown}')}"
+            unbroken(escape(f"{MARK[verdict.status]} {figure.period}: {figure.shown}"))
             for _, verdict in found
             if (figure := verdict.figure)
         )
@@ -82,7 +83,7 @@ def _change(change: Change) -> str:
     shown = f"{figure.period}: {figure.working}" if figure else cited.quote if cited else ""
     evidence = dotted(
         escape(" ".join(shown.split()), 240),
-        source(cited, [standing.filing], dated=True) if cited else None,
+        link(standing.filing.url, standing.filing.title),
         f"approved by {person(standing.decided_by)}",
     )
     return f"{line}\n{quoted(evidence)}"

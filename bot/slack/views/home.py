@@ -20,6 +20,7 @@ from bot.slack.blocks import (
     section,
     sections,
     select,
+    unbroken,
 )
 from bot.slack.views.book import first_steps, page_of
 from bot.slack.views.states import MARK, tally
@@ -77,8 +78,8 @@ def _waiting(positions: Sequence[Position], links: Mapping[str, str | None]) -> 
     lines = [
         dotted(
             bold(brief.ticker),
-            link(links.get(brief.id), brief.filing.title if brief.filing else brief.kind),
-            f"{brief.pending} to decide",
+            escape(brief.filing.title, 80) if brief.filing else brief.kind,
+            link(links.get(brief.id), f"{brief.pending} to decide"),
         )
         for brief in briefs[:MOST_WAITING]
     ]
@@ -94,8 +95,8 @@ def _position(position: Position) -> list[Block]:
     troubled.sort(key=lambda claim: head.status(claim.id).rank)
     lines = [f"{MARK[head.status(c.id)]} {escape(c.text, 140)}" for c in troubled[:_CLAIMS]]
     lines += [
-        f"Near a falsifier, *{escape(check.room or '')}* away: {escape(claim.text, 140)} "
-        f"({escape(check.figure.shown)}; wrong if {escape(check.bound)})"
+        f"{bold(check.room or '')} from its falsifier: {escape(claim.text, 140)} "
+        + unbroken(escape(f"({check.figure.period}: {check.figure.shown})", 80))
         for claim, check in position.nearest[:_CLAIMS]
     ]
     facts = dotted(

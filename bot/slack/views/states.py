@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from bot.slack.blocks import unbroken
 from core.theses.thesis import Status
 
 MARK = {
@@ -16,7 +17,7 @@ MARK = {
 def tally(states: Iterable[Status]) -> str:
     """Such as "🔴 1 possibly invalidated   🟢 3 supported", worst first."""
     counts = Counter(states)
-    return "   ".join(f"{MARK[s]}\xa0{counts[s]} {s.label}" for s in Status if counts[s])
+    return "   ".join(unbroken(f"{MARK[s]} {counts[s]} {s.label}") for s in Status if counts[s])
 
 
 def move(before: Status, after: Status) -> str:

@@ -5,6 +5,7 @@ from bot.slack.blocks import (
     actions,
     bold,
     button,
+    confirmed,
     context,
     count,
     dotted,
@@ -82,9 +83,10 @@ def controls(run: Run) -> list[Block]:
     if not run.pending:
         return []
     skipped = sum(delta.unknown for delta in run.pending)
-    row = actions(
-        button("Approve the rest", "approve_rest", run.id), button("Cancel", "cancel", run.id)
-    )
+    cancel = button("Cancel check", "cancel", run.id)
+    loss = "The decisions made so far will not be saved."
+    cancel = confirmed(cancel, "Cancel this check?", loss, "Cancel it", "Keep it")
+    row = actions(button("Approve the rest", "approve_rest", run.id), cancel)
     note = f"Approve the rest skips the {count(skipped, 'claim')} with no verdict."
     return [row, context(note)] if skipped else [row]
 

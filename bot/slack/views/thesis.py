@@ -63,10 +63,13 @@ def saved_blocks(
     blocks = [section(title(holding.thesis), saved)]
     for reading in readings:
         claim = reading.claim
-        lines = [f"{MARK[head.status(claim.id)]} {bold(claim.text, 500)}", _as(reading.read_as)]
-        for falsifier, read_as in zip(claim.falsifiers, reading.falsifiers, strict=True):
-            lines += [f"Wrong if: {escape(falsifier.text, 300)}", _as(read_as)]
-        blocks.append(section(*lines))
+        texts = [f"{MARK[head.status(claim.id)]} {bold(claim.text, 500)}"]
+        texts += [f"Wrong if: {escape(falsifier.text, 300)}" for falsifier in claim.falsifiers]
+        read = (reading.read_as, *reading.falsifiers)
+        if any(read):
+            blocks.append(section(*(f"{t}\n{_as(r)}" for t, r in zip(texts, read, strict=True))))
+        else:
+            blocks.append(section(*texts, _as(None)))
     return [*blocks, *sections(f"⚠️ {prose(one)}" for one in warnings), _next_steps(holding)]
 
 
@@ -99,7 +102,7 @@ def basis(standing: Standing) -> str:
     """The figure, the filing and the person behind a claim's state."""
     figure = standing.checks[0].figure if standing.checks else None
     return dotted(
-        figure and escape(f"{figure.shown} in {figure.period}"),
+        escape(f"{figure.shown} in {figure.period}") if figure else None,
         link(standing.filing.url, standing.filing.title),
         f"approved by {person(standing.decided_by)}, {day(standing.decided_at)}",
     )
@@ -117,7 +120,7 @@ def _state(version: Version, claim: Claim) -> str:
 
 
 def _as(read_as: str | None) -> str:
-    return f"      ↳ Read as: {escape(read_as, 300)}" if read_as else f"      ↳ _{_BY_READING}_"
+    return f"↳ Read as: {escape(read_as, 300)}" if read_as else f"↳ _{_BY_READING}_"
 
 
 def _next_steps(holding: Holding) -> Block:

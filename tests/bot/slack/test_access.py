@@ -44,7 +44,7 @@ async def test_named_reviewers_alone_decide_and_edit(slack, cards, ana, ben, cha
 async def test_the_author_can_be_kept_from_deciding(slack, cards, ana, channel):
     await ana.command("reviewers", channel)
     await ana.click(await ana.told("members of <#CDESK>"), "Change")
-    await ana.submit(await ana.form(), {"Second pair of eyes": ["author"]})
+    await ana.submit(await ana.form(), {"Independent review": ["author"]})
     await ana.click(cards["summary"], "Approve the rest")
     await ana.told("You wrote qlfx")
 

@@ -68,7 +68,7 @@ async def test_asking_twice_points_to_the_open_run(slack, cards, ben, channel):
     await ben.upload("again.html", FILING, channel, "@Thesis check")
     await ben.told("already open", cards["summary"].ts.replace(".", ""))
     await ben.command("runs", channel)
-    await ben.told("awaiting review", "4 open", "1 of 1 run")
+    await ben.told("awaiting review", "4 open")
     assert len(slack.posted(channel)) == len(cards)
 
 

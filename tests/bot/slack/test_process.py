@@ -36,12 +36,14 @@ async def test_apples_quarter_is_reviewed_across_a_kill(slack, server, channel, 
     cash = await card("FCF keeps growing", "14.9%", "*possibly invalidated*", "Falsifier met")
     tariffs = await card("Tariffs do not dent", "tariffs", button="Skip")
     epic = await card("Apple keeps the right", button="Skip")
-    google = await card("Google keeps paying", button="Skip")
+    await slack.message(channel, "Google keeps paying")  # The filing never mentions it.
+    summary = slack.posted(channel)[0]
     assert slack.posted(channel)[1] is cash
     await slack.reply(cash, "Evidence for", "operating activities")
 
     await ana.click(growth, "Approve")
-    await slack.message(channel, "7 claims still open", "Nothing is saved yet")
+    await slack.message(channel, "Services keeps compounding", "Approved by <@UANA>")
+    assert "Nothing is saved yet" in summary.text
     await server.kill()
     await server.start()
     assert (await server.thesis("show", "aapl"))["version"] == 1
@@ -51,7 +53,7 @@ async def test_apples_quarter_is_reviewed_across_a_kill(slack, server, channel, 
     await ben.click(china, "Reject")
     await ana.click(epic, "Set state", "Possibly invalidated")
     await ana.click(tariffs, "Skip")
-    await ana.click(google, "Skip")
+    await ana.click(summary, "Approve the rest")
     await slack.message(channel, "Saved as version 2")
     await slack.wait_for(lambda: not any(message.buttons for message in slack.posted(channel)))
 
@@ -67,7 +69,6 @@ async def test_apples_quarter_is_reviewed_across_a_kill(slack, server, channel, 
         "epic": "possibly_invalidated",
         "google-deal": "unknown",
     }
-    assert len(slack.posted(channel)) == 9
 
 
 async def test_nothing_acknowledged_is_lost_or_doubled_by_a_kill(slack, server, channel, ana):

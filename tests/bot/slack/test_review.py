@@ -23,7 +23,7 @@ async def test_a_check_posts_a_summary_then_cited_cards_worst_first(slack, cards
     assert "4 claims still open. *Nothing is saved yet*" in cards["summary"].text
     assert "The board starts paying a dividend.  ·  _not disclosed_" in cards["summary"].text
     services = cards["Services"]
-    for part in ("unknown → *supported*", "342", "*14.0%*", "≥ 10%", "< 8%", "Read as:", "10-Q"):
+    for part in ("unknown → *supported*", "342", "*+14.0%*", "≥ 10%", "< 8%", "Read as:", "10-Q"):
         assert part in services.text
     assert services.buttons == ["Approve", "Reject", "Set state", "Wrong metric or period"]
     assert "Falsifier met: “Free cash flow is down more than 10% y/y”" in cards["Free cash"].text
@@ -199,3 +199,10 @@ async def test_what_is_new_since_the_baseline_is_marked(bot, qlfx, check, ana, s
     second = await check(report(discussion=[guidance.format("October")], risks=[risk]))
     assert "~December~ *October*" in second["The largest"].text
     assert "Risk factor added: *Our largest distributor may" in second["summary"].text
+
+
+async def test_guidance_that_was_quietly_changed_is_on_a_measured_card(bot, qlfx, check):
+    guidance = "We expect capital expenditures, which reduce free cash flow, of ${} million."
+    await check(report(quarter=1, discussion=[guidance.format(130)]))
+    second = await check(report(discussion=[guidance.format(190)]))
+    assert "~$130~ *$190*" in second["Free cash"].text

@@ -151,7 +151,7 @@ async def test_home_shows_what_waits_and_what_is_near(slack, cards, add_thesis, 
     await settled()
     home = await ana.home()
     assert home.text.index("QLFX") < home.text.index("CALM")
-    for part in ("🔴 Free cash flow", "Near a falsifier", "Last filing: "):
+    for part in ("🔴 Free cash flow", "*6.0 points* from its falsifier", "Last filing: "):
         assert part in home.text
     assert "Waiting for you" not in home.text
     await ana.click(home, "Edit", nth=1)
@@ -169,3 +169,16 @@ async def test_home_pages_through_500_theses_in_few_calls(slack, desk, bot, add_
     await ana.click(home, "Page 1 of 25", "Page 25")
     await slack.wait_for(lambda: "T499" in slack.homes[ana.id].text)
     await asyncio.gather(ana.command("list 20", rooms[0]), ana.told("Page 10 of 10"))
+
+
+async def test_what_is_said_in_a_dm_is_told_apart_from_a_question(bot, qlfx, ana):
+    for said, answer in [
+        ("Hello!", "*Check filings*"),
+        ("please show qlfx", "Version 1 of 1"),
+        ("`/thesis list`", "5 unknown"),
+        ("chekc qlfx", "Did you mean `/thesis check`?"),
+        ("help me understand the margin", "No filing of QLFX is held"),
+        ("history of margins?", "No filing of QLFX is held"),
+    ]:
+        await ana.say(said, ana.dm)
+        await ana.told(answer)

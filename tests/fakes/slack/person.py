@@ -169,7 +169,7 @@ class Person:
     def _view(self, view):
         values = {
             block["block_id"]: {block["element"]["action_id"]: self._state(view, block)}
-            for block in view.inputs.values()
+            for block in reversed(view.inputs.values())  # Slack promises no order.
         }
         blank = {"private_metadata": "", "callback_id": ""}
         return {**blank, **view.content, "id": view.id, "hash": "1", "state": {"values": values}}

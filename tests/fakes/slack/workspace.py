@@ -25,16 +25,18 @@ class Surface:
 
     @property
     def text(self):
-        """What a reader sees, without the choices inside closed menus."""
+        """What a reader sees, without what is inside closed menus and dialogs."""
         parts = list(walk(self.blocks))
+        dialogs = [part["confirm"] for part in parts if "action_id" in part and "confirm" in part]
         hidden = {
             id(option["text"])
             for part in parts
             if part.get("type") in ("static_select", "overflow")
             for option in part["options"]
-        }
+        } | {id(part) for part in walk(dialogs)}
         shown = [p["text"] for p in parts if isinstance(p.get("text"), str) and id(p) not in hidden]
-        return html.unescape("\n".join(shown) or self.content.get("text") or "")
+        text = "\n".join(shown) or self.content.get("text") or ""
+        return html.unescape(text).replace("\xa0", " ")
 
     @property
     def controls(self):
