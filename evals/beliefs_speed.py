@@ -63,6 +63,7 @@ def main() -> None:
         likeness = reasoner.matcher.likeness(question[:20], vector, vectors)
         return reasoner.pathway(question, likeness, reasoner.resolve(likeness), hard=hard)
 
+    ask(np.arange(6), False)  # The first question also loads the token encoding.
     for hard in (False, True):
         runs = [
             timed(partial(ask, near, hard)) for near in random.integers(NODES, size=(QUESTIONS, 6))

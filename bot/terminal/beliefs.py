@@ -1,6 +1,7 @@
 """Commands that write the team's beliefs, and ask them why."""
 
 import secrets
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -232,7 +233,7 @@ def _print_pathway(found: "Pathway") -> None:
         return
     say(found.question, bold=True)
     say(f"{found.gist} (not a probability)", dim=True)
-    for depth, step in found.outline():
+    for depth, step in found.without_repeats().outline():
         node, margin = step.node, 3 * min(depth, 5)
         state = f" · {node.status.label}" if node.status else ""
         lead = "↳ " if depth else "\n● "
@@ -256,5 +257,6 @@ def _print_pathway(found: "Pathway") -> None:
 
 
 def _print_readings(readings: "Sequence[Reading]", margin: int) -> None:
-    for one in readings:
-        say(f"{one}  ({one.source})", margin, fg="cyan")
+    for source, group in groupby(readings, lambda one: one.source):
+        say("\n".join(map(str, group)), margin, fg="cyan")
+        say(source, margin, dim=True)

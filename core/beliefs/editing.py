@@ -93,6 +93,11 @@ def merge(
             name = one.id if one.id and free != wanted else None
             saved = one.but(id=free, name=name, audience=audience)
             taken.add(free.lower())
+        if audience and old and old.audience is None and saved != old:
+            raise BadInput(
+                f"{old.id} is the whole workspace's, so a change made here would show elsewhere. "
+                "Change it in a public channel, or give yours another id."
+            )
         names.add(one.id or saved.id, saved.id)
         named[saved.id] = by_text[saved.text.lower()] = saved
 

@@ -11,9 +11,9 @@ import yaml
 from core.beliefs.graph import Beliefs, Link, Principle, link_type
 from core.errors import BadInput
 from core.theses.ids import clean_id
-from core.theses.plain import Plain, fields, items, load, one_line, text_of
+from core.theses.plain import MAX_BYTES, Plain, fields, items, load, one_line, text_of
+from core.theses.validation import MAX_TEXT
 
-MAX_TEXT = 1000
 _MAX_DOMAINS = 8
 _MAX_NAME = 60
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -21,6 +21,10 @@ _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 def read_beliefs(data: bytes, name: str = "The beliefs file") -> Beliefs:
     try:
+        if len(data) > MAX_BYTES:
+            raise BadInput(
+                "It is over 2 MB. Split it, and add the parts with the principles first."
+            )
         top = fields(load(data), "the file", [], ["principles", "links"])
         principles = tuple(
             _principle(one, f"principle {number}")
@@ -39,6 +43,15 @@ def read_beliefs(data: bytes, name: str = "The beliefs file") -> Beliefs:
     except BadInput as error:
         cause = str(error).replace("docs/theses.md", "docs/beliefs.md")
         raise BadInput(f"{name}: {cause}") from None
+
+
+def is_beliefs_file(data: bytes) -> bool:
+    """As against a thesis file."""
+    try:
+        top = load(data)
+    except BadInput:
+        return False
+    return isinstance(top, dict) and "claims" not in top and bool({"principles", "links"} & {*top})
 
 
 def starter_set() -> Beliefs:

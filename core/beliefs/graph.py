@@ -7,6 +7,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from pydantic import Field
+
 from core.errors import BadInput
 from core.record import Record
 from core.theses.access import Actor
@@ -102,6 +104,8 @@ class Node(Record):
     """A claim's reviewed state."""
     falsifier: str | None = None
     """The one that was met."""
+    detail: str = Field(default="", exclude=True)
+    """A claim's rationale and falsifiers, which often say plainly what it is about."""
 
     @property
     def refuted(self) -> bool:
@@ -162,6 +166,7 @@ def claims_of(holding: Holding) -> list[Node]:
         Node(
             id=f"{holding.id}/{claim.id}",
             text=claim.text,
+            detail=" ".join([claim.rationale or "", *(one.text for one in claim.falsifiers)]),
             thesis=holding.id,
             ticker=holding.ticker,
             status=holding.head.status(claim.id),

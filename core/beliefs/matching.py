@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -60,8 +61,9 @@ class Matcher:
         """What to embed: the nodes, then the domains."""
         self.texts += [GLOSSES.get(domain, domain) for domain in graph.domains]
         self._holders: dict[str, list[int]] = {}
-        for place, text in enumerate(self.texts):
-            for term in set(terms(text)):
+        details = [node.detail for node in graph.nodes]
+        for place, (text, detail) in enumerate(zip_longest(self.texts, details, fillvalue="")):
+            for term in set(terms(f"{text} {detail}")):
                 self._holders.setdefault(term, []).append(place)
         squares = np.zeros(len(self.texts))
         for term, places in self._holders.items():

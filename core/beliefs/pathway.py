@@ -96,7 +96,7 @@ class Pathway(Record):
     cancelled: tuple[Cancelled, ...] = ()
     tensions: tuple[Link, ...] = ()
     """Contradictions of which both sides survived."""
-    coherence: float = 0
+    coherence: float = 0.0
     """The share of the activation that opposition left standing. An index, not a probability."""
     settled: bool = True
     cycles: int = 0
@@ -116,6 +116,18 @@ class Pathway(Record):
     def context(self) -> list[str]:
         """For a model's `beliefs`: views, with no figure and no verdict to pass for evidence."""
         return [step.node.line for step in self.steps]
+
+    def without_repeats(self) -> "Pathway":
+        """For showing: each figure only where a reader first comes to it."""
+        first: dict[str, str] = {}
+        for _, step in self.outline():
+            first = {str(one): step.node.id for one in step.readings} | first
+        return self.but(
+            steps=tuple(
+                step.but(readings=tuple(r for r in step.readings if first[str(r)] == step.node.id))
+                for step in self.steps
+            )
+        )
 
     def outline(self, parent: str | None = None, depth: int = 0) -> Iterator[tuple[int, Step]]:
         """Each step under the one that lit it, with its depth."""

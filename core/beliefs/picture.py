@@ -19,7 +19,7 @@ def picture(pathway: Pathway) -> bytes:
             step.parent,
             list(map(str, step.readings)),
         )
-        for depth, step in pathway.outline()
+        for depth, step in pathway.without_repeats().outline()
     ]
     boxes += [
         Box(

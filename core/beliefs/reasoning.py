@@ -40,25 +40,37 @@ class Reasoner:
         self._network = Network(graph)
         self._members: dict[str, list[int]] = {domain: [] for domain in graph.domains}
         self._claims: dict[str, list[int]] = {}
+        """By ticker."""
+        self._named: dict[str, list[int]] = {}
+        """By the id of a node or a thesis, in lower case."""
         self._tickers: dict[str, str] = {}
         for place, node in enumerate(graph.nodes):
             for domain in node.domains:
                 self._members[domain].append(place)
+            self._named.setdefault(node.id.lower(), []).append(place)
             if node.ticker and node.thesis:
                 self._claims.setdefault(ticker_key(node.ticker), []).append(place)
+                self._named.setdefault(node.thesis, []).append(place)
                 self._tickers[ticker_key(node.ticker)] = node.ticker
                 self._tickers.setdefault(ticker_key(node.thesis), node.ticker)
-        self._ids = {node.id.lower(): place for place, node in enumerate(graph.nodes)}
+        is_claim = np.array([node.thesis is not None for node in graph.nodes], bool)
+        self._kinds = (np.flatnonzero(is_claim), np.flatnonzero(~is_claim))
 
     def ticker_in(self, question: str) -> str | None:
         """The first company on the book that the question names, by ticker or thesis id."""
         words = re.findall(r"\$?\w(?:[\w.\-]*\w)?", question)
-        # ALL, ON and COST are tickers, so one counts in lower case only when it is the question.
-        named = [w for w in words if len(words) == 1 or w.isupper() or w[0] == "$" or len(w) > 3]
-        written = sorted(named, key=str.islower)
-        return next(
-            (self._tickers[k] for k in map(ticker_key, written) if k in self._tickers), None
-        )
+        for word in sorted(words, key=lambda word: not word.isupper()):
+            ticker = self._tickers.get(ticker_key(word))
+            if ticker and (len(words) == 1 or not self._may_be_english(word)):
+                return ticker
+        return None
+
+    def _may_be_english(self, word: str) -> bool:
+        """A, ALL, ON and COST are all tickers."""
+        if word.startswith("$") or (word.isupper() and len(word) > 1):
+            return False
+        as_a_word = re.compile(rf"\b{re.escape(word.lower())}s?\b")
+        return len(word) < 4 or any(map(as_a_word.search, self.matcher.texts))
 
     def resolve(self, likeness: Likeness) -> list[Domain]:
         """A domain scores by its own description and by its two nearest principles."""
@@ -91,8 +103,15 @@ class Reasoner:
         budget: int = TOKENS,
     ) -> Pathway:
         """`ticker` favours one company's claims. `subject` is the node whose text is asked."""
+        name = question.strip("?. ")
+        if named := self._named.get(name.lower()) or self._claims.get(ticker_key(name)):
+            # A name means nothing to an embedder, so its likeness and domains are noise.
+            domains, matched = (), np.zeros(len(self.graph.nodes))
+            matched[named] = SEED_DRIVE
+        else:
+            matched = self._seeds(question, likeness, ticker, subject)
         openness = self._openness(domains)
-        matched = self._seeds(question, likeness, ticker, subject) * openness
+        matched *= openness
         seeds = matched + ANCHOR_DRIVE * self._network.anchors
         spread = self._network.spread(seeds, openness, hard=hard)
         found = trace(self._network, spread, matched, question, top, budget)
@@ -116,18 +135,18 @@ class Reasoner:
                 scores[places] = np.maximum(scores[places] + _NAMED_COMPANY, floor)
             else:
                 scores[places] *= _OTHER_COMPANY
-        words = re.findall(r"\w(?:[\w.\-/]*\w)?", question.lower())
-        for word in words:
-            # An id that is an ordinary word counts only when it is the whole question.
-            if word in self._ids and (len(words) == 1 or "/" in word):
-                scores[self._ids[word]] = 1
-        if subject in self.graph.places:
-            # Its perfect match with itself would crowd out every other seed.
-            scores[self.graph.places[subject]] = 0
-            scores[self.graph.places[subject]] = scores.max(initial=floor)
+        own = self.graph.places.get(subject or "")
+        cited = re.findall(r"\w[\w.\-]*/[\w.\-]*\w", question.lower())
+        given = [place for name in cited for place in self._named.get(name, ())]
+        given += [] if own is None else [own]
+        # These are seeds anyway, and a text's perfect match with itself would crowd out the rest.
+        scores[given] = 0
         best = scores.max(initial=floor)
-        nearest = np.argsort(-scores, kind="stable")[:SEEDS]
-        nearest = nearest[scores[nearest] >= max(floor, NEAR_BEST * best)]
         seeds = np.zeros(len(scores))
-        seeds[nearest] = SEED_DRIVE * (scores[nearest] / best) ** SHARPNESS
+        seeds[given] = SEED_DRIVE
+        # Claims and principles apart, or on a large book the claims would take every place.
+        for kind in self._kinds:
+            nearest = kind[np.argsort(-scores[kind], kind="stable")[:SEEDS]]
+            nearest = nearest[scores[nearest] >= max(floor, NEAR_BEST * best)]
+            seeds[nearest] = SEED_DRIVE * (scores[nearest] / best) ** SHARPNESS
         return seeds

@@ -45,7 +45,10 @@ class Conflict:
 def ripples(graph: Graph, moved: Sequence[str]) -> list[Shared | Conflict]:
     """For the claims with these ids, worst first."""
     claims = sorted(map(graph.node, moved), key=lambda n: (n.status or Status.UNKNOWN).rank)
-    return [one for claim in claims for one in (*_shared(graph, claim), *_conflicts(graph, claim))]
+    found: list[Shared | Conflict] = []
+    for claim in claims:
+        found += [*_shared(graph, claim), *_conflicts(graph, claim)]
+    return found
 
 
 def _shared(graph: Graph, claim: Node) -> Iterator[Shared]:

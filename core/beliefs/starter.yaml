@@ -19,7 +19,7 @@ principles:
   - {id: brand-loyalty, domains: [quality], text: "Customers stay loyal to a trusted premium brand, even in hard times."}
   - {id: switching-costs, domains: [quality], text: "Customers who would find it costly to switch suppliers renew year after year."}
   - {id: recurring-revenue, domains: [quality], measure: deferred revenue, text: "Subscriptions and recurring revenue keep earnings steady through a downturn."}
-  - {id: pay-up-for-quality, domains: [quality], text: "A great business is worth a high multiple, since compounding outweighs the price paid."}
+  - {id: pay-up-for-quality, domains: [quality], text: "An excellent business is worth a high multiple, since compounding outweighs the price paid."}
   - {id: returns-compound, domains: [quality, growth], measure: return on equity, text: "A high return on capital, reinvested, is what compounds shareholders' wealth."}
   - {id: cash-backs-earnings, domains: [quality], measure: operating cash flow, text: "Reported earnings can be trusted only when operating cash flow keeps up with them."}
   - {id: owner-managers, domains: [quality], text: "Founders and managers who own a large stake allocate capital best."}

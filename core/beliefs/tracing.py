@@ -11,9 +11,15 @@ from core.beliefs.pathway import Cancelled, Cause, Pathway, Step
 from core.beliefs.settling import Levels
 from core.services.tokens import count_tokens
 
+# However short the pathway, this many of the cancelled are worth naming.
+_FEW = 5
+# A rival that never lit is listed by the strength of what it opposes, after those that did.
+_RIVAL_INTEREST = 0.25
+
+OVER_BUDGET = "Some beliefs were left out to keep the pathway within {:,} tokens."
 UNSETTLED = (
     "The network did not settle: some beliefs keep overturning each other, so this is a snapshot. "
-    "Look for a ring of contradictions."
+    "Look for a group that all contradict one another."
 )
 
 
@@ -31,12 +37,12 @@ def trace(
         steps=tuple(steps.values()),
         cancelled=tuple(cancelled),
         tensions=tuple(dict.fromkeys(k for p in steps for k in tracer.clashes(p, steps))),
-        coherence=round(min(spread.activation[places].sum() / possible, 1), 2) if possible else 0,
+        coherence=round(min(spread.activation[places].sum() / possible, 1), 2) if possible else 0.0,
         settled=spread.settled,
         cycles=spread.cycles,
         hard=spread.hard,
         tokens=tokens,
-        notes=[] if spread.settled else [UNSETTLED],
+        notes=[UNSETTLED] * (not spread.settled) + [OVER_BUDGET.format(budget)] * tracer.cut_short,
     )
 
 
@@ -47,6 +53,7 @@ class _Tracer:
         self._spread = spread
         self._level = spread.activation
         self._firing = spread.activation > THRESHOLD
+        self.cut_short = False
 
     def steps(self, matched: Levels, top: int, budget: int) -> tuple[dict[int, Step], int]:
         """Best first from the seeds, so that no step is shown without the one that lit it."""
@@ -59,6 +66,7 @@ class _Tracer:
         while waiting and len(steps) < top:
             place = heapq.heappop(waiting)[1]
             cost = count_tokens(self._nodes[place].line)
+            self.cut_short |= tokens + cost > budget
             # In hard mode two rivals both fire only in a network that has not settled.
             if tokens + cost > budget or (self._spread.hard and self.clashes(place, steps)):
                 continue
@@ -79,13 +87,23 @@ class _Tracer:
         """Those that would have been on the pathway, and those that it stands against."""
         unopposed = self._spread.unopposed
         bar = min(self._level[list(steps)]) if len(steps) == top else THRESHOLD
-        places = set(np.flatnonzero((unopposed >= bar) & ~self._firing).tolist())
-        for place in steps:
+        asked_about = self._network.refuted & (self._spread.drive > 0)
+        lit = np.flatnonzero((unopposed >= bar) & ~self._firing | asked_about).tolist()
+        interest = {place: unopposed[place] for place in lit}
+        on_topic: set[str | None] = set()
+        for place, step in steps.items():
+            if step.matched or step.parent in on_topic:
+                on_topic.add(step.node.id)
             for other, conductance, _ in self._neighbours(place):
-                if not self._firing[other] and (conductance < 0 or self._network.refuted[other]):
-                    places.add(other)
+                barred = not self._firing[other] and (
+                    conductance < 0 or self._network.refuted[other]
+                )
+                # What an anchor's followers stand against is the same for every question.
+                if barred and (step.node.id in on_topic or step.node.anchor or unopposed[other]):
+                    worth = unopposed[other] + _RIVAL_INTEREST * self._level[place]
+                    interest[other] = max(interest.get(other, 0), worth)
         found: list[Cancelled] = []
-        for place in sorted(places, key=lambda place: (-unopposed[place], place)):
+        for place in sorted(interest, key=lambda at: (not asked_about[at], -interest[at], at)):
             if len(found) == max(top, _FEW):
                 break
             if one := self._why_not(place, steps):
@@ -127,7 +145,3 @@ class _Tracer:
         network, links = self._network, self._network.graph.links
         for wire in network.wires_into(place).tolist():
             yield int(network.start[wire]), network.conductance[wire], links[wire % len(links)]
-
-
-# However short the pathway, this many of the cancelled are worth naming.
-_FEW = 5

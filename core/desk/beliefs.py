@@ -1,5 +1,6 @@
 """Writing the team's beliefs, and asking them why."""
 
+import re
 from collections.abc import Sequence
 
 from core.beliefs.editing import Change, Names, merge
@@ -55,8 +56,12 @@ class TeamBeliefs:
             raise BadInput(f"A pathway of {top} beliefs shows nothing. Ask for 1 or more.")
         bench = self._bench
         prepared = await cache_of(bench).prepare(actor)
-        holdings = prepared.view.holdings
-        ticker = ticker or prepared.reasoner.ticker_in(question)
+        holdings = prepared.holdings
+        ticker = (
+            ticker
+            or prepared.reasoner.ticker_in(question)
+            or await self._company_in(actor, question)
+        )
         found = await reason(
             bench, prepared, question, ticker=ticker, hard=hard, top=top, model=bench.model
         )
@@ -129,6 +134,14 @@ class TeamBeliefs:
             if other:
                 must_link(actor, view, links)
             return await self._save(actor, view, change)
+
+    async def _company_in(self, actor: Actor, question: str) -> str | None:
+        """By the first word of a filer's name, capitalised as a name is."""
+        for filing in await self._store.filings.held(None, actor.audiences):
+            name = re.match(r"(?i:the )?(\w{3,})", filing.company or "")
+            if name and re.search(rf"\b(?=[A-Z])(?i:{name[1]})\b", question):
+                return filing.ticker
+        return None
 
     async def _merged(
         self, actor: Actor, view: View, given: Beliefs, audience: str | None

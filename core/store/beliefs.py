@@ -48,6 +48,15 @@ class BeliefStore:
             row[0] for row in await self._db.all("SELECT id FROM principles WHERE until ISNULL")
         }
 
+    async def linked_theses(self) -> list[str]:
+        """The ids of those with a claim at either end of a link."""
+        ends = " UNION ".join(
+            f"SELECT substr({end}, 1, instr({end}, '/') - 1) FROM belief_links"
+            f" WHERE until IS NULL AND instr({end}, '/')"
+            for end in ("source", "target")
+        )
+        return sorted(row[0] for row in await self._db.all(ends))
+
     async def revisions(self) -> list[Revision]:
         rows = await self._db.all("SELECT body FROM belief_versions ORDER BY number")
         return [Revision.model_validate_json(row["body"]) for row in rows]

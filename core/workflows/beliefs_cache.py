@@ -18,7 +18,8 @@ from core.evidence.vectors import RETRY_SECONDS
 from core.services.embeddings import Embedder, Vectors
 from core.store.store import Store
 from core.theses.access import Actor
-from core.workflows.beliefs_view import View, narrowed
+from core.theses.holding import Holding
+from core.workflows.beliefs_view import narrowed
 from core.workflows.turnstile import Workers
 
 _NETWORKS = 4
@@ -28,8 +29,8 @@ _BATCH = 128
 
 @dataclass(slots=True)
 class Prepared:
-    view: View
     reasoner: Reasoner
+    holdings: Sequence[Holding]
     vectors: Vectors | None = None
 
 
@@ -46,25 +47,21 @@ class BeliefCache:
         """Why the embedder's last call failed, if it did."""
 
     async def prepare(self, viewer: Actor, *, linked_only: bool = False) -> Prepared:
-        """With `linked_only`, a thesis that no link touches is left out."""
         version = await self._store.beliefs.version()
         if version != self._stored[0]:
             self._stored = (version, await self._store.beliefs.at(version))
-        beliefs, holdings = self._stored[1], await self._store.theses.all()
-        if linked_only:
-            linked = {end.partition("/")[0] for link in beliefs.links for end in link[:2]}
-            holdings = [one for one in holdings if one.id in linked]
-        view = narrowed(beliefs, version, viewer, holdings)
+        view = await narrowed(self._store, self._stored[1], version, viewer, linked_only)
         # Made of what is seen and not of who sees it, so that channels share one network.
         key = (
             version,
             frozenset(one.audience for one in view.beliefs.principles),
-            tuple((one.id, one.head.number) for one in view.holdings),
+            tuple((one.id, one.head.number, one.channel) for one in view.holdings),
         )
         prepared = self._prepared.pop(key, None)
         if prepared is None:
-            prepared = Prepared(view, await self._workers.run(lambda: Reasoner(view.graph)))
-        prepared.view = view
+            prepared = Prepared(
+                await self._workers.run(lambda: Reasoner(view.graph)), view.holdings
+            )
         self._prepared[key] = prepared
         while len(self._prepared) > _NETWORKS:
             self._prepared.popitem(last=False)

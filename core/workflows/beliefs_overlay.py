@@ -7,7 +7,10 @@ from typing import TypeVar
 from core.beliefs.graph import Node
 from core.beliefs.pathway import Cancelled, Pathway, Reading, Step
 from core.errors import ThesisError
+from core.figures.describe import describe
 from core.figures.figure import Figure
+from core.figures.formula import parse
+from core.figures.lookup import figures_named
 from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.theses.access import Actor
@@ -82,8 +85,6 @@ async def _filed(
 ) -> list[Reading]:
     if not held:
         return []
-    from core.figures.lookup import figures_named
-
     latest = next((one for one in held if one.is_periodic), held[0])
     document = await bench.open(latest)
     earlier = bench.library.shelf([one for one in held if one.precedes(latest)])
@@ -95,7 +96,7 @@ async def _filed(
 def _reading(ticker: str, figure: Figure, cited: Sequence[Citation], filing: Filing) -> Reading:
     return Reading(
         ticker=ticker,
-        label=f"{figure.formula}, {figure.period}",
+        label=f"{describe(parse(figure.formula))}, {figure.period}",
         shown=figure.shown,
         source=f"{filing.title}, {cited[0].section}" if cited else filing.title,
         value=float(figure.value),

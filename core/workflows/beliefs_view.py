@@ -33,12 +33,22 @@ class View:
         return self.beliefs.but(links=tuple(self.graph.links))
 
 
-async def view_of(store: Store, viewer: Actor, version: int | None = None) -> View:
+async def view_of(
+    store: Store, viewer: Actor, version: int | None = None, *, linked_only: bool = False
+) -> View:
     version = await store.beliefs.version() if version is None else version
-    return narrowed(await store.beliefs.at(version), version, viewer, await store.theses.all())
+    return await narrowed(store, await store.beliefs.at(version), version, viewer, linked_only)
 
 
-def narrowed(beliefs: Beliefs, version: int, viewer: Actor, holdings: Sequence[Holding]) -> View:
+async def narrowed(
+    store: Store, beliefs: Beliefs, version: int, viewer: Actor, linked_only: bool
+) -> View:
+    """With `linked_only`, a thesis that no link touches is not even read."""
+    if linked_only:
+        linked = [await store.theses.get(one) for one in await store.beliefs.linked_theses()]
+        holdings = [one for one in linked if one]
+    else:
+        holdings = await store.theses.all()
     principles = tuple(p for p in beliefs.principles if viewer.sees(p.audience, bool(p.audience)))
     seen = [one for one in holdings if viewer.sees(one.channel, one.private) and not one.archived]
     return View(version, beliefs.but(principles=principles), seen)
@@ -51,9 +61,10 @@ async def tell_ripples(store: Store, holding: Holding, version: Version) -> None
         for claim in version.thesis.claims
         if version.status(claim.id) is not holding.head.status(claim.id)
     ]
-    if not (moved and holding.channel and await store.beliefs.version()):
+    if not (moved and holding.channel and holding.id in await store.beliefs.linked_theses()):
         return
-    graph = (await view_of(store, audience_of(holding.channel, holding.private))).graph
+    readers = audience_of(holding.channel, holding.private)
+    graph = (await view_of(store, readers, linked_only=True)).graph
     lines = [str(one) for one in ripples(graph, [one for one in moved if one in graph.places])]
     if len(lines) > _LINES:
         lines[_LINES:] = [f"And {len(lines) - _LINES} more. Try `/thesis why {holding.id}`."]

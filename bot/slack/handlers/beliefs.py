@@ -17,11 +17,12 @@ from bot.slack.views.beliefs import (
     revision_list,
 )
 from bot.slack.views.beliefs_pathway import figure_blocks, pathway_blocks
-from core.beliefs.file import new_link, new_principle, read_beliefs, write_beliefs
+from core.beliefs.file import is_beliefs_file, new_link, new_principle, read_beliefs, write_beliefs
 from core.beliefs.graph import Beliefs, link_type
 from core.beliefs.pathway import TOP, Pathway
 from core.beliefs.proposal import Proposal
 from core.desk.beliefs import Added
+from core.desk.filings import Upload
 from core.errors import BadInput, ThesisError
 from core.theses.holding import Holding
 
@@ -60,7 +61,9 @@ async def believe(turn: Turn) -> None:
     await turn.must_be_able_to_post()
     text = turn.text.strip()
     if turn.request.files:
-        await _add_files(turn)
+        for file in turn.request.files:
+            async with turn.workspace.reading:
+                await _add_file(turn, await turn.download(file))
     elif not text:
         await turn.open(principle_form(turn.actor.private or not turn.actor.channel), "believe")
     elif text.lower().lstrip("-—– ") in ("starter", "starter set"):
@@ -147,12 +150,15 @@ async def suggest_for_claims(turn: Turn, holding: Holding) -> None:
         log.warning("No links were suggested: %s", error)
 
 
-async def _add_files(turn: Turn) -> None:
-    for file in turn.request.files:
-        async with turn.workspace.reading:
-            upload = await turn.download(file)
-            given = await asyncio.to_thread(read_beliefs, upload.data, upload.name)
-        await _add(turn, given, file.id)
+async def add_upload(turn: Turn, upload: Upload) -> bool:
+    """False, with nothing done, unless it is a beliefs file."""
+    if found := await asyncio.to_thread(is_beliefs_file, upload.data):
+        await _add_file(turn, upload)
+    return found
+
+
+async def _add_file(turn: Turn, upload: Upload) -> None:
+    await _add(turn, await asyncio.to_thread(read_beliefs, upload.data, upload.name), upload.name)
 
 
 async def _add(turn: Turn, given: Beliefs, file: str = "") -> None:

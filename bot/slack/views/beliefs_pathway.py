@@ -17,7 +17,7 @@ def pathway_blocks(found: Pathway) -> list[Block]:
     if found.notes:
         blocks.append(context(*(f"⚠️ {prose(note)}" for note in found.notes)))
     chains: list[list[str]] = []
-    for depth, step in found.outline():
+    for depth, step in found.without_repeats().outline():
         if not depth:
             chains.append([])
         chains[-1] += _step(step, depth)
@@ -35,7 +35,8 @@ def pathway_blocks(found: Pathway) -> list[Block]:
 
 def figure_blocks(found: Pathway) -> list[Block]:
     """The rows that its figures were computed from, for the thread."""
-    readings = [r for one in (*found.steps, *found.cancelled[:_CANCELLED]) for r in one.readings]
+    readings = [reading for step in found.steps for reading in step.readings]
+    readings += [reading for one in found.cancelled[:_CANCELLED] for reading in one.readings]
     blocks: list[Block] = []
     for citations, one in {r.citations: r for r in readings if r.citations}.items():
         filings = [one.filing] if one.filing else []
