@@ -15,7 +15,7 @@ from core.theses.access import Actor
 
 class MemoBody(Body):
     hypothesis: str = Field(description="Or a thesis's id, for its update memo.")
-    tickers: list[str] = []
+    tickers: list[str] = Field(default=[], description="The first is its subject.")
     filings: list[str] = Field(default=[], description=f"{FILING} By default the newest.")
     prices: str | None = Field(default=None, description="The text of a CSV of daily closes.")
     horizon: str | None = Field(default=None, description="Such as 6m or 2y.")

@@ -13,7 +13,7 @@ from core.memos.calculation import Chart
 from core.memos.claim_prose import chart_name
 from core.memos.context_prose import CALCULATION_CHART, FORECAST_CHART
 from core.memos.findings import Analysis, Finding
-from core.memos.paper import Paper, Picture
+from core.memos.paper import Paper
 
 _INCHES = (9.6, 2.7)
 _COLOURS = (BLUE, "#9aa5b1", GREEN, AMBER)
@@ -30,7 +30,7 @@ class _Series:
 
 def pictures(paper: Paper, analysis: Analysis) -> dict[str, bytes]:
     """Blocking. A PNG for each picture that the memo has."""
-    names = {b.name for section in paper.sections for b in section.blocks if isinstance(b, Picture)}
+    names = paper.pictures
     drawn = {chart_name(f): _claim(f) for f in analysis.findings if chart_name(f) in names}
     if analysis.forecast and FORECAST_CHART in names:
         drawn[FORECAST_CHART] = fan_chart(analysis.forecast)
@@ -72,7 +72,7 @@ def _claim(finding: Finding) -> bytes:
     return _draw(
         f"{wording.capital(sides[0].name)}, by period"
         if len(series) == 1
-        else "The two figures, by period",
+        else " against ".join(wording.capital(side.name) for side in sides),
         labels,
         series,
         lines,

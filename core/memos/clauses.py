@@ -58,7 +58,7 @@ def cleaned(hypothesis: str) -> tuple[str, bool]:
     text = re.sub(r"^[\"“'‘]([^\"“”]*)[\"”'’]$", r"\1", one_line(hypothesis)).strip()
     if len(text) > LONGEST_HYPOTHESIS:
         raise BadInput(
-            f"The hypothesis is over {LONGEST_HYPOTHESIS:,} characters long. Keep to its main points."
+            f"The hypothesis is over {LONGEST_HYPOTHESIS:,} characters. Keep to its main points."
         )
     if not re.search(r"[^\W\d_]", text):
         raise BadInput(

@@ -9,7 +9,7 @@ from core.market import wording as odds
 from core.market.forecast import Forecast
 from core.market.prices import YAHOO
 from core.memos import wording
-from core.memos.calculation import Attempt
+from core.memos.calculation import Result
 from core.memos.findings import KeyFigure
 from core.memos.memo import Request
 from core.memos.paper import Block, Picture, Sentence, Table, body, bullet, note, say
@@ -65,9 +65,7 @@ def beliefs(pathway: Pathway | None, sources: Sources) -> Iterator[Block]:
         yield note(say("None of the team's recorded beliefs bears on this hypothesis."))
         return
     cited = sources.named(f"The team's belief graph, version {pathway.version}, as of this memo.")
-    yield body(
-        say("The team's own views that bear on it, strongest first. They are not evidence.", cited)
-    )
+    yield body(say("The team's own views on the matter, strongest first. None is evidence.", cited))
     rows = [
         (say(step.node.line), say(step.node.id), say(wording.capital(step.origin)))
         for step in steps
@@ -106,19 +104,18 @@ def outlook(forecast: Forecast, request: Request, sources: Sources) -> Iterator[
     yield note(*map(say, basis), say("The odds come from past prices and ignore the hypothesis."))
 
 
-def calculation(attempt: Attempt, cited: Sequence[int]) -> Iterator[Block]:
-    assert attempt.result
+def calculation(result: Result, cited: Sequence[int]) -> Iterator[Block]:
     yield body(
         say("A model wrote code that ran on the figures collected; the appendix has it.", *cited),
         say("These results play no part in the verdict."),
     )
     rows = tuple(
-        (say(one.label), say(wording.amount(one.value, one.unit))) for one in attempt.result.figures
+        (say(one.label), say(wording.amount(one.value, one.unit))) for one in result.figures
     )
     yield Table(
         head=("Model-computed figure", "Result"), rows=rows, widths=(0.78, 0.22), figures_from=1
     )
-    if attempt.result.chart:
+    if result.chart:
         yield Picture(name=CALCULATION_CHART, spare=2)
 
 

@@ -23,6 +23,8 @@ class Measured(Record):
     quarters: int
     """The length of its period. A balance has 0."""
     notes: tuple[str, ...] = ()
+    reached: "Measured | None" = None
+    """For a change on the year, the line that changed."""
 
 
 class Point(Record):
@@ -31,6 +33,7 @@ class Point(Record):
     figures: tuple[Figure, ...]
     holds: bool | None
     citations: tuple[Citation, ...]
+    quarters: int
 
     @property
     def period(self) -> str:
@@ -60,7 +63,8 @@ class Finding(Record):
     projections: tuple[Projection, ...] = ()
     holds_ahead: bool | None = None
     """Whether the projected figures meet the claim, where that does not follow by assumption."""
-    disputed: bool = False
+    commentary: tuple[Citation, ...] = ()
+    """What management says moved its lines."""
 
 
 class KeyFigure(Record):

@@ -15,6 +15,7 @@ from core.figures.tree import Call, Comparison, Item, Node, Number
 from core.figures.undecided import Ambiguous, Undecided
 from core.filings.document import Document
 from core.memos import measuring, wording
+from core.memos.commentary import commentary
 from core.memos.findings import Finding, Measured, Projection
 from core.memos.plan import Data, Planned, Tense, falsifier_of
 from core.theses.thesis import Claim, Falsifier, Status
@@ -64,6 +65,7 @@ def with_figures(finding: Finding, documents: Sequence[Document], months: int) -
     with suppress(Undecided, ArithmeticError):
         sides = tuple(measuring.measure(side, documents) for side in measuring.sides_of(test))
         finding = finding.but(sides=sides, history=measuring.history(test, sides[0], documents))
+    finding = finding.but(commentary=commentary(tree.items(test), documents[0]))
     if finding.planned.tense is Tense.NOW:
         return finding
     years = math.ceil((finding.planned.months or months) / 12)
@@ -166,11 +168,11 @@ def _rivals(planned: Planned, shelves: Shelves) -> Finding:
         threshold=theirs.figure.value,
     )
     periods = [
-        f"{t} to {wording.day(m.figure.period_end)}"
-        for (t, _), m in zip(asked, (own, theirs), strict=True)
+        f"{ticker}'s {one.figure.period} ended on {wording.day(one.figure.period_end)}"
+        for (ticker, _), one in zip(asked, (own, theirs), strict=True)
     ]
     differ = own.quarters != theirs.quarters or own.figure.period_end != theirs.figure.period_end
-    apart = f"The periods differ: {own.figure.period} of {periods[0]}, and {theirs.figure.period} of {periods[1]}."
+    apart = f"The periods differ: {periods[0]}, and {periods[1]}."
     verdict = Verdict(
         status=Status.SUPPORTED
         if holds
@@ -199,7 +201,12 @@ def _of(ticker: str, node: Node, shelves: Shelves) -> Measured:
     except Undecided as failure:
         kind = Ambiguous if isinstance(failure, Ambiguous) else Undecided
         raise kind(f"{ticker}: {failure}") from None
-    return measured.but(name=f"{ticker} {wording.lowered(measured.name, measured.figure.formula)}")
+
+    def owned(one: Measured) -> Measured:
+        name = f"{ticker} {wording.lowered(one.name, one.figure.formula)}"
+        return one.but(name=name, reached=one.reached and owned(one.reached))
+
+    return owned(measured)
 
 
 def _must_be_comparable(own: Measured, theirs: Measured) -> None:

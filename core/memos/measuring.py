@@ -41,7 +41,7 @@ KEY_MEASURES = (
 )
 
 _MOST_POINTS = 9
-_MOST_ITEMS = 16
+_MOST_ITEMS, _MOST_OWN = 16, 4
 # An annual report's comparative columns go back two years.
 _COMPARATIVES = range(9)
 
@@ -52,7 +52,15 @@ def measure(node: Node, documents: Sequence[Document]) -> Measured:
     value, evaluator, _ = on_latest(
         node, ledger, documents[1:], lambda e, span: e.value(node, span)
     )
-    return _measured(node, value, evaluator)
+    measured = _measured(node, value, evaluator)
+    match node:
+        case Call("growth" | "change", (Item() | Call("share") as line,), None) if value.span:
+            with suppress(Undecided):  # A filing may print the change alone.
+                reached = _measured(line, evaluator.value(line, value.span), evaluator)
+                return measured.but(
+                    reached=reached if reached.figure.value != value.amount else None
+                )
+    return measured
 
 
 def measure_newest(node: Node, documents: Sequence[Document]) -> Measured:
@@ -104,10 +112,10 @@ def history(
             earlier = documents[place + 1 :] if stepwise and not span.back else ()
             with suppress(Undecided, ArithmeticError):
                 assert ledger
-                point, quarters = _point(test, sides, Evaluator(ledger, earlier), span)
+                point = _point(test, sides, Evaluator(ledger, earlier), span)
                 age = round((judged.figure.period_end - point.figures[0].period_end).days / 91.31)
                 if point.figures[0].unit == judged.figure.unit and age >= 0:
-                    points.setdefault((age, quarters), point)
+                    points.setdefault((age, point.quarters), point)
     return tuple(points[key] for key in sorted(points)[:_MOST_POINTS])[::-1]
 
 
@@ -133,7 +141,12 @@ def projections(test: Node, documents: Sequence[Document], years: int) -> list[P
     return found
 
 
-def key_figures(documents: Sequence[Document]) -> tuple[KeyFigure, ...]:
+def key_figures(documents: Sequence[Document], named: Sequence[Item]) -> tuple[KeyFigure, ...]:
+    """The lines that the claims name, with their share of revenue, and then the usual ones."""
+    parts = [item for item in named if item.measure == "revenue" and item.name]
+    shares = [Call("share", (item, Item("revenue"))) for item in parts[:1]]
+    own = [item for item in named if item.name or item.measure not in KEY_MEASURES][:_MOST_OWN]
+
     def optional(node: Node) -> Measured | None:
         with suppress(Undecided, ArithmeticError):
             return measure(node, documents)
@@ -142,13 +155,23 @@ def key_figures(documents: Sequence[Document]) -> tuple[KeyFigure, ...]:
     found = (
         KeyFigure(
             now=now,
-            before=optional(Call("year_ago", (Item(key),))),
-            change=optional(Call("growth", (Item(key),))),
+            before=optional(Call("year_ago", (node,))),
+            change=optional(Call("growth", (node,))),
         )
-        for key in KEY_MEASURES
-        if (now := optional(Item(key)))
+        for node in (*own, *shares, *map(Item, KEY_MEASURES))
+        if (now := optional(node))
     )
-    return tuple(found)
+    return tuple({one.now.name.casefold(): one for one in found}.values())
+
+
+def items_of(findings: Sequence[Finding], ticker: str) -> list[Item]:
+    """The lines on which a company's claims were tested."""
+    sides = (side for f in findings if f.planned.ticker == ticker for side in _own_sides(f))
+    return list(dict.fromkeys(i for side in sides for i in tree.items(parse(side.figure.formula))))
+
+
+def _own_sides(finding: Finding) -> Sequence[Measured]:
+    return finding.sides[:1] if finding.planned.rival else finding.sides
 
 
 def reporting(documents: Sequence[Document]) -> list[Document]:
@@ -166,8 +189,7 @@ def rows(
     """For a model's code: the claims' lines and the main ones, by period, with their sources."""
     found, cited = [], []
     for ticker, documents in shelves.items():
-        own = (c.test for f in findings if f.planned.ticker == ticker for c in f.verdict.checks)
-        named = [item for test in own for item in tree.items(parse(test))]
+        named = items_of(findings, ticker)
         for item in list(dict.fromkeys([*named, *map(Item, KEY_MEASURES)]))[:_MOST_ITEMS]:
             with suppress(Undecided, ArithmeticError):
                 line = measure_newest(item, documents)
@@ -221,9 +243,7 @@ def _spans(ledger: Ledger, quarters: int, any_length: bool, newest: bool) -> Ite
     return (Span(back, length) for length in lengths for back in _COMPARATIVES)
 
 
-def _point(
-    test: Node, sides: Sequence[Node], evaluator: Evaluator, span: Span
-) -> tuple[Point, int]:
+def _point(test: Node, sides: Sequence[Node], evaluator: Evaluator, span: Span) -> Point:
     values = [evaluator.value(side, span) for side in sides]
     measured = [_measured(s, value, evaluator) for s, value in zip(sides, values, strict=True)]
     holds = None
@@ -231,6 +251,5 @@ def _point(
         left, right = alike(evaluator.value(test.left, span), evaluator.value(test.right, span))
         holds = COMPARE[test.operator](left.amount, right.amount)
     figures = tuple(one.figure for one in measured)
-    return Point(figures=figures, holds=holds, citations=measured[0].citations), measured[
-        0
-    ].quarters
+    first = measured[0]
+    return Point(figures=figures, holds=holds, citations=first.citations, quarters=first.quarters)

@@ -1,4 +1,4 @@
-"""What a model is asked for a memo, and the gates on each answer. Each call may raise ModelFailed."""
+"""What a model is asked for a memo, and the gates on its answers. Each may raise ModelFailed."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,7 @@
 """A memo as written, before it is set in type. All of its text is plain."""
 
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
 
 from core.record import Record
 from core.theses.thesis import Status
@@ -85,6 +85,28 @@ class Paper(Record):
     sections: tuple[Section, ...]
     sources: tuple[Source, ...]
     appendix: tuple[Section, ...] = ()
+
+    @property
+    def pictures(self) -> list[str]:
+        return [
+            b.name for section in self.sections for b in section.blocks if isinstance(b, Picture)
+        ]
+
+    def trimmed(self, spare: int) -> "Paper":
+        """Without the blocks that are more spare, and with its sources in order of citation."""
+        numbers: dict[int, int] = {}
+
+        def renumbered(value: Any) -> Any:
+            if isinstance(value, Sentence):
+                cited = (numbers.setdefault(old, len(numbers) + 1) for old in value.sources)
+                return say(value.text, *cited)
+            if isinstance(value, Record):
+                return value.but(**{name: renumbered(field) for name, field in value})
+            return tuple(map(renumbered, value)) if isinstance(value, tuple) else value
+
+        kept = (s.but(blocks=tuple(b for b in s.blocks if b.spare <= spare)) for s in self.sections)
+        paper: Paper = renumbered(self.but(sections=tuple(one for one in kept if one.blocks)))
+        return paper.but(sources=tuple(self.sources[old - 1] for old in numbers))
 
 
 def say(text: str, *sources: int) -> Sentence:

@@ -47,11 +47,12 @@ def render(paper: Paper, pictures: Mapping[str, bytes], stamp: str, *, draft: bo
     with _SETTING:
         style.load_fonts()
         for allowed in sorted(spares | {0}, reverse=True):
-            data, pages = _set(paper, _story(paper, pictures, allowed), stamp, draft)
+            kept = paper.trimmed(allowed)
+            data, pages = _set(kept, _story(kept, pictures), stamp, draft)
             if pages <= MOST_PAGES:
                 break
         if pages < FEWEST_PAGES:
-            data, _ = _set(paper, _story(paper, pictures, allowed, turn=True), stamp, draft)
+            data, _ = _set(kept, _story(kept, pictures, turn=True), stamp, draft)
     return data
 
 
@@ -97,9 +98,7 @@ def _furniture(paper: Paper, stamp: str, draft: bool, canvas: Any, document: Any
     canvas.restoreState()
 
 
-def _story(
-    paper: Paper, pictures: Mapping[str, bytes], allowed: int, turn: bool = False
-) -> list[Any]:
+def _story(paper: Paper, pictures: Mapping[str, bytes], turn: bool = False) -> list[Any]:
     """With `turn`, the last section starts a new page."""
     story = [
         _paragraph(paper.subject, style.SUBJECT),
@@ -110,7 +109,7 @@ def _story(
     for section in paper.sections:
         if turn and section is paper.sections[-1]:
             story.append(platypus.PageBreak())
-        story += _section(section, pictures, allowed)
+        story += _section(section, pictures)
     if paper.sources:
         story += _heading("Sources")
     for number, source in enumerate(paper.sources, 1):
@@ -119,16 +118,16 @@ def _story(
             markup += f' <a href={quoteattr(source.url)} color="{style.NAVY}"><u>Open</u></a>'
         story.append(platypus.Paragraph(markup, style.SOURCE, bulletText=f"{number}."))
     for section in paper.appendix:
-        story += _section(section, pictures, allowed)
+        story += _section(section, pictures)
     return story
 
 
-def _section(section: Section, pictures: Mapping[str, bytes], allowed: int) -> Iterator[Any]:
-    blocks = [block for block in section.blocks if block.spare <= allowed]
-    if blocks:
-        yield from _heading(section.title, 190 if isinstance(blocks[0], Picture) else 90)
-    for block in blocks:
-        if isinstance(block, ClaimHeading) and block is not blocks[0]:
+def _section(section: Section, pictures: Mapping[str, bytes]) -> Iterator[Any]:
+    yield from _heading(
+        section.title, 100 if isinstance(section.blocks[0], ClaimHeading | Table) else 64
+    )
+    for place, block in enumerate(section.blocks):
+        if place and isinstance(block, ClaimHeading):
             yield platypus.CondPageBreak(80)
         yield _flowable(block, pictures)
 
@@ -153,14 +152,14 @@ def _flowable(block: Block, pictures: Mapping[str, bytes]) -> Any:
             return _grid([[cell]], [1], bar, after=6)
         case ClaimHeading():
             cells = [_paragraph(block.text, style.CLAIM), _state(block.status, style.CELL_RIGHT)]
-            return _grid([cells], [0.77, 0.23], _FLUSH, before=4, after=2)
+            return _grid([cells], [0.77, 0.23], _FLUSH, before=7, after=2)
         case Table():
             return _table(block)
         case Picture():
             width, height = ImageReader(io.BytesIO(pictures[block.name])).getSize()
             wide = _WIDTH * block.share
             image = platypus.Image(io.BytesIO(pictures[block.name]), wide, wide * height / width)
-            image.spaceAfter = 5
+            image.spaceBefore = image.spaceAfter = 6
             return image
         case Code():
             lines = (

@@ -71,6 +71,10 @@ class Planned(Record):
     implied_by: str | None = None
     """The claim that a model drew this one from. Such a claim can only count against."""
 
+    def is_trackable(self, ticker: str) -> bool:
+        """Whether that company's filings alone can test it, as a thesis's must."""
+        return self.ticker == ticker and not self.rival and self.data is not Data.PRICES
+
 
 class Plan(Record):
     claims: tuple[Planned, ...]

@@ -1,5 +1,6 @@
 """A memo's sources, numbered in the order in which they are first cited."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from core.filings.citation import Citation
@@ -24,6 +25,11 @@ class Sources:
         for citation in citations:
             origin = self._origins[citation.filing]
             page = citation.page and f"page {citation.page}"
-            place = ", ".join(filter(None, (citation.section, page)))
+            place = ", ".join(filter(None, (_quiet(citation.section), page)))
             numbers.append(self.named(f"{origin.text}. {place}".rstrip(". ") + ".", origin.url))
         return numbers
+
+
+def _quiet(title: str) -> str:
+    """Filings shout their statements' titles."""
+    return re.sub(r"\b[A-Z]{4,}(?:[ ’',]+[A-Z]+\b)+", lambda loud: loud[0].capitalize(), title)

@@ -9,10 +9,8 @@ from core.memos.memo import Appetite
 
 MOST_MONTHS = 60
 
-_NUMBERS = {
-    **{"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6},
-    **{"seven": 7, "eight": 8, "nine": 9, "ten": 10, "twelve": 12, "eighteen": 18},
-}
+_SPELT = "one two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = {"a": 1, "an": 1, "eighteen": 18} | {word: n for n, word in enumerate(_SPELT.split(), 1)}
 _MONTHS_IN = {"m": 1, "q": 3, "y": 12}
 _COUNT = rf"\d{{1,3}}(?:\.\d)?|(?:{'|'.join(_NUMBERS)})\b"
 LENGTH = rf"(?P<count>{_COUNT})[\s-]*(?P<unit>months?|mos?|m|quarters?|q|years?|yrs?|y)\b"

@@ -17,12 +17,13 @@ from core.clock import now
 from core.memos import modelling
 from core.memos.charts import pictures
 from core.memos.findings import Analysis
+from core.memos.material import Material
 from core.memos.memo import Outcome, Step
-from core.memos.paper import Paper, Picture
+from core.memos.paper import Paper
 from core.memos.pdf import render
 from core.memos.plan import Data, Plan, Planned, plan_of, plan_of_thesis
 from core.memos.wording import day
-from core.memos.writing import Material, with_caveat, with_summary, write
+from core.memos.writing import with_caveat, with_summary, write
 from core.runs.delta import Decision, Delta, Showing
 from core.runs.memo_review import memo_of
 from core.runs.run import Run, RunState
@@ -117,11 +118,7 @@ class _Memo:
             )
             for finding in analysis.findings
         )
-        own = tuple(
-            one.claim.id
-            for one in plan.claims
-            if one.ticker == run.ticker and not (one.rival or one.data is Data.PRICES)
-        )
+        own = tuple(one.claim.id for one in plan.claims if one.is_trackable(run.ticker))
         found = {"status": analysis.status, "own_claims": own}
         return lambda run: run.but(
             deltas=deltas, warnings=analysis.gaps, memo=memo_of(run).but(**found)
@@ -130,7 +127,8 @@ class _Memo:
     async def write(self, run: Run, records: Records) -> Change:
         memo, model = memo_of(run), self._bench.model
         material = Material(
-            memo=memo,
+            request=memo.request,
+            changes=memo.changes,
             dossiers=await collect(self._bench, run, records),
             analysis=await records.get(ANALYSIS, Analysis),
             today=now().date(),
@@ -188,8 +186,9 @@ class _Memo:
         memo, read = memo_of(run), self._store.blobs.get
         assert memo.decided_at
         paper = await Records(self._store, run).get(PAPER, Paper)
-        names = [b.name for part in paper.sections for b in part.blocks if isinstance(b, Picture)]
-        charts = await asyncio.to_thread(lambda: {name: read(memo.records[name]) for name in names})
+        charts = await asyncio.to_thread(
+            lambda: {name: read(memo.records[name]) for name in paper.pictures}
+        )
         stamp = f"Approved {day(memo.decided_at.date())}  ·  Run {run.id}"
         pdf = await self._bench.workers.run(lambda: render(paper, charts, stamp, draft=False))
         return await deliver(self._store, run, pdf)

@@ -84,7 +84,10 @@ class Analyst:
             origins={d: source for one in self.dossiers for d, source in one.origins().items()},
             latest=latest,
             key_figures=await work(
-                lambda: {t: measuring.key_figures(s) for t, s in figured.items()}
+                lambda: {
+                    t: measuring.key_figures(s, measuring.items_of(findings, t))
+                    for t, s in figured.items()
+                }
             ),
             risks=await work(lambda: nearest_risks(words, shelves[subject])),
             forecast=odds,

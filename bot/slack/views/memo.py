@@ -124,7 +124,7 @@ def memo_form(hypothesis: str = "") -> Block:
             "files",
             "Filings and prices",
             {"type": "file_input", "max_files": 10},
-            hint="Reports, and a CSV of daily closes. Without them, what is held or can be fetched.",
+            hint="Reports, and a CSV of daily closes. Else what is held or can be fetched.",
             optional=True,
         ),
     ]

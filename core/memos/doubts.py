@@ -1,0 +1,89 @@
+"""Whatever in the figures points away from a claim, or should give its author pause."""
+
+from collections.abc import Iterator, Sequence
+
+from core.figures.measures import MEASURES
+from core.memos import claim_prose, wording
+from core.memos.findings import Finding, KeyFigure, Point
+from core.memos.measuring import RATES
+from core.memos.paper import Sentence, say
+from core.memos.sources import Sources
+from core.theses.thesis import Status
+
+_MOST_PERIODS = 4
+# Room that has lost less than a fifth has only wobbled.
+_NARROWED = 0.8
+# A falsifier this close, as a share of the figure, is a risk in itself.
+_NEAR = 0.1
+# Smaller falls, in percent or in points, are noise to a committee.
+_NOTABLE_FALL = {"percent": -5, "points": -1}
+_QUARTER_DAYS = 91.31
+
+
+def against(finding: Finding, sources: Sources) -> Iterator[Sentence]:
+    verdict = finding.verdict
+    if verdict.status in (Status.WEAKENED, Status.POSSIBLY_INVALIDATED):
+        yield claim_prose.result(finding, sources)
+        return
+    if failed := [point for point in finding.history if point.holds is False][-_MOST_PERIODS:]:
+        periods = wording.listed([f"{point.period} ({_shown(point)})" for point in failed])
+        cited = sources.of(citation for point in failed for citation in point.citations)
+        yield say(f"The claim was not met in {periods}.", *cited)
+    else:
+        other_way = (one for one in verdict.warnings if one.startswith(claim_prose.OTHER_WAY))
+        yield from (say(wording.sentence(one), *sources.of(verdict.citations)) for one in other_way)
+    if verdict.status is Status.SUPPORTED:
+        yield from _narrowing(finding, sources)
+        if finding.holds_ahead is False:
+            period = finding.projections[0].period
+            yield say(f"At the latest pace, it would no longer be met in {period}.")
+
+
+def near_falsifiers(findings: Sequence[Finding], sources: Sources) -> Iterator[Sentence]:
+    for finding in findings:
+        for check in finding.verdict.checks if finding.verdict.status is Status.SUPPORTED else ():
+            if check.nearness is not None and check.nearness < _NEAR:
+                text = f"“{check.read_as}” is only {check.room} away."
+                yield say(text, *sources.of(finding.verdict.citations))
+
+
+def falls(figures: Sequence[KeyFigure], sources: Sources) -> Iterator[Sentence]:
+    """Among the company's main lines, whatever the hypothesis is about."""
+    for one in figures:
+        change = one.change
+        is_main = one.now.figure.formula in MEASURES
+        if is_main and change and change.figure.value <= _NOTABLE_FALL.get(change.figure.unit, 0):
+            measure = MEASURES[one.now.figure.formula]
+            if not (measure.cost or measure.lower_is_better):
+                yield say(
+                    wording.sentence(claim_prose.stated(change)), *sources.of(change.citations)
+                )
+
+
+def _narrowing(finding: Finding, sources: Sources) -> Iterator[Sentence]:
+    """Against the last period that does not overlap the latest."""
+    if not finding.history:
+        return
+    *earlier, latest = finding.history
+    days = (latest.quarters - 0.5) * _QUARTER_DAYS
+    end = latest.figures[0].period_end
+    apart = [point for point in earlier if (end - point.figures[0].period_end).days > max(days, 0)]
+    if not (apart and apart[-1].holds and latest.holds):
+        return
+    then, now = _room(apart[-1], finding), _room(latest, finding)
+    if then and now is not None and now < _NARROWED * then:
+        unit = "points" if latest.figures[0].unit in RATES else latest.figures[0].unit
+        yield say(
+            f"The margin by which the claim is met has narrowed, from {wording.amount(then, unit)} "
+            f"in {apart[-1].period} to {wording.amount(now, unit)} in {latest.period}.",
+            *sources.of((*apart[-1].citations, *latest.citations)),
+        )
+
+
+def _shown(point: Point) -> str:
+    return " against ".join(figure.shown for figure in point.figures)
+
+
+def _room(point: Point, finding: Finding) -> float | None:
+    line = point.figures[1].value if point.figures[1:] else finding.verdict.checks[0].threshold
+    return None if line is None else float(abs(point.figures[0].value - line))

@@ -1,0 +1,40 @@
+"""Everything that a memo is written from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from core.memos.collected import Dossier
+from core.memos.findings import Analysis, Finding
+from core.memos.memo import Change, Request
+from core.memos.sources import Sources
+
+
+@dataclass(frozen=True)
+class Material:
+    request: Request
+    changes: Sequence[Change]
+    dossiers: Sequence[Dossier]
+    analysis: Analysis
+    today: date
+    updates: str | None = None
+    """For an update memo: "aapl, version 3"."""
+
+    @cached_property
+    def sources(self) -> Sources:
+        return Sources(self.analysis.origins)
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        return self.analysis.findings
+
+    @property
+    def by_concern(self) -> list[Finding]:
+        """Verdicts worst first, then what is unknown."""
+        return sorted(self.findings, key=lambda f: (bool(f.verdict.reason), f.verdict.status.rank))
+
+    def number(self, finding: Finding) -> int | None:
+        """None if it is the only claim."""
+        ids = [one.claim.id for one in self.findings]
+        return ids.index(finding.claim.id) + 1 if ids[1:] else None
