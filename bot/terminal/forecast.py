@@ -116,6 +116,9 @@ def _show(outlook: "Outlook") -> None:
             ["Change", *(wording.change(p, made.last_price) for p in made.quantiles.values())],
         ],
     )
+    say(f"\n{wording.assumed(made)} Set them with --drift and --shock.")
+    if outlook.base:
+        say(wording.against(outlook.base))
     _list("Your levels", [wording.touch(one, made) for one in made.levels])
     _list("Which comes first", [wording.race(one) for one in made.races[:_RACES]])
     if entry := wording.entry(made):
@@ -129,10 +132,7 @@ def _show(outlook: "Outlook") -> None:
         cancelled = [f"Cancelled: {one.node.text} ({one.reason})" for one in pathway.cancelled]
         lines = [*(beliefs or [wording.NO_BELIEFS]), *cancelled, wording.NO_NUMBERS]
         _list(f"Scenario: {pathway.question}", lines)
-    say(f"\n{wording.assumed(made)} Set them with --drift and --shock.")
-    if outlook.base:
-        say(wording.against(outlook.base))
-    say(f"{wording.basis(made)}\n{wording.CAVEAT}", dim=True)
+    say(f"\n{wording.basis(made)}\n{wording.CAVEAT}", dim=True)
 
 
 def _list(heading: str, items: list[str]) -> None:

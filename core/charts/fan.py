@@ -70,14 +70,14 @@ def _label(axes: Axes, labels: Sequence[Line]) -> None:
     """In the right margin, each beside its price, or as near as its neighbours allow."""
     axes.get_ylim()  # Settles the limits that the transform depends on.
     to_axes = axes.transData + axes.transAxes.inverted()
-    labels = sorted(labels)
+    labels, room = sorted(labels), min(_LABEL_HEIGHT, 1 / len(labels))
     heights = [float(to_axes.transform((0, price))[1]) for price, _, _ in labels]
     for place in range(1, len(heights)):
-        heights[place] = max(heights[place], heights[place - 1] + _LABEL_HEIGHT)
+        heights[place] = max(heights[place], heights[place - 1] + room)
     ceiling = 1.0
     for height, (_, text, colour) in reversed(list(zip(heights, labels, strict=True))):
         height = min(height, ceiling)
-        ceiling = height - _LABEL_HEIGHT
+        ceiling = height - room
         axes.text(
             1.01, height, text, transform=axes.transAxes, color=colour, fontsize=9, va="center"
         )

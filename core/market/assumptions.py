@@ -30,7 +30,7 @@ class Assumptions(Record):
     days: int = TRADING_YEAR
     levels: tuple[Level, ...] = ()
     drift: float = 6.0
-    """A typical path's growth in a year. The default is a round long-run figure for shares."""
+    """Average compound growth in a year. The default is a round long-run figure for shares."""
     shock: float = 0.0
     """A single move on the first day."""
     required_return: float | None = None

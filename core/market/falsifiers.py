@@ -47,10 +47,8 @@ class FalsifierOdds(Record):
     probability: float | None = None
     reason: str | None = None
     """Why there is no probability."""
-
-    @property
-    def lacks_history(self) -> bool:
-        return bool(self.reason and self.reason.startswith("too little"))
+    lacks_history: bool = False
+    """Whether more filings would help."""
 
 
 class _NoOdds(Exception):
@@ -85,7 +83,8 @@ def falsifier_odds(claim: Claim, documents: Sequence[Document], seed: int) -> li
             odds = odds.but(read_as=check.read_as, latest=check.figure, met=check.holds)
             found.append(_with_odds(odds, parse(check.test), documents[place:], seed))
         elif reading:
-            found.append(odds.but(reason="too little history: no filing held gives its figure"))
+            reason = "too little history: no filing held gives its figure"
+            found.append(odds.but(reason=reason, lacks_history=True))
     return found
 
 
@@ -99,7 +98,7 @@ def _with_odds(
         figures = _figures(subject, documents, odds.latest)
         if len(figures) < FEWEST_PERIODS:
             reason = f"too little history: {len(figures)} of the {FEWEST_PERIODS} periods needed"
-            return odds.but(periods=len(figures), reason=reason)
+            return odds.but(periods=len(figures), reason=reason, lacks_history=True)
         history, periods = _by_period(figures)
         coming = project(history, periods, seed)
         values = {n: np.full(PATHS, value) for n, value in history.items()} | coming

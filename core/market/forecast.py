@@ -15,6 +15,7 @@ from core.record import Record
 PATHS = 100_000
 QUANTILES = (5, 25, 50, 75, 95)
 _FAN_POINTS = 40
+_FEWEST_SHOWN = 21
 _STALE = timedelta(days=7)
 
 
@@ -88,7 +89,7 @@ def forecast(prices: Prices, assumptions: Assumptions, paths: int = PATHS) -> Fo
     }
     at_odds = last * math.exp(np.quantile(walked.ends, 1 - assumptions.odds / 100))
     passages = list(zip(levels, walked.passages, strict=True))
-    shown = max(returns.comparable_from, len(prices.dates) - 1 - max(days, TRADING_YEAR // 4))
+    shown = max(returns.comparable_from, len(prices.dates) - 1 - max(days, _FEWEST_SHOWN))
     return Forecast(
         ticker=prices.ticker,
         source=prices.source,

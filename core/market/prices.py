@@ -7,6 +7,8 @@ from datetime import date
 from itertools import pairwise
 from statistics import median
 
+import numpy as np
+
 from core.errors import BadInput
 from core.record import Record
 from core.services.yahoo_records import PriceHistory
@@ -22,6 +24,7 @@ _LONGEST_BREAK = 7
 _SPLITS = {2: 0.035, 3: 0.08} | dict.fromkeys((4, 5), 0.12)
 _ALWAYS_A_SPLIT = 5.5
 _SUSPECT = 1.4
+_EPOCH = date(1970, 1, 1).toordinal()
 
 
 class Prices(Record):
@@ -62,19 +65,22 @@ def returns_of(prices: Prices) -> Returns:
     first = max(0, len(prices.dates) - WINDOW - 1)
     dates, values = prices.dates[first:], (prices.adjusted or prices.closes)[first:]
     breaks = [(later - earlier).days for earlier, later in pairwise(dates)]
-    _must_be_daily(prices, breaks)
+    calendar = np.array([day.toordinal() - _EPOCH for day in dates], "datetime64[D]")
+    weekdays = np.busday_count(calendar[:-1], calendar[1:]).tolist()
+    _must_be_daily(prices, breaks, weekdays)
     daily, gaps, splits, suspects = [], [], [], []
-    for day, days, (before, after) in zip(dates[1:], breaks, pairwise(values), strict=True):
-        move = f"{day} ({after / before - 1:+.0%})".replace("(-", "(−")
+    steps = zip(dates[1:], breaks, weekdays, pairwise(values), strict=True)
+    for day, days, spanned, (before, after) in steps:
         size = max(after / before, before / after)
         if days > _LONGEST_BREAK:
             gaps.append(f"{days} days to {day}")
         elif prices.source != YAHOO and not _was_adjusted(prices) and _is_split(size):
-            splits.append(move)
+            splits.append(_move(day, before, after))
         else:
-            daily.append(math.log(after / before))
+            # Two weekdays are usually one and a holiday. More are several days' moves in one.
+            daily.append(math.log(after / before) / math.sqrt(spanned if spanned > 2 else 1))
             if size > _SUSPECT:
-                suspects.append(move)
+                suspects.append(_move(day, before, after))
     _must_be_enough(prices, daily)
     notes = [
         note.format(listed(cases))
@@ -105,6 +111,10 @@ def listed(cases: Iterable[object], most: int = 3) -> str:
     return ", ".join(texts[:most]) + more
 
 
+def _move(day: date, before: float, after: float) -> str:
+    return f"{day} ({after / before - 1:+.0%})".replace("(-", "(−")
+
+
 def _was_adjusted(prices: Prices) -> bool:
     return prices.adjusted is not None and prices.adjusted != prices.closes
 
@@ -123,10 +133,11 @@ def _comparable_from(prices: Prices) -> int:
     return 0
 
 
-def _must_be_daily(prices: Prices, breaks: Sequence[int]) -> None:
+def _must_be_daily(prices: Prices, breaks: Sequence[int], weekdays: Sequence[int]) -> None:
     # The latest stretch counts apart, since some exports thin out with age and some do the reverse.
-    for stretch in (breaks, breaks[-FEWEST_RETURNS:]):
-        if len(stretch) > 2 and (usual := median(stretch)) > 3:
+    for start in (0, -FEWEST_RETURNS):
+        if len(breaks) > 2 and median(weekdays[start:]) > 1:
+            usual = median(breaks[start:])
             kind = "weekly" if 5 <= usual <= 9 else "monthly" if 26 <= usual <= 35 else "not daily"
             raise BadInput(
                 f"The prices of {prices.ticker} are {kind}: about {usual:.0f} days apart. "

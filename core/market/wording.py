@@ -51,10 +51,11 @@ def title(forecast: Forecast) -> str:
 
 
 def band(forecast: Forecast) -> str:
-    low, _, middle, _, high = map(price, forecast.quantiles.values())
+    low, lower, middle, higher, high = map(price, forecast.quantiles.values())
     return (
-        f"Nine paths in ten end between {low} and {high}, with the median at {middle}. "
-        f"The chance of ending lower than the last price is {chance(forecast.below_last)}."
+        f"Nine paths in ten end between {low} and {high}, and half between {lower} and {higher}. "
+        f"The median is {middle}, and the chance of ending below the last price is "
+        f"{chance(forecast.below_last)}."
     )
 
 
@@ -103,10 +104,10 @@ def basis(forecast: Forecast) -> str:
 def against(base: Forecast) -> str:
     """The same forecast without the user's drift and shock, to compare with."""
     low, _, middle, _, high = map(price, base.quantiles.values())
-    touches = "".join(f"; {level(one)} {chance(one.probability)}" for one in base.levels)
+    touches = ", ".join(f"{level(one)} ({chance(one.probability)})" for one in base.levels)
     return (
         f"With a drift of {_signed(base.assumptions.drift)} and no shock instead: {low} to {high}, "
-        f"median {middle}{touches}."
+        f"median {middle}{f'; touching {touches}' if touches else ''}."
     )
 
 

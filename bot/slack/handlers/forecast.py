@@ -15,6 +15,7 @@ _SETTINGS = ("days", "drift", "shock", "required-return", "odds", "as-of", "seed
 _NAMED_LEVELS = ("entry", "exit", "stop")
 # As at the terminal (--days 63) or shorter (days=63). A phone turns two hyphens into a dash.
 _SETTING = re.compile(r"(?<!\S)(?:(?:--|—)([a-z_-]+)(?:[= ]+|$)|([a-z_-]+)=)(\S*)", re.IGNORECASE)
+_QUESTION = re.compile(r'["“]|(?:what|if|how|suppose) ', re.IGNORECASE)
 _ONLY_LEVELS = re.compile(r"(?:entry|exit|stop|[\d\s.,;:$€£])+", re.IGNORECASE)
 
 
@@ -98,7 +99,8 @@ def _typed(text: str) -> dict[str, str]:
             levels.append(value if name == "level" else f"{name} {value}")
         else:
             typed[name.replace("-", "_")] = value
-    ticker, _, rest = " ".join(_SETTING.sub("", text).split()).partition(" ")
+    words = " ".join(_SETTING.sub("", text).split()).removeprefix("for ")
+    ticker, _, rest = ("", "", words) if _QUESTION.match(words) else words.partition(" ")
     if _ONLY_LEVELS.fullmatch(rest):
         levels.insert(0, rest)
     else:

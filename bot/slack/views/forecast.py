@@ -10,6 +10,7 @@ from bot.slack.blocks import (
     bold,
     button,
     context,
+    count,
     escape,
     field,
     header,
@@ -43,26 +44,18 @@ def forecast_blocks(outlook: "Outlook", typed: Typed) -> list[Block]:
     from core.market import wording
 
     made = outlook.forecast
-    percentiles = "  ·  ".join(
-        f"{percentile}th *{wording.price(price)}* ({wording.change(price, made.last_price)})"
-        for percentile, price in made.quantiles.items()
-    )
-    blocks = [header(wording.title(made)), section(wording.band(made)), context(percentiles)]
+    against = wording.against(outlook.base) if outlook.base else None
+    blocks = [
+        header(wording.title(made)),
+        section(wording.band(made)),
+        section(bold(wording.assumed(made)), against),
+    ]
     blocks += sections(f"⚠️ {escape(note)}" for note in made.notes)
     blocks += _list("Your levels", [wording.touch(one, made) for one in made.levels])
     blocks += _list("Which comes first", [wording.race(one) for one in made.races[:_RACES]])
     if entry := wording.entry(made):
         blocks.append(section("*Entry price*", entry))
-    blocks += _list(
-        wording.FALSIFIERS,
-        [
-            f"“{escape(one.falsifier, 200)}”: {escape(wording.falsifier(one))}"
-            for one in outlook.falsifiers
-        ],
-    )
-    if outlook.holding and any(one.lacks_history for one in outlook.falsifiers):
-        name = escape(outlook.holding.id)
-        blocks.append(context(f"`/thesis replay {name}` loads past reports, if EDGAR is set up."))
+    blocks += _falsifiers(outlook)
     if pathway := outlook.pathway:
         beliefs = [f"{escape(s.node.text, 300)} ({escape(s.origin)})" for s in pathway.steps]
         cancelled = [
@@ -71,10 +64,8 @@ def forecast_blocks(outlook: "Outlook", typed: Typed) -> list[Block]:
         ]
         lines = [*(beliefs or [wording.NO_BELIEFS]), *cancelled]
         blocks += [*_list(f"Scenario: {pathway.question}", lines), context(wording.NO_NUMBERS)]
-    against = wording.against(outlook.base) if outlook.base else None
     return [
         *blocks,
-        section(bold(wording.assumed(made)), against),
         context(wording.basis(made), wording.CAVEAT),
         actions(form_button("Change the assumptions", typed)),
     ]
@@ -108,6 +99,24 @@ def forecast_form(typed: Typed, *, has_yahoo: bool, why: str | None = None) -> B
     ]
     hidden = json.dumps({"file": kept, "seed": typed.get("seed", "")})
     return modal("Forecast", blocks, "forecast", "Simulate") | {"private_metadata": hidden}
+
+
+def _falsifiers(outlook: "Outlook") -> list[Block]:
+    """Those that only wait for more filings share a line, unless they are met already."""
+    from core.market import wording
+
+    waiting = [one for one in outlook.falsifiers if one.lacks_history and not one.met]
+    lines = [
+        f"“{escape(one.falsifier, 200)}”: {escape(wording.falsifier(one))}"
+        for one in outlook.falsifiers
+        if one not in waiting
+    ]
+    if waiting and outlook.holding:
+        lines.append(
+            f"No odds for {count(len(waiting), 'falsifier')}: too little history. "
+            f"`/thesis replay {escape(outlook.holding.id)}` loads past reports from EDGAR."
+        )
+    return _list(wording.FALSIFIERS, lines)
 
 
 def _list(heading: str, lines: list[str]) -> list[Block]:

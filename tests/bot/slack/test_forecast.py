@@ -83,10 +83,10 @@ class TestWithYahoo:
     ):
         await ana.command("forecast qlfx days=21", channel)
         await settled()
-        await ana.command("forecast qlfx days=21 What if <!channel> Services slows?", channel)
+        await ana.command("forecast days=21 What if <!channel> Services slows?", channel)
         await settled()
         plain, scenario = (message.content["blocks"] for message in slack.posted(channel))
         assert "48.00 USD" in plain[0]["text"]["text"]
         assert scenario[:5] == plain[:5]
         assert "Services keeps growing at double digits" in str(scenario)
-        assert "<!channel>" not in slack.posted(channel)[1].text
+        assert "<!channel>" not in str(scenario[:-1])  # The last block is the button.

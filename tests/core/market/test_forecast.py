@@ -149,6 +149,11 @@ def test_a_move_across_a_gap_is_not_one_day_s():
     assert f"143 days to {DAYS[200]}" in returns.notes[0]
 
 
+def test_a_stretch_of_weekly_prices_does_not_pass_for_rough_days():
+    thinned = returns_of(prices({d: CLOSES[d] for d in DAYS[:300:5] + DAYS[300:]}))
+    assert np.std(thinned.daily) == pytest.approx(np.std(returns_of(prices()).daily), rel=0.15)
+
+
 def test_old_or_few_prices_are_said_to_be_so():
     stale, short = odds(closes=yahoo.walk(80)).notes
     assert "end on 2024-06-28" in stale
@@ -160,6 +165,7 @@ def test_old_or_few_prices_are_said_to_be_so():
     ("closes", "cause"),
     [
         ({d: CLOSES[d] for d in DAYS[::5]}, "are weekly"),
+        ({d: CLOSES[d] for d in DAYS[::2]}, "are not daily"),
         (yahoo.walk(30), "has 29 daily moves"),
         (yahoo.walk(1), "has 0 daily moves"),
         (dict.fromkeys(DAYS, 5.0), "never varies"),
