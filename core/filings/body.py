@@ -128,7 +128,11 @@ class Body:
         continued = last and all(_is_caption(other) for other in self._lead) and len(self._lead) < 5
         if last and continued and self.passages[last.first].section == len(self._starts) - 1:
             table.lead = [*table.lead, *last.lead][:_LEAD]
-            if table.page == last.page + 1 and carry_headings(last.lines, table.lines) and last.scale:
+            if (
+                table.page == last.page + 1
+                and carry_headings(last.lines, table.lines)
+                and last.scale
+            ):
                 table.lead.insert(0, f"({last.scale.text})")
         table.scale = next(filter(None, map(read_scale, [*_over_all(table), *table.lead])), None)
         scale = table.scale or (table.standing if table.has_money else None)
@@ -150,7 +154,7 @@ class Body:
 
 
 def _describe(line: Line, scale: Scale | None) -> str:
-    corner = without_scale(line.corner)
+    corner = without_scale(line.corner).strip(" ,;")
     heads = (head for entry in line.entries for head in entry.heads)
     scale = read_scale(line.corner) or next(filter(None, map(read_scale, heads)), scale)
     parts = [corner[:200], describe_columns(line.entries), scale.text if scale else ""]
@@ -218,7 +222,11 @@ def _new_outline(blocks: list[_Block]) -> Outline:
 
 def _interpret(block: Paragraph | Grid | Exhibit) -> Iterator[_Block]:
     """A grid is a table of figures, a table of contents, or only a way to arrange words."""
-    if isinstance(block, Paragraph) and not block.tags and (pair := titles.split_run_in(block.text)):
+    if (
+        isinstance(block, Paragraph)
+        and not block.tags
+        and (pair := titles.split_run_in(block.text))
+    ):
         yield from (Paragraph(text, block.page, size=block.size) for text in pair)
         return
     if not isinstance(block, Grid):

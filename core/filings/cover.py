@@ -21,10 +21,13 @@ _DATE = rf"(?:{MONTH} ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}})"
 _FORM = re.compile(r"^(?:.{0,120} )?FORM\s+((?:10-?[KQ]T?|8-K|6-K|20-F|40-F)(?:/A)?)\b", re.M)
 _FORM_ALONE = re.compile(r"^form\s+((?:10-?[KQ]T?|8-K|6-K|20-F|40-F)(?:/A)?)$", re.M | re.I)
 _COVERED = re.compile(
-    rf"for\s+the\s+(?:fiscal\s+|quarterly\s+)?(?:year|period|quarter)\s+ended:?[\s_]*({_DATE})", re.I
+    rf"for\s+the\s+(?:fiscal\s+|quarterly\s+)?(?:year|period|quarter)\s+ended:?[\s_]*({_DATE})",
+    re.I,
 )
 _EVENT = re.compile(rf"date of (?:report|earliest)[^\d]{{0,70}}?({_DATE})", re.I)
-_ENDED = re.compile(rf"(?:quarter|months|year|weeks|period)\b[^.\n]{{0,30}}? end(?:ed|ing)(?: on)? ({_DATE})", re.I)
+_ENDED = re.compile(
+    rf"(?:quarter|months|year|weeks|period)\b[^.\n]{{0,30}}? end(?:ed|ing)(?: on)? ({_DATE})", re.I
+)
 _QUARTER = re.compile(
     r"(?:(?:fiscal(?: year)?|FY) ?'?(?:20)?\d\d |20\d\d )?"
     r"(?:(?:first|second|third|fourth)[ -](?:fiscal )?quarter|\bQ[1-4]|\b[1-4]Q)"
@@ -32,7 +35,9 @@ _QUARTER = re.compile(
     r"(?:,?(?: of| for)?[ -]?(?:fiscal(?: year)? |FY ?)?['’]?(?:20\d\d|(?<! )\d\d)\b)?",
     re.I,
 )
-_RESULTS = re.compile(r"\b(?:results|earnings|reports|announces|update|net (?:income|sales))\b", re.I)
+_RESULTS = re.compile(
+    r"\b(?:results|earnings|reports|announces|update|net (?:income|sales))\b", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,11 +56,15 @@ def read_cover(body: Body, layout: Layout) -> Cover:
     annual = (form or "").startswith(("10-K", "20-F", "40-F"))
     periodic = annual or (form or "").startswith("10-Q")
     context = layout.markup.contexts.get(tagged.get("DocumentType", ("", ""))[1])
-    dated = context.period.end if context else _first_date(_COVERED if periodic else _EVENT, body.text)
+    dated = (
+        context.period.end if context else _first_date(_COVERED if periodic else _EVENT, body.text)
+    )
     columns = _dated_columns(body)
     opening = _opening(body)
     end = dated if periodic and dated else _reported_end(columns, opening)
-    is_report = periodic or any(re.search(r"Item \d\d?[A-C]?(?: |$)", s.title) for s in body.sections)
+    is_report = periodic or any(
+        re.search(r"Item \d\d?[A-C]?(?: |$)", s.title) for s in body.sections
+    )
     named = None if is_report else _named_quarter(opening)
     if not end and named and named.years and not _has_fiscal_years(body.text):
         end = add_months(date(named.years[0] - 1, 12, 31), 3 * named.quarters[0])
@@ -67,7 +76,9 @@ def read_cover(body: Body, layout: Layout) -> Cover:
     annual = annual or (not named and not periodic and months == {12})
     stated = re.fullmatch(r"Q([1-4])", said.get("DocumentFiscalPeriodFocus", ""))
     if annual or stated or named:
-        quarter = 4 if annual else int(stated[1]) if stated else named.quarters[0] if named else None
+        quarter = (
+            4 if annual else int(stated[1]) if stated else named.quarters[0] if named else None
+        )
     else:
         quarter = _quarter_by_lengths(months, is_report)
     year = None
@@ -89,7 +100,9 @@ def _form(body: Body) -> str | None:
     if sum(bool(passage.context) and passage.table is None for passage in body.passages[:40]) > 5:
         return TRANSCRIPT
     for section in body.sections:
-        if section.kind is SectionKind.MDA and (match := re.search(r"Item ([27])(?: |$)", section.title)):
+        if section.kind is SectionKind.MDA and (
+            match := re.search(r"Item ([27])(?: |$)", section.title)
+        ):
             return "10-K" if match[1] == "7" else "10-Q"
     return None
 
@@ -111,9 +124,7 @@ def _first_date(pattern: re.Pattern[str], text: str) -> date | None:
 def _columns(body: Body) -> Iterator[list[When]]:
     """For each table, what its columns' headings say."""
     for table in body.printed:
-        heads = {
-            (entry.heads, line.corner): None for line in table.lines for entry in line.entries
-        }
+        heads = {(entry.heads, line.corner): None for line in table.lines for entry in line.entries}
         yield [read_when(" ".join(stack)).within(read_when(corner)) for stack, corner in heads]
 
 
@@ -153,7 +164,9 @@ _FORECAST = re.compile(r"(?i)outlook|guidance|forecast|estimat|project|\b(?:low|
 
 def _named_quarter(opening: str) -> When | None:
     """The quarter of a headline, with its year if any early mention gives one."""
-    named = [when for text in _QUARTER.findall(opening[:3000]) if (when := read_when(text)).quarters]
+    named = [
+        when for text in _QUARTER.findall(opening[:3000]) if (when := read_when(text)).quarters
+    ]
     same = [when for when in named if when.quarters == named[0].quarters]
     return next((when for when in same[:3] if when.years), same[0]) if same else None
 

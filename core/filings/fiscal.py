@@ -55,7 +55,9 @@ class Calendar:
         self._in_weeks = end is not None and (
             not is_month_end(end)
             or any(
-                day.weekday() == end.weekday() and is_year_before(day, end) and not is_month_end(day)
+                day.weekday() == end.weekday()
+                and is_year_before(day, end)
+                and not is_month_end(day)
                 for day in self._known
             )
         )
@@ -85,7 +87,8 @@ class Calendar:
         close = [
             day
             for day in self._known[first : first + 20]
-            if (day - near).days <= _DRIFT and (weekday in (None, day.weekday()) or is_month_end(day))
+            if (day - near).days <= _DRIFT
+            and (weekday in (None, day.weekday()) or is_month_end(day))
         ]
         return min(close, key=lambda d: (d.weekday() != weekday, abs(d - near)), default=None)
 

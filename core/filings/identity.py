@@ -26,16 +26,33 @@ _EQUITY_ROW = re.compile(
     r"(?P<rest>.{0,160})"
 )
 _LISTED_AS = re.compile(
-    rf"(?<![\w$.-])[“\"]?(?P<symbol>{_SYMBOL})[”\"]?,? (?:The |THE )?"
+    rf"(?<![\w$.-])[“\"]?(?P<symbol>{_SYMBOL})[”\"]?,? (?:[—–] )*(?:The |THE )?"
     r"(?i:new york stock|nasdaq|nyse|cboe|otc|chicago stock)"
 )
-_SYMBOL_IS = re.compile(rf"(?:under the (?:\w+ )?symbols?|ticker symbol is) [“\"']?({_SYMBOL})\b(?![a-z])")
+_SYMBOL_IS = re.compile(
+    rf"(?:under the (?:\w+ )?symbols?|ticker symbol is) [“\"']?({_SYMBOL})\b(?![a-z])"
+)
 _OWN_SHARES = re.compile(
     r"(?i)market for (?:the )?(?:registrant|company|our)|(?:\bour|the (?:company|corporation).s) "
     r"(?:class \w )?(?:common (?:stock|shares)|ordinary shares|ADSs|ticker)[^.]{0,200}$"
 )
-_NOT_SYMBOLS = {"THE", "LLC", "INC", "PLC", "NONE", "N/A", "NA", "SHARE", "VALUE", "STOCK", "NYSE", "EACH"}
-_REGISTRANT = re.compile(r"([^\n]{2,100}?)\s*\(\s*exact name of (?:the )?(?:registrant|small|issuer)", re.I)
+_NOT_SYMBOLS = {
+    "THE",
+    "LLC",
+    "INC",
+    "PLC",
+    "NONE",
+    "N/A",
+    "NA",
+    "SHARE",
+    "VALUE",
+    "STOCK",
+    "NYSE",
+    "EACH",
+}
+_REGISTRANT = re.compile(
+    r"([^\n]{2,100}?)\s*\(\s*exact name of (?:the )?(?:registrant|small|issuer)", re.I
+)
 _A_COMPANY = re.compile(r"(?im)^[^\n():]{2,60} (?:inc|corp|corporation|company|co|plc|ltd)\.?$")
 _WELCOME = re.compile(
     r"[Ww]elcome to (?:the )?((?:[A-Z0-9][\w&.,’'-]* ){1,5}?)"
@@ -96,7 +113,9 @@ def is_another_company(
     if own:
         # A joint release lists each company, and either may be the one followed.
         listings = _LISTING.finditer(document.text, 0, 1500)
-        return not any(ticker.upper() in re.findall(_SYMBOL, m["symbols"]) and _is_joint(m) for m in listings)
+        return not any(
+            ticker.upper() in re.findall(_SYMBOL, m["symbols"]) and _is_joint(m) for m in listings
+        )
     if not all(names) or not _REGISTRANT.search(document.text, 0, _OPENING):
         return False
     return not set(names[0]) & set(names[1])
@@ -130,7 +149,9 @@ def _is_same_name(one: list[str], other: list[str]) -> bool:
 def _registrant(opening: str) -> str | None:
     at = re.search(r"\(\s*exact name of", opening, re.I)
     match = at and _REGISTRANT.search(opening, opening.rfind("\n", 0, max(0, at.start() - 2)) + 1)
-    name = re.sub(r"(?i)^.*file (?:number|no\.?):? ?[\d-]+", "", match[1]).strip(" _") if match else ""
+    name = (
+        re.sub(r"(?i)^.*file (?:number|no\.?):? ?[\d-]+", "", match[1]).strip(" _") if match else ""
+    )
     if re.search(r"[A-Za-z]{2}|\d[A-Z]", name):
         return name
     numbered = re.search(r"(?i)commission file n", opening)

@@ -83,7 +83,9 @@ class Outline:
         self._after_statements |= self._in_statement
 
     def _is_summary(self) -> bool:
-        return bool(re.search(r"(?i)selected|summary|highlights", f"{self.place.title} {self.heading}"))
+        return bool(
+            re.search(r"(?i)selected|summary|highlights", f"{self.place.title} {self.heading}")
+        )
 
     def enter(self, paragraph: Paragraph, following: str, table_follows: bool) -> bool:
         """Take in a paragraph, and say whether it is a heading."""
@@ -216,7 +218,9 @@ class Outline:
         discussed = self.place.kind is SectionKind.MDA and (self._has_items or not consolidated)
         if (self._in_notes and self._statements) or discussed:
             return False
-        if self._has_items and ("results of" in title.lower() or "selected" in self.place.title.lower()):
+        if self._has_items and (
+            "results of" in title.lower() or "selected" in self.place.title.lower()
+        ):
             return False
         if kind is SectionKind.OTHER and SectionKind.INCOME_STATEMENT not in self._statements:
             kind = SectionKind.INCOME_STATEMENT

@@ -28,7 +28,9 @@ _DOWN = (
     r"a (?:decrease|decline) of"
 )
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\bInc)(?<!\bCorp)(?<!\bvs)[.;][”\"]? (?=[A-Z“\"•])")
-_HINT = re.compile(r"\d ?%|\d (?:percent|[mb]illion|basis)|[$€£] ?\d|\d,\d{3}|\d (?:stores|employees)")
+_HINT = re.compile(
+    r"\d ?%|\d (?:percent|[mb]illion|basis)|[$€£] ?\d|\d,\d{3}|\d (?:stores|employees)"
+)
 _VERB = re.compile(
     rf" (?:(?P<up>{_UP})|(?P<down>{_DOWN})|was|were|totall?ed|reached|came in at|stood at|of)"
     rf"(?= (?:by |to |{MARK} )?{_ABOUT}[$€£(\dA-Z])"
@@ -39,7 +41,9 @@ _OPENING = re.compile(
     r"(?P<reports>reported|achieved|generated|delivered|posted|had|recorded) )?"
     r"(?:(?i:our|the company[’']s|the|an?|record|quarterly(?= ))\b ?|" + MARK + " )*"
 )
-_SUBJECT = re.compile(r"[A-Za-z][\w&/’'®™+.-]*(?:,? (?:[A-Za-z&][\w&/’'®™+.-]*|\([^()\d]{1,30}\))){0,10}")
+_SUBJECT = re.compile(
+    r"[A-Za-z][\w&/’'®™+.-]*(?:,? (?:[A-Za-z&][\w&/’'®™+.-]*|\([^()\d]{1,30}\))){0,10}"
+)
 _NOT_A_SUBJECT = re.compile(
     r"(?i)\b(?:this|that|these|those|it|they|which|we|there|such|if|when|while|but|although|"
     r"would|could|may|might|will|should|expects?|expected|anticipated?|estimated?|targets?|"
@@ -64,7 +68,9 @@ _PLAIN_END = re.compile(
     r"because|led by|which|with|while|and|but|or|respectively|representing|including|as reported|"
     r"(?:as |when )?compared|versus|from|over the|on (?:higher|lower|strong))\b"
 )
-_EARLIER_END = re.compile(r" (?:(?:in|for|during) (?:the )?(?:same|prior|comp|corr|year|last)|a year|last)")
+_EARLIER_END = re.compile(
+    r" (?:(?:in|for|during) (?:the )?(?:same|prior|comp|corr|year|last)|a year|last)"
+)
 _COUNTED = re.compile(
     rf"(?:{MARK},? )?(?:[Ww]e|[Tt]he [Cc]ompany) (?:had|operated|employed|delivered|produced|served) "
     rf"{_ABOUT}(?P<figure>(?:{DIGITS})(?: million| billion)?) (?P<things>(?:[a-z-]+ ){{0,3}}?[a-z]+s)"
@@ -94,7 +100,9 @@ class _Stated:
     """True after "or"."""
 
 
-def prose_facts(body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: str) -> Iterator[Fact]:
+def prose_facts(
+    body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: str
+) -> Iterator[Fact]:
     known = {(fact.passage, abs(fact.value)) for fact in tagged}
     periods = ProsePeriods(calendar)
     above = ""
@@ -133,7 +141,9 @@ def _read(
         main_end = counted.end()
     elif subject := _subject(masked):
         label, verb = subject
-        stated, main_end = _follow(masked, verb.end(), 1 if verb["up"] else -1 if verb["down"] else 0)
+        stated, main_end = _follow(
+            masked, verb.end(), 1 if verb["up"] else -1 if verb["down"] else 0
+        )
     else:
         periods.pass_over(sentence)
         return
@@ -194,7 +204,9 @@ def _follow(masked: str, position: int, direction: int) -> tuple[list[_Stated], 
                 break
             notes = (step["each"] or "", step["basis"] or "", step["share"] or "")
             stated.append(
-                _Stated(step["figure"], role, direction or 1, turn, *notes, restates=bool(step["or"]))
+                _Stated(
+                    step["figure"], role, direction or 1, turn, *notes, restates=bool(step["or"])
+                )
             )
             for one in stated if turn and step["basis"] else ():
                 if (one.role, one.restates) == (role, stated[-1].restates):
@@ -239,7 +251,9 @@ def _measure(stated: _Stated, label: str, dollar: str) -> tuple[Decimal, str, in
     said = measures(label)
     if stated.role == "count":
         return value, "count", scale
-    if (stated.each and Measure.PER_SHARE not in said) or (stated.share and not _is_percent(figure)):
+    if (stated.each and Measure.PER_SHARE not in said) or (
+        stated.share and not _is_percent(figure)
+    ):
         return None
     if stated.restates and stated.role != "change" and not (stated.share or stated.basis):
         return None

@@ -77,7 +77,9 @@ class ProsePeriods:
         """One period for each of `count` figures in turn; or none."""
         when = whens[0] if whens else self._context
         for other in whens[1:]:
-            if when is None or (other.has_length and when.has_length and other.lengths != when.lengths):
+            if when is None or (
+                other.has_length and when.has_length and other.lengths != when.lengths
+            ):
                 return []
             when = when.within(other)
         if when is None:
@@ -105,7 +107,11 @@ class ProsePeriods:
             end = calendar.end if when.quarters == (calendar.quarter,) else None
         else:
             is_current = length and length.months in (3, 3 * (calendar.quarter or 0))
-            end = calendar.end if is_current and not (calendar.annual and length.months == 3) else None
+            end = (
+                calendar.end
+                if is_current and not (calendar.annual and length.months == 3)
+                else None
+            )
         if not end or (calendar.end and end > calendar.end + timedelta(days=7)):
             return None
         if (when.instant and not when.lengths) or timing(label) is Timing.CLOSING:
@@ -122,7 +128,11 @@ class ProsePeriods:
             return None
         calendar = self._calendar
         end = calendar.moved(period.end, -12)
-        earlier = Period(None, end) if period.start is None else calendar.period(end, Length(period.months))
+        earlier = (
+            Period(None, end)
+            if period.start is None
+            else calendar.period(end, Length(period.months))
+        )
         if not _COMPARES.match(comparison):
             return earlier if assume and period.start else None
         named = later[0] if later and MARK in comparison else NEVER

@@ -16,7 +16,9 @@ from core.filings.scales import read_currency
 from core.filings.table_facts import table_facts
 from core.filings.tagged_facts import tagged_facts
 
-_REPORTED_IN = re.compile(r"(?:xpressed|resented|tated|eported|mounts(?: are)?) in ([^\n.;)]{3,40})")
+_REPORTED_IN = re.compile(
+    r"(?:xpressed|resented|tated|eported|mounts(?: are)?) in ([^\n.;)]{3,40})"
+)
 
 
 def read_filing(data: bytes, name: str = "") -> Document:

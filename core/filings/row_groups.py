@@ -98,7 +98,9 @@ class RowGroups:
 
     def _continues(self, text: str) -> bool:
         last = self._open[-1]
-        return not last.colon and (is_continuation(text) or bool(_UNFINISHED.search(last.name[-12:])))
+        return not last.colon and (
+            is_continuation(text) or bool(_UNFINISHED.search(last.name[-12:]))
+        )
 
     def _leave(self, label: str, depth: float, total: bool) -> None:
         while self._open:

@@ -25,10 +25,20 @@ _SCALE = re.compile(
     r"(?= ?(?:[),;]|$|of (?:\S+ ){0,2}(?:dollars|euros?|shares|units|yen|pounds)|except|for|and)))"
     rf"|(?<![A-Za-z])(?:{SIGN})(?:['’]?s)? ?(?P<c>(?i:{_WORD}s?|mm|mn|m|bn|b|k))\b"
     rf"|(?:(?:{SIGN}|\(|\b[Ii]n) ?['’]?|['’])(?P<d>000)(?:['’]?s| omitted)?(?![\d,.])"
-    r"|\((?:in )?(?P<e>MM|mm|M|[Bb]n|[Mm]illion|[Bb]illion)\)"
+    r"|\((?:in )?(?P<e>MM|mm|M|[Bb]n|[Mm]illion|[Bb]illion|[Tt]hous|[Mm]il)\.?\)"
 )
-_HINT = re.compile(r"(?i:illion|thousand)|000|[$€£¥A-Z] ?(?i:mm|mn|m|bn|b|k)\b|\((?i:mm|m|bn)\)")
-_POWERS = SCALES | {"000": 3, "k": 3, "m": 6, "mm": 6, "mn": 6, "b": 9, "bn": 9}
+_HINT = re.compile(r"(?i:illion|thous|\(mil)|000|[$€£¥A-Z] ?(?i:mm|mn|m|bn|b|k)\b|\((?i:mm|m|bn)\)")
+_POWERS = SCALES | {
+    "000": 3,
+    "thou": 3,
+    "mil": 6,
+    "k": 3,
+    "m": 6,
+    "mm": 6,
+    "mn": 6,
+    "b": 9,
+    "bn": 9,
+}
 _PER_SHARE = re.compile(r"per[ -](?:\w+ )?(?:share|unit|ads)s?", re.I)
 _SHARES = re.compile(r"\b(?:shares?|options|rsus|awards)\b", re.I)
 _MONEY = re.compile(rf"(?i:dollar|euro|\byen\b|pounds|income|value)|{SIGN}")
@@ -39,7 +49,7 @@ _NOTE_WORDS = re.compile(
 )
 _TAIL = re.compile(
     r"(?: of (?:\S+ ){0,2}?(?:dollars|euros?|yen|pounds|shares))?"
-    r"(?:[ ,;–-]*\(?(?:except|unless|excluding)\b(?:(?!\bfor the\b)[^)])*\)?)?",
+    r"(?:[ ,;–-]*\(?(?:except|unless|excluding)\b(?:(?!\b(?:for the|as of)\b)[^)])*\)?)?",
     re.I,
 )
 _EMPTIED = re.compile(r"\([\s,;-]*(?:unaudited[\s,;]*)?\)", re.I)

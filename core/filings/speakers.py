@@ -10,7 +10,9 @@ _ROLE = r"(?:(?: ?(?:--|[–—]) ?| - |, )[A-Z][^:]{1,110}?| \([^():]{2,80}\))"
 _TIME = r"(?: ?[\[(]\d\d?:\d\d(?::\d\d)?[\])])?"
 _BEFORE_WORDS = re.compile(rf"(?P<speaker>(?P<name>{_NAME}){_ROLE}?){_TIME}: \S")
 _ON_ITS_OWN = re.compile(rf"(?P<speaker>(?P<name>{_NAME}){_ROLE}?){_TIME}(?::| \[\d+\])?$")
-_OF_A_CALL = re.compile(r"(?i)\b(?:conference|earnings|today.s) call|transcript|\boperator\b|your question")
+_OF_A_CALL = re.compile(
+    r"(?i)\b(?:conference|earnings|today.s) call|transcript|\boperator\b|your question"
+)
 _SPOKEN = re.compile(r"\b(?:I|I['’]\w+|[Tt]hanks?|you)\b")
 _FEWEST_TURNS = 3
 

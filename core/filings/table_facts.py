@@ -17,7 +17,9 @@ from core.filings.table_periods import Column, TablePeriods, row_names
 from core.filings.tables import Entry, Line
 from core.filings.units import Measure, measures
 
-_NOT_ACTUAL = re.compile(r"(?i)\bpro ?forma\b|\boutlook\b|\bguidance\b(?! (?:on|for|in) )|hypothetical")
+_NOT_ACTUAL = re.compile(
+    r"(?i)\bpro ?forma\b|\boutlook\b|\bguidance\b(?! (?:on|for|in) )|hypothetical"
+)
 _GROWTH_ROW = re.compile(
     r"(?i)^(?:%|percent(?:age)?) (?:change|growth|increase)|\by ?[/o] ?y\b|year[ -]over[ -]year|"
     r"\b(?:growth|% change|increase|\(?decrease\)?)(?: rate| ?%| \(%\))?$"
@@ -25,6 +27,8 @@ _GROWTH_ROW = re.compile(
 _SEQUENTIAL_ROW = re.compile(r"(?i)\bq ?[/o] ?q\b|sequential|quarter[ -]over")
 _RATE = re.compile(r"(?i)\b(?:margin|rate|yield|return on|ratio)\b")
 _OTHER_EXCEPTIONS = re.compile(r"unit|operating|statistic|noted|otherwise|other data|count")
+_OF_SHARES = re.compile(r"(?i)\b(?:shares|share units|options|awards|rsus)\b")
+_SHARE_COUNT = re.compile(r"(?i)basic|diluted|basic and diluted")
 _FOOTNOTE = re.compile(r"\(\d\)")
 # More shares than any company has: the scale line cannot have been meant for them.
 _MOST_SHARES = 60_000_000_000
@@ -88,6 +92,11 @@ class _TableFacts:
         self._decimals = Counter(a.decimals for a in plain).most_common(1)[0][0] if plain else 0
         self._scale = table.scale or self._implied(anchors.scale(a.number for a in plain), usual)
         self._dollar = dollar
+        self._signed = {
+            (column.stack, column.words)
+            for column in self._periods.columns.values()
+            if any(entry.amount and entry.amount.sign for entry in column.entries)
+        }
         self._headed = any(entry.heads for line in table.lines for entry in line.entries)
         about = " ".join([*table.lead[:1], *{line.corner for line in table.lines}])
         self._about = measures(about)
@@ -174,7 +183,8 @@ class _TableFacts:
         if amount.scale is None and not amount.sign:
             if self._is_percent(line, entry, amount, own, group, above, last):
                 in_points = column.is_change and any(
-                    other.amount and other.amount.unit == "percent"
+                    other.amount
+                    and other.amount.unit == "percent"
                     and not self._periods.columns[other.column].is_change
                     for other in line.entries
                 )
@@ -192,7 +202,14 @@ class _TableFacts:
             and self._periods.columns[other.column].words == column.words
             for other in line.entries[:20]
         )
-        measure = self._choose(amount, own, group, above, signed, scale, line.label)
+        if not signed and column.words and self._is_unsigned(column):
+            if _OF_SHARES.search(column.words) and amount.decimals < 2:
+                above |= {Measure.SHARES}
+            elif not above and not own - {Measure.MONEY}:
+                return None
+        if not signed and amount.decimals < 2 and _SHARE_COUNT.fullmatch(line.label):
+            own |= {Measure.SHARES}
+        measure = self._choose(amount, own, group, above, signed, scale, line.label, column.words)
         if measure is Measure.PER_SHARE:
             return f"{currency}_per_share", amount.scale or 0
         if measure is Measure.PRICE:
@@ -213,7 +230,9 @@ class _TableFacts:
             return currency, power
         if measure is None:
             return None
-        if (stated and not stated.only_money and measure is Measure.VOLUME) or read_scale(line.label):
+        if (stated and not stated.only_money and measure is Measure.VOLUME) or read_scale(
+            line.label
+        ):
             return "count", (stated.money or stated.shares or 0) if stated else 0
         if not scale or measure is Measure.HEADCOUNT or not scale.money:
             return "count", 0
@@ -222,6 +241,14 @@ class _TableFacts:
         if scale.only_money or _OTHER_EXCEPTIONS.search(scale.exceptions):
             return None if self._table.has_money else ("count", 0)
         return "count", scale.money
+
+    def _is_unsigned(self, column: Column) -> bool:
+        """Whether other columns have currency signs and this one has none."""
+        return (
+            bool(self._signed)
+            and (column.stack, column.words) not in self._signed
+            and (any(stack == column.stack for stack, _ in self._signed))
+        )
 
     def _is_percent(
         self,
@@ -236,7 +263,11 @@ class _TableFacts:
         """Whether a figure with no sign is a percentage, as where only the first of them has one."""
         if abs(amount.number) >= 1000:
             return False
-        if Measure.PERCENT in above and not (last and last[0].sign) and "$" not in "".join(entry.heads[-1:]):
+        if (
+            Measure.PERCENT in above
+            and not (last and last[0].sign)
+            and "$" not in "".join(entry.heads[-1:])
+        ):
             return True
         if Measure.PERCENT in own or self._all_percent:
             return True
@@ -267,12 +298,13 @@ class _TableFacts:
         signed: bool,
         scale: Scale | None,
         label: str,
+        column: str,
     ) -> Measure | None:
         cents = amount.decimals >= 2
         for said in (above, own, group):
             if Measure.SHARES in said and not signed and not (cents and Measure.PER_SHARE in said):
                 if said is not group or not (cents or Measure.PER_SHARE in own):
-                    if said is above or Measure.MONEY not in above:
+                    if not re.search(r"(?i)amount|value", column):
                         return Measure.SHARES
             if Measure.PER_SHARE in said and (cents or amount.scale == -2):
                 return Measure.PER_SHARE

@@ -11,16 +11,18 @@ from core.filings.document import Period, SectionKind
 from core.filings.fiscal import Calendar, is_year_before, to_date
 from core.filings.scales import without_scale
 from core.filings.tables import Entry, Line
-from core.filings.units import Timing, timing
+from core.filings.units import Timing, is_balance_item, timing
 from core.filings.when import NEVER, Length, When, read_when
 
 _CHANGE = re.compile(
-    r"\b(?:changes?|chg|increases?|decreases?|incr?|decr?|variance|var|growth|(?:un)?fav(?:ou?rable)?|"
-    r"better|difference)\b(?!\)?\.? (?:in|to|of) (?!\d))(?<!, inc)|\bb ?/ ?\(?w\b|\by ?[/o] ?y\b|\bq ?[/o] ?q\b|"
+    r"\b(?:changes?|chg|increases?|decreases?|incr|decr|inc(?=\.? ?/)|(?<=[/(])dec|variance|var|growth|(?:un)?fav(?:ou?rable)?|"
+    r"better|difference)\b(?!\)?\.? (?:in|to|of) (?!\d))|\bb ?/ ?\(?w\b|\by ?[/o] ?y\b|\bq ?[/o] ?q\b|"
     r"year[ -](?:over|on)[ -]year|\bvs?\b\.?|\bversus\b|\bcompared\b|[Δ∆]",
     re.I,
 )
-_ON_THE_YEAR = re.compile(r"(?i)\by ?[/o] ?y\b|year[ -](?:over|on|ago)|(?:prior|last)[ -]year|\bpy\b")
+_ON_THE_YEAR = re.compile(
+    r"(?i)\by ?[/o] ?y\b|year[ -](?:over|on|ago|to[ -]y)|yr\.?[ -]to[ -]yr|(?:prior|last)[ -]year|\bpy\b"
+)
 _SEQUENTIAL = re.compile(r"(?i)\bq ?[/o] ?q\b|sequential|(?:prior|last|linked|over|previous)[ -]q")
 _NOT_A_PERIOD = re.compile(
     r"(?i)\bdue\b|matur|expir|\bnotes?\b|\bbonds?\b|debentures|\bplans?\b|program|\bterm loan|"
@@ -30,6 +32,9 @@ _BALANCE_ROW = re.compile(
     r"(?i)balance|outstanding|vested|exercisable|\b(?:at|as of|on)$|beginning|ending|reserve|accru"
 )
 _OPEN_ENDED = re.compile(r"(?i)(?:.* )?(?:prior|thereafter|beyond|earlier)")
+_OF_CHANGES = re.compile(
+    r"(?i)operating activities|changes? in|cash flow|impairment|charges|write-?"
+)
 _FLOWS = (SectionKind.INCOME_STATEMENT, SectionKind.CASH_FLOW)
 
 
@@ -96,6 +101,12 @@ class TablePeriods:
             for line in self._rows
         )
         self._by_words = self._vote()
+        names = {*table.lead[:2], *(n for ln in self._rows for n in (ln.corner, *ln.groups))}
+        self._as_of_and_for = any("as of and for" in name.lower() for name in names)
+        names |= {line.label for line in self._rows} | {
+            c.words for c in self.columns.values() if not c.is_change
+        }
+        self._of_changes = any(map(_OF_CHANGES.search, names))
         # From one date to the next across the page: December 31 | Additions | December 31.
         order = [bool(c.when.days) for c in sorted(self.columns.values(), key=lambda c: c.left)]
         self._rolls_across = len(order) > 2 and order[0] and order[-1] and not order[1]
@@ -117,7 +128,7 @@ class TablePeriods:
         if own is not NEVER and not (column.when.has_year and _is_only_a_year(own)):
             period = self._of_dated_row(line, own, column)
         else:
-            period = between if between and not column.when.is_dated else column.period
+            period = between if between and not column.when.has_year else column.period
         kind = timing(line.label) or (timing(line.groups[-1]) if line.groups else None)
         edge = column.edge or kind
         if period is None or period.start is None:
@@ -128,13 +139,26 @@ class TablePeriods:
             return period
         if edge is Timing.CLOSING and not (between and column.edge):
             return Period(None, period.end)
-        if between or self._rolls or kind is Timing.FLOW or self._table.kind in _FLOWS:
-            return period
-        # A summary may set balances among the flows, under one heading.
-        number = entry.amount.number if entry.amount else 0
-        if (kind or number > 999) and self._anchors.periods(number) == {Period(None, period.end)}:
-            return Period(None, period.end)
-        return period
+        return Period(None, period.end) if not between and self._is_stock(line, period) else period
+
+    def _is_stock(self, line: Line, period: Period) -> bool:
+        """A summary may set balances among the flows, under one heading."""
+        if self._rolls and not self._as_of_and_for:
+            return line.label.lower() == "cash and cash equivalents"
+        if any("balance sheet" in group.lower() for group in line.groups):
+            return True
+        kind = timing(line.label)
+        if kind is Timing.FLOW or self._table.kind in _FLOWS or self._of_changes:
+            return False
+        if is_balance_item(line.label):
+            return True
+        balance = {Period(None, period.end)}
+        return any(
+            entry.amount.number > (99 if kind and len(line.entries) < 4 else 999)
+            and self._anchors.periods(entry.amount.number) == balance
+            for entry in line.entries[:20]
+            if entry.amount
+        )
 
     def _is_future(self, when: When) -> bool:
         end = self._calendar.end
@@ -193,7 +217,9 @@ class TablePeriods:
             for column in columns:
                 if not column.period and (end := self._calendar.end_of(column.when)):
                     is_year = months == {12}
-                    column.period = self._calendar.period(end, Length(12)) if is_year else Period(None, end)
+                    column.period = (
+                        self._calendar.period(end, Length(12)) if is_year else Period(None, end)
+                    )
 
     def _resolve(self, own: When, column: Column) -> Period | None:
         calendar, lead = self._calendar, self._lead
@@ -224,8 +250,11 @@ class TablePeriods:
             return known
         if when.instant and not (length and is_flow):
             return Period(None, end)
-        if own.days and not is_flow and not (length and self._by_words is None):
-            return Period(None, end)
+        if own.days and not (length and self._by_words is not Timing.BALANCE):
+            # A date with no length of time beside it is nearly always that of a balance.
+            flows = sum(timing(line.label) is Timing.FLOW for line in self._rows)
+            if self._table.kind not in _FLOWS and not (is_flow and flows > len(self._rows) / 2):
+                return Period(None, end)
         if length:
             return calendar.period(end, length)
         if when.has_length:
@@ -241,7 +270,10 @@ class TablePeriods:
         self, column: Column, before: list[Column], levels: list[Column]
     ) -> Period | None:
         """The later of the two periods compared, if they are a year apart."""
-        if _SEQUENTIAL.search(column.words):
+        # "Better (worse)" turns the sign over for costs, and not every cost is known for one.
+        if _SEQUENTIAL.search(column.words) or re.search(
+            r"(?i)better|fav|b ?/ ?\(?w", column.words
+        ):
             return None
         when = column.when
         dated = [other.period for other in levels if other.period]
@@ -296,7 +328,13 @@ class TablePeriods:
         for group in reversed(line.groups):
             outer = read_label(group)[1]
             if outer is not NEVER:
-                when = outer if when is NEVER else when if _is_balance(line, when) else when.within(outer)
+                when = (
+                    outer
+                    if when is NEVER
+                    else when
+                    if _is_balance(line, when)
+                    else when.within(outer)
+                )
         return when
 
     def _of_dated_row(self, line: Line, own: When, column: Column) -> Period | None:
@@ -353,8 +391,11 @@ def _read_column(entry: Entry, corner: str) -> Column:
     heads = without_scale(" ".join(entry.heads))
     own = read_when(heads)
     is_change = bool(_CHANGE.search(heads))
-    if own.is_dated and _NOT_A_PERIOD.search(own.rest.replace("%", "")) and not own.days and (
-        re.search(r"(?i)\bdue\b|matur|expir", own.rest)
+    if (
+        own.is_dated
+        and _NOT_A_PERIOD.search(own.rest.replace("%", ""))
+        and not own.days
+        and (re.search(r"(?i)\bdue\b|matur|expir", own.rest))
     ):
         own = When(rest=heads)
     outer = read_when(corner)

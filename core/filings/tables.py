@@ -283,7 +283,9 @@ def carry_headings(earlier: list[Line], lines: list[Line]) -> bool:
     if any(entry.heads for line in rows for entry in line.entries):
         return False
     full = [line for line in rows if len(line.entries) == len(model.entries)]
-    if len(full) <= len(rows) / 2 or len({e.heads for ln in earlier for e in ln.entries}) != len(model.entries):
+    if len(full) <= len(rows) / 2 or len({e.heads for ln in earlier for e in ln.entries}) != len(
+        model.entries
+    ):
         return False
     for line in full:
         line.corner = model.corner

@@ -79,11 +79,11 @@ def measures(text: str) -> frozenset[Measure]:
 _BALANCE = re.compile(
     r"\b(?:assets|liabilities|receivables?|payable|inventor(?:y|ies)|goodwill|equity|debt|"
     r"borrowings|cash equivalents|accrued|prepaid|accumulated|backlog|land|buildings|"
-    r"equipment|raw materials|finished goods|deferred revenue|notes due|carrying|balance|notional|"
+    r"equipment|raw materials|finished goods|(?:deferred|unearned) revenues?|deferred (?:income )?tax|notes due|carrying|balance|notional|"
     r"work[ -]in[ -]pro\w+|deposits|loans|current|non-?current|outstanding|obligations?)\b"
 )
 _FLOW = re.compile(
-    r"\b(?:revenues?|sales|income|loss|earnings|profit|expenses?|costs?|margin|provision|"
+    r"(?<!deferred )(?<!unearned )\b(?:revenues?|sales|income|loss|earnings|profit|expenses?|costs?|margin|provision|"
     r"cash (?:provided|used|flows?(?! hedg)|paid)|expenditures|ebitda?|depreciation and|gains?|"
     r"purchases|proceeds|payments|deliveries|charges|benefit|tax rate|statutory)\b"
 )
@@ -98,8 +98,20 @@ _OPENING = re.compile(
 _CLOSING = re.compile(
     r"\bend of (?:the )?(?:fiscal )?(?:period|year|quarter)|^ending\b|\bending balances?|"
     r"\bclosing balance|\b(?:at|as of) (?:the )?(?:period|year|quarter)[ -]end|"
-    r"\b(?:period|quarter)[ -]end\b|[,-] ?(?:ending|end)$|^balances?$|^(?:less:? )?restricted cash\b"
+    r"\b(?:period|quarter)[ -]end\b|[,-] ?(?:ending|end)$|^balances?$|^(?:funded status|net amount recognized)|^(?:less:? )?restricted cash\b"
 )
+
+
+_BALANCE_ITEM = re.compile(
+    r"(?:total )?(?:(?:merchandise )?inventor(?:y|ies)|goodwill|cash and (?:cash )?equivalents|"
+    r"(?:accounts |trade )?receivables?|property,? (?:plant,? )?and equipment|"
+    r"(?:stock|share)holders.? equity|deposits|loans)(?:,? net)?$",
+    re.I,
+)
+
+
+def is_balance_item(label: str) -> bool:
+    return _BALANCE_ITEM.match(label) is not None
 
 
 class Timing(Enum):

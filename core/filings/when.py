@@ -164,7 +164,10 @@ def read_when(text: str) -> When:
 
     rest = PERIOD_WORDS.sub(take, text)
     # "Quarter" and "13 weeks" over one column are one length, said twice.
-    by_months = {length.months: max(o for o in lengths if o.months == length.months) for length in lengths[:9]}
+    by_months = {
+        length.months: max(o for o in lengths if o.months == length.months)
+        for length in lengths[:9]
+    }
     if quarters and "to_date" in flags:
         by_months.pop(3, None)
     return When(

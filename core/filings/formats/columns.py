@@ -169,7 +169,9 @@ def _place_headings(
     placed: list[_Span] = []
     for index, (cell, span) in enumerate(zip(cells, touched, strict=True)):
         low = min(span[0], placed[-1][1] + 1) if placed else 0
-        high = max(span[1], touched[index + 1][0] - 1) if cell is not cells[-1] else len(columns) - 1
+        high = (
+            max(span[1], touched[index + 1][0] - 1) if cell is not cells[-1] else len(columns) - 1
+        )
         placed.append(_centred(cell, span, (low, high), columns) if spanning[index] else span)
     return placed
 
@@ -191,7 +193,9 @@ def _spans(cell: Cell, touched: _Span, below: list[str]) -> bool:
     under = read_when(below[touched[0]])
     if when.days and not when.days[0].year:
         return True
-    return when.says_anything and (not below[touched[0]] or not under.is_dated or bool(when.quarters))
+    return when.says_anything and (
+        not below[touched[0]] or not under.is_dated or bool(when.quarters)
+    )
 
 
 def _centred(cell: Cell, touched: _Span, room: _Span, columns: list[tuple[float, float]]) -> _Span:

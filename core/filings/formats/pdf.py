@@ -169,9 +169,11 @@ def _columns(pieces: list[TypeLine], width: float) -> list[list[TypeLine]]:
     for piece in pieces:
         within = 1 + (piece.left > middle - 10)
         sides[0 if piece.top < top else 3 if piece.top > foot else within].append(piece)
-    return [sides[0], sides[1] + sides[3], sides[2]] if not any(
-        depth > foot for depth in crossing
-    ) else sides
+    return (
+        [sides[0], sides[1] + sides[3], sides[2]]
+        if not any(depth > foot for depth in crossing)
+        else sides
+    )
 
 
 def _lines(pieces: list[TypeLine]) -> list[TypeLine]:

@@ -19,7 +19,9 @@ _BROKEN_DATE = re.compile(r"(?<=\d),  \n(?=\d{4}\b)")
 _RULE = re.compile(r"[\s|:+=_*-]*")
 _HEADING = re.compile(r" {0,3}(#{1,6}) +(.*)")
 _LINK = re.compile(r"!?\[([^\[\]]{0,300})\]\([^()\s]{0,500}\)")
-_EMPHASIS = re.compile(r"(\*\*|__)(?=\S)(.{1,300}?)\1|(?<![\w*])\*(?=[A-Za-z(])([^*]{1,200})\*(?!\w)")
+_EMPHASIS = re.compile(
+    r"(\*\*|__)(?=\S)(.{1,300}?)\1|(?<![\w*])\*(?=[A-Za-z(])([^*]{1,200})\*(?!\w)"
+)
 _INLINE_HTML = re.compile(r"</?(?:br|b|i|u|sup|span|strong|em) ?/?>", re.I)
 _WIDE_GAP = re.compile(r"(?:\S {2,}|\.{3} ?)[$(]* *[\d—-]")
 _FIGURE = re.compile(rf"(?:{SIGN})?[(\-−]?(?:{SIGN})?(?:\d[\d,]*(?:\.\d+)?|[—–])?\)?%?\)?")
@@ -35,7 +37,9 @@ def read_lines(source: str, first_page: int = 1) -> list[Block]:
     for page, text in enumerate(_PAGE_BREAK.split(source), first_page):
         text = _SGML.sub(lambda match: " " * len(match[0]), text)
         lines = _BROKEN_DATE.sub(", ", text).split("\n")
-        for kind, group in groupby(zip(_kinds(lines), lines, strict=True), key=lambda pair: pair[0]):
+        for kind, group in groupby(
+            zip(_kinds(lines), lines, strict=True), key=lambda pair: pair[0]
+        ):
             run = [line for _, line in group]
             if kind == "text":
                 blocks += _text(run, page)
@@ -56,7 +60,12 @@ def _kinds(lines: list[str]) -> list[str]:
                 line = lines[above].strip()
                 if kinds[above] == kind:
                     kinds[above:index] = [kind] * (index - above)
-                if kinds[above] != "text" or len(line) > 200 or line[-1:] == "." or is_landmark(line):
+                if (
+                    kinds[above] != "text"
+                    or len(line) > 200
+                    or line[-1:] == "."
+                    or is_landmark(line)
+                ):
                     break
                 if all(map(str.strip, lines[above:index])):
                     kinds[above] = kind
@@ -71,13 +80,17 @@ def _kind(line: str) -> str:
         return "heading"
     if "\t" in line.lstrip() and len(stripped) < 400:
         return "tabs"
-    if "  " not in stripped and split_periods(stripped)[:1] and _are_periods(
-        [Cell(stripped, 0, 0)]
+    if (
+        "  " not in stripped
+        and split_periods(stripped)[:1]
+        and _are_periods([Cell(stripped, 0, 0)])
     ):
         return "spaces"
     if len(stripped) < 250 and stripped[-1:] in "0123456789)%—" and not _WIDE_GAP.search(stripped):
         cells = _split_spaces(stripped)
-        figures = [text for text in cells[1:] if re.search(r"\d,\d{3}|\d\.\d|\$|%|^\(?\d{1,3}\)?$", text)]
+        figures = [
+            text for text in cells[1:] if re.search(r"\d,\d{3}|\d\.\d|\$|%|^\(?\d{1,3}\)?$", text)
+        ]
         if sum(any(map(str.isdigit, text)) for text in figures) >= 2:
             return "spaces"
     return "text"
@@ -97,7 +110,9 @@ def _split_spaces(line: str) -> list[str]:
     while first and _FIGURE.fullmatch(words[first - 1]):
         first -= 1
     # The year of a date is the end of the label.
-    first += 0 < first < len(words) and bool(re.fullmatch(r"\d\d?,", words[first - 1] if words[first - 1][-1] == "," else words[first]))
+    first += 0 < first < len(words) and bool(
+        re.fullmatch(r"\d\d?,", words[first - 1] if words[first - 1][-1] == "," else words[first])
+    )
     first += 0 < first < len(words) and words[first - 1].endswith(",") and len(words[first]) == 4
     return [" ".join(words[:first]), *words[first:]]
 
@@ -195,9 +210,13 @@ def _text(lines: list[str], page: int) -> list[Block]:
             line = _unmarked(line)
         words = [
             Word(text, match.start() * _WIDTH, match.end() * _WIDTH)
-            for match in (_PHRASE if len(line) > _WIDEST_PAGE else _WORD).finditer(line.expandtabs())
+            for match in (_PHRASE if len(line) > _WIDEST_PAGE else _WORD).finditer(
+                line.expandtabs()
+            )
             if (text := squash(match[0]))
         ]
         if words:
             typeset.append(TypeLine(words, top, _HEIGHT, bold))
-    return gather(typeset, page, gap=1.5 * _WIDTH / _HEIGHT, wrapped=long <= sum(map(len, lines)) / 4)
+    return gather(
+        typeset, page, gap=1.5 * _WIDTH / _HEIGHT, wrapped=long <= sum(map(len, lines)) / 4
+    )

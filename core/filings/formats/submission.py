@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from core.filings.layout import Exhibit, Layout
 
 _HEADER = {
-    "form": re.compile(r"^CONFORMED SUBMISSION TYPE:[ \t]*(\S.{0,20})$|^<TYPE>(?!EX-)(\S{1,12})$", re.M),
+    "form": re.compile(
+        r"^CONFORMED SUBMISSION TYPE:[ \t]*(\S.{0,20})$|^<TYPE>(?!EX-)(\S{1,12})$", re.M
+    ),
     "company": re.compile(r"COMPANY CONFORMED NAME:[ \t]*(\S.{0,150})|<CONFORMED-NAME>(.{1,150})"),
     "cik": re.compile(r"CENTRAL INDEX KEY:[ \t]*(\d+)|<CIK>(\d+)"),
 }
@@ -16,7 +18,9 @@ _WITHOUT_NEWS = re.compile(r"EX-(?:10[0-9]|3[12])\b")
 
 
 def is_submission(source: str) -> bool:
-    return bool(re.search(r"<SEC-(?:DOCUMENT|HEADER)>|<SUBMISSION>|<DOCUMENT>\s*<TYPE>", source[:2000]))
+    return bool(
+        re.search(r"<SEC-(?:DOCUMENT|HEADER)>|<SUBMISSION>|<DOCUMENT>\s*<TYPE>", source[:2000])
+    )
 
 
 def read_submission(source: str, read_part: Callable[[str], Layout]) -> Layout:

@@ -145,7 +145,9 @@ def _end_of_body(lines: list[TypeLine], first: int) -> int:
             is_part = len(line.cells) == 1 and when.is_dated and not when.rest and not when.days[1:]
             if not (is_values or (follows and is_part and line.left > edge - 8 * line.size)):
                 break
-        elif (is_landmark(line.text) and len(line.text) > 24) or (line.text.endswith((".", "follows:")) and len(line.text) > 50):
+        elif (is_landmark(line.text) and len(line.text) > 24) or (
+            line.text.endswith((".", "follows:")) and len(line.text) > 50
+        ):
             break
     return end
 
@@ -171,7 +173,12 @@ def _start_of_table(lines: list[TypeLine], row: int, done: int, edge: float) -> 
                     break
             start = start if headed else index + 1
             first, headed = index, True
-        elif line.right > edge + line.size or (headed and first - index > 1) or line.text.endswith(".") or (headed and line.text.endswith(":")):
+        elif (
+            line.right > edge + line.size
+            or (headed and first - index > 1)
+            or line.text.endswith(".")
+            or (headed and line.text.endswith(":"))
+        ):
             break
     if not headed and row > done and lines[row - 1].right < edge and lines[row - 1].text[-1] == ":":
         first = start = row - 1

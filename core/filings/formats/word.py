@@ -80,14 +80,22 @@ def _setting(element: Any, group: str, name: str, attribute: str = _VALUE) -> st
 
 def _paragraph(element: Any, levels: dict[str, int]) -> Paragraph | None:
     runs = [
-        (run, "".join((part.text or "") if part.tag == _TEXT else _SPACES.get(part.tag, "") for part in run))
+        (
+            run,
+            "".join(
+                (part.text or "") if part.tag == _TEXT else _SPACES.get(part.tag, "")
+                for part in run
+            ),
+        )
         for run in element.iter(_RUN)
     ]
     text = squash("".join(piece for _, piece in runs))
     if not text:
         return None
     level = [
-        (run, piece) for run, piece in runs if _setting(run, "w:rPr", "w:vertAlign") != "superscript"
+        (run, piece)
+        for run, piece in runs
+        if _setting(run, "w:rPr", "w:vertAlign") != "superscript"
     ]
 
     def all_are(name: str) -> bool:
