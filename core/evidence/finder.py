@@ -20,8 +20,8 @@ from core.services.tokens import count_tokens
 
 _FILL_BATCH = 32  # About a tenth of a second on one core.
 _SEARCH_CANDIDATES = 30
-_BEARS_COVERAGE = 0.28
-_BEARS_SIMILARITY = 0.42
+_BEARS_COVERAGE = 0.15
+_BEARS_SIMILARITY = 0.35
 
 
 class Finder:

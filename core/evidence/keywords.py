@@ -34,6 +34,7 @@ _BARE_TOTAL = 0.6  # The fit of a row labelled only "Total", whose headings say 
 
 _SECTIONS = {SectionKind.EXHIBITS: 0.6, SectionKind.RISK_FACTORS: 0.9, SectionKind.MDA: 1.1}
 _SHORTLIST = 120
+_NAMES_THE_SUBJECT = 0.3
 _EMPTY_IN_A_LABEL = frozenset(
     terms("total net consolidated loss expense income attributable used provided segment note")
 )
@@ -89,7 +90,7 @@ class Keywords:
             rows = {n: fit for n, fit in rows.items() if fit > 0.1}
             if rows:
                 best = max(rows, key=lambda n: rows[n] * (2 + subject[n] + 0.2 * period[n]))
-                if subject[best] > 0 or item.home is None:
+                if self._is_of_subject(best, subject) or item.home is None:
                     of_subject.append(best)
             own = {
                 n: self._label_fit(n, [item], ()) + self._is_total(n) / 10
@@ -115,6 +116,11 @@ class Keywords:
             return 0
         whole = sum(idea.weight * self._rarity(idea) for idea in subjects)
         return min(1, float(self._weighted(subjects)[list(numbers)].max()) / whole)
+
+    def _is_of_subject(self, number: int, subject: Scores) -> bool:
+        if self.query.names_an_item:
+            return bool(subject[number] > 0)
+        return self.coverage([number]) >= _NAMES_THE_SUBJECT
 
     def _rarity(self, idea: Idea) -> float:
         return min(map(self.index.rarity, [c.term for c in idea.concepts] or idea.words))

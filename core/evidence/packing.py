@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from core.evidence.evidence import PACK_TOKENS
 from core.evidence.ranking import Ranking
-from core.evidence.units import Unit
 from core.filings.citation import Citation, cite
 from core.filings.document import Document
 from core.services.tokens import count_tokens
@@ -17,10 +16,12 @@ LEADING = 2
 LEADING_CHARACTERS = 800
 LATER_CHARACTERS = 450
 SHORT_PARAGRAPH = 300
+ROW_LEAD = 1
 LEADING_ROWS = 300
 _SEARCH_CHARACTERS = 1200
 _MISSES = 12  # Passages in a row that do not fit, before the pack is called full.
 
+_BULLETS = "•◦▪●·–-"
 _LEANS_BACK = re.compile(
     r"\W*(?:(?:This|These|That|Those|Such|It|They|Its|Their|He|She|However|Accordingly|Therefore"
     r"|Consequently|Also|Additionally|Further(?:more)?|Subsequently|As a result|In response|Of"
@@ -47,8 +48,8 @@ class _Cutter:
         """A unit with the neighbours that it needs. If `generous`, with all that fit."""
         run = _Run(number, number)
         passage = self._units[number].passage
-        if not self._units[number].is_row and passage.end - passage.start <= SHORT_PARAGRAPH:
-            generous = True
+        if not generous and passage.end - passage.start <= SHORT_PARAGRAPH:
+            run = self._whole_paragraph(number)
         while options := [
             wider
             for wider in (_Run(run.first, run.last + 1), _Run(run.first - 1, run.last))
@@ -67,9 +68,22 @@ class _Cutter:
         self.taken.update(range(run.first, run.last + 1))
 
     def continues(self, before: _Run, after: _Run) -> bool:
-        return before.last + 1 == after.first and _belong_together(
-            self._units[before.last], self._units[after.first]
-        )
+        return before.last + 1 == after.first and self._belong_together(before.last)
+
+    def _whole_paragraph(self, number: int) -> _Run:
+        def belongs(other: int) -> bool:
+            return (
+                0 <= other < len(self._units)
+                and other not in self.taken
+                and self._units[other].passage is self._units[number].passage
+            )
+
+        first = last = number
+        while belongs(first - 1):
+            first -= 1
+        while belongs(last + 1):
+            last += 1
+        return _Run(first, last)
 
     def other_halves(self, run: _Run) -> list[int]:
         """The rest of any sentence of the run that a page break cut in two."""
@@ -92,14 +106,30 @@ class _Cutter:
         return (
             0 <= added < len(self._units)
             and added not in self.taken
-            and _belong_together(*(self._units[n] for n in sorted((added, edge))))
+            and self._belong_together(min(added, edge))
             and self._units[wider.last].end - self._units[wider.first].start <= characters
         )
 
     def _needs(self, run: _Run, wider: _Run) -> bool:
-        later = self._units[max(_added(run, wider))]
-        return not later.is_row and bool(
-            _LEANS_BACK.match(self._document.text, later.start, later.end)
+        earlier, later = (self._units[number] for number in sorted(_added(run, wider)))
+        text = self._document.text
+        return not later.is_row and (
+            text[earlier.end - 1] == ":" or bool(_LEANS_BACK.match(text, later.start, later.end))
+        )
+
+    def _belong_together(self, number: int) -> bool:
+        """Whether this unit and the next are of one paragraph, one list, or one group of rows."""
+        before, after = self._units[number : number + 2]
+        one, other = before.passage, after.passage
+        if one is other:
+            return True
+        if one.id + 1 != other.id or one.page != other.page or one.kind is not other.kind:
+            return False
+        if before.is_row:
+            return (one.table, one.context) == (other.table, other.context)
+        text = self._document.text
+        return text[other.start] in _BULLETS and (
+            text[one.start] in _BULLETS or text[one.end - 1] == ":"
         )
 
     def _urgency(self, run: _Run, wider: _Run) -> tuple[float, int]:
@@ -185,6 +215,9 @@ def best_passages(document: Document, ranking: Ranking, top: int) -> list[Citati
 def _order(ranking: Ranking) -> list[int]:
     """The rows that a measure needs are sure of a place, and lead if their statement is named."""
     lead = 0 if ranking.query.statements else LEADING
+    units = ranking.index.units
+    if ranking.query.quantitative and not any(units[n].is_row for n in ranking.fused[:lead]):
+        lead = min(lead, ROW_LEAD)
     assured = [*ranking.line_items, *ranking.best_for_each]
     return list(dict.fromkeys([*ranking.fused[:lead], *assured, *ranking.fused]))
 
@@ -192,17 +225,6 @@ def _order(ranking: Ranking) -> list[int]:
 def _added(run: _Run, wider: _Run) -> tuple[int, int]:
     """The unit that `wider` adds, and the one of `run` that it touches."""
     return (wider.last, run.last) if wider.last > run.last else (wider.first, run.first)
-
-
-def _belong_together(before: Unit, after: Unit) -> bool:
-    """Sentences of one paragraph, or rows under the same headings."""
-    one, other = before.passage, after.passage
-    return one is other or (
-        before.is_row
-        and after.is_row
-        and one.id + 1 == other.id
-        and (one.table, one.context, one.page) == (other.table, other.context, other.page)
-    )
 
 
 def _overlap(one: Citation, other: Citation) -> bool:

@@ -28,12 +28,15 @@ _INSTRUCTION = re.compile(
     r"(?:please |then )?(?:answer|round|assume|respond|give|provide|base|use|state|explain|if)\b",
     re.IGNORECASE,
 )
-_QUANTITY = re.compile(
-    r"[$€£%<>≤≥]|\b(?:above|below|under|over|than|least|tops?|exceeds?) \d|"
-    r"\d(?:bn|m|k|x| ?bps)\b|\b(?:y/y|q/q|yoy|digits?|teens|percent|[mb]illion"
-    r"|how (?:much|many)|ratio|margins?|grow\w*|outgrow\w*)\b",
+_NUMBER = re.compile(
+    r"[$€£%<>≤≥]|\b(?:above|below|under|over|than|least|tops?|exceeds?) \d|\d(?:bn|m|k|x| ?bps)\b"
+    r"|\b(?:digits?|teens|percent|[mb]illion|how (?:much|many))\b",
     re.IGNORECASE,
 )
+_MEASURE = re.compile(
+    r"\b(?:y/y|q/q|yoy|ratio|margins?|(?:out)?grow\w*|doubles|flat)\b", re.IGNORECASE
+)
+_CAUSAL = ("~cause", "~helps", "~hurts")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +99,12 @@ def understand(text: str, document: Document) -> Query:
         if share == 1:
             pairs.update(pair for pair in pairwise(words) if not unspecific.issuperset(pair))
     concepts = [concept for idea in ideas.values() for concept in idea.concepts]
-    quantitative = _QUANTITY.search(text) is not None
+    # "Tariffs dent margins" is settled by what the filing says, and not by the margin's row.
+    causal = any(concept.term in _CAUSAL for concept in concepts)
+    quantitative = bool(_NUMBER.search(text) or (_MEASURE.search(text) and not causal))
+    if causal:
+        cause = vocabulary().concepts["~cause"]
+        ideas.setdefault((cause,), Idea(("due",), QUALIFIER, (cause,)))
     return Query(
         text=_without_name(" ".join(main), document.company),
         ideas=tuple(ideas.values()),

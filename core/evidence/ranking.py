@@ -25,11 +25,14 @@ RANK_OFFSET = 5
 NEAR_TIE = 0.1
 _TIE_BREAK = 1e-7
 VECTOR_WEIGHT = 0.7
-LINE_ITEM_WEIGHT = 0.3
-FALSIFIER_WEIGHT = 0.8
+LINE_ITEM_WEIGHT = 0.5
+FALSIFIER_WEIGHT = 1.0
 TOGETHER_WEIGHT = 1.5
 CANDIDATES = 16
 """How many of a claim's best units are embedded."""
+SMALL_FILING = 120
+RELATED = 0.3
+"""The least cosine for a unit that shares no word with the query."""
 
 # What is left of a sentence's score.
 HYPOTHETICAL = 0.7
@@ -45,7 +48,7 @@ _AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?(?:%|percent|[mb]illion|basis|points)|
 _DISCLAIMER = re.compile(r"orward.looking [sS]tatements")
 _POINTS_ELSEWHERE = re.compile(
     r"^\W*(?:see|refer to|for (?:\w+ ){0,2}(?:information|discussion|details?|description))\b"
-    r"|\b(?:following|below) tables?\b|\btables? below\b|\bas follows\b[^.]*:$",
+    r"|\b(?:following|below) tables?\b|\btables? below\b|\b(?:as follows|below|following)\b[^.]*:$",
     re.IGNORECASE,
 )
 
@@ -77,7 +80,7 @@ def rank(
     """`texts` are a claim and its falsifiers, or one question."""
     index = index_of(document)
     searches = [Keywords(index, understand(text, document)) for text in texts]
-    weights = [1.0, *[FALSIFIER_WEIGHT] * (len(texts) - 1)]
+    weights = [1.0, *(FALSIFIER_WEIGHT / (len(texts) - 1) for _ in texts[1:])]
     parts = list(searches)
     if len(texts) > 1:
         # A falsifier often leaves out its subject, and a claim the event that would undo it.
@@ -99,6 +102,9 @@ def rank(
 
     best_for_each = [n for each in by_keyword[:-1] for n in fuse([(each, 1)])[:1]]
     shortlist = list(dict.fromkeys([*best_for_each, *keyword]))[: candidates or CANDIDATES]
+    if len(shortlist) < CANDIDATES and query.ideas and len(index.units) <= SMALL_FILING:
+        # Few words match, and there is time to let the vectors look at everything.
+        shortlist = list(dict.fromkeys([*shortlist, *range(len(index.units))]))
     asked = [search.query.text for search in parts]
     gists = [gist(document, index.units[n]) for n in shortlist]
     vectors = embed([*asked, *gists]) if shortlist else None
@@ -106,8 +112,13 @@ def rank(
     if vectors is not None:
         cosines = vectors[: len(asked)] @ vectors[len(asked) :].T
         similarity = float(cosines.max())
+        matched = set(keyword)
         by_vector = [
-            {n: max(c, 0) * worth.get(n, 1) for n, c in zip(shortlist, row.tolist(), strict=True)}
+            {
+                n: max(cosine, 0) * worth.get(n, 1)
+                for n, cosine in zip(shortlist, row.tolist(), strict=True)
+                if n in matched or cosine >= RELATED
+            }
             for row in (*cosines, cosines.mean(axis=0))[: len(searches)]
         ]
         vector = fuse(zip(by_vector, weights, strict=True))
@@ -145,13 +156,18 @@ def fuse(rankings: Iterable[tuple[Mapping[int, float], float]]) -> list[int]:
     return sorted(fused, key=lambda number: (-fused[number], number))
 
 
+def _is_only_a_topic(text: str, unit: Unit) -> bool:
+    is_title = unit.passage.kind is PassageKind.HEADING or len(text.split()) < 6
+    return is_title and not text.endswith(".") and not _AMOUNT.search(text)
+
+
 def _worth(document: Document, unit: Unit, query: Query, baselines: Sequence[Document]) -> float:
     """What has happened goes before what could, and news before boilerplate."""
     if unit.is_row:
         return 1
     text = document.text[unit.start : unit.end]
     worth = HYPOTHETICAL if is_hypothetical(text) else 1
-    is_topic = unit.passage.kind is PassageKind.HEADING and not text.endswith(".")
+    is_topic = text == document.quote(unit.passage) and _is_only_a_topic(text, unit)
     if (
         is_topic
         or _POINTS_ELSEWHERE.search(text)

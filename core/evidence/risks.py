@@ -15,7 +15,8 @@ from core.filings.citation import Citation, cite
 from core.filings.document import Document, Passage, PassageKind, SectionKind
 
 _SHORTEST_TITLE = 6  # Words. A shorter heading names a group of risks, unless it is a sentence.
-_FULL_LIST = 0.7  # A quarterly report with this share of the earlier count restates them all.
+_LONG_LIST = 10
+_RESTATED = 0.7  # A quarterly report with this share of the earlier count restates them all.
 _SAME_TITLE = 0.6
 _KEPT_TEXT = 0.5  # A risk whose text mostly survives was retitled or merged.
 _SENTENCES_COMPARED = 12
@@ -43,14 +44,21 @@ def risk_changes(
     document: Document, baselines: Sequence[Document], claims: Mapping[str, str]
 ) -> list[RiskChange]:
     now = _risks(document) if baselines and claims else []
-    lists = [(baseline, risks) for baseline in baselines if now and (risks := _risks(baseline))]
-    # A quarterly report lists only what changed, so nothing can be called new against it alone.
-    full = [risks for baseline, risks in lists if _is_annual(baseline) or len(risks) >= 15]
-    if not full:
+    earlier = [(b, _risks(b)) for b in baselines if now and _has_risk_section(b)]
+    # An annual report always has risks, so where none were found, its layout was not understood.
+    earlier = [
+        (baseline, risks) for baseline, risks in earlier if risks or not _is_annual(baseline)
+    ]
+    full = [risks for baseline, risks in earlier if _is_full_list(baseline, risks)]
+    # Against a quarter's few updates, nearly every risk in a year's list would look new.
+    if not earlier or (len(now) >= _LONG_LIST and not full):
         return []
-    added = [risk for risk in now if not any(_stands_in(risk, risks) for _, risks in lists)]
-    restates = _is_annual(document) or len(now) >= max(5, _FULL_LIST * len(full[0]))
-    dropped = [risk for risk in full[0] if not _stands_in(risk, now)] if restates else []
+    lists = [risks for _, risks in earlier if risks]
+    added = [risk for risk in now if not any(_stands_in(risk, risks) for risks in lists)]
+    before = next(iter(full or lists), [])
+    # A quarterly report that lists only what changed has dropped nothing from the year's list.
+    restates = not full or _is_annual(document) or len(now) >= _RESTATED * len(before)
+    dropped = [risk for risk in before if not _stands_in(risk, now)] if restates else []
     return [
         RiskChange(
             claim=claim,
@@ -62,6 +70,14 @@ def risk_changes(
         for risks in (added, dropped)
         for risk in _bearing_on(text, risks)
     ]
+
+
+def _has_risk_section(document: Document) -> bool:
+    return any(section.kind is SectionKind.RISK_FACTORS for section in document.sections)
+
+
+def _is_full_list(document: Document, risks: Sequence[_Risk]) -> bool:
+    return len(risks) >= (1 if _is_annual(document) else _LONG_LIST)
 
 
 def _is_annual(document: Document) -> bool:

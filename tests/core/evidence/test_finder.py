@@ -106,6 +106,23 @@ def test_a_sentence_cut_by_a_page_break_comes_with_its_other_half(finder):
     assert quotes(pack) == "We will rebuild the glazing hall\nonly if insurers pay."
 
 
+def test_a_lead_in_comes_with_its_list(finder):
+    lines = ("Glazing costs rose because of:", "• dearer gas; and", "• a cracked kiln.")
+    pack = finder.gather(discussion(*lines, "We make urns."), "Glazing costs", []).pack
+    assert pack[0].quote == "\n".join(lines)
+
+
+def test_a_claim_about_a_cause_gets_the_sentence_before_the_row(finder):
+    reason = "Gross margin fell due to tariffs on steel."
+    document = discussion(["Gross margin 382 395"], "New tariffs took effect in 2031.", reason)
+    assert finder.gather(document, "Tariffs do not dent margins.", []).pack[0].quote == reason
+
+
+def test_a_short_filing_is_searched_by_meaning_when_no_word_matches(minilm):
+    document = discussion("We make urns.", "A blaze destroyed our warehouse.", "Ms. Okoro is 52.")
+    assert "blaze" in minilm.search(document, "building burned")[0].quote
+
+
 def test_a_full_pack_is_whole_sentences_within_the_budget(finder):
     document = discussion(" ".join(depots(200)), *depots(400)[200:])
     pack = finder.gather(document, "Kettles go by barge.", []).pack

@@ -60,8 +60,22 @@ def test_a_risk_added_last_quarter_is_not_added_again(finder):
     assert changes(finder, report("10-Q", TARIFFS), *baselines) == []
 
 
-def test_nothing_is_called_new_without_a_full_list_to_compare(finder):
-    assert changes(finder, report("10-K", STEEL, STRIKE), report("10-Q", TARIFFS)) == []
+def test_one_quarter_is_compared_with_another(finder):
+    added = ("trade", "added", TARIFFS[0][2:])
+    assert changes(finder, report("10-Q", TARIFFS), report("10-Q")) == [added]
+    assert changes(finder, report("10-Q", TARIFFS), report("10-Q", STRIKE)) == [
+        added,
+        ("labor", "dropped", STRIKE[0][2:]),
+    ]
+
+
+def test_a_years_list_is_not_news_against_a_quarters_few_updates(finder):
+    assert changes(finder, report("10-K", *[STEEL] * 10, STRIKE), report("10-Q", TARIFFS)) == []
+
+
+def test_nothing_is_added_without_risks_to_compare(finder):
+    assert changes(finder, report("10-K", STEEL, STRIKE), report("10-K")) == []
+    assert changes(finder, report("10-K", STEEL, STRIKE), filing(form="8-K")) == []
     assert changes(finder, report("10-K", STEEL, STRIKE)) == []
 
 

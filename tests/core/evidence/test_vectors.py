@@ -154,8 +154,8 @@ def test_only_one_finder_writes_to_a_folder(open_finder, service, folder):
     assert other.gather(REPORT, CLAIM, []).pack
     owner.close()
     service.texts.clear()
-    other.fill(REPORT, never)
-    assert service.texts
+    other.fill(discussion("We make urns."), never)
+    assert service.texts == ["We make urns."]
 
 
 def test_what_leaves_memory_is_read_back_from_disk(open_finder, service, folder, monkeypatch):
