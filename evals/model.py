@@ -65,7 +65,8 @@ class Examiner:
         self._finder = Finder(open_embedder(settings), None)
 
     async def examine(self, questions: Sequence[Question], sample: int | None) -> list[Result]:
-        settled, waiting = [], []
+        settled = []
+        waiting: list[asyncio.Task[Result]] = []
         for question in questions:
             if len(waiting) == sample:
                 break

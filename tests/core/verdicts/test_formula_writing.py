@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.desk.desk import open_desk
 from core.errors import BadInput
 from core.filings.read import read_filing
 from core.services.model import ModelFailed, Usage, open_model
@@ -12,6 +13,8 @@ from core.verdicts.pitch import claims_from_pitch
 from core.verdicts.verdict import Judge
 from tests.fakes import model as fakes
 from tests.fakes.model import FakeModel
+from tests.support.company import report
+from tests.support.people import ANA, SAMPLE, approve, checked, decided
 
 REPORT = b"""<html><body><p>FORM 10-Q</p><p>For the quarterly period ended June 30, 2031</p>
 <p><b>Condensed Consolidated Statements of Operations</b></p><p>(In millions)</p><table>
@@ -109,6 +112,20 @@ async def test_a_formula_needs_a_second_call_to_agree(write, fake, reply):
 )
 async def test_no_call_is_made_for_an_event_or_where_there_is_a_formula(write, fake, claim):
     assert await write(GROWS, claim=claim) is None
+    assert not fake.requests
+
+
+async def test_an_approved_formula_is_kept_and_the_next_filing_needs_no_model(fake):
+    test = GROWS.replace("Pumps", "Services")
+    fake.script(Formulas={"claim": test, "falsifiers": []})
+    async with open_desk(fake.settings()) as desk:
+        await desk.theses.create(ANA, SAMPLE.but(claims=(CLAIM.but(falsifiers=()),)))
+        await decided(desk, await checked(desk), approve("wet"))
+        assert (await desk.theses.find(ANA, "qlfx")).thesis.claims[0].test == test
+        fake.requests.clear()
+        later = await checked(desk, report(2025, 3, services=(306, 300)))
+    verdict = later.delta("wet").verdict
+    assert (verdict.status, verdict.by) == (Status.WEAKENED, Judge.ARITHMETIC)
     assert not fake.requests
 
 
