@@ -25,7 +25,7 @@ from core.memos.memo import (
     Request,
     Step,
 )
-from core.memos.terms import looks_ahead, read_appetite, read_horizon
+from core.memos.terms import MOST_MONTHS, looks_ahead, read_appetite, read_horizon
 from core.runs.memo_review import memo_of, must_await_review, sent_back
 from core.runs.run import Run, RunKind
 from core.theses.access import Actor
@@ -241,7 +241,8 @@ class Memos:
         return Request(
             hypothesis=hypothesis,
             companies=tuple(Company(ticker=t, name=names.get(ticker_key(t))) for t in tickers),
-            months=months or looks_ahead(hypothesis, now().date())[2] or DEFAULT_MONTHS,
+            months=months
+            or min(looks_ahead(hypothesis, now().date()).months or DEFAULT_MONTHS, MOST_MONTHS),
             appetite=appetite,
             filings=tuple(filings),
             prices=prices,

@@ -10,7 +10,7 @@ from core.filings.citation import Citation
 from core.memos import wording
 from core.memos.findings import Finding, Measured
 from core.memos.paper import Block, ClaimHeading, Picture, Quote, Sentence, Table, body, note, say
-from core.memos.plan import Tense
+from core.memos.phrasing import Tense
 from core.memos.sources import Sources
 from core.theses.thesis import Status
 from core.verdicts.advice import gives_advice

@@ -65,7 +65,7 @@ def beliefs(pathway: Pathway | None, sources: Sources) -> Iterator[Block]:
         yield note(say("None of the team's recorded beliefs bears on this hypothesis."))
         return
     cited = sources.named(f"The team's belief graph, version {pathway.version}, as of this memo.")
-    yield body(say("The team's own views on the matter, strongest first. None is evidence.", cited))
+    yield body(say("The team's own views on it, strongest first. None is evidence.", cited))
     rows = [
         (say(step.node.line), say(step.node.id), say(wording.capital(step.origin)))
         for step in steps

@@ -11,13 +11,14 @@ from core.figures import tree
 from core.figures.describe import SYMBOLS
 from core.figures.figure import Check
 from core.figures.formula import parse, parse_test
-from core.figures.tree import Call, Comparison, Item, Node, Number
+from core.figures.tree import Call, Comparison, Node, Number
 from core.figures.undecided import Ambiguous, Undecided
 from core.filings.document import Document
 from core.memos import measuring, wording
 from core.memos.commentary import commentary
 from core.memos.findings import Finding, Measured, Projection
-from core.memos.plan import Data, Planned, Tense, falsifier_of
+from core.memos.phrasing import Tense, is_conditional
+from core.memos.plan import Data, Planned, falsifier_of
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.verdict import Judge, Reason, Verdict
@@ -43,6 +44,11 @@ def judge(planned: Planned, shelves: Shelves, months: int) -> Finding:
         return _unknown(planned, Reason.AMBIGUOUS, why)
     if not documents:
         return _unknown(planned, Reason.NOT_DISCLOSED, f"There is no data on {planned.ticker}.")
+    if planned.said and is_conditional(planned.said):
+        why = "It says what would or might happen, which no reported figure can settle."
+        return _unknown(planned, Reason.HYPOTHETICAL, why)
+    if planned.year and (end := documents[0].period_end):
+        planned = planned.but(months=12 * max(1, planned.year - end.year))
     asked = planned.claim if planned.said is None else Claim(id="", text=planned.said)
     verdict, used = _on_the_newest(asked, documents)
     if verdict.reason:
@@ -128,14 +134,14 @@ def _a_year(test: Node, planned: Planned) -> tuple[Node, list[str]]:
 
 
 def _holds_ahead(test: Node, check: Check, projected: Sequence[Projection]) -> bool | None:
-    if not isinstance(test, Comparison) or not isinstance(test.left, Item):
+    """None for a test of growth, which a projection at the latest growth could only repeat."""
+    sides = measuring.sides_of(test)
+    if not isinstance(test, Comparison) or test.left != sides[0] or len(projected) != len(sides):
         return None
-    values = [one.value for one in projected]
-    if isinstance(test.right, Number) and check.threshold is not None:
-        values.append(float(check.threshold))
-    elif not isinstance(test.right, Item):
+    if any(measuring.line_of(side) != side for side in sides):
         return None
-    return bool(measuring.COMPARE[test.operator](*values)) if len(values) == 2 else None
+    values = [*(one.value for one in projected), float(check.threshold or 0)]
+    return bool(measuring.COMPARE[test.operator](*values[:2]))
 
 
 def _rivals(planned: Planned, shelves: Shelves) -> Finding:

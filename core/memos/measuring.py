@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 
 from core.figures import tree
@@ -93,6 +94,16 @@ def sides_of(test: Node) -> list[Node]:
     return sides_of(test.operand) if isinstance(test, tree.Not) else [tree.judged(test)]
 
 
+def line_of(figure: Node) -> Node:
+    """What a growth rate or a change is of. Any other figure is its own line."""
+    if not isinstance(figure, Call):
+        return figure
+    if figure.function in ("growth", "change"):
+        return line_of(figure.arguments[0])
+    is_timed = figure.function in tree.PERIOD_FUNCTIONS
+    return replace(figure, arguments=(line_of(figure.arguments[0]),)) if is_timed else figure
+
+
 def history(
     test: Node, judged: Measured, documents: Sequence[Document], any_length: bool = False
 ) -> tuple[Point, ...]:
@@ -122,9 +133,9 @@ def history(
 def projections(test: Node, documents: Sequence[Document], years: int) -> list[Projection]:
     """Whole years, so that a quarter is carried to the same season."""
     calendar, found = _ledger(documents).calendar, []
-    for item in dict.fromkeys(tree.items(test)):
+    for node in dict.fromkeys(map(line_of, sides_of(test))):
         with suppress(Undecided, ArithmeticError):
-            line, pace = measure(item, documents), measure(Call("growth", (item,)), documents)
+            line, pace = measure(node, documents), measure(Call("growth", (node,)), documents)
             now, rate = line.figure.value, pace.figure.value
             value = (
                 now + years * rate if line.figure.unit in RATES else now * (1 + rate / 100) ** years

@@ -8,11 +8,11 @@ from enum import StrEnum
 from core.figures import tree
 from core.figures.describe import read_as as in_words
 from core.figures.tree import Node
-from core.memos.clauses import NEGATION, clauses, denied
+from core.memos.clauses import VERB, clauses, denied
 from core.memos.companies import Mention, mentions, short_name
 from core.memos.memo import Company, Request
-from core.memos.rivalry import Rivalry, read_rivalry
-from core.memos.terms import looks_ahead
+from core.memos.phrasing import Tense, each_of, is_conditional, plainly
+from core.memos.rivalry import Rivalry, compares, read_rivalry
 from core.memos.wording import capital
 from core.record import Record
 from core.theses.ids import identify
@@ -20,12 +20,6 @@ from core.theses.thesis import Claim, Falsifier, Thesis
 from core.verdicts.arithmetic import read_as
 from core.verdicts.conditions import conditions
 
-_FUTURE = re.compile(
-    r"(?i)\b(?:will|won['’]t|shall|going to|set to|on track to|expected to|about to|likely to)\b"
-)
-_CONTINUITY = re.compile(
-    r"(?i)\b(?:keeps?|continues?|remains?|stays?|still|sustains?|maintains?)\b"
-)
 _SHARE_PRICE = re.compile(
     r"(?i)^(?:the |its )?(?:stock(?![- ](?:based|comp|buyback|repurchase))|shares? price"
     r"|shares(?! outstanding| repurchased| count)|price)\s+(?:price )?"
@@ -44,14 +38,6 @@ class Data(StrEnum):
     PRICES = "prices"
 
 
-class Tense(StrEnum):
-    NOW = "now"
-    CONTINUES = "continues"
-    """"Will keep growing", which is wrong already if it is not growing now."""
-    COMES = "comes"
-    """"Will exceed", which the latest period can go against but cannot refute."""
-
-
 class Planned(Record):
     claim: Claim
     ticker: str
@@ -61,7 +47,8 @@ class Planned(Record):
     denied: bool = False
     tense: Tense = Tense.NOW
     months: int | None = None
-    """The time that the claim itself names."""
+    year: int | None = None
+    """The time that the claim itself names: how far off, and any year."""
     rival: str | None = None
     """Another company that it names."""
     rivalry: Rivalry | None = None
@@ -104,26 +91,23 @@ def with_ids(claims: Sequence[Planned]) -> tuple[Planned, ...]:
     return tuple(planned.but(claim=claim) for planned, claim in zip(claims, named, strict=True))
 
 
-def about(ticker: str, text: str, said: str, today: date) -> Planned:
+def about(ticker: str, text: str, said: str, today: date, *, is_denied: bool = False) -> Planned:
     """One claim about one company. `text` is for people, and `said` for arithmetic."""
-    inner = denied(said)
-    said, tense, months = _timed(inner or said, inner is not None, today)
+    plain = plainly(said, is_denied, today)
     planned = Planned(
         claim=Claim(id="", text=capital(text)),
         ticker=ticker,
-        data=_data_for(Claim(id="", text=said)),
-        said=said,
-        denied=inner is not None,
-        tense=tense,
-        months=months,
+        data=Data.PASSAGES if is_conditional(said) else _data_for(Claim(id="", text=plain.said)),
+        denied=is_denied,
+        **plain._asdict(),
     )
-    if _SHARE_PRICE.match(said):
-        level = _LEVEL.search(said)
+    if _SHARE_PRICE.match(plain.said):
+        level = _LEVEL.search(plain.said)
         price = float(level[1].replace(",", "") + (level[2] or "")) if level else None
         return planned.but(data=Data.PRICES, level=price or None)
-    test = conditions(Claim(id="", text=said), None)[0].test
+    test = conditions(Claim(id="", text=plain.said), None)[0].test
     if planned.data is Data.FIGURES and test:
-        falsifier = falsifier_of(tree.negate(test) if planned.denied else test, tense)
+        falsifier = falsifier_of(tree.negate(test) if is_denied else test, plain.tense)
         return planned.but(claim=planned.claim.but(falsifiers=(falsifier,)))
     return planned
 
@@ -137,44 +121,54 @@ def falsifier_of(test: Node, tense: Tense) -> Falsifier:
 
 def _planned(clause: str, companies: Sequence[Company], today: date) -> Iterator[Planned]:
     inner = denied(clause)
-    text = inner or clause
-    denial = clause.removesuffix(text)
+    text, is_denied = inner or clause, inner is not None
     named = mentions(text, companies)
     subjects = _subjects(text, named)
-    others = [mention for mention in named if mention not in subjects]
     # In "margins at Tesla exceed Apple's", Tesla is the subject though it does not come first.
-    first = (named[0] if subjects or len({m.ticker for m in named}) > 1 else companies[0]).ticker
-    if rivals := [mention for mention in others if mention.ticker != first]:
-        said, tense, months = _timed(_without(text, named), inner is not None, today)
-        is_a_pair = len(rivals) == 1 and len(subjects) <= 1
-        rivalry = read_rivalry(said, denied=inner is not None) if is_a_pair else None
+    opens = subjects or len({m.ticker for m in named}) > 1 or not _follows_a_comparison(text, named)
+    first = (named[0] if named and opens else companies[0]).ticker
+    rivals = [one.ticker for one in named if one not in subjects and one.ticker != first]
+    if rivals or (is_denied and subjects[1:]):
+        plain = plainly(_without(text, named), is_denied, today)
+        is_a_pair = len(rivals) == 1 and not (subjects[1:] or is_conditional(text))
         yield Planned(
             claim=Claim(id="", text=capital(clause)),
             ticker=first,
-            data=Data.FIGURES if rivalry else Data.PASSAGES,
-            said=clause,
-            tense=tense,
-            months=months,
-            rival=rivals[0].ticker,
-            rivalry=rivalry,
+            data=Data.FIGURES,
+            rival=rivals[0] if rivals else subjects[1].ticker,
+            rivalry=read_rivalry(plain.said, denied=is_denied) if is_a_pair else None,
+            **plain._asdict(),
         )
         return
-    said = re.sub(r"(?i)^(?:both|each)\s+", "", _without(text, named, subjects))
-    tickers = [m.ticker for m in subjects or named] or [company.ticker for company in companies]
-    tickers = list(dict.fromkeys(tickers))
+    said = _without(text, named, subjects)
+    if re.match(r"(?i)will (?:reach|hit|trade at) \$[\d,.]+(?:$| (?:by|in|within|next) )", said):
+        said = f"The stock {said}"
+    elif subjects and re.match(rf"(?i)(?:both )?{VERB}\b", said):
+        said = f"The company {said}"
+    tickers = dict.fromkeys([one.ticker for one in subjects or named or companies])
     names = {company.ticker: short_name(company) for company in companies}
+    parts = None if is_denied else each_of(said)
     for ticker in tickers:
-        shown = f"{names[ticker]}: {denial}{said}" if tickers[1:] else clause
-        if subjects and re.match(
-            r"(?i)will (?:reach|hit|trade at) \$[\d,.]+(?:$| (?:by|in) )", said
-        ):
-            said = f"The stock {said}"
-        yield about(ticker, shown, denial + said, today)
+        for subject, words, is_false in parts or [("", said, is_denied)]:
+            which = " ".join(filter(None, (names[ticker] * (len(tickers) > 1), subject)))
+            shown = f"{clause} ({which})" if which else clause
+            yield about(ticker, shown, words, today, is_denied=is_false)
+
+
+def _follows_a_comparison(text: str, named: Sequence[Mention]) -> bool:
+    """As AAPL does in "revenue grows faster than AAPL's", and not in "revenue grows at AAPL"."""
+    return bool(named) and compares(text[: named[0].start])
 
 
 def _subjects(text: str, named: Sequence[Mention]) -> list[Mention]:
     """The companies that open the clause: "Both Apple and Tesla …"."""
-    if not named or text[: named[0].start].strip().lower() not in ("", "both"):
+    if not named or text[: named[0].start].strip().lower() not in (
+        "",
+        "both",
+        "does",
+        "is",
+        "will",
+    ):
         return []
     subjects = [named[0]]
     for mention in named[1:]:
@@ -185,18 +179,11 @@ def _subjects(text: str, named: Sequence[Mention]) -> list[Mention]:
 
 
 def _without(text: str, named: Sequence[Mention], subjects: Sequence[Mention] = ()) -> str:
+    will = "will " * bool(subjects and text.lower().startswith("will "))
     spans = [(m.start, m.end) for m in named if m not in subjects]
     for start, end in reversed([(0, subjects[-1].end), *spans] if subjects else spans):
         text = re.sub(r"(?i)\b(?:at|for|of) $", "", text[:start]) + text[end:]
-    return " ".join(text.split()).lstrip(":, ")
-
-
-def _timed(said: str, is_denied: bool, today: date) -> tuple[str, Tense, int | None]:
-    said, ahead, months = looks_ahead(said, today)
-    if not (ahead or _FUTURE.search(said) or re.search(r"(?i)\b(?:keeps?|continues?)\b", said)):
-        return said, Tense.NOW, None
-    goes_on = _CONTINUITY.search(said) and not (is_denied or NEGATION.search(said))
-    return said, Tense.CONTINUES if goes_on else Tense.COMES, months
+    return will + " ".join(text.split()).lstrip(":, ")
 
 
 def _data_for(claim: Claim) -> Data:

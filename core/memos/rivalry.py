@@ -15,7 +15,7 @@ _LESS = r"lower|smaller|thinner|narrower|less|slower"
 _COMPARISON = re.compile(
     rf"(?P<before>.*?)\b(?:(?P<adjective>(?:more|less) (?:quickly|rapidly|slowly|profitable)"
     rf"|{_MORE}|{_LESS}|better|worse)\b(?P<middle>.*?)\bthan\b"
-    r"|(?P<verb>out(?:grow|grew|pac)\w*|exceed\w*|surpass\w*|above|below|lag\w*|trail\w*)\b)"
+    r"|(?P<verb>out(?:grow|grew|pac)\w*|exceed\w*|surpass\w*|beats?|tops?|above|below|lag\w*|trail\w*)\b)"
     r"(?P<after>.*)",
     re.IGNORECASE,
 )
@@ -72,6 +72,12 @@ def read_rivalry(said: str, *, denied: bool) -> Rivalry | None:
         theirs=tree.write(theirs),
         operator=operator,
         assumed=assumed,
+    )
+
+
+def compares(text: str) -> bool:
+    return _COMPARISON.fullmatch(text) is not None or bool(
+        re.search(r"(?i)\bthan\b|\bas \w+ as", text)
     )
 
 

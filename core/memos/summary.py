@@ -9,7 +9,7 @@ from core.memos.findings import Finding
 from core.memos.material import Material
 from core.memos.memo import Part
 from core.memos.paper import Block, Sentence, Table, bullet, note, say
-from core.memos.plan import Tense
+from core.memos.phrasing import Tense
 from core.theses.thesis import Status
 from core.verdicts.verdict import Judge
 

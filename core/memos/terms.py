@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import date
+from typing import NamedTuple
 
 from core.errors import BadInput
 from core.memos.memo import Appetite
@@ -53,18 +54,26 @@ def read_appetite(text: str) -> Appetite:
     raise BadInput(f"“{text[:40]}” is not a risk appetite. Choose low, medium or high.")
 
 
-def looks_ahead(text: str, today: date) -> tuple[str, bool, int | None]:
-    """The text without its words for a time to come, whether it had any, and their months."""
+class Ahead(NamedTuple):
+    rest: str
+    """The text without its words for a time to come."""
+    found: bool
+    months: int | None
+    year: int | None
+
+
+def looks_ahead(text: str, today: date) -> Ahead:
     found = [one for one in _AHEAD.finditer(text) if int(one["year"] or today.year) >= today.year]
-    months = None
+    months = year = None
     for one in reversed(found):
         text = f"{text[: one.start()]} {text[one.end() :]}"
         count, unit = one["count"] or one["within"], one["unit"] or one["units"]
         if one["year"]:
-            months = 12 * (int(one["year"]) - today.year) + 13 - today.month
+            year = int(one["year"])
+            months = 12 * (year - today.year) + 13 - today.month
         elif unit and (count or not unit.endswith("s")):
-            months = _months(count or "1", unit)
-    return " ".join(text.split()), bool(found), min(months, MOST_MONTHS) if months else None
+            months = _months(count or "1", unit) or None
+    return Ahead(" ".join(text.split()).replace(" ?", "?"), bool(found), months, year)
 
 
 def _months(count: str, unit: str) -> int:

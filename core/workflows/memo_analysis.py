@@ -125,7 +125,10 @@ class Analyst:
             verdict = verdict.but(reason=Reason.NOT_DISCLOSED, explanation=silent)
         # One company's filing cannot settle a claim about two, and a model never overrules figures.
         is_settled = planned.said is not None and (
-            verdict.checks or planned.rival or planned.implied_by
+            verdict.checks
+            or planned.rival
+            or planned.implied_by
+            or verdict.reason is Reason.HYPOTHETICAL
         )
         if bench.model is None or is_settled:
             return finding.but(verdict=verdict)
