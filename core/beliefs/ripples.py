@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from core.beliefs.graph import Graph, Node
+from core.beliefs.graph import Graph, LinkType, Node
 from core.theses.thesis import Status
 
 _NAMED = 6
@@ -69,7 +69,9 @@ def _conflicts(graph: Graph, claim: Node) -> Iterator[Conflict]:
     for link in graph.around(claim.id):
         belief = graph.node(link.other(claim.id))
         failing = belief.status in (Status.WEAKENED, Status.POSSIBLY_INVALIDATED)
-        if not failing and link.opposes == (claim.status is Status.SUPPORTED):
+        # A claim can fail for reasons of its own while what it depended on still holds.
+        leaning = link.type is LinkType.DEPENDS_ON and link.source == claim.id
+        if not (failing or leaning) and link.opposes == (claim.status is Status.SUPPORTED):
             relation = link.seen_from(belief.id)
             yield Conflict(
                 claim, belief, relation if belief.id == link.source else f"is {relation}"
@@ -82,7 +84,7 @@ def _allies(graph: Graph, node: Node) -> list[Node]:
 
 
 def _moved(claim: Node) -> str:
-    return f"{claim.id} is now {_state(claim)}."
+    return f"{_quoted(claim)} is now {_state(claim)}."
 
 
 def _state(claim: Node) -> str:

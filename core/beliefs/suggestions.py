@@ -10,6 +10,7 @@ from core.beliefs.proposal import Suggestion
 
 NEIGHBOURS = 3
 ON_A_CARD = 5
+_NEAR_BEST = 0.65
 # By meaning, and by words alone. A card that nobody asked for has to clear a higher bar.
 _NEAR = {True: 0.25, False: 0.08}
 _NEAR_UNASKED = {True: 0.42, False: 0.25}
@@ -22,7 +23,10 @@ def neighbours(graph: Graph, node: Node, likeness: Likeness, *, asked: bool) -> 
     found: list[Suggestion] = []
     for place in np.argsort(-likeness.nodes, kind="stable"):
         other, score = graph.nodes[place], float(likeness.nodes[place])
-        if score < floor or len(found) == NEIGHBOURS:
+        if (
+            score < max(floor, _NEAR_BEST * found[0].likeness if found else 0)
+            or len(found) == NEIGHBOURS
+        ):
             break
         if other.id not in linked and not (node.thesis and other.thesis == node.thesis):
             # A principle is read as bearing on a claim, not the claim on it.

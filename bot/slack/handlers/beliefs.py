@@ -32,6 +32,8 @@ _MOST_STEPS = 15
 # Phones turn two hyphens into a dash.
 _HARD = re.compile(r"(?<!\S)(?:--|—|–)hard(?!\S)")
 _TOP = re.compile(r"(?<!\S)(?:--|—|–)top[ =](\d{1,6})(?!\S)")
+# Slack makes a link of #macro if there is a channel of that name.
+_CHANNEL = re.compile(r"<#\w+\|([\w-]+)>")
 _TAGS = re.compile(r"(?:\s+#[^\W\d][\w-]*){1,20}$")
 
 
@@ -59,7 +61,7 @@ async def why(turn: Turn) -> None:
 
 async def believe(turn: Turn) -> None:
     await turn.must_be_able_to_post()
-    text = turn.text.strip()
+    text = _CHANNEL.sub(r"#\1", turn.text.strip())
     if turn.request.files:
         for file in turn.request.files:
             async with turn.workspace.reading:

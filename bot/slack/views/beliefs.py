@@ -116,7 +116,7 @@ def link_card(proposal: Proposal) -> list[Block]:
         blocks += [divider(), *_suggestion(one, proposal.asked)]
     waiting = [one for one in proposal.suggestions if one.accepted is None]
     if any(one.type is None for one in waiting):
-        guess = "These are near in meaning, which cannot tell agreeing from opposing: check each."
+        guess = "These are alike in subject, and no model has read how they are related."
         blocks.append(context(f"{guess} None counts until you decide it."))
     elif waiting:
         blocks.append(context("A model chose the types. None counts until you decide it."))
@@ -131,11 +131,12 @@ def _suggestion(one: Suggestion, asked: bool) -> list[Block]:
         return [context(f"{outcome} by {person(one.decided_by or '')}: {ends}")]
     # Unasked, the card may land among a check's, whose Approve and Reject mean something else.
     yes, no = ("Approve", "Reject") if asked else ("Link", "Dismiss")
+    guess, style = ("", "primary") if one.type else ("? _Only a guess: it may contradict._", None)
     kinds = [option(k.label.capitalize(), f"{one.id} {k}", why) for k, why in _MEANING.items()]
     return [
-        section(_belief(one.source), f"↓ *{kind}*{'' if one.type else '?'}", _belief(one.target)),
+        section(_belief(one.source), f"↓ *{kind}*{guess}", _belief(one.target)),
         actions(
-            button(yes, "link:yes", f"{one.id} {one.type or LinkType.SUPPORTS}", "primary"),
+            button(yes, "link:yes", f"{one.id} {one.type or LinkType.SUPPORTS}", style),
             select("Link as…", "link:as", kinds),
             button(no, "link:no", one.id),
         ),

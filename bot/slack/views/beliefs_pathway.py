@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.slack.blocks import Block, bold, context, divider, dotted, escape, prose, section
-from bot.slack.views.citations import passages, source
+from bot.slack.blocks import Block, bold, context, divider, dotted, escape, link, prose, section
+from bot.slack.views.citations import passages
 from bot.slack.views.states import MARK
-from core.beliefs.pathway import Cancelled, Pathway, Reading, Step
+from core.beliefs.pathway import Pathway, Reading, Step
 
 _TEXT = 280
 _CANCELLED = 4
@@ -16,16 +16,15 @@ def pathway_blocks(found: Pathway) -> list[Block]:
     blocks = [section(f"🧭 {bold(found.question, 300)}")]
     if found.notes:
         blocks.append(context(*(f"⚠️ {prose(note)}" for note in found.notes)))
-    chains: list[list[str]] = []
     for depth, step in found.without_repeats().outline():
-        if not depth:
-            chains.append([])
-        chains[-1] += _step(step, depth)
-    blocks += [section(*lines) for lines in chains]
+        blocks += [section(_step(step, depth)), *_readings(step.readings)]
     if found.cancelled:
-        lines = [line for one in found.cancelled[:_CANCELLED] for line in _cancelled(one)]
-        more = len(found.cancelled) - _CANCELLED
-        blocks += [divider(), section("*Cancelled*", *lines, f"And {more} more." * (more > 0))]
+        blocks += [divider(), section("*Cancelled*")]
+    for one in found.cancelled[:_CANCELLED]:
+        line = f"✗ {escape(one.node.line, _TEXT)}  _({escape(one.reason, _TEXT)})_"
+        blocks += [section(line), *_readings(one.readings)]
+    if more := found.cancelled[_CANCELLED:]:
+        blocks.append(context(f"Also cancelled: {escape(', '.join(one.node.id for one in more))}"))
     if found.tensions:
         pairs = (f"`{escape(k.source)}` contradicts `{escape(k.target)}`" for k in found.tensions)
         blocks.append(section(f"*Both stand*, though {'; '.join(pairs)}. `--hard` keeps one."))
@@ -44,29 +43,23 @@ def figure_blocks(found: Pathway) -> list[Block]:
     return blocks
 
 
-def _step(step: Step, depth: int) -> list[str]:
-    node, margin = step.node, "\u2003" * min(depth, 3)
-    text = escape(node.line, _TEXT)
+def _step(step: Step, depth: int) -> str:
+    node = step.node
     if step.via:
-        lead = f"{margin}↳ _{step.via.seen_from(step.parent or '')}:_ {text}"
+        margin = "\u2003" * min(depth - 1, 3)
+        lead = f"↳ {margin}_{step.via.seen_from(step.parent or '')}:_ {escape(node.line, _TEXT)}"
     else:
         lead = ("" if step.matched else "⚓ ") + bold(node.line, _TEXT)
     state = f"  {MARK[node.status]} {node.status.label}" if node.status else ""
-    return [f"{lead}  `{escape(node.id)}`{state}", *_readings(step.readings, margin)]
+    return f"{lead}  `{escape(node.id)}`{state}"
 
 
-def _cancelled(one: Cancelled) -> list[str]:
-    line = f"✗ {escape(one.node.line, _TEXT)}  _({escape(one.reason, _TEXT)})_"
-    return [line, *_readings(one.readings, "")]
-
-
-def _readings(readings: Sequence[Reading], margin: str) -> list[str]:
+def _readings(readings: Sequence[Reading]) -> list[Block]:
     if not readings:
         return []
-    first = readings[0]
-    figures = "; ".join(f"{escape(one.label, 120)}: {bold(one.shown)}" for one in readings)
-    if first.citations and first.filing:
-        where = source(first.citations[0], [first.filing])
-    else:
-        where = escape(first.source)
-    return [f"{margin}\u2003📊 {escape(first.ticker)} {figures}  ·  {where}"]
+    figures = [f"{escape(one.label, 120)}: {bold(one.shown)}" for one in readings]
+    sources = (
+        link(one.filing.url, one.filing.title) if one.filing else escape(one.source)
+        for one in readings
+    )
+    return [context(f"📊 {escape(readings[0].ticker)} {dotted(*figures, *dict.fromkeys(sources))}")]

@@ -1,4 +1,5 @@
 import asyncio
+from datetime import date
 
 import pytest
 
@@ -15,7 +16,7 @@ from core.workflows.beliefs import pathway_for
 from core.workflows.conclusion import commit
 from tests.fakes.embeddings import FakeEmbeddings
 from tests.fakes.model import OUTAGE, FakeModel, reading
-from tests.fakes.yahoo import RATE_LIMIT, FakeYahoo
+from tests.fakes.yahoo import RATE_LIMIT, FakeYahoo, walk
 from tests.support.people import (
     ANA,
     OPERATOR,
@@ -234,9 +235,7 @@ async def test_a_private_thesis_neither_shows_elsewhere_nor_moves_an_answer_ther
     assert "qlfx/products-margin" in await ids(desk, "Tariffs and gross margin", SECRET_DESK)
     member = ANA.but(member_of=frozenset({SECRET_DESK.channel}))
     assert (await desk.beliefs.why(member, before.question)).but(version=1) == before
-    assert "qlfx" not in str(await pathway_for(desk.bench, "qlfx/cash", "CTECH", False)).replace(
-        "question='qlfx", ""
-    )
+    assert (await pathway_for(desk.bench, "qlfx/cash", "CTECH", False)).steps == ()
     assert "qlfx" not in str((await desk.beliefs.view(member)).visible)
     assert await suggested(desk, "principles: [Free cash flow keeps growing.]", member) is None
     with pytest.raises(NotFound) as refused:
@@ -292,12 +291,12 @@ async def test_market_figures_name_their_source_and_a_failure_is_a_note_never_a_
     monkeypatch.setenv("THESIS_YAHOO", "on")
     monkeypatch.setattr("core.workflows.beliefs_market.PATIENCE_SECONDS", 30)
     with FakeYahoo() as yahoo:
-        yahoo.company("ACME")
+        yahoo.company("ACME", walk() | {date(2024, 6, 27): 1000.0})
+        yahoo.replies["quote", "ACME"][0]["trailingPE"] = 21.5
         async with open_desk(Settings()) as desk:
             await add(desk, "principles: [{id: x, text: A low P/E cushions a drawdown.}]")
             ratio, fall = (await desk.beliefs.why(ANA, "x", ticker="ACME")).steps[0].readings
-            assert ratio.value == (await desk.bench.yahoo.info("ACME")).trailing_pe
-            assert fall.value <= 0
+            assert (ratio.value, fall.shown) == (21.5, "−90.0%")
             assert fall.source.startswith("Yahoo Finance, adjusted closes from 20")
             monkeypatch.setattr("core.workflows.beliefs_market.PATIENCE_SECONDS", 0.2)
             yahoo.trouble = RATE_LIMIT
@@ -319,7 +318,8 @@ async def test_a_commit_tells_its_channel_once_of_shared_drivers_and_conflicts(d
     (notice,) = await told(desk)
     assert notice.channel == ANA.channel
     assert [line.text for line in notice.lines] == [
-        "qlfx/cash is now possibly invalidated. Resting on the same driver, "
+        "“Free cash flow keeps growing y/y” (qlfx/cash) is now possibly invalidated. "
+        "Resting on the same driver, "
         "“Owners get only free cash flow” (cash-is-king): zeta/cash (unknown).",
         "Conflict: you hold “Owners get only free cash flow” (cash-is-king), "
         "which supports qlfx/cash, now possibly invalidated.",
