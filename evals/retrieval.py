@@ -25,7 +25,7 @@ import numpy as np
 
 from core.evidence.finder import Finder
 from core.evidence.index import Scores
-from core.evidence.keywords import best_of
+from core.evidence.matches import best_of
 from core.evidence.packing import best_passages, pack
 from core.evidence.ranking import Ranking, fuse, rank
 from core.evidence.sentences import sentences
@@ -42,7 +42,6 @@ from evals.cases import data_folder, load_cases, load_findver
 # No weight or word list was changed for a miss on these companies.
 SET_ASIDE = {"BA", "NKE", "UNP", "BKE", "Boeing", "Pfizer", "Verizon", "General Mills", "Amazon"}
 TOP = 5
-_DEPTH = 120
 _FEWEST_WORDS = 4  # A shorter line could stand in the evidence by chance.
 
 Results = dict[tuple[str, str], list[tuple[float, ...]]]
@@ -76,7 +75,7 @@ class Methods:
         self, document: Document, texts: Sequence[str], baselines: Sequence[Document]
     ) -> Iterator[tuple[str, Ranking]]:
         ours = rank(document, texts, lambda _: None, baselines)
-        index, plain = ours.index, replace(ours, line_items=[], best_for_each=[])
+        index, plain = ours.index, replace(ours, needed_rows=[], best_for_each=[])
         keyword = [_best(sum(map(index.within, terms(text)))) for text in texts]
         yield "keyword", replace(plain, fused=fuse(keyword))
         vectors = None
@@ -91,7 +90,7 @@ class Methods:
 
 
 def _best(scores: Scores) -> tuple[dict[int, float], float]:
-    return {number: scores[number] for number in best_of(scores, _DEPTH)}, 1
+    return {number: scores[number] for number in best_of(scores)}, 1
 
 
 @lru_cache(maxsize=4)

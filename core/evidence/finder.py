@@ -20,8 +20,7 @@ from core.services.tokens import count_tokens
 
 _FILL_BATCH = 32  # About a tenth of a second on one core.
 _SEARCH_CANDIDATES = 30
-_BEARS_COVERAGE = 0.15
-_BEARS_SIMILARITY = 0.35
+_BEARS = 0.45  # The share of the claim's subject that is matched, plus the best cosine.
 
 
 class Finder:
@@ -95,11 +94,12 @@ class Finder:
 
 def _bears(ranking: Ranking) -> bool:
     """In doubt it does: a needless card costs a click, and a missing one may cost the thesis."""
-    if ranking.line_items and ranking.query.names_an_item:
+    query = ranking.query
+    if (ranking.needed_rows and query.names_an_item) or not query.subjects:
         return True
     if ranking.similarity is None:
-        return ranking.coverage >= _BEARS_COVERAGE / 2
-    return ranking.coverage >= _BEARS_COVERAGE or ranking.similarity >= _BEARS_SIMILARITY
+        return ranking.coverage > 0
+    return ranking.coverage + ranking.similarity >= _BEARS
 
 
 def _company(document: Document) -> str:

@@ -21,15 +21,15 @@ Scores = NDArray[np.float64]
 """One number for each unit."""
 
 # What a term is worth around a unit, against 1 in the unit itself.
-ROW_HEADINGS = 0.8
-HEADINGS = 0.6
-NEXT_SENTENCE = 0.45
-SAME_PARAGRAPH = 0.3
+_ROW_HEADINGS = 0.8
+_HEADINGS = 0.6
+_NEXT_SENTENCE = 0.45
+_SAME_PARAGRAPH = 0.3
 
-LENGTH_PENALTY = 0.3  # BM25's b. The usual 0.75 lets fragments beat the sentences with the facts.
-SATURATION = 0.5  # BM25's k1. In one sentence, saying a word twice adds little.
+_LENGTH_PENALTY = 0.3  # BM25's b. The usual 0.75 lets fragments beat the sentences with the facts.
+_SATURATION = 0.5  # BM25's k1. In one sentence, saying a word twice adds little.
 _RAREST = 5.5  # Past this, a word is rare by chance, and says no more about the subject.
-COMMONEST = 1.0  # A filing repeats what matters to it, so a common word still counts.
+_COMMONEST = 1.0  # A filing repeats what matters to it, so a common word still counts.
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CAPTION = 240
 _STATEMENTS = (
@@ -44,7 +44,7 @@ class _BM25(BM25Okapi):  # type: ignore[misc]
     def _calc_idf(self, counts: dict[str, int]) -> None:
         # Lucene's form. The library's own is zero or less for a term in half of the units.
         self.idf = {
-            term: COMMONEST + min(_RAREST, math.log((self.corpus_size + 1) / (count + 0.5)))
+            term: _COMMONEST + min(_RAREST, math.log((self.corpus_size + 1) / (count + 0.5)))
             for term, count in counts.items()
         }
 
@@ -94,7 +94,7 @@ class Index:
 
         # The blank unit keeps the library from dividing by zero on a filing with no words.
         self._bm25 = _BM25(
-            [*map(self._expanded, self.words), [""]], k1=SATURATION, b=LENGTH_PENALTY
+            [*map(self._expanded, self.words), [""]], k1=_SATURATION, b=_LENGTH_PENALTY
         )
         self._holding: dict[str, list[int]] = defaultdict(list)
         for number, counts in enumerate(self._bm25.doc_freqs[:-1]):
@@ -120,12 +120,8 @@ class Index:
     def in_statement(self, number: int, kind: SectionKind | None) -> bool:
         return kind in self.main_rows and bool(self.main_rows[kind][number])
 
-    def topic(self, number: int) -> list[str]:
-        """The words of the nearest heading."""
-        return terms(self.units[number].passage.heading.rpartition(" › ")[2])
-
     def rarity(self, term: str) -> float:
-        return float(self._bm25.idf.get(term, COMMONEST + _RAREST))
+        return float(self._bm25.idf.get(term, _COMMONEST + _RAREST))
 
     def within(self, term: str) -> Scores:
         """BM25 of each unit's own words."""
@@ -138,20 +134,20 @@ class Index:
         """The same, but a term also counts for less in a unit's headings and neighbours."""
         own = self.within(term)
         near = np.maximum(
-            ROW_HEADINGS * self._row_headings.holds(term), HEADINGS * self._headings.holds(term)
+            _ROW_HEADINGS * self._row_headings.holds(term), _HEADINGS * self._headings.holds(term)
         )
         if (found := own > 0).any():
             beside = np.zeros(len(own), bool)
             beside[1:] = found[:-1] & self._follows
             beside[:-1] |= found[1:] & self._follows
             paragraphs = np.zeros(self._paragraph[-1] + 1)
-            paragraphs[self._paragraph[found]] = SAME_PARAGRAPH
-            near = np.maximum.reduce([near, NEXT_SENTENCE * beside, paragraphs[self._paragraph]])
+            paragraphs[self._paragraph[found]] = _SAME_PARAGRAPH
+            near = np.maximum.reduce([near, _NEXT_SENTENCE * beside, paragraphs[self._paragraph]])
         scores: Scores = np.maximum(own, near * self.rarity(term))
         return scores
 
 
-@per_document(keep=6)
+@per_document(keep=12)
 def index_of(document: Document) -> Index:
     return Index(document)
 

@@ -95,7 +95,7 @@ class _Wording:
         return sum(math.log(2 + count / (2 + len(self._holding.get(w, ())))) for w in words)
 
 
-@per_document(keep=12)
+@per_document(keep=24)
 def wording_of(document: Document) -> _Wording:
     return _Wording(document)
 

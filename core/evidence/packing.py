@@ -11,13 +11,12 @@ from core.filings.citation import Citation, cite
 from core.filings.document import Document
 from core.services.tokens import count_tokens
 
-LEADING = 2
+_LEADING = 2
 """How many passages a card shows."""
-LEADING_CHARACTERS = 800
-LATER_CHARACTERS = 450
-SHORT_PARAGRAPH = 300
-ROW_LEAD = 1
-LEADING_ROWS = 300
+_LEADING_CHARACTERS = 800
+_LATER_CHARACTERS = 450
+_SHORT_PARAGRAPH = 300
+_LEADING_ROWS = 300
 _SEARCH_CHARACTERS = 1200
 _MISSES = 12  # Passages in a row that do not fit, before the pack is called full.
 
@@ -48,7 +47,7 @@ class _Cutter:
         """A unit with the neighbours that it needs. If `generous`, with all that fit."""
         run = _Run(number, number)
         passage = self._units[number].passage
-        if not generous and passage.end - passage.start <= SHORT_PARAGRAPH:
+        if not generous and passage.end - passage.start <= _SHORT_PARAGRAPH:
             run = self._whole_paragraph(number)
         while options := [
             wider
@@ -162,8 +161,10 @@ def pack(document: Document, ranking: Ranking, pinned: Sequence[Citation] = ()) 
         unit = units[number := waiting.popleft()]
         if number in cutter.taken or document.text[unit.start : unit.end] in said:
             continue
-        leads = len(runs) < LEADING
-        limit = LEADING_ROWS if unit.is_row else LEADING_CHARACTERS if leads else LATER_CHARACTERS
+        leads = len(runs) < _LEADING
+        limit = (
+            _LEADING_ROWS if unit.is_row else _LEADING_CHARACTERS if leads else _LATER_CHARACTERS
+        )
         run = cutter.around(number, limit, generous=leads)
         if (cost := _cost(cutter.citation(run))) > room:
             if (misses := misses + 1) == _MISSES:
@@ -173,8 +174,8 @@ def pack(document: Document, ranking: Ranking, pinned: Sequence[Citation] = ()) 
         said.update(document.text[u.start : u.end] for u in units[run.first : run.last + 1])
         room -= cost
         for half in cutter.other_halves(run):
-            waiting.insert(max(0, LEADING - len(runs)), half)
-        for at, earlier in enumerate(runs[LEADING:], LEADING):
+            waiting.insert(max(0, _LEADING - len(runs)), half)
+        for at, earlier in enumerate(runs[_LEADING:], _LEADING):
             if cutter.continues(earlier, run) or cutter.continues(run, earlier):
                 whole = _Run(min(earlier.first, run.first), max(earlier.last, run.last))
                 saved = cost + _cost(cutter.citation(earlier)) - _cost(cutter.citation(whole))
@@ -214,11 +215,11 @@ def best_passages(document: Document, ranking: Ranking, top: int) -> list[Citati
 
 def _order(ranking: Ranking) -> list[int]:
     """The rows that a measure needs are sure of a place, and lead if their statement is named."""
-    lead = 0 if ranking.query.statements else LEADING
+    lead = 0 if ranking.query.statements else _LEADING
     units = ranking.index.units
     if ranking.query.quantitative and not any(units[n].is_row for n in ranking.fused[:lead]):
-        lead = min(lead, ROW_LEAD)
-    assured = [*ranking.line_items, *ranking.best_for_each]
+        lead = min(lead, 1)  # A card about a figure shows a row among its two passages.
+    assured = [*ranking.needed_rows, *ranking.best_for_each]
     return list(dict.fromkeys([*ranking.fused[:lead], *assured, *ranking.fused]))
 
 

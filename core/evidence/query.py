@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from core.evidence.sentences import sentences
@@ -10,11 +11,11 @@ from core.evidence.vocabulary import Concept, Role, vocabulary
 from core.filings.document import Document, SectionKind
 
 # What an idea weighs, against 1 for an ordinary word.
-NAME = 1.3
-ITEM = 1.3
-QUALIFIER = 0.5
-FAINT = 0.15
-ASIDE = 0.25
+_NAME_WEIGHT = 1.3
+_ITEM_WEIGHT = 1.3
+_QUALIFIER_WEIGHT = 0.5
+_FAINT = 0.15
+_ASIDE = 0.25
 
 _LONGEST_QUERY = 2000
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -46,18 +47,12 @@ class Idea:
     words: tuple[str, ...]
     weight: float
     concepts: tuple[Concept, ...] = ()
-    is_name: bool = False
 
     def has(self, role: Role) -> bool:
         return any(concept.role is role for concept in self.concepts)
 
-    @property
-    def is_subject(self) -> bool:
-        """Whether it says what the query is about, and not only how or when."""
-        return self.weight >= 1 and not self.has(Role.STATEMENT)
 
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Query:
     text: str
     """As it is embedded: without the company's name, or instructions on how to answer."""
@@ -71,6 +66,11 @@ class Query:
     quantitative: bool
     years: frozenset[int]
 
+    @cached_property
+    def subjects(self) -> tuple[Idea, ...]:
+        """The ideas that say what it is about, and not only how or when."""
+        return tuple(idea for idea in self.ideas if idea.weight >= 1)
+
     @property
     def names_an_item(self) -> bool:
         return any(idea.has(Role.ITEM) for idea in self.ideas)
@@ -80,8 +80,8 @@ class Query:
 
 
 def understand(text: str, document: Document) -> Query:
-    text = " ".join(text[:_LONGEST_QUERY].split())
-    said = sentences(text)
+    text = text[:_LONGEST_QUERY]
+    said = [" ".join(sentence.split()) for sentence in sentences(text)]
     asks = "?" in text and len(said) > 1
     main = [s for s in said if not asks or "?" in s or not _INSTRUCTION.match(s)]
     own_name = frozenset(terms(f"{document.company or ''} {document.ticker or ''}"))
@@ -89,7 +89,7 @@ def understand(text: str, document: Document) -> Query:
     ideas: dict[object, Idea] = {}
     pairs: set[tuple[str, str]] = set()
     for sentence in said:
-        share = 1 if not asks or "?" in sentence else ASIDE
+        share = 1 if not asks or "?" in sentence else _ASIDE
         words = terms(_spelled_out(sentence))
         names = frozenset(terms(" ".join(_NAME.findall(sentence))))
         for idea in _ideas(words, names, own_name, share):
@@ -104,7 +104,7 @@ def understand(text: str, document: Document) -> Query:
     quantitative = bool(_NUMBER.search(text) or (_MEASURE.search(text) and not causal))
     if causal:
         cause = vocabulary().concepts["~cause"]
-        ideas.setdefault((cause,), Idea(("due",), QUALIFIER, (cause,)))
+        ideas.setdefault((cause,), Idea(("due",), _QUALIFIER_WEIGHT, (cause,)))
     return Query(
         text=_without_name(" ".join(main), document.company),
         ideas=tuple(ideas.values()),
@@ -143,31 +143,31 @@ def _ideas(
         phrase = tuple(words[start:end])
         roles = {concept.role for concept in concepts}
         if Role.ITEM in roles:
-            weight = ITEM
+            weight = _ITEM_WEIGHT
         elif own_name.issuperset(phrase):
-            weight = FAINT
+            weight = _FAINT
         elif Role.SUBJECT in roles:
-            weight = NAME if names.issuperset(phrase) else 1
+            weight = _NAME_WEIGHT if names.issuperset(phrase) else 1
         else:
-            weight = QUALIFIER
+            weight = _QUALIFIER_WEIGHT
         ideas.append(Idea(phrase, weight * share, tuple(concepts)))
     taken = {at for start, end in phrases for at in range(start, end)}
     for at, word in enumerate(words):
         if at not in taken:
             weight = _word_weight(word, names, own_name)
-            ideas.append(Idea((word,), weight * share, is_name=weight == NAME and word in names))
+            ideas.append(Idea((word,), weight * share))
     return ideas
 
 
 def _word_weight(word: str, names: frozenset[str], own_name: frozenset[str]) -> float:
     if word in own_name or word in vocabulary().filler:
-        return FAINT
+        return _FAINT
     if _YEAR.fullmatch(word):
-        return FAINT
+        return _FAINT
     if is_figure(word):
         # A round number is the analyst's threshold; an exact one was copied from a filing.
-        return 1 if len(word.replace(".", "").strip("0")) >= 3 else FAINT
-    return NAME if word in names else 1
+        return 1 if len(word.replace(".", "").strip("0")) >= 3 else _FAINT
+    return _NAME_WEIGHT if word in names else 1
 
 
 def _items(concepts: list[Concept], quantitative: bool) -> tuple[Concept, ...]:

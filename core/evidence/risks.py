@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.evidence.evidence import RiskChange
 from core.evidence.index import index_of
-from core.evidence.keywords import Keywords
+from core.evidence.matches import Matches
 from core.evidence.novelty import REWORDED, wording_of
 from core.evidence.query import understand
 from core.evidence.sentences import sentences
@@ -129,7 +129,7 @@ def _bearing_on(claim: str, risks: Sequence[_Risk]) -> list[_Risk]:
     if not risks:
         return []
     index = index_of(risks[0].document)
-    searches = [Keywords(index, understand(part, risks[0].document)) for part in sentences(claim)]
+    searches = [Matches(index, understand(part, risks[0].document)) for part in sentences(claim)]
     bearing = []
     for risk in risks:
         first, last = risk.passages[0].start, risk.passages[-1].end

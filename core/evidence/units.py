@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.evidence.sentences import sentence_spans
 from core.filings.document import Document, Passage, PassageKind, SectionKind
 
-LONGEST_UNIT = 900
+_LONGEST_UNIT = 900
 """Characters. A longer sentence is a list run together, and is cut at its semicolons."""
 
 _EMBEDDED_WORDS = 48  # Embedding time grows with length, and a sentence names its subject early.
@@ -63,8 +63,8 @@ def _is_statement(heading: str) -> bool:
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    while end - start > LONGEST_UNIT:
-        low, high = start + LONGEST_UNIT // 3, start + LONGEST_UNIT
+    while end - start > _LONGEST_UNIT:
+        low, high = start + _LONGEST_UNIT // 3, start + _LONGEST_UNIT
         cuts = (text.rfind(mark, low, high) + len(mark) - 1 for mark in ("; ", ", ", " "))
         cut = next((cut for cut in cuts if cut >= low), high)
         yield start, cut

@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -203,6 +204,13 @@ TEXT = st.lists(WORDS | st.text(max_size=5), min_size=1, max_size=40).map(" ".jo
 def test_any_text_and_any_claim_give_a_sound_pack(finder, blocks, claim, falsifier):
     document = discussion(*blocks)
     assert_well_packed(document, finder.gather(document, claim, [falsifier], [REPORT]).pack)
+
+
+def test_qualitative_claims_are_left_for_a_person_with_their_passages(minilm, shared):
+    document = read_filing((shared / "filings" / "aapl-10-q-2025-08-01.html").read_bytes())
+    claims = yaml.safe_load((shared / "theses" / "aapl.yaml").read_text())["claims"]
+    assert all(minilm.gather(document, c["claim"], c["falsifiers"]).bears for c in claims)
+    assert not minilm.gather(document, "The Zephyr airship wins a Navy contract.", []).bears
 
 
 def test_teslas_lowered_capex_guidance_shows_as_a_change(minilm, shared):

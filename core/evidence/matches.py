@@ -1,0 +1,81 @@
+"""How well each unit of a filing matches each idea of a query."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.evidence.index import Index, Scores
+from core.evidence.query import Idea, Query
+from core.evidence.terms import is_figure, terms
+from core.evidence.vocabulary import Concept, Role, vocabulary
+
+# What a match is worth, against 1 for the query's own word or another name of its line item.
+_RELATED_WORD = 0.75
+_PART_OF_A_NAME = 0.5
+_NEEDED_ITEM = 0.4
+
+_BARE_TOTAL = 0.6  # The fit of a row labelled only "Total", whose headings say of what.
+_EMPTY_IN_A_LABEL = frozenset(
+    terms("total net consolidated loss expense income attributable used provided segment note")
+)
+
+
+class Matches:
+    def __init__(self, index: Index, query: Query) -> None:
+        self.index, self.query = index, query
+        self.of = {idea: self._match(idea) for idea in query.ideas}
+
+    def weighted(self, ideas: Sequence[Idea]) -> Scores:
+        total = np.zeros(len(self.index.units))
+        for idea in ideas:
+            total += idea.weight * self.of[idea]
+        return total
+
+    def coverage(self, numbers: Sequence[int]) -> float:
+        """The most of the query's subject that any one of these units matches, from 0 to 1."""
+        subjects = self.query.subjects
+        if not (subjects and numbers):
+            return 0
+        whole = sum(idea.weight * self._rarity(idea) for idea in subjects)
+        return min(1, float(self.weighted(subjects)[list(numbers)].max()) / whole)
+
+    def _rarity(self, idea: Idea) -> float:
+        return min(map(self.index.rarity, [c.term for c in idea.concepts] or idea.words))
+
+    def _match(self, idea: Idea) -> Scores:
+        around = self.index.around
+        is_phrase = len(idea.words) > 1
+        own = np.mean([around(word) for word in idea.words], axis=0)
+        ways = [own * _PART_OF_A_NAME if is_phrase and idea.has(Role.ITEM) else own]
+        if spelled := self.index.spelled_out.get(" ".join(idea.words)):
+            ways.append(np.min([around(word) for word in spelled], axis=0))
+        for concept in idea.concepts:
+            is_synonym = is_phrase or concept.role is Role.ITEM
+            ways.append(around(concept.term) * (1 if is_synonym else _RELATED_WORD))
+            ways += [around(need) * _NEEDED_ITEM for need in concept.needs]
+        best: Scores = np.max(ways, axis=0)
+        return best
+
+
+def label_fit(
+    label: Sequence[str],
+    ideas: Sequence[Idea],
+    items: Sequence[Concept] = (),
+    if_blank: float = _BARE_TOTAL,
+) -> float:
+    """The share of a label's words that were asked for: "Deferred revenue" is not revenue."""
+    label = [word for word in label if not is_figure(word)]
+    concepts = {*items, *(concept for idea in ideas for concept in idea.concepts)}
+    words = {word for idea in ideas for word in idea.words}
+    asked = {at for at, word in enumerate(label) if word in words}
+    for mention in vocabulary().mentions(label):
+        if mention.concept in concepts:
+            asked.update(range(mention.start, mention.end))
+    other = sum(at not in asked and w not in _EMPTY_IN_A_LABEL for at, w in enumerate(label))
+    return len(asked) / (len(asked) + other) if asked or other else if_blank
+
+
+def best_of(scores: Scores, count: int = 120) -> list[int]:
+    """The units that match at all, best first, and in reading order where they tie."""
+    order = np.argsort(-scores, kind="stable")[:count]
+    return [int(number) for number in order if scores[number] > 0]

@@ -1,0 +1,63 @@
+"""How much a sentence is worth as evidence, whatever words it shares with the query."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+
+from core.evidence.modality import is_hypothetical
+from core.evidence.novelty import is_carried_over
+from core.evidence.query import Query
+from core.evidence.units import Unit
+from core.filings.document import Document, PassageKind
+
+# What is left of a sentence's score.
+_HYPOTHETICAL = 0.7
+_CARRIED_OVER = 0.85
+_STATES_NOTHING = 0.6
+_NO_FIGURE_OR_DATE = 0.9
+_NO_FIGURE_WHEN_ASKED = 0.7
+_EARLIER_YEAR = 0.85
+
+_SAME_YEAR = timedelta(days=270)  # A fiscal year may have begun in the calendar year before.
+_DISCLAIMER_REACH = 3000
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?(?:%|percent|[mb]illion|basis|points)|\d[,.]\d")
+_DISCLAIMER = re.compile(r"orward.looking [sS]tatements")
+_POINTS_ELSEWHERE = re.compile(
+    r"^\W*(?:see|refer to|for (?:\w+ ){0,2}(?:information|discussion|details?|description))\b"
+    r"|\b(?:following|below) tables?\b|\btables? below\b|\b(?:as follows|below|following)\b[^.]*:$",
+    re.IGNORECASE,
+)
+
+
+def substance(document: Document, unit: Unit, query: Query, baselines: Sequence[Document]) -> float:
+    """From 0 to 1. Events go before possibilities, and news before boilerplate."""
+    if unit.is_row:
+        return 1
+    text = document.text[unit.start : unit.end]
+    years = {int(year) for year in _YEAR.findall(text)}
+    worth = 1.0
+    if is_hypothetical(text):
+        worth *= _HYPOTHETICAL
+    if is_carried_over(text, baselines):
+        worth *= _CARRIED_OVER
+    if _is_a_title(text, unit) or _POINTS_ELSEWHERE.search(text) or _disclaims(document, unit):
+        worth *= _STATES_NOTHING
+    if not _AMOUNT.search(text):
+        worth *= _NO_FIGURE_WHEN_ASKED if query.quantitative else 1 if years else _NO_FIGURE_OR_DATE
+    if years and document.period_end and years.isdisjoint(query.years):
+        worth *= _EARLIER_YEAR if max(years) < (document.period_end - _SAME_YEAR).year else 1
+    return worth
+
+
+def _is_a_title(text: str, unit: Unit) -> bool:
+    passage = unit.passage
+    is_whole = (unit.start, unit.end) == (passage.start, passage.end)
+    looks_it = passage.kind is PassageKind.HEADING or len(text.split()) < 6
+    return is_whole and looks_it and not text.endswith(".") and not _AMOUNT.search(text)
+
+
+def _disclaims(document: Document, unit: Unit) -> bool:
+    """A safe-harbor paragraph names every subject and reports on none."""
+    start = max(unit.passage.start, unit.start - _DISCLAIMER_REACH)
+    return _DISCLAIMER.search(document.text, start, unit.end) is not None
