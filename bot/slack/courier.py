@@ -35,7 +35,7 @@ class Courier:
         if row.place:
             await self._edit(row, row.place, message)
             return
-        where = await self._destination(row, message)
+        where = await self._destination(message)
         if where is None:
             await self._store.sent(row.key, row.revision)
             return
@@ -75,7 +75,7 @@ class Courier:
         await self._send("chat.postMessage", whisper, {"channel": whisper.user} | _NO_UNFURLING)
 
     async def upload(self, row: Unsent, upload: Upload) -> None:
-        where = await self._destination(row, upload)
+        where = await self._destination(upload)
         if where and not await self._find(row, *where, lambda posted: row.file in _files(posted)):
             # A file can be shared only once, so finishing the earlier upload cannot double it.
             file = row.file or await self._transfer(row, upload)
@@ -121,13 +121,11 @@ class Courier:
         content["blocks"] = [section(content["text"]), *controls]
         return await self._api.call(method, **address, **content)
 
-    async def _destination(
-        self, row: Unsent, message: Message | Upload
-    ) -> tuple[str, str | None] | None:
+    async def _destination(self, message: Message | Upload) -> tuple[str, str | None] | None:
         """The channel and thread. None for a reply to a message that was never posted."""
-        if row.parent is None:
+        if message.parent is None:
             return message.channel, message.thread
-        parent = await self._store.place(row.parent)
+        parent = await self._store.place(message.parent)
         return (parent.channel, message.thread or parent.ts) if parent else None
 
     async def _find(

@@ -65,6 +65,8 @@ class Upload(Record):
     channel: str
     parent: str | None = None
     thread: str | None = None
+    after: str | None = None
+    """The key of a reply in that thread, which it should not overtake."""
     name: str
     title: str
     data: bytes | None = Field(default=None, exclude=True)

@@ -226,5 +226,6 @@ def _wanted(message: Outgoing) -> Wanted:
         message.key, message.channel, Rank.FILE, digest, body, message.parent, message.keep
     )
     if isinstance(message, Upload):  # A file cannot be edited, so nothing about it is a change.
-        return replace(shared, lane=_file_lane(message.channel), digest="", data=message.data)
+        lane, after = _file_lane(message.channel), message.after or message.parent
+        return replace(shared, lane=lane, digest="", data=message.data, after=after)
     return replace(shared, rank=message.rank, delay=message.delay)

@@ -49,7 +49,6 @@ _WRITING = [
     Command("edit [THESIS]", "change its claims", writing.edit),
     Command("add", "save an attached thesis file", writing.add, 0),
     Command("reviewers [THESIS] [@PEOPLE]", "who decides and edits", team.reviewers),
-    Command("memo [TICKER] [HYPOTHESIS]", "test it, in a sourced PDF memo", memo.memo, None),
     Command("archive THESIS", "take it off the book", team.archive),
     Command("restore THESIS", "put it back", team.restore),
 ]
@@ -70,6 +69,7 @@ _RESEARCH = [
         forecast.forecast,
         None,
     ),
+    Command("memo [TICKER] [HYPOTHESIS]", "test it, in a sourced PDF memo", memo.memo, None),
 ]
 GROUPS = {
     "Check filings": _CHECKING,

@@ -22,7 +22,8 @@ class Wanted:
     digest: str
     """It is sent again only if this changes."""
     body: str
-    parent: str | None = None
+    after: str | None = None
+    """The key of a message that has to be posted first, such as its thread's."""
     keep: bool = False
     """Whether to post it again if somebody deletes it."""
     data: bytes | None = None
@@ -50,7 +51,6 @@ class Unsent:
     data: bytes | None
     revision: int
     place: Place | None
-    parent: str | None
     attempted_at: float | None
     file: str | None
 
@@ -109,7 +109,6 @@ class OutboxStore:
             data=row["data"],
             revision=row["wanted"],
             place=Place(row["channel"], row["ts"]) if row["ts"] else None,
-            parent=row["parent"],
             attempted_at=row["attempted_at"],
             file=row["file"],
         )
@@ -147,9 +146,11 @@ class OutboxStore:
         """Want a deleted message again, with its replies, if it is kept. Returns their lanes."""
         async with self._db.transaction():
             rows = await self._db.all(
-                "WITH gone AS (SELECT key FROM outbox WHERE channel = ? AND ts = ? AND keep)"
+                "WITH RECURSIVE gone AS ("
+                "  SELECT key FROM outbox WHERE channel = ? AND ts = ? AND keep"
+                "  UNION SELECT outbox.key FROM outbox JOIN gone ON parent = gone.key)"
                 " UPDATE outbox SET ts = NULL, file = NULL, wanted = wanted + 1"
-                " WHERE keep AND (key IN gone OR parent IN gone) RETURNING lane",
+                " WHERE keep AND key IN gone RETURNING lane",
                 [place.channel, place.ts],
             )
         return {row["lane"] for row in rows}
@@ -178,13 +179,13 @@ class OutboxStore:
             "INSERT INTO outbox (key, lane, rank, parent, digest, body, data, keep, due)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET"
             " digest = excluded.digest, body = excluded.body, data = excluded.data,"
-            " keep = excluded.keep, wanted = wanted + 1,"
+            " parent = excluded.parent, keep = excluded.keep, wanted = wanted + 1,"
             " due = min(excluded.due + ?, CASE WHEN wanted > sent THEN due ELSE 1e18 END)",
             [
                 message.key,
                 message.lane,
                 message.rank,
-                message.parent,
+                message.after,
                 message.digest,
                 message.body,
                 message.data,

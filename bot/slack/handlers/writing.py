@@ -77,6 +77,8 @@ async def add_files(turn: Turn, files: Sequence[SharedFile]) -> list[str]:
     for file in files:
         async with turn.workspace.reading:
             upload = await turn.download(file)
+            if await beliefs.add_upload(turn, upload):
+                continue
             saved = await turn.desk.theses.add(turn.actor, read_thesis(upload.data, upload.name))
         await _announce(turn, saved)
         added.append(saved.holding.id)

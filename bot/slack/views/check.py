@@ -78,6 +78,7 @@ def _chart(run: Run, delta: Delta, parent: Message) -> Upload:
         key=run_key(run.id, "chart", delta.claim.id, str(delta.revision)),
         channel=parent.channel,
         parent=parent.key,
+        after=run_key(run.id, "evidence", delta.claim.id),
         name=f"{delta.claim.id}.png",
         title=delta.claim.text,
         recipe=("run_chart", run.id, delta.claim.id),

@@ -17,8 +17,11 @@ from bot.slack.views.citations import passages, within
 from core.figures.figure import Check
 from core.runs.delta import Delta
 from core.runs.run import Run
+from core.verdicts.verdict import Judge
 
 _QUOTE = 2400
+# The figures have decided, so the passages only give the background.
+_BESIDE_ARITHMETIC = 4
 _ASK = "Ask about it here: mention Thesis, as in “why did the margin fall?”"
 
 
@@ -37,7 +40,7 @@ def evidence(run: Run, delta: Delta) -> Content:
     blocks += passages(verdict.citations, filings, _QUOTE)
     rest = [one for one in verdict.pack if not any(within(one, c) for c in verdict.citations)]
     heading: list[Block] = [section("*More that bears on it*")] if verdict.citations else []
-    for citation in rest:
+    for citation in rest[: _BESIDE_ARITHMETIC if verdict.by is Judge.ARITHMETIC else None]:
         more = [*heading, *passages([citation], filings, _QUOTE)]
         whole = [*blocks, *more, context(_ASK)]
         if len(whole) <= MESSAGE_BLOCKS and size(whole) <= MESSAGE_BYTES:

@@ -26,6 +26,7 @@ from bot.slack.views.book import first_steps, page_of
 from bot.slack.views.states import MARK, tally
 from bot.slack.views.thesis import home_of, states, title
 from core.desk.book import Position
+from core.figures.figure import Check
 from core.theses.thesis import Status
 
 THESES_A_PAGE = 20
@@ -93,11 +94,13 @@ def _position(position: Position) -> list[Block]:
     head = holding.head
     troubled = [claim for claim in head.thesis.claims if head.status(claim.id) in _TROUBLED]
     troubled.sort(key=lambda claim: head.status(claim.id).rank)
-    lines = [f"{MARK[head.status(c.id)]} {escape(c.text, 140)}" for c in troubled[:_CLAIMS]]
-    lines += [
-        f"{bold(check.room or '')} from its falsifier: {escape(claim.text, 140)} "
-        + unbroken(escape(f"({check.figure.period}: {check.figure.shown})", 80))
-        for claim, check in position.nearest[:_CLAIMS]
+    nearest = {claim.id: check for claim, check in reversed(position.nearest)}
+    shown = dict.fromkeys(
+        [*troubled[:_CLAIMS], *(claim for claim, _ in position.nearest[:_CLAIMS])]
+    )
+    lines = [
+        dotted(f"{MARK[head.status(c.id)]} {escape(c.text, 140)}", _room(nearest.get(c.id)))
+        for c in shown
     ]
     facts = dotted(
         f"Last filing: {link(filing.url, filing.title)}" if filing else "No filing checked yet",
@@ -107,6 +110,13 @@ def _position(position: Position) -> list[Block]:
     )
     buttons = [command_button(verb.title(), f"{verb} {holding.id}") for verb in ("check", "edit")]
     return [section(title(holding.thesis), states(head), *lines), context(facts), actions(*buttons)]
+
+
+def _room(check: Check | None) -> str | None:
+    if check is None:
+        return None
+    figure = unbroken(escape(f"({check.figure.period}: {check.figure.shown})", 80))
+    return f"{bold(check.room or '', 40)} from its falsifier {figure}"
 
 
 def _pager(page: int, last: int) -> Block:

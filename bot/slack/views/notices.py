@@ -8,6 +8,7 @@ from bot.slack.views.check import run_key
 from core.runs.notice import Notice, NoticeKind
 
 _MARK = {
+    NoticeKind.BELIEFS: "🧭",
     NoticeKind.DIGEST: "🗂️",
     NoticeKind.REMINDER: "⏰",
     NoticeKind.TROUBLE: "⚠️",

@@ -109,11 +109,12 @@ def _news(run: Run) -> list[str]:
         f"• No longer reported: {bold(metric, 120)}. It bears on {claims[claim]}"
         for claim, metric in run.no_longer_reported.items()
     ]
-    lines += [
-        f"• Risk factor {risk.kind}: {bold(risk.title, 200)} "
-        f"({source(risk.citation, filings_of(run))}). It bears on {claims[risk.claim]}"
-        for risk in run.risk_changes
-    ]
+    risks: dict[str, list[str]] = {}
+    for risk in run.risk_changes:
+        where = source(risk.citation, filings_of(run))
+        change = f"• Risk factor {risk.kind}: {bold(risk.title, 200)} ({where})"
+        risks.setdefault(change, []).append(claims[risk.claim])
+    lines += [f"{change}. It bears on {' and '.join(on[:3])}" for change, on in risks.items()]
     return ["*What is new*", *_capped(lines)] if lines else []
 
 

@@ -185,8 +185,8 @@ async def test_a_failed_run_says_why(slack, desk, cards, channel):
 
 
 async def test_a_measured_card_gets_its_chart(slack, charts, cards):
-    (chart,) = [file for reply in slack.thread(cards["Services"]) for file in reply.files]
-    assert chart.data.startswith(b"\x89PNG")
+    evidence, chart = slack.thread(cards["Services"])
+    assert "Evidence for" in evidence.text and chart.files[0].data.startswith(b"\x89PNG")
 
 
 async def test_what_is_new_since_the_baseline_is_marked(bot, qlfx, check, ana, settled):
