@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from core.filings import titles
 from core.filings.document import Passage, PassageKind, Section, SectionKind, Table
 from core.filings.furniture import is_contents, mark_furniture
 from core.filings.layout import Cell, Exhibit, Grid, Layout, Paragraph
 from core.filings.outline import Outline, Place
-from core.filings.scales import Scale, read_scale, without_scale
 from core.filings.speakers import mark_speakers
-from core.filings.tables import Line, carry_headings, describe_columns, read_table
-from core.filings.when import read_when
+from core.filings.tables.lines import Line, carry_headings, describe_columns, read_table
+from core.filings.words import titles
+from core.filings.words.scales import Scale, read_scale, without_scale
+from core.filings.words.when import read_when
 
 # A statement's title may be parted from its table by its dates, its scale and "(Unaudited)".
 _LEAD = 6
@@ -28,6 +28,8 @@ class PrintedTable:
     """A table of figures, with what the page around it says of them."""
 
     lines: list[Line]
+    rows: list[Line]
+    """Those of its lines that hold figures."""
     page: int
     has_money: bool
     """Whether any figure has a currency sign."""
@@ -120,7 +122,7 @@ class Body:
         return any(titles.opens_notes(text) or titles.read_item(text) for text in above)
 
     def _add_table(self, table: PrintedTable) -> None:
-        self._outline.pass_table([line.label for line in table.lines if line.entries])
+        self._outline.pass_table([line.label for line in table.rows])
         table.first, table.kind = len(self.passages), self._outline.place.kind
         table.standing = self._standing
         table.lead = _introduction(self._lead)
@@ -251,7 +253,9 @@ def _interpret(block: Paragraph | Grid | Exhibit) -> Iterator[_Block]:
         yield from filter(None, [_as_paragraph(line.cells, block.page)])
     if rows:
         signs = (entry.amount and entry.amount.sign for line in lines for entry in line.entries)
-        yield PrintedTable(lines[first:last], block.page, any(signs))
+        yield PrintedTable(
+            lines[first:last], [lines[index] for index in rows], block.page, any(signs)
+        )
     for line in lines[last:]:
         yield from filter(None, [_as_paragraph(line.cells, block.page)])
 

@@ -10,7 +10,7 @@ from core.filings.body import Body
 from core.filings.document import SectionKind
 from core.filings.fiscal import Calendar, add_months, is_year_before, to_date
 from core.filings.layout import Layout
-from core.filings.when import MONTH, When, read_when
+from core.filings.words.when import MONTH, When, read_when
 
 RELEASE = "Earnings release"
 TRANSCRIPT = "Transcript"

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 
 from core.filings.document import Period
-from core.filings.when import Day, Length, When
+from core.filings.words.when import Day, Length, When
 
+YEAR = Length(12)
 _DAY = timedelta(days=1)
 # A year of 52 or 53 weeks ends within a week of the same date; a 14th week adds a little.
 _DRIFT = 9
@@ -129,7 +130,13 @@ class Calendar:
             return when.lengths[0] if 0 < when.lengths[0].months <= 12 else None
         return Length(3) if when.quarters else None
 
-    def period(self, end: date, length: Length) -> Period:
+    def has_passed(self, day: date) -> bool:
+        """What ends after the period reported is a plan or a forecast."""
+        return self.end is None or (day - self.end).days <= _DRIFT
+
+    def period(self, end: date, length: Length | None) -> Period:
+        if length is None:
+            return Period(None, end)
         period = self._periods.get((end, length))
         if period is None:
             weeks = timedelta(weeks=length.weeks)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from core.filings.layout import Grid, Paragraph
-from core.filings.titles import is_landmark, read_item, read_part
+from core.filings.words.titles import is_landmark, read_item, read_part
 
 _PAGE = r"(?:[A-Z]{1,2} ?[-–] ?)?\d{1,3}|[ivx]{1,5}"
 _PAGE_NUMBER = re.compile(rf"(?i:page )?[-–—]? ?(?:{_PAGE})(?: (?:of|/) \d{{1,4}})? ?[-–—.]?")

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from core.filings import titles
 from core.filings.document import SectionKind
 from core.filings.layout import Paragraph
-from core.filings.scales import without_scale
-from core.filings.when import read_when
+from core.filings.words import titles
+from core.filings.words.scales import without_scale
+from core.filings.words.when import read_when
 
 STATEMENTS = frozenset(
     {

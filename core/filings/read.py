@@ -5,16 +5,16 @@ import re
 from collections import Counter
 
 from core.errors import BadInput
-from core.filings.amounts import CURRENCY_SIGNS
 from core.filings.body import Body
 from core.filings.cover import read_cover
 from core.filings.document import Document, Fact
 from core.filings.formats.detect import read_layout
 from core.filings.identity import read_identity
-from core.filings.prose_facts import prose_facts
-from core.filings.scales import read_currency
-from core.filings.table_facts import table_facts
+from core.filings.prose.facts import prose_facts
+from core.filings.tables.facts import table_facts
 from core.filings.tagged_facts import tagged_facts
+from core.filings.words.amounts import CURRENCY_SIGNS
+from core.filings.words.scales import read_currency
 
 _REPORTED_IN = re.compile(
     r"(?:xpressed|resented|tated|eported|mounts(?: are)?) in ([^\n.;)]{3,40})"

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from core.filings.body import Body
 from core.filings.document import Fact, Origin
 from core.filings.layout import Markup, Tag
-from core.filings.scales import without_scale
-from core.filings.table_periods import row_names
-from core.filings.tables import Line
-from core.filings.when import read_when
+from core.filings.tables.labels import row_names
+from core.filings.tables.lines import Line
+from core.filings.words.scales import without_scale
+from core.filings.words.when import read_when
 
 _CAMEL = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 

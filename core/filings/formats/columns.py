@@ -6,9 +6,9 @@ from itertools import pairwise
 from statistics import mode
 
 from core.filings.layout import Cell, Grid
-from core.filings.scales import read_scale, without_scale
-from core.filings.tables import is_blank, is_figure, mend
-from core.filings.when import read_when
+from core.filings.tables.lines import is_blank, is_figure, mend
+from core.filings.words.scales import read_scale, without_scale
+from core.filings.words.when import read_when
 
 _Span = tuple[int, int]
 """The first column and the last, counted from 0 among those of figures."""
@@ -162,7 +162,7 @@ def _place_headings(
         alike = len({cell.text for cell in cells}) == 1 and not any(spanning)
         if not alike and len({home[0] for home in homes}) == len(cells):
             return [(home[0][0], home[-1][1]) for home in homes]
-    if len(cells) == 1 and spanning[0]:
+    if len(cells) == 1 and spanning[0] and not read_when(without_scale(cells[0].text)).rest:
         return [(0, len(columns) - 1)]
     if all(spanning) and not any(below) and (spans := _divide(len(cells), below, evenly=True)):
         return spans

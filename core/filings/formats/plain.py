@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from core.filings.amounts import SIGN
 from core.filings.formats.columns import MOST_COLUMNS, by_order, is_value
 from core.filings.formats.typeset import TypeLine, Word, gather
 from core.filings.layout import Block, Cell, Grid, Paragraph
 from core.filings.text import squash
-from core.filings.titles import is_landmark
-from core.filings.when import read_when, split_periods
+from core.filings.words.amounts import SIGN
+from core.filings.words.titles import is_landmark
+from core.filings.words.when import read_when, split_periods
 
 _PAGE_BREAK = re.compile(r"\f|^[ \t]*<PAGE>.*$", re.M | re.I)
 _SGML = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN|F\d+)>")

@@ -7,12 +7,12 @@ from itertools import islice, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from core.filings.amounts import SIGN
 from core.filings.formats.columns import by_position, find_columns, is_value
 from core.filings.layout import Block, Cell, Paragraph
-from core.filings.tables import is_figure, mend
-from core.filings.titles import is_landmark, read_item
-from core.filings.when import read_when, split_periods
+from core.filings.tables.lines import is_figure, mend
+from core.filings.words.amounts import SIGN
+from core.filings.words.titles import is_landmark, read_item
+from core.filings.words.when import read_when, split_periods
 
 _NUMERIC = re.compile(rf"(?:{SIGN})?[(\-−–—+]*(?:{SIGN})?[\d,.]*\d?[)%]*|n/?[am]|\*+", re.I)
 _LEADER = re.compile(r"[.…_=]+|-{4,}")
@@ -119,7 +119,9 @@ def _is_row(line: TypeLine) -> bool:
         return False
     values = sum(map(is_value, cells))
     marks = sum(bool(re.fullmatch(r"\(\d\)", cell.text)) for cell in cells[1:])
-    if marks and marks == values and len(cells) - marks > 1:
+    if (marks and marks == values and len(cells) - marks > 1) or all(
+        re.fullmatch(r"\(\d\)", cell.text) for cell in cells
+    ):
         return False
     if values > 1:
         return len(cells) - values <= max(3, values)
@@ -164,7 +166,9 @@ def _start_of_table(lines: list[TypeLine], row: int, done: int, edge: float) -> 
     for index in range(row - 1, max(done, row - _TALLEST_HEAD - _MOST_BETWEEN) - 1, -1):
         line = lines[index]
         last = line.cells[-1]
-        if lines[index + 1].top - line.top > 3.6 * line.size or is_landmark(line.text):
+        if lines[index + 1].top - line.top > (3.6 if headed else 5.5) * line.size or is_landmark(
+            line.text
+        ):
             break
         if last.left > (margin + edge) / 2 and last.right > edge - 2 * line.size:
             if len(line.cells) == 1 and last.left < edge - 5 * line.size and headed:

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 
-from core.filings.amounts import number_in_words, scaled
 from core.filings.document import Period
 from core.filings.layout import Context, Markup, Tag
+from core.filings.words.amounts import number_in_words, scaled
 
 _PLAIN_NUMBER = re.compile(r"\d{1,30}(?:\.\d{0,30})?|\.\d{1,30}")
 _NOT_DIGITS = re.compile(r"[^\d.]")

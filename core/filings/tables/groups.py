@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from core.filings.layout import Cell
-from core.filings.when import read_when
+from core.filings.words.when import read_when
 
 _TOTAL = re.compile(r"(?:sub-?)?total\b|net cash\b", re.I)
 _OF_THE_ROW_ABOVE = re.compile(
     r"(?:as an? )?(?:%|percent(?:age)?) (?:of|change|growth|increase|to)\b|"
-    r"(?:y/y|yoy|year[ -]over[ -]year)\b|(?:growth|change|margin)(?: %)?$",
+    r"(?:y/y|yoy|year[ -]over[ -]year)\b|(?:growth|change)(?: %)?$|margin %$",
     re.I,
 )
 _UNFINISHED = re.compile(r"(?:\b(?:and|of|to|for|from|in|on|by|the|or|before|with)|[,&-])$")
@@ -74,14 +74,16 @@ class RowGroups:
         self._open = [*self._open[-_DEEPEST:], group]
         self._just_opened, self._after_gap, self._above = True, False, ""
 
-    def place(self, label: str, cell: Cell | None) -> tuple[str, tuple[str, ...]]:
+    def place(self, label: str, cell: Cell | None, has_cents: bool) -> tuple[str, tuple[str, ...]]:
         """The row's whole label, which may have begun on the line above, and its groups."""
         depth = _depth(cell) if cell else None
         if self._just_opened and (self._continues(label) if label else not self._open[-1].colon):
             begun = self._open.pop()
             label, depth = f"{begun.name} {label}".rstrip(), begun.depth
         total = not label or _TOTAL.match(label) is not None
-        if depth is not None and self._open:
+        # The last line of "Earnings per share:" is often set back out to the margin.
+        per_share = has_cents and self._open and "per " in self._open[-1].name.lower()
+        if depth is not None and self._open and not (per_share and "per " not in label.lower()):
             self._leave(label, depth, total)
         groups = tuple([group.name for group in self._open])
         if total and self._open:
@@ -141,8 +143,9 @@ def _depth(cell: Cell) -> float:
 
 
 def _contains(outer: _Group, inner: _Group) -> bool:
+    if _TOTAL.match(inner.name.removesuffix("s")):
+        return False
     if abs(outer.depth - inner.depth) > _STEP:
-        # A name set in the middle of its cell is deeper than its rows, and still above them.
         return outer.depth < inner.depth
     return (outer.bold and not inner.bold) or (outer.name.isupper() and not inner.name.isupper())
 

@@ -1,12 +1,11 @@
 """The period that a sentence speaks of, said in it or just before it."""
 
 import re
-from datetime import timedelta
 
 from core.filings.document import Period, SectionKind
 from core.filings.fiscal import Calendar, is_year_before
-from core.filings.units import Timing, timing
-from core.filings.when import NEVER, PERIOD_WORDS, Length, When, read_when
+from core.filings.words.measures import Timing, timing
+from core.filings.words.when import NEVER, PERIOD_WORDS, Length, When, read_when
 
 MARK = "\ue000"
 """Stands for a phrase of time, so that the rest of a sentence can be matched around it."""
@@ -112,7 +111,7 @@ class ProsePeriods:
                 if is_current and not (calendar.annual and length.months == 3)
                 else None
             )
-        if not end or (calendar.end and end > calendar.end + timedelta(days=7)):
+        if not end or not calendar.has_passed(end):
             return None
         if (when.instant and not when.lengths) or timing(label) is Timing.CLOSING:
             return Period(None, end)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.filings.amounts import number_in_words
+from core.filings.words.amounts import number_in_words
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = (
@@ -29,6 +29,7 @@ PERIOD_WORDS = re.compile(
     rf"|{_COUNT} months? (?:or|and) (?:less|more|greater|longer|over))"
     rf"|(?P<span>(?:(?:first|last|trailing) )?(?P<other>{_COUNT}-? (?:and|or) )?(?P<count>{_COUNT})"
     rf"[ \-–]?(?:fiscal )?(?P<unit>month|week|mo(?=s))s?\.?{_ENDED})"
+    rf"|(?P<run>(?P<m5>{MONTH}) ?[-–] ?(?P<m6>{MONTH}),? (?P<y10>{_YEAR}))"
     rf"|(?P<iso>{_YEAR}-\d\d-\d\d)"
     rf"|(?P<slashed>\d\d?/\d\d?/{_SHORT_YEAR})"
     rf"|(?P<dmy>(?P<d2>[0-3]?\d)(?:st|nd|rd|th)?[ -](?P<m2>{MONTH})"
@@ -102,6 +103,10 @@ class When(NamedTuple):
         return bool(self.years) or any(day.year for day in self.days)
 
     @property
+    def is_only_a_year(self) -> bool:
+        return bool(self.years) and not (self.days or self.has_length)
+
+    @property
     def has_length(self) -> bool:
         return bool(self.lengths or self.quarters or self.to_date)
 
@@ -150,6 +155,10 @@ def read_when(text: str) -> When:
             return match[0]
         if kind == "span":
             lengths.extend(_length(n, match["unit"]) for n in (match["other"], match["count"]) if n)
+        elif kind == "run":
+            first, last = _month(match["m5"]), _month(match["m6"])
+            lengths.append(Length((last - first) % 12 + 1))
+            days.append(Day(_year(match["y10"]), last, 0))
         elif kind in ("iso", "slashed", "dmy", "mdy", "my"):
             days.append(_day(match))
         elif kind == "code" or kind == "nth":
@@ -215,6 +224,11 @@ def _year(digits: str | None) -> int:
     return year if not digits or year > 100 else year + (2000 if year < 70 else 1900)
 
 
+def _month(name: str) -> int:
+    name = name[:3].casefold()
+    return _MONTHS.index(name) + 1 if name in _MONTHS else 0
+
+
 def _day(match: re.Match[str]) -> Day:
     if match["iso"]:
         return Day(*map(int, match["iso"].split("-")))
@@ -222,10 +236,9 @@ def _day(match: re.Match[str]) -> Day:
         first, second, year = match["slashed"].split("/")
         month, day = (second, first) if int(first) > 12 else (first, second)
         return Day(_year(year), int(month), int(day))
-    name = (match["m1"] or match["m2"] or match["m4"])[:3].casefold()
     return Day(
         _year(match["y1"] or match["y2"] or match["y3"] or match["y4"] or match["y5"]),
-        _MONTHS.index(name) + 1 if name in _MONTHS else 0,
+        _month(match["m1"] or match["m2"] or match["m4"]),
         int(match["d1"] or match["d2"] or 0),
     )
 

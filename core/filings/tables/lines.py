@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 
-from core.filings.amounts import SIGN, Amount, read_amount
 from core.filings.document import PassageKind
 from core.filings.layout import Cell, Grid
-from core.filings.row_groups import RowGroups, is_continuation
-from core.filings.scales import read_scale, without_scale
-from core.filings.titles import is_landmark
-from core.filings.when import read_when
+from core.filings.tables.groups import RowGroups, is_continuation
+from core.filings.words.amounts import SIGN, Amount, read_amount
+from core.filings.words.scales import read_scale, without_scale
+from core.filings.words.titles import is_landmark
+from core.filings.words.when import read_when
 
 _OPENER = re.compile(rf"\(? ?(?:{SIGN})? ?\(?")
 _CLOSER = re.compile(r"\)? ?(?:%|p?pts?\.?|pp|bps?|x|points?)? ?\)?")
@@ -20,6 +20,9 @@ _MARKS = re.compile(
 )
 _BLANK = re.compile(r"(?i:n\.?/?[am]\.?%?|not meaningful|flat|\*+ ?%?|#)")
 _RANGE = re.compile(r"\$?\d{1,3}\.\d+ ?%? ?(?:[-–]|to) ?\$?[\d.]+ ?%?")
+_MARK = re.compile(r"\(\d\)|\(000\)")
+_CENTS = re.compile(r"\.\d\d\)?$")
+_UNAUDITED = re.compile(r" ?\(unaudited\) ?", re.I)
 _LEADER = re.compile(r"(?: ?\.){3,}|…+")
 # Headings are stacked a few deep. More rows than this without a figure are a list, not headings.
 _TALLEST_HEAD = 12
@@ -99,8 +102,14 @@ def read_table(grid: Grid) -> list[Line]:
     """Its rows, of which none is a ROW if the grid holds no figures."""
     rows = [mend(row) for row in grid.rows]
     holds = [_holds_figures(row) for row in rows]
-    edge = _edge([row for row, held in zip(rows, holds, strict=True) if held])
-    reader = _Reader(edge)
+    for index, row in enumerate(rows[:_TALLEST_HEAD]):
+        if holds[index]:
+            if not (_names_columns(row) and any(holds[index + 1 :])):
+                break
+            holds[index] = False
+    body = [row for row, held in zip(rows, holds, strict=True) if held]
+    edge = _edge(body)
+    reader = _Reader(edge, _second_label(body, edge))
     for row, held in zip(rows, holds, strict=True):
         reader.read(row, held)
     return reader.lines
@@ -112,12 +121,32 @@ def _holds_figures(row: list[Cell]) -> bool:
     if len(row[1].text) > 30 and read_amount(row[0].text):
         return False  # A footnote, or a line in a list of exhibits.
     figures = [cell for cell in row[1:] if not cell.carried and is_figure(cell)]
-    if figures and all(re.fullmatch(r"\(\d\)|\(000\)", cell.text) for cell in figures):
-        # Footnote marks in cells of their own, among headings.
-        return len(figures) == len(row) - 1 and figures[0].text != "(000)"
-    if not figures and not read_when(row[1].text).is_dated:
+    if not figures:
         return all(_RANGE.fullmatch(cell.text) for cell in row[1:])
-    return bool(figures) and (len(row) > 2 or len(row[1].text) < 200)
+    if all(_MARK.fullmatch(cell.text) and not cell.tags for cell in figures):
+        # Footnote marks in cells of their own, among headings.
+        is_labelled = row[0].left == 0 and figures[0].text != "(000)"
+        return is_labelled and len(figures) == len(row) - 1
+    return len(row) > 2 or len(row[1].text) < 200
+
+
+def _names_columns(row: list[Cell]) -> bool:
+    """Whether the numbers in a table's first row are names: "737 | 787 | Total"."""
+    figures = [cell for cell in row if is_figure(cell)]
+    words = sum(cell.text[0].isalpha() for cell in row[1:])
+    return (
+        all(cell.text.isdecimal() and not cell.tags for cell in figures)
+        and (row[0].left > 0 or bool(read_scale(row[0].text)))
+        and bool(words or all(cell.bold for cell in row))
+    )
+
+
+def _second_label(rows: list[list[Cell]], edge: float) -> float | None:
+    """Where a second column of labels begins, if a name in the first holds for several rows."""
+    pairs = {row[1].left for row in rows if len(row) > 2 and row[1].right <= edge}
+    alone = {row[0].left for row in rows if row[0].right <= edge}
+    carried = {row[1].left for row in rows if row[0].carried and len(row) > 2}
+    return min(pairs & (alone | carried), default=None)
 
 
 def _is_bare_figure(cell: Cell) -> bool:
@@ -140,7 +169,8 @@ def _first_figure(row: list[Cell]) -> float:
 
 
 class _Reader:
-    def __init__(self, edge: float) -> None:
+    def __init__(self, edge: float, second_label: float | None) -> None:
+        self._second_label = second_label
         self.lines: list[Line] = []
         self._edge = edge
         self._heads: list[list[Cell]] = []
@@ -150,7 +180,8 @@ class _Reader:
         self._corner: list[str] = []
         self._in_body = False
         self._groups = RowGroups()
-        self._name = ("", 0.0)
+        self._first: tuple[str, tuple[str, ...]] = ("", ())
+        self._before_year = ("", 0.0)
 
     def read(self, row: list[Cell], holds_figures: bool) -> None:
         text = " ".join([cell.text for cell in row if not cell.carried])
@@ -179,7 +210,7 @@ class _Reader:
     def _read_group(self, stub: list[Cell]) -> None:
         name = " ".join([clean_label(cell) for cell in stub])
         if not self._heads and not self._in_body:
-            self._corner += [] if is_landmark(name) else [name]
+            self._corner += [] if is_landmark(name) else [_set_apart(name)]
         elif read_scale(name) and not read_when(without_scale(name)).rest:
             self._corner = [*self._corner[-_TALLEST_HEAD:], name]
         elif len(self.lines) > 1 and self.lines[-2].entries and is_continuation(name):
@@ -194,7 +225,7 @@ class _Reader:
             self._in_body = False
             self._groups.restart()
         self._heads = [*self._heads[-_TALLEST_HEAD:], rest]
-        self._corner += [clean_label(cell) for cell in stub if not cell.carried]
+        self._corner += [_set_apart(clean_label(cell)) for cell in stub if not cell.carried]
         self._stack += 1
         self._over = {}
 
@@ -226,14 +257,7 @@ class _Reader:
             self._heads, self._earlier = self._stacked(), []
             self._corner = self._corner[-_TALLEST_HEAD:]
             self._in_body = True
-        label = " ".join([clean_label(cell) for cell in stub])
-        # A year beside the name of a segment: the name holds for the years below it.
-        if _YEAR.fullmatch(label[-4:]):
-            if len(label) > 4:
-                self._name = (label[:-5], stub[0].left + stub[0].indent)
-            elif self._name[0] and stub[0].left + stub[0].indent > self._name[1] + 2:
-                label = f"{self._name[0]} {label}"
-        label, groups = self._groups.place(label, stub[0] if stub else None)
+        label, groups = self._name_row(stub, bool(rest) and _CENTS.search(rest[0].text) is not None)
         offset = sum(len(cell.text) + 1 for cell in stub if not cell.carried)
         entries = []
         for cell in rest:
@@ -245,9 +269,29 @@ class _Reader:
         corner = " ".join(self._corner)
         self.lines.append(Line(PassageKind.ROW, text, row, label, groups, entries, corner))
 
+    def _name_row(self, stub: list[Cell], has_cents: bool) -> tuple[str, tuple[str, ...]]:
+        names = [clean_label(cell) for cell in stub]
+        if stub and stub[-1].left == self._second_label:
+            # "Skyrizi | United States", then "| International": the first name holds for both.
+            if len(stub) > 1:
+                self._first = self._groups.place(" ".join(names[:-1]), stub[0], has_cents)
+            name, groups = self._first
+            if _YEAR.fullmatch(names[-1]) or not name:
+                return f"{name} {names[-1]}".strip(), groups
+            return names[-1], (*groups, name)
+        label = " ".join(names)
+        if _YEAR.fullmatch(label[-4:]):
+            depth = stub[0].left + stub[0].indent
+            if len(label) > 4:
+                self._before_year = (label[:-5], depth)
+            elif self._before_year[0] and depth > self._before_year[1] + 2:
+                label = f"{self._before_year[0]} {label}"
+        self._first = self._groups.place(label, stub[0] if stub else None, has_cents)
+        return self._first
+
     def _find_heads(self, cell: Cell) -> tuple[tuple[str, ...], tuple[int, float]]:
         heads, place = [], cell.right
-        width = float("inf")
+        width, above = float("inf"), (0.0, 0.0)
         for row in self._heads:
             best = max(
                 row, key=lambda head: min(head.right, cell.right) - max(head.left, cell.left)
@@ -256,9 +300,17 @@ class _Reader:
                 if best.right - best.left <= width:
                     place, width = best.right, best.right - best.left
                 if not best.carried and (name := clean_label(best)):
-                    heads.append(name)
+                    # A heading on two lines is one heading.
+                    is_wrapped = heads and above == (best.left, best.right)
+                    heads.append(f"{heads.pop()} {name}" if is_wrapped else name)
+                    above = best.left, best.right
         found = self._over[cell.left, cell.right] = (tuple(heads), (self._stack, place))
         return found
+
+
+def _set_apart(text: str) -> str:
+    """A bare "Thousands" is a scale line only where a phrase begins."""
+    return f"({text})" if text[:1] != "(" and read_scale(text) and not without_scale(text) else text
 
 
 def _edges(row: list[Cell]) -> list[float]:
@@ -297,7 +349,7 @@ def carry_headings(earlier: list[Line], lines: list[Line]) -> bool:
 def describe_columns(entries: list[Entry]) -> str:
     """The headings over a row, each said once: "Three Months Ended: 2025 | 2024; Six Months…"."""
     stacks = [
-        [name for head in entry.heads if (name := without_scale(head))]
+        [name for head in entry.heads if (name := _UNAUDITED.sub("", without_scale(head)))]
         for entry in entries
         if entry.heads
     ]

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from core.filings.amounts import CURRENCY_SIGNS, SCALES, SIGN
+from core.filings.words.amounts import CURRENCY_SIGNS, SCALES, SIGN
 
 _CURRENCY_NAMES = {
     "canadian dollar": "cad", "australian dollar": "aud", "hong kong dollar": "hkd",

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from core.filings.amounts import CURRENCY_SIGNS, DIGITS, SIGN, read_amount, scaled
 from core.filings.body import Body
 from core.filings.document import Fact, Origin, Passage, PassageKind, Period, SectionKind
 from core.filings.fiscal import Calendar
-from core.filings.prose_periods import MARK, ProsePeriods, mask_periods
-from core.filings.units import Measure, measures
-from core.filings.when import When
+from core.filings.prose.periods import MARK, ProsePeriods, mask_periods
+from core.filings.words.amounts import CURRENCY_SIGNS, DIGITS, SIGN, read_amount, scaled
+from core.filings.words.measures import Measure, measures
+from core.filings.words.when import When
 
 _FIGURE = (
     rf"\(?(?:(?:{SIGN}) ?)?\(?(?:{DIGITS})\)?"

@@ -1,0 +1,140 @@
+"""Facts from the cells of tables that carry no tags. In doubt, a cell gives none."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from core.filings.body import Body, PrintedTable
+from core.filings.document import Fact, Origin, SectionKind
+from core.filings.fiscal import Calendar
+from core.filings.outline import STATEMENTS
+from core.filings.tables.anchors import Anchors
+from core.filings.tables.columns import SEQUENTIAL, read_columns
+from core.filings.tables.labels import row_names
+from core.filings.tables.periods import TablePeriods
+from core.filings.tables.units import TableUnits
+from core.filings.words.amounts import scaled
+from core.filings.words.scales import Scale
+
+_NOT_ACTUAL = re.compile(
+    r"(?i)\bpro ?forma\b|\boutlook\b|\bguidance\b(?! (?:on|for|in) )|hypothetical|\btargets\b"
+)
+_GROWTH_ROW = re.compile(
+    r"(?i)^(?:%|percent(?:age)?) (?:change|growth|increase)|\by ?[/o] ?y\b|year[ -]over[ -]year|"
+    r"\b(?:growth|% change|increase|\(?decrease\)?)(?: rate| ?%| \(%\))?$"
+)
+_FOOTNOTE = re.compile(r"\(\d\)")
+
+
+def table_facts(body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: str) -> list[Fact]:
+    """`dollar` is the currency that a bare "$", or no sign at all, stands for."""
+    anchors = Anchors()
+    anchors.add(fact for fact in tagged if fact.passage is not None)
+    usual = _usual_scale(body)
+    facts: list[Fact] = []
+    # The statements go first, as they say most about themselves and the rest repeat them.
+    for table in sorted(body.printed, key=lambda t: (t.kind not in STATEMENTS, t.scale is None)):
+        untagged = (e.amount and not e.cell.tags for line in table.rows for e in line.entries)
+        if any(untagged) and not any(map(_NOT_ACTUAL.search, table.lead[:1])):
+            scale = table.scale or _implied_scale(table, anchors, usual)
+            found = list(_facts(table, body, calendar, anchors, scale, dollar))
+            anchors.add(found)
+            facts += found
+    return facts
+
+
+def _usual_scale(body: Body) -> int | None:
+    """The scale of the filing's statements. It is 0 if the filing is plainly in whole units."""
+    tables = [table for table in body.printed if table.has_money]
+    statements = [table for table in tables if table.kind in STATEMENTS] or tables
+    stated = Counter(
+        scale.money for table in statements if (scale := table.scale or table.standing)
+    )
+    if stated.total() > len(statements) / 3:
+        best, count = stated.most_common(1)[0]
+        return best if count >= 0.8 * stated.total() else None
+    amounts = (entry.amount for table in tables for line in table.rows for entry in line.entries)
+    # Prose that speaks of millions, beside tables of small numbers, shows a scale line was missed.
+    is_whole = any(amount and abs(amount.number) >= 1_000_000 for amount in amounts)
+    return 0 if is_whole or len(re.findall(r"\d [mb]illion", body.text)) < 2 else None
+
+
+def _implied_scale(table: PrintedTable, anchors: Anchors, usual: int | None) -> Scale | None:
+    """For a table that states none. What is implied has no `text`."""
+    anchored = anchors.scale(
+        (line.label, entry.amount.number)
+        for line in table.rows
+        for entry in line.entries
+        if entry.amount and not entry.amount.unit
+    )
+    standing = table.standing
+    if anchored is not None and not (standing and standing.money == anchored):
+        return Scale(anchored, only_money=True)
+    if standing and (table.has_money or anchored is not None or table.kind in STATEMENTS):
+        return standing._replace(only_money=True, text="")
+    in_accounts = table.kind in STATEMENTS or table.kind is SectionKind.NOTES
+    if usual == 0 or (usual and in_accounts and table.has_money):
+        return Scale(usual, None if usual else 0, only_money=True)
+    return None
+
+
+def _facts(
+    table: PrintedTable,
+    body: Body,
+    calendar: Calendar,
+    anchors: Anchors,
+    scale: Scale | None,
+    dollar: str,
+) -> Iterator[Fact]:
+    columns = read_columns(table.rows)
+    periods = TablePeriods(table, list(columns.values()), calendar, anchors)
+    units = TableUnits(table, columns, scale, dollar)
+    is_headed = any(entry.heads for line in table.rows for entry in line.entries)
+    for passage, line in enumerate(table.lines, table.first):
+        if not line.entries:
+            continue
+        label, group = row_names(line)
+        is_growth = bool(_GROWTH_ROW.search(label)) and not SEQUENTIAL.search(label)
+        places = [entry.column for entry in line.entries if entry.amount]
+        row = []
+        for entry in line.entries:
+            amount = entry.amount
+            if not amount or (
+                _FOOTNOTE.fullmatch(entry.cell.text) and places.count(entry.column) > 1
+            ):
+                continue
+            column = columns[entry.column]
+            is_wanted = not entry.cell.tags and (entry.heads or not is_headed)
+            period = periods.of(line, column) if is_wanted else None
+            measured = period and calendar.has_passed(period.end) and units.of(line, entry, amount)
+            units.pass_over(line, entry, amount)
+            if not period or not measured or (amount.dash and column.is_change and not amount.unit):
+                continue
+            unit, power = measured
+            row.append(
+                Fact(
+                    label,
+                    scaled(amount.number, power),
+                    unit,
+                    period,
+                    Origin.TABLE,
+                    passage,
+                    group=group,
+                    column=column.words,
+                    scale=power,
+                    change=column.is_change or (is_growth and unit in ("percent", "points")),
+                    offset=body.passages[passage].start + entry.offset,
+                )
+            )
+        yield from _told_apart(row)
+
+
+def _told_apart(row: list[Fact]) -> list[Fact]:
+    """Two different figures of the same description cannot both be what they seem."""
+    keys = [(fact.period, fact.column, fact.unit, fact.change) for fact in row]
+    if len(set(keys)) == len(keys):
+        return row
+    counts = Counter(
+        key for key, _ in {(key, fact.value) for key, fact in zip(keys, row, strict=True)}
+    )
+    return [fact for key, fact in zip(keys, row, strict=True) if counts[key] == 1]

@@ -1,0 +1,276 @@
+"""The unit of each figure in a table, and the power of ten that it is printed in."""
+
+import re
+from collections import Counter
+from decimal import Decimal
+from typing import NamedTuple
+
+from core.filings.body import PrintedTable
+from core.filings.outline import STATEMENTS
+from core.filings.tables.columns import Column, Key
+from core.filings.tables.lines import Entry, Line
+from core.filings.words.amounts import CURRENCY_SIGNS, Amount, scaled
+from core.filings.words.measures import Measure, measures
+from core.filings.words.scales import Scale, read_currency, read_scale, without_scale
+
+_ALL_PERCENT = re.compile(r"(?i)as an? (?:%|percent)|\(%\)|in percent|percentages? of|^percent")
+_RATE = re.compile(r"(?i)\b(?:margin|rate|yield|return on|ratio)\b")
+_OF_SHARES = re.compile(r"(?i)\b(?:shares|share units|options|awards|rsus)\b")
+_OF_MONEY = re.compile(r"(?i)amount|value")
+_SHARE_COUNT = re.compile(r"(?i)basic|diluted|basic and diluted")
+_EXCEPTS_COUNTS = re.compile(r"unit|operating|statistic|noted|otherwise|other data|count")
+# More than any company has, even in yen or won: the scale line was not meant for this figure.
+_MOST_SHARES = 60_000_000_000
+_MOST_MONEY = 10**15
+_NOTHING: frozenset[Measure] = frozenset()
+
+
+class _Words(NamedTuple):
+    """What is said of one figure."""
+
+    own: frozenset[Measure]
+    group: frozenset[Measure]
+    above: frozenset[Measure]
+
+
+class _Mark(NamedTuple):
+    """The last figure in a column to have had a sign: only the first of a run is given one."""
+
+    amount: Amount
+    groups: tuple[str, ...]
+    from_the_top: bool
+    """True if the column has held only percentages so far."""
+
+
+class TableUnits:
+    """Takes the figures in the order that they are printed."""
+
+    def __init__(
+        self, table: PrintedTable, columns: dict[Key, Column], scale: Scale | None, dollar: str
+    ) -> None:
+        self._table, self._columns, self._scale, self._dollar = table, columns, scale, dollar
+        amounts = (entry.amount for line in table.rows for entry in line.entries)
+        places = Counter(a.decimals for a in amounts if a and not a.unit and not a.dash)
+        self._decimals = places.most_common(1)[0][0] if places else 0
+        about = " ".join([*dict.fromkeys(line.corner for line in table.rows), *table.lead[:1]])
+        self._about = measures(about)
+        self._all_percent = not table.has_money and bool(_ALL_PERCENT.search(about.strip()))
+        self._signed = {(c.stack, c.words) for c in columns.values() if c.has_signs}
+        self._signed_stacks = {stack for stack, _ in self._signed}
+        self._marks: dict[Key, _Mark | None] = {}
+
+    def pass_over(self, line: Line, entry: Entry, amount: Amount) -> None:
+        """Take in a figure that has been read, or that needs no reading."""
+        last = self._marks.get(entry.column)
+        if amount.unit or amount.sign:
+            at_top = last.from_the_top if last else entry.column not in self._marks
+            self._marks[entry.column] = _Mark(amount, line.groups, at_top and bool(amount.unit))
+        elif not last and not amount.dash:
+            self._marks[entry.column] = None
+
+    def of(self, line: Line, entry: Entry, amount: Amount) -> tuple[str, int] | None:
+        if amount.unit:
+            return amount.unit, 0
+        column = self._columns[entry.column]
+        lowest = measures(without_scale(entry.heads[-1])) if entry.heads else _NOTHING
+        group = next(filter(None, map(measures, reversed(line.groups))), _NOTHING)
+        words = _Words(measures(line.label), group, measures(column.words) | lowest)
+        if (
+            amount.scale is None
+            and not amount.sign
+            and self._is_percent(line, entry, amount, words)
+        ):
+            # The change in a percentage may be in points, whatever its column is headed.
+            of_a_percentage = column.is_change and any(
+                other.amount and other.amount.unit and not self._columns[other.column].is_change
+                for other in line.entries
+            )
+            return None if of_a_percentage else ("percent", 0)
+        scale = self._scale_of(line, entry)
+        signed = bool(amount.sign) or any(
+            other.amount and other.amount.sign and self._columns[other.column].words == column.words
+            for other in line.entries
+        )
+        measure = self._plainly(line, amount, column, words, signed) or self._by_default(
+            line, amount, column, words, signed, scale
+        )
+        if measure is None or measure is Measure.UNCLEAR:
+            return None
+        if measure in (Measure.MONEY, Measure.PRICE, Measure.PER_SHARE):
+            currency = CURRENCY_SIGNS.get(amount.sign) or (scale and scale.currency)
+            currency = currency or read_currency(" ".join(entry.heads)) or self._dollar
+            if measure is not Measure.MONEY:
+                return currency + "_per_share" * (measure is Measure.PER_SHARE), amount.scale or 0
+            unit, power = currency, self._money_power(amount, scale)
+        elif measure is Measure.SHARES:
+            unit, power = "shares", amount.scale or _share_power(amount.number, scale)
+        elif measure is Measure.RATIO:
+            unit, power = "ratio", 0
+        else:
+            unit, power = "count", amount.scale or self._count_power(line, entry, measure, scale)
+        return None if power is None else (unit, power)
+
+    def _is_percent(self, line: Line, entry: Entry, amount: Amount, words: _Words) -> bool:
+        """Whether a figure with no sign is a percentage."""
+        if abs(amount.number) >= 1000:
+            return False
+        last = self._marks.get(entry.column)
+        after_money = last is not None and bool(last.amount.sign)
+        if Measure.PERCENT in words.above and not after_money and "$" not in entry.heads[-1]:
+            return True
+        if Measure.PERCENT in words.own or self._all_percent or self._beside_percent(line, entry):
+            return True
+        if Measure.PERCENT in words.group and not (
+            last and after_money and last.groups == line.groups
+        ):
+            return True
+        if (
+            not last
+            or last.amount.unit != "percent"
+            or words.own & {Measure.PER_SHARE, Measure.SHARES}
+        ):
+            return False
+        if last.from_the_top and (amount.decimals == last.amount.decimals or amount.dash):
+            return True
+        same_run = amount.decimals == last.amount.decimals != self._decimals
+        return same_run and (last.groups == line.groups or bool(_RATE.search(line.label)))
+
+    def _beside_percent(self, line: Line, entry: Entry) -> bool:
+        """ "35.6% | 31.3": a row is of one kind in every period."""
+        column, found = self._columns[entry.column], False
+        for other in line.entries:
+            if other.amount and other.amount.sign:
+                return False
+            if other.amount and other.amount.unit == "percent":
+                if other.column == entry.column:
+                    return False
+                beside = self._columns[other.column]
+                found |= beside.words == column.words and bool(beside.period and column.period)
+        return found
+
+    def _plainly(
+        self, line: Line, amount: Amount, column: Column, words: _Words, signed: bool
+    ) -> Measure | None:
+        """Shares, or an amount for each share, where the nearest words say so."""
+        own, group, above = words
+        cents = amount.decimals >= 2
+        if not signed and not cents:
+            if _OF_SHARES.search(column.words) and self._lacks_signs(column):
+                return Measure.SHARES
+            if _SHARE_COUNT.fullmatch(line.label) and Measure.PER_SHARE not in above:
+                return Measure.UNCLEAR if amount.dash else Measure.SHARES
+        if _OF_MONEY.search(column.words):
+            above -= {Measure.SHARES}
+        if (
+            cents
+            or Measure.PER_SHARE in own
+            or (Measure.MONEY in own and Measure.SHARES not in own)
+        ):
+            group -= {Measure.SHARES} if cents or self._table.has_money else _NOTHING
+        for said in (above, own, group):
+            if Measure.PER_SHARE in said and (cents or amount.scale == -2):
+                return Measure.PER_SHARE
+            if Measure.SHARES in said and not signed:
+                return Measure.SHARES
+        if Measure.PER_SHARE in above:
+            return Measure.UNCLEAR if amount.dash or amount.number >= 1000 else Measure.PER_SHARE
+        # "Dividends ($0.25 per share)" is the sum paid; "Dividends per share" in whole dollars?
+        is_small = amount.dash or abs(amount.number) < 1000
+        if Measure.PER_SHARE in own and is_small and not re.search(r"\d", line.label):
+            return Measure.UNCLEAR
+        return Measure.UNCLEAR if Measure.PER_SHARE in group and amount.dash else None
+
+    def _by_default(
+        self,
+        line: Line,
+        amount: Amount,
+        column: Column,
+        words: _Words,
+        signed: bool,
+        scale: Scale | None,
+    ) -> Measure | None:
+        own, group, above = words
+        near, table = own | above, self._table
+        odd_cents = amount.decimals >= 2 and (self._decimals < 2 or not scale)
+        if Measure.RATIO in own and amount.decimals and not signed:
+            return Measure.RATIO
+        if odd_cents and Measure.PER_SHARE in self._about and Measure.PRICE not in near:
+            return Measure.PER_SHARE
+        all_prices = Measure.PRICE in measures(line.corner) and not read_scale(line.corner)
+        if Measure.PRICE in near or (
+            (all_prices or Measure.PRICE in group) and Measure.MONEY not in own
+        ):
+            in_money = signed or (
+                column.has_signs and (Measure.PRICE not in own or Measure.MONEY in own)
+            )
+            return Measure.PRICE if in_money else None if table.has_money else Measure.HEADCOUNT
+        if not signed:
+            for measure in (Measure.HEADCOUNT, Measure.VOLUME):
+                if Measure.MONEY not in near and measure in near | (group - {Measure.MONEY}):
+                    return (
+                        measure if measure in near or Measure.MONEY not in group else Measure.MONEY
+                    )
+            if column.words and not above and self._lacks_signs(column):
+                return None
+        if odd_cents and scale and scale.money:
+            return None
+        if signed or table.has_money or table.kind in STATEMENTS:
+            return Measure.MONEY
+        if Measure.VOLUME in measures(line.corner) or (
+            not scale and Measure.HEADCOUNT in self._about
+        ):
+            return Measure.VOLUME
+        if scale and scale.only_money and scale.money:
+            return Measure.MONEY
+        if (scale and scale.money is None) or Measure.SHARES in self._about:
+            return Measure.SHARES
+        if scale and Measure.MONEY in near | group:
+            return Measure.MONEY
+        if self._about & {Measure.VOLUME, Measure.HEADCOUNT}:
+            return Measure.VOLUME
+        if Measure.MONEY in near | group | self._about:
+            return Measure.MONEY if scale else None
+        return None if scale and scale.money else Measure.VOLUME
+
+    def _lacks_signs(self, column: Column) -> bool:
+        """Whether other columns have currency signs and those of this name have none."""
+        return (
+            column.stack in self._signed_stacks and (column.stack, column.words) not in self._signed
+        )
+
+    def _scale_of(self, line: Line, entry: Entry) -> Scale | None:
+        nearest_first = (line.label, *line.groups[::-1], *entry.heads[::-1], line.corner)
+        return next(filter(None, map(read_scale, nearest_first)), self._scale)
+
+    def _money_power(self, amount: Amount, scale: Scale | None) -> int | None:
+        if amount.scale is not None:
+            return amount.scale
+        stated = [one.money for one in (scale, self._scale) if one and one.money is not None]
+        return stated[0] if stated and scaled(abs(amount.number), stated[0]) < _MOST_MONEY else None
+
+    def _count_power(
+        self, line: Line, entry: Entry, measure: Measure, scale: Scale | None
+    ) -> int | None:
+        if not scale or not (power := scale.money or scale.shares):
+            return 0
+        if read_scale(line.label) or (
+            scale is not self._scale
+            and scale.money
+            and not scale.only_money
+            and not scale.exceptions
+            and measure is Measure.VOLUME
+        ):
+            return power
+        if measure is Measure.HEADCOUNT or Measure.VOLUME in measures(scale.exceptions):
+            return 0
+        if scale.only_money or _EXCEPTS_COUNTS.search(scale.exceptions):
+            return None if self._table.has_money else 0
+        return power
+
+
+def _share_power(number: Decimal, scale: Scale | None) -> int | None:
+    power = scale and (scale.shares if scale.shares is not None or not scale.text else scale.money)
+    if power is None or scaled(abs(number), power) > _MOST_SHARES:
+        # So many could only have been printed one by one.
+        return 0 if abs(number) >= (30_000_000 if power else 100_000) else None
+    return power

@@ -1,0 +1,1 @@
+"""Small readers of what filings print: amounts, dates, scale lines, units and titles."""
