@@ -72,6 +72,8 @@ class Cancelled(Record):
     """None for a met falsifier."""
     unopposed: float = 0
     """The activation that it would have had."""
+    narrowly: bool = False
+    """It had nearly the support of its rival, so other wording might have turned it."""
     readings: tuple[Reading, ...] = ()
 
     @property
@@ -80,7 +82,7 @@ class Cancelled(Record):
             return f"falsifier met: “{self.node.falsifier}”" if self.node.falsifier else _INVALID
         if self.cause is Cause.DEPENDENCY:
             return f"depends on {self.by.id}, which is possibly invalidated"
-        return f"contradicted by {self.by.id}"
+        return f"contradicted by {self.by.id}" + ", in a close call" * self.narrowly
 
 
 _INVALID = "reviewed as possibly invalidated"
@@ -113,9 +115,9 @@ class Pathway(Record):
         )
         return "  ·  ".join(filter(None, parts))
 
-    def context(self) -> list[str]:
+    def context(self, without: str | None = None) -> list[str]:
         """For a model's `beliefs`: views, with no figure and no verdict to pass for evidence."""
-        return [step.node.line for step in self.steps]
+        return [step.node.line for step in self.steps if step.node.id != without]
 
     def without_repeats(self) -> "Pathway":
         """For showing: each figure only where a reader first comes to it."""

@@ -32,6 +32,7 @@ def pathway_data(found: Pathway) -> dict[str, Any]:
             | {
                 "by": one.by.id if one.by else one.reason,
                 "cause": one.cause.value,
+                "close_call": one.narrowly,
                 "figures": list(map(_reading, one.readings)),
             }
             for one in found.cancelled

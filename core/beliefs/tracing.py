@@ -15,6 +15,7 @@ from core.services.tokens import count_tokens
 _FEW = 5
 # A rival that never lit is listed by the strength of what it opposes, after those that did.
 _RIVAL_INTEREST = 0.25
+_CLOSE_CALL = 0.85
 
 OVER_BUDGET = "Some beliefs were left out to keep the pathway within {:,} tokens."
 UNSETTLED = (
@@ -138,7 +139,11 @@ class _Tracer:
                 rivals.append((-conductance * self._level[other], other in steps, other))
         if not rivals:
             return None
-        return Cancelled(node=node, cause=Cause.CONTRADICTION, by=self._nodes[max(rivals)[2]])
+        rival, unopposed = max(rivals)[2], self._spread.unopposed
+        close = bool(unopposed[place] >= _CLOSE_CALL * unopposed[rival])
+        return Cancelled(
+            node=node, cause=Cause.CONTRADICTION, by=self._nodes[rival], narrowly=close
+        )
 
     def _neighbours(self, place: int) -> Iterator[tuple[int, float, Link]]:
         """Each with the conductance from it to `place`."""

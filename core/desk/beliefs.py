@@ -69,7 +69,9 @@ class TeamBeliefs:
             return found.but(
                 notes=[_nothing(actor, bool(prepared.reasoner.graph.nodes)), *found.notes]
             )
-        if found.steps and not found.cancelled and not any(step.matched for step in found.steps):
+        if not any(s.matched for s in found.steps) and not any(
+            c.unopposed for c in found.cancelled
+        ):
             found = found.but(notes=[ANCHORS_ALONE, *found.notes])
         if asks_for_advice(question):
             found = found.but(notes=[NO_ADVICE, *found.notes])

@@ -49,7 +49,7 @@ async def context_for(
     found = await reason(
         bench, prepared, question, ticker=ticker, subject=claim, top=_CONTEXT_STEPS
     )
-    return [step.node.line for step in found.steps if step.node.id != claim]
+    return found.context(without=claim)
 
 
 async def reason(

@@ -112,8 +112,9 @@ async def test_the_form_keeps_a_mistake_open_and_saves_every_field(desk, ana, sa
 async def test_a_file_is_added_then_linked_exported_and_pruned(
     slack, desk, ana, channel, said, settled
 ):
+    await ana.upload("beliefs.yaml", FILE, channel, "@Thesis")
     await ana.upload("beliefs.yaml", FILE, channel, "@Thesis believe")
-    await settled()
+    await ana.told("You hold that already")
     await said("beliefs link cash depends on loyalty")
     await said("beliefs remove squeeze")
     (note,) = await said("beliefs export")

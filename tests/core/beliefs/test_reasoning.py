@@ -92,6 +92,8 @@ def test_of_two_rivals_the_better_supported_survives(hard):
     found = why(network, "apples, bridges and candles", hard=hard)
     assert set(levels(found)) == {"bridges", "candles"}
     assert causes(found) == {"apples": "bridges"}
+    assert found.cancelled[0].reason == "contradicted by bridges, in a close call"
+    assert not why(network, "bridges and candles", hard=hard).cancelled[0].narrowly
 
 
 def test_soft_lets_a_mild_contradiction_stand_and_says_so_where_hard_keeps_one():

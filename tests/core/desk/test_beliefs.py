@@ -131,6 +131,13 @@ async def test_an_empty_graph_says_how_to_start_and_embeds_nothing(desk, embeddi
     assert "/thesis beliefs starter" in found.notes[0]
 
 
+async def test_a_question_that_matches_nothing_gets_the_anchors_and_is_told_so(desk):
+    await add(desk, TARIFFS.replace("domains: [quality]", "anchor: true"))
+    found = await desk.beliefs.why(ANA, "Penguins?")
+    assert ([step.origin for step in found.steps], found.domains) == (["an anchor"], ())
+    assert "your anchors" in found.notes[0]
+
+
 async def test_without_embeddings_it_matches_by_words_and_says_so(desk, embeddings):
     embeddings.status = 401
     await add(desk, TARIFFS)
