@@ -92,6 +92,8 @@ class Pathway(Record):
     question: str
     version: int = 0
     """Of the belief graph."""
+    ticker: str | None = None
+    """The company whose figures its principles show."""
     domains: tuple[Domain, ...] = ()
     steps: tuple[Step, ...] = ()
     """Strongest first, except that each comes after the one that lit it."""

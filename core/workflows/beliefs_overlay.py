@@ -61,6 +61,7 @@ async def overlay(
         return one.but(readings=tuple(readings.get(one.node.id, ())))
 
     return pathway.but(
+        ticker=ticker,
         steps=tuple(map(with_readings, pathway.steps)),
         cancelled=tuple(map(with_readings, pathway.cancelled)),
         notes=[*pathway.notes, *notes],

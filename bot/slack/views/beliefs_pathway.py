@@ -2,7 +2,19 @@
 
 from collections.abc import Sequence
 
-from bot.slack.blocks import Block, bold, context, divider, dotted, escape, link, prose, section
+from bot.slack.blocks import (
+    Block,
+    actions,
+    bold,
+    command_button,
+    context,
+    divider,
+    dotted,
+    escape,
+    link,
+    prose,
+    section,
+)
 from bot.slack.views.citations import passages
 from bot.slack.views.states import MARK
 from core.beliefs.pathway import Pathway, Reading, Step
@@ -28,6 +40,9 @@ def pathway_blocks(found: Pathway) -> list[Block]:
     if found.tensions:
         pairs = (f"`{escape(k.source)}` contradicts `{escape(k.target)}`" for k in found.tensions)
         blocks.append(section(f"*Both stand*, though {'; '.join(pairs)}. `--hard` keeps one."))
+    if found.ticker:
+        command = f"forecast {found.ticker} {found.question}"
+        blocks.append(actions(command_button(f"Project {found.ticker} forward", command)))
     footing = "Your team's own beliefs. The index is not a probability."
     return [*blocks, context(dotted(escape(found.gist), "hard" * found.hard, footing))]
 

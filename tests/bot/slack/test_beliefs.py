@@ -64,6 +64,7 @@ async def test_why_posts_the_chain_with_figures_and_threads_the_rows_and_picture
     ):
         assert part in answer.text
     assert "<!channel>" not in str(answer.blocks)
+    assert answer.buttons == ["Project QLFX forward"]
     rows, picture = slack.thread(answer)
     assert "Gross profit" in rows.text
     assert picture.files[0].data.startswith(b"\x89PNG")
