@@ -84,9 +84,7 @@ async def _model(desk: "Desk") -> str:
 
 
 async def _search(desk: "Desk") -> str:
-    from core.services.embeddings import open_embedder
-
-    embedder = open_embedder(desk.settings)
+    embedder = desk.bench.embedder
     try:
         await desk.bench.workers.run(lambda: embedder.embed(["gross margin"]))
     except OutsideFailure as failure:

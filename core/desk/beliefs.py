@@ -14,7 +14,7 @@ from core.theses.ids import ticker_key
 from core.theses.plain import one_line
 from core.theses.validation import MAX_TEXT
 from core.verdicts.advice import asks_for_advice
-from core.workflows.beliefs import cache_of, reason
+from core.workflows.beliefs import reason
 from core.workflows.beliefs_view import View, view_of
 from core.workflows.workbench import Workbench
 
@@ -55,7 +55,7 @@ class TeamBeliefs:
         if top < 1:
             raise BadInput(f"A pathway of {top} beliefs shows nothing. Ask for 1 or more.")
         bench = self._bench
-        prepared = await cache_of(bench).prepare(actor)
+        prepared = await bench.beliefs.prepare(actor)
         holdings = prepared.holdings
         ticker = (
             ticker

@@ -13,7 +13,6 @@ from core.errors import BadInput, NotFound
 from core.services.model import ModelFailed
 from core.theses.access import Actor
 from core.theses.holding import Holding
-from core.workflows.beliefs import cache_of
 from core.workflows.beliefs_view import view_of
 from core.workflows.workbench import Workbench
 
@@ -103,7 +102,7 @@ class Links:
     ) -> Proposal | None:
         if made := await self._store.beliefs.proposal(key):
             return made
-        cache = cache_of(self._bench)
+        cache = self._bench.beliefs
         prepared = await cache.prepare(viewer)
         graph = prepared.reasoner.graph
         near: list[Suggestion] = []

@@ -1,7 +1,6 @@
 """Putting a question to the belief graph. Nothing heavy loads until there is something to ask."""
 
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from core.beliefs.graph import audience_of
 from core.beliefs.pathway import TOP, Pathway
@@ -10,19 +9,9 @@ from core.theses.access import Actor
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
-    from core.workflows.beliefs_cache import BeliefCache, Prepared
+    from core.workflows.beliefs_cache import Prepared
 
 _CONTEXT_STEPS = 5
-_CACHES: "WeakKeyDictionary[Workbench, BeliefCache]" = WeakKeyDictionary()
-
-
-def cache_of(bench: Workbench) -> "BeliefCache":
-    if bench not in _CACHES:
-        from core.services.embeddings import open_embedder
-        from core.workflows.beliefs_cache import BeliefCache
-
-        _CACHES[bench] = BeliefCache(bench.store, open_embedder(bench.settings), bench.workers)
-    return _CACHES[bench]
 
 
 async def pathway_for(
@@ -35,7 +24,7 @@ async def pathway_for(
     top: int = TOP,
 ) -> Pathway:
     """From what everyone in that channel may see. It asks no model and has no figures."""
-    prepared = await cache_of(bench).prepare(audience_of(channel, private))
+    prepared = await bench.beliefs.prepare(audience_of(channel, private))
     return await reason(bench, prepared, question, ticker=ticker, top=top)
 
 
@@ -45,7 +34,7 @@ async def context_for(
     """The `beliefs` of a model that judges or writes. `claim` is the THESIS/CLAIM in question."""
     if bench.model is None or not await bench.store.beliefs.has_principles():
         return []
-    prepared = await cache_of(bench).prepare(viewer, linked_only=True)
+    prepared = await bench.beliefs.prepare(viewer, linked_only=True)
     found = await reason(
         bench, prepared, question, ticker=ticker, subject=claim, top=_CONTEXT_STEPS
     )
@@ -64,7 +53,7 @@ async def reason(
     model: Model | None = None,
 ) -> Pathway:
     """With `model`, that ranks the domains."""
-    reasoner, graph, cache = prepared.reasoner, prepared.reasoner.graph, cache_of(bench)
+    reasoner, graph, cache = prepared.reasoner, prepared.reasoner.graph, bench.beliefs
     if not graph.nodes:
         return Pathway(question=question, version=graph.version, hard=hard)
     likeness = await cache.likeness(prepared, question)

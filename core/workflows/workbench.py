@@ -16,8 +16,10 @@ from core.workflows.turnstile import Workers
 if TYPE_CHECKING:
     from core.evidence.finder import Finder
     from core.services.edgar import Edgar
+    from core.services.embeddings import Embedder
     from core.services.model import Model
     from core.services.yahoo import Yahoo
+    from core.workflows.beliefs_cache import BeliefCache
 
 
 class Workbench:
@@ -39,12 +41,23 @@ class Workbench:
         with self._opening:
             if self._finder is None:
                 from core.evidence.finder import Finder
-                from core.services.embeddings import open_embedder
 
                 # Importing Chroma takes a command longer than embedding what it needs.
                 folder = self.store.cache / "chroma" if self._serving else None
-                self._finder = Finder(open_embedder(self.settings), folder)
+                self._finder = Finder(self.embedder, folder)
             return self._finder
+
+    @cached_property
+    def embedder(self) -> "Embedder":
+        from core.services.embeddings import open_embedder
+
+        return open_embedder(self.settings)
+
+    @cached_property
+    def beliefs(self) -> "BeliefCache":
+        from core.workflows.beliefs_cache import BeliefCache
+
+        return BeliefCache(self.store, self.embedder, self.workers)
 
     @cached_property
     def model(self) -> "Model | None":
