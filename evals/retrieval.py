@@ -27,7 +27,7 @@ from core.evidence.finder import Finder
 from core.evidence.index import Scores
 from core.evidence.matches import best_of
 from core.evidence.packing import best_passages, pack
-from core.evidence.ranking import Ranking, fuse, rank
+from core.evidence.ranking import Ranking, Vote, fuse, rank
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
 from core.evidence.units import gist
@@ -76,7 +76,8 @@ class Methods:
     ) -> Iterator[tuple[str, Ranking]]:
         ours = rank(document, texts, lambda _: None, baselines)
         index, plain = ours.index, replace(ours, needed_rows=[], best_for_each=[])
-        keyword = [_best(sum(map(index.within, terms(text)))) for text in texts]
+        nothing = np.zeros(len(index.units))
+        keyword = [_best(sum(map(index.within, terms(text)), nothing)) for text in texts]
         yield "keyword", replace(plain, fused=fuse(keyword))
         vectors = None
         if not self._quick:
@@ -89,7 +90,7 @@ class Methods:
         yield "no vectors", ours
 
 
-def _best(scores: Scores) -> tuple[dict[int, float], float]:
+def _best(scores: Scores) -> Vote:
     return {number: scores[number] for number in best_of(scores)}, 1
 
 

@@ -40,7 +40,8 @@ class _Store:
         self._folder, self._embedder, self._seal = folder, embedder, folder / "seal"
         if not self._seal.is_file() or self._seal.read_bytes() != self._fingerprint():
             _remove(folder)
-        self._client: Any = chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
+        self._client: Any  # Chroma's declared type leaves out `close`.
+        self._client = chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
         try:
             self._vectors = self._client.get_or_create_collection(
                 "vectors", configuration=_CHEAP_GRAPH, embedding_function=None
@@ -48,7 +49,7 @@ class _Store:
             self._vectors.get(limit=1, include=["embeddings"])  # Loading may rewrite the index.
             self._seal.write_bytes(self._fingerprint())
         except BaseException:
-            self._client.close()
+            self.close()
             raise
 
     def get(self, keys: Sequence[str]) -> dict[str, Vectors]:

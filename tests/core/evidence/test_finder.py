@@ -147,6 +147,14 @@ def test_news_goes_before_what_was_carried_over(finder):
     assert [(citation.quote, citation.new) for citation in pack] == [(new, True), (old, False)]
 
 
+def test_search_gives_the_rows_asked_for_and_no_others(finder):
+    assert finder.search(REPORT, "capex in the cash flow statement")[0].quote == (
+        "Purchases of property and equipment (61) (40)"
+    )
+    ratio = finder.search(REPORT, "net margin")[0].quote.split("\n")
+    assert (ratio[0], ratio[-1]) == ("Net sales 912 840", "Net income 88 75")
+
+
 def test_search_spreads_over_pages_before_it_repeats_one(finder):
     found = finder.search(REPORT, "kettles", top=3)
     assert {citation.page for citation in found[:2]} == {5, 6}
