@@ -21,6 +21,7 @@ from core.filings.document import SectionKind
 _OUTFLOW = re.compile(r"(?i)(?:purchases?|payments?|additions?|repayments?|acquisitions?)\b")
 _NOT_OPERATING = re.compile(r"(?i)before interest|\bebit\b|^(?:total |segment )?margin$")
 # These measures are what is left of a name such as "interest income" or "fuel expense".
+_COSTS = ("operating_expenses", "noninterest_expense")
 _VAGUE = ("earnings", "total_expenses", "margin")
 
 
@@ -60,10 +61,11 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
     elif kinds != CHANGES:
         kinds = LEVELS
     named = not set(name_words(item.name)) <= ledger.company
-    if measure.adds_up and not named and (lines := addends(ledger, measure)):
+    if measure.adds_up and not named and kinds != CHANGES and (lines := addends(ledger, measure)):
         yield [Lines(tuple(Source(line, (), EXACT) for line in lines), measure)]
     if (
         measure.key == "largest_customer"
+        and kinds != CHANGES
         and not named
         and (line := largest_customer(ledger, quarters))
     ):
@@ -78,6 +80,9 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
         yield printed
     if kinds != CHANGES or measure.key in _VAGUE:
         definitions: list[Way] = [_define(measure, text, item.name) for text in measure.define]
+        if measure.key == "earnings" and named:
+            # A segment's profit is before interest and tax, where it has such a line.
+            definitions.insert(0, definitions.pop(1))
         yield from [definitions] if measure.either else ([each] for each in definitions)
     if printed and not first:
         yield printed
@@ -95,14 +100,21 @@ def _printed(
                 label = labelled(ledger, (*spelling, *phrase), quarters, fitting)
                 found.append([each for each in label if _may_be(each, measure)])
         if spelling and measure.key == "total_expenses":
+            found += (measured(ledger, MEASURES[key], spelling, quarters, kinds) for key in _COSTS)
+        if spelling and measure.key == "total_expenses" and kinds != CHANGES:
             label = labelled(ledger, spelling, quarters, frozenset({"money"}))
             found.append([each for each in label if _is_a_cost(each, ledger)])
-        best = min(filter(None, found), key=lambda sources: sources[0].fit, default=None)
+        best = min(filter(None, found), key=_merit, default=None)
         if best and len(best) == 1 and (halves := other_half(ledger, best[0].line)):
             best = [Source(line, (), best[0].fit) for line in halves]
         if best:
             return _as_ways(best, measure, name, assumed)
     return []
+
+
+def _merit(sources: list[Source]) -> tuple[int, ...]:
+    fit = sources[0].fit
+    return *fit.closeness, not sources[0].line.primary, *fit
 
 
 def _is_a_cost(source: Source, ledger: Ledger) -> bool:
@@ -120,15 +132,20 @@ def _is_a_cost(source: Source, ledger: Ledger) -> bool:
 def _may_be(source: Source, measure: Measure) -> bool:
     """A row called "Services" under the heading "Revenue" is still a cost if it is tagged as one."""
     other = source.line.measure
-    if source.line.is_balance and measure.statement in ("income", "cash"):
-        return False
+    if measure.statement and other is not measure and source.line.table is not None:
+        if source.line.is_balance != (measure.statement == "balance"):
+            return False
     if (
         source.line.is_balance
         and measure.key == "earnings"
         and "retained" not in words(source.line.label)
     ):
         return False
-    if source.fit.from_context and measure.statement and measure.key not in _VAGUE:
+    if (
+        source.fit.from_context
+        and (measure.statement or measure.key in _VAGUE)
+        and measure.key != "total_expenses"
+    ):
         return other is measure
     return other is None or other is measure or measure.key in _VAGUE or not source.fit.from_context
 
@@ -153,7 +170,9 @@ def _by_label(
         if (
             part
             and fits
-            and not (label and label[0].fit[:3] < part[0].fit[:3] and label[0].line.primary)
+            and not (
+                label and label[0].fit.closeness < part[0].fit.closeness and label[0].line.primary
+            )
         ):
             yield _as_ways(part, revenue, item.name, assumed)
             return
@@ -178,7 +197,7 @@ def _note(source: Source, measure: Measure | None, name: str, assumed: bool) -> 
         return f"Uses the company's own figure for {measure.name}: “{source.line.label}”."
     label = source.line.label
     if measure and measure.key == "operating_income" and not source.line.tagged:
-        titles = (label, source.line.first.column, source.line.first.group)
+        titles = (label, source.line.column, *source.line.groups)
         if stand_in := next(filter(_NOT_OPERATING.search, titles), None):
             return f"“{stand_in}” was taken as operating income."
     return ""

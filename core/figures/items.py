@@ -196,7 +196,7 @@ def _is_same(one: Lines, other: Lines) -> bool:
 
 def _signed(value: Decimal, source: Source, way: Lines) -> Decimal:
     """Outflows are positive, and a row that is called a loss is negative, however printed."""
-    if way.is_outflow:
+    if way.is_outflow or (way.measure and way.measure.adds_up):
         return abs(value)
     line = source.line
     if line.negated:

@@ -20,11 +20,21 @@ _BROKEN_DOWN_BY = re.compile(
     r"(?i) by(?:$|(?: [\w/-]+){0,3}? (?:segment|market|region|geography|area|category|type|channel|source"
     r"|line|location|product|platform|offering|group|division|business|country|service)s?\b)"
 )
-_OF_A_CHANGE = frozenset(words("percent change increase decrease growth decline gain chg yoy vs"))
+_OF_BALANCES = re.compile(r"(?i)average|balance|period.end")
+_NEVER_OF_A_PART = (
+    "cash",
+    "equity",
+    "total_assets",
+    "total_liabilities",
+    "net_leverage",
+    "payout_ratio",
+    "shareholder_returns",
+)
+_OF_A_CHANGE = frozenset(
+    words("percent change increase decrease growth decline gain chg yoy vs year over rate")
+)
 _OF_A_COLUMN = frozenset(
-    words(
-        "amount actual dollars year quarter month ended versus prior ago fiscal fy rates usd currency yr"
-    )
+    words("amount actual dollars year quarter month ended versus prior ago fiscal fy usd yr")
 )
 
 
@@ -32,9 +42,9 @@ def classify(line: Line) -> None:
     """Set the line's measure, parts and printed names."""
     fact = line.first
     label = _part(fact.label, line.change)
-    groups = [_part(group, line.change, required=False) for group in fact.group.split(" › ")]
-    column = _part(fact.column, line.change, column=True)
-    members = _members(line, [label, column, *reversed(groups)])
+    groups = [_part(group, line.change, required=False) for group in line.groups]
+    column = _part(line.column, line.change, column=True)
+    members = _members(line, [label, column, *groups])
     concept = (fact.concept or "").rpartition(":")[2]
     measure, preference = by_concept().get(concept, (None, 0))
     if measure and _fits(measure, line):
@@ -67,18 +77,17 @@ def _read_print(
     line: Line, label: Part | None, groups: list[Part | None], column: Part | None
 ) -> None:
     """The measure is in the label, else in the column, else in the nearest group that has one."""
-    fact = line.first
-    titles = [fact.label, fact.column, *reversed(fact.group.split(" › "))]
-    parts = [label, column, *reversed(groups)]
+    titles = [line.label, line.column, *line.groups]
+    parts = [label, column, *groups]
     read = [_measure_in(title, line, heading=at > 0) for at, title in enumerate(titles)]
     if (
         line.kind in ("per_share", "count")
         and label
-        and fact.group
+        and line.groups
         and not (read[0] and not read[0][1])
     ):
         # "Earnings per share:" over "Diluted".
-        joined = _measure_in(f"{titles[2]} {fact.label}", line)
+        joined = _measure_in(f"{titles[2]} {line.label}", line)
         if joined and (not joined[1] or NAMES.qualifiers & set(joined[1])):
             read[0], parts[2] = joined, None
     place = next((place for place, found in enumerate(read) if found), None)
@@ -120,7 +129,15 @@ def _could_be_tagged(measure: Measure, line: Line, whole: bool) -> bool:
 
 def _is_layout(group: Part, line: Line) -> bool:
     """Whether a row group only arranges a statement, as "Current assets" and "Less" do."""
-    return set(group.aliases[0]) <= NAMES.layout or line.section is SectionKind.CASH_FLOW
+    if (
+        line.kind == "money"
+        and group.aliases[0] == ("average",)
+        and line.section is not SectionKind.CASH_FLOW
+    ):
+        return False
+    return (
+        set(group.aliases[0]) - {"average"} <= NAMES.layout or line.section is SectionKind.CASH_FLOW
+    )
 
 
 def _measure_part(heading: Part, measure: Measure) -> Part:
@@ -161,9 +178,9 @@ def _measure_of_kind(
         return whole, ()
     said = tuple(word for word in words(title) if not (change and word in _OF_A_CHANGE))
     found = split_measure(said)
-    if found is None or found.measure.key in ("earnings", "dividend", "margin"):
+    if found is None or found.measure.key in ("earnings", "dividend", "margin", "cash_position"):
         return None
-    if found.measure.key in ("cash", "equity") and telling(found.rest):
+    if (found.measure.key in _NEVER_OF_A_PART or found.measure.adds_up) and telling(found.rest):
         return None
     measure, rest = found.measure, telling(found.rest)
     if kind == "money" and measure.key == "gross_margin":
@@ -182,6 +199,13 @@ def _narrows(asides: list[str]) -> bool:
 def _fits(measure: Measure, line: Line) -> bool:
     if line.change:
         return True
+    if (
+        measure.key in ("loans", "deposits")
+        and not line.tagged
+        and _OF_BALANCES.search(" ".join((line.label, *line.groups)))
+    ):
+        # Banks print average and closing balances under the quarter's heading.
+        return line.kind == "money" and line.section is not SectionKind.CASH_FLOW
     if measure.statement and line.first.origin is not Origin.PROSE:
         if line.is_balance != (measure.statement == "balance"):
             return False
@@ -192,7 +216,9 @@ def _fits(measure: Measure, line: Line) -> bool:
 def _part(title: str, change: bool, required: bool = True, column: bool = False) -> Part | None:
     empty = (_OF_A_CHANGE if change else frozenset()) | (_OF_A_COLUMN if column else frozenset())
     if change and column:
-        title = re.sub(r"(?i)\blocal$", "local currency", title)
+        title = re.sub(r"(?i)\blocal$", "local currency", title).replace(
+            "Operations", "Operational"
+        )
     bare, asides = split_asides(title)
     spellings = [title]
     if not _narrows(asides):
@@ -203,6 +229,9 @@ def _part(title: str, change: bool, required: bool = True, column: bool = False)
     ]
     if not aliases[0] or (column and all(word.isdigit() and len(word) != 3 for word in aliases[0])):
         return None
+    required = required or aliases[0][0] == "average"
+    if aliases[0][0] == "average" and set(aliases[0]) <= NAMES.layout | {"average"}:
+        aliases.insert(0, ("average",))
     return Part(title, tuple(dict.fromkeys(filter(None, aliases))), required)
 
 

@@ -1,11 +1,13 @@
 """A filing's lines, indexed once: its main statements, and what each table is a breakdown of."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from decimal import Decimal
 from functools import cache, lru_cache
 
-from core.figures.labels import BY_CAPTION, BY_LABEL, BY_TOTAL, as_part_of, classify
+from core.figures.labels import BY_CAPTION, BY_HEADING, BY_LABEL, BY_TOTAL, as_part_of, classify
 from core.figures.lines import Line, Part, gather
 from core.figures.measures import MEASURES, Measure, measure_printed, measures_in
 from core.figures.spans import Calendar, Span, calendar_of
@@ -24,6 +26,7 @@ _STATEMENTS = {
 }
 # Being in the statement's own section counts for as much as this many of its usual lines.
 _SECTION_WEIGHT = 3
+_LONGEST_TITLE = 7
 
 
 class Ledger:
@@ -100,6 +103,9 @@ class Ledger:
             if not NAMES.never_dropped.intersection(alias)
         }
 
+        face = [line for line in self.by_measure["revenue"] if not line.parts and not line.change]
+        face = [line for line in face if line.primary] or sorted(face, key=_size)[-1:]
+
         @cache
         def segment_in(heading: str) -> Part | None:
             for title in reversed(heading.split(" › ")[-3:]):
@@ -112,7 +118,12 @@ class Ledger:
 
         for line in self.lines:
             if not line.tagged and not line.primary:
-                line.within = segment_in(self.document.passages[line.first.passage or 0].heading)
+                heading = self.document.passages[line.first.passage or 0].heading
+                caption = "" if line.table is None else self.document.tables[line.table].caption
+                line.within = segment_in(f"{heading} › {caption[-100:]}")
+                if line.within is None and line.revenue and not line.revenue.parts:
+                    if not any(line.revenue.agrees(each) is not False for each in face):
+                        line.within = _titled(caption) or _titled(heading.rpartition(" › ")[2])
 
     def _mark_deducted_tax(self) -> None:
         face = {
@@ -154,7 +165,7 @@ class Ledger:
             found = len(usual(lines))
             if found < 2:
                 return 0
-            columns = {line.first.column for line in lines if not line.tagged and not line.change}
+            columns = {line.column for line in lines if not line.tagged and not line.change}
             return (
                 found
                 + _SECTION_WEIGHT * (lines[0].section is kind)
@@ -186,6 +197,11 @@ class Ledger:
                         line.measure, line.preference = above.measure, BY_LABEL
                 if line.preference == BY_LABEL and not line.tagged and _is_whole(line):
                     line.parts = ()
+                elif line.preference == BY_HEADING:
+                    line.printed = tuple(
+                        replace(part, required=False) if part.title in line.groups else part
+                        for part in line.printed
+                    )
 
     def _read_breakdowns(self) -> None:
         whole = [
@@ -196,9 +212,7 @@ class Ledger:
         for table, lines in self.tables.items():
             columns: dict[object, list[Line]] = defaultdict(list)
             for line in lines:
-                columns[line.kind, line.change, "" if line.tagged else line.first.column].append(
-                    line
-                )
+                columns[line.kind, line.change, "" if line.tagged else line.column].append(line)
             for column in columns.values():
                 if column[0].kind == "money" and not column[0].change:
                     _list_under_totals(column, whole)
@@ -208,15 +222,17 @@ class Ledger:
     def _read_caption(self, table: int, lines: list[Line]) -> None:
         """A table of parts alone is of the one measure that its caption or its heading names."""
         levels = [line for line in lines if line.kind == "money" and not line.change]
-        if not levels or any(line.measure or line.tagged for line in levels):
+        if not levels or any(line.tagged or (line.measure and not line.parts) for line in levels):
             return
         heading = self.document.passages[levels[0].first.passage or 0].heading.rpartition(" › ")[2]
         for title in (self.document.tables[table].caption[-200:], heading):
             named = {each for each in measures_in(words(title)) if each.statement or each.own}
             if len(named) == 1 and not NAMES.not_a_breakdown & set(words(title)):
                 measure = named.pop()
-                for line in levels:
-                    as_part_of(line, measure, BY_CAPTION)
+                if all(line.measure in (None, measure) for line in levels):
+                    for line in levels:
+                        if line.measure is None:
+                            as_part_of(line, measure, BY_CAPTION)
                 return
 
     def _link_revenues(self) -> None:
@@ -224,11 +240,18 @@ class Ledger:
         for line in sorted(self.by_measure["revenue"], key=standing):
             if not line.change:
                 revenues.setdefault(_scope(line), line)
+        # A column that has one revenue line is all about that part of the company.
+        columns: dict[object, list[Line]] = defaultdict(list)
+        for line in self.by_measure["revenue"]:
+            if line.table is not None and not line.change and not _is_narrowed_by_label(line):
+                columns[line.table, line.column].append(line)
         for line in self.lines:
-            if line.measure:
-                line.revenue = revenues.get(_scope(line))
-            elif line.table is not None and not line.tagged:
-                line.revenue = revenues.get((line.table, frozenset()))
+            line.revenue = revenues.get(_scope(line)) if line.measure else None
+            if line.revenue is None and not line.tagged and not _is_narrowed_by_label(line):
+                column = "" if line.change else line.column
+                found = columns.get((line.table, column), [])
+                if found and all(each.agrees(found[0]) for each in found):
+                    line.revenue = found[0]
 
 
 @lru_cache(maxsize=16)
@@ -252,11 +275,30 @@ def standing(line: Line) -> tuple[int, ...]:
 
 def _is_whole(line: Line) -> bool:
     """Whether nothing narrows it but the row groups, which in a statement only arrange it."""
-    groups = line.first.group.split(" › ")
     return all(
-        not line.tagged and part.title in groups and not NAMES.qualifiers & set(part.aliases[0])
+        not line.tagged
+        and part.title in line.groups
+        and not part.required
+        and not NAMES.qualifiers & set(part.aliases[0])
         for part in line.parts
     )
+
+
+def _size(line: Line) -> Decimal:
+    return max(fact.value for fact in line.cells.values())
+
+
+@lru_cache(maxsize=1024)
+def _titled(title: str) -> Part | None:
+    """The segment that a short title names, less words such as "Selected financial data"."""
+    said = telling(words(re.sub(r"(?i)^table \d+\W*", "", title)))
+    name = tuple(word for word in said if word not in NAMES.layout)
+    is_title = name and len(said) <= _LONGEST_TITLE and not title.endswith((".", ":"))
+    return Part(title, tuple(dict.fromkeys((said, name))), required=False) if is_title else None
+
+
+def _is_narrowed_by_label(line: Line) -> bool:
+    return any(part.title == line.label for part in line.parts)
 
 
 def _scope(line: Line) -> object:
@@ -315,8 +357,13 @@ def _adds_up(parts: Iterable[Line], total: Line) -> bool:
 def _share_with_changes(lines: list[Line]) -> None:
     """A row's "% change" is of whatever its amounts were found to be."""
     levels = {line.first.passage: line for line in lines if not line.change and line.measure}
+    amounts = [line for line in levels.values() if line.kind == "money"]
+    labels = {line.label: line for line in reversed(amounts)}
     for line in lines:
         level = levels.get(line.first.passage)
+        if level is None and line.groups and not line.column:
+            # The changes are in a block of their own, under the amounts.
+            level = labels.get(line.label) if line.measure is None else None
         if line.change and level and level.measure:
             if line.measure is None:
                 as_part_of(line, level.measure, level.preference)

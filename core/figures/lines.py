@@ -1,17 +1,28 @@
 """A filing's facts gathered into lines: one thing measured, over several periods."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from itertools import takewhile
+from os.path import commonprefix
 
 from core.figures.measures import Measure, kind_of
 from core.figures.spans import Calendar, Span
 from core.filings.document import Document, Fact, Origin, SectionKind
 
-_SAYS_CHANGE = re.compile(r"(?i)\b(?:growth|change|increase|decrease|decline|chg)s?\b")
-_RATE_OF_ITS_OWN = re.compile(r"(?i)\b(?:rates?|margin|assum\w+|fair value|tax)\b")
+_SAYS_CHANGE = re.compile(
+    r"(?i)\b(?:growth|change|increase|decrease|decline|chg|(?:comparable|same.store|organic) (?:\w+ )?sale)s?\b"
+)
+_RATE_OF_ITS_OWN = re.compile(
+    r"(?i)\b(?:(?<!growth )rates?|margins?|assum\w+|fair value|tax|ratio|mix|(?:%|percent|percentage) of)\b"
+)
+_NUMBERING = re.compile(
+    r"(?i)\btable \d+\b:?|\b(?:first|second|third|fourth)$|\bas compared to\b|\b(?:at )?actual (?:currency )?rates"
+)
+_WHOLE = re.compile(r"(?i)consolidated|totals?|total company")
 _HAIR = Decimal("0.0005")
 
 
@@ -30,6 +41,10 @@ class Line:
     first: Fact
     table: int | None
     section: SectionKind
+    column: str
+    """What tells its column from the table's others, besides the period."""
+    groups: tuple[str, ...]
+    """The headings above it, nearest first."""
     cells: dict[Span, Fact] = field(default_factory=dict)
     measure: Measure | None = None
     preference: int = 0
@@ -66,8 +81,7 @@ class Line:
         """Whether it prints the change on a year earlier, not a level."""
         if self.first.change or self.kind != "percent" or self.tagged:
             return self.first.change
-        group = self.first.group.rpartition(" › ")[2]
-        said = f"{self.label} {self.first.column} {group}"
+        said = " ".join((self.label, self.column, *self.groups[:1]))
         return bool(_SAYS_CHANGE.search(said)) and not _RATE_OF_ITS_OWN.search(self.label)
 
     @cached_property
@@ -108,20 +122,42 @@ def _last_place(fact: Fact) -> Decimal:
     return Decimal(1).scaleb(min(int(exponent), 0) + fact.scale)
 
 
+def _shared_headings(document: Document) -> dict[int | None, str]:
+    """The words that begin every column heading of a table, and so are the table's title."""
+    columns: dict[int | None, set[str]] = defaultdict(set)
+    for fact in document.facts:
+        if (
+            fact.passage is not None
+            and (table := document.passages[fact.passage].table) is not None
+        ):
+            columns[table].add(fact.column)
+    return {
+        table: " ".join(commonprefix([column.split(" ") for column in titles]))
+        for table, titles in columns.items()
+    }
+
+
 def gather(document: Document, calendar: Calendar) -> Iterator[Line]:
     """In reading order. A row that has two different figures for one period gives neither."""
     lines: dict[object, Line] = {}
     spans = {period: calendar.span(period) for period in {fact.period for fact in document.facts}}
+    shared = _shared_headings(document)
     clashes: list[tuple[Line, Span]] = []
     for fact in document.facts:
         span = spans[fact.period]
         if span is None or fact.passage is None:
             continue
-        what = (fact.concept, *fact.dimensions.values()) if fact.concept else fact.column
+        passage = document.passages[fact.passage]
+        heading = shared.get(passage.table, "")
+        column = _NUMBERING.sub("", fact.column.removeprefix(heading)).strip()
+        what = (fact.concept, *fact.dimensions.values()) if fact.concept else column
         key = fact.passage, fact.label, what, fact.unit, fact.change, span.quarters == 0
         if (line := lines.get(key)) is None:
-            passage = document.passages[fact.passage]
-            line = lines[key] = Line(fact, passage.table, document.sections[passage.section].kind)
+            titles = (*reversed(fact.group.split(" › ")), heading)
+            groups = tuple(filter(None, (_NUMBERING.sub("", title).strip() for title in titles)))
+            groups = tuple(takewhile(lambda title: not _WHOLE.fullmatch(title), groups))
+            section = document.sections[passage.section].kind
+            line = lines[key] = Line(fact, passage.table, section, column, groups)
         if not same_figure(line.cells.setdefault(span, fact), fact):
             clashes.append((line, span))
     for line, span in clashes:

@@ -11,6 +11,7 @@ from core.figures.figure import Figure
 from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import is_stranger
+from core.figures.sources import name_words
 from core.figures.tree import Call, Item, Node
 from core.figures.undecided import Undecided
 from core.figures.words import NAMES, words
@@ -90,7 +91,20 @@ def _named(tokens: list[Token], ledger: Ledger) -> Node | None:
         return None
     if subject.node == Item(None, "") or _evaluate(subject.node, ledger, ()) is None:
         return None
+    if subject.measure is None and subject.name.islower() and not _is_printed(subject.name, ledger):
+        return None
     return subject.node
+
+
+def _is_printed(name: str, ledger: Ledger) -> bool:
+    """An everyday word names a line only if it is all of that line's label."""
+    said = name_words(name)
+    lines = ledger.by_word.get(said[0], ()) if said else ()
+    return len(said) > 1 or any(
+        said in part.aliases and (line.primary or line.measure)
+        for line in lines
+        for part in line.printed
+    )
 
 
 def _as_asked(node: Node, tokens: list[Token]) -> Iterator[Node]:

@@ -31,6 +31,7 @@ class Measure:
     cost: bool = False
     lower_is_better: bool = False
     adds_up: str = ""
+    rate: str = ""
 
     @cached_property
     def phrases(self) -> list[str]:
@@ -125,10 +126,16 @@ def measure_printed(label: str, kind: str) -> Measure | None:
 
 @cache
 def _any_printed() -> re.Pattern[str]:
-    return re.compile("|".join(m.pattern.pattern for m in MEASURES.values() if m.printed))
+    return re.compile(
+        "|".join(m.pattern.pattern for m in MEASURES.values() if m.printed and not m.adds_up)
+    )
 
 
 def _printed_as(label: str) -> list[Measure]:
     if not _any_printed().fullmatch(label):
         return []
-    return [each for each in MEASURES.values() if each.printed and each.pattern.fullmatch(label)]
+    return [
+        each
+        for each in MEASURES.values()
+        if each.printed and not each.adds_up and each.pattern.fullmatch(label)
+    ]

@@ -22,6 +22,10 @@ def is_mentioned(name: str, ledger: Ledger) -> bool:
     )
 
 
+def is_company(text: str, ledger: Ledger) -> bool:
+    return set(words(text)) <= ledger.company | {"company", "we"}
+
+
 def is_stranger(text: str, ledger: Ledger) -> bool:
     """Whether the text names someone or something that is neither the company nor a part of it."""
     for found in re.finditer(r"\b[A-Z][\w&]+(['’]s)?", text):

@@ -21,13 +21,19 @@ class Fit(NamedTuple):
     """Parts that the name gives only some words of, as "Energy" for "Energy and storage"."""
     inside: bool
     """Whether the line is in some segment's own table, and the name does not say which."""
+    slack: bool
+    """Whether the name or the line has a word, such as "global", that the other does without."""
     unsaid: int
     """Parts that it does not mention."""
     from_context: bool
     """Whether some of its words are only in the caption or headings."""
 
+    @property
+    def closeness(self) -> tuple[int, bool]:
+        return self.shortened, self.inside
 
-EXACT = Fit(0, False, 0, False)
+
+EXACT = Fit(0, False, False, 0, False)
 
 
 def fit(
@@ -36,12 +42,16 @@ def fit(
     """`loose` lets a name be shortened as people shorten segments, which labels may not be."""
     left = set(name)
     shortened = unsaid = 0
+    slack = False
     pending: list[Part] = []
     for part in parts:
         used = max((_whole(alias, name) for alias in part.aliases), key=len)
         used = used or left & _acronyms(part.title)[0]
         if used and (used & left or not part.required):
             left -= used
+            slack |= any(used < set(alias) for alias in part.aliases) and used not in map(
+                set, part.aliases
+            )
         else:
             pending.append(part)
     for part in pending:
@@ -57,7 +67,8 @@ def fit(
         return None
     if left and (left & NAMES.qualifiers or not left <= context()):
         return None
-    return Fit(shortened, False, unsaid, bool(left - NAMES.implied))
+    slack = slack or bool(left & NAMES.implied)
+    return Fit(shortened, False, slack, unsaid, bool(left - NAMES.implied))
 
 
 def _whole(alias: Words, name: Words) -> set[str]:
@@ -70,6 +81,11 @@ def _whole(alias: Words, name: Words) -> set[str]:
     if len(alias) == 1 and len(name) > 1:
         if alias[0] == "".join(name) or (len(name) > 2 and alias[0] == _initials(name)):
             return said
+    for short in said.difference(alias) if len(alias) > 2 else ():
+        for start in range(len(alias) - len(short) + 1) if len(short) > 1 else ():
+            rest = {*alias[:start], *alias[start + len(short) :]}
+            if rest and rest <= said and _initials(alias[start : start + len(short)]) == short:
+                return {short, *rest}
     firm = set(alias) - NAMES.soft
     return said & set(alias) if firm and firm <= said else set()
 
@@ -82,6 +98,8 @@ def _shortened(alias: Words, said: set[str], title: str, loose: bool) -> set[str
     if not used or used <= NAMES.soft | {"other"} or dropped & NAMES.never_dropped:
         return set()
     is_list = bool(_LIST.search(title))
+    if dropped & NAMES.places and not used & NAMES.places:
+        return set()
     if len(dropped) > _MOST_LEFT_OUT or (is_list and used <= NAMES.places):
         return set()
     if not loose:

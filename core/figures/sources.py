@@ -63,8 +63,21 @@ def measured(
             else _fit_whole(ledger, line, whole)
             for line in lines
         }
+        if name and _is_of_namesake(fits, name, revenue):
+            fits = {}
         ledger.memo[key] = _choose(fits, quarters, whole)
     return cast(list[Source], ledger.memo[key])
+
+
+def _is_of_namesake(fits: dict[Line, Fit | None], name: Words, revenue: Source | None) -> bool:
+    """Whether the measure is printed only for another part with this name than the revenue's."""
+    placed = {
+        _belongs(line.revenue, revenue) or _is_near(line.revenue, revenue)
+        for line, found in fits.items()
+        if _belongs(line.revenue, revenue) is not None
+        and (found or fit(name, line.parts, frozenset, loose=True) == EXACT)
+    }
+    return placed == {False}
 
 
 def labelled(ledger: Ledger, name: Words, quarters: int, kinds: frozenset[str]) -> list[Source]:
@@ -113,15 +126,11 @@ def _fit_whole(ledger: Ledger, line: Line, whole: Source | None) -> Fit | None:
     if not line.parts:
         return EXACT
     # A ratio is often under a group, such as "Capital ratios", that is no part of the company.
-    is_grouped = (
-        line.kind != "money"
-        and not line.change
-        and not any(
-            part.required
-            or NAMES.qualifiers.intersection(part.aliases[0])
-            or revenue_of(ledger, part.aliases[0])
-            for part in line.parts
-        )
+    is_grouped = (belongs or (line.kind != "money" and not line.change)) and not any(
+        part.required
+        or NAMES.qualifiers.intersection(part.aliases[0])
+        or revenue_of(ledger, part.aliases[0])
+        for part in line.parts
     )
     return EXACT._replace(unsaid=1) if is_grouped else None
 
@@ -156,12 +165,18 @@ def _fit_part(
     if belongs and revenue and not of_whole and not line.change:
         return revenue.fit
     found = _fit_within(ledger, line, name, line.parts, loose=True)
-    if found is None or (belongs is False and not _is_near(line.revenue, revenue)):
+    if found is None:
+        return None
+    if belongs is False and (found.from_context or not _is_near(line.revenue, revenue)):
+        return None
+    if line.table is None and not line.tagged and found.shortened and " other" not in line.label:
         return None
     # Headings name a part only where the figures show that the table is not the whole company's.
     if found.from_context and not line.parts and (line.tagged or of_whole is not False):
         return None
-    if not line.parts and of_whole:
+    if not line.parts and not (line.within or found.from_context):
+        return None
+    if of_whole and not line.tagged and not any(part.required for part in line.parts):
         return None
     if line.total and not line.total.parts and line.measure is MEASURES["revenue"]:
         if _is_of_company(ledger, line.total, whole):
@@ -212,7 +227,7 @@ def _fit_label(ledger: Ledger, line: Line, name: Words, whole: Source | None) ->
         and any(
             not set(name) & {word for alias in part.aliases for word in alias}
             for part in line.printed[1 : 1 + len(line.first.dimensions)]
-            if part.title not in line.first.group
+            if part.title not in line.groups
         )
     ):
         return None
@@ -225,7 +240,7 @@ def _fit_label(ledger: Ledger, line: Line, name: Words, whole: Source | None) ->
 
 def _context(ledger: Ledger, line: Line, name: Words) -> frozenset[str]:
     """The words that a name may have though the line's own label lacks them."""
-    own = words(line.first.group) + words(line.first.column) + words(line.label)
+    own = words(" ".join((*line.groups, line.column, line.label)))
     allowed = NAMES.implied | frozenset(own) | (NAMES.counted if line.kind == "count" else set())
     around = ledger.context(line)
     if line.table is None:
@@ -249,7 +264,8 @@ def _choose(fits: dict[Line, Fit | None], quarters: int, whole: Source | None) -
 
     def rank(line: Line) -> tuple[int, ...]:
         of_whole = _belongs(line.total, whole) or (not line.parts and _belongs(line.revenue, whole))
-        return *standing(line)[:3], not of_whole, *standing(line)[3:]
+        is_placed = line.revenue is not None and line.revenue is not line
+        return *standing(line)[:3], not of_whole, not is_placed, *standing(line)[3:]
 
     lines.sort(key=rank)
     if lines[0].table is None and not lines[0].tagged:
@@ -268,7 +284,8 @@ def _choose(fits: dict[Line, Fit | None], quarters: int, whole: Source | None) -
         if not any(line.parts or line.within for line in rivals) and whole is None:
             rivals = [max(rivals, key=lambda line: max(fact.value for fact in line.cells.values()))]
     peers = sorted(
-        (line for line in fitting if fitting[line][:3] <= fitting[lines[0]][:3]), key=standing
+        (line for line in fitting if fitting[line].closeness <= fitting[lines[0]].closeness),
+        key=standing,
     )
     return [
         Source(line, tuple(peer for peer in peers if peer.agrees(line) is not False), best)

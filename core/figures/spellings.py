@@ -27,7 +27,7 @@ def spellings(name: Words, ledger: Ledger) -> Iterator[tuple[Words, bool]]:
         yield own[: own.index("including")], False
     for at, word in enumerate(own):
         for longer in _written_out(word, ledger):
-            yield (*own[:at], *longer, *own[at + 1 :]), False
+            yield (*own[:at], *longer, *own[at + 1 :]), len(longer) == 1
     for said, others in NAMES.stand_ins.items():
         for at in range(len(own)):
             if own[at : at + len(said)] == said:
@@ -55,7 +55,9 @@ def _written_out(word: str, ledger: Ledger) -> Iterator[Words]:
                 if longer[0][0] in word[:2] and all(letter in letters for letter in word[1:]):
                     yield telling(longer)
     if len(word) >= _SHORTEST_CLIP and word not in ledger.by_word:
-        longer_words = [each for each in ledger.by_word if each.startswith(word)]
+        longer_words = [
+            each for each in ledger.by_word if each.startswith(word) and len(each) > len(word) + 2
+        ]
         if len(longer_words) == 1 and not is_in_text(word, ledger):
             yield (longer_words[0],)
 

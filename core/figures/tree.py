@@ -75,6 +75,7 @@ OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "!=": "="}
 MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "=", "!=": "!="}
 CURRENCIES = {"$": "usd", "€": "eur", "£": "gbp", "¥": "jpy"}
 SIGNS = {code: sign for sign, code in CURRENCIES.items()}
+MOVES = ("growth", "change")
 PERIOD_FUNCTIONS = ("quarter", "ytd", "year", "ttm", "during")
 
 _BINDING = {"or": 1, "and": 2, "+": 5, "-": 5, "*": 6, "/": 6}
@@ -86,6 +87,12 @@ def is_condition(node: Node) -> bool:
     if isinstance(node, Call):
         return node.function in ("between", "consecutive")
     return isinstance(node, Comparison | Logic | Not)
+
+
+def is_ratio(node: Node) -> bool:
+    if isinstance(node, Call):
+        return node.function == "share"
+    return isinstance(node, Arithmetic) and node.operator == "/"
 
 
 def children(node: Node) -> tuple[Node, ...]:

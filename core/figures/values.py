@@ -10,6 +10,8 @@ from core.figures.tree import SIGNS, plain
 from core.figures.undecided import Ambiguous
 
 _SUFFIXES = {3: "K", 6: "M", 9: "B", 12: "T"}
+# A count this far from its threshold is printed in thousands, or the threshold is.
+_NEAR = Decimal(1) / 200, Decimal(200)
 SUM, PRODUCT, ATOM = 1, 2, 3
 
 
@@ -115,6 +117,12 @@ def alike(left: Value, right: Value) -> tuple[Value, Value]:
             raise Ambiguous(f"{right.shown} could be a fraction or a percentage. Write it with %.")
         if left.kind == "money" and 0 < abs(right.amount) * 10_000 < abs(left.amount):
             raise Ambiguous(f"{right.shown} has no scale. Write it like $500m or $5bn.")
+        if (
+            left.kind == "count"
+            and right.amount
+            and not _NEAR[0] < abs(left.amount / right.amount) < _NEAR[1]
+        ):
+            raise Ambiguous(f"{left.shown} and {right.shown} seem to be in different units.")
         return left, _in(right, left.unit, 1)
     if left.unit == f"{right.unit}_per_share" and right.span is None:
         return left, _in(right, left.unit, 1)

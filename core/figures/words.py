@@ -19,15 +19,18 @@ _RESPELLINGS = tuple(
         (r"\bunited kingdom\b|\bu\.k\b\.?", "uk "),
         (
             r"\b(?:constant|local)[- ](?:currency|dollars?|fx)(?: rates| basis)?|\b(?:cc|cxc?|fxn|lc)\b"
-            r"|\badjusted for currency\b"
+            r"|\badjusted for currency\b|\bat prior[- ]year rates\b"
             r"|\b(?:currency|fx|f/x)[- ]neutral(?: basis)?"
-            r"|\bex(?:cl|cluding)?\.?[- ](?:foreign )?(?:fx|currency|exchange)(?: changes| impacts?| effects?)?",
+            r"|\bex(?:cl|cluding)?\.?[- ](?:the )?(?:(?:effects?|impacts?) of )?(?:foreign )?"
+            r"(?:fx|currency|exchange)(?: exchange)?(?: rates?)?(?: changes| impacts?| effects?)?",
             " constantcurrency ",
         ),
         (r"\b(non|pre|e)[- ](?=[a-z])", r"\1"),
         (r"\b([a-z]{1,2})&([a-z])\b", r"\1\2"),
         (r"\bdata ?cent(?:er|re)", "data center"),
         (r"\bhealthcare\b", "health care"),
+        (r"\b3p\b", "third party"),
+        (r"\bcomp(?= (?:and|&|exp|cost|ratio))", "compensation"),
         (r"\bchargeoff", "charge off"),
         (r"\bsame[- ]store\b", "comparable store"),
         (r"&", " and "),
@@ -73,7 +76,7 @@ def spaced(name: str) -> str:
 
 
 def _canonical(word: str) -> str:
-    if word.endswith("ies") and len(word) > 4:
+    if word.endswith("ies") and len(word) > 4 and word != "equities":
         word = word[:-3] + "y"
     elif word.endswith(("sses", "xes", "ches")):
         word = word[:-2]

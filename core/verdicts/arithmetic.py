@@ -159,5 +159,8 @@ def _is_measurable(condition: Condition) -> bool:
     ):
         return False
     has_threshold = any(isinstance(node, tree.Number) and node.value for node in tree.walk(test))
-    is_growth = re.search(r"(?i)grow|grew|y/y|yoy|q/q|declin|shrink|outpac", condition.text)
+    is_growth = re.search(
+        r"(?i)grow|grew|y/y|yoy|q/q|declin|shrink|outpac|mix|slows|celerat|revenue|sales",
+        condition.text,
+    )
     return has_threshold or bool(is_growth) or all(item.measure for item in items)

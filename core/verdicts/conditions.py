@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from core.errors import BadInput
 from core.figures import tree
 from core.figures.checks import Tested, run_test
-from core.figures.english.leaning import Topic
+from core.figures.english.leaning import Topic, topic_of
 from core.figures.english.sentence import Reading, readings
-from core.figures.english.subjects import Subject
 from core.figures.formula import parse_test
 from core.figures.ledger import Ledger
-from core.figures.measures import MEASURES
-from core.figures.mentions import is_stranger, kept_whole, parts_mentioned
+from core.figures.mentions import is_company, is_stranger, kept_whole, parts_mentioned
 from core.figures.tree import Item, Node
-from core.figures.undecided import Undecided, Unnamed
+from core.figures.undecided import Ambiguous, Undecided, Unnamed
 from core.filings.document import Document
 from core.theses.thesis import Claim
 
 _MOST_READINGS = 6
+_LOOKS_WRITTEN = re.compile(r'\w_\w|\w\("|^\s*(?:growth|change|share)\(')
 
 
 @dataclass(frozen=True)
@@ -38,141 +38,144 @@ def conditions(
     claim: Claim, ledger: Ledger | None, earlier: Sequence[Document] = ()
 ) -> list[Condition]:
     """The claim's, then each falsifier's. With a ledger, each is tested on it."""
-    own = _condition(claim.text, claim.test, None, None, ledger, earlier)
-    topic = own.topic
-    if claim.test and not isinstance(own.failure, Unnamed):
-        said = _condition(claim.text, None, None, None, None, ())
-        topic = _topic_of(own.test, said.topic) if own.test else None
-    falsifiers = [
-        _condition(falsifier.text, falsifier.test, topic, place, ledger, earlier)
-        for place, falsifier in enumerate(claim.falsifiers)
-    ]
-    if not claim.test and (sharper := _sharpened(own, falsifiers)):
-        own = _tested(Condition(claim.text, sharper, own.topic), None, ledger, earlier)
+    reader = _Reader(ledger, earlier)
+    own = reader.read(claim.text, claim.test, None, None)
+    falsifiers = []
+    for place, falsifier in enumerate(claim.falsifiers):
+        read = reader.read(falsifier.text, falsifier.test, own.topic, place)
+        falsifiers.append(reader.in_light_of(own, read, place))
+    if not own.is_written and (sharper := _sharpened(own, falsifiers)):
+        own = reader.test(Condition(claim.text, sharper, own.topic), None)
     return [own, *falsifiers]
 
 
-def _condition(
-    text: str,
-    written: str | None,
-    lean: Topic | None,
-    place: int | None,
-    ledger: Ledger | None,
-    earlier: Sequence[Document],
-) -> Condition:
-    if written or re.search(r'\w_\w|\w\("|^\s*(?:growth|change|share)\(', text):
-        try:
-            return _tested(
-                Condition(text, parse_test(written or text), is_written=True),
-                place,
-                ledger,
-                earlier,
-            )
-        except BadInput as error:
-            if written:
+@dataclass(frozen=True)
+class _Reader:
+    ledger: Ledger | None
+    earlier: Sequence[Document]
+
+    def read(
+        self, text: str, written: str | None, lean: Topic | None, place: int | None
+    ) -> Condition:
+        """Of the ways to read English, the first whose names the filing knows."""
+        if written:
+            try:
+                return self._written(text, written, place)
+            except BadInput as error:
                 return Condition(text, failure=Undecided(str(error)))
-    first: Condition | None = None
-    for reading in _readings(text, lean, place is not None, ledger):
-        condition = _tested(Condition(text, reading.test, reading.topic), place, ledger, earlier)
-        if not isinstance(condition.failure, Unnamed):
-            return _with_aside(condition, reading, ledger)
-        first = first or condition
-    return first or Condition(text)
+        if _LOOKS_WRITTEN.search(text):
+            with suppress(BadInput):
+                return self._written(text, text, place)
+        first: Condition | None = None
+        for reading in self._readings(text, lean, place is not None):
+            condition = self.test(Condition(text, reading.test, reading.topic), place)
+            if not isinstance(condition.failure, Unnamed):
+                return self._with_asides(condition, reading)
+            first = first or condition
+        return first or Condition(text)
 
+    def test(self, condition: Condition, place: int | None) -> Condition:
+        if self.ledger is None or condition.test is None:
+            return condition
+        try:
+            return replace(
+                condition, tested=run_test(condition.test, self.ledger, self.earlier, place)
+            )
+        except Undecided as failure:
+            return replace(condition, failure=failure)
+        except ArithmeticError:
+            return replace(condition, failure=Undecided("The numbers are too large to work with."))
 
-def _readings(
-    text: str, lean: Topic | None, is_falsifier: bool, ledger: Ledger | None
-) -> Iterator[Reading]:
-    for labels in (False, True) if ledger else (False,):
-        whole = kept_whole(ledger) if ledger and labels else frozenset()
-        for reading in islice(readings(text, lean, is_falsifier, whole), _MOST_READINGS):
-            if scoped := _scoped(reading, ledger):
-                yield scoped
+    def in_light_of(self, claim: Condition, falsifier: Condition, place: int) -> Condition:
+        """A falsifier that names no part of the company may still mean the one in its claim."""
+        subject = falsifier.topic.subject if falsifier.topic else None
+        if self.ledger is None or subject is None or falsifier.test is None or falsifier.is_written:
+            return falsifier
+        if (
+            subject.name
+            or subject.whole
+            or (claim.tested and claim.topic and not claim.topic.subject.name)
+        ):
+            return falsifier
+        if claim.tested is None and is_stranger(claim.text, self.ledger):
+            return Condition(falsifier.text)
+        parts = parts_mentioned(claim.text, self.ledger)
+        if not parts:
+            is_clear = not subject.is_implied or is_company(
+                claim.text.partition(" ")[0], self.ledger
+            )
+            return falsifier if is_clear or claim.tested else Condition(falsifier.text)
+        narrowed = _narrowed(falsifier.test, subject.node, parts[0])
+        of_part = self.test(Condition(falsifier.text, narrowed, falsifier.topic), place)
+        if subject.is_implied:
+            return of_part if len(parts) == 1 else Condition(falsifier.text)
+        if (
+            of_part.tested
+            and falsifier.tested
+            and of_part.tested.check.holds != falsifier.tested.check.holds
+        ):
+            doubt = f"It could be about {parts[0]} or the whole company, and they differ."
+            return replace(falsifier, tested=None, failure=Ambiguous(doubt))
+        return falsifier
 
+    def _written(self, text: str, formula: str, place: int | None) -> Condition:
+        test = parse_test(formula)
+        return self.test(Condition(text, test, topic_of(test), is_written=True), place)
 
-def _scoped(reading: Reading, ledger: Ledger | None) -> Reading | None:
-    """A heading that names a part of the company is about that part; one about a rival is not read."""
-    if ledger is None or not reading.lead:
-        return reading
-    if is_stranger(reading.lead, ledger):
-        return None
-    subject = reading.topic.subject
-    parts = [] if subject.name or subject.whole else parts_mentioned(reading.lead, ledger)
-    if not parts:
-        return reading
-    if len(parts) > 1 or not reading.is_heading:
-        return None if reading.is_heading else reading
+    def _readings(self, text: str, lean: Topic | None, is_falsifier: bool) -> Iterator[Reading]:
+        found = islice(readings(text, lean, is_falsifier), _MOST_READINGS)
+        yield from filter(None, map(self._scoped, found))
+        if self.ledger:
+            found = islice(
+                readings(text, lean, is_falsifier, kept_whole(self.ledger)), _MOST_READINGS
+            )
+            yield from filter(None, map(self._scoped, found))
 
-    def narrow(node: Node) -> Node | None:
-        return (
-            replace(node, name=parts[0])
-            if node == subject.node and isinstance(node, Item)
-            else None
+    def _scoped(self, reading: Reading) -> Reading | None:
+        """Under a heading that names a part of the company, a figure is that part's."""
+        if self.ledger is None or not reading.lead:
+            return reading
+        if is_stranger(reading.lead, self.ledger):
+            return None
+        topic, subject = reading.topic, reading.topic.subject
+        is_open = reading.is_heading and not (subject.name or subject.whole)
+        parts = parts_mentioned(reading.lead, self.ledger) if is_open else []
+        if len(parts) != 1:
+            return None if parts else reading
+        figure = _narrowed(topic.figure, subject.node, parts[0])
+        topic = replace(topic, subject=subject.named(parts[0]), figure=figure)
+        return replace(reading, test=_narrowed(reading.test, subject.node, parts[0]), topic=topic)
+
+    def _with_asides(self, condition: Condition, reading: Reading) -> Condition:
+        if condition.tested is None or self.ledger is None:
+            return condition
+        lead = "" if is_company(reading.lead, self.ledger) else reading.lead
+        if not (left := [f"“{text}”" for text in (lead, reading.aside) if text]):
+            return condition
+        warnings = (
+            *condition.tested.warnings,
+            f"Only the figure was tested, not {' or '.join(left)}.",
         )
-
-    topic = replace(
-        reading.topic,
-        subject=subject.named(parts[0]),
-        figure=tree.rewrite(reading.topic.figure, narrow),
-    )
-    return replace(reading, test=tree.rewrite(reading.test, narrow), topic=topic)
+        return replace(condition, tested=replace(condition.tested, warnings=warnings))
 
 
-def _tested(
-    condition: Condition, place: int | None, ledger: Ledger | None, earlier: Sequence[Document]
-) -> Condition:
-    if ledger is None or condition.test is None:
-        return condition
-    try:
-        return replace(condition, tested=run_test(condition.test, ledger, earlier, place))
-    except Undecided as failure:
-        return replace(condition, failure=failure)
-    except ArithmeticError:
-        return replace(condition, failure=Undecided("The numbers are too large to work with."))
-
-
-def _with_aside(condition: Condition, reading: Reading, ledger: Ledger | None) -> Condition:
-    is_company = (
-        ledger is not None and not set(re.findall(r"\w+", reading.lead.lower())) - ledger.company
-    )
-    left = [f"“{text}”" for text in ("" if is_company else reading.lead, reading.aside) if text]
-    if condition.tested is None or not left:
-        return condition
-    warning = f"Only the figure was tested, not {' or '.join(left)}."
-    return replace(
-        condition, tested=replace(condition.tested, warnings=(*condition.tested.warnings, warning))
-    )
-
-
-def _topic_of(test: Node, said: Topic | None) -> Topic:
-    """What a written formula is about, for the falsifiers that lean on it."""
-    figure, length, period = tree.judged(test), None, None
-    if isinstance(figure, tree.Call) and figure.function in tree.PERIOD_FUNCTIONS:
-        length, period = (None, figure.option) if figure.option else (figure.function, None)
-        figure = figure.arguments[0]
-    node, basis = figure, None
-    if isinstance(node, tree.Call) and node.function in ("growth", "change"):
-        node, basis = node.arguments[0], node.option
-    if isinstance(node, tree.Call) and node.function == "share":
-        node = node.arguments[0]
-    item = tree.items(node)[0] if tree.items(node) else Item(None)
-    subject = Subject(
-        node, MEASURES.get(item.measure or ""), item.name, loss=bool(said and said.subject.loss)
-    )
-    return Topic(subject, figure, basis, length, period)
+def _narrowed(test: Node, subject: Node, part: str) -> Node:
+    """With the subject's first mention made that of a part. A later one is what it is a share of."""
+    if not isinstance(subject, Item):
+        return test
+    mentions = iter([replace(subject, name=part)])
+    return tree.rewrite(test, lambda node: next(mentions, node) if node == subject else None)
 
 
 def _sharpened(own: Condition, falsifiers: list[Condition]) -> Node | None:
     """A claim about "margins" means the margin that its falsifier names."""
-    if own.test is None or own.topic is None or own.topic.subject.measure is not MEASURES["margin"]:
+    if own.test is None or own.topic is None or own.topic.subject.key != "margin":
         return None
-    keys = {
-        each.topic.subject.measure.key
-        for each in falsifiers
-        if each.topic and each.topic.subject.measure
-    }
+    keys = {each.topic.subject.key or "" for each in falsifiers if each.topic}
     named = [key for key in keys if key.endswith("_margin")]
-    if len(named) != 1:
-        return None
     vague = Item("margin", own.topic.subject.name)
-    return tree.substitute(own.test, vague, replace(vague, measure=named[0]))
+    return (
+        tree.substitute(own.test, vague, replace(vague, measure=named[0]))
+        if len(named) == 1
+        else None
+    )

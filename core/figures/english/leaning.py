@@ -1,17 +1,18 @@
-"""A falsifier leans on its claim: in "falls below 70%", what falls is what the claim is about."""
+"""The subject of a clause. In the falsifier "falls below 70%", it is what the claim is about."""
 
 from dataclasses import dataclass, replace
 
 from core.figures import tree
 from core.figures.english.lexer import Token
-from core.figures.english.slots import Slots
+from core.figures.english.slots import OF_PROFIT, Slots
 from core.figures.english.subjects import Subject, Unread, of_measure, read_subject
-from core.figures.measures import MEASURES
-from core.figures.tree import Call, Item, Node
-from core.figures.words import telling, words
+from core.figures.measures import MEASURES, measure_called
+from core.figures.tree import Arithmetic, Call, Item, Node
+from core.figures.words import NAMES, telling, words
 
-# A falsifier may say "margin" for its claim's gross margin, or "profit" for its operating income.
-_VAGUE = {"margin": "percent", "earnings": "money"}
+_COUNTED = ("deliveries", "production", "shipments", "headcount")
+_PAYOUTS = ("shareholder_returns", "fcf_payout", "dividends_paid")
+_LARGEST_PER_SHARE = 10_000
 
 
 @dataclass(frozen=True)
@@ -22,120 +23,174 @@ class Topic:
     basis: str | None = None
     length: str | None = None
     period: str | None = None
+    toward: int = 0
+    """1 if the claim set a floor, −1 if a ceiling."""
+
+
+def topic_of(test: Node) -> Topic:
+    """What a written formula is about."""
+    figure, length, period, basis = tree.judged(test), None, None, None
+    if isinstance(figure, Call) and figure.function in tree.PERIOD_FUNCTIONS:
+        length, period = (None, figure.option) if figure.option else (figure.function, None)
+        figure = figure.arguments[0]
+    node = figure
+    if isinstance(node, Call) and node.function in tree.MOVES:
+        node, basis = node.arguments[0], node.option
+    item = next(iter(tree.items(node)), Item(None))
+    subject = Subject(node, MEASURES.get(item.measure or ""), item.name)
+    return Topic(subject.itself(), figure, basis, length, period)
 
 
 def subject_of(slots: Slots, lean: Topic | None) -> tuple[Subject, Topic | None]:
-    """The clause's subject, and the topic if it is the same one."""
+    """The clause's subject, and the topic if that is of the same subject."""
     subject = _own(slots)
-    if subject is None or subject.node == Item(None, ""):
-        if subject and subject.whole or (lean is None and _is_of_company(slots)):
-            return of_measure("earnings" if slots.state in _OF_PROFIT else "revenue"), None
-        if lean is None:
-            raise Unread
-        return _taken_over(slots, lean), lean
-    if lean is None:
-        return subject, None
-    topic = lean.subject
-    if subject.node == topic.node:
-        return subject, lean
-    if not isinstance(subject.node, Item):
-        return subject, None
-    said, its = set(telling(words(subject.name))), set(telling(words(topic.name)))
-    if subject.measure is None:
-        if not said <= its or (isinstance(topic.node, tree.Arithmetic) and said):
-            return subject, None
-        if topic.measure is None or topic.measure.key == "revenue" or _is_level(slots, topic):
-            return topic, lean
-        return subject.named(topic.name), None
-    if not isinstance(topic.node, Item):
-        is_again = (
-            not subject.whole
-            and said <= its
-            and subject.measure in (topic.measure, MEASURES["revenue"])
-        )
-        if is_again and (topic.measure is None or isinstance(topic.node, Call) or not said):
-            return topic, lean
-        return subject, None
-    is_vague = _VAGUE.get(subject.measure.key) == topic.kind and (
-        subject.measure.key == "earnings" or "margin" in str(topic.measure and topic.measure.key)
-    )
-    is_same = subject.measure is topic.measure or (
-        is_vague and topic.measure and (topic.measure.loss or topic.kind == "percent")
-    )
-    is_same = is_same or (topic.measure is None and subject.measure.key == "revenue")
-    if is_same and said <= its and not subject.whole:
-        if topic.measure is None:
-            return subject.named(topic.name), replace(lean, subject=subject.named(topic.name))
-        return replace(topic, loss=subject.loss), lean
-    is_of_part = subject.measure.statement == "income" or "margin" in subject.measure.key
-    if not said and not subject.whole and its and is_of_part and _says_segment(slots.subject):
-        return subject.named(topic.name), None
-    return subject, None
-
-
-_OF_PROFIT = ("profitable", "unprofitable", "breakeven")
+    if subject and subject.node != Item(None, ""):
+        if lean and (same := _same(subject, lean.subject, slots)):
+            return same, lean
+        return _in_segment(subject, lean, slots), None
+    is_whole = subject is not None and subject.whole
+    if lean and not is_whole:
+        return replace(_taken_over(slots, lean), is_implied=True), lean
+    if not (is_whole or slots.state in OF_PROFIT or (slots.growth and slots.amount)):
+        raise Unread
+    company = of_measure("earnings" if slots.state in OF_PROFIT else "revenue")
+    return replace(company, whole=is_whole, is_implied=not is_whole), None
 
 
 def _own(slots: Slots) -> Subject | None:
     subject = read_subject(slots.subject)
-    unit = slots.amount.number.unit if slots.amount and slots.amount.number else None
-    is_money = unit not in (None, "percent", "points", "ratio")
-    name = subject.name if subject else ""
     if "per_share" in slots.said:
-        key = subject.measure.key if subject and subject.measure else "earnings"
-        if key in ("earnings", "net_income", "eps"):
-            kept = " ".join(
-                word for word in name.replace(",", " ").split() if word.lower() != "diluted"
-            )
-            loss = bool(subject and subject.loss) or slots.implied == "loss"
-            return replace(of_measure("eps", kept), loss=loss)
-        if key in ("dividend", "dividends_paid", "dividend_per_share"):
-            return of_measure("dividend_per_share", name)
-        if subject and subject.kind != "per_share":
-            return replace(subject, node=tree.Arithmetic("/", subject.node, Item("diluted_shares")))
-    if slots.implied and (subject is None or subject.measure is None):
-        is_count = slots.implied in ("deliveries", "production", "shipments", "headcount")
-        is_share = (
-            unit == "percent" and bool(slots.whole) and slots.implied == "shareholder returns"
+        return _per_share(subject, slots)
+    if slots.implied and (subject is None or subject.measure is None) and _fits_verb(slots):
+        return read_subject([*slots.subject, Token("noun", slots.implied)])
+    number = slots.amount.number if slots.amount else None
+    return (
+        subject.in_total()
+        if subject and number and abs(number.value) > _LARGEST_PER_SHARE
+        else subject
+    )
+
+
+def _fits_verb(slots: Slots) -> bool:
+    """ "Delivers 500 jets" is about deliveries, and "delivers 5% growth" is not."""
+    if slots.implied in _COUNTED:
+        return slots.amount is not None and slots.unit is None
+    is_payout = slots.unit == "percent" and slots.whole and slots.implied == "shareholder returns"
+    return (
+        bool(is_payout)
+        or not slots.amount
+        or slots.unit not in (None, "percent", "points", "ratio")
+    )
+
+
+def _per_share(subject: Subject | None, slots: Slots) -> Subject | None:
+    if subject is None and not slots.implied:
+        return None
+    name = subject.name if subject else ""
+    if subject and subject.kind == "per_share":
+        return subject
+    if subject and subject.key in ("dividend", "dividends_paid"):
+        return of_measure("dividend_per_share", name)
+    if (
+        subject is None
+        or subject.key in ("earnings", "net_income")
+        or (slots.implied and not subject.key)
+    ):
+        name = " ".join(
+            word for word in name.replace(",", " ").split() if word.lower() != "diluted"
         )
-        if (is_count and unit is None and slots.amount) or (
-            not is_count and (is_money or is_share or not slots.amount)
-        ):
-            return read_subject([*slots.subject, Token("noun", slots.implied)])
-    return subject
+        return replace(
+            of_measure("eps", name), loss=slots.implied == "loss" or bool(subject and subject.loss)
+        )
+    said = subject.measure.phrases if subject.measure else [name]
+    if known := next(filter(None, (measure_called(f"{each} per share") for each in said)), None):
+        return of_measure(known.key, name if subject.measure else "")
+    if subject.measure is None:
+        return subject.named(f"{name} per share")
+    return replace(subject, node=Arithmetic("/", subject.node, Item("diluted_shares")))
 
 
-def _is_of_company(slots: Slots) -> bool:
-    return slots.state in _OF_PROFIT or bool(slots.growth and slots.amount)
+def _same(subject: Subject, topic: Subject, slots: Slots) -> Subject | None:
+    """The topic, if the subject is a shorter way to say it: "China" for "Greater China"."""
+    if subject.node == topic.node:
+        return subject
+    said, its = (set(telling(words(each.name))) for each in (subject, topic))
+    if not isinstance(subject.node, Item) or subject.whole:
+        return None
+    if subject.measure is None:
+        if topic.measure and _is_short_for(said, topic):
+            return topic
+        is_about_it = topic.key in (None, "revenue") or _is_level(slots, topic)
+        return (
+            topic
+            if said <= its and is_about_it and not isinstance(topic.node, Arithmetic)
+            else None
+        )
+    if subject.key == "payout_ratio" and topic.key in _PAYOUTS:
+        return topic
+    if not said <= its or (isinstance(topic.node, Arithmetic) and said):
+        return None
+    if topic.measure is None:
+        if subject.key != "revenue":
+            return None
+        return subject.named(topic.name) if isinstance(topic.node, Item) else topic
+    is_its_margin = subject.key == "margin" and str(topic.key).endswith("margin")
+    is_its_profit = subject.key == "earnings" and topic.kind == "money" and topic.measure.loss
+    if subject.measure is topic.measure or is_its_margin or is_its_profit:
+        return replace(topic, loss=subject.loss)
+    return None
+
+
+def _is_short_for(said: set[str], topic: Subject) -> bool:
+    """As "conversion" is for FCF conversion, and "CR" for the combined ratio."""
+    name = words(topic.measure.name) if topic.measure else ()
+    initials = "".join(word[0] for word in name)
+    return (
+        bool(said)
+        and len(name) > 1
+        and (said == {initials} or (name[-1] in said and said <= set(name)))
+    )
+
+
+def _in_segment(subject: Subject, lean: Topic | None, slots: Slots) -> Subject:
+    """Another figure of the claim's segment, where the clause names it in part or as "segment"."""
+    said = set(telling(words(subject.name)))
+    its = set(telling(words(lean.subject.name))) if lean else set()
+    if (
+        lean
+        and said
+        and said <= its
+        and isinstance(subject.node, Item)
+        and not its & NAMES.qualifiers
+    ):
+        return subject.named(lean.subject.name)
+    says_segment = any({"segment", "division"} & set(words(token.text)) for token in slots.subject)
+    if said or subject.whole or not says_segment:
+        return subject
+    if not (lean and its and isinstance(subject.node, Item)):
+        raise Unread
+    return subject.named(lean.subject.name)
 
 
 def _taken_over(slots: Slots, lean: Topic) -> Subject:
-    subject = lean.subject
-    figure = lean.figure
+    subject, figure = lean.subject, lean.figure
     if isinstance(figure, Call) and figure.function == "change":
         figure = figure.arguments[0]
-    is_share = isinstance(figure, Call) and figure.function == "share"
-    if is_share and not (slots.whole or slots.growth or "share" in slots.said):
+    is_its_own_ratio = bool(slots.whole) or "share" in slots.said
+    if isinstance(figure, Call) and figure.function == "growth":
+        is_rate = slots.unit == "percent" or slots.amount is None
+        slots.growth |= is_rate and not (slots.move or is_its_own_ratio)
+    elif tree.is_ratio(figure) and not (is_its_own_ratio or slots.growth):
         return replace(subject, node=figure)
-    if isinstance(figure, Call) and figure.function == "growth" and not slots.move:
-        unit = slots.amount.number.unit if slots.amount and slots.amount.number else "percent"
-        slots.growth = slots.growth or (
-            unit == "percent" and not slots.whole and "share" not in slots.said
-        )
-    elif isinstance(figure, tree.Arithmetic) and figure.operator == "/" and not slots.whole:
-        return replace(subject, node=figure)
-    if slots.state in _OF_PROFIT and not (
-        subject.measure and (subject.measure.loss or subject.kind == "percent")
-    ):
-        return of_measure("earnings", subject.name)
-    return subject
+    is_profit = subject.kind == "percent" or (subject.measure and subject.measure.loss)
+    return (
+        of_measure("earnings", subject.name)
+        if slots.state in OF_PROFIT and not is_profit
+        else subject
+    )
 
 
 def _is_level(slots: Slots, topic: Subject) -> bool:
     """Whether "Services falls below 70%" can only be about the claim's margin."""
-    is_bounded = slots.bound is not None and slots.bound.kind in ("above", "below", "under", "over")
+    is_bounded = slots.bound_kind in ("above", "below", "under", "over")
     return topic.kind != "percent" or (is_bounded and not slots.whole and not slots.growth)
-
-
-def _says_segment(tokens: list[Token]) -> bool:
-    return any(word in ("segment", "division") for token in tokens for word in words(token.text))

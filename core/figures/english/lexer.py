@@ -52,6 +52,8 @@ _RESPELLINGS = tuple(
             r",?\s\(?(?:as )?(?:company[- ]defined|(?:defined|reported) by (?:the company|management))\)?,?",
             "",
         ),
+        (r"\bd/e\b", "debt to equity"),
+        (r"\bcomp(?=\s?/|\sas\s)", "compensation"),
         (r"↑", " up "),
         (r"↓", " down "),
         (r"\bwon['’]t\b", "will not"),

@@ -40,7 +40,9 @@ def limit(figure: Node, slots: Slots, scale: Scale) -> Node:
     amount = slots.amount
     assert amount is not None and amount.number is not None
     low, high = amount.number, amount.high
-    operator = _operator(slots, scale)
+    operator = operator_of(slots, scale.good)
+    if slots.bound and slots.bound.text.lower() == "through":
+        operator = ">" if scale.toward > 0 else "<"
     if high is None:
         if operator:
             return Comparison(operator, figure, low)
@@ -72,15 +74,13 @@ def around(figure: Node, middle: Number, width: Decimal) -> Node:
     return Call("between", (figure, *ends))
 
 
-def _operator(slots: Slots, scale: Scale) -> str | None:
+def operator_of(slots: Slots, good: int) -> str | None:
     if slots.bound is None:
         return None
     kind = slots.bound.kind
     if slots.bound.text.lower() == "within" and slots.amount and slots.amount.high:
         return None
-    if slots.bound.text.lower() == "through" and scale.toward > 0:
-        return ">"
-    return _OPERATORS.get(kind) or _BY_MERIT[kind][scale.good < 0]
+    return _OPERATORS.get(kind) or _BY_MERIT[kind][good < 0]
 
 
 def _rounding(text: str, value: Decimal) -> Decimal:

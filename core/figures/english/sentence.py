@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from core.figures.english.clause import Clause, read_clause
 from core.figures.english.leaning import Topic
 from core.figures.english.lexer import Token, listed, tidy, tokenize
-from core.figures.english.slots import AMOUNTS, BOUNDS, MOVES, RACES, STATES
+from core.figures.english.slots import AMOUNTS, BOUNDS, MOVES, RACES, STATES, takes_object
 from core.figures.english.subjects import Unread, read_subject
 from core.figures.tree import Logic, Node
 from core.figures.words import Words, words
@@ -126,17 +126,19 @@ def _define(tokens: list[Token]) -> list[Token]:
 
 def _trimmed(tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token], list[Token]]]:
     """The sentence whole, then without a heading before it or a reason after it."""
-    starts = [0, *(at + 1 for at in range(1, len(tokens) - 1) if _ends_lead(tokens, at))]
-    ends = [len(tokens), *(at for at in range(1, len(tokens) - 1) if _starts_aside(tokens, at))]
-    for start in starts:
+    inner = range(1, len(tokens) - 1)
+    leads = [(0, 0), *((at, at + 1) for at in inner if _ends_lead(tokens, at))]
+    leads += [(at, at) for at in inner if takes_object(tokens, at)]
+    ends = [len(tokens), *(at for at in inner if _starts_aside(tokens, at))]
+    for lead_end, start in leads:
         for end in ends:
-            lead, aside = tokens[: max(start - 1, 0)], tokens[end:]
+            lead, aside = tokens[:lead_end], tokens[end:]
             if start < end and _can_be_left(lead) and _can_be_left(aside):
-                yield (
-                    lead,
-                    tokens[start:end],
-                    aside[aside[0].kind in (*_STOPS, ",") :] if aside else [],
-                )
+                yield lead, tokens[start:end], list(dropwhile(_is_punctuation, aside))
+
+
+def _is_punctuation(token: Token) -> bool:
+    return token.kind in (*_STOPS, ",")
 
 
 def _ends_lead(tokens: list[Token], at: int) -> bool:

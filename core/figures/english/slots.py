@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import takewhile
 from typing import TypeVar
 
 from core.figures.english.lexer import Token, listed
 from core.figures.english.subjects import Unread
+from core.figures.measures import by_phrase
 from core.figures.tree import Number
 from core.figures.words import words
 
@@ -14,6 +16,7 @@ MOVES = frozenset("grow up down fall better worse rise decline accelerate slow".
 STATES = frozenset(
     "positive negative profitable unprofitable breakeven flat flat_up stall steady".split()
 )
+OF_PROFIT = ("profitable", "unprofitable", "breakeven")
 BOUNDS = frozenset(
     "above over more below under less at_least at_most better_than worse_than no_worse no_better"
     " breach or_more or_less or_better or_worse".split()
@@ -26,6 +29,15 @@ _OF_SUBJECT = frozenset(
 _PASSED_OVER = frozenset("filler past hold reach between versus implied ( ) :".split())
 _T = TypeVar("_T")
 _BEFORE_PARTICIPLE = frozenset("is are be gets get stays remains being".split())
+_ALSO_NOUNS = ("decline", "declines", "decrease", "drop", "fall")
+_AFTER_NOUN = ("is", "are", "contained to", "limited to", "held to", "capped at", "exceeds")
+_LEADS = dict.fromkeys(("above", "over", "more"), "exceeds") | dict.fromkeys(
+    ("below", "under", "less"), "trails"
+)
+_OF_CAUSES = {"lift": "up", "trim": "down", "carry": "filler"}
+_OF_A_CAUSE = ("noun", "and", "of", "in", "growth", "share")
+# What comes before one of these is either whose figure it is, or only what moves it.
+_EITHER_WAY = ("shrink", "expand", "widen", "narrow", "compress", "keep", "improv")
 _BASES = {"yoy": "yoy", "qoq": "qoq", "since_year_end": "ytd"}
 _LENGTHS = frozenset({"quarter", "year", "yearly", "ytd", "ttm", "annualized"})
 
@@ -53,12 +65,32 @@ class Slots:
     cause: list[Token] = field(default_factory=list)
     past: bool = False
 
+    @property
+    def move_kind(self) -> str:
+        return self.move.kind if self.move else ""
+
+    @property
+    def bound_kind(self) -> str:
+        return self.bound.kind if self.bound else ""
+
+    @property
+    def unit(self) -> str | None:
+        return self.amount.number.unit if self.amount and self.amount.number else None
+
+    @property
+    def is_signed(self) -> bool:
+        return self.amount is not None and self.amount.text[:1] in ("+", "-")
+
+    @property
+    def is_negated(self) -> bool:
+        return bool(self.said & {"not", "no"})
+
 
 def fill(tokens: Sequence[Token]) -> Slots:
     """Raises Unread if a token has no place, or a place is taken twice."""
     slots = Slots()
     rest = _take_periods(_disambiguate(list(tokens)), slots)
-    rest = _take_cause(rest, slots)
+    rest = _without_start(_take_cause(rest, slots))
     target = slots.subject
     for at, token in enumerate(rest):
         kind = token.kind
@@ -73,6 +105,14 @@ def fill(tokens: Sequence[Token]) -> Slots:
             target.append(token)
         elif kind in AMOUNTS:
             slots.amount = _once(slots.amount, token)
+            if (
+                target is slots.other
+                and _names(target)
+                and not slots.race
+                and slots.bound_kind in _LEADS
+            ):
+                # "Exceeds sales growth by 5 points": the amount is the gap.
+                slots.race, slots.bound = _LEADS[slots.bound_kind], None
             target = slots.whole if _is_of_something(token, ahead, slots) else target
         elif kind in BOUNDS or kind in RACES:
             target = slots.other if _take_relation(token, ahead, slots) else target
@@ -116,15 +156,25 @@ def _is_label(before: list[Token], after: list[Token]) -> bool:
     """Whether the words before a colon are the subject, as in "Cloud: GM above 60%"."""
     said = set(words(" ".join(token.text for token in before)))
     again = said & set(words(" ".join(token.text for token in after if token.kind == "noun")))
+    has_subject = any(
+        token.kind == "noun" for token in takewhile(lambda t: t.kind not in AMOUNTS, after)
+    )
+    if has_subject and not all(_is_name(token) for token in before):
+        return False
     return not again and all(
         token.kind in ("noun", "and", ",", "growth", "share") for token in before
     )
 
 
+def _is_name(token: Token) -> bool:
+    is_common = token.text.islower() or token.text.endswith(("ing", "ity", "ion"))
+    return token.kind != "noun" or not (is_common or words(token.text) in by_phrase())
+
+
 def _is_of_something(amount: Token, ahead: list[str], slots: Slots) -> bool:
     ahead = [kind for kind in ahead if kind not in BOUNDS]
     unit = amount.number.unit if amount.number else None
-    if amount.kind == "fraction" or (unit == "ratio" and _names(slots.subject)):
+    if amount.kind == "fraction" or (unit == "ratio" and _names(slots.subject) and not slots.race):
         return ahead[:1] in (["of"], ["noun"])
     return unit == "percent" and ahead[:2] == ["of", "noun"]
 
@@ -156,9 +206,6 @@ def _take_relation(token: Token, ahead: list[str], slots: Slots) -> bool:
     if not is_postfix and slots.amount and ahead[:1] == ["noun"]:
         raise Unread
     return False
-
-
-_LEADS = {"above": "exceeds", "over": "exceeds", "more": "exceeds"}
 
 
 def _agree(first: str, second: str) -> bool:
@@ -223,30 +270,46 @@ def _take_periods(tokens: list[Token], slots: Slots) -> list[Token]:
     return rest
 
 
+def _without_start(tokens: list[Token]) -> list[Token]:
+    """A forecast of a move "from 40% to 45%" is tested on where it ends."""
+    for at in range(len(tokens) - 3):
+        start, amount, end = tokens[at : at + 3]
+        is_path = start.text.lower() == "from" and amount.kind == "amount" and end.kind == "to"
+        if is_path and not any(token.past for token in tokens):
+            return [*tokens[:at], *tokens[at + 2 :]]
+    return tokens
+
+
 def _take_cause(tokens: list[Token], slots: Slots) -> list[Token]:
-    """In "Buybacks shrink the share count", the subject is what follows the verb."""
+    """In "Pricing lifts revenue by 5%", the subject is what follows the verb."""
     for at, token in enumerate(tokens):
         after = [each.kind for each in tokens[at + 1 :] if each.kind != "filler"]
-        transitive = token.kind in ("lift", "trim")
-        is_verb = token.text.lower().startswith(("shrink", "expand", "widen", "narrow", "compress"))
-        if not (transitive or (is_verb and _names(tokens[:at]))) or after[:1] != ["noun"]:
-            continue
         cause = [each for each in tokens[:at] if each.kind not in ("filler", "hold")]
-        if not all(each.kind in ("noun", "and", "of", "in", "growth", "share") for each in cause):
-            if any(each.kind == "not" for each in cause) or transitive:
-                raise Unread
-            break
+        if takes_object(tokens, at) and not all(map(_is_name, cause)):
+            raise Unread
+        if token.kind not in _OF_CAUSES or after[:1] != ["noun"]:
+            continue
         said = set(words(" ".join(each.text for each in cause)))
-        if said & listed("causes") and not any(kind in ("to", "above", "below") for kind in after):
+        is_attribution = said & listed("causes") and not {"to", "above", "below"} & set(after)
+        if is_attribution or not all(each.kind in _OF_A_CAUSE for each in cause):
             raise Unread
         slots.cause = cause
-        if MOVES.intersection(after) or token.text.lower().startswith(
-            ("tak", "took", "bring", "driv", "push")
-        ):
-            return tokens[at + 1 :]
-        move = {"lift": "up", "trim": "down"}.get(token.kind, token.kind)
-        return [replace(token, kind=move), *tokens[at + 1 :]]
-    return [replace(t, kind={"lift": "up", "trim": "down"}.get(t.kind, t.kind)) for t in tokens]
+        tokens = tokens[at + (token.kind == "carry" or bool(MOVES.intersection(after))) :]
+        break
+    return [replace(token, kind=_OF_CAUSES.get(token.kind, token.kind)) for token in tokens]
+
+
+def takes_object(tokens: Sequence[Token], at: int) -> bool:
+    """As in "Cloud expands margins" and "Buybacks shrink the share count"."""
+    after = (token.kind for token in tokens[at + 1 :] if token.kind != "filler")
+    before = {token.kind for token in tokens[:at]}
+    is_verb = tokens[at].text.lower().startswith(_EITHER_WAY) and tokens[at].kind != "noun"
+    return (
+        is_verb
+        and "noun" in before
+        and before <= {*_OF_A_CAUSE, "filler"}
+        and next(after, "") == "noun"
+    )
 
 
 def _disambiguate(tokens: list[Token]) -> list[Token]:
@@ -282,6 +345,17 @@ def _disambiguate(tokens: list[Token]) -> list[Token]:
             token = replace(token, kind="down", meaning="")
         elif token.kind == "covers" and token.past and "by" in later:
             token = replace(token, kind="covered")
+        elif token.text.lower() in _ALSO_NOUNS and (
+            after.kind in MOVES | {"hold"} or after.text.lower() in _AFTER_NOUN
+        ):
+            token = replace(token, kind="decline")
+        elif (
+            token.kind == "plus"
+            and after.kind == "amount"
+            and at
+            and BOUNDS & {t.kind for t in settled}
+        ):
+            token = replace(token, kind="by")
         elif token.kind == "slash" and after.kind in ("quarter", "year"):
             continue
         elif (

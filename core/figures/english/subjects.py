@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from core.figures import tree
 from core.figures.english.lexer import Token, listed
 from core.figures.measures import MEASURES, Measure, by_phrase
 from core.figures.tree import Arithmetic, Call, Item, Node
@@ -12,7 +13,6 @@ from core.figures.words import NAMES, telling, words
 _WHOLE = frozenset(words("total consolidated company overall group companywide firmwide"))
 _LINKS = ("and", "of", "in", "to", "by", ",")
 _LONGEST_NAME = 8
-_TOTALS = ("total_expenses", "total_assets", "total_liabilities")
 
 
 class Unread(Exception):
@@ -28,6 +28,17 @@ class Subject:
     """Whether it was named by its negative, as "cash burn" names free cash flow."""
     whole: bool = False
     """Whether the claim says that it is the whole company's."""
+
+    is_implied: bool = False
+    """Whether the clause left it unsaid."""
+
+    @property
+    def key(self) -> str | None:
+        return self.measure.key if self.measure else None
+
+    @property
+    def statement(self) -> str:
+        return self.measure.statement if self.measure else ""
 
     @property
     def kind(self) -> str | None:
@@ -50,8 +61,22 @@ class Subject:
         is_dividend = self.measure is MEASURES["dividend"] and isinstance(self.node, Item)
         return of_measure("dividends_paid", self.name) if is_dividend else self
 
+    def strictly(self) -> "Subject":
+        """In a sum, "cash" is cash and equivalents alone."""
+        return (
+            of_measure("cash", self.name) if self.node == Item("cash_position", self.name) else self
+        )
+
+    def itself(self) -> "Subject":
+        """Without what it was taken as a share of."""
+        is_share = isinstance(self.node, Call) and self.node.function == "share"
+        return replace(self, node=tree.children(self.node)[0]) if is_share else self
+
     def named(self, name: str) -> "Subject":
         return replace(self, node=Item(self.measure and self.measure.key, name), name=name)
+
+
+THE_WHOLE = Subject(Item(None, ""), whole=True)
 
 
 def of_measure(key: str, name: str = "") -> Subject:
@@ -80,16 +105,23 @@ def _compound(before: Sequence[Token], operator: Token, after: Sequence[Token]) 
     if operator.kind == "share_of":
         return share_of(left, right)
     if operator.kind == "slash":
-        ebitda = right.measure is MEASURES["ebitda"]
-        return replace(
-            left,
-            node=Arithmetic("/", left.node, Call("ttm", (right.node,)) if ebitda else right.node),
-        )
+        return ratio_of(left, right)
+    left, right = left.strictly(), right.strictly()
     if left.measure is None and right.name and isinstance(left.node, Item) and right.measure:
         left = of_measure(right.measure.key, left.name)
     return replace(
         left, node=Arithmetic("+" if operator.kind == "plus" else "-", left.node, right.node)
     )
+
+
+def ratio_of(part: Subject, whole: Subject) -> Subject:
+    """Debt is set against a year's EBITDA, whatever the filing's period."""
+    base = (
+        Call("ttm", (whole.node,))
+        if whole.key == "ebitda" and part.key != "capex"
+        else whole.in_total().node
+    )
+    return replace(part, node=Arithmetic("/", part.in_total().node, base))
 
 
 def share_of(part: Subject, whole: Subject) -> Subject:
@@ -153,11 +185,24 @@ def _simple(tokens: Sequence[Token]) -> Subject:
         if "to" in linked:
             slash = Token("slash", "/")
             return _compound([Token("noun", first.name)], slash, [Token("noun", second.name)])
-        if first.statement != "balance" or second.statement != "balance":
+        one, another = (of_measure(each.key).in_total().strictly() for each in (first, second))
+        if not (_is_outlay(one) and _is_outlay(another)) and {one.statement, another.statement} != {
+            "balance"
+        }:
             raise Unread
-        return Subject(Arithmetic("+", Item(first.key), Item(second.key)), first)
+        return replace(one, node=Arithmetic("+", one.node, another.node))
+    if (
+        measure.kind == "count"
+        and not measure.statement
+        and not measure.define
+        and _name(rest).lower() not in ("", "fleet")
+    ):
+        # "Online stores" may be a line of revenue, and "retail stores" a count.
+        return Subject(Item(None, _name(said)), None, _name(said))
     if other and other[0] is measure:
         rest = [*rest[: other[2]], *rest[other[3] :]]
+    if measure.kind == "count":
+        rest = [word for word in rest if not set(words(word)) <= NAMES.counted]
     name = _name(rest)
     if measure.key == "earnings" and not name and "net" in words(" ".join(rest)):
         measure = MEASURES["net_income"]
@@ -180,8 +225,18 @@ def _is_modifier(said: list[str], end: int) -> bool:
         "on",
     ):
         return False
-    rest = set(telling(words(" ".join(after)))) - NAMES.qualifiers - NAMES.implied - listed("idle")
+    rest = (
+        set(telling(words(" ".join(after))))
+        - NAMES.qualifiers
+        - NAMES.implied
+        - {"day"}
+        - listed("idle")
+    )
     return after[0].islower() and bool(rest - {"percent"}) and _measure_among(after) is None
+
+
+def _is_outlay(subject: Subject) -> bool:
+    return subject.measure is not None and subject.measure.cost
 
 
 def _measure_among(said: list[str]) -> tuple[Measure, bool, int, int] | None:
@@ -202,7 +257,7 @@ def _name(said: list[str]) -> str:
     kept = [re.sub(r"['’]s?$", "", word) for word in said]
 
     def says_nothing(word: str) -> bool:
-        return set(telling(words(word))) <= idle | {"percent"}
+        return word != "Business" and set(telling(words(word))) <= idle | {"percent"}
 
     while kept and says_nothing(kept[-1]):
         kept.pop()

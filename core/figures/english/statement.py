@@ -1,0 +1,73 @@
+"""A clause whose subject is known: what the three kinds of predicate have in common."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from core.figures import tree
+from core.figures.english.leaning import Topic
+from core.figures.english.slots import Slots
+from core.figures.english.subjects import Subject
+from core.figures.tree import Call, Comparison, Node, Number
+
+_UPWARD = ("grow", "up", "rise", "accelerate")
+_DOWNWARD = ("down", "fall", "decline", "slow")
+
+
+@dataclass(frozen=True)
+class Statement:
+    slots: Slots
+    subject: Subject
+    lean: Topic | None
+    """What the claim said of the same subject."""
+    is_falsifier: bool
+
+    @property
+    def good(self) -> int:
+        """1 if more of the subject is better, −1 if less."""
+        return -1 if self.subject.is_adverse else 1
+
+    @property
+    def sign(self) -> int:
+        """Which way the subject is said to move. 0 if that is not said."""
+        move = self.slots.move_kind
+        if move in ("better", "worse"):
+            return self.good if move == "better" else -self.good
+        return 1 if move in _UPWARD else -1 if move in _DOWNWARD else 0
+
+    @property
+    def toward(self) -> int:
+        """Whether a bare number is a floor (1) or a ceiling (−1). A falsifier opposes its claim."""
+        hoped = self.lean.toward if self.lean and self.lean.toward else self.good
+        return -hoped if self.is_falsifier != self.slots.is_negated else hoped
+
+    @property
+    def basis(self) -> str | None:
+        return self.slots.basis or (self.lean.basis if self.lean else None)
+
+    def growth(self, node: Node | None = None) -> Node:
+        """In percent, or in points for what is itself a percentage. Comps are already a growth."""
+        if node is None and self.subject.kind == "rate":
+            return self.subject.node
+        if node is None and self.subject.kind in ("percent", "ratio"):
+            return self.change()
+        return Call("growth", (node or self.subject.node,), self._option)
+
+    def change(self, node: Node | None = None) -> Node:
+        return Call("change", (node or self.subject.node,), self._option)
+
+    def acceleration(self) -> Node:
+        """The growth rate against the one before it."""
+        node = self.subject.node
+        rate = node if self.subject.kind == "rate" else Call("growth", (node,))
+        return Call("change", (rate,), "qoq")
+
+    def against_zero(self, operator: str, figure: Node) -> Node:
+        """More of a loss is less of the figure that it names."""
+        is_growth = isinstance(figure, Call) and figure.function == "growth"
+        unit = "percent" if is_growth or figure == self.growth() == self.subject.node else None
+        operator = tree.MIRRORED[operator] if self.subject.loss else operator
+        return Comparison(operator, figure, Number(Decimal(0), unit))
+
+    @property
+    def _option(self) -> str | None:
+        return None if self.basis == "yoy" else self.basis
