@@ -17,6 +17,7 @@ from core.filings.words.when import read_when
 
 # A statement's title may be parted from its table by its dates, its scale and "(Unaudited)".
 _LEAD = 6
+_SCALE_WORD = re.compile("illions|housands|ILLIONS|HOUSANDS|000")
 _STANDING = re.compile(
     r"unless|otherwise|tabular|\btables\b|all (?:dollar )?(?:amounts|figures)|throughout", re.I
 )
@@ -108,7 +109,12 @@ class Body:
             following = ahead[0].text if ahead and isinstance(ahead[0], Paragraph) else ""
             is_heading = self._outline.enter(paragraph, following, _leads_to_table(ahead))
             kind = PassageKind.HEADING if is_heading else PassageKind.PROSE
-        if len(text) < 400 and (scale := read_scale(text)) and self._stands(paragraph):
+        if (
+            len(text) < 400
+            and _SCALE_WORD.search(text)
+            and (scale := read_scale(text))
+            and self._stands(paragraph)
+        ):
             self._standing = scale
         self._lead = [paragraph, *self._lead[: 2 * _LEAD]]
         passage = self._add(text, kind, paragraph.page, paragraph.speaker)
@@ -165,12 +171,15 @@ def _describe(line: Line, scale: Scale | None) -> str:
 
 def _over_all(table: PrintedTable) -> Iterator[str]:
     """The table's own headings, but for those that belong to one column among several."""
+    entries = table.rows[0].entries
     for line in table.lines:
         if line.entries:
             yield line.corner
             return
-        if len(line.cells) <= 2 and not _names_something(line.cells[-1].text):
-            yield line.cells[-1].text
+        cell = line.cells[-1]
+        covered = sum(cell.left < e.cell.right and e.cell.left < cell.right for e in entries)
+        if len(line.cells) <= 2 and covered >= len(entries) / 2 and not _names_something(cell.text):
+            yield cell.text
 
 
 def _names_something(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from core.filings.body import Body
 from core.filings.document import Fact, Origin
@@ -23,6 +24,7 @@ def tagged_facts(body: Body, markup: Markup) -> Iterator[Fact]:
         heads: tuple[str, ...] = (),
     ) -> Iterator[Fact]:
         label, group = row_names(line) if line else ("", "")
+        column = _column(heads)
         for tag in tags:
             context = markup.contexts.get(tag.context)
             if tag.value is None or context is None:
@@ -40,7 +42,7 @@ def tagged_facts(body: Body, markup: Markup) -> Iterator[Fact]:
                 concept=tag.concept,
                 dimensions=context.dimensions,
                 group=group,
-                column=read_when(without_scale(" ".join(heads))).rest,
+                column=column,
                 scale=scale,
                 offset=None if offset is None else offset + (0 if line else tag.offset),
             )
@@ -63,6 +65,11 @@ def tagged_facts(body: Body, markup: Markup) -> Iterator[Fact]:
         if paragraph.tags:
             yield from facts(paragraph.tags, printed.id, printed.start)
     yield from facts(markup.hidden, None, None)
+
+
+@lru_cache(maxsize=1024)
+def _column(heads: tuple[str, ...]) -> str:
+    return read_when(without_scale(" ".join(heads))).rest
 
 
 def _in_words(concept: str) -> str:

@@ -5,8 +5,9 @@ No tree is built, so memory follows the text and not the markup, which is ten ti
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from lxml import etree
 
@@ -26,13 +27,29 @@ _BLOCKS = {
     "div", "p", "li", "ul", "ol", "dl", "dt", "dd", "center", "blockquote", "section", "article",
     "header", "footer", "main", "aside", "figure", "figcaption", "address", "caption", *_HEADINGS,
 }  # fmt: skip
-_UNSEEN = {"script", "style", "title", "noscript", "template", "svg", "nav", "select", "button"}
+_UNSEEN = {
+    "script",
+    "style",
+    "title",
+    "noscript",
+    "template",
+    "svg",
+    "nav",
+    "select",
+    "button",
+    "ix:header",
+}
+_BOLD = {"b", "strong", "th", *_HEADINGS}
+_ITALIC = {"i", "em", "u"}
+_LINK = "a#"
+"""Stands for an anchor that leads elsewhere in the document."""
 _NO_STYLE = Style()
 # What one space of indentation is taken to be, in points.
 _SPACE = 2.5
 
 
-class _Type(NamedTuple):
+@dataclass(slots=True)
+class _Type:
     """How the text at this point is set."""
 
     bold: bool = False
@@ -43,15 +60,8 @@ class _Type(NamedTuple):
     link: bool = False
     raised: bool = False
     hidden: bool = False
-
-
-_IMPLIED: dict[str, dict[str, Any]] = {
-    **{name: {"bold": True} for name in ("b", "strong", "th")},
-    **{name: {"italic": True} for name in ("i", "em", "u")},
-    **{name: {"level": level, "bold": True} for name, level in _HEADINGS.items()},
-    **{name: {"hidden": True} for name in (*_UNSEEN, "ix:header")},
-    "sup": {"raised": True},
-}
+    within: "dict[tuple[str, str], tuple[_Type, Style]]" = field(default_factory=dict, init=False)
+    """What each element and style makes of it. A filing has a few hundred of these."""
 
 
 def read_html(source: str) -> Layout:
@@ -70,7 +80,7 @@ class _Reader:
         self.markup = Markup()
         self._resources: Resources | None = None
         self._type = _Type()
-        self._types: dict[tuple[_Type, str, str], tuple[_Type, Style]] = {}
+        self._types: dict[tuple[Any, ...], _Type] = {}
         self._open: list[tuple[_Type, Callable[[], None] | None]] = []
         self._tables: list[TableBuilder] = []
         self._page = 1
@@ -82,12 +92,11 @@ class _Reader:
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
         outer = self._type
         css = attributes.get("style", "") if attributes else ""
-        known = self._types.get((outer, name, css))
-        if known is None:
-            known = self._types[outer, name, css] = _set_in(outer, name, css)
-        self._type, style = known
+        self._type, style = outer.within.get((name, css)) or self._learn(outer, name, css)
         closer: Callable[[], None] | None = None
-        if name == "span" or name == "font":
+        if name == "td" and self._tables and not self._type.hidden:
+            closer = self._start_cell(attributes)
+        elif name == "span" or name == "font":
             if style.spaced:
                 self._runs.append((" ", outer))
         elif ":" in name or self._resources:
@@ -118,13 +127,25 @@ class _Reader:
             self.end("")
         self._flush()
 
+    def _learn(self, outer: _Type, name: str, css: str) -> tuple[_Type, Style]:
+        style = read_style(css) if css else _NO_STYLE
+        fields = _set_in(outer, name, style)
+        if fields not in self._types:
+            self._types[fields] = _Type(*fields)
+        outer.within[name, css] = self._types[fields], style
+        return outer.within[name, css]
+
+    def _start_cell(self, attributes: Mapping[str, str]) -> Callable[[], None]:
+        if self._runs:
+            self._flush()
+        self._tables[-1].start_cell(attributes.get("colspan"), attributes.get("rowspan"))
+        return self._flush
+
     def _start_structure(
         self, name: str, attributes: Mapping[str, str], style: Style
     ) -> Callable[[], None] | None:
-        if (name == "td" or name == "th") and self._tables:
-            self._flush()
-            self._tables[-1].start_cell(attributes.get("colspan"), attributes.get("rowspan"))
-            return self._flush
+        if name == "th" and self._tables:
+            return self._start_cell(attributes)
         if style.break_before or name == "page":
             self._turn_page()
         if name in _BLOCKS and not style.inline:
@@ -145,7 +166,7 @@ class _Reader:
             self._flush()
             return self._end_preformatted
         elif name == "a" and "#" in attributes.get("href", ""):
-            self._type = self._type._replace(link=True)
+            self._type, _ = self._learn(self._type, _LINK, "")
         return self._turn_page if style.break_after else None
 
     def _start_xbrl(self, name: str, attributes: Mapping[str, str]) -> Callable[[], None] | None:
@@ -225,37 +246,32 @@ class _Reader:
         if not runs and not self._tags:
             return
         self._runs = []
-        raw, bare = _join(runs)
+        raw, first = runs[0] if runs else ("", self._type)
+        bare = ""
+        if len(runs) != 1 or first.raised:
+            raw, bare = _join(runs)
         text = squash(raw)
         tags = self._place_tags(runs) if self._tags else ()
         if not text:
             self.markup.hidden += tags
             return
-        types = (
-            [type_ for piece, type_ in runs if not type_.raised and _WORD.search(piece)]
-            if len(runs) > 1
-            else None
-        ) or [runs[0][1]]
-        first, alone = types[0], len(types) == 1
-        lead = raw[: len(raw) - len(raw.lstrip())]
+        if len(runs) > 1:
+            first = _prevailing(runs)
+        indent = first.indent
+        if raw[0] != text[0]:
+            lead = raw[: len(raw) - len(raw.lstrip())]
+            indent += _SPACE * (len(lead) - lead.count(" ") - lead.count("\n"))
         paragraph = Paragraph(
-            text,
-            self._page,
-            bold=first.bold and (alone or all(type_.bold for type_ in types)),
-            italic=first.italic and (alone or all(type_.italic for type_ in types)),
-            size=first.size,
-            level=first.level,
-            link=first.link and (alone or all(type_.link for type_ in types)),
-            indent=first.indent + _SPACE * (len(lead) - lead.count(" ") - lead.count("\n")),
-            bare=bare and squash(bare),
-            tags=tags,
+            text, self._page, first.bold, first.italic, first.size, first.level, first.link, indent
         )
+        paragraph.bare, paragraph.tags = bare and squash(bare), tags
         self._add([paragraph])
 
     def _place_tags(self, runs: list[tuple[str, _Type]]) -> list[Tag]:
         offset, done = 0, 0
         for index, tag in self._tags:
-            offset += len(squash("".join(text for text, _ in runs[done:index]) + ".")) - 1
+            if index > done:
+                offset += len(squash("".join([text for text, _ in runs[done:index]]) + ".")) - 1
             tag.offset, done = offset, index
         tags = [tag for _, tag in self._tags]
         self._tags = []
@@ -265,10 +281,23 @@ class _Reader:
 _WORD = re.compile(r"\w")
 
 
+def _prevailing(runs: list[tuple[str, _Type]]) -> _Type:
+    """The type of the first word; but bold, italic or a link only if every word is."""
+    first, *rest = [t for text, t in runs if not t.raised and _WORD.search(text)] or [runs[0][1]]
+    if not rest or not (first.bold or first.italic or first.link):
+        return first
+    return _Type(
+        first.bold and all(type_.bold for type_ in rest),
+        first.italic and all(type_.italic for type_ in rest),
+        first.size,
+        first.indent,
+        first.level,
+        first.link and all(type_.link for type_ in rest),
+    )
+
+
 def _join(runs: list[tuple[str, _Type]]) -> tuple[str, str]:
     """The text; and the text without raised marks, if it has any."""
-    if len(runs) == 1 and not runs[0][1].raised:
-        return runs[0][0], ""
     if not any(type_.raised for _, type_ in runs):
         return "".join([text for text, _ in runs]), ""
     pieces: list[str] = []
@@ -280,14 +309,15 @@ def _join(runs: list[tuple[str, _Type]]) -> tuple[str, str]:
     return "".join(pieces), "".join(kept)
 
 
-def _set_in(outer: _Type, name: str, css: str) -> tuple[_Type, Style]:
-    style = read_style(css) if css else _NO_STYLE
-    implied = outer._replace(**_IMPLIED[name]) if name in _IMPLIED else outer
-    return implied._replace(
-        bold=implied.bold if style.bold is None else style.bold,
-        italic=implied.italic if style.italic is None else style.italic,
-        size=style.size or implied.size,
-        indent=0 if name == "table" else implied.indent + style.indent,
-        raised=implied.raised or (style.raised and name in ("span", "font")),
-        hidden=implied.hidden or style.hidden,
-    ), style
+def _set_in(outer: _Type, name: str, style: Style) -> tuple[Any, ...]:
+    """The fields of the type within an element."""
+    return (
+        (outer.bold or name in _BOLD) if style.bold is None else style.bold,
+        (outer.italic or name in _ITALIC) if style.italic is None else style.italic,
+        style.size or outer.size,
+        0 if name == "table" else outer.indent + style.indent,
+        _HEADINGS.get(name, outer.level),
+        outer.link or name == _LINK,
+        outer.raised or name == "sup" or (style.raised and name in ("span", "font")),
+        outer.hidden or style.hidden or name in _UNSEEN,
+    )

@@ -1,6 +1,7 @@
 """An HTML table's cells, placed on a grid."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from core.filings.layout import Block, Cell, Grid, Paragraph
 
@@ -43,8 +44,9 @@ class TableBuilder:
         self._left, self._right = left, left + (_span(colspan, _WIDEST_SPAN) if colspan else 1)
         self._height = _span(rowspan, _TALLEST_SPAN) if rowspan else 1
         self._slot = None
-        for below in range(1, self._height):
-            self._taken[self._row + below, left] = self._right
+        if rowspan:
+            for below in range(1, self._height):
+                self._taken[self._row + below, left] = self._right
 
     def add(self, blocks: list[Block]) -> None:
         if self._row < 0:
@@ -92,6 +94,7 @@ def _cell(slot: _Slot) -> Cell | None:
     return Cell(text, slot.left, slot.right, bare, first.indent, first.bold, first.link, tags)
 
 
+@lru_cache(maxsize=256)
 def _span(value: str, most: int) -> int:
     value = value.strip()
     return max(1, min(int(value), most)) if value.isdecimal() and len(value) < 9 else 1

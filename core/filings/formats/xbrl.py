@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 
 from core.filings.document import Period
 from core.filings.layout import Context, Markup, Tag
@@ -15,13 +16,17 @@ _LARGEST_SCALE = 30
 
 
 def open_tag(attributes: Mapping[str, str]) -> Tag:
-    scale = attributes.get("scale", "").strip()
     return Tag(
         concept=attributes.get("name", ""),
         context=attributes.get("contextref", ""),
         unit=attributes.get("unitref", ""),
-        scale=int(scale) if re.fullmatch(r"[-+]?\d{1,3}", scale) else 0,
+        scale=_scale(attributes.get("scale", "")),
     )
+
+
+@lru_cache(maxsize=32)
+def _scale(text: str) -> int:
+    return int(text) if re.fullmatch(r"\s*[-+]?[0-9]{1,3}\s*", text) else 0
 
 
 def value_of(printed: str, attributes: Mapping[str, str], scale: int) -> Decimal | None:

@@ -1,6 +1,7 @@
 """The period that a sentence speaks of, said in it or just before it."""
 
 import re
+from functools import lru_cache
 
 from core.filings.document import Period, SectionKind
 from core.filings.fiscal import Calendar, is_year_before
@@ -10,8 +11,9 @@ from core.filings.words.when import NEVER, PERIOD_WORDS, Length, When, read_when
 MARK = "\ue000"
 """Stands for a phrase of time, so that the rest of a sentence can be matched around it."""
 
-_LINK = r"(?:(?:of|for|in|ended|ending|and|the|fiscal|period|periods|this|our|on) )*"
+_LINK = r"(?:(?:of|for|in|end|ended|ending|and|the|fiscal|period|periods|this|our|on) )*"
 _PHRASE = re.compile(
+    rf"(?<!\w)(?=[fidtaoc{MARK}])"
     r"(?:\b(?:for|in|during|through|at the end of) )?(?:\b(?:the|our|this) )?(?:\bcurrent )?"
     rf"{MARK}(?:,? ?{_LINK}{MARK})*(?: periods?\b)?",
     re.I,
@@ -44,6 +46,8 @@ def mask_periods(sentence: str) -> tuple[str, list[When]]:
     def join(match: re.Match[str]) -> str:
         words = re.sub(MARK, lambda _: next(waiting), match[0])
         when = read_when(words)
+        if words.lower().startswith("through") and when.quarters:
+            when = when._replace(to_date=True, lengths=())
         whens.append(when._replace(instant=True) if "end of" in words else when)
         return MARK
 
@@ -68,24 +72,26 @@ class ProsePeriods:
 
     def pass_over(self, sentence: str) -> None:
         """A sentence that was not read may still have turned to another period."""
-        if self._context is not None and (said := _first(sentence)):
-            same = self._periods(said[0], "") == self._periods(self._context, "")
-            self._context = self._context if same else None
+        if self._context is not None:
+            self.turn_to(_first(sentence))
 
-    def resolve(self, whens: list[When], label: str, count: int) -> list[Period]:
-        """One period for each of `count` figures in turn; or none."""
+    def turn_to(self, whens: list[When]) -> None:
+        said = next((when for when in whens if when.is_dated or when.has_length), None)
+        if said and self._context and self._periods(said, "") != self._periods(self._context, ""):
+            self._context = None
+
+    def resolve(self, whens: list[When], later: list[When], rest: str, label: str) -> list[Period]:
+        """The periods of a clause: several, if its figures come "respectively"."""
+        if not whens and not _COMPARES.match(rest):
+            self.turn_to(later)  # The end of the sentence may date all its clauses.
         when = whens[0] if whens else self._context
         for other in whens[1:]:
-            if when is None or (
-                other.has_length and when.has_length and other.lengths != when.lengths
-            ):
+            if not when or (other.has_length and when.has_length and other.lengths != when.lengths):
                 return []
             when = when.within(other)
-        if when is None:
-            return []
-        periods = self._periods(when, label)
-        self._context = when if periods and not when.instant else None
-        return periods if len(periods) == count else []
+        periods = self._periods(when, label) if when else []
+        self._context = when if when and periods and not when.instant else None
+        return periods
 
     def _periods(self, when: When, label: str) -> list[Period]:
         if len(when.lengths) > 1:
@@ -113,7 +119,7 @@ class ProsePeriods:
             )
         if not end or not calendar.has_passed(end):
             return None
-        if (when.instant and not when.lengths) or timing(label) is Timing.CLOSING:
+        if when.instant or timing(label) is Timing.CLOSING:
             return Period(None, end)
         if not when.has_length and not when.days:
             length = Length(12)
@@ -143,5 +149,6 @@ class ProsePeriods:
         return earlier if _YEAR_AGO.search(comparison) else None
 
 
+@lru_cache(maxsize=256)
 def _first(text: str) -> list[When]:
     return [when for when in mask_periods(text)[1][:1] if when.is_dated or when.has_length]

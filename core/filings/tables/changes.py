@@ -10,6 +10,7 @@ from core.filings.words.when import When
 
 # "Better (worse)" turns the sign over for costs, and not every cost is known for one.
 _BY_BENEFIT = re.compile(r"(?i)better|fav|b ?/ ?\(?w")
+_COMPARES = re.compile(r"(?i) ?\b(?:vs?\b\.?|versus|(?:as )?compared (?:to|with))")
 _NAMES_THE_BASE = re.compile(r"(?i)\b(?:vs?|versus|from|over|to|with)\.?$")
 
 
@@ -37,6 +38,7 @@ def _period(
         compared = _each(when)
         ends = [levels.calendar.end_of(one.within(levels.lead)) for one in compared]
         if len(ends) == 2 and ends[0] and ends[1] and is_year_before(ends[0], ends[1]):
+            column.words = _COMPARES.sub("", column.words).strip() or "Change"
             return _named(compared[1], column, dated, levels)
         return None
     if column.when.has_year and _NAMES_THE_BASE.search(column.words):

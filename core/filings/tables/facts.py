@@ -13,7 +13,7 @@ from core.filings.tables.columns import SEQUENTIAL, read_columns
 from core.filings.tables.labels import row_names
 from core.filings.tables.periods import TablePeriods
 from core.filings.tables.units import TableUnits
-from core.filings.words.amounts import scaled
+from core.filings.words.amounts import read_amount, scaled
 from core.filings.words.scales import Scale
 
 _NOT_ACTUAL = re.compile(
@@ -22,6 +22,10 @@ _NOT_ACTUAL = re.compile(
 _GROWTH_ROW = re.compile(
     r"(?i)^(?:%|percent(?:age)?) (?:change|growth|increase)|\by ?[/o] ?y\b|year[ -]over[ -]year|"
     r"\b(?:growth|% change|increase|\(?decrease\)?)(?: rate| ?%| \(%\))?$"
+)
+_GROWTH_GROUP = re.compile(
+    r"(?i)(?:(?:%|percent(?:age)?) )?(?:changes?|growth|increases?(?: ?/? ?\(decreases?\))?)"
+    r"(?:$| in (?:comparable|net sales|revenue|sales)| (?:versus|vs\.?|from) (?:year ago|prior year))"
 )
 _FOOTNOTE = re.compile(r"\(\d\)")
 
@@ -91,10 +95,10 @@ def _facts(
     units = TableUnits(table, columns, scale, dollar)
     is_headed = any(entry.heads for line in table.rows for entry in line.entries)
     for passage, line in enumerate(table.lines, table.first):
-        if not line.entries:
+        if not line.entries or (line.label[:1] in "$€£" and read_amount(line.label)):
             continue
         label, group = row_names(line)
-        is_growth = bool(_GROWTH_ROW.search(label)) and not SEQUENTIAL.search(label)
+        is_growth = _is_growth(label, line.groups[-1] if line.groups else line.corner)
         places = [entry.column for entry in line.entries if entry.amount]
         row = []
         for entry in line.entries:
@@ -127,6 +131,12 @@ def _facts(
                 )
             )
         yield from _told_apart(row)
+
+
+def _is_growth(label: str, group: str) -> bool:
+    """Whether the row's percentages are changes on a year earlier."""
+    said = _GROWTH_ROW.search(label) or _GROWTH_GROUP.match(group)
+    return bool(said) and not SEQUENTIAL.search(f"{label} {group}")
 
 
 def _told_apart(row: list[Fact]) -> list[Fact]:

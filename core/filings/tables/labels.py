@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from core.filings.tables.lines import Line
 from core.filings.words.scales import without_scale
-from core.filings.words.when import NEVER, When, read_when
+from core.filings.words.when import MONTH, NEVER, Day, When, read_when
 
 _NOT_A_PERIOD = re.compile(
     r"(?i)\bdue\b|matur|expir|\bnotes?\b|\bbonds?\b|debentures|\bplans?\b|program|\bterm loan|"
@@ -14,6 +14,11 @@ _NOT_A_PERIOD = re.compile(
 _BALANCE = re.compile(
     r"(?i)balance|outstanding|vested|exercisable|\b(?:at|as of|on)$|beginning|ending|reserve|accru"
 )
+# "October 1 – 31" has a second date, though it is not written out.
+_PART_OF_A_PERIOD = re.compile(
+    rf"(?:{MONTH} ?\d\d?|\d\d?/\S+?)(?:, \d{{4}})?,? ?(?:[-–—]|through|to\b)", re.I
+)
+_NO_GROUP = re.compile(r"(?i)period|description|category|name|.{90,}|.{30,}\.")
 _LONGEST = 160
 
 
@@ -23,6 +28,8 @@ def read_label(label: str) -> tuple[str, When]:
     when = read_when(label) if len(label) <= _LONGEST else NEVER
     if not when.says_anything:
         return label, NEVER
+    if when.days and _PART_OF_A_PERIOD.match(label):
+        return label, when._replace(days=(*when.days, Day(0, 0, 0)))
     if len(when.rest) < 3:
         return label, when
     if _NOT_A_PERIOD.search(when.rest) and not when.rest.lower().startswith("balance"):
@@ -45,7 +52,8 @@ def row_names(line: Line) -> tuple[str, str]:
 
 @lru_cache(maxsize=1024)
 def _group(corner: str, groups: tuple[str, ...]) -> str:
-    names = [read_when(without_scale(corner)).rest[:200]]
+    title = read_when(without_scale(corner)).rest
+    names = [] if _NO_GROUP.fullmatch(title) else [title]
     for group in groups:
         when = read_label(group)[1]
         names.append(without_scale(group if when is NEVER else when.rest))

@@ -310,7 +310,12 @@ class _Reader:
 
 def _set_apart(text: str) -> str:
     """A bare "Thousands" is a scale line only where a phrase begins."""
-    return f"({text})" if text[:1] != "(" and read_scale(text) and not without_scale(text) else text
+    scale = read_scale(text)
+    return (
+        f"({scale.text}){text[len(scale.text) :]}"
+        if scale and text.startswith(scale.text)
+        else text
+    )
 
 
 def _edges(row: list[Cell]) -> list[float]:

@@ -52,7 +52,7 @@ class TablePeriods:
             return period if own.days else self._unless_flow(line, column, period)
         if kind is Timing.OPENING:
             return Period(None, period.start - _DAY)
-        if "verage" in line.label or any("verage" in group for group in line.groups):
+        if any("average" in name.lower() for name in (line.label, *line.groups, column.words)):
             return period
         if kind is Timing.CLOSING and not (between and column.edge):
             return Period(None, period.end)

@@ -14,6 +14,9 @@ from core.filings.words.measures import Measure, measures
 from core.filings.words.scales import Scale, read_currency, read_scale, without_scale
 
 _ALL_PERCENT = re.compile(r"(?i)as an? (?:%|percent)|\(%\)|in percent|percentages? of|^percent")
+_POINTS = re.compile(
+    r"(?i)\b(?:basis p(?:oin)?ts?|bps?|p?pts?|points?)\b(?![ -](?:in time|of sale))"
+)
 _RATE = re.compile(r"(?i)\b(?:margin|rate|yield|return on|ratio)\b")
 _OF_SHARES = re.compile(r"(?i)\b(?:shares|share units|options|awards|rsus)\b")
 _OF_MONEY = re.compile(r"(?i)amount|value")
@@ -72,6 +75,8 @@ class TableUnits:
         if amount.unit:
             return amount.unit, 0
         column = self._columns[entry.column]
+        if not amount.sign and amount.scale is None and (points := _POINTS.search(column.words)):
+            return "points", -2 if points[0][0] in "bB" else 0
         lowest = measures(without_scale(entry.heads[-1])) if entry.heads else _NOTHING
         group = next(filter(None, map(measures, reversed(line.groups))), _NOTHING)
         words = _Words(measures(line.label), group, measures(column.words) | lowest)
@@ -100,6 +105,8 @@ class TableUnits:
             currency = CURRENCY_SIGNS.get(amount.sign) or (scale and scale.currency)
             currency = currency or read_currency(" ".join(entry.heads)) or self._dollar
             if measure is not Measure.MONEY:
+                if (amount.scale or 0) > 0:
+                    return None
                 return currency + "_per_share" * (measure is Measure.PER_SHARE), amount.scale or 0
             unit, power = currency, self._money_power(amount, scale)
         elif measure is Measure.SHARES:
@@ -117,6 +124,9 @@ class TableUnits:
         last = self._marks.get(entry.column)
         after_money = last is not None and bool(last.amount.sign)
         if Measure.PERCENT in words.above and not after_money and "$" not in entry.heads[-1]:
+            return True
+        column = self._columns[entry.column]
+        if column.is_change and last and last.amount.unit and not column.has_signs:
             return True
         if Measure.PERCENT in words.own or self._all_percent or self._beside_percent(line, entry):
             return True

@@ -1,9 +1,9 @@
 """Numbers as accountants print them."""
 
 import re
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 
@@ -27,7 +27,9 @@ _AMOUNT = re.compile(
     r"basis points?|x|times|¢|cents|thousand|million|billion|trillion|bn|mm|[kmb]))? ?\)?"
     r"(?: ?(?:\((?:\d{1,2}|[a-zA-Z])\),?|[*†‡]))*"
 )
+_PLAIN = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){0,5}")
 _SUFFIX_SCALES = SCALES | {"k": 3, "m": 6, "mm": 6, "b": 9, "bn": 9}
+_NEGATIVE = frozenset("(-−–")
 _LONGEST = 48
 
 _SMALL = dict(zip((
@@ -37,8 +39,7 @@ _SMALL = dict(zip((
 ), [*range(20), *range(20, 100, 10)], strict=True)) | {"no": 0, "none": 0, "nil": 0}  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
-class Amount:
+class Amount(NamedTuple):
     number: Decimal
     """Signed, and not yet scaled."""
     sign: str = ""
@@ -55,12 +56,14 @@ class Amount:
 @lru_cache(maxsize=8192)
 def read_amount(text: str) -> Amount | None:
     """The amount that is the whole of a table cell, if it is one."""
+    if _PLAIN.fullmatch(text):
+        return Amount(Decimal(text.replace(",", "")))
     match = _AMOUNT.fullmatch(text) if len(text) <= _LONGEST else None
     if not match:
         return None
     digits, suffix = match["digits"], (match["suffix"] or "").lower()
     number = Decimal(digits.replace(",", "")) if digits else Decimal(0)
-    if any(mark in match["before"] for mark in "(-−–"):
+    if not _NEGATIVE.isdisjoint(match["before"]):
         number = -number
     sign, unit, scale = match["sign"] or "", "", _SUFFIX_SCALES.get(suffix)
     if suffix in ("%", "percent"):
@@ -81,7 +84,8 @@ def scaled(number: Decimal, scale: int) -> Decimal:
     if scale <= 0:
         return number.scaleb(scale) if scale else number
     value = number * int(10**scale)
-    return Decimal(int(value)) if value == int(value) else value
+    whole = value.to_integral_value()
+    return whole if whole == value else value
 
 
 def number_in_words(text: str) -> Decimal | None:

@@ -71,6 +71,8 @@ def measures(text: str) -> frozenset[Measure]:
     found = {measure for measure, pattern in _COMPILED.items() if pattern.search(text)}
     if re.search(r"par value|\d shares|authorized", text):
         found -= {Measure.SHARES, Measure.PER_SHARE}
+    if Measure.VOLUME in found and re.match(r"revenue (?:ton|passenger|carload)", text):
+        found.discard(Measure.MONEY)
     if Measure.PER_SHARE in found:
         found.discard(Measure.PRICE)
         if _USED_FOR.search(text):

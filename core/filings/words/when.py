@@ -12,7 +12,7 @@ MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
     r"sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
 )
-_YEAR = r"(?:19|20)\d\d(?!\d|[,.]\d{3}\b|\.\d| ?%)"
+_YEAR = r"(?:19|20)\d\d(?!\d|[,.]\d{3}\b|\.\d|%)"
 _SHORT_YEAR = rf"(?:{_YEAR}|\d\d(?![\d%]|[,.]\d))"
 _COUNT = (
     r"(?:\d\d?|(?:twenty|thirty|forty|fifty)(?:[ \-–]?(?:one|two|three|four|six|seven|eight|nine))?"
@@ -23,12 +23,12 @@ _ORDINAL = r"(?:first|second|third|fourth|1st|2nd|3rd|4th)"
 _ENDED = r"(?: ?(?:period|end(?:ed|ing)?)s?\b)*"
 
 PERIOD_WORDS = re.compile(
-    r"(?<![\w$.])(?:"
+    r"(?<![\w$.])(?=[\dabdefhjlmnoqstuwy])(?:"
     # A term to maturity is not a reporting period.
     rf"(?P<term>(?:than|within|over|under|next|after|beyond|to) {_COUNT}[ -](?:month|week)s?"
     rf"|{_COUNT} months? (?:or|and) (?:less|more|greater|longer|over))"
     rf"|(?P<span>(?:(?:first|last|trailing) )?(?P<other>{_COUNT}-? (?:and|or) )?(?P<count>{_COUNT})"
-    rf"[ \-–]?(?:fiscal )?(?P<unit>month|week|mo(?=s))s?\.?{_ENDED})"
+    rf"[ \-–]?(?:fiscal )?(?P<unit>month|week|mo(?=s)|quarter(?=s))s?\.?{_ENDED})"
     rf"|(?P<run>(?P<m5>{MONTH}) ?[-–] ?(?P<m6>{MONTH}),? (?P<y10>{_YEAR}))"
     rf"|(?P<iso>{_YEAR}-\d\d-\d\d)"
     rf"|(?P<slashed>\d\d?/\d\d?/{_SHORT_YEAR})"
@@ -52,6 +52,7 @@ PERIOD_WORDS = re.compile(
     re.I,
 )
 _HINT = re.compile(r"\d|month|week|year|quarter|qt[rd]|half|fiscal|fy|ytd|[tl]tm|as of|as at", re.I)
+_LOOSE_HINT = re.compile("udited|UDITED|nded|NDED|nding|NDING")
 _LOOSE = re.compile(
     r"\b(?:(?:for|during|in|of) )?(?:the )?\0(?:[ ,]*(?:(?:and|of|for|the|ended|ending) )*\0)*,?"
     r"|\0|\(?\b(?:un)?audited\b\)?|\b(?:periods? )?end(?:ed|ing)\b(?! [a-z])",
@@ -208,7 +209,8 @@ def split_periods(line: str) -> list[str]:
 
 
 def _tidy(text: str) -> str:
-    text = re.sub(r"\([\s,;]*\)", "", _LOOSE.sub(" ", text))
+    if "\0" in text or _LOOSE_HINT.search(text):
+        text = re.sub(r"\([\s,;]*\)", "", _LOOSE.sub(" ", text))
     return " ".join(text.split()).strip(" ,;:-–—/")
 
 
@@ -216,6 +218,7 @@ def _length(count: str, unit: str) -> Length:
     count = re.sub(r"-? (?:and|or) $", "", count, flags=re.I)
     count = re.sub(r"(?i)ty(?=[a-z])", "ty ", count)
     number = int(count) if count.isdecimal() else int(number_in_words(count) or 0)
+    number *= 3 if unit[0] in "qQ" else 1
     return Length(round(number * 7 / 30.44), number) if unit[0] in "wW" else Length(number)
 
 
