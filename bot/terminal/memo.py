@@ -55,7 +55,7 @@ def memo(
         horizon=horizon,
         risk=risk,
         filings=[filing_source(one) for one in filing or ()],
-        prices=prices and Upload(read_file(prices), prices.name),
+        prices=Upload(read_file(prices), prices.name) if prices else None,
         out=out and _writable(out),
     )
 

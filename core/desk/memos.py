@@ -231,7 +231,6 @@ class Memos:
             raise WhichCompany(
                 f"Which company is it about? Give its ticker in capitals: {example}."
             )
-        prices = order.prices and await self._prices(order.prices, tickers[0])
         filings: list[Filing] = []
         for arrival in arrivals:
             fitting = [t for t in tickers if not await self._filings.is_anothers(arrival, t)]
@@ -245,21 +244,14 @@ class Memos:
             or min(looks_ahead(hypothesis, now().date()).months or DEFAULT_MONTHS, MOST_MONTHS),
             appetite=appetite,
             filings=tuple(filings),
-            prices=prices,
+            prices=await self._attached(order.prices) if order.prices else None,
             out=order.out and str(order.out),
             advice_dropped=advised,
         )
 
-    async def _prices(self, file: Upload, ticker: str) -> Attachment:
-        from core.market.price_file import read_prices
-
-        def keep() -> str:
-            read_prices(file.data, ticker)
-            return self._store.blobs.put(file.data)
-
-        return Attachment(
-            name=one_line(file.name)[:200], digest=await self._bench.workers.run(keep)
-        )
+    async def _attached(self, file: Upload) -> Attachment:
+        digest = await asyncio.to_thread(self._store.blobs.put, file.data)
+        return Attachment(name=one_line(file.name)[:200], digest=digest)
 
 
 def _trackable(run: Run) -> tuple[Claim, ...]:

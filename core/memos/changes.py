@@ -103,7 +103,10 @@ def _companies(known: Sequence[Company], request: Request, comment: str) -> _Fou
 
 def _with_companies(request: Request, tickers: Sequence[str], known: Sequence[Company]) -> Request:
     own, names = [one.ticker for one in request.companies], {c.ticker: c.name for c in known}
-    new = (Company(ticker=t, name=names.get(t)) for t in distinct([*own, *tickers])[len(own) :])
+    new = (
+        Company(ticker=t, name=names.get(t), peer=True)
+        for t in distinct([*own, *tickers])[len(own) :]
+    )
     return request.but(companies=(*request.companies, *new))
 
 

@@ -1,16 +1,17 @@
 """A memo's charts, sized for the page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
 from core.charts.canvas import AMBER, BLUE, GREEN, INK, MUTED, RED, png, wrapped
+from core.figures.figure import Check, Figure
 from core.market.chart import fan_chart
 from core.memos import wording
 from core.memos.calculation import Chart
-from core.memos.claim_prose import chart_name
+from core.memos.claim_prose import chart_name, is_same
 from core.memos.context_prose import CALCULATION_CHART, FORECAST_CHART
 from core.memos.findings import Analysis, Finding
 from core.memos.paper import Paper
@@ -41,42 +42,27 @@ def pictures(paper: Paper, analysis: Analysis) -> dict[str, bytes]:
 
 
 def _claim(finding: Finding) -> bytes:
-    check, sides = finding.verdict.checks[0], finding.sides
-    if finding.planned.rivalry:
-        figures = [side.figure for side in sides]
-        both = _Series("", [float(f.value) for f in figures], [f.shown for f in figures])
+    first, sides = finding.verdict.checks[0], finding.sides
+    if finding.planned.rival:
         labels = [f"{side.name}\n{side.figure.period}" for side in sides]
-        return _draw(check.read_as, labels, [both])
+        return _draw(first.read_as, labels, [_series("", [side.figure for side in sides])])
     columns = zip(*(point.figures for point in finding.history), strict=True)
-    series = [
-        _Series(
-            wording.capital(side.name),
-            [float(f.value) for f in figures],
-            [f.shown for f in figures],
-        )
-        for side, figures in zip(sides, columns, strict=False)
+    series = [_series(side.name, figures) for side, figures in zip(sides, columns, strict=False)]
+    checks = [
+        c for c in finding.verdict.checks if is_same(c.figure, first.figure) and not series[1:]
     ]
-    lines = [
-        (
-            float(c.threshold),
-            f"{'Claim' if c.falsifier is None else 'Wrong if'} {c.bound}",
-            c.falsifier,
-        )
-        for c in finding.verdict.checks
-        if c.threshold is not None
-        and c.figure == check.figure
-        and len(series) == 1
-        and (c is check or c.threshold != check.threshold)
-    ]
+    # The first of two on one line is the claim, whose falsifier is only its opposite.
+    lines = {float(c.threshold): c for c in reversed(checks) if c.threshold is not None}
+    # A margin moves by little, which bars from zero would hide.
+    is_a_margin = first.figure.unit == "percent" and "growth(" not in first.figure.formula
     labels = [wrapped(point.period, 14) for point in finding.history]
-    return _draw(
-        f"{wording.capital(sides[0].name)}, by period"
-        if len(series) == 1
-        else " against ".join(wording.capital(side.name) for side in sides),
-        labels,
-        series,
-        lines,
-    )
+    title = " against ".join(one.name for one in series)
+    return _draw(title, labels, series, lines, bars=not is_a_margin)
+
+
+def _series(name: str, figures: Sequence[Figure]) -> _Series:
+    values = [float(figure.value) for figure in figures]
+    return _Series(wording.capital(name), values, [figure.shown for figure in figures])
 
 
 def _calculated(chart: Chart) -> bytes:
@@ -98,7 +84,7 @@ def _draw(
     title: str,
     labels: Sequence[str],
     series: Sequence[_Series],
-    lines: Sequence[tuple[float, str, int | None]] = (),
+    lines: Mapping[float, Check] | None = None,
     *,
     bars: bool = True,
     unit: str | None = None,
@@ -110,17 +96,18 @@ def _draw(
         labelled = unit is None or len(labels) * len(series) <= _MOST_LABELLED
         for place, one in enumerate(series):
             _plot(axes, one, place, len(series), bars, labelled)
-        for value, label, falsifier in lines:
-            colour = GREEN if falsifier is None else RED
-            axes.axhline(value, color=colour, linestyle="--", linewidth=1.3, label=label, zorder=2)
         if bars:
             axes.axhline(0, color=MUTED, linewidth=0.8)
+        for value, check in (lines or {}).items():
+            word, colour = ("Claim", GREEN) if check.falsifier is None else ("Wrong if", RED)
+            label = f"{word} {check.bound}"
+            axes.axhline(value, color=colour, linestyle="--", linewidth=1.3, label=label, zorder=2)
         step = 1 + (len(labels) - 1) // 10
         axes.set_xticks(range(len(labels))[::step], labels[::step], fontsize=10)
         margin = 0.6 + max(0, 4 - len(labels)) / 4
         axes.set_xlim(-margin, len(labels) - 1 + margin)
         axes.use_sticky_edges = False
-        axes.margins(y=0.16)
+        axes.margins(y=0.2)
         axes.spines[["left", "bottom"]].set_visible(False)
         if labelled:
             axes.set_yticks([])

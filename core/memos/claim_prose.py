@@ -7,10 +7,12 @@ from core.figures.figure import Check, Figure
 from core.figures.formula import parse
 from core.figures.tree import Comparison
 from core.filings.citation import Citation
+from core.market.wording import falsifier as worded_odds
 from core.memos import wording
 from core.memos.findings import Finding, Measured
 from core.memos.paper import Block, ClaimHeading, Picture, Quote, Sentence, Table, body, note, say
 from core.memos.phrasing import Tense
+from core.memos.plan import Data
 from core.memos.sources import Sources
 from core.theses.thesis import Status
 from core.verdicts.advice import gives_advice
@@ -28,21 +30,27 @@ def result(finding: Finding, sources: Sources) -> Sentence:
     """What decided the claim, or why nothing did."""
     verdict = finding.verdict
     cited = sources.of(verdict.citations)
-    own = next((side for side in finding.sides if side.figure == verdict.figure), None)
+    own = next((side for side in finding.sides if is_same(side.figure, verdict.figure)), None)
     if verdict.by is not Judge.ARITHMETIC or own is None:
         return say(verdict.explanation or _unread(finding), *cited)
-    check = next(check for check in verdict.checks if check.figure == verdict.figure)
-    text = wording.capital(stated(own))
+    text, first = wording.capital(stated(own)), verdict.checks[0]
+    is_the_opposite = finding.planned.said is not None and first.falsifier is None
     if other := rival(finding):
         text += f", while {stated(other, dated=finding.planned.rival is not None)}."
-    elif check.falsifier is not None and finding.planned.said is None:
-        text += f", which meets the falsifier “{verdict.falsifier}”."
+    elif verdict.falsifier and not is_the_opposite:
+        text += f", which meets the falsifier “{verdict.falsifier.rstrip('.')}”."
     else:
-        needed = verdict.checks[0]
-        text += (
-            "." if needed.holds and not needed.threshold else f"; the claim needs {needed.bound}."
-        )
+        text += "." if first.holds and first.threshold == 0 else f"; the claim needs {first.bound}."
     return say(f"{text} {verdict.explanation}" if verdict.reason else text, *cited)
+
+
+def is_same(one: Figure, other: Figure | None) -> bool:
+    """However each was written."""
+    return other is not None and (one.value, one.unit, one.period) == (
+        other.value,
+        other.unit,
+        other.period,
+    )
 
 
 def stated(measured: Measured, *, dated: bool = True) -> str:
@@ -73,12 +81,14 @@ def claim_blocks(
         yield Table(
             head=("Figure", "Period", "Working, as printed", "Result"),
             rows=tuple(_working(side, sources) for side in finding.sides),
-            widths=(0.38, 0.14, 0.34, 0.14),
+            widths=(0.35, 0.13, 0.39, 0.13),
             figures_from=2,
             spare=spare,
         )
     if finding.claim.falsifiers:
         yield body(*_wrong_if(finding), lead="Wrong if:", spare=spare)
+    elif planned.said is not None and planned.data is not Data.PRICES:
+        yield body(say("the company reports the opposite."), lead="Wrong if:", spare=spare)
     if number and (projected := projection(finding, sources)):
         yield body(*projected, lead="Projected, not reported.", spare=spare)
     caveats = [wording.sentence(text) for text in assumptions(finding)]
@@ -124,7 +134,7 @@ def record(finding: Finding, sources: Sources) -> Iterator[Sentence]:
     tested = [point for point in finding.history if point.holds is not None]
     if len(tested) > 1:
         met = sum(bool(point.holds) for point in tested)
-        share = {0: "none", len(tested): "each"}.get(met) or wording.spelt(met)
+        share = wording.share(met, len(tested))
         periods = wording.counted(len(tested), "period")
         text = f"The claim was met in {share} of the {periods} on record, from {tested[0].period}."
         yield say(text, *sources.of(c for point in tested for c in point.citations))
@@ -135,7 +145,7 @@ def record(finding: Finding, sources: Sources) -> Iterator[Sentence]:
 def rival(finding: Finding) -> Measured | None:
     """The figure that its own is compared with, where the claim is one such comparison."""
     sides, verdict = finding.sides, finding.verdict
-    is_a_pair = len(sides) == 2 and sides[0].figure == verdict.figure
+    is_a_pair = len(sides) == 2 and is_same(sides[0].figure, verdict.figure)
     return sides[1] if is_a_pair and isinstance(parse(verdict.checks[0].test), Comparison) else None
 
 
@@ -174,6 +184,9 @@ def _wrong_if(finding: Finding) -> Iterator[Sentence]:
             yield say(f"{text} (met).")
         elif check := checks.get(place):
             yield say(f"{text} ({_how_near(check)}).")
+            for odds in (one for one in finding.odds if one.falsifier == falsifier.text):
+                chance = worded_odds(odds.but(latest=None))
+                yield say(f"Projected within four quarters: {chance[0].lower()}{chance[1:]}")
         elif finding.planned.tense is Tense.COMES and verdict.checks:
             yield say(f"{text}.")
         else:

@@ -87,7 +87,7 @@ def _described(company: str, form: str, one: Filing | Statement) -> str:
     parts = (
         company,
         f"{form} {when} {wording.day(one.period_end)}" if one.period_end else f"{form}, undated",
-        one.filed and f"filed {wording.day(one.filed)}",
+        f"filed {wording.day(one.filed)}" if one.filed else None,
         one.accession and f"accession {one.accession}",
     )
     return ", ".join(filter(None, parts))

@@ -1,7 +1,7 @@
 """The parts of a memo around its claims: the company, the market, the beliefs and the odds."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
 from core.beliefs.pathway import Pathway
@@ -19,7 +19,7 @@ from core.verdicts.advice import gives_advice
 
 FORECAST_CHART, CALCULATION_CHART = "render/forecast.png", "render/calculation.png"
 
-_HEADLINES = 3
+_HEADLINES, _CANCELLED = 3, 3
 # Stricter than for a filing, where "sell" is what a company does. A headline's is about the stock.
 _TIP = re.compile(
     r"(?i)\b(?:buy\w*|sell\w*|sold|bought|hold|short\w*|(?:up|down)grad\w+|(?:over|under)"
@@ -47,7 +47,9 @@ def key_figures(figures: Sequence[KeyFigure], name: str, sources: Sources, spare
 
 def market(survey: Survey, sources: Sources) -> Iterator[Block]:
     if facts := list(_market_facts(survey, sources)):
-        yield body(*facts, lead="The market.", spare=2)
+        *others, last = facts
+        bare = (one if one.sources != last.sources else say(one.text) for one in others)
+        yield body(*bare, last, lead="The market.", spare=2)
     if survey.news:
         plain = [
             a for a in survey.news.articles if not (_TIP.search(a.title) or gives_advice(a.title))
@@ -61,24 +63,33 @@ def market(survey: Survey, sources: Sources) -> Iterator[Block]:
 
 def beliefs(pathway: Pathway | None, sources: Sources) -> Iterator[Block]:
     steps = [step for step in pathway.steps if not gives_advice(step.node.text)] if pathway else []
-    if pathway is None or not (steps or pathway.cancelled):
+    if pathway is None or not steps:
         yield note(say("None of the team's recorded beliefs bears on this hypothesis."))
         return
-    cited = sources.named(f"The team's belief graph, version {pathway.version}, as of this memo.")
-    yield body(say("The team's own views on it, strongest first. None is evidence.", cited))
-    rows = [
-        (say(step.node.line), say(step.node.id), say(wording.capital(step.origin)))
-        for step in steps
-    ]
-    rows += [
-        (say(one.node.line), say(one.node.id), say(f"Cancelled: {one.reason}"))
-        for one in pathway.cancelled[:3]
+    numbers = {step.node.id: number for number, step in enumerate(steps, 1)}
+    lines = [(step.node, step.origin, step.parent) for step in steps]
+    lines += [
+        (one.node, f"cancelled: {one.reason}", one.by.id if one.by else None)
+        for one in pathway.cancelled[:_CANCELLED]
         if not gives_advice(one.node.text)
     ]
-    if rows:
-        yield Table(
-            head=("Belief", "Name", "How it comes in"), rows=tuple(rows), widths=(0.52, 0.2, 0.28)
+    rows = tuple(
+        (
+            say(str(numbers.get(node.id, ""))),
+            say(f"{node.line} ({node.status.label})" if node.status else node.line),
+            say(wording.capital(_numbered(how, other, numbers))),
         )
+        for node, how, other in lines
+    )
+    cited = sources.named(f"The team's belief graph, version {pathway.version}, as of this memo.")
+    yield body(say("The team's own views on it, strongest first. None is evidence.", cited))
+    yield Table(head=("", "Belief", "How it comes in"), rows=rows, widths=(0.05, 0.65, 0.3))
+
+
+def _numbered(how: str, other: str | None, numbers: Mapping[str, int]) -> str:
+    """With the row's number in place of another belief's id."""
+    how = how.replace("the question", "the hypothesis")
+    return how.replace(f" {other}", f" belief {numbers[other]}") if other in numbers else how
 
 
 def downside(forecast: Forecast, request: Request, sources: Sources) -> Sentence:
@@ -87,7 +98,8 @@ def downside(forecast: Forecast, request: Request, sources: Sources) -> Sentence
         f"For a {request.appetite} risk appetite, the downside is the one-in-"
         f"{100 // request.appetite.percentile} case: {price} or lower after "
         f"{wording.horizon(request.months)}, {odds.change(forecast.at_odds, forecast.last_price)} "
-        f"from the last price of {odds.price(forecast.last_price)} on {wording.day(forecast.as_of)}.",
+        f"from the last price of {odds.price(forecast.last_price)} "
+        f"on {wording.day(forecast.as_of)}.",
         _prices(forecast, request, sources),
     )
 
@@ -146,7 +158,7 @@ def _market_facts(survey: Survey, sources: Sources) -> Iterator[Sentence]:
     if (earnings := survey.earnings) and (
         known := [one for one in earnings.surprises if one.surprise is not None]
     ):
-        beats = wording.spelt(sum((one.surprise or 0) > 0 for one in known)).replace("no", "none")
+        beats = wording.share(sum((one.surprise or 0) > 0 for one in known), len(known))
         yield say(
             f"Earnings per share beat the estimate in {beats} of the "
             f"{wording.counted(len(known), 'quarter')} to {wording.day(known[-1].quarter)}.",
@@ -170,7 +182,8 @@ def _market_facts(survey: Survey, sources: Sources) -> Iterator[Sentence]:
         when_paid, paid = dividends.paid[-1]
         each = " ".join(filter(None, (f"{paid:,.4g}", dividends.currency)))
         yield say(
-            f"Its last dividend was {each} a share, on {wording.day(when_paid)}.", cite(dividends)
+            f"Its latest dividend on record was {each} a share, on {wording.day(when_paid)}.",
+            cite(dividends),
         )
     if (splits := survey.splits) and splits.made:
         when_split, ratio = splits.made[-1]
@@ -181,8 +194,9 @@ def _market_facts(survey: Survey, sources: Sources) -> Iterator[Sentence]:
                 cite(splits),
             )
     if (options := survey.options) and info and (price := info.price):
-        priced = [one for one in options.calls if one.implied_volatility]
-        if nearest := min(priced, key=lambda one: abs(one.strike - price), default=None):
+        nearest = min(options.calls, key=lambda one: abs(one.strike - price), default=None)
+        # With no bid, as outside market hours, Yahoo's volatility is a placeholder.
+        if nearest and nearest.bid and nearest.implied_volatility:
             yield say(
                 f"Options expiring on {wording.day(options.expiry)} imply a volatility of "
                 f"{nearest.implied_volatility:.0f}% a year at the money.",

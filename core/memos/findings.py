@@ -7,6 +7,7 @@ from pydantic import Field
 from core.beliefs.pathway import Pathway
 from core.figures.figure import Figure
 from core.filings.citation import Citation
+from core.market.falsifiers import FalsifierOdds
 from core.market.forecast import Forecast
 from core.memos.calculation import Attempt
 from core.memos.paper import Source
@@ -63,6 +64,8 @@ class Finding(Record):
     projections: tuple[Projection, ...] = ()
     holds_ahead: bool | None = None
     """Whether the projected figures meet the claim, where that does not follow by assumption."""
+    odds: tuple[FalsifierOdds, ...] = ()
+    """For its unmet falsifiers whose figures have history enough."""
     commentary: tuple[Citation, ...] = ()
     """What management says moved its lines."""
 

@@ -23,7 +23,7 @@ def gaps_in(
         last = prices.dates[-1]
         yield (
             f"The prices end in {last.year}, on {wording.day(last).partition(',')[0]}, so the "
-            "forecast starts there and says nothing of today's price."
+            "memo says nothing of today's price."
         )
     for ticker, end in latest.items():
         if today - end > _STALE_FIGURES:

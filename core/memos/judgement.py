@@ -14,6 +14,7 @@ from core.figures.formula import parse, parse_test
 from core.figures.tree import Call, Comparison, Node, Number
 from core.figures.undecided import Ambiguous, Undecided
 from core.filings.document import Document
+from core.market.falsifiers import falsifier_odds
 from core.memos import measuring, wording
 from core.memos.commentary import commentary
 from core.memos.findings import Finding, Measured, Projection
@@ -52,14 +53,18 @@ def judge(planned: Planned, shelves: Shelves, months: int) -> Finding:
     asked = planned.claim if planned.said is None else Claim(id="", text=planned.said)
     verdict, used = _on_the_newest(asked, documents)
     if verdict.reason:
-        return Finding(planned=planned, claim=planned.claim, verdict=verdict)
+        # What was planned as a formula's opposite means nothing if the names were no figures.
+        guessed = planned.said is not None and planned.data is Data.FIGURES
+        unread = guessed and verdict.reason is Reason.NEEDS_READING
+        claim = planned.claim.but(falsifiers=()) if unread else planned.claim
+        return Finding(planned=planned, claim=claim, verdict=verdict)
     claim = planned.claim
     if planned.said is not None:
         claim, verdict = _as_planned(planned, verdict, used)
     if used[0] is not documents[0]:
         assert verdict.figure
         older = (
-            f"Later reports do not give this figure, so it is tested on {verdict.figure.period}."
+            f"The later data at hand lacks this figure, so it is tested on {verdict.figure.period}."
         )
         verdict = verdict.but(warnings=(*verdict.warnings, older))
     return with_figures(Finding(planned=planned, claim=claim, verdict=verdict), used, months)
@@ -72,6 +77,8 @@ def with_figures(finding: Finding, documents: Sequence[Document], months: int) -
         sides = tuple(measuring.measure(side, documents) for side in measuring.sides_of(test))
         finding = finding.but(sides=sides, history=measuring.history(test, sides[0], documents))
     finding = finding.but(commentary=commentary(tree.items(test), documents[0]))
+    if finding.verdict.checks[0].falsifier is not None:  # Its past says nothing of the claim's.
+        return finding.but(history=tuple(point.but(holds=None) for point in finding.history))
     if finding.planned.tense is Tense.NOW:
         return finding
     years = math.ceil((finding.planned.months or months) / 12)
@@ -87,6 +94,14 @@ def with_figures(finding: Finding, documents: Sequence[Document], months: int) -
         undecided = {"status": Status.UNKNOWN, "reason": Reason.HYPOTHETICAL, "explanation": why}
         return finding.but(verdict=finding.verdict.but(**undecided))
     return finding
+
+
+def with_odds(finding: Finding, documents: Sequence[Document]) -> Finding:
+    """Blocking."""
+    if finding.planned.rival or not any(check.room for check in finding.verdict.checks):
+        return finding
+    found = falsifier_odds(finding.claim, documents, seed=0)
+    return finding.but(odds=tuple(o for o in found if o.probability is not None and not o.met))
 
 
 def _on_the_newest(

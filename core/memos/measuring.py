@@ -158,6 +158,8 @@ def key_figures(documents: Sequence[Document], named: Sequence[Item]) -> tuple[K
     shares = [Call("share", (item, Item("revenue"))) for item in parts[:1]]
     own = [item for item in named if item.name or item.measure not in KEY_MEASURES][:_MOST_OWN]
 
+    nodes: list[Node] = [*own, *shares, *map(Item, KEY_MEASURES)]
+
     def optional(node: Node) -> Measured | None:
         with suppress(Undecided, ArithmeticError):
             return measure(node, documents)
@@ -169,7 +171,7 @@ def key_figures(documents: Sequence[Document], named: Sequence[Item]) -> tuple[K
             before=optional(Call("year_ago", (node,))),
             change=optional(Call("growth", (node,))),
         )
-        for node in (*own, *shares, *map(Item, KEY_MEASURES))
+        for node in nodes
         if (now := optional(node))
     )
     return tuple({one.now.name.casefold(): one for one in found}.values())
@@ -198,7 +200,7 @@ def rows(
     findings: Sequence[Finding], shelves: Mapping[str, Sequence[Document]]
 ) -> tuple[list[Row], list[Citation]]:
     """For a model's code: the claims' lines and the main ones, by period, with their sources."""
-    found, cited = [], []
+    found, cited = list[Row](), list[Citation]()
     for ticker, documents in shelves.items():
         named = items_of(findings, ticker)
         for item in list(dict.fromkeys([*named, *map(Item, KEY_MEASURES)]))[:_MOST_ITEMS]:
@@ -222,6 +224,8 @@ def rows(
 def _shown(value: Decimal, unit: str) -> str:
     if unit in RATES:
         return show(round(value, 1), unit)
+    if value >= 10**8:  # A projection has no claim to more digits than a filing prints.
+        return show(round(value, -6), unit, 6)
     return show(value, unit, 6 if value >= 10**7 else 0)
 
 

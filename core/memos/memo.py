@@ -49,6 +49,8 @@ class Part(StrEnum):
 class Company(Record):
     ticker: str
     name: str | None = None
+    peer: bool = False
+    """Added for its figures alone, so that the hypothesis is not claimed of it."""
 
 
 class Attachment(Record):

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from core.filings.document import Document
 from core.memos.calculation import LONGEST_CODE, Attempt, MemoCode, Row, attempt
-from core.memos.paper import Paper, Quote, Sentence, Text, say
+from core.memos.paper import Paper, Quote, Sentence, Table, Text, say
 from core.memos.plan import Data, Plan, Planned, about, with_ids
 from core.record import Record
 from core.services.model import Model, Usage
@@ -172,12 +172,21 @@ async def summarise(
 
 def _facts(paper: Paper) -> Iterator[Sentence]:
     """Those with a source, so that each of the model's sentences has one too."""
+    if paper.headline.sources:
+        yield paper.headline
     for block in (block for section in paper.sections for block in section.blocks):
         if isinstance(block, Text):
             lead = f"{block.lead} " if block.lead else ""
             yield from (one.but(text=lead + one.text) for one in block.sentences if one.sources)
         elif isinstance(block, Quote):
             yield block.sentence.but(text=f"The company says: {block.sentence.text}")
+        elif isinstance(block, Table) and block.figures_from:
+            for row in block.rows:
+                cells = [
+                    (h, c) for h, c in zip(block.head, row, strict=True) if isinstance(c, Sentence)
+                ]
+                if cited := [source for _, cell in cells for source in cell.sources]:
+                    yield say("; ".join(f"{head}: {cell.text}" for head, cell in cells), *cited)
 
 
 def _passed(texts: Sequence[str], given: Sequence[str]) -> Iterator[str]:

@@ -5,6 +5,7 @@ import textwrap
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import groupby
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
@@ -211,7 +212,8 @@ def _table(table: Table) -> Any:
         ("LINEBELOW", (0, 0), (-1, 0), 0.7, HexColor(style.MUTED)),
         ("LINEBELOW", (0, 1), (-1, -1), 0.3, HexColor(style.RULE)),
         ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
-        ("NOSPLIT", (0, 0), (-1, min(2, len(rows)))),
+        ("NOSPLIT", (0, 0), (-1, min(3, len(rows)))),
+        ("NOSPLIT", (0, max(0, len(rows) - 2)), (-1, -1)),
     ]
     return _grid([head, *rows], table.widths, rules + _FLUSH, before=1, after=7, repeatRows=1)
 
@@ -252,7 +254,13 @@ def _cited(sentence: Sentence, look: Any) -> str:
     markup = marked_up(sentence.text, look.fontName)
     if not sentence.sources:
         return markup
-    numbers = ",\xa0".join(map(str, sentence.sources))
+    runs = [
+        [n for _, n in run]
+        for _, run in groupby(enumerate(sentence.sources), lambda p: p[1] - p[0])
+    ]
+    numbers = ",\xa0".join(
+        f"{run[0]}–{run[-1]}" if run[2:] else ",\xa0".join(map(str, run)) for run in runs
+    )
     return (
         f'{markup}\xa0<font name="{style.SANS}" size="6.5" color="{style.MUTED}">[{numbers}]</font>'
     )

@@ -28,6 +28,10 @@ _SHARE_PRICE = re.compile(
 _LEVEL = re.compile(
     r"\$(\d{1,3}(?:,\d{3})+|\d{1,6})(\.\d+)?(?![\d,.]*\s?(?:[kmbt]|[mbt]\w*ion|bn)\b)"
 )
+_EVERYONE = re.compile(r"(?i)\b(?:both|all|each|the two) (?:compan|of them|have|has)\w*|^they ")
+_PRONOUN = re.compile(
+    r"(?i)^(?:its|their|they|(?:both|all|each|the two) (?:compan\w+['’]?|of them)) "
+)
 _JOINING = re.compile(r"(?i)\s*(?:,|and|&|, and)\s*")
 
 
@@ -69,11 +73,18 @@ class Plan(Record):
 
 
 def plan_of(request: Request, today: date) -> Plan:
-    found = [
-        planned
-        for clause in clauses(request.hypothesis)
-        for planned in _planned(clause, request.companies, today)
-    ]
+    """A clause that names no company is about that of the clause before it.
+
+    If the hypothesis names none at all, it is about each that it was asked for.
+    """
+    everyone = [company.ticker for company in request.companies if not company.peer]
+    meant = everyone[:1] if mentions(request.hypothesis, request.companies) else everyone
+    found: list[Planned] = []
+    for clause in clauses(request.hypothesis):
+        meant = everyone if _EVERYONE.search(clause) else meant
+        claims = list(_planned(clause, request.companies, meant, today))
+        meant = list(dict.fromkeys(planned.ticker for planned in claims))
+        found += claims
     return Plan(claims=with_ids(found))
 
 
@@ -119,14 +130,16 @@ def falsifier_of(test: Node, tense: Tense) -> Falsifier:
     return Falsifier(text=in_words(opposite), test=tree.write(opposite))
 
 
-def _planned(clause: str, companies: Sequence[Company], today: date) -> Iterator[Planned]:
+def _planned(
+    clause: str, companies: Sequence[Company], meant: Sequence[str], today: date
+) -> Iterator[Planned]:
     inner = denied(clause)
     text, is_denied = inner or clause, inner is not None
     named = mentions(text, companies)
     subjects = _subjects(text, named)
     # In "margins at Tesla exceed Apple's", Tesla is the subject though it does not come first.
     opens = subjects or len({m.ticker for m in named}) > 1 or not _follows_a_comparison(text, named)
-    first = (named[0] if named and opens else companies[0]).ticker
+    first = named[0].ticker if named and opens else meant[0]
     rivals = [one.ticker for one in named if one not in subjects and one.ticker != first]
     if rivals or (is_denied and subjects[1:]):
         plain = plainly(_without(text, named), is_denied, today)
@@ -140,12 +153,12 @@ def _planned(clause: str, companies: Sequence[Company], today: date) -> Iterator
             **plain._asdict(),
         )
         return
-    said = _without(text, named, subjects)
+    said = _PRONOUN.sub("", _without(text, named, subjects))
     if re.match(r"(?i)will (?:reach|hit|trade at) \$[\d,.]+(?:$| (?:by|in|within|next) )", said):
         said = f"The stock {said}"
-    elif subjects and re.match(rf"(?i)(?:both )?{VERB}\b", said):
+    elif (subjects or _PRONOUN.match(text)) and re.match(rf"(?i)(?:both )?{VERB}\b", said):
         said = f"The company {said}"
-    tickers = dict.fromkeys([one.ticker for one in subjects or named or companies])
+    tickers = dict.fromkeys([one.ticker for one in subjects or named] or meant)
     names = {company.ticker: short_name(company) for company in companies}
     parts = None if is_denied else each_of(said)
     for ticker in tickers:

@@ -24,7 +24,7 @@ class Sources:
         numbers = []
         for citation in citations:
             origin = self._origins[citation.filing]
-            page = citation.page and f"page {citation.page}"
+            page = f"page {citation.page}" if citation.page else None
             place = ", ".join(filter(None, (_quiet(citation.section), page)))
             numbers.append(self.named(f"{origin.text}. {place}".rstrip(". ") + ".", origin.url))
         return numbers

@@ -40,6 +40,7 @@ _EAST_ASIAN = {
 
 
 def _style(font: str, size: float, leading: float, colour: str = INK, **more: Any) -> Any:
+    more["allowWidows"] = 0
     return ParagraphStyle(
         font, fontName=font, fontSize=size, leading=leading, textColor=HexColor(colour), **more
     )
@@ -51,7 +52,7 @@ SUBJECT = _style(SANS, 9.5, 13, MUTED, spaceAfter=3)
 HEADING = _style(SANS_BOLD, 9.5, 12, NAVY)
 CLAIM = _style(SERIF_BOLD, 12, 14.5)
 LEAD = _style(SERIF, 12, 15)
-BODY = _style(SERIF, 10.5, 13.6, spaceAfter=5, allowWidows=0)
+BODY = _style(SERIF, 10.5, 13.6, spaceAfter=5)
 BULLET = _style(
     SERIF, 10.5, 13.6, spaceAfter=3, leftIndent=12, bulletIndent=1, bulletFontName=SERIF
 )

@@ -25,6 +25,11 @@ def counted(number: int, noun: str) -> str:
     return f"{spelt(number)} {noun}{'' if number == 1 else 's'}"
 
 
+def share(some: int, total: int) -> str:
+    """What goes before "of the four quarters"."""
+    return {total: "each", 0: "none"}.get(some) or spelt(some)
+
+
 def horizon(months: int) -> str:
     if months > 12 and not months % 12:
         return f"{months // 12} years"
@@ -47,6 +52,8 @@ def amount(value: float, unit: str) -> str:
         return f"{sign}{size:,.{2 if unit == 'ratio' else 1}f}{_SUFFIXES[unit]}"
     currency = unit.removesuffix("_per_share")
     prefix = "" if unit in ("count", "shares") else SIGNS.get(currency, f"{currency.upper()} ")
+    if size >= 1e12:
+        return f"{sign}{prefix}{size / 1e12:,.2f}T"
     if size >= 1e6:
         return f"{sign}{prefix}{size / 1e6:,.{0 if size >= 1e8 else 1}f}M"
     whole = size == round(size) and currency == unit

@@ -30,6 +30,7 @@ _ALWAYS_IN_DETAIL, _MOST_IN_DETAIL = 2, 8
 _MOST_POINTS = 5
 # A short memo has only what is less spare than this.
 _SHORT = 2
+_IT = "<the claims>"
 _METHOD = (
     "Figures are computed by code from the sources cited, for the latest period against a year "
     "earlier unless stated. A claim is met, goes against the evidence, meets one of its own "
@@ -174,8 +175,18 @@ def _risks(material: Material) -> Iterator[Block]:
 
 
 def _next_steps(material: Material) -> Iterator[Block]:
-    steps = [_step_for(finding, material) for finding in material.by_concern]
-    wanted = list(dict.fromkeys(filter(None, steps)))[: _MOST_POINTS - 2]
+    numbers: dict[str, list[str]] = {}
+    for finding in material.by_concern:
+        numbers.setdefault(_step_for(finding, material), []).append(str(material.number(finding)))
+    wanted = [
+        step.replace(
+            _IT,
+            f"claim{'s' * (len(some) > 1)} {wording.listed(some)}"
+            if material.findings[1:]
+            else "the hypothesis",
+        )
+        for step, some in list(numbers.items())[:_MOST_POINTS]
+    ]
     if material.analysis.gaps:
         wanted.append("Fill the gaps under “Data and method” before relying on it.")
     if material.updates:
@@ -187,22 +198,23 @@ def _next_steps(material: Material) -> Iterator[Block]:
     yield from (bullet(say(step)) for step in wanted)
 
 
-def _step_for(finding: Finding, material: Material) -> str | None:
-    verdict, planned, number = finding.verdict, finding.planned, material.number(finding)
-    it = f"claim {number}" if number else "the hypothesis"
+def _step_for(finding: Finding, material: Material) -> str:
+    verdict, planned = finding.verdict, finding.planned
     if planned.data is Data.PRICES:
-        return f"Restate {it} as what the business must do to earn that price."
+        return f"Restate {_IT} as what the business must do to earn that price."
     for ticker in filter(None, (planned.ticker, planned.rival)):
         if ticker not in material.analysis.latest:
             return f"Add a recent annual or quarterly report of {ticker}."
     if verdict.reason is Reason.NOT_DISCLOSED:
-        return f"Look beyond these filings for {it}, or restate it in figures that are reported."
+        return f"Look beyond these filings for {_IT}, or use figures that the company reports."
     if verdict.reason and not verdict.checks:
-        return f"Judge {it} from the filings, or restate it with a figure and a threshold."
+        return f"Judge {_IT} by reading, or name a figure and a threshold to test."
     if verdict.status is not Status.SUPPORTED:
-        return f"Ask management what would have to change for {it} to be met."
+        return f"Ask management what would have to change for {_IT} to be met."
     if not finding.sides:
-        return f"Read the passages behind {it}: no figure backs the model's reading."
+        return f"Read the passages behind {_IT}: no figure backs the model's reading."
+    if material.findings[2:]:
+        return f"Test {_IT} again on the next report."
     names = [claim_prose.named(side.reached or side) for side in finding.sides]
     return f"In the next report, look first at {wording.listed(names[:2])}."
 

@@ -17,7 +17,7 @@ from core.memos.calculation import TRIES, Attempt, Row
 from core.memos.collected import Dossier
 from core.memos.findings import Analysis, Finding
 from core.memos.gaps import gaps_in
-from core.memos.judgement import judge, with_figures
+from core.memos.judgement import judge, with_figures, with_odds
 from core.memos.memo import Step
 from core.memos.modelling import calculate, unless_both_ways
 from core.memos.plan import Data, Plan, Planned
@@ -108,7 +108,9 @@ class Analyst:
         self, planned: Planned, shelves: dict[str, list[Document]], usage: Usage
     ) -> Finding:
         bench, months = self.bench, memo_of(self.run).request.months
-        finding = await bench.workers.run(lambda: judge(planned, shelves, months))
+        finding = await bench.workers.run(
+            lambda: with_odds(judge(planned, shelves, months), shelves[planned.ticker])
+        )
         finding = finding.but(before=self.version and self.version.status(planned.claim.id))
         filings = next(one.filings for one in self.dossiers if one.ticker == planned.ticker)
         if not filings or planned.data is Data.PRICES:
@@ -168,7 +170,7 @@ class Analyst:
         if subject.prices is None:
             return None, []
         named = (p.level for p in self.plan.claims if p.ticker == subject.ticker)
-        levels = named_levels(self.version and self.version.thesis.levels)
+        levels = named_levels(self.version.thesis.levels if self.version else None)
         assumptions = Assumptions(
             days=request.months * TRADING_YEAR // 12,
             levels=(*levels, *(Level(price=price) for price in named if price)),

@@ -1,11 +1,12 @@
 """Gathering a memo's data, from every source at once. One that fails is named, and skipped."""
 
 import asyncio
-from collections.abc import Sequence
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 
-from core.clock import now
 from core.errors import BadInput, OutsideFailure
 from core.filings.filing import Filing
 from core.market.price_file import read_prices
@@ -17,14 +18,15 @@ from core.memos.statements import from_company_facts
 from core.runs.memo_review import memo_of
 from core.runs.run import Run
 from core.services.edgar import Edgar, Listing
+from core.services.yahoo_records import TOOLS
 from core.store.blobs import Blobs
 from core.store.database import StoreFailure
 from core.theses.ids import ticker_key
 from core.workflows.memo_records import Records, together
 from core.workflows.workbench import Workbench
 
-# A year of reports, so that one is annual and lists the risk factors.
-_REPORTS_FETCHED = 4
+_TRIED = 3
+_FRESH_SECONDS = 6 * 3600
 _MOST_FILINGS = 10
 _SAME_PERIOD = timedelta(days=10)
 
@@ -71,14 +73,28 @@ class _Collector:
         return Harvest(filings=tuple(held[:_MOST_FILINGS]), gaps=tuple(gaps))
 
     async def _fetch_reports(self, edgar: Edgar) -> list[str]:
+        """The latest report, and the latest annual one, which lists the risk factors."""
         try:
             listed = await edgar.listed(await edgar.company(self._ticker))
         except (BadInput, OutsideFailure) as failure:
             return [self._failed("EDGAR's list of filings", failure)]
         reports = [one for one in listed if one.is_periodic and not one.is_amendment]
-        annual = next((one for one in reports[:_REPORTS_FETCHED] if one.is_annual), None)
-        wanted = dict.fromkeys(filter(None, (*reports[:1], annual)))
-        return [gap for gap in await together(*(self._fetch(edgar, one) for one in wanted)) if gap]
+        annual = [one for one in reports if one.is_annual]
+        quarterly = [one for one in reports if not annual or one.filed > annual[0].filed]
+        if not quarterly:
+            return await self._fetch_first(edgar, annual)
+        lists = ([one for one in reports if not one.is_annual], annual)
+        gaps = await together(*(self._fetch_first(edgar, one) for one in lists))
+        return [gap for some in gaps for gap in some]
+
+    async def _fetch_first(self, edgar: Edgar, listings: Sequence[Listing]) -> list[str]:
+        """The newest that can be had. A sentence for each that could not."""
+        gaps = []
+        for listing in listings[:_TRIED]:
+            if (gap := await self._fetch(edgar, listing)) is None:
+                break
+            gaps.append(gap)
+        return gaps
 
     async def _fetch(self, edgar: Edgar, listing: Listing) -> str | None:
         bench = self._bench
@@ -111,9 +127,10 @@ class _Collector:
         until = max(ends) + _SAME_PERIOD if ends else date.max
         # The reply runs to megabytes, and changes only when a report is filed.
         cache = Blobs(self._bench.store.cache / "companyfacts", durable=False)
-        name = f"{ticker_key(self._ticker)}-{now().date()}-{until}"
-        if not memo_of(self._run).changes:
-            with suppress(OutsideFailure, ValueError):
+        name = f"{ticker_key(self._ticker)}-{until}"
+        with suppress(OSError, OutsideFailure, ValueError):
+            age = time.time() - (cache.folder / name).stat().st_mtime
+            if age < _FRESH_SECONDS and not memo_of(self._run).changes:
                 return Harvest.model_validate_json(await asyncio.to_thread(cache.get, name))
         try:
             company = await edgar.company(self._ticker)
@@ -130,25 +147,23 @@ class _Collector:
         file, read = self._request.prices, self._bench.store.blobs.get
         if file is None or not self._is_subject:
             return Harvest()
-        prices = await self._bench.workers.run(lambda: read_prices(read(file.digest), self._ticker))
+        try:
+            prices = await self._bench.workers.run(
+                lambda: read_prices(read(file.digest), self._ticker)
+            )
+        except BadInput as failure:
+            return Harvest(gaps=(f"{file.name} gave no prices of {self._ticker}. {failure}",))
         return Harvest(prices=prices)
 
     async def _yahoo(self) -> Harvest:
         if self._bench.yahoo is None:
             return Harvest()
         survey = await self._bench.yahoo.survey(self._ticker)
-        gaps = []
-        if failures := survey.failures:
-            tools = wording.listed([tool.replace("_", " ") for tool in failures])
-            what = tools if any(reply for name, reply in survey if name != "failures") else "data"
-            gaps = [
-                f"Yahoo Finance gave no {what} for {self._ticker}. {next(iter(failures.values()))}"
-            ]
         return Harvest(
             survey=survey.but(prices=None),
             prices=survey.prices and from_yahoo(survey.prices),
             name=survey.info and survey.info.name,
-            gaps=tuple(gaps),
+            gaps=tuple(_yahoo_gaps(survey.failures, self._ticker)),
         )
 
     @property
@@ -159,6 +174,16 @@ class _Collector:
         if isinstance(failure, StoreFailure):
             raise failure
         return f"{source} could not be had for {self._ticker}. {failure}"
+
+
+def _yahoo_gaps(failures: Mapping[str, str], ticker: str) -> list[str]:
+    """One sentence, however many tools failed."""
+    if len(failures) < 2:
+        return list(failures.values())
+    tools = wording.listed([tool.replace("_", " ") for tool in failures])
+    what = "nothing" if len(failures) == len(TOOLS) else f"no {tools}"
+    cause, _ = Counter(failures.values()).most_common(1)[0]
+    return [f"Yahoo Finance gave {what} for {ticker}. {cause}"]
 
 
 def _worth_reading(held: Sequence[Filing]) -> list[Filing]:

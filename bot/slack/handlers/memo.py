@@ -1,6 +1,7 @@
 """`/thesis memo`, and the buttons on a memo."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -45,7 +46,7 @@ async def submit(turn: Turn) -> None:
         fields["tickers"].replace(",", " ").split(),
         fields.get("horizon", "").strip(),
     )
-    checks = {
+    checks: dict[str, Callable[[], object]] = {
         "tickers": lambda: [clean_ticker(one) for one in tickers or [""]],
         "hypothesis": lambda: cleaned(fields["hypothesis"]),
         "horizon": lambda: horizon and read_horizon(horizon),
