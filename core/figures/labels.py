@@ -185,7 +185,11 @@ def _measure_of_kind(
     measure, rest = found.measure, telling(found.rest)
     if kind == "money" and measure.key == "gross_margin":
         measure = MEASURES["gross_profit"]
-    if heading and set(rest) <= NAMES.layout | _OF_A_COLUMN and measure.statement == "income":
+    if (
+        heading
+        and set(rest) <= NAMES.layout | _OF_A_COLUMN | (NAMES.breakdown if len(rest) > 1 else set())
+        and measure.statement == "income"
+    ):
         rest = tuple(word for word in rest if word in NAMES.never_dropped)
     fits = change if measure.kind == "rate" else measure.kind == kind
     return (measure, rest) if fits and not NAMES.not_a_part & set(rest) else None

@@ -104,6 +104,7 @@ class Names:
     not_a_part: frozenset[str]
     never_dropped: frozenset[str]
     layout: frozenset[str]
+    breakdown: frozenset[str]
     not_a_breakdown: frozenset[str]
     never_initials: frozenset[str]
     legal_forms: frozenset[str]

@@ -17,6 +17,7 @@ from core.figures.words import Words, words
 MAX_CHARACTERS = 400
 MAX_CLAUSES = 4
 _PREDICATES = AMOUNTS | BOUNDS | MOVES | RACES | STATES | {"growth", "multiple", "lift", "trim"}
+_ARTICLES = ("a", "an", "the", "its", "this", "that", "which")
 _STOPS = (":", ";", ".")
 
 
@@ -143,7 +144,10 @@ def _is_punctuation(token: Token) -> bool:
 
 def _ends_lead(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
-    is_clause = any(each.kind in ("filler", "hold", "reason") for each in tokens[:at])
+    is_clause = any(
+        each.kind in ("filler", "hold", "reason") and each.text.lower() not in _ARTICLES
+        for each in tokens[:at]
+    )
     joins = token.text.lower() in ("with", "so", "as", "and", ",") and is_clause
     return token.kind in _STOPS or (
         joins and not (BOUNDS | RACES) & {each.kind for each in tokens[:at]}

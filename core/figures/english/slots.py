@@ -136,7 +136,7 @@ def fill(tokens: Sequence[Token]) -> Slots:
         elif kind == ":" and not _is_label(rest[:at], rest[at + 1 :]):
             raise Unread
         elif kind in ("about", "share", "per_share") or kind in _PASSED_OVER:
-            slots.said.add(kind)
+            slots.said.add("is" if token.text.lower() in ("is", "are", "totals") else kind)
             slots.implied = slots.implied or token.meaning
             if target is slots.whole and kind != "filler" and any(t.kind == "noun" for t in target):
                 target = slots.subject
