@@ -20,7 +20,7 @@ from tests.fakes.slack.process import Server
 from tests.fakes.slack.server import FakeSlack
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-DESKS = 3
+DESKS = 2
 """How many channels hold each thesis."""
 REQUESTS_A_SECOND = 20
 

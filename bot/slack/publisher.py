@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import partial
 
 from bot.slack.messages import Outgoing
@@ -15,8 +14,7 @@ from core.store.store import Store
 
 log = logging.getLogger(__name__)
 
-# This process's commits are seen at once. This is for the terminal's.
-POLL_SECONDS = 0.5
+_RETRY_SECONDS = 2
 _BATCH = 500
 
 
@@ -28,18 +26,14 @@ class Publisher:
         self._outbox = outbox
 
     async def follow(self) -> None:
-        while True:
-            committed = self._store.db.next_commit()
+        async for _ in self._store.db.changes():
             try:
                 await self._publish_runs()
                 await self._publish_notices()
             except Exception as error:
                 trace = not isinstance(error, StoreFailure)
                 log.warning("Publishing has to wait: %s", error, exc_info=trace)
-                await asyncio.sleep(4 * POLL_SECONDS)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(POLL_SECONDS):
-                    await committed.wait()
+                await asyncio.sleep(_RETRY_SECONDS)
 
     async def _publish_runs(self) -> None:
         after = await self._outbox.store.cursor("events")

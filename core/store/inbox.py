@@ -2,20 +2,27 @@
 
 import time
 
+from core.store.batches import Batches, batch
 from core.store.database import Database
+
+_ADD = batch("key", "body", "at") + (
+    "INSERT OR IGNORE INTO inbox (key, body, received_at) SELECT * FROM batch RETURNING key"
+)
+_FINISH = batch("key") + "UPDATE inbox SET body = NULL WHERE key IN batch"
 
 
 class InboxStore:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._arrivals = Batches(db)
+        self._departures = Batches(db)
 
     async def add(self, key: str, body: str) -> bool:
         """False if the request has come before."""
-        sql = "INSERT OR IGNORE INTO inbox (key, body, received_at) VALUES (?, ?, ?)"
-        return bool(await self._db.execute(sql, [key, body, time.time()]))
+        return await self._arrivals.write(_ADD, (key, body, time.time()))
 
     async def finish(self, key: str) -> None:
-        await self._db.execute("UPDATE inbox SET body = NULL WHERE key = ?", [key])
+        await self._departures.write(_FINISH, (key,))
 
     async def resume(self) -> list[tuple[str, int]]:
         """Each unfinished request, oldest first, and how many restarts it has now been through."""

@@ -2,15 +2,40 @@
 
 import json
 import time
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.store.batches import Batches, batch
 from core.store.database import Database
 
+_COLUMNS = ("key", "lane", "rank", "parent", "digest", "body", "data", "keep", "due")
 # A message that is not kept gives up its content once that has been sent.
-_FORGET_CONTENT = (
-    "UPDATE outbox SET body = NULL, data = NULL WHERE key = ? AND wanted = sent AND NOT keep"
-)
+_STILL_NEEDED = "excluded.keep OR wanted > sent OR digest != excluded.digest"
+_WANT = f"""{batch(*_COLUMNS)}
+    INSERT INTO outbox ({", ".join(_COLUMNS)}) SELECT * FROM batch WHERE true
+    ON CONFLICT (key) DO UPDATE SET
+        parent = excluded.parent, digest = excluded.digest, keep = excluded.keep,
+        body = CASE WHEN {_STILL_NEEDED} THEN excluded.body END,
+        data = CASE WHEN {_STILL_NEEDED} THEN excluded.data END,
+        wanted = wanted + (digest != excluded.digest),
+        -- A stream of edits that may each wait does not keep putting the message off.
+        due = CASE WHEN wanted > sent THEN min(due, excluded.due) ELSE excluded.due END
+"""
+_ATTEMPT = f"""{batch("name", "at", "upload")}
+    UPDATE outbox SET attempted_at = coalesce(attempted_at, at), file = upload
+    FROM batch WHERE key = name
+"""
+_SENT = f"""{batch("name", "revision", "posted_in", "posted_at")}
+    UPDATE outbox SET
+        sent = max(sent, revision), attempted_at = NULL,
+        channel = coalesce(posted_in, channel), ts = coalesce(posted_at, ts),
+        body = CASE WHEN keep OR wanted > revision THEN body END,
+        data = CASE WHEN keep OR wanted > revision THEN data END
+    FROM batch WHERE key = name
+"""
+_NEVER_ARRIVED = batch("key") + "UPDATE outbox SET attempted_at = NULL WHERE key IN batch"
+_MOVE_CURSOR = batch("name", "position") + "INSERT OR REPLACE INTO cursors SELECT * FROM batch"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,29 +83,22 @@ class Unsent:
 class OutboxStore:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._batches = Batches(db)
 
     async def want(self, messages: Sequence[Wanted]) -> set[str]:
         """Record what the messages should say. Returns the lanes that now have more to send."""
-        lanes = set()
-        async with self._db.transaction():
-            rows = await self._db.all(
-                "SELECT key, digest, keep, lane FROM outbox"
-                " WHERE key IN (SELECT value FROM json_each(?))",
-                [json.dumps([message.key for message in messages])],
-            )
-            known = {row["key"]: row for row in rows}
-            for message in messages:
-                row = known.get(message.key)
-                if row is None or row["digest"] != message.digest:
-                    await self._write(message)
-                    lanes.add(row["lane"] if row else message.lane)
-                elif row["keep"] != message.keep:
-                    await self._db.execute(
-                        "UPDATE outbox SET keep = ?, body = ?, data = ? WHERE key = ?",
-                        [message.keep, message.body, message.data, message.key],
-                    )
-                    await self._db.execute(_FORGET_CONTENT, [message.key])
-        return lanes
+        rows = await self._db.all(
+            "SELECT key, digest, keep, lane FROM outbox"
+            " WHERE key IN (SELECT value FROM json_each(?))",
+            [json.dumps([message.key for message in messages])],
+        )
+        known = {row["key"]: (row["digest"], bool(row["keep"])) for row in rows}
+        changed = [one for one in messages if known.get(one.key) != (one.digest, one.keep)]
+        if not changed:
+            return set()
+        await self._batches.write(_WANT, *map(_item, changed))
+        lanes = {row["key"]: row["lane"] for row in rows}
+        return {lanes.get(one.key, one.lane) for one in changed}
 
     async def lanes(self) -> list[str]:
         rows = await self._db.all("SELECT DISTINCT lane FROM outbox WHERE wanted > sent")
@@ -106,7 +124,7 @@ class OutboxStore:
         return Unsent(
             key=key,
             body=row["body"],
-            data=row["data"],
+            data=b64decode(row["data"]) if row["data"] else None,
             revision=row["wanted"],
             place=Place(row["channel"], row["ts"]) if row["ts"] else None,
             attempted_at=row["attempted_at"],
@@ -123,37 +141,27 @@ class OutboxStore:
         return str(row["key"]) if row else None
 
     async def attempt(self, key: str, file: str | None = None) -> None:
-        await self._db.execute(
-            "UPDATE outbox SET attempted_at = coalesce(attempted_at, ?), file = ? WHERE key = ?",
-            [time.time(), file, key],
-        )
+        await self._batches.write(_ATTEMPT, (key, time.time(), file))
 
     async def never_arrived(self, key: str) -> None:
-        await self._db.execute("UPDATE outbox SET attempted_at = NULL WHERE key = ?", [key])
+        await self._batches.write(_NEVER_ARRIVED, (key,))
 
     async def sent(self, key: str, revision: int, place: Place | None = None) -> None:
         """Record that there is no more to do for `revision`, and where a new post landed."""
         channel, ts = (place.channel, place.ts) if place else (None, None)
-        async with self._db.transaction():
-            await self._db.execute(
-                "UPDATE outbox SET sent = max(sent, ?), attempted_at = NULL,"
-                " channel = coalesce(?, channel), ts = coalesce(?, ts) WHERE key = ?",
-                [revision, channel, ts, key],
-            )
-            await self._db.execute(_FORGET_CONTENT, [key])
+        await self._batches.write(_SENT, (key, revision, channel, ts))
 
     async def deleted(self, place: Place) -> set[str]:
         """Want a deleted message again, with its replies, if it is kept. Returns their lanes."""
+        sql = (
+            "WITH RECURSIVE gone AS ("
+            "  SELECT key FROM outbox WHERE channel = ? AND ts = ? AND keep"
+            "  UNION SELECT outbox.key FROM outbox JOIN gone ON parent = gone.key)"
+            " UPDATE outbox SET ts = NULL, file = NULL, wanted = wanted + 1"
+            " WHERE keep AND key IN gone RETURNING lane"
+        )
         async with self._db.transaction():
-            rows = await self._db.all(
-                "WITH RECURSIVE gone AS ("
-                "  SELECT key FROM outbox WHERE channel = ? AND ts = ? AND keep"
-                "  UNION SELECT outbox.key FROM outbox JOIN gone ON parent = gone.key)"
-                " UPDATE outbox SET ts = NULL, file = NULL, wanted = wanted + 1"
-                " WHERE keep AND key IN gone RETURNING lane",
-                [place.channel, place.ts],
-            )
-        return {row["lane"] for row in rows}
+            return {row["lane"] for row in await self._db.all(sql, [place.channel, place.ts])}
 
     async def forget(self, older_than: float) -> None:
         """Drop the record of old replies that have no place in Slack to be updated at."""
@@ -171,26 +179,9 @@ class OutboxStore:
         return int(row["position"]) if row else 0
 
     async def move_cursor(self, name: str, position: int) -> None:
-        await self._db.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", [name, position])
+        await self._batches.write(_MOVE_CURSOR, (name, position))
 
-    async def _write(self, message: Wanted) -> None:
-        # The delay holds back edits only, and a stream of them does not keep putting it off.
-        await self._db.execute(
-            "INSERT INTO outbox (key, lane, rank, parent, digest, body, data, keep, due)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET"
-            " digest = excluded.digest, body = excluded.body, data = excluded.data,"
-            " parent = excluded.parent, keep = excluded.keep, wanted = wanted + 1,"
-            " due = min(excluded.due + ?, CASE WHEN wanted > sent THEN due ELSE 1e18 END)",
-            [
-                message.key,
-                message.lane,
-                message.rank,
-                message.after,
-                message.digest,
-                message.body,
-                message.data,
-                message.keep,
-                time.time(),
-                message.delay,
-            ],
-        )
+
+def _item(one: Wanted) -> tuple[object, ...]:
+    data, due = b64encode(one.data).decode() if one.data else None, time.time() + one.delay
+    return one.key, one.lane, one.rank, one.after, one.digest, one.body, data, one.keep, due

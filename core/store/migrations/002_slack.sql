@@ -17,7 +17,7 @@ CREATE TABLE outbox (
     parent TEXT,
     digest TEXT NOT NULL,
     body TEXT,
-    data BLOB,
+    data TEXT, -- base64
     keep INTEGER NOT NULL,
     wanted INTEGER NOT NULL DEFAULT 1,
     sent INTEGER NOT NULL DEFAULT 0,
