@@ -1,8 +1,8 @@
 """What a writer of formulas needs to know: the language, and the lines that a filing has."""
 
 from core.figures.formula import FUNCTIONS
-from core.figures.ledger import ledger_of, standing
-from core.figures.lines import Line
+from core.figures.index.lines import Line
+from core.figures.ledger import ledger_of
 from core.figures.measures import MEASURES
 from core.figures.tree import Item, write
 from core.figures.words import words
@@ -28,7 +28,7 @@ def line_items(document: Document) -> list[str]:
     """The filing's lines as a formula names them, main statements first, without their figures."""
     ledger = ledger_of(document)
     lines = [line for line in ledger.lines if line.is_current] if ledger else []
-    lines.sort(key=lambda line: (not line.primary, line.measure is None, standing(line)[1]))
+    lines.sort(key=lambda line: (not line.primary, line.measure is None, line.standing[1]))
     names: list[str] = []
     room = MAX_CHARACTERS
     for item in dict.fromkeys(filter(None, map(item_of, lines))):

@@ -13,7 +13,7 @@ from core.figures.figure import Check, Figure
 from core.figures.items import Trail, title_of
 from core.figures.ledger import Ledger
 from core.figures.measures import MEASURES, kind_of
-from core.figures.sources import LEVELS
+from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
 from core.figures.tree import Call, Comparison, Item, Logic, Node, Not, Number
 from core.figures.undecided import Ambiguous, Missing, Undecided

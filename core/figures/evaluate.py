@@ -11,7 +11,7 @@ from core.figures.items import Items
 from core.figures.ledger import Ledger
 from core.figures.measures import MEASURES
 from core.figures.named_periods import read_period
-from core.figures.sources import CHANGES, LEVELS
+from core.figures.resolve.sources import CHANGES, LEVELS
 from core.figures.spans import Span
 from core.figures.tree import Arithmetic, Basis, Call, Item, Minus, Node, Number
 from core.figures.undecided import Ambiguous, Missing, Unnamed

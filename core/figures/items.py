@@ -6,10 +6,10 @@ from decimal import Decimal
 from functools import reduce
 
 from core.figures.describe import describe
-from core.figures.finding import Definition, Lines, Way, ways
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.measures import MEASURES
-from core.figures.sources import Source
+from core.figures.resolve.choice import Source
+from core.figures.resolve.ways import Definition, Lines, Way, ways
 from core.figures.spans import Span
 from core.figures.tree import Item, Node
 from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
@@ -196,7 +196,7 @@ def _is_same(one: Lines, other: Lines) -> bool:
 
 def _signed(value: Decimal, source: Source, way: Lines) -> Decimal:
     """Outflows are positive, and a row that is called a loss is negative, however printed."""
-    if way.is_outflow or (way.measure and way.measure.adds_up):
+    if way.is_unsigned:
         return abs(value)
     line = source.line
     if line.negated:

@@ -11,7 +11,7 @@ from core.figures.figure import Figure
 from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import is_stranger
-from core.figures.sources import name_words
+from core.figures.resolve.sources import name_words
 from core.figures.tree import Call, Item, Node
 from core.figures.undecided import Undecided
 from core.figures.words import NAMES, words

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -98,12 +98,19 @@ class Named(NamedTuple):
 def split_measure(said: Words) -> Named | None:
     """The longest phrase for a measure among the words. Of equals, the last, as nouns are."""
     phrases = by_phrase()
+    if _phrase_words().isdisjoint(said):
+        return None
     for length in range(min(len(said), _LONGEST_PHRASE), 0, -1):
         for start in range(len(said) - length, -1, -1):
             end = start + length
             if found := phrases.get(said[start:end]):
                 return Named(*found, start, end, said[:start] + said[end:])
     return None
+
+
+@cache
+def _phrase_words() -> frozenset[str]:
+    return frozenset(phrase[-1] for phrase in by_phrase())
 
 
 def measures_in(said: Words) -> list[Measure]:
@@ -131,6 +138,7 @@ def _any_printed() -> re.Pattern[str]:
     )
 
 
+@lru_cache(maxsize=16384)
 def _printed_as(label: str) -> list[Measure]:
     if not _any_printed().fullmatch(label):
         return []

@@ -1,13 +1,12 @@
 """What the free words of a claim refer to in a filing."""
 
 import re
-from typing import cast
 
-from core.figures.ledger import Ledger
+from core.figures.ledger import Ledger, remembered
 from core.figures.measures import by_phrase
-from core.figures.sources import name_words, revenue_of
-from core.figures.spellings import is_in_text
-from core.figures.words import Words, plain, words
+from core.figures.resolve.sources import name_words, revenue_of
+from core.figures.resolve.spellings import is_in_text
+from core.figures.words import NAMES, Words, plain, words
 
 _LONGEST_PART = 4
 
@@ -60,21 +59,12 @@ def parts_mentioned(text: str, ledger: Ledger) -> list[str]:
     return found
 
 
+@remembered
 def kept_whole(ledger: Ledger) -> frozenset[Words]:
-    """The filing's names that have several words, any of which the grammar might take for its own."""
-    if "labels" not in ledger.memo:
-        titles = {part.title for line in ledger.lines if line.is_current for part in line.printed}
-        aliases = {
-            alias
-            for line in ledger.lines
-            if line.is_current
-            for part in line.parts
-            for alias in part.aliases
-        }
-        ledger.memo["labels"] = frozenset(
-            said
-            for said in {words(title) for title in titles} | aliases
-            if len(said) > 1
-            and not set(said) & {"growth", "increase", "decrease", "decline", "change"}
-        )
-    return cast(frozenset[Words], ledger.memo["labels"])
+    """The filing's names of several words, any of which the grammar might take for its own."""
+    lines = [line for line in ledger.lines if line.is_current]
+    titles = {words(part.title) for line in lines for part in line.printed}
+    aliases = {alias for line in lines for part in line.parts for alias in part.aliases}
+    return frozenset(
+        said for said in titles | aliases if len(said) > 1 and NAMES.of_a_change.isdisjoint(said)
+    )

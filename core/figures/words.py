@@ -38,11 +38,17 @@ _RESPELLINGS = tuple(
         (r"['’]s\b|['’]", ""),
     )
 )
+# A quick test, since most labels have nothing to respell.
+_MAY_BE_RESPELLED = re.compile(
+    r"[&%'’.-]|united|usa|curr|dollar|fx|f/x|exch|rates|cc|cx|lc|non |pre |\be |cent|healthc|3p|comp |chargeo|same "
+)
+_MARKS = str.maketrans("®™©‐‑–—", "   ----")
+_WORD = re.compile(r"[^\W_]+")
 # Asides that change nothing: "(loss)", "(used in)", "(Note 4)", "(a)", "(in millions)".
 _EMPTY_ASIDE = re.compile(
     r"/? ?\((?:net )?(?:loss(?:es)?|income|earnings|profit|benefit|expenses?|deficit|credit|gains?"
     r"|provision(?: for)?|(?:used|provided|generated|benefit|reversal|recovery) ?(?:in|by|for|from|of)?"
-    r"|(?:in|de)crease|decline|unaudited|continued|gaap|[a-z]|[0-9]{1,2}(?:, ?[0-9]{1,2})*|(?:see )?notes? [^)]*"
+    r"|(?:in|de)crease|decline|unaudited|continued|(?:u\.?s\.? )?gaap|[a-z]|[0-9]{1,2}(?:, ?[0-9]{1,2})*|(?:see )?notes? [^)]*"
     r"|[^)]*\b(?:millions|thousands|billions|dollars|in shares|in usd)\b[^)]*|\$|%)\) ?/?"
 )
 _ASIDE = re.compile(r"\(([^()]*)\)")
@@ -51,12 +57,16 @@ _ASIDE = re.compile(r"\(([^()]*)\)")
 @lru_cache(maxsize=65536)
 def plain(text: str) -> str:
     """In lower case, with single spaces for punctuation, and without asides that say nothing."""
-    text = unicodedata.normalize("NFKD", re.sub(r"[®™©]", " ", text)).casefold()
-    text = "".join(letter for letter in text if not unicodedata.combining(letter))
-    text = _EMPTY_ASIDE.sub(" ", re.sub(r"[‐‑–—]", "-", text))
-    for pattern, spelling in _RESPELLINGS:
-        text = pattern.sub(spelling, text)
-    return " ".join(re.findall(r"[^\W_]+", text))
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text.translate(_MARKS))
+        text = "".join(letter for letter in text if not unicodedata.combining(letter))
+    text = text.casefold()
+    if "(" in text:
+        text = _EMPTY_ASIDE.sub(" ", text)
+    if _MAY_BE_RESPELLED.search(text):
+        for pattern, spelling in _RESPELLINGS:
+            text = pattern.sub(spelling, text)
+    return " ".join(_WORD.findall(text))
 
 
 @lru_cache(maxsize=65536)
@@ -66,15 +76,19 @@ def words(text: str) -> Words:
 
 def split_asides(label: str) -> tuple[str, list[str]]:
     """A label without what it has in parentheses, and those parts."""
+    if "(" not in label:
+        return label, []
     return _ASIDE.sub(" ", label), [aside for aside in _ASIDE.findall(label) if words(f"({aside})")]
 
 
+@lru_cache(maxsize=16384)
 def spaced(name: str) -> str:
     """An XBRL name as words: "aapl:GreaterChinaSegmentMember" is "Greater China Segment"."""
     local = name.rpartition(":")[2].removesuffix("Member")
     return re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z0-9][A-Z0-9])(?=[A-Z][a-z]{2})", " ", local)
 
 
+@lru_cache(maxsize=65536)
 def _canonical(word: str) -> str:
     if word.endswith("ies") and len(word) > 4 and word != "equities":
         word = word[:-3] + "y"
@@ -99,6 +113,10 @@ class Names:
     soft: frozenset[str]
     implied: frozenset[str]
     counted: frozenset[str]
+    of_a_change: frozenset[str]
+    of_a_column: frozenset[str]
+    spare: frozenset[str]
+    generic: frozenset[str]
     of_another: frozenset[str]
     places: frozenset[str]
     not_a_part: frozenset[str]

@@ -8,9 +8,9 @@ from core.figures import describe, tree
 from core.figures.catalog import item_of
 from core.figures.checks import run_test
 from core.figures.formula import parse
-from core.figures.ledger import Ledger, ledger_of, standing
+from core.figures.ledger import Ledger, ledger_of
 from core.figures.measures import MEASURES
-from core.figures.sources import name_words
+from core.figures.resolve.sources import name_words
 from core.figures.tree import Call, Item, Node, Number
 from core.figures.undecided import Undecided
 from core.figures.words import NAMES
@@ -147,6 +147,6 @@ def _namesakes(item: Item, ledger: Ledger) -> Iterator[Item]:
         if other and (is_part or item.measure is None or line.measure is None):
             its = set(name_words(other.name))
             other = Item(item.measure, other.name) if is_part and item.measure else other
-            scored.append((-len(said & its) / len(said | its), standing(line), other))
+            scored.append((-len(said & its) / len(said | its), line.standing, other))
     scored.sort(key=lambda each: each[:2])
     yield from list(dict.fromkeys(other for *_, other in scored))[:_MOST_LINES]

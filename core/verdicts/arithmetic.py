@@ -7,6 +7,7 @@ from core.figures import describe, tree
 from core.figures.checks import Tested
 from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
+from core.figures.measures import MEASURES, measure_printed
 from core.figures.mentions import is_mentioned
 from core.figures.tree import Node
 from core.figures.undecided import Ambiguous, Missing, Unnamed
@@ -51,6 +52,13 @@ def judge_by_arithmetic(
             status=Status.UNKNOWN, reason=Reason.NEEDS_READING, by=None, explanation=explanation
         )
     return verdict.but(explanation=explanation)
+
+
+def warm() -> None:
+    """Build the vocabulary and compile its patterns, so that the first claim does not wait."""
+    read_as(Claim(id="warm", text="Gross margin stays above 40% and FCF grows y/y"))
+    for measure in MEASURES.values():
+        measure_printed(measure.name, measure.kind)
 
 
 def read_as(claim: Claim, document: Document | None = None) -> tuple[str | None, ...]:

@@ -9,7 +9,7 @@ from core.figures.figure import Figure
 from core.figures.ledger import ledger_of
 from core.figures.lookup import evaluate_formula
 from core.figures.measures import MEASURES
-from core.figures.sources import name_words
+from core.figures.resolve.sources import name_words
 from core.figures.tree import Item
 from core.figures.values import show_threshold
 from core.figures.words import NAMES
@@ -70,7 +70,7 @@ def _figure(formula: str, document: Document) -> Figure | None:
 def _main_parts(document: Document) -> list[Item]:
     """The parts that added most revenue, of those that are large enough to matter."""
     ledger = ledger_of(document)
-    lines = ledger.by_measure["revenue"] if ledger else []
+    lines = ledger.of("revenue") if ledger else []
     items = {item_of(line): None for line in lines if len(line.parts) == 1 and not line.change}
     added: dict[Decimal, Item] = {}
     for item in filter(None, items):

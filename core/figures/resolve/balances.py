@@ -1,7 +1,7 @@
 """Figures that are the sum of several lines of the balance sheet, as total debt is."""
 
+from core.figures.index.lines import Line
 from core.figures.ledger import Ledger
-from core.figures.lines import Line
 from core.figures.measures import Measure
 from core.figures.words import plain
 from core.filings.document import SectionKind
@@ -28,7 +28,7 @@ def addends(ledger: Ledger, measure: Measure) -> list[Line]:
         word = "short term" if measure.adds_up == "current" else "long term"
         side = [line for line in side if word in plain(line.label)]
     # A label's own figures, such as an allowance or a par value, are tagged on its row too.
-    rows = {line.first.passage: line for line in side}
+    rows = {line.passage: line for line in side}
     lines = [line for line in rows.values() if measure.pattern.fullmatch(plain(line.label))]
     totals = [line for line in lines if plain(line.label).startswith("total")]
     return (
@@ -38,24 +38,18 @@ def addends(ledger: Ledger, measure: Measure) -> list[Line]:
     )
 
 
-def both_halves(lines: list[Line]) -> bool:
-    """Whether these are the current and the non-current part of one thing."""
-    return (
-        len(lines) == 2
-        and all(line.primary and line.is_balance for line in lines)
-        and plain(lines[0].label) == plain(lines[1].label)
-    )
-
-
-def other_half(ledger: Ledger, line: Line) -> list[Line]:
-    """Both halves, if the line is one of them."""
+def both_halves(ledger: Ledger, line: Line) -> list[Line]:
+    """The current and the non-current part of one thing, if the line is one of them."""
     if not (line.primary and line.is_balance):
         return []
     sheet = ledger.statements[SectionKind.BALANCE_SHEET]
-    lines = [
-        each for each in sheet if plain(each.label) == plain(line.label) and each.kind == line.kind
-    ]
-    return lines if both_halves(lines) and lines[0].first.passage != lines[1].first.passage else []
+    label = plain(line.label)
+    rows = {
+        each.passage: each
+        for each in sheet
+        if each.kind == line.kind and plain(each.label) == label
+    }
+    return list(rows.values()) if len(rows) == 2 and label != "total" else []
 
 
 def _is_of_company(line: Line) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 
+from core.figures.index.lines import Line
 from core.figures.ledger import Ledger
-from core.figures.lines import Line
 from core.figures.spans import Span
 
 _ONE_CUSTOMER = re.compile(

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from core.figures.lines import Part
+from core.figures.index.lines import Part
 from core.figures.words import NAMES, Words, telling, words
 
 _MOST_LEFT_OUT = 4
+_LONGEST_ACRONYM = 4
 _AND_OTHER = re.compile(r"(?i)(?:and|&) other\b")
 _LIST = re.compile(r"(?i) and |[,&/]")
 _TRAILING = re.compile(r"(?i)\s*\([^)]*\)| (?:net )?(?:segment|revenues?|sales)$")
@@ -41,12 +42,14 @@ def fit(
 ) -> Fit | None:
     """`loose` lets a name be shortened as people shorten segments, which labels may not be."""
     left = set(name)
+    if any(part.required and _is_unrelated(part, name) for part in parts):
+        return None
     shortened = unsaid = 0
     slack = False
     pending: list[Part] = []
     for part in parts:
         used = max((_whole(alias, name) for alias in part.aliases), key=len)
-        used = used or left & _acronyms(part.title)[0]
+        used = used or left & acronyms(part.title)[0]
         if used and (used & left or not part.required):
             left -= used
             slack |= any(used < set(alias) for alias in part.aliases) and used not in map(
@@ -56,7 +59,7 @@ def fit(
             pending.append(part)
     for part in pending:
         used = max((_shortened(alias, left, part.title, loose) for alias in part.aliases), key=len)
-        if used := used or left & _acronyms(part.title)[1]:
+        if used := used or left & acronyms(part.title)[1]:
             left -= used
             shortened += 1
         elif part.required or NAMES.qualifiers.intersection(part.aliases[0]):
@@ -69,6 +72,20 @@ def fit(
         return None
     slack = slack or bool(left & NAMES.implied)
     return Fit(shortened, False, slack, unsaid, bool(left - NAMES.implied))
+
+
+def _is_unrelated(part: Part, name: Words) -> bool:
+    """A quick test: no word of the name is, or could be short for, any of the part's."""
+    starts = {word[0] for word in name if len(word) <= _LONGEST_ACRONYM or len(name) == 1}
+    return (
+        part.words.isdisjoint(name)
+        and not any(
+            (alias[0][0] in starts and len(alias) > 1)
+            or (len(alias) == 1 and alias[0][0] == name[0][0])
+            for alias in part.aliases
+        )
+        and acronyms(part.title)[0].isdisjoint(name)
+    )
 
 
 def _whole(alias: Words, name: Words) -> set[str]:
@@ -109,7 +126,7 @@ def _shortened(alias: Words, said: set[str], title: str, loose: bool) -> set[str
 
 
 @lru_cache(maxsize=16384)
-def _acronyms(title: str) -> tuple[frozenset[str], frozenset[str]]:
+def acronyms(title: str) -> tuple[frozenset[str], frozenset[str]]:
     """A title's initials, and those of its first three words or more."""
     said = words(_TRAILING.sub("", title.removeprefix("Total ")))
     whole = {_initials(each) for each in (said, telling(said)) if len(each) > 1}

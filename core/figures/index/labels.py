@@ -1,0 +1,141 @@
+"""What a line measures, and of which part of the company, from its tags and its printed words."""
+
+from functools import lru_cache
+
+from core.figures.index.lines import Line, Part
+from core.figures.index.members import members_of
+from core.figures.index.titles import Titled, could_be, measure_in, part_of
+from core.figures.measures import Measure, by_concept, split_measure
+from core.figures.words import NAMES, Words, spaced, telling, words
+from core.filings.document import SectionKind
+
+BY_LABEL, BY_HEADING, BY_TOTAL, BY_CAPTION = 20, 21, 22, 23
+"""Preferences, after those of the XBRL concepts."""
+
+_LABEL, _COLUMN, _GROUP = 0, 1, 2
+
+
+def classify(line: Line) -> None:
+    """Set the line's measure, parts and printed names."""
+    label = part_of(line.label, line.change)
+    column = part_of(line.column, line.change, is_column=True)
+    printed = (
+        label,
+        column,
+        *(part_of(group, line.change, is_group=True) for group in line.groups),
+    )
+    if line.tagged:
+        _read_tags(line, printed)
+    else:
+        _read_print(line, printed)
+        line.printed = tuple(filter(None, printed))
+    if line.measure and line.preference == BY_HEADING:
+        line.printed = tuple(_needing_measure(part, line.measure, line) for part in line.printed)
+
+
+def as_part_of(line: Line, measure: Measure, preference: int) -> None:
+    """Take a row with no measure of its own as a part of the one that its table is about."""
+    if could_be(measure, line):
+        line.measure, line.preference, line.parts = measure, preference, line.printed
+
+
+def _read_tags(line: Line, printed: tuple[Part | None, ...]) -> None:
+    concept, label = (line.first.concept or "").rpartition(":")[2], printed[_LABEL]
+    measure, preference = by_concept().get(concept, (None, 0))
+    label_names_one = measure is not None and measure_in(line.label, line) is None
+    members = members_of(line.first.dimensions, printed, label_names_one)
+    titles = {member.title for member in members}
+    own = label if label and label.title not in titles else None
+    if measure and could_be(measure, line):
+        line.measure, line.preference, line.parts = measure, preference, members
+    else:
+        _read_print(line, printed)
+        if members and line.measure:
+            narrows = own is not None and any(part.title == own.title for part in line.parts)
+            line.parts = (line.parts[0], *members) if narrows else members
+    groups = (group for group in printed[_GROUP:] if group and group.title not in titles)
+    line.printed = (_named_by(concept, own), *members, *groups)
+
+
+@lru_cache(maxsize=8192)
+def _named_by(concept: str, label: Part | None) -> Part:
+    aliases = (*(label.aliases if label else ()), telling(_concept_words(concept)) or (concept,))
+    return Part(label.title if label else spaced(concept), aliases)
+
+
+@lru_cache(maxsize=8192)
+def _concept_words(concept: str) -> Words:
+    return words(spaced(concept))
+
+
+def _read_print(line: Line, printed: tuple[Part | None, ...]) -> None:
+    """The measure is in the label, else in the column, else in the nearest group that has one."""
+    titles = (line.label, line.column, *line.groups)
+    read = [measure_in(title, line, heading=at > _LABEL) for at, title in enumerate(titles)]
+    parts = list(printed)
+    if printed[_LABEL] and (joined := _with_group(line, read[_LABEL])):
+        read[_LABEL], parts[_GROUP] = joined, None
+    place, found = next(((at, each) for at, each in enumerate(read) if each), (0, None))
+    if found is None:
+        return
+    measure = found.measure
+    outer = next((each.measure for each in read[_COLUMN:] if each and not each.rest), None)
+    if place == _LABEL and found.rest and measure.key == "revenue" and outer and outer.cost:
+        # "Automotive sales" under "Cost of revenues" is a cost.
+        measure = outer
+    if line.tagged and not _could_be_tagged(measure, line, place == _LABEL and not found.rest):
+        return
+    narrowing: list[Part] = []
+    for at, (part, each) in enumerate(zip(parts, read, strict=True)):
+        names_it = each is not None and (at == place or each.measure is measure)
+        if part and each and names_it and each.rest:
+            required = at < _GROUP or not NAMES.never_dropped.isdisjoint(each.rest)
+            narrowing.append(Part(part.title, (each.rest,), required))
+        elif part and not names_it and (at < _GROUP or not (each or _is_layout(part, line))):
+            narrowing.append(part)
+    line.measure, line.parts = measure, tuple(narrowing)
+    line.preference = BY_LABEL if place == _LABEL else BY_HEADING
+
+
+def _with_group(line: Line, alone: Titled | None) -> Titled | None:
+    """ "Diluted" under "Earnings per share" is one label."""
+    if line.kind not in ("per_share", "count") or not line.groups or (alone and not alone.rest):
+        return None
+    joined = measure_in(f"{line.groups[0]} {line.label}", line)
+    return (
+        joined
+        if joined and (not joined.rest or NAMES.qualifiers.intersection(joined.rest))
+        else None
+    )
+
+
+def _could_be_tagged(measure: Measure, line: Line, is_whole_label: bool) -> bool:
+    """A concept that is no known one may be a company's own name for a measure or for its part."""
+    said = _concept_words((line.first.concept or "").rpartition(":")[2])
+    if line.table is None:
+        found = split_measure(said)
+        return found is not None and found.end == len(said) and NAMES.not_a_part.isdisjoint(said)
+    is_other = bool(NAMES.not_a_part.intersection(said) - {"tax", "commission"})
+    return is_whole_label or measure.key != "revenue" or not is_other
+
+
+def _is_layout(group: Part, line: Line) -> bool:
+    """Whether a row group only arranges a statement, as "Current assets" and "Less" do."""
+    if line.section is SectionKind.CASH_FLOW:
+        return True
+    if group.aliases[0] == ("average",):
+        return line.kind != "money"
+    return set(group.aliases[0]) - {"average"} <= NAMES.layout
+
+
+def _needing_measure(part: Part, measure: Measure, line: Line) -> Part:
+    """Without its heading's word, a row called "Services" could be a revenue, a cost or a margin."""
+    found = measure_in(part.title, line, heading=True)
+    if found is None or found.measure is not measure:
+        return part
+    aliases = (
+        part.aliases
+        if NAMES.qualifiers & part.words
+        else (telling(words(measure.name)), *part.aliases)
+    )
+    return Part(part.title, aliases)

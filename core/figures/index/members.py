@@ -1,0 +1,75 @@
+"""XBRL members as parts of the company, known also by the words that are printed for them."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from core.figures.index.lines import Part
+from core.figures.measures import split_measure
+from core.figures.words import NAMES, Words, spaced, telling, words
+
+_WHOLE_COMPANY = re.compile(
+    r"(?:OperatingSegments|ReportableSegments?|ReportableSubsegments|SegmentContinuingOperations"
+    r"|ReportableGeographicalComponents|ConsolidatedEntities|CommonStock|Standardized\w*)Member$"
+)
+_BREAKDOWN = re.compile(r"(?i)segment|product|geograph|market|brand|channel")
+_LEAST_OVERLAP = 0.4
+
+
+def members_of(
+    dimensions: Mapping[str, str], printed: tuple[Part | None, ...], label_names_one: bool
+) -> tuple[Part, ...]:
+    """`printed` starts with the label, which may name a member with no word in common with it."""
+    members = tuple(filter(None, (_member(axis, name) for axis, name in dimensions.items())))
+    return _matched(members, printed, label_names_one) if members else ()
+
+
+@lru_cache(maxsize=8192)
+def _member(axis: str, member: str) -> Part | None:
+    if _WHOLE_COMPANY.search(member):
+        return None
+    title = NAMES.countries.get(member.removeprefix("country:")) or spaced(member)
+    alias = _without_measure(telling(words(title))) or words(title) or (member,)
+    return Part(title, (alias,), required=not _BREAKDOWN.search(axis))
+
+
+@lru_cache(maxsize=8192)
+def _matched(
+    members: tuple[Part, ...], printed: tuple[Part | None, ...], label_names_one: bool
+) -> tuple[Part, ...]:
+    found = list(members)
+    unclaimed = set(range(len(members)))
+    stranger: Part | None = None
+    for place, part in enumerate(printed):
+        aliases = tuple(filter(None, map(_without_measure, part.aliases))) if part else ()
+        if part is None or not aliases or set(aliases[0]) <= NAMES.layout:
+            continue
+        overlaps = {at: _overlap(aliases[0], members[at].aliases[0]) for at in unclaimed}
+        best = max(overlaps, key=overlaps.__getitem__, default=None)
+        if best is not None and overlaps[best] >= _LEAST_OVERLAP:
+            unclaimed.remove(best)
+            found[best] = _also(members[best], Part(part.title, aliases))
+        elif place == 0:
+            stranger = Part(part.title, aliases)
+    if stranger and label_names_one and len(unclaimed) == 1:
+        at = unclaimed.pop()
+        found[at] = _also(members[at], stranger)
+    return tuple(found)
+
+
+def _also(member: Part, printed: Part) -> Part:
+    return Part(
+        printed.title, tuple(dict.fromkeys(member.aliases + printed.aliases)), member.required
+    )
+
+
+def _overlap(printed: Words, member: Words) -> float:
+    if "".join(printed) == "".join(member):
+        return 1
+    return len(set(printed) & set(member)) / len({*printed, *member})
+
+
+@lru_cache(maxsize=16384)
+def _without_measure(said: Words) -> Words:
+    found = split_measure(said)
+    return telling(found.rest) if found and found.measure.statement == "income" else said

@@ -1,0 +1,1 @@
+"""From a name in a formula to the lines of a filing that it means."""

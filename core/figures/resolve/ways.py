@@ -1,0 +1,171 @@
+"""Every way in which one filing may give a named item, best first."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from core.figures import tree
+from core.figures.formula import parse
+from core.figures.ledger import Ledger, remembered
+from core.figures.measures import MEASURES, Measure, split_measure
+from core.figures.resolve.balances import addends, both_halves
+from core.figures.resolve.choice import Source
+from core.figures.resolve.customers import largest_customer
+from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
+from core.figures.resolve.sources import CHANGES, LEVELS, name_words
+from core.figures.resolve.spellings import spellings
+from core.figures.tree import Item, Node
+from core.figures.words import NAMES, words
+
+_OUTFLOW = re.compile(r"(?i)(?:purchases?|payments?|additions?|repayments?|acquisitions?)\b")
+_NOT_OPERATING = re.compile(r"(?i)before interest|\bebit\b|^(?:total |segment )?margin$")
+_HALVES = ({("us",), ("nonus",)}, {("us",), ("non", "us")}, {("us",), ("international",)})
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Lines to be added up. Mostly there is just one."""
+
+    sources: tuple[Source, ...]
+    measure: Measure | None
+    note: str = ""
+
+    @property
+    def is_unsigned(self) -> bool:
+        """Whether it is an outflow or a debt, which is positive however it is printed."""
+        line = self.sources[0].line
+        if self.measure is None:
+            return not line.change and (
+                bool(_OUTFLOW.match(line.label)) or bool(line.measure and line.measure.cost)
+            )
+        return not line.change and bool(self.measure.cost or self.measure.adds_up)
+
+
+@dataclass(frozen=True)
+class Definition:
+    node: Node
+    note: str = ""
+
+
+Way = Lines | Definition
+
+
+def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> Iterator[list[Way]]:
+    """Each list holds rivals: ways that the name fits equally well."""
+    if item.measure is None:
+        yield from filter(None, [_by_label(ledger, item.name, quarters, kinds)])
+        return
+    measure = MEASURES[item.measure]
+    kinds = CHANGES if measure.kind == "rate" or kinds == CHANGES else LEVELS
+    named = not set(name_words(item.name)) <= ledger.company | NAMES.spare
+    if kinds == LEVELS and not named and (lines := _gathered(ledger, measure, quarters)):
+        yield [Lines(lines, measure)]
+    is_printed_first = _is_printed_first(ledger, measure, item.name, named)
+    if is_printed_first and (printed := _by_measure(ledger, measure, item.name, quarters, kinds)):
+        yield printed
+    if kinds == LEVELS or measure.key in VAGUE:
+        definitions: list[Way] = [_define(measure, text, item.name) for text in measure.define]
+        if measure.key == "earnings" and named:
+            # A segment's profit is before interest and tax, where it has such a line.
+            definitions.insert(0, definitions.pop(1))
+        yield from [definitions] if measure.either else ([each] for each in definitions)
+    if not is_printed_first and (
+        printed := _by_measure(ledger, measure, item.name, quarters, kinds)
+    ):
+        yield printed
+
+
+def _gathered(ledger: Ledger, measure: Measure, quarters: int) -> tuple[Source, ...]:
+    if measure.key == "largest_customer":
+        return tuple(map(Source, filter(None, [largest_customer(ledger, quarters)])))
+    return tuple(map(Source, addends(ledger, measure))) if measure.adds_up else ()
+
+
+def _is_printed_first(ledger: Ledger, measure: Measure, name: str, named: bool) -> bool:
+    """A margin is worked out from its lines, to more places than the filing prints it."""
+    if measure.key == "gross_margin" and not named:
+        # Where the statement has no gross profit, companies differ on what goes into it.
+        return not any(line.primary for line in ledger.of("gross_profit"))
+    is_qualified = not NAMES.qualifiers.isdisjoint(words(name))
+    return measure.own or not measure.define or is_qualified or (measure.key in VAGUE and named)
+
+
+@remembered
+def _by_measure(
+    ledger: Ledger, measure: Measure, name: str, quarters: int, kinds: frozenset[str]
+) -> list[Way]:
+    said = tuple(word for word in name_words(name) if word not in NAMES.spare)
+    for spelling, assumed in spellings(said, ledger):
+        if sources := lines_of_measure(ledger, measure, spelling, quarters, kinds):
+            return _as_ways(ledger, sources, measure, name, assumed)
+    return []
+
+
+@remembered
+def _by_label(ledger: Ledger, name: str, quarters: int, kinds: frozenset[str]) -> list[Way]:
+    for spelling, assumed in spellings(name_words(name), ledger):
+        if not spelling:
+            # The company's name alone, as in "Acme grows 10%", stands for its revenue.
+            return (
+                [Definition(Item("revenue"))]
+                if name_words(name) and kinds & {"money", "change"}
+                else []
+            )
+        sources, measure = lines_of_label(ledger, spelling, quarters, kinds)
+        if sources:
+            return _as_ways(ledger, sources, measure, name, assumed)
+    found = split_measure(words(name))
+    if found is None or found.loss or (found.rest and found.end < len(words(name))):
+        return []
+    return [Definition(Item(found.measure.key, " ".join(found.rest)))]
+
+
+def _as_ways(
+    ledger: Ledger, sources: list[Source], measure: Measure | None, name: str, assumed: bool
+) -> list[Way]:
+    if halves := both_halves(ledger, sources[0].line):
+        note = f"{halves[0].label} is the current and the non-current line together."
+        return [Lines(tuple(map(Source, halves)), measure, note)]
+    if _is_home_and_abroad(sources):
+        return [Lines(tuple(sources), measure, f"“{name}” is its US and non-US lines together.")]
+    return [Lines((source,), measure, _note(source, measure, name, assumed)) for source in sources]
+
+
+def _is_home_and_abroad(sources: list[Source]) -> bool:
+    if len(sources) != 2 or not all(
+        source.line.is_amount and source.line.parts for source in sources
+    ):
+        return False
+    one, other = ({part.aliases[0] for part in source.line.parts} for source in sources)
+    return one ^ other in _HALVES and bool(one & other)
+
+
+def _note(source: Source, measure: Measure | None, name: str, assumed: bool) -> str:
+    line = source.line
+    if assumed or source.fit.shortened:
+        return f"“{name}” was read as “{source.title}”."
+    if source.fit.inside and line.within:
+        return f"The filing gives this only under “{line.within.title}”."
+    if measure and measure.assumed:
+        return f"Uses the company's own figure for {measure.name}: “{line.label}”."
+    if measure and measure.key == "operating_income" and not line.tagged:
+        stand_in = next(
+            filter(_NOT_OPERATING.search, (line.label, line.column, *line.groups)), None
+        )
+        return f"“{stand_in}” was taken as operating income." if stand_in else ""
+    return ""
+
+
+def _define(measure: Measure, text: str, name: str) -> Definition:
+    def narrow(node: Node) -> Node | None:
+        if not isinstance(node, Item):
+            return None
+        said = name.split()
+        if node.measure == "revenue":
+            # An adjusted margin is of plain revenue.
+            said = [word for word in said if not {"adjusted", "core"}.intersection(words(word))]
+        return Item(node.measure, " ".join((*said, node.name)).strip())
+
+    title = measure.name[0].upper() + measure.name[1:]
+    note = f"{title} was taken as {measure.assumed}." if measure.assumed else ""
+    return Definition(tree.rewrite(parse(text), narrow), note)
