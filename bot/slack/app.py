@@ -110,7 +110,8 @@ class SlackBot:
 
     async def _connect(self, socket: Socket) -> None:
         try:
-            await asyncio.wait_for(socket.open(), _CONNECT_SECONDS)
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                await socket.open()
         except TimeoutError:
             raise OutsideFailure(
                 "Slack's socket could not be opened. Check that the network allows WebSockets."
@@ -128,5 +129,6 @@ class SlackBot:
 
 
 async def _cancel(task: asyncio.Task[None]) -> None:
-    task.cancel()
-    await asyncio.gather(task, return_exceptions=True)
+    # More than once if need be: before Python 3.12, `asyncio.wait_for` can swallow a cancellation.
+    while task.cancel():
+        await asyncio.wait([task], timeout=0.1)

@@ -114,7 +114,8 @@ class Outbox:
                 break
             if wait:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(lane.woken.wait(), wait)
+                    async with asyncio.timeout(wait):
+                        await lane.woken.wait()
         lane.task = None
 
     async def _step(self, name: str, lane: _Lane) -> float | None:

@@ -112,6 +112,7 @@ class Socket:
             # An address works once, and the SDK would go on trying one that has failed.
             self._client.wss_uri = None
             try:
-                await asyncio.wait_for(self._client.connect_to_new_endpoint(), 10)
+                async with asyncio.timeout(10):
+                    await self._client.connect_to_new_endpoint()
             except Exception as error:
                 log.warning("Not connected to Slack (%s). Trying again.", type(error).__name__)
