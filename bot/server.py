@@ -55,7 +55,7 @@ async def _until_signalled(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     async with AsyncExitStack() as stack:
-        desk = await stack.enter_async_context(open_desk(settings, serving=True))
+        desk = await stack.enter_async_context(open_desk(settings))
         stack.enter_context(_alone(settings))
         listener = _listen(settings)
         if listener:

@@ -33,14 +33,13 @@ if TYPE_CHECKING:
 
 
 class Desk:
-    def __init__(self, settings: Settings, store: Store, *, serving: bool) -> None:
+    def __init__(self, settings: Settings, store: Store) -> None:
         self.settings = settings
         self.store = store
         self.db = store.db
         self.theses = Theses(store)
         self.book = Book(store, self.theses)
         self.runs = Runs(store)
-        self._serving = serving
 
     @cached_property
     def filings(self) -> "Filings":
@@ -112,7 +111,7 @@ class Desk:
     def bench(self) -> "Workbench":
         from core.workflows.workbench import Workbench
 
-        return Workbench(self.settings, self.store, serving=self._serving)
+        return Workbench(self.settings, self.store)
 
     @cached_property
     def driver(self) -> "Driver":
@@ -128,7 +127,10 @@ class Desk:
 
     async def warm(self) -> None:
         """Load now what the first check would otherwise wait for."""
+        from core.verdicts import arithmetic
+
         self.bench.parsers.warm()
+        arithmetic.warm()
         await self.driver.warm()
         await self.bench.workers.run(lambda: self.bench.finder.warm(), background=True)
 
@@ -146,9 +148,9 @@ class Desk:
 
 
 @asynccontextmanager
-async def open_desk(settings: Settings, *, serving: bool = False) -> AsyncIterator[Desk]:
+async def open_desk(settings: Settings) -> AsyncIterator[Desk]:
     async with open_store(settings.thesis_home) as store:
-        desk = Desk(settings, store, serving=serving)
+        desk = Desk(settings, store)
         try:
             yield desk
         finally:

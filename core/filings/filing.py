@@ -46,6 +46,10 @@ class Filing(Record):
         return (self.form or "").startswith(("8-K", "6-K"))
 
     @property
+    def is_amendment(self) -> bool:
+        return (self.form or "").endswith("/A")
+
+    @property
     def dated(self) -> bool:
         return bool(self.period_end or self.filed)
 

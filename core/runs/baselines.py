@@ -21,9 +21,9 @@ def baselines_of(earlier: Sequence[Filing]) -> list[Filing]:
     A 10-Q repeats little of the 10-K, so text is news only if neither had it.
     """
     reports = []
-    for one in earlier:
-        if one.is_periodic:
-            reports.append(one)
+    # An amendment often holds only a part, such as the directors' pay.
+    for one in (one for one in earlier if one.is_periodic and not one.is_amendment):
+        reports.append(one)
         if one.is_annual or len(reports) == _REPORTS_A_YEAR:
             break
     return [one for one in earlier if one is earlier[0] or one in reports]

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,17 +28,21 @@ class Database:
     def __init__(self, reader: aiosqlite.Connection, writer: aiosqlite.Connection) -> None:
         self._reader = reader
         self._writer = writer
+        self._queue = asyncio.Lock()
         self._turn = asyncio.Lock()
         self._writing: asyncio.Task[Any] | None = None
         self._committed = asyncio.Event()
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator["Database"]:
-        """All or nothing, and alone among writers in every process. A nested one joins it."""
+    async def transaction(self, *, urgent: bool = False) -> AsyncIterator["Database"]:
+        """All or nothing, and alone among writers in every process. A nested one joins it.
+
+        An `urgent` one, which an acknowledgement is waiting for, goes ahead of the queue.
+        """
         if self._in_transaction:
             yield self
             return
-        async with self._turn:
+        async with nullcontext() if urgent else self._queue, self._turn:
             self._writing = asyncio.current_task()
             try:
                 await self.execute("BEGIN IMMEDIATE")
@@ -70,8 +74,8 @@ class Database:
         return rows[0] if rows else None
 
     async def must_be_sound(self) -> None:
-        async with self.transaction():  # Which also shows that it can be written.
-            row = await self.one("PRAGMA quick_check(1)")
+        await self.execute("DELETE FROM notices WHERE false")  # Fails if it cannot be written.
+        row = await self.one("PRAGMA quick_check(1)")
         if row and row[0] != "ok":
             raise StoreFailure(f"The records are damaged ({row[0]}). Restore a backup.")
 

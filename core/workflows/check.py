@@ -128,7 +128,7 @@ class _Check:
 
         def compare() -> Change:
             claims = [delta.claim for delta in run.deltas]
-            wording = {c.id: " ".join([c.text, *(f.text for f in c.falsifiers)]) for c in claims}
+            wording = {c.id: "\n".join([c.text, *(f.text for f in c.falsifiers)]) for c in claims}
             risks = bench.finder.risk_changes(document, baselines, wording) if baselines else []
             gone = {c.id: no_longer_reported(c, document, baselines) for c in claims if baselines}
             cited = [

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Workbench:
-    def __init__(self, settings: Settings, store: Store, *, serving: bool) -> None:
+    def __init__(self, settings: Settings, store: Store) -> None:
         self.settings = settings
         self.store = store
         self.parsers = Parsers(settings.thesis_read_timeout)
@@ -31,7 +31,6 @@ class Workbench:
         self.readers = Workers("read")
         """For waiting on the parser, so that a slow file holds up no other step."""
         self.workers = Workers("work")
-        self._serving = serving
         self._finder: Finder | None = None
         self._opening = threading.Lock()
 
@@ -42,9 +41,7 @@ class Workbench:
             if self._finder is None:
                 from core.evidence.finder import Finder
 
-                # Importing Chroma takes a command longer than embedding what it needs.
-                folder = self.store.cache / "chroma" if self._serving else None
-                self._finder = Finder(self.embedder, folder)
+                self._finder = Finder(self.embedder, self.store.cache / "chroma")
             return self._finder
 
     @cached_property
