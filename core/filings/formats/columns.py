@@ -105,8 +105,8 @@ def _divide(count: int, below: list[str], evenly: bool) -> list[_Span] | None:
     groups = _repeats(below)
     if len(groups) == count > 1:
         return groups
-    size, left_over = divmod(len(below), count)
-    if left_over or not evenly:
+    size, left_over = divmod(len(below), max(1, count))
+    if left_over or not evenly or not count:
         return None
     return [(index * size, index * size + size - 1) for index in range(count)]
 

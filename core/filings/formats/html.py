@@ -6,7 +6,6 @@ No tree is built, so memory follows the text and not the markup, which is ten ti
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from lxml import etree
@@ -15,7 +14,7 @@ from core.errors import BadInput
 from core.filings.formats.css import Style, read_style
 from core.filings.formats.html_table import TableBuilder
 from core.filings.formats.plain import read_lines
-from core.filings.formats.xbrl import Resources, open_tag, value_of
+from core.filings.formats.xbrl import open_tag, take_resources, value_of
 from core.filings.layout import Block, Layout, Markup, Paragraph, Tag
 from core.filings.text import squash
 
@@ -66,6 +65,7 @@ class _Type:
 
 def read_html(source: str) -> Layout:
     reader = _Reader()
+    source = take_resources(source, reader.markup)
     parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload,unused-ignore]
     parser.feed(source.replace("\0", "").encode(errors="replace") or b" ")
     parser.close()
@@ -78,7 +78,6 @@ class _Reader:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.markup = Markup()
-        self._resources: Resources | None = None
         self._type = _Type()
         self._types: dict[tuple[Any, ...], _Type] = {}
         self._open: list[tuple[_Type, Callable[[], None] | None]] = []
@@ -99,7 +98,7 @@ class _Reader:
         elif name == "span" or name == "font":
             if style.spaced:
                 self._runs.append((" ", outer))
-        elif ":" in name or self._resources:
+        elif ":" in name:
             closer = self._start_xbrl(name, attributes)
         elif not self._type.hidden:
             closer = self._start_structure(name, attributes, style)
@@ -170,8 +169,6 @@ class _Reader:
         return self._turn_page if style.break_after else None
 
     def _start_xbrl(self, name: str, attributes: Mapping[str, str]) -> Callable[[], None] | None:
-        if self._resources:
-            return self._capture(partial(self._resources.close, name, attributes))
         local = name.rpartition(":")[2]
         if local == "nonfraction":
             tag = open_tag(attributes)
@@ -188,13 +185,7 @@ class _Reader:
             values = self.markup.cover.setdefault(attributes["name"][4:], [])
             context = attributes.get("contextref", "")
             return self._capture(lambda text: values.append((text, context)))
-        if local == "resources":
-            self._resources = Resources(self.markup)
-            return self._end_resources
         return None
-
-    def _end_resources(self) -> None:
-        self._resources = None
 
     def _capture(self, receive: Callable[[str], None]) -> Callable[[], None]:
         """Hand the element's text to `receive` when it closes."""

@@ -1,5 +1,6 @@
 """Inline XBRL: printed numbers to values, and the contexts and units that they refer to."""
 
+import html
 import re
 from collections.abc import Mapping
 from datetime import date
@@ -12,6 +13,16 @@ from core.filings.words.amounts import number_in_words, scaled
 
 _PLAIN_NUMBER = re.compile(r"\d{1,30}(?:\.\d{0,30})?|\.\d{1,30}")
 _NOT_DIGITS = re.compile(r"[^\d.]")
+_RESOURCES = re.compile(r"<ix:resources\b[^<>]*>|<IX:RESOURCES>")
+_RESOURCES_END = re.compile(r"</ix:resources\s*>|</IX:RESOURCES>")
+# A typed member's value is in one more element, of the filer's own naming.
+_ELEMENT = re.compile(
+    r"<(/?)(?:\w{1,20}:)?(context|unit|startdate|enddate|instant|explicitmember|typedmember|measure)"
+    r"\b([^<>]*)>(?:(?<=[\"']>)\s*<[\w-]{1,30}:[\w.]{1,200}\.domain[^<>]*>)?([^<]*)",
+    re.I,
+)
+_ID = re.compile(r"\bid\s*=\s*[\"']?([^\"'\s]*)", re.I)
+_DIMENSION = re.compile(r"\bdimension\s*=\s*[\"']?([^\"'\s]*)", re.I)
 _LARGEST_SCALE = 30
 
 
@@ -51,36 +62,54 @@ def value_of(printed: str, attributes: Mapping[str, str], scale: int) -> Decimal
     return scaled(-number if attributes.get("sign") == "-" else number, scale)
 
 
-class Resources:
-    """Collects contexts and units from the elements of `ix:resources`, as each one closes."""
+def take_resources(source: str, markup: Markup) -> str:
+    """Read the contexts and units into `markup`, and give the page without them.
 
-    def __init__(self, markup: Markup) -> None:
-        self._markup = markup
-        self._dates: dict[str, date] = {}
-        self._dimensions: dict[str, str] = {}
-        self._measures: list[str] = []
+    They are machine-written and can be half of a page's elements, so the parser is spared them.
+    """
+    kept, done = [], 0
+    while (start := _RESOURCES.search(source, done)) and (
+        end := _RESOURCES_END.search(source, start.end())
+    ):
+        _read_resources(source[start.end() : end.start()], markup)
+        kept.append(source[done : start.start()])
+        done = end.end()
+    return "".join([*kept, source[done:]])
 
-    def close(self, element: str, attributes: Mapping[str, str], text: str) -> None:
-        match element.rpartition(":")[2]:
+
+def _read_resources(text: str, markup: Markup) -> None:
+    name = ""
+    dates: dict[str, str] = {}
+    dimensions: dict[str, str] = {}
+    measures: list[str] = []
+    for closing, element, attributes, inner in _ELEMENT.findall(text):
+        match closing + element.lower():
+            case "context" | "unit":
+                name, dates, dimensions, measures = _attribute(_ID, attributes), {}, {}, []
             case "startdate" | "enddate" | "instant" as edge:
-                try:
-                    self._dates[edge] = date.fromisoformat(text[:10])
-                except ValueError:
-                    self._dates.clear()
+                dates[edge] = inner.strip()[:10]
             case "explicitmember" | "typedmember":
-                self._dimensions[attributes.get("dimension", "")] = text
+                dimensions[_attribute(_DIMENSION, attributes)] = html.unescape(inner.strip())
             case "measure":
-                self._measures.append(text)
-            case "context":
-                start = self._dates.get("startdate")
-                end = self._dates.get("enddate" if start else "instant")
-                if end and _is_plausible(end) and (not start or _is_plausible(start)):
-                    context = Context(Period(start, end), self._dimensions)
-                    self._markup.contexts[attributes.get("id", "")] = context
-                self._dates, self._dimensions = {}, {}
-            case "unit":
-                self._markup.units[attributes.get("id", "")] = _unit(self._measures)
-                self._measures = []
+                measures.append(inner.strip())
+            case "/unit":
+                markup.units[name] = _unit(measures)
+            case "/context" if period := _period(dates):
+                markup.contexts[name] = Context(period, dimensions)
+
+
+def _attribute(pattern: re.Pattern[str], attributes: str) -> str:
+    match = pattern.search(attributes)
+    return match[1] if match else ""
+
+
+def _period(dates: dict[str, str]) -> Period | None:
+    try:
+        start = date.fromisoformat(dates["startdate"]) if "startdate" in dates else None
+        end = date.fromisoformat(dates["enddate" if start else "instant"])
+    except (KeyError, ValueError):
+        return None
+    return Period(start, end) if _is_plausible(end) and _is_plausible(start or end) else None
 
 
 def _is_plausible(day: date) -> bool:

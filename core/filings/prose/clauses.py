@@ -21,7 +21,7 @@ _DOWN = (
 )
 _VERB = re.compile(
     rf" (?:(?P<up>{_UP})|(?P<down>{_DOWN})|(?P<part>represented|accounted for)|"
-    r"was|were|totall?ed|reached|came in at|stood at|of)"
+    r"was|were|totall?ed|reached|amounted to|came in at|stood at|of)"
     rf"(?= (?:by |to |{MARK} )?{_ABOUT}(?:[(\d]|{SIGN}))"
 )
 _OPENING = re.compile(
@@ -31,6 +31,9 @@ _OPENING = re.compile(
     r"(?:(?:[Ww]e|[Tt]he [Cc]ompany|[A-Z][\w&.]*(?: [A-Z&][\w.]*){0,2}) (?:today )?"
     r"(?P<reports>reported|achieved|generated|delivered|posted|had|recorded) )?"
     rf"(?:(?i:our|the company[’']s|the|an?|record|quarterly) |{MARK} )*"
+)
+_ASIDE = re.compile(
+    rf", (?:{MARK}|as (?:defined|described)\b[^{MARK}$%]*|which (?:represents?|consists? of|includes?)\b[^{MARK}$%]*),"
 )
 _WORD = r"[\w&/’'®™+.-]*"
 _SUBJECT = re.compile(rf"[A-Za-z]{_WORD}(?:,? (?:[A-Za-z&]{_WORD}|\([^()\d]{{1,30}}\))){{0,10}}")
@@ -52,7 +55,7 @@ _STEP = re.compile(
     r"|,? (?P<from>(?:(?:up|down) )?from|(?:as )?compared (?:to|with)|versus))?"
     rf"(?: by)? {_ABOUT}(?P<figure>{_FIGURE})(?P<each> per (?:basic |diluted |common )*share)?"
     r"(?: (?:on an?|in) (?P<basis>[\w -]{3,30}?(?: basis|currency))\b"
-    r"| (?P<share>of (?:total |net )*(?:revenues?|sales))\b)?"
+    r"| (?P<share>of (?:our |the Company.s |total |net |consolidated )*(?:revenues?|sales))\b)?"
 )
 _PLAIN_END = re.compile(
     r"[.;”\"*]*$|;|,? ?(?:primarily|mainly|largely|principally|due|driven|reflecting|as a result|"
@@ -131,10 +134,10 @@ def read_clauses(masked: str) -> Iterator[Clause]:
 def _subject(masked: str, start: int) -> tuple[str, re.Match[str]] | None:
     """What the clause measures, and the verb after it."""
     opening = _OPENING.match(masked, start)
-    verb = opening and _VERB.search(masked, opening.end(), opening.end() + 200)
+    verb = opening and _VERB.search(masked, opening.end(), opening.end() + 300)
     if not opening or not verb:
         return None
-    words = masked[opening.end() : verb.start()].replace(f", {MARK},", "").replace(MARK, "").split()
+    words = _ASIDE.sub("", masked[opening.end() : verb.start()]).replace(MARK, "").split()
     # A title run in to its paragraph says the subject twice: "Gross Profit Gross profit rose".
     again = [i for i, word in enumerate(words) if i and word == words[0] and word[0].isupper()]
     subject = " ".join(words[again[-1] if again else 0 :]).rstrip(",")

@@ -26,6 +26,8 @@ _UNAUDITED = re.compile(r" ?\(unaudited\) ?", re.I)
 _LEADER = re.compile(r"(?: ?\.){3,}|…+")
 # Headings are stacked a few deep. More rows than this without a figure are a list, not headings.
 _TALLEST_HEAD = 12
+# More cells than any page has room for.
+_WIDEST_ROW = 80
 
 
 @dataclass(slots=True)
@@ -101,7 +103,8 @@ def clean_label(cell: Cell) -> str:
 def read_table(grid: Grid) -> list[Line]:
     """Its rows, of which none is a ROW if the grid holds no figures."""
     rows = [mend(row) for row in grid.rows]
-    holds = [_holds_figures(row) for row in rows]
+    is_too_wide = any(len(row) > _WIDEST_ROW for row in rows)
+    holds = [not is_too_wide and _holds_figures(row) for row in rows]
     for index, row in enumerate(rows[:_TALLEST_HEAD]):
         if holds[index]:
             if not (_names_columns(row) and any(holds[index + 1 :])):

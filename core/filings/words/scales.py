@@ -82,7 +82,7 @@ def read_scale(text: str) -> Scale | None:
     for match in matches[:4]:
         if ")" in text[done : match.start()] and match is not matches[0] and money is not None:
             break  # Another note, for another column.
-        power = _POWERS[match[match.lastindex or 0].casefold().removesuffix("s")]
+        power = _POWERS.get(match[match.lastindex or 0].lower().removesuffix("s"))
         after = re.match(r" of (?:\S+ ){0,2}?(?:shares|dollars|euros)", text[match.end() :], re.I)
         subject = _PER_SHARE.sub("", text[done : match.end()]) + (after[0] if after else "")
         done = match.end() + (after.end() if after else 0)
