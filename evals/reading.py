@@ -36,7 +36,7 @@ def strip_tags(data: bytes) -> bytes:
 
 
 def match_companyfacts(document: Document, facts: dict) -> tuple[int, list[str]]:
-    """How many values the SEC lists for this filing, and those that were not read as it has them."""
+    """How many values the SEC lists for this filing, and those that were not read alike."""
     listed = [
         (f"{taxonomy}:{name}", value)
         for taxonomy, concepts in facts["facts"].items()

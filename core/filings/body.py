@@ -10,7 +10,8 @@ from core.filings.furniture import is_contents, mark_furniture
 from core.filings.layout import Cell, Exhibit, Grid, Layout, Paragraph
 from core.filings.outline import Outline, Place
 from core.filings.speakers import mark_speakers
-from core.filings.tables.lines import Line, carry_headings, describe_columns, read_table
+from core.filings.tables.headings import carry_headings, describe_columns
+from core.filings.tables.lines import Line, read_table
 from core.filings.words import titles
 from core.filings.words.scales import Scale, read_scale, without_scale
 from core.filings.words.when import read_when

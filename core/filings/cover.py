@@ -26,7 +26,7 @@ _COVERED = re.compile(
 )
 _EVENT = re.compile(rf"date of (?:report|earliest)[^\d]{{0,70}}?({_DATE})", re.I)
 _ENDED = re.compile(
-    rf"(?:quarter|months|year|weeks|period)\b[^.\n]{{0,30}}? end(?:ed|ing)(?: on)? ({_DATE})", re.I
+    rf"(?:quarter|months|year|weeks|period)\b[^.\n]{{0,30}}? ended(?: on)? ({_DATE})", re.I
 )
 _QUARTER = re.compile(
     r"(?:(?:fiscal(?: year)?|FY) ?'?(?:20)?\d\d |20\d\d )?"
@@ -97,7 +97,7 @@ def _form(body: Body) -> str | None:
     match = _FORM_ALONE.search(opening) or _FORM.search(opening)
     if match:
         return re.sub(r"^10(?!-)", "10-", match[1].upper())
-    if sum(bool(passage.context) and passage.table is None for passage in body.passages[:40]) > 5:
+    if sum(bool(passage.context) and passage.table is None for passage in body.passages[:40]) > 2:
         return TRANSCRIPT
     for section in body.sections:
         if section.kind is SectionKind.MDA and (

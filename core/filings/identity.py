@@ -9,7 +9,8 @@ from core.filings.layout import Layout
 
 _OPENING = 9000
 _EXCHANGE = (
-    r"(?:NYSE(?: ?(?:American|Arca|MKT|Texas))?|NASDAQ(?:[ -]?(?:GS|GM|CM|NMS|Global Select Market))?|"
+    r"(?:NYSE(?: ?(?:American|Arca|MKT|Texas))?|NASDAQ(?:[ -]?(?:GS|GM|CM|NMS|"
+    r"Global Select Market))?|"
     r"AMEX|OTC(?:Q[XB]|BB| Pink| Markets)?|TSXV?|LSE|ASX|Cboe|New York Stock Exchange)"
 )
 _SYMBOL = r"[A-Z]{1,5}(?:[./-][A-Z]{1,2})?"
@@ -18,11 +19,13 @@ _LISTING = re.compile(
     rf"(?P<symbols>{_SYMBOL}(?:(?:, ?| and | ?/ ?)(?!(?i:{_EXCHANGE})){_SYMBOL})*)\b(?![a-z])"
 )
 _NAME_BEFORE = re.compile(
-    r"((?:(?:[A-Z0-9][\w&.’'!-]*|[a-z]+[A-Z]\w*|&|and|of|de|plc),? ){1,7})(?:\([^()]{0,60}\),? ){0,2}[(\[]$"
+    r"((?:(?:[A-Z0-9][\w&.’'!-]*|[a-z]+[A-Z]\w*|&|and|of|de|"
+    r"plc),? ){1,7})(?:\([^()]{0,60}\),? ){0,2}[(\[]$"
 )
 _ANNOUNCES = re.compile(r"(?i)\b(?:today|announce[sd]|report(?:s|ed)|released?)\b")
 _EQUITY_ROW = re.compile(
-    r"(?i:common (?:stock|shares|units)|ordinary shares|capital stock|depositary (?:shares|receipts))"
+    r"(?i:common (?:stock|shares|units)|ordinary shares|capital stock|depositary (?:shares|"
+    r"receipts))"
     r"(?P<rest>.{0,160})"
 )
 _LISTED_AS = re.compile(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.filings.document import SectionKind
 from core.filings.layout import Paragraph
 from core.filings.words import titles
-from core.filings.words.scales import without_scale
+from core.filings.words.scales import read_scale, without_scale
 from core.filings.words.when import read_when
 
 STATEMENTS = frozenset(
@@ -22,7 +22,8 @@ _LONGEST_RISK_TITLE = 700
 _DEEPEST = 4
 # Under a statement's title, and after its table, these begin nothing new.
 _ASIDE = re.compile(
-    r"[(*\d]|.{0,60}\bcontinued\b|.{0,40}\b(?:rounding|reconciliation of cash)|see\b|the accompanying|refer\b|liabilities\b|assets$|supplemental (?:cash|disc|sched)|"
+    r"[(*\d]|.{0,60}\bcontinued\b|.{0,40}\b(?:rounding|reconciliation of cash)|see\b|"
+    r"the accompanying|refer\b|liabilities\b|assets$|supplemental (?:cash|disc|sched)|"
     r".*\b(?:inc|corp|corporation|company|ltd|plc|subsidiaries|subsidiary companies)\b\.?$",
     re.I,
 )
@@ -107,7 +108,10 @@ class Outline:
         if text[0] in _BULLETS or (text[0] == "(" and text[-1] == ")"):
             return False
         is_title = len(text) <= _LONGEST and (styled or (self._in_statement and table_follows))
-        if not is_title or not read_when(without_scale(text)).rest:
+        if not is_title:
+            return False
+        # A period may head a discussion; over a statement it is only a caption.
+        if not read_when(without_scale(text)).rest and (self._in_statement or read_scale(text)):
             return False
         if self._in_statement:
             self._leave_statement(text, is_title=text[-1] not in ".:")
@@ -176,7 +180,7 @@ class Outline:
 
     def _enter_item(self, number: str, title: str, part: str, following: str) -> None:
         self._part = part or self._part
-        if not title and len(following) < 120 and not titles.is_landmark(following):
+        if not title and len(following) < 120 and not titles.read_item(following):
             title = following.rstrip(".")
         item = f"Part {self._part}, Item {number}" if self._part else f"Item {number}"
         if item == self._item:

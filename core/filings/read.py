@@ -1,24 +1,17 @@
 """Bytes to a Document."""
 
 import hashlib
-import re
-from collections import Counter
 
 from core.errors import BadInput
 from core.filings.body import Body
 from core.filings.cover import read_cover
-from core.filings.document import Document, Fact
+from core.filings.currency import reporting_currency
+from core.filings.document import Document
 from core.filings.formats.detect import read_layout
 from core.filings.identity import read_identity
 from core.filings.prose.facts import prose_facts
 from core.filings.tables.facts import table_facts
 from core.filings.tagged_facts import tagged_facts
-from core.filings.words.amounts import CURRENCY_SIGNS
-from core.filings.words.scales import read_currency
-
-_REPORTED_IN = re.compile(
-    r"(?:xpressed|resented|tated|eported|mounts(?: are)?) in ([^\n.;)]{3,40})"
-)
 
 
 def read_filing(data: bytes, name: str = "") -> Document:
@@ -33,7 +26,7 @@ def read_filing(data: bytes, name: str = "") -> Document:
     cover = read_cover(body, layout)
     identity = read_identity(body.text, layout)
     facts = list(tagged_facts(body, layout.markup))
-    dollar = _reporting_currency(body, facts)
+    dollar = reporting_currency(body, facts)
     facts += [
         *table_facts(body, cover.calendar, facts, dollar),
         *prose_facts(body, cover.calendar, facts, dollar),
@@ -55,25 +48,3 @@ def read_filing(data: bytes, name: str = "") -> Document:
         fiscal_period=cover.fiscal_period,
         tickers=identity.tickers,
     )
-
-
-def _reporting_currency(body: Body, tagged: list[Fact]) -> str:
-    """What a figure with a bare "$", or with no sign, is in."""
-    votes = Counter(fact.unit for fact in tagged if len(fact.unit) == 3)
-    if not votes:
-        for table in body.printed:
-            signs = {e.amount.sign for line in table.lines for e in line.entries if e.amount}
-            said = [table.scale.currency] if table.scale else []
-            votes.update(filter(None, [*said, *map(CURRENCY_SIGNS.get, signs)]))
-            votes["$"] += "$" in signs
-        for text in table_leads(body):
-            votes.update(filter(None, map(read_currency, _REPORTED_IN.findall(text))))
-        dollars = votes.pop("$", 0)
-        if dollars > votes.total():
-            others = [unit for unit in votes if unit.endswith("d") and votes[unit] >= 3]
-            return max(others, key=votes.__getitem__, default="usd")
-    return votes.most_common(1)[0][0] if votes else "usd"
-
-
-def table_leads(body: Body) -> list[str]:
-    return [text for table in body.printed for text in table.lead]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import mode
 
 from core.filings.layout import Cell, Grid
-from core.filings.tables.lines import is_blank, is_figure, mend
+from core.filings.tables.cells import is_blank, is_figure, mend
 from core.filings.words.scales import read_scale, without_scale
 from core.filings.words.when import read_when
 

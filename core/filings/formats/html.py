@@ -66,7 +66,7 @@ class _Type:
 def read_html(source: str) -> Layout:
     reader = _Reader()
     source = take_resources(source, reader.markup)
-    parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload,unused-ignore]
+    parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
     parser.feed(source.replace("\0", "").encode(errors="replace") or b" ")
     parser.close()
     return Layout(reader.blocks, reader.markup)

@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -194,7 +195,7 @@ def _lines(pieces: list[TypeLine]) -> list[TypeLine]:
         words = sorted(line.words, key=lambda word: word.left)
         line.words = words[:1] + [
             word
-            for before, word in zip(words, words[1:], strict=False)
+            for before, word in pairwise(words)
             if word.text != before.text or word.left > before.left + 1
         ]
     return lines

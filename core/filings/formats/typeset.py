@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.filings.formats.columns import by_position, find_columns, is_value
 from core.filings.layout import Block, Cell, Paragraph
-from core.filings.tables.lines import is_figure, mend
+from core.filings.tables.cells import is_figure, mend
 from core.filings.words.amounts import SIGN
 from core.filings.words.titles import is_landmark, read_item
 from core.filings.words.when import read_when, split_periods
@@ -94,7 +94,7 @@ def _cells(line: TypeLine, gap: float) -> list[Cell]:
             runs[-1].append(word)
         else:
             runs.append([word])
-    cells = []
+    cells: list[Cell] = []
     for run in runs:
         # Wide figures may stand closer to each other than words do.
         apart = len(run) > 1 and cells and all(_NUMERIC.fullmatch(word.text) for word in run)

@@ -17,7 +17,8 @@ _RESOURCES = re.compile(r"<ix:resources\b[^<>]*>|<IX:RESOURCES>")
 _RESOURCES_END = re.compile(r"</ix:resources\s*>|</IX:RESOURCES>")
 # A typed member's value is in one more element, of the filer's own naming.
 _ELEMENT = re.compile(
-    r"<(/?)(?:\w{1,20}:)?(context|unit|startdate|enddate|instant|explicitmember|typedmember|measure)"
+    r"<(/?)(?:\w{1,20}:)?(context|unit|startdate|enddate|instant|explicitmember|typedmember|"
+    r"measure)"
     r"\b([^<>]*)>(?:(?<=[\"']>)\s*<[\w-]{1,30}:[\w.]{1,200}\.domain[^<>]*>)?([^<]*)",
     re.I,
 )

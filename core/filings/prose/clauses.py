@@ -33,7 +33,8 @@ _OPENING = re.compile(
     rf"(?:(?i:our|the company[’']s|the|an?|record|quarterly) |{MARK} )*"
 )
 _ASIDE = re.compile(
-    rf", (?:{MARK}|as (?:defined|described)\b[^{MARK}$%]*|which (?:represents?|consists? of|includes?)\b[^{MARK}$%]*),"
+    rf", (?:{MARK}|as (?:defined|described)\b[^{MARK}$%]*|which (?:represents?|consists? of|"
+    rf"includes?)\b[^{MARK}$%]*),"
 )
 _WORD = r"[\w&/’'®™+.-]*"
 _SUBJECT = re.compile(rf"[A-Za-z]{_WORD}(?:,? (?:[A-Za-z&]{_WORD}|\([^()\d]{{1,30}}\))){{0,10}}")
@@ -54,7 +55,7 @@ _STEP = re.compile(
     r"|,? (?P<or>or)| (?P<to>to)|,? (?P<and>and)"
     r"|,? (?P<from>(?:(?:up|down) )?from|(?:as )?compared (?:to|with)|versus))?"
     rf"(?: by)? {_ABOUT}(?P<figure>{_FIGURE})(?P<each> per (?:basic |diluted |common )*share)?"
-    r"(?: (?:on an?|in) (?P<basis>[\w -]{3,30}?(?: basis|currency))\b"
+    r"(?: (?:on an?|in) (?P<basis>[\w -]{3,30}?(?: basis|currency(?: basis)?))\b"
     r"| (?P<share>of (?:our |the Company.s |total |net |consolidated )*(?:revenues?|sales))\b)?"
 )
 _PLAIN_END = re.compile(
@@ -70,7 +71,8 @@ _COUNT = (
     r"(?P<verb>had|operated|employed|delivered|produced|deployed|shipped|served) "
     rf"{_ABOUT}(?P<figure>(?:{DIGITS})(?: million| billion)?) "
     r"(?P<things>[MGT]Wh(?: of(?: [a-z]+){1,3}?s)?|(?:[a-z-]+ ){0,3}?[a-z]+s)"
-    rf"(?: worldwide| globally| in \d+ (?:states|countries))?(?: {MARK})?(?=[.,]| and\b| compared|$)"
+    rf"(?: worldwide| globally| in \d+ (?:states|countries))?(?: {MARK})?(?=[.,]| and\b| compared|"
+    r"$)"
 )
 _COUNTED = re.compile(rf"(?:{MARK},? )?(?:[Ww]e|[Ii]t|[Tt]he [Cc]ompany) {_COUNT}")
 _ALSO_COUNTED = re.compile(rf" and {_COUNT}")

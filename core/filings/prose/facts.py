@@ -16,7 +16,8 @@ _SENTENCE_END = re.compile(
     r"\.(?<!\b[A-Z]\.)(?<!\bInc\.)(?<!\bCorp\.)(?<!\bvs\.)[”\"]? (?=[A-Z“\"•])"
 )
 _HAS_FIGURE = re.compile(
-    r"\d(?: ?%| (?:percent|[mbMB]illion|basis|points|stores|employees|[MGT]Wh)|,\d{3}|\.\d\d|[MB]\b)"
+    r"\d(?: ?%| (?:percent|[mbMB]illion|basis|points|stores|employees|[MGT]Wh)|,\d{3}|\.\d\d|"
+    r"[MB]\b)"
 )
 _SILENT = (SectionKind.RISK_FACTORS, SectionKind.EXHIBITS, SectionKind.LEGAL, SectionKind.CONTENTS)
 _FORWARD = re.compile(r"(?i)outlook|guidance|targets?\b|forward-looking|pro forma|expect")

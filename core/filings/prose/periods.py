@@ -19,11 +19,13 @@ _PHRASE = re.compile(
     re.I,
 )
 _YEAR_AGO = re.compile(
-    r"(?i)year[ -](?:ago|earlier|over|on)|(?:prior|last|previous|preceding)[ -](?:fiscal )?year|y/y|yoy|"
+    r"(?i)year[ -](?:ago|earlier|over|on)|(?:prior|last|previous|preceding)[ -](?:fiscal )?year|"
+    r"y/y|yoy|"
     r"(?:same|comparable|corresponding) (?:period|quarter|\ue000)"
 )
 _OTHER_BASE = re.compile(
-    r"(?i)sequential|(?:prior|previous|last|preceding|linked)[ -](?:quarter|\ue000)|q/q|qoq|quarter[ -]over"
+    r"(?i)sequential|(?:prior|previous|last|preceding|linked)[ -](?:quarter|\ue000)|q/q|qoq|"
+    r"quarter[ -]over"
 )
 _COMPARES = re.compile(r",? ?(?:(?:as|when|up|down) )?(?:compared|versus|from|over|vs)\b")
 
@@ -111,12 +113,9 @@ class ProsePeriods:
         elif when.quarters:
             end = calendar.end if when.quarters == (calendar.quarter,) else None
         else:
-            is_current = length and length.months in (3, 3 * (calendar.quarter or 0))
-            end = (
-                calendar.end
-                if is_current and not (calendar.annual and length.months == 3)
-                else None
-            )
+            # "The quarter" or "the six months", of the period reported.
+            reported = (12,) if calendar.annual else (3, 3 * (calendar.quarter or 0))
+            end = calendar.end if length and length.months in reported else None
         if not end or not calendar.has_passed(end):
             return None
         if when.instant or timing(label) is Timing.CLOSING:

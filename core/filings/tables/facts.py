@@ -25,7 +25,8 @@ _GROWTH_ROW = re.compile(
 )
 _GROWTH_GROUP = re.compile(
     r"(?i)(?:(?:%|percent(?:age)?) )?(?:changes?|growth|increases?(?: ?/? ?\(decreases?\))?)"
-    r"(?:$| in (?:comparable|net sales|revenue|sales)| (?:versus|vs\.?|from) (?:year ago|prior year))"
+    r"(?:$| in (?:comparable|net sales|revenue|sales)| (?:versus|vs\.?|from) (?:year ago|"
+    r"prior year))"
 )
 _FOOTNOTE = re.compile(r"\(\d\)")
 

@@ -60,7 +60,8 @@ class Levels:
         # The introduction and the columns speak of the whole table, so they count for more.
         words = [*self._table.lead[:1] * 3, *[*{column.words for column in self._columns}] * 2]
         kinds = [*map(timing, [*(line.label for line in self._rows), *groups, *words])]
-        balances, flows = kinds.count(Timing.BALANCE), kinds.count(Timing.FLOW)
+        balances = kinds.count(Timing.BALANCE) + kinds.count(Timing.CLOSING)
+        flows = kinds.count(Timing.FLOW)
         if max(balances, flows) <= 2 * min(balances, flows):
             return None
         return Timing.BALANCE if balances > flows else Timing.FLOW

@@ -2,28 +2,26 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import groupby, zip_longest
 
 from core.filings.document import PassageKind
 from core.filings.layout import Cell, Grid
+from core.filings.tables.cells import (
+    BARE_YEAR,
+    clean_label,
+    find_edge,
+    find_second_label,
+    holds_figures,
+    is_blank,
+    mend,
+    names_columns,
+)
 from core.filings.tables.groups import RowGroups, is_continuation
-from core.filings.words.amounts import SIGN, Amount, read_amount
+from core.filings.words.amounts import Amount, read_amount
 from core.filings.words.scales import read_scale, without_scale
 from core.filings.words.titles import is_landmark
 from core.filings.words.when import read_when
 
-_OPENER = re.compile(rf"\(? ?(?:{SIGN})? ?\(?")
-_CLOSER = re.compile(r"\)? ?(?:%|p?pts?\.?|pp|bps?|x|points?)? ?\)?")
-_YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|\*)*")
-_MARKS = re.compile(
-    r"(?: ?(?:\((?:\d\d?|[a-z])(?:, ?\w)*\),?|\((?i:notes?) [^)]{1,20}\)|[*†‡]))+:?$"
-)
-_BLANK = re.compile(r"(?i:n\.?/?[am]\.?%?|not meaningful|flat|\*+ ?%?|#)")
-_RANGE = re.compile(r"\$?\d{1,3}\.\d+ ?%? ?(?:[-–]|to) ?\$?[\d.]+ ?%?")
-_MARK = re.compile(r"\(\d\)|\(000\)")
 _CENTS = re.compile(r"\.\d\d\)?$")
-_UNAUDITED = re.compile(r" ?\(unaudited\) ?", re.I)
-_LEADER = re.compile(r"(?: ?\.){3,}|…+")
 # Headings are stacked a few deep. More rows than this without a figure are a list, not headings.
 _TALLEST_HEAD = 12
 # More cells than any page has room for.
@@ -55,120 +53,22 @@ class Line:
     """What the headings in force say above the labels, or across the whole table."""
 
 
-def mend(row: list[Cell]) -> list[Cell]:
-    """Put back together the figures whose sign, digits and bracket are in cells of their own."""
-    cells: list[Cell] = []
-    opened = False
-    for cell in row:
-        text = cell.text
-        if (opened and text[0] in "0123456789(.-—–−Nn") or (
-            cells
-            and len(text) < 8
-            and cells[-1].text[-1] in "0123456789)—–-"
-            and _CLOSER.fullmatch(text)
-            and not _YEAR.fullmatch(cells[-1].text)
-        ):
-            last = cells[-1]
-            gap = " " if text[0].isalpha() and text != "x" else ""
-            bare = (last.bare or last.text) + gap + (cell.bare or text)
-            tags = [*last.tags, *cell.tags] if last.tags else cell.tags
-            text = last.text + gap + text
-            cells[-1] = Cell(text, last.left, cell.right, bare, 0, cell.bold, False, tags)
-        else:
-            cells.append(cell)
-        opened = len(text) < 6 and _OPENER.fullmatch(text) is not None
-    return cells
-
-
-def is_figure(cell: Cell) -> bool:
-    """Whether the cell holds a figure. A year by itself is taken for a heading."""
-    text = cell.bare or cell.text
-    return bool(cell.tags) or (read_amount(text) is not None and not _YEAR.fullmatch(text))
-
-
-def is_blank(cell: Cell) -> bool:
-    """Whether the cell stands where a figure would: "n/a", "NM"."""
-    return _BLANK.fullmatch(cell.text) is not None
-
-
-def clean_label(cell: Cell) -> str:
-    text = cell.bare or cell.text
-    if ".." in text or ". ." in text or "…" in text:
-        text = _LEADER.sub("", text)
-    if text[-1:] in ")*†‡:":
-        text = text[:-60] + _MARKS.sub("", text[-60:])
-    return text.rstrip(": ")
-
-
 def read_table(grid: Grid) -> list[Line]:
     """Its rows, of which none is a ROW if the grid holds no figures."""
     rows = [mend(row) for row in grid.rows]
     is_too_wide = any(len(row) > _WIDEST_ROW for row in rows)
-    holds = [not is_too_wide and _holds_figures(row) for row in rows]
+    holds = [not is_too_wide and holds_figures(row) for row in rows]
     for index, row in enumerate(rows[:_TALLEST_HEAD]):
         if holds[index]:
-            if not (_names_columns(row) and any(holds[index + 1 :])):
+            if not (names_columns(row) and any(holds[index + 1 :])):
                 break
             holds[index] = False
     body = [row for row, held in zip(rows, holds, strict=True) if held]
-    edge = _edge(body)
-    reader = _Reader(edge, _second_label(body, edge))
+    edge = find_edge(body)
+    reader = _Reader(edge, find_second_label(body, edge))
     for row, held in zip(rows, holds, strict=True):
         reader.read(row, held)
     return reader.lines
-
-
-def _holds_figures(row: list[Cell]) -> bool:
-    if len(row) < 2:
-        return bool(row) and row[0].left > 0 and len(row[0].text) > 3 and _is_bare_figure(row[0])
-    if len(row[1].text) > 30 and read_amount(row[0].text):
-        return False  # A footnote, or a line in a list of exhibits.
-    figures = [cell for cell in row[1:] if not cell.carried and is_figure(cell)]
-    if not figures:
-        return all(_RANGE.fullmatch(cell.text) for cell in row[1:])
-    if all(_MARK.fullmatch(cell.text) and not cell.tags for cell in figures):
-        # Footnote marks in cells of their own, among headings.
-        is_labelled = row[0].left == 0 and figures[0].text != "(000)"
-        return is_labelled and len(figures) == len(row) - 1
-    return len(row) > 2 or len(row[1].text) < 200
-
-
-def _names_columns(row: list[Cell]) -> bool:
-    """Whether the numbers in a table's first row are names: "737 | 787 | Total"."""
-    figures = [cell for cell in row if is_figure(cell)]
-    words = sum(cell.text[0].isalpha() for cell in row[1:])
-    return (
-        all(cell.text.isdecimal() and not cell.tags for cell in figures)
-        and (row[0].left > 0 or bool(read_scale(row[0].text)))
-        and bool(words or all(cell.bold for cell in row))
-    )
-
-
-def _second_label(rows: list[list[Cell]], edge: float) -> float | None:
-    """Where a second column of labels begins, if a name in the first holds for several rows."""
-    pairs = {row[1].left for row in rows if len(row) > 2 and row[1].right <= edge}
-    alone = {row[0].left for row in rows if row[0].right <= edge}
-    carried = {row[1].left for row in rows if row[0].carried and len(row) > 2}
-    return min(pairs & (alone | carried), default=None)
-
-
-def _is_bare_figure(cell: Cell) -> bool:
-    return read_amount(cell.bare or cell.text) is not None and is_figure(cell)
-
-
-def _edge(rows: list[list[Cell]]) -> float:
-    """Where the labels end and the figures begin."""
-    labelled = [row for row in rows if _first_figure(row) > row[0].left] or rows
-    return min(map(_first_figure, labelled), default=float("inf"))
-
-
-def _first_figure(row: list[Cell]) -> float:
-    for cell, following in zip_longest(row, row[1:]):
-        # A coupon in a cell of its own begins the name of a bond.
-        is_coupon = cell.text[-1] == "%" and following and len(following.text) > 16
-        if not is_coupon and _is_bare_figure(cell):
-            return cell.left
-    return float("inf")
 
 
 class _Reader:
@@ -186,16 +86,16 @@ class _Reader:
         self._first: tuple[str, tuple[str, ...]] = ("", ())
         self._before_year = ("", 0.0)
 
-    def read(self, row: list[Cell], holds_figures: bool) -> None:
+    def read(self, row: list[Cell], has_figures: bool) -> None:
         text = " ".join([cell.text for cell in row if not cell.carried])
         if not text:
             self._groups.gap()
             return
         stub = [cell for cell in row if cell.left < self._edge and cell.right <= self._edge]
-        if not stub and row[0].left < self._edge and (holds_figures or self._is_stub(row)):
+        if not stub and row[0].left < self._edge and (has_figures or self._is_stub(row)):
             stub = row[:1]
         rest = row[len(stub) :]
-        if holds_figures:
+        if has_figures:
             self._read_figures(text, row, stub, rest)
             return
         self.lines.append(Line(PassageKind.TABLE_HEAD, text, row))
@@ -279,11 +179,11 @@ class _Reader:
             if len(stub) > 1:
                 self._first = self._groups.place(" ".join(names[:-1]), stub[0], has_cents)
             name, groups = self._first
-            if _YEAR.fullmatch(names[-1]) or not name:
+            if BARE_YEAR.fullmatch(names[-1]) or not name:
                 return f"{name} {names[-1]}".strip(), groups
             return names[-1], (*groups, name)
         label = " ".join(names)
-        if _YEAR.fullmatch(label[-4:]):
+        if BARE_YEAR.fullmatch(label[-4:]):
             depth = stub[0].left + stub[0].indent
             if len(label) > 4:
                 self._before_year = (label[:-5], depth)
@@ -293,7 +193,8 @@ class _Reader:
         return self._first
 
     def _find_heads(self, cell: Cell) -> tuple[tuple[str, ...], tuple[int, float]]:
-        heads, place = [], cell.right
+        heads: list[str] = []
+        place = cell.right
         width, above = float("inf"), (0.0, 0.0)
         for row in self._heads:
             best = max(
@@ -334,35 +235,3 @@ def _are_headings(cells: list[Cell]) -> bool:
         or (read_when(cell.text).says_anything and not read_when(cell.text).rest)
         for cell in cells
     )
-
-
-def carry_headings(earlier: list[Line], lines: list[Line]) -> bool:
-    """Give the rest of a table, broken by the end of a page, the headings of its beginning."""
-    rows = [line for line in lines if line.entries]
-    model = max(reversed(earlier), key=lambda line: len(line.entries))
-    if any(entry.heads for line in rows for entry in line.entries):
-        return False
-    full = [line for line in rows if len(line.entries) == len(model.entries)]
-    if len(full) <= len(rows) / 2 or len({e.heads for ln in earlier for e in ln.entries}) != len(
-        model.entries
-    ):
-        return False
-    for line in full:
-        line.corner = model.corner
-        for entry, above in zip(line.entries, model.entries, strict=True):
-            entry.heads, entry.column = above.heads, above.column
-    return True
-
-
-def describe_columns(entries: list[Entry]) -> str:
-    """The headings over a row, each said once: "Three Months Ended: 2025 | 2024; Six Months…"."""
-    stacks = [
-        [name for head in entry.heads if (name := _UNAUDITED.sub("", without_scale(head)))]
-        for entry in entries
-        if entry.heads
-    ]
-    parts = []
-    for upper, group in groupby([stack for stack in stacks if stack], key=lambda stack: stack[:-1]):
-        lower = " | ".join(stack[-1] for stack in group)
-        parts.append(f"{' '.join(upper).rstrip(',')}: {lower}" if upper else lower)
-    return "; ".join(parts)

@@ -44,7 +44,7 @@ class TablePeriods:
         else:
             period = between if between and not column.when.has_year else column.period
         if period is None:
-            return None
+            return self._by_name(line, column) if own is NEVER else None
         kind = column.edge or timing(line.label) or (line.groups and timing(line.groups[-1]))
         if period.start is None:
             if kind is Timing.OPENING and not (own.days or column.when.days):
@@ -57,6 +57,19 @@ class TablePeriods:
         if kind is Timing.CLOSING and not (between and column.edge):
             return Period(None, period.end)
         return Period(None, period.end) if not between and self._is_stock(line, period) else period
+
+    def _by_name(self, line: Line, column: Column) -> Period | None:
+        """Under a bare year that nothing explains, the best-known lines explain themselves."""
+        if (
+            column.is_change
+            or column.words
+            or not (self._calendar.annual and column.when.is_only_a_year)
+        ):
+            return None
+        end = None if self._levels.lead.has_length else self._calendar.end_of(column.when)
+        if end and is_flow_item(line.label):
+            return self._calendar.period(end, YEAR)
+        return Period(None, end) if end and timing(line.label) is Timing.CLOSING else None
 
     def _unless_flow(self, line: Line, column: Column, balance: Period) -> Period | None:
         """Selected data has revenue and total assets under the same bare years."""
@@ -119,7 +132,7 @@ class TablePeriods:
     def _of_dated_row(self, line: Line, own: When, column: Column) -> Period | None:
         if _is_balance(line) or (own.instant and own.days):
             day = self._day(own, column.period)
-            return day and Period(None, day)
+            return Period(None, day) if day else None
         if own.has_year and column.when.has_year:
             return None
         outer = column.when

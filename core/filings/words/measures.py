@@ -31,22 +31,29 @@ _PATTERNS = {
         r"(?:weighted|average)(?:(?!price|value|per |cost).){0,50}\b(?:shares|units outstanding)\b|"
         r"weighted[ -]average (?:\S+ ){0,3}(?:stock|basic|diluted)\b(?! (?:price|earn|net))|"
         r"\bshares(?: of common stock)?,? (?:outstanding|issued and outstanding)|\(in shares\)|"
-        r"\bshare count|outstanding shares|^common (?:stock|shares) outstanding|changes in (?:\S+ ){0,2}shares|^(?:total )?(?:basic|diluted|common|dilutive|potential)[\w ]{0,12} shares\b(?! (?:re|iss|acq|pur|held))|"
-        r"anti-?dilutive|dilutive (?:effect|impact|securities|potential|stock|common)|effect of dilut|"
+        r"\bshare count|outstanding shares|^common (?:stock|shares) outstanding|"
+        r"changes in (?:\S+ ){0,2}shares|^(?:total )?(?:basic|diluted|common|dilutive|"
+        r"potential)[\w ]{0,12} shares\b(?! (?:re|iss|acq|pur|held))|"
+        r"anti-?dilutive|dilutive (?:effect|impact|securities|potential|stock|common)|"
+        r"effect of dilut|"
         r"^denominator|^(?:shares|options|units|rsus|psus)$"
     ),
     Measure.PER_SHARE: (
-        rf"\bper[ -](?:(?:basic|diluted|common|ordinary|class \w|preferred|and|weighted|average) )*{_SHARE}\b|"
+        r"\bper[ -](?:(?:basic|diluted|common|ordinary|class \w|preferred|and|weighted|"
+        rf"average) )*{_SHARE}\b|"
         r"\beps\b|exercise price|grant[ -]date fair value|(?:share|stock|closing) price"
     ),
     Measure.RATIO: r"\bratio\b|\(times\)|\bturn(?:s|over ratio)\b|\bcoverage\b|\bleverage\b",
     Measure.PRICE: (
-        r"\bper (?!cent)[a-z]|\barp[uam]|\basp\b|\baverage (?:\S+ ){0,2}(?:price|ticket|check|fare)|"
+        r"\bper (?!cent)[a-z]|\barp[uam]|\basp\b|\baverage (?:\S+ ){0,2}(?:price|ticket|check|"
+        r"fare)|"
         r"\baverage (?:daily rate|order value)|\brevpar\b|\$ ?/ ?[a-z]"
     ),
     Measure.HEADCOUNT: (
-        r"\bnumber of\b|\bheadcount\b|\b(?:store|unit|restaurant|employee) count|^days\b(?! past)|\(days\)|in days|"
-        r"^(?:(?:total|full-time|part-time|new|average|ending|company-\w+|franchised?|licensed|retail) )*"
+        r"\bnumber of\b|\bheadcount\b|\b(?:store|unit|restaurant|employee) count|^days\b(?! past)|"
+        r"\(days\)|in days|"
+        r"^(?:(?:total|full-time|part-time|new|average|ending|company-\w+|franchised?|licensed|"
+        r"retail) )*"
         r"(?:employees|stores|restaurants|warehouses|locations|branches|clubs|associates)"
         r"(?: (?:open\w*|closed|at|end|beginning)\b.*| ?\(.*)?$|\(in years\)|\(years\)|\bin years\b"
     ),
@@ -83,11 +90,13 @@ def measures(text: str) -> frozenset[Measure]:
 _BALANCE = re.compile(
     r"\b(?:assets|liabilities|receivables?|payable|inventor(?:y|ies)|goodwill|equity|debt|"
     r"borrowings|cash equivalents|accrued|prepaid|accumulated|backlog|land|buildings|"
-    r"equipment|raw materials|finished goods|(?:deferred|unearned) revenues?|deferred (?:income )?tax|notes due|carrying|balance|notional|"
+    r"equipment|raw materials|finished goods|(?:deferred|unearned) revenues?|"
+    r"deferred (?:income )?tax|notes due|carrying|balance|notional|"
     r"work[ -]in[ -]pro\w+|deposits|loans|current|non-?current|outstanding|obligations?)\b"
 )
 _FLOW = re.compile(
-    r"(?<!deferred )(?<!unearned )\b(?:revenues?|sales|income|loss|earnings|profit|expenses?|costs?|margin|provision|"
+    r"(?<!deferred )(?<!unearned )\b(?:revenues?|sales|income|loss|earnings|profit|expenses?|"
+    r"costs?|margin|provision|"
     r"cash (?:provided|used|flows?(?! hedg)|paid)|expenditures|ebitda?|depreciation and|gains?|"
     r"purchases|proceeds|payments|deliveries|charges|benefit|tax rate|statutory)\b"
 )
@@ -97,12 +106,14 @@ _ALWAYS_A_BALANCE = re.compile(
     r"(?:total|long-term) debt$"
 )
 _OPENING = re.compile(
-    r"^(?!.*\b(?:included|recogni[sz]ed)\b).*(?:\bbeginning\b|\bopening balance|\bstart of (?:the )?(?:period|year))"
+    r"^(?!.*\b(?:included|recogni[sz]ed)\b).*(?:\bbeginning\b|\bopening balance|"
+    r"\bstart of (?:the )?(?:period|year))"
 )
 _CLOSING = re.compile(
     r"\bend of (?:the )?(?:fiscal )?(?:period|year|quarter)|^ending\b|\bending balances?|"
     r"\bclosing balance|\b(?:at|as of) (?:the )?(?:period|year|quarter)[ -]end|"
-    r"\b(?:period|quarter)[ -]end\b|[,-] ?(?:ending|end)$|^balances?$|^(?:funded status|net amount recognized)|^(?:less:? )?restricted cash\b"
+    r"\b(?:period|quarter)[ -]end\b|[,-] ?(?:ending|end)$|^balances?$|^(?:funded status|"
+    r"net amount recognized)|^(?:less:? )?restricted cash\b"
 )
 
 

@@ -84,13 +84,21 @@ _STATEMENT = re.compile(
 )
 
 
-_SIGNATURES = (
-    ("Cash flows", SectionKind.CASH_FLOW, ("operating activities", "investing activities", "financing activities", "depreciation|amortization")),
-    ("Balance sheet", SectionKind.BALANCE_SHEET, (r"\Acash", "total assets", "total liabilities")),
-    ("Income statement", SectionKind.INCOME_STATEMENT, (
-        r"\A(?:.*\n){0,5}.*(?:revenue|sales)", "cost|expenses", "before.* tax", r"(?m)^net \(?(?:income|earnings|loss)",
-    )),
-)  # fmt: skip
+_SIGNATURES = {
+    ("Cash flows", SectionKind.CASH_FLOW): (
+        "operating activities",
+        "investing activities",
+        "financing activities",
+        "depreciation|amortization",
+    ),
+    ("Balance sheet", SectionKind.BALANCE_SHEET): (r"\Acash", "total assets", "total liabilities"),
+    ("Income statement", SectionKind.INCOME_STATEMENT): (
+        r"\A(?:.*\n){0,5}.*(?:revenue|sales)",
+        "cost|expenses",
+        "before.* tax",
+        r"(?m)^net \(?(?:income|earnings|loss)",
+    ),
+}
 _FEWEST_ROWS = 10
 
 
@@ -152,10 +160,14 @@ _STATEMENT_HINT = re.compile(r"(?i)statement|sheet|results of")
 
 def statement_of(labels: list[str]) -> tuple[str, SectionKind] | None:
     """The statement that a table with these rows is, going by the rows that only it has."""
-    text = "\n".join(labels[:120]).lower() if len(labels) >= _FEWEST_ROWS else ""
-    for title, kind, marks in _SIGNATURES:
+    text = (
+        "\n".join(label[:200] for label in labels[:120]).lower()
+        if len(labels) >= _FEWEST_ROWS
+        else ""
+    )
+    for statement, marks in _SIGNATURES.items():
         if all(re.search(mark, text) for mark in marks):
-            return title, kind
+            return statement
     return None
 
 

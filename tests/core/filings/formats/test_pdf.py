@@ -4,7 +4,7 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 from core.errors import BadInput
 from core.filings.document import SectionKind
 from core.filings.read import read_filing
-from tests.support.pages import pdf, said
+from tests.support.pages import TOP, pdf, said
 
 COVER = ["FORM 10-Q", None, "For the quarterly period ended June 30, 2025"]
 FULL = "We make saws and planes, and we sell them through dealers in many countries of the world"
@@ -56,7 +56,7 @@ def test_lines_are_joined_into_paragraphs():
 
 def test_two_columns_are_read_one_after_the_other():
     left, right = (f"{side} words that run on for the width of one column" for side in ("left", "right"))
-    document = read_filing(pdf([[(left, 50), (right, 320)]] * 8))
+    document = read_filing(pdf([*[left] * 8, TOP, *[[(right, 320)]] * 8]))
     assert document.text.splitlines() == [" ".join([left] * 8), " ".join([right] * 8)]
 
 

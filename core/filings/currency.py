@@ -1,0 +1,33 @@
+"""The currency that a filing reports in."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from core.filings.body import Body
+from core.filings.document import Fact
+from core.filings.words.amounts import CURRENCY_SIGNS
+from core.filings.words.scales import read_currency
+
+_REPORTED_IN = re.compile(
+    r"(?:xpressed|resented|tated|eported|mounts(?: are)?) in ([^\n.;)]{3,40})"
+)
+_OTHER_DOLLARS = ("cad", "aud", "nzd", "hkd", "sgd", "twd", "mxn")
+
+
+def reporting_currency(body: Body, tagged: Sequence[Fact]) -> str:
+    """What a figure with a bare "$", or with no sign, is in."""
+    if units := Counter(fact.unit for fact in tagged if len(fact.unit) == 3):
+        return units.most_common(1)[0][0]
+    named: Counter[str] = Counter()
+    in_dollars = 0
+    for table in body.printed:
+        signs = {entry.amount.sign for line in table.rows for entry in line.entries if entry.amount}
+        above = (words for text in table.lead for words in _REPORTED_IN.findall(text))
+        said = {table.scale and table.scale.currency, *map(read_currency, above)}
+        named.update(filter(None, said | {CURRENCY_SIGNS.get(sign) for sign in signs}))
+        in_dollars += "$" in signs
+    currency, count = named.most_common(1)[0] if named else ("usd", 0)
+    # One table of a subsidiary's euros does not change what the other tables' dollars are.
+    is_throughout = count >= in_dollars or (currency in _OTHER_DOLLARS and count >= 3)
+    return currency if is_throughout else "usd"
