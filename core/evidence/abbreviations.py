@@ -1,15 +1,19 @@
-"""The abbreviations that a filing defines for itself: Digital Markets Act (the “DMA”)."""
+"""Abbreviations: those that a filing defines, and those that an analyst makes up for its rows."""
 
 import re
+from collections import Counter
+
+Words = tuple[str, ...]
 
 _DEFINITION = re.compile(r"\((?:the |or )?[“\"]?([A-Z][A-Za-z&]{0,5}[A-Z])s?[”\"]?\)")
 _WORD = re.compile(r"[^\W\d_]+")
 _REACH = 90  # Characters before the bracket in which the full name must lie.
+_GUESSES = 3
 _JOINING = frozenset({"of", "and", "the", "for", "on", "in", "to", "per", "s"})
 
 
 def abbreviations(text: str) -> dict[str, str]:
-    """Each abbreviation, and the name whose initials it is made of."""
+    """Each abbreviation, and the name whose initials spell it: Safe Kettles Act (“SKA”)."""
     defined: dict[str, str] = {}
     for found in _DEFINITION.finditer(text):
         if found[1] not in defined:
@@ -17,6 +21,24 @@ def abbreviations(text: str) -> dict[str, str]:
             if name := _spelled_by(found[1], before):
                 defined[found[1]] = name
     return defined
+
+
+def by_initials(short: str, labels: Counter[Words]) -> tuple[Words, ...]:
+    """The commonest labels with these initials. Three or more may leave out the last words."""
+    letters = short.replace("&", "")
+    found = (
+        label[: len(letters)]
+        for label, _ in labels.most_common()
+        if "".join(word[0] for word in label).startswith(letters)
+        and (len(letters) > 2 or len(label) == len(letters))
+    )
+    return tuple(dict.fromkeys(found))[:_GUESSES]
+
+
+def by_prefix(short: str, labels: Counter[Words]) -> tuple[Words, ...]:
+    """The words of labels that this is the start of, as "vol" is of "volume"."""
+    words = (word for label, _ in labels.most_common() for word in label)
+    return tuple(dict.fromkeys((word,) for word in words if word.startswith(short)))[:_GUESSES]
 
 
 def _spelled_by(short: str, before: str) -> str | None:

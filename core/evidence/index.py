@@ -4,13 +4,14 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
-from core.evidence.abbreviations import abbreviations
+from core.evidence.abbreviations import Words, abbreviations, by_initials, by_prefix
 from core.evidence.recent import per_document
 from core.evidence.terms import is_figure, terms
 from core.evidence.units import Unit, units_of
@@ -32,6 +33,7 @@ _RAREST = 5.5  # Past this, a word is rare by chance, and says no more about the
 _COMMONEST = 1.0  # A filing repeats what matters to it, so a common word still counts.
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CAPTION = 240
+_CLIPPED = (3, 4)  # The lengths of a word cut short, such as "adj" or "comp".
 _STATEMENTS = (
     SectionKind.INCOME_STATEMENT,
     SectionKind.BALANCE_SHEET,
@@ -85,12 +87,12 @@ class Index:
         self._paragraph = np.array([unit.passage.id for unit in units], np.intp)
         self._follows = self._paragraph[1:] == self._paragraph[:-1]
 
-        self.spelled_out = {
+        self._defined = {
             term: terms(name)
             for short, name in abbreviations(document.text).items()
             for term in terms(short)
+            if terms(name)
         }
-        """The words of each abbreviation that the filing defines."""
 
         # The blank unit keeps the library from dividing by zero on a filing with no words.
         self._bm25 = _BM25(
@@ -114,11 +116,26 @@ class Index:
         self._headings = _Surroundings(_headings(document, unit) for unit in units)
 
     def _expanded(self, words: list[str]) -> list[str]:
-        meant = [part for word in words for part in self.spelled_out.get(word, ())]
+        meant = [part for word in words for part in self._defined.get(word, ())]
         return vocabulary().with_concepts([*words, *meant])
 
     def in_statement(self, number: int, kind: SectionKind | None) -> bool:
         return kind in self.main_rows and bool(self.main_rows[kind][number])
+
+    def spelled_out(self, word: str, is_initials: bool, guess: bool) -> tuple[Words, ...]:
+        """What a word may stand for in this filing, if it is an abbreviation."""
+        if word in self._defined:
+            return (tuple(self._defined[word]),)
+        if word in self._holding or not guess:
+            return ()
+        if is_initials and (labels := by_initials(word, self._labels)):
+            return labels
+        return by_prefix(word, self._labels) if len(word) in _CLIPPED and word.isalpha() else ()
+
+    @cached_property
+    def _labels(self) -> Counter[Words]:
+        rows = (words for words, is_row in zip(self.words, self.is_row, strict=True) if is_row)
+        return Counter(tuple(takewhile(str.isalpha, words)) for words in rows)
 
     def rarity(self, term: str) -> float:
         return float(self._bm25.idf.get(term, _COMMONEST + _RAREST))

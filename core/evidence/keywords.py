@@ -27,7 +27,9 @@ _ROW_WHEN_QUALITATIVE = 0.75
 _ROW_WHEN_QUANTITATIVE = 1.2
 _ROW_OF_SOMETHING_ELSE = 0.4
 
-_FORMALITY = re.compile(r"\bsignatures?$|registered public accounting", re.IGNORECASE)
+_FORMALITY = re.compile(
+    r"\bsignatures?$|registered public accounting|forward.looking", re.IGNORECASE
+)
 
 
 def keyword_scores(matches: Matches) -> dict[int, float]:
@@ -47,6 +49,8 @@ def _by_words(matches: Matches) -> Scores:
     implied = [item for item in query.items if not query.mentions(item.term)]
     if implied and (query.quantitative or query.statements):
         prints = np.max([index.around(item.term) for item in implied], axis=0)
+        if met.any() and not query.names_an_item:
+            prints *= met.any(axis=0)  # "Cloud grows" implies the cloud's revenue, and no other.
         total += prints * np.where(index.is_row, _IMPLIED_ITEM, _IMPLIED_ITEM / 2)
     return total
 

@@ -1,6 +1,8 @@
 """How well each unit of a filing matches each idea of a query."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -22,8 +24,9 @@ _EMPTY_IN_A_LABEL = frozenset(
 
 class Matches:
     def __init__(self, index: Index, query: Query) -> None:
-        self.index, self.query = index, query
-        self.of = {idea: self._match(idea) for idea in query.ideas}
+        self.index = index
+        self.query = replace(query, ideas=tuple(map(self._spelled_out, query.ideas)))
+        self.of = {idea: self._match(idea) for idea in self.query.ideas}
 
     def weighted(self, ideas: Sequence[Idea]) -> Scores:
         total = np.zeros(len(self.index.units))
@@ -31,24 +34,35 @@ class Matches:
             total += idea.weight * self.of[idea]
         return total
 
-    def coverage(self, numbers: Sequence[int]) -> float:
+    def coverage(self, numbers: Sequence[int], subjects: Sequence[Idea] = ()) -> float:
         """The most of the query's subject that any one of these units matches, from 0 to 1."""
-        subjects = self.query.subjects
+        subjects = subjects or self.query.subjects
         if not (subjects and numbers):
             return 0
         whole = sum(idea.weight * self._rarity(idea) for idea in subjects)
         return min(1, float(self.weighted(subjects)[list(numbers)].max()) / whole)
 
+    def _spelled_out(self, idea: Idea) -> Idea:
+        if len(idea.words) > 1 or idea.weight < 1:
+            return idea
+        # What the vocabulary knows needs no guess, but the filing's own definition still counts.
+        names = self.index.spelled_out(idea.words[0], idea.is_initials, guess=not idea.concepts)
+        return replace(idea, stands_for=names)
+
     def _rarity(self, idea: Idea) -> float:
-        return min(map(self.index.rarity, [c.term for c in idea.concepts] or idea.words))
+        return min(
+            map(
+                self.index.rarity,
+                [c.term for c in idea.concepts] or chain(idea.words, *idea.stands_for),
+            )
+        )
 
     def _match(self, idea: Idea) -> Scores:
         around = self.index.around
         is_phrase = len(idea.words) > 1
         own = np.mean([around(word) for word in idea.words], axis=0)
         ways = [own * _PART_OF_A_NAME if is_phrase and idea.has(Role.ITEM) else own]
-        if spelled := self.index.spelled_out.get(" ".join(idea.words)):
-            ways.append(np.min([around(word) for word in spelled], axis=0))
+        ways += [np.min([around(word) for word in name], axis=0) for name in idea.stands_for]
         for concept in idea.concepts:
             is_synonym = is_phrase or concept.role is Role.ITEM
             ways.append(around(concept.term) * (1 if is_synonym else _RELATED_WORD))
@@ -66,7 +80,7 @@ def label_fit(
     """The share of a label's words that were asked for: "Deferred revenue" is not revenue."""
     label = [word for word in label if not is_figure(word)]
     concepts = {*items, *(concept for idea in ideas for concept in idea.concepts)}
-    words = {word for idea in ideas for word in idea.words}
+    words = {word for idea in ideas for word in chain(idea.words, *idea.stands_for)}
     asked = {at for at, word in enumerate(label) if word in words}
     for mention in vocabulary().mentions(label):
         if mention.concept in concepts:

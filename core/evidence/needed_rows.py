@@ -1,5 +1,7 @@
 """The table rows that print the line items that a query names, or is computed from."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.evidence.matches import Matches, best_of, label_fit
@@ -7,6 +9,9 @@ from core.evidence.query import Idea
 from core.evidence.vocabulary import Concept, Role
 
 _LEAST_FIT = 0.1
+_NAMED = 0.6
+_MOST_NAMES = 3
+_LABELS_COMPARED = 30
 _NAMES_THE_SUBJECT = 0.3
 _PERIOD = 0.2  # Against the subject: it only chooses between rows that are otherwise alike.
 
@@ -16,6 +21,10 @@ def needed_rows(matches: Matches) -> list[int]:
     query = matches.query
     subjects = [idea for idea in query.subjects if not idea.has(Role.ITEM)]
     of_subject = [_of_subject(matches, item, subjects) for item in query.items]
+    if query.quantitative:
+        # A claim that compares two things has a row for each.
+        names = [[idea] for idea in subjects if idea.is_name][:_MOST_NAMES]
+        of_subject += [_labelled(matches, ideas) for ideas in (query.subjects, *names)]
     # "Controls keep up with growth" implies revenue, but is not about the company's.
     items = query.items if query.names_an_item or not subjects else ()
     of_company = [n for item in items if (n := _of_company(matches, item)) is not None]
@@ -43,6 +52,21 @@ def _of_subject(matches: Matches, item: Concept, subjects: list[Idea]) -> int | 
     if query.names_an_item:
         return best if subject[best] > 0 else None
     return best if matches.coverage([best]) >= _NAMES_THE_SUBJECT else None
+
+
+def _labelled(matches: Matches, subjects: Sequence[Idea]) -> int | None:
+    """The row named as the subject is, for a measure that the vocabulary does not know."""
+    index = matches.index
+    match = matches.weighted(subjects) * index.is_row
+    fits = {
+        n: label_fit(index.words[n], matches.query.subjects)
+        for n in best_of(match, _LABELS_COMPARED)
+    }
+    named = [n for n, fit in fits.items() if fit >= _NAMED]
+    best = max(named, key=lambda number: match[number] * fits[number], default=None)
+    if best is None or matches.coverage([best], subjects) < _NAMES_THE_SUBJECT:
+        return None
+    return best
 
 
 def _of_company(matches: Matches, item: Concept) -> int | None:

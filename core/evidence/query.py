@@ -1,7 +1,7 @@
 """A claim or a question, as the ideas that a passage could match."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -25,13 +25,16 @@ _SUFFIXED_AMOUNT = re.compile(r"(?<=\d)(?:bn|mm|mn|[mkx]|bps?|pts?|pp|s|%)(?![a-
 _OPERATING_RATIO = re.compile(r"^OR\b|\bOR(?= (?:stays|is|of|below|under|above|over|improves)\b)")
 _LEGAL_FORM = re.compile(r"(?:the|inc|corp\w*|co|company|com|ltd|limited|plc|llc)$", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w&]*|\b[A-Za-z]+[A-Z\d][\w&]*")
+_INITIALS = re.compile(r"\b[A-Z][A-Z&]{0,4}[A-Z]\b")
+_PLURAL_INITIALS = re.compile(r"(?<=[A-Z&][A-Z])s\b")
+_INTERNATIONAL = re.compile(r"\bint['’]?l\b", re.IGNORECASE)
 _INSTRUCTION = re.compile(
     r"(?:please |then )?(?:answer|round|assume|respond|give|provide|base|use|state|explain|if)\b",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(
     r"[$€£%<>≤≥]|\b(?:above|below|under|over|than|least|tops?|exceeds?) \d|\d(?:bn|m|k|x| ?bps)\b"
-    r"|\b(?:digits?|teens|percent|[mb]illion|how (?:much|many))\b",
+    r"|\b(?:digits?|teens|[LMH]?[SD]D|percent|[mb]illion|how (?:much|many))\b",
     re.IGNORECASE,
 )
 _MEASURE = re.compile(
@@ -47,6 +50,13 @@ class Idea:
     words: tuple[str, ...]
     weight: float
     concepts: tuple[Concept, ...] = ()
+    is_initials: bool = False
+    stands_for: tuple[tuple[str, ...], ...] = ()
+    """If it is an abbreviation, each name in the filing that it may mean."""
+
+    @property
+    def is_name(self) -> bool:
+        return self.weight > 1 and not self.has(Role.ITEM)
 
     def has(self, role: Role) -> bool:
         return any(concept.role is role for concept in self.concepts)
@@ -90,9 +100,12 @@ def understand(text: str, document: Document) -> Query:
     pairs: set[tuple[str, str]] = set()
     for sentence in said:
         share = 1 if not asks or "?" in sentence else _ASIDE
-        words = terms(_spelled_out(sentence))
+        sentence = _spelled_out(sentence)
+        words = terms(sentence)
         names = frozenset(terms(" ".join(_NAME.findall(sentence))))
+        initials = frozenset(terms(" ".join(_INITIALS.findall(sentence))))
         for idea in _ideas(words, names, own_name, share):
+            idea = replace(idea, is_initials=initials.issuperset(idea.words))
             key = idea.concepts or idea.words
             if key not in ideas or ideas[key].weight < idea.weight:
                 ideas[key] = idea
@@ -129,7 +142,8 @@ def _spelled_out(text: str) -> str:
     text = _PART_OF_YEAR.sub(r"\1 20\2", _FISCAL_YEAR.sub(r"20\1", text))
     if not text.isupper():
         text = _OPERATING_RATIO.sub("operating ratio", text)
-    return _SUFFIXED_AMOUNT.sub("", text)
+    text = _PLURAL_INITIALS.sub("", text)
+    return _SUFFIXED_AMOUNT.sub("", _INTERNATIONAL.sub("international", text))
 
 
 def _ideas(

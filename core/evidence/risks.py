@@ -11,6 +11,7 @@ from core.evidence.novelty import REWORDED, wording_of
 from core.evidence.query import understand
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
+from core.evidence.vocabulary import Role
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, Passage, PassageKind, SectionKind
 
@@ -134,9 +135,13 @@ def _bearing_on(claim: str, risks: Sequence[_Risk]) -> list[_Risk]:
     for risk in risks:
         first, last = risk.passages[0].start, risk.passages[-1].end
         units = [n for n, unit in enumerate(index.units) if first <= unit.start < last]
-        if any(
-            search.coverage(units[:1]) >= _IN_TITLE or search.coverage(units) >= _IN_TEXT
-            for search in searches
-        ):
+        if any(_raises(search, units) for search in searches):
             bearing.append(risk)
     return bearing
+
+
+def _raises(search: Matches, units: Sequence[int]) -> bool:
+    # Every risk threatens revenue, so a line item counts only where a claim names nothing else.
+    subjects = [idea for idea in search.query.subjects if not idea.has(Role.ITEM)]
+    in_title, in_text = search.coverage(units[:1], subjects), search.coverage(units, subjects)
+    return in_title >= _IN_TITLE or in_text >= _IN_TEXT

@@ -12,6 +12,8 @@ _LONGEST_UNIT = 900
 
 _EMBEDDED_WORDS = 48  # Embedding time grows with length, and a sentence names its subject early.
 _LETTERS = re.compile(r"[^\W\d_]{2}")
+_SCALE_NOTE = re.compile(r"\([^()\d]{1,120}\)")
+_NUMBERED = re.compile(r"(?:item|note|part) [\dIV]", re.IGNORECASE)
 _CELL = re.compile(r"(?<!\S)[$€£¥(−–—-]*\s?[\d.,]*\s?[%)]*(?!\S)")
 
 
@@ -48,6 +50,8 @@ def gist(document: Document, unit: Unit) -> str:
 def _spans(passage: Passage, text: str) -> Iterator[tuple[int, int]]:
     if passage.kind is PassageKind.ROW:
         yield from _bounded(text, 0, len(text))
+    elif _SCALE_NOTE.fullmatch(text):
+        return
     elif passage.kind is PassageKind.PROSE or (
         # The title of a risk factor or the headline of a release states something.
         passage.kind is PassageKind.HEADING and _is_statement(text)
@@ -59,7 +63,7 @@ def _spans(passage: Passage, text: str) -> Iterator[tuple[int, int]]:
 
 def _is_statement(heading: str) -> bool:
     words = len(heading.split())
-    return words >= 8 or (words >= 4 and heading.endswith("."))
+    return not _NUMBERED.match(heading) and (words >= 8 or (words >= 4 and heading.endswith(".")))
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -65,6 +65,27 @@ def test_a_filings_own_abbreviation_is_understood_both_ways(finder):
     assert "Hotel and Catering Supply 312" in quotes(finder.search(REPORT, "HCS"))
 
 
+@pytest.mark.parametrize(
+    ("claim", "row"),
+    [
+        ("SLS up DD", "Spare lid sales and repairs 30 22"),
+        ("K&Us +MSD", "Kettles and urns 600 590"),
+        ("Roy < 10", "Royalties 7 9"),
+        ("Int'l grows", "International 80 70"),
+    ],
+)
+def test_an_abbreviation_made_up_for_a_row_finds_it(finder, claim, row):
+    rows = ["Kettles and urns 600 590", "Spare lid sales and repairs 30 22", "International 80 70"]
+    document = discussion([*rows, "Royalties 7 9"], *depots(70))
+    assert row in finder.gather(document, claim, []).pack[0].quote
+
+
+def test_scale_notes_and_item_titles_are_never_evidence(finder):
+    title = "# Item 2. Discussion and Analysis of Cash Flow and Other Things"
+    document = discussion(title, "(Cash flow, in millions)", "Cash flow fell.")
+    assert quotes(finder.gather(document, "Cash flow grows.", []).pack) == "Cash flow fell."
+
+
 def test_what_happened_goes_before_what_could(finder):
     pack = finder.gather(REPORT, "No recall of travel kettles.", []).pack
     assert pack[0].quote.startswith("In June 2031 we recalled")

@@ -44,6 +44,13 @@ def test_added_and_dropped_risks_are_named_for_the_claims_that_they_bear_on(find
     assert dropped.quote == before.text[dropped.start : dropped.end]
 
 
+def test_a_threat_to_revenue_does_not_bear_on_every_claim_about_revenue(finder):
+    loss = ("# Losing a distributor would reduce our revenue.", "A few of them buy most kettles.")
+    now, before = report("10-K", STEEL, loss), report("10-K", STEEL)
+    claims = {"app": "Recipe app revenue grows.", "all": "Revenue grows."}
+    assert [change.claim for change in finder.risk_changes(now, [before], claims)] == ["all"]
+
+
 def test_a_title_may_run_into_its_text(finder):
     run_in = (f"Our Workers at the Dover Plant May Strike – {STRIKE[1]}",)
     found = changes(finder, report("10-K", STEEL, run_in), report("10-K", STEEL))
