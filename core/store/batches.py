@@ -25,8 +25,9 @@ def batch(*columns: str) -> str:
 class Batches:
     """However many write through it at once, they take one turn at the database."""
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, *, urgent: bool = False) -> None:
         self._db = db
+        self._urgent = urgent
         self._turn = asyncio.Lock()
         self._waiting: dict[_Write, None] = {}
 
@@ -49,7 +50,7 @@ class Batches:
     async def _commit(self) -> None:
         """If it fails, the caller gets the error, and the next in line tries again."""
         groups = defaultdict(list)
-        async with self._db.transaction():
+        async with self._db.transaction(urgent=self._urgent):
             for write in self._waiting:
                 groups[write.sql].append(write)
             for sql, writes in groups.items():

@@ -14,7 +14,7 @@ _FINISH = batch("key") + "UPDATE inbox SET body = NULL WHERE key IN batch"
 class InboxStore:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._arrivals = Batches(db)
+        self._arrivals = Batches(db, urgent=True)
         self._departures = Batches(db)
 
     async def add(self, key: str, body: str) -> bool:

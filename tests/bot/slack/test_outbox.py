@@ -1,4 +1,5 @@
 import asyncio
+import random
 from collections import Counter
 from contextlib import asynccontextmanager
 
@@ -202,3 +203,25 @@ async def test_a_private_reply_falls_back_to_a_direct_message(slack, outbox, ana
     slack.channel("CWITHOUT", ana, bot=False)
     await outbox.send(Whisper(key="w", user=ana.id, channel="CWITHOUT", blocks=[section("psst")]))
     assert (await ana.told("psst")).channel == ana.dm
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_through_faults_and_restarts_slack_ends_up_showing_what_is_wanted(
+    slack, running, channel, seed
+):
+    dice, wanted = random.Random(seed), {}
+    for method in ("chat.postMessage", "chat.update", "conversations.history"):
+        for _ in range(20):
+            slack.fail(method, dice.choice([None, None, None, "lost", "late 500", 500]))
+    for _ in range(8):
+        async with running() as outbox:
+            for _ in range(6):
+                key = dice.choice("abcdef")
+                wanted[key] = f"{key} {dice.randrange(3)}"
+                wanted[f"{key} reply"] = f"under {key}"
+                reply = note(f"{key} reply", f"under {key}", parent=key)
+                await outbox.send(note(key, wanted[key]), reply)
+                await asyncio.sleep(dice.random() / 50)
+    async with running() as outbox:
+        await emptied(outbox)
+    assert sorted(texts(slack)) == sorted(wanted.values())

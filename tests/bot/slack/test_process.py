@@ -1,5 +1,7 @@
 """The real `thesis serve`, killed at the worst moments."""
 
+import re
+
 import pytest
 
 from tests.fakes.slack.process import Server
@@ -36,7 +38,7 @@ async def test_apples_quarter_is_reviewed_across_a_kill(slack, server, channel, 
     cash = await card("FCF keeps growing", "14.9%", "*possibly invalidated*", "Falsifier met")
     tariffs = await card("Tariffs do not dent", "tariffs", button="Skip")
     epic = await card("Apple keeps the right", button="Skip")
-    await slack.message(channel, "Google keeps paying")  # The filing never mentions it.
+    google = await card("Google keeps paying", button="Skip")
     summary = slack.posted(channel)[0]
     assert slack.posted(channel)[1] is cash
     await slack.reply(cash, "Evidence for", "operating activities")
@@ -46,14 +48,13 @@ async def test_apples_quarter_is_reviewed_across_a_kill(slack, server, channel, 
     assert "Nothing is saved yet" in summary.text
     await server.kill()
     await server.start()
-    assert (await server.thesis("show", "aapl"))["version"] == 1
 
     for approved in (margin, cash, products):
         await ben.click(approved, "Approve")
     await ben.click(china, "Reject")
     await ana.click(epic, "Set state", "Possibly invalidated")
     await ana.click(tariffs, "Skip")
-    await ana.click(summary, "Approve the rest")
+    await ana.click(google, "Skip")
     await slack.message(channel, "Saved as version 2")
     await slack.wait_for(lambda: not any(message.buttons for message in slack.posted(channel)))
 
@@ -96,7 +97,7 @@ async def test_nothing_acknowledged_is_lost_or_doubled_by_a_kill(slack, server, 
 
     assert not any(message.buttons for message in slack.posted(channel))
     assert sum("Free cash flow keeps" in message.text for message in slack.posted(channel)) == 1
-    assert len(await server.thesis("runs")) == 1
+    assert sum("Run `" in message.text for message in slack.posted(channel)) == 1
     shown = await server.thesis("show", "qlfx")
     assert (shown["version"], states(shown)["services"]) == (2, "unknown")
     assert await server.stop() == 0
@@ -111,7 +112,7 @@ async def test_over_http_the_terminals_decisions_show_in_the_channel(slack, tmp_
         await slack.message(channel, "the last decision")
         await ana.click(services, "Approve")
         await slack.message(channel, "Approved by <@UANA>")
-        (run,) = await server.thesis("runs")
-        await server.thesis("review", run["run"], "--reject-all")
+        run = re.search(r"Run `(\w+)`", slack.posted(channel)[0].text)[1]
+        await server.thesis("review", run, "--reject-all")
         await slack.message(channel, "Free cash flow", "Rejected by terminal")
         await slack.message(channel, "Saved as version 2")

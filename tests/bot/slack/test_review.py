@@ -1,10 +1,13 @@
 import asyncio
 import copy
 
+import pytest
+
 from core.runs.review import Choice
 from core.runs.run import RunState
 from core.theses.access import Actor
 from core.theses.thesis import Status
+from tests.fakes.model import FakeModel, reading
 from tests.support.company import Q1, report
 
 TERMINAL = Actor(name="terminal:ada", operator=True)
@@ -206,3 +209,24 @@ async def test_guidance_that_was_quietly_changed_is_on_a_measured_card(bot, qlfx
     await check(report(quarter=1, discussion=[guidance.format(130)]))
     second = await check(report(discussion=[guidance.format(190)]))
     assert "~$130~ *$190*" in second["Free cash"].text
+
+
+class TestWithAModel:
+    @pytest.fixture
+    def model(self):
+        said = "The largest distributor will put its contract out to tender."
+        written = {"passages": [1], "answered": True, "text": said}
+        with FakeModel(Reading=reading("weakened", [1], said), Reply=written) as model:
+            yield model
+
+    @pytest.fixture
+    def environment(self, model):
+        return model.env
+
+    async def test_its_verdicts_and_answers_say_who_wrote_them(self, slack, cards, ana, channel):
+        card = cards["The largest"]
+        for part in ("unknown → *weakened*", "distributor will put", "read by a model"):
+            assert part in card.text
+        assert card.buttons == ["Approve", "Reject", "Set state"]
+        await ana.say("@Thesis what will the distributor do?", channel, thread=card)
+        await slack.reply(card, "distributor will put", "Written by a model")
