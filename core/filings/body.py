@@ -19,6 +19,7 @@ from core.filings.words.when import read_when
 # A statement's title may be parted from its table by its dates, its scale and "(Unaudited)".
 _LEAD = 6
 _SCALE_WORD = re.compile("illions|housands|ILLIONS|HOUSANDS|000")
+_A_FORM = re.compile(r"SECURITIES AND EXCHANGE COMMISSION|^FORM \d\d?-[KQF]")
 _STANDING = re.compile(
     r"unless|otherwise|tabular|\btables\b|all (?:dollar )?(?:amounts|figures)|throughout", re.I
 )
@@ -223,13 +224,17 @@ def _leads_to_table(ahead: list[_Block]) -> bool:
 
 
 def _new_outline(blocks: list[_Block]) -> Outline:
+    paragraphs = [block for block in blocks if isinstance(block, Paragraph) and not block.furniture]
     sizes: Counter[float] = Counter()
-    has_items = False
-    for block in blocks:
-        if isinstance(block, Paragraph) and not block.furniture:
-            sizes[block.size] += len(block.text)
-            has_items = has_items or titles.read_item(block.text) is not None
-    return Outline(has_items, max(sizes, key=sizes.__getitem__, default=0))
+    for paragraph in paragraphs:
+        sizes[paragraph.size] += len(paragraph.text)
+    has_items = any(titles.read_item(paragraph.text) for paragraph in paragraphs)
+    first = [paragraph.text[:200] for paragraph in paragraphs[:20]]
+    if has_items or any(_A_FORM.search(text) for text in first):
+        opening = Place("Cover", SectionKind.COVER)
+    else:
+        opening = Place("Text", SectionKind.OTHER)
+    return Outline(opening, has_items, max(sizes, key=sizes.__getitem__, default=0))
 
 
 def _interpret(block: Paragraph | Grid | Exhibit) -> Iterator[_Block]:

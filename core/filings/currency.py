@@ -23,10 +23,12 @@ def reporting_currency(body: Body, tagged: Sequence[Fact]) -> str:
     in_dollars = 0
     for table in body.printed:
         signs = {entry.amount.sign for line in table.rows for entry in line.entries if entry.amount}
-        above = (words for text in table.lead for words in _REPORTED_IN.findall(text))
-        said = {table.scale and table.scale.currency, *map(read_currency, above)}
+        said = {table.scale and table.scale.currency}
         named.update(filter(None, said | {CURRENCY_SIGNS.get(sign) for sign in signs}))
         in_dollars += "$" in signs
+    for paragraph, _ in body.paragraphs:
+        if len(paragraph.text) < 120 and " in " in paragraph.text:
+            named.update(filter(None, map(read_currency, _REPORTED_IN.findall(paragraph.text))))
     currency, count = named.most_common(1)[0] if named else ("usd", 0)
     # One table of a subsidiary's euros does not change what the other tables' dollars are.
     is_throughout = count >= in_dollars or (currency in _OTHER_DOLLARS and count >= 3)

@@ -19,6 +19,7 @@ STATEMENTS = frozenset(
 )
 _LONGEST = 200
 _LONGEST_RISK_TITLE = 700
+_LONGEST_ON_A_COVER = 1000
 _DEEPEST = 4
 # Under a statement's title, and after its table, these begin nothing new.
 _ASIDE = re.compile(
@@ -49,8 +50,8 @@ class _Heading(NamedTuple):
 class Outline:
     """Follows the paragraphs in order."""
 
-    def __init__(self, has_items: bool, body_size: float) -> None:
-        self.place = Place("Cover", SectionKind.COVER)
+    def __init__(self, opening: Place, has_items: bool, body_size: float) -> None:
+        self.place = opening
         self.heading = ""
         self._has_items = has_items
         self._body_size = body_size
@@ -97,10 +98,8 @@ class Outline:
         if len(text) > 260 or paragraph.speaker:
             self._leave_contents()
             self._leave_statement(text, is_title=False)
-            if not self._has_items and self.place.kind is SectionKind.COVER:
-                self.place = Place(
-                    self._stack[-1].text if self._stack else "Text", SectionKind.OTHER
-                )
+            if len(text) > _LONGEST_ON_A_COVER and self.place.kind is SectionKind.COVER:
+                self._begin_text()
             return False
         styled = self._is_styled(paragraph, text)
         if self._enter_landmark(text, styled, following, table_follows):
@@ -136,7 +135,10 @@ class Outline:
 
     def _leave_contents(self) -> None:
         if self.place.kind is SectionKind.CONTENTS:
-            self.place = Place(self._stack[-1].text if self._stack else "Text", SectionKind.OTHER)
+            self._begin_text()
+
+    def _begin_text(self) -> None:
+        self.place = Place(self._stack[-1].text[:120] if self._stack else "Text", SectionKind.OTHER)
 
     def _is_styled(self, paragraph: Paragraph, text: str) -> bool:
         if paragraph.level:

@@ -72,7 +72,7 @@ def _read_headings(heads: tuple[str, ...], corner: str) -> tuple[When, str, bool
     words = text if is_change and not own.rest else own.rest
     if is_change and (base := ON_THE_YEAR.search(text) or SEQUENTIAL.search(text)):
         words = words if base[0] in words else f"{words} {base[0]}"
-    edge = timing(own.rest)
+    edge = timing(own.rest) or timing(text)
     edge = edge if edge in (Timing.OPENING, Timing.CLOSING) else None
     outer = read_when(corner)
     return own.within(outer) if outer.says_anything else own, words, is_change, edge

@@ -21,13 +21,16 @@ _NOT_ACTUAL = re.compile(
 )
 _GROWTH_ROW = re.compile(
     r"(?i)^(?:%|percent(?:age)?) (?:change|growth|increase)|\by ?[/o] ?y\b|year[ -]over[ -]year|"
-    r"\b(?:growth|% change|increase|\(?decrease\)?)(?: rate| ?%| \(%\))?$"
+    r"(?:\bgrowth|% change|\bincrease|\bdecrease\)?)(?: rate| ?%| \(%\))?$"
 )
 _GROWTH_GROUP = re.compile(
-    r"(?i)(?:(?:%|percent(?:age)?) )?(?:changes?|growth|increases?(?: ?/? ?\(decreases?\))?)"
+    r"(?i)year[ -]over[ -]year|"
+    r"(?:(?:%|percent(?:age)?) )?(?:changes?|growth|increases?(?: ?/? ?\(decreases?\))?)"
     r"(?:$| in (?:comparable|net sales|revenue|sales)| (?:versus|vs\.?|from) (?:year ago|"
     r"prior year))"
 )
+# Their numbers are those of exhibits and addresses.
+_LISTS = (SectionKind.EXHIBITS, SectionKind.COVER)
 _FOOTNOTE = re.compile(r"\(\d\)")
 
 
@@ -40,7 +43,8 @@ def table_facts(body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: 
     # The statements go first, as they say most about themselves and the rest repeat them.
     for table in sorted(body.printed, key=lambda t: (t.kind not in STATEMENTS, t.scale is None)):
         untagged = (e.amount and not e.cell.tags for line in table.rows for e in line.entries)
-        if any(untagged) and not any(map(_NOT_ACTUAL.search, table.lead[:1])):
+        is_list = table.kind in _LISTS and not (table.has_money or table.scale)
+        if any(untagged) and not is_list and not any(map(_NOT_ACTUAL.search, table.lead[:1])):
             scale = table.scale or _implied_scale(table, anchors, usual)
             found = list(_facts(table, body, calendar, anchors, scale, dollar))
             anchors.add(found)
@@ -142,6 +146,9 @@ def _is_growth(label: str, group: str) -> bool:
 
 def _told_apart(row: list[Fact]) -> list[Fact]:
     """Two different figures of the same description cannot both be what they seem."""
+    # A nought among amounts per share has no decimals to show that it is one.
+    per_share = {fact.column for fact in row if fact.unit.endswith("_per_share")}
+    row = [f for f in row if f.value or len(f.unit) != 3 or f.column not in per_share]
     keys = [(fact.period, fact.column, fact.unit, fact.change) for fact in row]
     if len(set(keys)) == len(keys):
         return row

@@ -28,7 +28,7 @@ def read_label(label: str) -> tuple[str, When]:
     when = read_when(label) if len(label) <= _LONGEST else NEVER
     if not when.says_anything:
         return label, NEVER
-    if when.days and _PART_OF_A_PERIOD.match(label):
+    if when.days and (_PART_OF_A_PERIOD.match(label) or (when.has_length and "hrough" in label)):
         return label, when._replace(days=(*when.days, Day(0, 0, 0)))
     if len(when.rest) < 3:
         return label, when

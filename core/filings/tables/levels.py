@@ -85,7 +85,11 @@ class Levels:
                 column.period = self.resolve(column.when, column.figures, column.edge)
         # A year that nothing explains is of the same kind as the years beside it.
         months = {column.period.months for column in dated if column.period}
-        if months in ({0}, {12}) and all(column.when.is_only_a_year for column in dated):
+        if months == {0, 12} and len({column.words for column in dated}) == 1:
+            for column in dated:
+                if column.when.is_only_a_year:
+                    column.period = None  # They cannot be of two kinds, so the signs mislead.
+        elif months in ({0}, {12}) and all(column.when.is_only_a_year for column in dated):
             for column in dated:
                 if not column.period and (end := self.calendar.end_of(column.when)):
                     column.period = self.calendar.period(end, YEAR if months == {12} else None)

@@ -58,7 +58,7 @@ _PATTERNS = {
         r"(?: (?:open\w*|closed|at|end|beginning)\b.*| ?\(.*)?$|\(in years\)|\(years\)|\bin years\b"
     ),
     Measure.VOLUME: (
-        r"\b(?:deliveries|shipments|subscribers|memberships|members|users|[md]aus?|passengers|"
+        r"\b(?:deliveries|shipments|subscribers|policies|connections|memberships|members|users|[md]aus?|passengers|"
         r"carloads?|tons|tonnes|barrels|gallons|miles|square f[eo]+t(?:age)?|[mgk]wh?|m?boe|"
         r"units (?:sold|shipped|delivered)|unit (?:sales|volume)|net add(?:ition)?s|"
         r"membership additions)\b(?!['’]| (?:revenue|sales|fees?|costs?|expenses?|equity|deposits))"
@@ -110,7 +110,7 @@ _OPENING = re.compile(
     r"\bstart of (?:the )?(?:period|year))"
 )
 _CLOSING = re.compile(
-    r"\bend of (?:the )?(?:fiscal )?(?:period|year|quarter)|^ending\b|\bending balances?|"
+    r"\bend of (?:the )?(?:\w+ )?(?:period|year|quarter)|^ending\b|\bending balances?|"
     r"\bclosing balance|\b(?:at|as of) (?:the )?(?:period|year|quarter)[ -]end|"
     r"\b(?:period|quarter)[ -]end\b|[,-] ?(?:ending|end)$|^balances?$|^(?:funded status|"
     r"net amount recognized)|^(?:less:? )?restricted cash\b"

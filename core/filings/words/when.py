@@ -28,7 +28,7 @@ PERIOD_WORDS = re.compile(
     rf"(?P<term>(?:than|within|over|under|next|after|beyond|to) {_COUNT}[ -](?:month|week)s?"
     rf"|{_COUNT} months? (?:or|and) (?:less|more|greater|longer|over))"
     rf"|(?P<span>(?:(?:first|last|trailing) )?(?P<other>{_COUNT}-? (?:and|or) )?(?P<count>{_COUNT})"
-    rf"[ \-–]?(?:fiscal )?(?P<unit>month|week|mo(?=s)|quarter(?=s))s?\.?{_ENDED})"
+    rf"[ \-–]?(?:fiscal )?(?P<unit>month|week|mo(?=s\b)|quarter(?=s))s?\.?{_ENDED})"
     rf"|(?P<run>(?P<m5>{MONTH}) ?[-–] ?(?P<m6>{MONTH}),? (?P<y10>{_YEAR}))"
     rf"|(?P<iso>{_YEAR}-\d\d-\d\d)"
     rf"|(?P<slashed>\d\d?/\d\d?/{_SHORT_YEAR})"
@@ -52,9 +52,11 @@ PERIOD_WORDS = re.compile(
     re.I,
 )
 _HINT = re.compile(r"\d|month|week|year|quarter|qt[rd]|half|fiscal|fy|ytd|[tl]tm|as of|as at", re.I)
+_UNIT_ONLY = re.compile(r"\((?:US)?\$\)")
+_ONLY_LINKS = re.compile(r"(?i)(?:(?:and|or|for|the|of|periods?)\b ?)+")
 _LOOSE_HINT = re.compile("udited|UDITED|nded|NDED|nding|NDING")
 _LOOSE = re.compile(
-    r"\b(?:(?:for|during|in|of) )?(?:the )?\0(?:[ ,]*(?:(?:and|of|for|the|ended|ending) )*\0)*,?"
+    r"\b(?:(?:for|during|in|of) )?(?:the )?\0(?:[ ,]*(?:(?:and|or|of|for|the|ended|ending) )*\0)*,?"
     r"|\0|\(?\b(?:un)?audited\b\)?|\b(?:periods? )?end(?:ed|ing)\b(?! [a-z])",
     re.I,
 )
@@ -211,7 +213,8 @@ def split_periods(line: str) -> list[str]:
 def _tidy(text: str) -> str:
     if "\0" in text or _LOOSE_HINT.search(text):
         text = re.sub(r"\([\s,;]*\)", "", _LOOSE.sub(" ", text))
-    return " ".join(text.split()).strip(" ,;:-–—/")
+    text = " ".join(_UNIT_ONLY.sub("", text).split()).strip(" ,;:-–—/")
+    return "" if _ONLY_LINKS.fullmatch(text) else text
 
 
 def _length(count: str, unit: str) -> Length:

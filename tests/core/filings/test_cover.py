@@ -15,7 +15,8 @@ def test_an_untagged_annual_report():
 
 
 @pytest.mark.parametrize(
-    ("length", "year", "quarter"), [("Three", 2026, "Q1"), ("Six", 2025, "Q2"), ("Nine", 2025, "Q3")]
+    ("length", "year", "quarter"),
+    [("Three", 2026, "Q1"), ("Six", 2025, "Q2"), ("Nine", 2025, "Q3")],
 )
 def test_the_quarter_follows_from_the_year_to_date(length, year, quarter):
     columns = table(f"| 2*{length} Months Ended June 30,\n| 2025 | 2024\nSales | $5 | $4")

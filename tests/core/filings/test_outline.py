@@ -19,7 +19,11 @@ def test_a_report_is_divided_by_its_items_statements_and_notes():
         *(ANNUAL, table(contents), bold("PART I"), bold("Item 1. Business"), PROSE),
         *(table("ITEM 1A. | RISK FACTORS"), PROSE, bold("PART II")),
         *(bold("Item 7."), p("Management’s Discussion and Analysis"), PROSE),
-        *(bold("Item 8. Financial Statements"), bold("Consolidated Statements of Income"), STATEMENT),
+        *(
+            bold("Item 8. Financial Statements"),
+            bold("Consolidated Statements of Income"),
+            STATEMENT,
+        ),
         *(p("Consolidated Balance Sheets"), p("(In millions)"), STATEMENT),
         *(bold("Notes to Consolidated Financial Statements"), bold("1. Policies"), PROSE),
         *(bold("NOTE 2"), bold("SEGMENTS"), bold("Consolidated Statements of Income"), STATEMENT),

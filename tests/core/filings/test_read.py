@@ -29,7 +29,10 @@ def is_sound(document):
         and "\n".join(map(document.quote, passages)) == document.text
         and [section.start for section in sections] == [0, *(s.end for s in sections[:-1])]
         and sections[-1].end == len(document.text)
-        and all(sections[x.section].start <= x.start < x.end <= sections[x.section].end for x in passages)
+        and all(
+            sections[x.section].start <= x.start < x.end <= sections[x.section].end
+            for x in passages
+        )
     )
 
 
@@ -96,11 +99,10 @@ def test_a_filing_that_mentions_slack_is_not_its_sign_in_page():
     assert read_filing(filing).form == "10-Q"
 
 
-PIECES = st.sampled_from(
-    "2024|2025|June 30,|February 30, 2024|13/45/2020|Three Months Ended|0 months|Q2-2025|FY26|vs.|"
-    "% Change|$|%|(|)|—|n/a|1,234|(5)|12.5|(in millions)|Total|Net sales:|Balance at June 30, 2024|"
-    "Item 1.|Note 1|BALANCE SHEETS|FORM 10-K|increased 5% to|respectively|İtem|٣|…|".split("|")
-)
+WORDS = """2024|2025|June 30,|February 30, 2024|13/45/2020|Three Months Ended|0 months|Q2-2025|FY26
+vs.|% Change|$|%|(|)|—|n/a|1,234|(5)|12.5|(in millions)|Total|Net sales:|Balance at June 30, 2024
+Item 1.|Note 1|BALANCE SHEETS|FORM 10-K|increased 5% to|respectively|in MİLLİONS|٣|…|"""
+PIECES = st.sampled_from(WORDS.replace("\n", "|").split("|"))
 ROWS = st.lists(st.lists(PIECES, min_size=1, max_size=5), min_size=1, max_size=7)
 WRITERS = [
     lambda rows: f"<html>{table(chr(10).join('|'.join(row) for row in rows))}",

@@ -19,7 +19,9 @@ def test_tagged_facts_are_the_secs_own_values(shared, name):
     assert missed == []
 
 
-@pytest.mark.parametrize("name", ["ba-10-q*", "nvda-10-q*", "pg-10-q*", "Oracle.10-Q*", "nke-10-k*"])
+@pytest.mark.parametrize(
+    "name", ["ba-10-q*", "nvda-10-q*", "pg-10-q*", "Oracle.10-Q*", "nke-10-k*"]
+)
 def test_tables_read_the_same_without_their_tags(shared, name):
     data = next((shared / "filings").glob(name)).read_bytes()
     tagged, stripped = read_filing(data), read_filing(strip_tags(data))

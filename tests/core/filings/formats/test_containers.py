@@ -22,8 +22,11 @@ def test_a_submission_is_its_form_and_its_exhibits_without_the_rest():
         "EX-101.SCH": "<XBRL>schema</XBRL>",
         "GRAPHIC": "begin 644 logo.jpg",
     }
-    header = "CONFORMED SUBMISSION TYPE:\t8-K\nCOMPANY CONFORMED NAME:\tLARKSPUR\nCENTRAL INDEX KEY:\t0077\n"
-    body = "".join(f"<DOCUMENT>\n<TYPE>{k}\n<TEXT>\n{v}\n</TEXT>\n</DOCUMENT>\n" for k, v in parts.items())
+    header = "CONFORMED SUBMISSION TYPE:\t8-K\nCOMPANY CONFORMED NAME:\tLARKSPUR\n"
+    header += "CENTRAL INDEX KEY:\t0077\n"
+    body = "".join(
+        f"<DOCUMENT>\n<TYPE>{k}\n<TEXT>\n{v}\n</TEXT>\n</DOCUMENT>\n" for k, v in parts.items()
+    )
     document = read_filing(f"<SEC-DOCUMENT>\n<SEC-HEADER>\n{header}</SEC-HEADER>\n{body}".encode())
     assert (document.form, document.company, document.cik) == ("8-K", "LARKSPUR", 77)
     assert (str(document.period_end), document.fiscal_period) == ("2025-06-30", "Q2")

@@ -7,7 +7,8 @@ from core.filings.document import Origin, Period
 from tests.support.pages import QUARTERLY, p, read, said, table
 
 HEADER = """<div style="display:none"><ix:header><ix:hidden>
-<ix:nonFraction name="x:Hidden" contextRef="q" unitRef="n">7</ix:nonFraction></ix:hidden><ix:resources>
+<ix:nonFraction name="x:Hidden" contextRef="q" unitRef="n">7</ix:nonFraction>
+</ix:hidden><ix:resources>
 <xbrli:context id="q"><xbrli:period><xbrli:startDate>2025-04-01</xbrli:startDate>
 <xbrli:endDate>2025-06-30</xbrli:endDate></xbrli:period></xbrli:context>
 <xbrli:context id='saws'><xbrli:entity><xbrli:segment>
@@ -55,7 +56,10 @@ def test_nested_and_hidden_facts_are_kept_and_nil_ones_are_not():
     outer, inner, hidden = document.facts
     assert (outer.value, outer.dimensions) == (5, {})
     assert inner.period == Period(None, date(2025, 6, 30))
-    assert inner.dimensions == {"srt:ProductOrServiceAxis": "x:SawsMember", "x:DueAxis": "2026-01-01"}
+    assert inner.dimensions == {
+        "srt:ProductOrServiceAxis": "x:SawsMember",
+        "x:DueAxis": "2026-01-01",
+    }
     assert (hidden.concept, hidden.passage) == ("x:Hidden", None)
     assert document.text == "5 and"
 
@@ -86,7 +90,9 @@ def test_text_is_what_a_browser_shows():
 
 
 def test_a_table_that_only_arranges_words_is_prose():
-    document = read(table("• | Sales of saws rose.\n(1) | Before tax, and before the cost of sales."))
+    document = read(
+        table("• | Sales of saws rose.\n(1) | Before tax, and before the cost of sales.")
+    )
     assert not document.tables
     assert document.text.splitlines()[0] == "• Sales of saws rose."
 

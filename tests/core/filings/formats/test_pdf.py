@@ -40,7 +40,10 @@ def test_a_table_is_read_by_position_and_keeps_its_page():
     assert said(document, wrapped)[0] == "-15000000 usd 3m 2025-06-30"
     assert said(document, "Diluted earnings per share")[0] == "1.25 usd_per_share 3m 2025-06-30"
     passage = document.passages[document.facts[0].passage]
-    assert (passage.page, document.sections[passage.section].kind) == (2, SectionKind.INCOME_STATEMENT)
+    assert (passage.page, document.sections[passage.section].kind) == (
+        2,
+        SectionKind.INCOME_STATEMENT,
+    )
 
 
 def test_a_table_broken_by_a_page_keeps_its_headings():
@@ -55,7 +58,9 @@ def test_lines_are_joined_into_paragraphs():
 
 
 def test_two_columns_are_read_one_after_the_other():
-    left, right = (f"{side} words that run on for the width of one column" for side in ("left", "right"))
+    left, right = (
+        f"{side} words that run on for the width of one column" for side in ("left", "right")
+    )
     document = read_filing(pdf([*[left] * 8, TOP, *[[(right, 320)]] * 8]))
     assert document.text.splitlines() == [" ".join([left] * 8), " ".join([right] * 8)]
 

@@ -3,7 +3,9 @@ import pytest
 from core.filings.read import read_filing
 from tests.support.pages import said
 
-COVER = "FORM 10-Q\n\nFor the quarterly period ended June 30, 2025\n\nResults were (in millions):\n\n"
+COVER = (
+    "FORM 10-Q\n\nFor the quarterly period ended June 30, 2025\n\nResults were (in millions):\n\n"
+)
 TABLES = {
     "markdown": """
 | | Three Months Ended June 30, | | Six Months Ended June 30, | |
@@ -76,12 +78,18 @@ def test_wrapped_lines_are_joined_and_form_feeds_turn_pages():
 
 @pytest.mark.parametrize(
     ("turn", "speaker"),
-    [("{}: {}", "Ana Reyes"), ("{} -- Chief Financial Officer\n\n{}", "Ana Reyes -- Chief Financial Officer")],
+    [
+        ("{}: {}", "Ana Reyes"),
+        ("{} -- Chief Financial Officer\n\n{}", "Ana Reyes -- Chief Financial Officer"),
+    ],
 )
 def test_a_transcript_names_who_is_speaking(turn, speaker):
     turns = [
         ("Sam Cole", "Welcome to the Larkspur Tools second quarter 2025 earnings call. Thank you."),
-        ("Ana Reyes", "Thanks, Sam. I will begin.\n\nSecond quarter revenue grew 8% to $1.2 billion."),
+        (
+            "Ana Reyes",
+            "Thanks, Sam. I will begin.\n\nSecond quarter revenue grew 8% to $1.2 billion.",
+        ),
         ("Sam Cole", "Thank you. That ends the call."),
     ]
     document = read_filing("\n\n".join(turn.format(*one) for one in turns).encode())

@@ -2,7 +2,9 @@ import pytest
 
 from tests.support.pages import QUARTERLY, bold, p, read, said, table
 
-OPENING = QUARTERLY + table("| 2*Six Months Ended June 30,\n| 2025 | 2024\nOther | n/a | n/a\nRate | 1% | 2%")
+OPENING = QUARTERLY + table(
+    "| 2*Six Months Ended June 30,\n| 2025 | 2024\nOther | n/a | n/a\nRate | 1% | 2%"
+)
 Q2, HALF, LAST_Q2 = "3m 2025-06-30", "6m 2025-06-30", "3m 2024-06-30"
 
 
@@ -10,7 +12,9 @@ def stated(*parts):
     document = read(OPENING, bold("Item 2. Management’s Discussion and Analysis"), *parts)
     pairs = zip(document.facts, said(document), strict=True)
     return [
-        f"{fact.label}: {words} {fact.column}".strip() for fact, words in pairs if fact.origin == "prose"
+        f"{fact.label}: {words} {fact.column}".strip()
+        for fact, words in pairs
+        if fact.origin == "prose"
     ]
 
 
@@ -30,7 +34,8 @@ def stated(*parts):
             ],
         ),
         (
-            "Revenue increased 16% and 14% for the three and six months ended June 30, 2025, respectively.",
+            "Revenue rose 16% and 14% for the three and six months ended June 30, 2025, "
+            "respectively.",
             [f"Revenue: Δ16 percent {Q2}", f"Revenue: Δ14 percent {HALF}"],
         ),
         (
@@ -68,7 +73,7 @@ def test_a_plain_statement_gives_its_figures(sentence, facts):
         "If rates rose 1%, interest would have been $5 million in the second quarter of 2025.",
         "Excluding the sale of a plant, revenue increased 5% in the second quarter of 2025.",
         "In the second quarter of 2025, revenue increased 5% in Germany.",
-        "In the second quarter of 2025, revenue increased 5% compared to the first quarter of 2025.",
+        "In the second quarter of 2025, revenue rose 5% compared to the first quarter of 2025.",
         "In the second quarter of 2025, revenue increased 5% from the prior quarter.",
         "In the second quarter of 2025, the increase was $5 million.",
         "In the second quarter of 2025, costs were $5 million higher.",
@@ -89,4 +94,6 @@ def test_a_sentence_takes_its_period_from_its_heading_until_another_is_named():
 def test_an_outlook_and_the_risk_factors_give_nothing():
     sentence = p("Revenue of $3 billion for the second quarter of 2025.")
     assert stated(sentence)
-    assert stated(bold("Outlook"), sentence) == stated(bold("Item 1A. Risk Factors"), sentence) == []
+    assert (
+        stated(bold("Outlook"), sentence) == stated(bold("Item 1A. Risk Factors"), sentence) == []
+    )

@@ -8,7 +8,8 @@ def names(rows, span=1):
 
 
 def test_a_group_ends_with_its_total():
-    rows = "Net sales:\nSaws | $8\nTotal net sales | 9\nCost of sales:\nSaws | 5\n| 6\nGross profit | 3"
+    rows = "Net sales:\nSaws | $8\nTotal net sales | 9\n"
+    rows += "Cost of sales:\nSaws | 5\n| 6\nGross profit | 3"
     assert names(rows) == [
         ("Net sales", "Saws"),
         ("Net sales", "Total net sales"),

@@ -5,6 +5,7 @@ import pytest
 from tests.support.pages import ANNUAL, QUARTERLY, bold, p, read, said, table
 
 MILLIONS = p("The figures were as follows (in millions):")
+YEARS = "| 2025 | 2024 | 2025 | 2024"
 HALF_YEAR = table("| 2*Six Months Ended June 30,\n(in millions) | 2025 | 2024\nOther | $1 | $2")
 
 
@@ -23,11 +24,12 @@ def annual(rows, lead=MILLIONS):
 @pytest.mark.parametrize(
     "heads",
     [
-        "| 2*Three Months Ended June 30, | 2*Six Months Ended June 30,\n| 2025 | 2024 | 2025 | 2024",
-        "| 2*Three Months | 2*Six Months\n| 2*Ended June | 2*Ended June\n| 2025 | 2024 | 2025 | 2024",
+        "| 2*Three Months Ended June 30, | 2*Six Months Ended June 30,\n" + YEARS,
+        "| 2*Three Months | 2*Six Months\n| 2*Ended June | 2*Ended June\n" + YEARS,
         "| 2*Second Quarter | 2*First Six Months\n| 2025 | 2024 | 2025 | 2024",
         "| 2*Quarter | 2*Year-to-Date\n| 2025 | 2024 | 2025 | 2024",
-        "| 2*Fiscal Second Quarter Ended | 2*Fiscal Six Months Ended\n" + "| 6/30/2025 | 6/30/2024" * 2,
+        "| 2*Fiscal Second Quarter Ended | 2*Fiscal Six Months Ended\n"
+        + "| 6/30/2025 | 6/30/2024" * 2,
         "| Q2-2025 | Q2-2024 | H1 2025 | 1H24",
         "| 2Q25 | 2Q24 | YTD 2025 | YTD 2024",
         "| 2*Three Months | 2*Six Months\nPeriods ended June 30, | 2025 | 2024 | 2025 | 2024",
@@ -35,7 +37,12 @@ def annual(rows, lead=MILLIONS):
 )
 def test_the_quarter_and_the_year_to_date_are_told_apart(heads):
     document = quarterly(f"{heads}\nSales | $12 | $11 | $23 | $21")
-    assert periods(document, "Sales") == ["3m 2025-06-30", "3m 2024-06-30", "6m 2025-06-30", "6m 2024-06-30"]
+    assert periods(document, "Sales") == [
+        "3m 2025-06-30",
+        "3m 2024-06-30",
+        "6m 2025-06-30",
+        "6m 2024-06-30",
+    ]
 
 
 def test_columns_may_come_in_any_order():
@@ -88,14 +95,22 @@ def test_bare_years_take_their_length_from_the_sentence_above_or_give_nothing():
 
 
 def test_selected_data_mixes_flows_and_balances():
-    document = annual("| 2024\nNet sales | $900\nTotal assets | 700\nInventories | 80\nTotal debt | 50\nGoodwill | 5")
+    document = annual(
+        "| 2024\nNet sales | $900\nTotal assets | 700\nInventories | 80\nTotal debt | 50"
+    )
     assert periods(document, "Net sales") == ["12m 2024-12-31"]
-    assert periods(document, "Total assets") == periods(document, "Inventories") == ["0m 2024-12-31"]
+    assert (
+        periods(document, "Total assets") == periods(document, "Inventories") == ["0m 2024-12-31"]
+    )
 
 
 def test_a_roll_forward_has_balances_at_its_ends():
-    by_words = quarterly("| Three Months Ended June 30, 2025\nBeginning balance | $5\nAdded | 2\nEnding balance | $7")
-    by_dates = quarterly("| Total\nBalance at April 1, 2025 | $5\nAdded | 2\nBalance at June 30, 2025 | $7")
+    by_words = quarterly(
+        "| Three Months Ended June 30, 2025\nBeginning balance | $5\nAdded | 2\nEnding balance | $7"
+    )
+    by_dates = quarterly(
+        "| Total\nBalance at April 1, 2025 | $5\nAdded | 2\nBalance at June 30, 2025 | $7"
+    )
     for document in (by_words, by_dates):
         assert periods(document, None)[2:] == ["0m 2025-03-31", "3m 2025-06-30", "0m 2025-06-30"]
 
@@ -108,7 +123,10 @@ def test_rows_and_groups_may_carry_the_period():
                             Sales | $7 | $4
                             Orders during the first six months of 2025 | $20 | $9""")
     assert periods(document, "Sales") == ["3m 2025-06-30"] * 2 + ["3m 2024-06-30"] * 2
-    assert [fact.column for fact in document.facts if fact.label == "Sales"] == ["Saws", "Planes"] * 2
+    assert [fact.column for fact in document.facts if fact.label == "Sales"] == [
+        "Saws",
+        "Planes",
+    ] * 2
     assert periods(document, "Orders") == ["6m 2025-06-30"] * 2
 
 
@@ -126,7 +144,11 @@ def test_new_headings_in_mid_table_keep_the_segments_above_them():
     ("heads", "cells", "changes"),
     [
         ("2024 | % Change | 2023 | % Change | 2022", "$9 | 13% | $8 | 14% | $7", [2024, 2023]),
-        ("2022 | 2023 | 2024 | 2023 vs. 2022 | 2024 vs. 2023", "$7 | $8 | $9 | 14% | 13%", [2023, 2024]),
+        (
+            "2022 | 2023 | 2024 | 2023 vs. 2022 | 2024 vs. 2023",
+            "$7 | $8 | $9 | 14% | 13%",
+            [2023, 2024],
+        ),
         ("2024 | 2023 | 2022 | Change | Change", "$9 | $8 | $7 | 13% | 14%", []),
         ("2024 | 2023 | % Better (Worse)", "$9 | $8 | (13)%", []),
     ],

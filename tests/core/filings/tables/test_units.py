@@ -24,7 +24,12 @@ def test_the_scale_spares_amounts_per_share():
            Dividends declared ($0.50 per share) | (200)""",
         "(In millions, except shares, which are in thousands, and per share amounts)",
     )
-    assert values(document) == ["500000000 usd", "1.25 usd_per_share", "400000000 shares", "-200000000 usd"]
+    assert values(document) == [
+        "500000000 usd",
+        "1.25 usd_per_share",
+        "400000000 shares",
+        "-200000000 usd",
+    ]
 
 
 def test_shares_excepted_from_the_scale_are_whole():
