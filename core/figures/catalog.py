@@ -5,7 +5,7 @@ from core.figures.index.lines import Line
 from core.figures.ledger import ledger_of
 from core.figures.measures import MEASURES
 from core.figures.tree import Item, write
-from core.figures.words import words
+from core.figures.words import telling, words
 from core.filings.document import Document
 
 # About 3,000 tokens.
@@ -51,7 +51,9 @@ def item_of(line: Line) -> Item | None:
 
 def _without_measure(title: str, alias: tuple[str, ...]) -> str:
     """Of "Total automotive revenues", the word that tells it apart."""
+    if telling(words(title)) == alias:
+        return title.removeprefix("Total ")
     said = title.split()
-    telling = [at for at, word in enumerate(said) if set(words(word)) & set(alias)]
-    name = " ".join(said[telling[0] : telling[-1] + 1]) if telling else title
+    kept = [at for at, word in enumerate(said) if set(words(word)) & set(alias)]
+    name = " ".join(said[kept[0] : kept[-1] + 1]) if kept else title
     return (name + ")" * (name.count("(") - name.count(")"))).strip(" ,:")

@@ -71,6 +71,10 @@ def run_test(
             )
     if other := _year_to_date(test, ledger, outcome, span):
         trail.notes.insert(0, f"Year to date points the other way: {other.value.shown}")
+    if _looks_annual(outcome):
+        trail.notes.append(
+            "The threshold looks like a full year's, and was tested on a quarter. Say “a year” if so."
+        )
     value, meant = outcome.value, meaning(test, trail)
     is_open = falsifier is not None and not outcome.holds
     room_unit = "points" if value.kind == "percent" else value.unit
@@ -184,6 +188,8 @@ def _compare(node: Comparison, evaluator: Evaluator, span: Span) -> Outcome:
     kinds = _kinds_like(node.right)
     left = evaluator.value(node.left, span, kinds)
     left, right = alike(left, evaluator.value(node.right, span))
+    if abs(left.amount - right.amount) * 2 < left.doubt + right.doubt:
+        raise Ambiguous(f"The filing's figures are too roughly rounded to tell: {left.working}.")
     if isinstance(node.right, Number):
         bound = show_threshold(right.amount, right.unit)
     else:
@@ -255,6 +261,17 @@ def _has_quarter(node: Node, ledger: Ledger) -> bool:
     except Undecided:
         return False
     return True
+
+
+def _looks_annual(outcome: Outcome) -> bool:
+    value, threshold = outcome.value, outcome.threshold
+    is_flow = (
+        value.kind in ("money", "per_share") and value.span is not None and value.span.quarters == 1
+    )
+    is_plain = isinstance(outcome.node, Item) and value.amount > 0
+    return bool(
+        is_flow and is_plain and threshold and 3 * value.amount < threshold < 5 * value.amount
+    )
 
 
 def _year_to_date(test: Node, ledger: Ledger, outcome: Outcome, span: Span) -> Outcome | None:

@@ -1,6 +1,7 @@
 """The value of a formula on a filing, in `Decimal`."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
@@ -46,12 +47,7 @@ class Evaluator:
                 inner = self.value(node.operand, span, kinds)
                 return replace(inner, amount=-inner.amount, steps=("−", *inner.within(ATOM)))
             case Arithmetic():
-                kinds = kinds if node.operator in "+-" else LEVELS
-                left, right = (
-                    self.value(node.left, span, kinds),
-                    self.value(node.right, span, kinds),
-                )
-                return combine(node.operator, left, right)
+                return self._arithmetic(node, span, kinds)
             case Call() if not tree.is_condition(node):
                 return self._call(node, span, kinds)
         raise Ambiguous(f"{describe(node)} is true or false, not a figure.")
@@ -133,6 +129,7 @@ class Evaluator:
         return span.earlier(quarter)
 
     def _growth(self, call: Call, span: Span) -> Value:
+        """From the two periods' figures, or as the filing prints it if those are lacking or rough."""
         node = call.arguments[0]
         measure = MEASURES.get(node.measure or "") if isinstance(node, Item) else None
         if measure and measure.kind == "rate" and call.function == "growth" and not call.option:
@@ -140,24 +137,19 @@ class Evaluator:
         mark = self.trail.mark()
         try:
             now = self.value(node, span)
-            before = self.value(node, self._base(call.option, span, now))
-        except (Missing, Unnamed) as error:
+            now, before = alike(now, self.value(node, self._base(call.option, span, now)))
+        except (Missing, Unnamed):
             self.trail.back_to(mark)
-            if call.option or not isinstance(node, Item):
-                raise
-            try:
-                printed = self._items.read(node, span, CHANGES)
-            except (Missing, Unnamed):
-                raise error from None
-            in_points = call.function == "change" or (
-                measure is not None and measure.kind == "percent"
-            )
-            if in_points and printed.unit != "points":
-                raise
+            if printed := self._printed_change(
+                call, span, measure is not None and measure.kind == "percent"
+            ):
+                return printed
+            raise
+        doubt = now.rounding + before.rounding
+        if doubt and (printed := self._printed_change(call, span, now.kind == "percent")):
             return printed
-        now, before = alike(now, before)
         if call.function == "change" or now.kind == "percent":
-            return replace(combine("-", now, before), signed=True)
+            return replace(combine("-", now, before), signed=True, doubt=doubt)
         if before.amount <= 0:
             raise Ambiguous(
                 f"Growth has no meaning on a base of zero or less: {describe(node)} went from "
@@ -165,7 +157,42 @@ class Evaluator:
             )
         working = (*now.within(PRODUCT), " / ", *before.within(ATOM), " − 1")
         amount = (now.amount - before.amount) * 100 / before.amount
-        return derived(amount, "percent", working, SUM, now, signed=True)
+        growth = derived(amount, "percent", working, SUM, now, signed=True)
+        return replace(growth, doubt=doubt * 100 / before.amount)
+
+    def _printed_change(self, call: Call, span: Span, in_points: bool) -> Value | None:
+        node, mark = call.arguments[0], self.trail.mark()
+        if call.option is None and isinstance(node, Item):
+            with suppress(Missing, Unnamed):
+                printed = self._items.read(node, span, CHANGES)
+                if printed.unit == "points" or not (in_points or call.function == "change"):
+                    return printed
+        self.trail.back_to(mark)
+        return None
+
+    def _arithmetic(self, node: Arithmetic, span: Span, kinds: frozenset[str]) -> Value:
+        kinds, mark = kinds if node.operator in "+-" else LEVELS, self.trail.mark()
+        try:
+            return combine(
+                node.operator,
+                self.value(node.left, span, kinds),
+                self.value(node.right, span, kinds),
+            )
+        except Unnamed:
+            sides = tree.items(node)
+            if node.operator != "/" or len(sides) != 2:
+                raise
+            self.trail.back_to(mark)
+            # The filing may print the ratio itself, as "Revenue per car" or "Debt / EBITDA".
+            for joint in (" per ", " to "):
+                with suppress(Unnamed):
+                    value = self.value(Item(None, joint.join(map(describe, sides))), span)
+                    return (
+                        replace(value, unit="ratio")
+                        if joint == " to " and value.kind == "count"
+                        else value
+                    )
+            raise
 
     def _base(self, option: str | None, span: Span, now: Value) -> Span:
         is_balance = now.span is not None and now.span.quarters == 0

@@ -29,7 +29,7 @@ def without(node: Node, part: str, ledger: Ledger) -> Node:
             for rivals in ways(ledger, found, ledger.calendar.latest.quarters, LEVELS):
                 if isinstance(rivals[0], Definition):
                     return tree.rewrite(rivals[0].node, leave_out)
-        raise Unnamed(f"The filing does not give {describe(found)} excluding {part}.", part)
+        raise Unnamed(f"The filing does not give {describe(found)} excluding {part}.", own)
 
     return tree.rewrite(node, leave_out)
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import reduce
 
 from core.figures.describe import describe
+from core.figures.index.lines import last_place
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.measures import MEASURES
 from core.figures.resolve.choice import Source
@@ -20,6 +21,8 @@ from core.filings.document import Document, Fact
 MAX_RIVALS = 3
 # A filing's comparative columns reach back at most two years.
 _COMPARATIVE_QUARTERS = 8
+# A figure of fewer steps than this, such as $2.8 billion, is too rough for exact growth.
+_PLACES_ENOUGH = 100
 
 
 @dataclass
@@ -76,7 +79,7 @@ class Items:
             if usable:
                 way = self._settled[item, kinds] = self._pick(item, usable)
                 return self._by(way, item, span, kinds)
-        raise failure or Unnamed(f"The filing has no line for {describe(item)}.", item.name)
+        raise failure or Unnamed(f"No line of the filing matches “{describe(item)}”.", item)
 
     def _pick(self, item: Item, rivals: list[Way]) -> Way:
         if len(rivals) > 1:
@@ -98,7 +101,7 @@ class Items:
         if isinstance(way, Definition):
             value = self._evaluate(way.node, span, kinds)
             if item.measure and MEASURES[item.measure].cost and value.amount < 0:
-                raise Unnamed(f"The filing has no line for {describe(item)}.", item.name)
+                raise Unnamed(f"No line of the filing matches “{describe(item)}”.", item)
             if item.measure and MEASURES[item.measure].kind == "count":
                 value = replace(value, unit="count", scale=0)
         else:
@@ -178,7 +181,7 @@ class Items:
         for source, fact in zip(way.sources, filter(None, facts), strict=True):
             self.trail.facts.append((ledger.document, fact))
             amount = _signed(fact.value, source, way)
-            steps = (Printed(amount, fact.unit, fact.scale),)
+            steps = (Printed(amount, fact.unit, fact.scale, _rounding(fact)),)
             value = Value(amount, fact.unit, steps, span=span, end=fact.period.end)
             values.append(replace(value, scale=fact.scale, signed=source.line.change))
         return reduce(lambda left, right: combine("+", left, right), values)
@@ -186,6 +189,13 @@ class Items:
 
 def title_of(way: Way) -> str:
     return describe(way.node) if isinstance(way, Definition) else way.sources[0].title
+
+
+def _rounding(fact: Fact) -> Decimal:
+    step = last_place(fact)
+    if fact.unit == "percent":
+        return step / 2 if step >= 1 else Decimal(0)
+    return step / 2 if fact.scale and step * _PLACES_ENOUGH > abs(fact.value) else Decimal(0)
 
 
 def _is_same(one: Lines, other: Lines) -> bool:

@@ -3,22 +3,29 @@
 import re
 
 from core.figures.ledger import Ledger, remembered
-from core.figures.measures import by_phrase
+from core.figures.measures import MEASURES, by_phrase
 from core.figures.resolve.sources import name_words, revenue_of
 from core.figures.resolve.spellings import is_in_text
-from core.figures.words import NAMES, Words, plain, words
+from core.figures.tree import Item
+from core.figures.words import NAMES, Words, words
 
 _LONGEST_PART = 4
 
 
-def is_mentioned(name: str, ledger: Ledger) -> bool:
-    """Whether the filing has each word of the name, so that a reader might find its figure."""
-    said = [word for word in plain(name).split() if word not in ledger.company]
-    return all(
-        is_in_text(word.removesuffix("s"), ledger)
+def may_be_disclosed(item: Item, ledger: Ledger) -> bool:
+    """Whether a reader might find the figure that no line matched."""
+    said = [word for word in re.findall(r"[^\W_]{3,}", item.name) if not is_company(word, ledger)]
+    known = {
+        word: is_in_text(word.lower().removesuffix("s"), ledger)
+        or any(each in ledger.by_word for each in words(word))
         for word in said
-        if word.isalpha() or len(word) > 2
-    )
+    }
+    if any(not found for word, found in known.items() if word.istitle() and len(word) > 3):
+        return False
+    if said:
+        return any(known.values()) or all(word.isupper() for word in said)
+    phrases = MEASURES[item.measure].phrases if item.measure else []
+    return not phrases or any(is_in_text(phrase.lower(), ledger) for phrase in phrases)
 
 
 def is_company(text: str, ledger: Ledger) -> bool:

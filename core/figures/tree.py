@@ -194,7 +194,9 @@ def write_number(number: Number) -> str:
             return f"{sign}{plain(size * 100)}bps"
         case "ratio":
             return f"{sign}{plain(size)}x"
-    suffix, power = next(((s, p) for s, p in _MAGNITUDES if size >= 10**p), ("", 0))
+    suffix, power = next(
+        ((s, p) for s, p in _MAGNITUDES if size >= 10**p and not size % 10 ** (p - 6)), ("", 0)
+    )
     return f"{sign}{SIGNS.get(number.unit or '', '')}{plain(size.scaleb(-power))}{suffix}"
 
 

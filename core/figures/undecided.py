@@ -1,5 +1,7 @@
 """Why a formula has no value on a filing."""
 
+from core.figures.tree import Item
+
 
 class Undecided(Exception):
     """Its message is a sentence for the card."""
@@ -12,9 +14,9 @@ class Missing(Undecided):
 class Unnamed(Undecided):
     """No line of the filing has this name."""
 
-    def __init__(self, message: str, name: str) -> None:
+    def __init__(self, message: str, item: Item) -> None:
         super().__init__(message)
-        self.name = name
+        self.item = item
 
 
 class Ambiguous(Undecided):

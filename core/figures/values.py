@@ -1,5 +1,6 @@
 """A number with its unit and the arithmetic behind it, and how both are shown to people."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
@@ -20,6 +21,8 @@ class Printed:
     value: Decimal
     unit: str
     scale: int
+    rounding: Decimal = Decimal(0)
+    """Half of its last place, if it is as rough as "$3.0 billion" or "70%"."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Value:
     scale: int = 0
     signed: bool = False
     """Whether it is a change, and so is shown with its sign."""
+    doubt: Decimal = Decimal(0)
+    """How far off it may be, for having been worked out from roughly rounded figures."""
 
     @property
     def kind(self) -> str | None:
@@ -42,7 +47,11 @@ class Value:
 
     @property
     def shown(self) -> str:
-        return show(self.amount, self.unit, self.scale, signed=self.signed)
+        text = show(self.amount, self.unit, self.scale, signed=self.signed)
+        is_as_printed = (
+            self.kind == "percent" and isinstance(self.steps[0], Printed) and len(self.steps) == 1
+        )
+        return re.sub(r"\.0(?![0-9])", "", text) if is_as_printed else text
 
     @property
     def working(self) -> str:
@@ -58,6 +67,11 @@ class Value:
             for step in self.steps
         )
         return f"{''.join(steps)} = {self.shown}"
+
+    @property
+    def rounding(self) -> Decimal:
+        first = self.steps[0]
+        return first.rounding if isinstance(first, Printed) and len(self.steps) == 1 else Decimal(0)
 
     def within(self, binding: int) -> tuple[str | Printed, ...]:
         return self.steps if self.binding >= binding else ("(", *self.steps, ")")
@@ -153,7 +167,9 @@ def show(amount: Decimal, unit: str | None, scale: int = 0, *, signed: bool = Fa
     sign = "−" if amount < 0 else "+" if signed and amount > 0 else ""
     size, kind = abs(amount), unit and kind_of(unit)
     if kind == "percent":
-        digits = _rounded(size, 2 if 0 < size < 1 or _is_exact(size, 2) > _is_exact(size, 1) else 1)
+        digits = _rounded(
+            size, 2 if not _is_exact(size, 1) and (size < 1 or _is_exact(size, 2)) else 1
+        )
         return f"{sign}{digits}{'%' if unit == 'percent' else ' points'}"
     if kind == "ratio":
         return f"{sign}{_rounded(size, 2)}x"

@@ -30,6 +30,7 @@ _RESPELLINGS = tuple(
         (r"\bdata ?cent(?:er|re)", "data center"),
         (r"\bhealthcare\b", "health care"),
         (r"\b3p\b", "third party"),
+        (r"\bx[- ]border", "cross border"),
         (r"\bcomp(?= (?:and|&|exp|cost|ratio))", "compensation"),
         (r"\bchargeoff", "charge off"),
         (r"\bsame[- ]store\b", "comparable store"),
@@ -40,7 +41,7 @@ _RESPELLINGS = tuple(
 )
 # A quick test, since most labels have nothing to respell.
 _MAY_BE_RESPELLED = re.compile(
-    r"[&%'’.-]|united|usa|curr|dollar|fx|f/x|exch|rates|cc|cx|lc|non |pre |\be |cent|healthc|3p|comp |chargeo|same "
+    r"[&%'’.-]|united|usa|curr|dollar|fx|f/x|exch|rates|cc|cx|lc|non |pre |\be |cent|healthc|3p|x b|comp |chargeo|same "
 )
 _MARKS = str.maketrans("®™©‐‑–—", "   ----")
 _WORD = re.compile(r"[^\W_]+")
@@ -113,6 +114,7 @@ class Names:
     soft: frozenset[str]
     implied: frozenset[str]
     counted: frozenset[str]
+    plain_nouns: frozenset[str]
     of_a_change: frozenset[str]
     of_a_column: frozenset[str]
     spare: frozenset[str]

@@ -8,7 +8,7 @@ from core.figures.checks import Tested
 from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.measures import MEASURES, measure_printed
-from core.figures.mentions import is_mentioned
+from core.figures.mentions import may_be_disclosed
 from core.figures.tree import Node
 from core.figures.undecided import Ambiguous, Missing, Unnamed
 from core.filings.document import Document
@@ -142,7 +142,7 @@ def _why_not(own: Condition, ledger: Ledger | None) -> tuple[Reason, str]:
         return Reason.NEEDS_READING, str(failure) if own.test is None and failure else ""
     if ledger is None:
         return Reason.NEEDS_READING, "No figures could be read from this filing."
-    is_there = not isinstance(failure, Unnamed) or is_mentioned(failure.name, ledger)
+    is_there = not isinstance(failure, Unnamed) or may_be_disclosed(failure.item, ledger)
     return Reason.NEEDS_READING if is_there else Reason.NOT_DISCLOSED, str(failure)
 
 

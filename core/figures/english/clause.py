@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.figures import tree
 from core.figures.english.directions import read_direction
-from core.figures.english.leaning import Topic, subject_of
+from core.figures.english.leaning import Topic, other_side, subject_of
 from core.figures.english.lexer import Token
 from core.figures.english.quantities import read_quantity
 from core.figures.english.races import read_race
@@ -31,18 +31,19 @@ class Clause:
     cause: tuple[Token, ...]
 
 
-def read_clause(tokens: Sequence[Token], lean: Topic | None, is_falsifier: bool) -> Clause:
-    """`lean` is what the claim, or the clause before, was about. Raises Unread."""
+def read_clause(tokens: Sequence[Token], claim: Topic | None, is_falsifier: bool) -> Clause:
+    """`claim` is what the claim, or the clause before, was about. Raises Unread."""
     slots = fill(tokens)
-    subject, lean = subject_of(slots, lean)
+    subject, lean = subject_of(slots, claim)
     statement = Statement(slots, _as_share(subject, slots), lean, is_falsifier)
-    test = _predicate(statement)
+    other = read_subject(slots.other) or (other_side(subject, claim) if slots.race else None)
+    test = _predicate(statement, other)
     figure = tree.judged(test)
     length, period = _period(slots, figure, lean)
     toward = 0
     if isinstance(test, Comparison) and not is_falsifier:
         toward = (1 if test.operator[0] == ">" else -1) * (-1 if subject.loss else 1)
-    topic = Topic(subject.itself(), figure, statement.basis, length, period, toward)
+    topic = Topic(subject.itself(), figure, statement.basis, length, period, toward, other)
     test = _in_period(test, length, period, subject)
     if slots.streak is not None:
         if not 2 <= slots.streak <= MAX_STREAK:
@@ -51,9 +52,8 @@ def read_clause(tokens: Sequence[Token], lean: Topic | None, is_falsifier: bool)
     return Clause(test, topic, tuple(slots.cause))
 
 
-def _predicate(statement: Statement) -> Node:
+def _predicate(statement: Statement, other: Subject | None) -> Node:
     slots, subject = statement.slots, statement.subject
-    other = read_subject(slots.other)
     if slots.race or other:
         test = read_race(statement, other)
     elif slots.amount and slots.amount.number:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from core.figures import tree
-from core.figures.english.lexer import Token
+from core.figures.english.lexer import Token, listed
 from core.figures.english.slots import OF_PROFIT, Slots
 from core.figures.english.subjects import Subject, Unread, of_measure, read_subject
 from core.figures.measures import MEASURES, measure_called
@@ -25,6 +25,8 @@ class Topic:
     period: str | None = None
     toward: int = 0
     """1 if the claim set a floor, −1 if a ceiling."""
+    rival: Subject | None = None
+    """What the claim compared its subject with."""
 
 
 def topic_of(test: Node) -> Topic:
@@ -44,6 +46,8 @@ def topic_of(test: Node) -> Topic:
 def subject_of(slots: Slots, lean: Topic | None) -> tuple[Subject, Topic | None]:
     """The clause's subject, and the topic if that is of the same subject."""
     subject = _own(slots)
+    if subject and lean and tree.is_ratio(lean.figure) and _is_word_for_ratio(slots.subject):
+        return replace(lean.subject, node=lean.figure), lean
     if subject and subject.node != Item(None, ""):
         if lean and (same := _same(subject, lean.subject, slots)):
             return same, lean
@@ -55,6 +59,21 @@ def subject_of(slots: Slots, lean: Topic | None) -> tuple[Subject, Topic | None]
         raise Unread
     company = of_measure("earnings" if slots.state in OF_PROFIT else "revenue")
     return replace(company, whole=is_whole, is_implied=not is_whole), None
+
+
+def other_side(subject: Subject, lean: Topic | None) -> Subject | None:
+    """In the falsifier "Products grows faster", what it outgrows is the claim's other side."""
+    if lean is None or lean.rival is None:
+        return None
+    if subject.node == lean.subject.node:
+        return lean.rival
+    said, rival = (set(telling(words(each.name))) for each in (subject, lean.rival))
+    return lean.subject if subject.node == lean.rival.node or (said and said <= rival) else None
+
+
+def _is_word_for_ratio(tokens: list[Token]) -> bool:
+    said = {word for token in tokens if token.kind == "noun" for word in words(token.text)}
+    return said <= listed("ratio")
 
 
 def _own(slots: Slots) -> Subject | None:
@@ -118,7 +137,7 @@ def _same(subject: Subject, topic: Subject, slots: Slots) -> Subject | None:
     if not isinstance(subject.node, Item) or subject.whole:
         return None
     if subject.measure is None:
-        if topic.measure and _is_short_for(said, topic):
+        if _is_short_for(said, topic):
             return topic
         is_about_it = topic.key in (None, "revenue") or _is_level(slots, topic)
         return (
@@ -143,12 +162,12 @@ def _same(subject: Subject, topic: Subject, slots: Slots) -> Subject | None:
 
 def _is_short_for(said: set[str], topic: Subject) -> bool:
     """As "conversion" is for FCF conversion, and "CR" for the combined ratio."""
-    name = words(topic.measure.name) if topic.measure else ()
+    name = words(topic.measure.name if topic.measure else topic.name)
     initials = "".join(word[0] for word in name)
     return (
         bool(said)
         and len(name) > 1
-        and (said == {initials} or (name[-1] in said and said <= set(name)))
+        and (said == {initials} or (bool(topic.measure) and name[-1] in said and said <= set(name)))
     )
 
 

@@ -1,9 +1,10 @@
 """Clauses with a number, which is either where the subject is or how far it moves."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from core.figures import tree
-from core.figures.english.limits import Scale, limit
+from core.figures.english.limits import Scale, around, limit
 from core.figures.english.statement import Statement
 from core.figures.english.subjects import Unread, of_measure, share_of
 from core.figures.tree import Call, Comparison, Item, Minus, Node, Number
@@ -16,6 +17,10 @@ _OF_LEVELS = ("above", "below", "breach")
 
 def read_quantity(statement: Statement, number: Number) -> Node:
     slots, subject, move = statement.slots, statement.subject, statement.slots.move_kind
+    if "give_or_take" in slots.said:
+        if slots.state not in ("flat", "steady") or move or slots.bound:
+            raise Unread
+        return around(statement.growth(), replace(number, value=Decimal(0)), number.value)
     if slots.state and (move or slots.state not in ("positive", "steady", "profitable")):
         raise Unread
     if move in ("accelerate", "slow") or (slots.growth and move not in ("rise", "decline")):

@@ -63,7 +63,12 @@ def _topics(lead: list[Token], body: list[Token], lean: Topic | None) -> Iterato
     nouns = list(takewhile(lambda token: token.kind in ("noun", "and", "filler"), lead))
     for length in range(len(nouns), 0, -1):
         with suppress(Unread):
-            if nouns[length - 1].kind == "noun" and (subject := read_subject(nouns[:length])):
+            is_comment = all(token.text.islower() for token in nouns[length:])
+            if (
+                is_comment
+                and nouns[length - 1].kind == "noun"
+                and (subject := read_subject(nouns[:length]))
+            ):
                 yield Topic(subject, subject.node)
     yield None
 
@@ -148,6 +153,12 @@ def _ends_lead(tokens: list[Token], at: int) -> bool:
         each.kind in ("filler", "hold", "reason") and each.text.lower() not in _ARTICLES
         for each in tokens[:at]
     )
+    # "SBC immaterial, under 2% of revenue" and "…, with demand creation above 9%".
+    is_clause = (
+        is_clause
+        or (token.kind == "," and tokens[at + 1].kind in AMOUNTS | BOUNDS | MOVES | STATES)
+        or (token.text.lower() == "with" and tokens[at - 1].kind == ",")
+    )
     joins = token.text.lower() in ("with", "so", "as", "and", ",") and is_clause
     return token.kind in _STOPS or (
         joins and not (BOUNDS | RACES) & {each.kind for each in tokens[:at]}
@@ -165,10 +176,7 @@ def _can_be_left(tokens: Sequence[Token]) -> bool:
     kinds = {token.kind for token in tokens}
     said = set(words(" ".join(token.text for token in tokens)))
     timed = {"period", "yoy", "qoq", "ytd", "ttm", "quarter", "year", "streak", "since_year_end"}
-    is_concession = bool(tokens) and tokens[tokens[0].kind == ","].text.lower() in (
-        "despite",
-        "in spite of",
-    )
+    is_concession = any(token.text.lower() in ("despite", "in spite of") for token in tokens[:2])
     scoping = listed("scoping") - ({"currency", "fx", "share"} if is_concession else set())
     return not (kinds & (AMOUNTS | timed | {"blocker", "excluding", "including"}) or said & scoping)
 

@@ -10,7 +10,7 @@ from core.figures.english.lexer import Token, listed
 from core.figures.english.subjects import Unread
 from core.figures.measures import by_phrase
 from core.figures.tree import Number
-from core.figures.words import words
+from core.figures.words import NAMES, words
 
 MOVES = frozenset("grow up down fall better worse rise decline accelerate slow".split())
 STATES = frozenset(
@@ -90,7 +90,7 @@ def fill(tokens: Sequence[Token]) -> Slots:
     """Raises Unread if a token has no place, or a place is taken twice."""
     slots = Slots()
     rest = _take_periods(_disambiguate(list(tokens)), slots)
-    rest = _without_start(_take_cause(rest, slots))
+    rest = _without_units(_without_start(_take_cause(rest, slots)))
     target = slots.subject
     for at, token in enumerate(rest):
         kind = token.kind
@@ -135,7 +135,7 @@ def fill(tokens: Sequence[Token]) -> Slots:
             slots.said.add(kind)
         elif kind == ":" and not _is_label(rest[:at], rest[at + 1 :]):
             raise Unread
-        elif kind in ("about", "share", "per_share") or kind in _PASSED_OVER:
+        elif kind in ("about", "share", "per_share", "give_or_take") or kind in _PASSED_OVER:
             slots.said.add("is" if token.text.lower() in ("is", "are", "totals") else kind)
             slots.implied = slots.implied or token.meaning
             if target is slots.whole and kind != "filler" and any(t.kind == "noun" for t in target):
@@ -241,6 +241,7 @@ def _take_periods(tokens: list[Token], slots: Slots) -> list[Token]:
         )
         if token.kind in _BASES:
             slots.basis = _once(slots.basis, _BASES[token.kind])
+            slots.said.update(["than before"] * is_base)
         elif token.kind == "period" and is_base:
             slots.basis = _once(slots.basis, token.meaning)
         elif token.kind == "period":
@@ -268,6 +269,26 @@ def _take_periods(tokens: list[Token], slots: Slots) -> list[Token]:
     if any(token.kind == "versus" for token in rest):
         raise Unread
     return rest
+
+
+def _without_units(tokens: list[Token]) -> list[Token]:
+    """In "velocity above 210 miles a day", what follows the number is no part of the name."""
+    at = next((at for at, token in enumerate(tokens) if token.kind in AMOUNTS), 0)
+    number = tokens[at].number if tokens else None
+    if number is None or number.unit is not None or not _names(tokens[:at]):
+        return tokens
+
+    def is_unit(token: Token) -> bool:
+        return token.kind in ("slash", "filler") or (
+            token.kind == "noun" and set(words(token.text)) <= NAMES.counted
+        )
+
+    after = list(takewhile(lambda token: token.kind in BOUNDS or is_unit(token), tokens[at + 1 :]))
+    return [
+        *tokens[: at + 1],
+        *(token for token in after if not is_unit(token)),
+        *tokens[at + 1 + len(after) :],
+    ]
 
 
 def _without_start(tokens: list[Token]) -> list[Token]:
@@ -303,7 +324,9 @@ def takes_object(tokens: Sequence[Token], at: int) -> bool:
     """As in "Cloud expands margins" and "Buybacks shrink the share count"."""
     after = (token.kind for token in tokens[at + 1 :] if token.kind != "filler")
     before = {token.kind for token in tokens[:at]}
-    is_verb = tokens[at].text.lower().startswith(_EITHER_WAY) and tokens[at].kind != "noun"
+    is_verb = tokens[at].text.lower().startswith(_EITHER_WAY) and tokens[at].kind in MOVES | {
+        "filler"
+    }
     return (
         is_verb
         and "noun" in before
@@ -343,19 +366,26 @@ def _disambiguate(tokens: list[Token]) -> list[Token]:
             t.number and t.number.unit == "points" for t in tokens
         ):
             token = replace(token, kind="down", meaning="")
+        elif token.kind == "covers" and at == 0 and after.kind in BOUNDS | MOVES:
+            token = replace(token, kind="noun")
         elif token.kind == "covers" and token.past and "by" in later:
             token = replace(token, kind="covered")
         elif token.text.lower() in _ALSO_NOUNS and (
             after.kind in MOVES | {"hold"} or after.text.lower() in _AFTER_NOUN
         ):
             token = replace(token, kind="decline")
-        elif (
-            token.kind == "plus"
-            and after.kind == "amount"
-            and at
-            and BOUNDS & {t.kind for t in settled}
-        ):
+        elif token.kind == "plus" and after.kind == "amount" and BOUNDS & {t.kind for t in settled}:
             token = replace(token, kind="by")
+        elif token.kind == "plus" and after.kind == "band":
+            token = replace(token, kind="up")
+        elif token.kind == "stall" and BOUNDS & later and AMOUNTS & later:
+            token = replace(token, kind="slow")
+        elif (
+            token.kind == "at_most"
+            and token.text.lower().endswith((" to", " at"))
+            and after.kind in BOUNDS
+        ):
+            continue
         elif token.kind == "slash" and after.kind in ("quarter", "year"):
             continue
         elif (

@@ -59,7 +59,8 @@ class Statement:
         """The growth rate against the one before it."""
         node = self.subject.node
         rate = node if self.subject.kind == "rate" else Call("growth", (node,))
-        return Call("change", (rate,), "qoq")
+        on_last_year = self.slots.basis == "yoy" and "than before" in self.slots.said
+        return Call("change", (rate,), None if on_last_year else "qoq")
 
     def against_zero(self, operator: str, figure: Node) -> Node:
         """More of a loss is less of the figure that it names."""

@@ -195,14 +195,14 @@ def _simple(tokens: Sequence[Token]) -> Subject:
         measure.kind == "count"
         and not measure.statement
         and not measure.define
-        and _name(rest).lower() not in ("", "fleet")
+        and not set(words(_name(rest))) <= {"fleet", "average"}
     ):
         # "Online stores" may be a line of revenue, and "retail stores" a count.
         return Subject(Item(None, _name(said)), None, _name(said))
     if other and other[0] is measure:
         rest = [*rest[: other[2]], *rest[other[3] :]]
     if measure.kind == "count":
-        rest = [word for word in rest if not set(words(word)) <= NAMES.counted]
+        rest = [word for word in rest if not set(words(word)) <= NAMES.counted | {"average"}]
     name = _name(rest)
     if measure.key == "earnings" and not name and "net" in words(" ".join(rest)):
         measure = MEASURES["net_income"]

@@ -35,7 +35,7 @@ def classify(line: Line) -> None:
 
 def as_part_of(line: Line, measure: Measure, preference: int) -> None:
     """Take a row with no measure of its own as a part of the one that its table is about."""
-    if could_be(measure, line):
+    if could_be(measure, line) and not any("per" in part.words for part in line.printed):
         line.measure, line.preference, line.parts = measure, preference, line.printed
 
 

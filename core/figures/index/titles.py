@@ -14,6 +14,7 @@ _BROKEN_DOWN_BY = re.compile(
     r"|source|line|location|product|platform|offering|group|division|business|country|service)s?\b)"
 )
 _OF_BALANCES = re.compile(r"(?i)average|balance|period.end")
+_OF_A_DATE = {"year", "period", "quarter", "end", "ending"}
 # These are words that people use, for one of several things that a filing prints.
 _NEVER_PRINTED = ("earnings", "dividend", "margin", "cash_position")
 # With more words around them, these are something else: "cash paid", "deferred tax assets".
@@ -76,6 +77,8 @@ def _measure_of_kind(title: str, kind: str, change: bool, heading: bool) -> Titl
     if found is None or found.measure.key in _NEVER_PRINTED:
         return None
     measure, rest = found.measure, telling(found.rest)
+    if set(rest) <= _OF_A_DATE:
+        rest = ()
     if rest and (measure.key in _NEVER_OF_A_PART or measure.adds_up):
         return None
     if kind == "money" and measure.key == "gross_margin":
@@ -105,7 +108,7 @@ def part_of(
 ) -> Part | None:
     """None for a title that narrows nothing, such as "Total" or "% Change"."""
     if change and is_column:
-        title = re.sub(r"(?i)\blocal$", "local currency", title).replace(
+        title = re.sub(r"(?i)\b(local|constant)$", r"\1 currency", title).replace(
             "Operations", "Operational"
         )
     bare, asides = split_asides(title)

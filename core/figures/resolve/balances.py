@@ -6,6 +6,8 @@ from core.figures.measures import Measure
 from core.figures.words import plain
 from core.filings.document import SectionKind
 
+_CURRENT = ("current_assets", "current_liabilities")
+
 
 def addends(ledger: Ledger, measure: Measure) -> list[Line]:
     """Empty if the balance sheet has no such line."""
@@ -50,6 +52,16 @@ def both_halves(ledger: Ledger, line: Line) -> list[Line]:
         if each.kind == line.kind and plain(each.label) == label
     }
     return list(rows.values()) if len(rows) == 2 and label != "total" else []
+
+
+def is_current(ledger: Ledger, line: Line) -> bool:
+    """Whether the balance sheet has it among the current assets or liabilities."""
+    sheet = ledger.statements[SectionKind.BALANCE_SHEET]
+    totals = (*_CURRENT, "total_assets", "total_liabilities", "equity")
+    below = sheet[sheet.index(line) + 1 :] if line in sheet else []
+    return (
+        next((each.key for each in below if each.key in totals and not each.parts), "") in _CURRENT
+    )
 
 
 def _is_of_company(line: Line) -> bool:

@@ -11,6 +11,7 @@ from core.figures.words import NAMES, Words, telling, words
 _MOST_LEFT_OUT = 4
 _LONGEST_ACRONYM = 4
 _AND_OTHER = re.compile(r"(?i)(?:and|&) other\b")
+_IN_UNITS = re.compile(r"(?i)\([a-z ]*(?:hours|days|miles|feet|tons)[a-z ]*\)")
 _LIST = re.compile(r"(?i) and |[,&/]")
 _TRAILING = re.compile(r"(?i)\s*\([^)]*\)| (?:net )?(?:segment|revenues?|sales)$")
 
@@ -108,21 +109,41 @@ def _whole(alias: Words, name: Words) -> set[str]:
 
 
 def _shortened(alias: Words, said: set[str], title: str, loose: bool) -> set[str]:
+    """The words of the name that say enough of the alias."""
     used = said.intersection(alias)
+    if used <= NAMES.soft | {"other"}:
+        return set()
     dropped = set(alias) - used
     if _AND_OTHER.search(title) and alias[0] in used:
         dropped.discard("other")
-    if not used or used <= NAMES.soft | {"other"} or dropped & NAMES.never_dropped:
-        return set()
+    if not loose and ("per" in used or _IN_UNITS.search(title)):
+        dropped.discard("average")
     is_list = bool(_LIST.search(title))
-    if dropped & NAMES.places and not used & NAMES.places:
+    if used & NAMES.places:
+        is_elsewhere = is_list and used <= NAMES.places
+    else:
+        is_elsewhere = bool(dropped & NAMES.places)
+    if is_elsewhere or dropped & NAMES.never_dropped or len(dropped) > _MOST_LEFT_OUT:
         return set()
-    if len(dropped) > _MOST_LEFT_OUT or (is_list and used <= NAMES.places):
-        return set()
-    if not loose:
-        is_most = len(used) > len(dropped) == 1 and alias[-1] in used
-        return used if not dropped or (is_most and not is_list) else set()
-    return used if alias[0] in used or (alias[-1] in used and not is_list) else set()
+    if loose:
+        return used if alias[0] in used or (alias[-1] in used and not is_list) else set()
+    return used if _keeps_meaning(alias, used, dropped, title) else set()
+
+
+def _keeps_meaning(alias: Words, used: set[str], dropped: set[str], title: str) -> bool:
+    """A label keeps its meaning with its last noun, as in "dwell" for "terminal dwell time"."""
+    dropped = dropped - NAMES.soft - NAMES.counted
+    if _LIST.search(title):
+        return not dropped or (
+            len(used) > 1 and used == set(telling(words(title.rpartition(" and ")[0])))
+        )
+    head = next((word for word in reversed(alias) if word not in NAMES.soft), "")
+    is_distinct = (
+        len(used) > 1
+        or head not in NAMES.plain_nouns
+        and bool(_IN_UNITS.search(title) or NAMES.counted.intersection(alias))
+    )
+    return head in used and (not dropped or (len(dropped) == 1 and is_distinct))
 
 
 @lru_cache(maxsize=16384)

@@ -93,12 +93,13 @@ def is_within(ledger: Ledger, outer: Words, inner: Words) -> bool:
 
 @remembered
 def _by_acronym(ledger: Ledger) -> dict[str, list[Line]]:
-    """Such as "NRR" for net revenue retention. Two letters fit too much to be looked for."""
+    """Such as "NRR" for net revenue retention. Two letters are enough only for a pair: "C&B"."""
     found: dict[str, list[Line]] = {}
     for line in ledger.lines:
-        if not line.tagged and line.printed:
-            for acronym in acronyms(line.printed[0].title)[0]:
-                if len(acronym) > 2:
+        if line.printed and line.table is not None:
+            title = line.printed[0].title
+            for acronym in acronyms(title)[0]:
+                if len(acronym) > 2 or " and " in title or "&" in title:
                     found.setdefault(acronym, []).append(line)
     return found
 
@@ -217,7 +218,9 @@ def _is_only_of_namesake(fits: dict[Line, Fit | None], name: Words, revenue: Sou
 
 def _fit_label(ledger: Ledger, line: Line, name: Words, whole: Source | None) -> Fit | None:
     found = _fit_within(ledger, line, name, line.printed, loose=False)
-    if found is None:
+    if found is None or (
+        found.slack and line.section is SectionKind.CASH_FLOW and _is_proceeds(line)
+    ):
         return None
     if line.tagged and found.unsaid:
         members = (
@@ -233,6 +236,10 @@ def _fit_label(ledger: Ledger, line: Line, name: Words, whole: Source | None) ->
     ):
         return found._replace(inside=True)
     return found._replace(unsaid=0) if line.primary else found
+
+
+def _is_proceeds(line: Line) -> bool:
+    return words(line.label)[:1] == ("revenue",)
 
 
 def _fit_within(
@@ -259,10 +266,7 @@ def _context(ledger: Ledger, line: Line, name: Words) -> frozenset[str]:
     if line.table is None:
         # A paragraph may say whose figure it is, but not what kind of figure.
         head = next((word for word in reversed(name) if word not in spare - own), "")
-        return (
-            own
-            | spare
-            | (ledger.context(line) if head in own and line.kind != "money" else frozenset())
-        )
+        is_open = head in own and line.kind != "money" and not line.change
+        return own | spare | (ledger.context(line) - ledger.part_words if is_open else frozenset())
     around = ledger.context(line)
     return own | spare | (around & ledger.part_words if line.measure and line.parts else around)

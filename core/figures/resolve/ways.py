@@ -8,7 +8,7 @@ from core.figures import tree
 from core.figures.formula import parse
 from core.figures.ledger import Ledger, remembered
 from core.figures.measures import MEASURES, Measure, split_measure
-from core.figures.resolve.balances import addends, both_halves
+from core.figures.resolve.balances import addends, both_halves, is_current
 from core.figures.resolve.choice import Source
 from core.figures.resolve.customers import largest_customer
 from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
@@ -84,8 +84,9 @@ def _gathered(ledger: Ledger, measure: Measure, quarters: int) -> tuple[Source, 
 def _is_printed_first(ledger: Ledger, measure: Measure, name: str, named: bool) -> bool:
     """A margin is worked out from its lines, to more places than the filing prints it."""
     if measure.key == "gross_margin" and not named:
-        # Where the statement has no gross profit, companies differ on what goes into it.
-        return not any(line.primary for line in ledger.of("gross_profit"))
+        # A retailer with fees besides its sales has its own idea of what the margin is of.
+        totals = {line.size for line in ledger.of("revenue") if line.primary and not line.parts}
+        return len(totals) > 1 and not any(line.primary for line in ledger.of("gross_profit"))
     is_qualified = not NAMES.qualifiers.isdisjoint(words(name))
     return measure.own or not measure.define or is_qualified or (measure.key in VAGUE and named)
 
@@ -98,6 +99,13 @@ def _by_measure(
     for spelling, assumed in spellings(said, ledger):
         if sources := lines_of_measure(ledger, measure, spelling, quarters, kinds):
             return _as_ways(ledger, sources, measure, name, assumed)
+    if said == ("current",) and measure.statement == "balance":
+        sources = lines_of_measure(ledger, measure, (), quarters, kinds)
+        return [Lines((source,), measure) for source in sources if is_current(ledger, source.line)]
+    if not (measure.statement or measure.define or said):
+        # With no standard figure to differ from, the company's adjusted one is the figure.
+        sources = lines_of_measure(ledger, measure, ("adjusted",), quarters, kinds)
+        return _as_ways(ledger, sources, measure, measure.name, True) if sources else []
     return []
 
 
