@@ -20,6 +20,7 @@ from core.filings.words.when import read_when
 _LEAD = 6
 _SCALE_WORD = re.compile("illions|housands|ILLIONS|HOUSANDS|000")
 _A_FORM = re.compile(r"SECURITIES AND EXCHANGE COMMISSION|^FORM \d\d?-[KQF]")
+_NUMBERED_TABLE = re.compile(r"(?i)table \d{1,3}(?:\.\d\d?)?:?")
 _STANDING = re.compile(
     r"unless|otherwise|tabular|\btables\b|all (?:dollar )?(?:amounts|figures)|throughout", re.I
 )
@@ -255,6 +256,10 @@ def _interpret(block: Paragraph | Grid | Exhibit) -> Iterator[_Block]:
                 paragraph.furniture = paragraph.listed = True
                 yield paragraph
         return
+    for index, row in enumerate(block.rows[:4]):
+        if len(row) == 2 and _NUMBERED_TABLE.fullmatch(row[0].text):
+            yield from filter(None, [_as_paragraph(row, block.page)])
+            block.rows[index] = []
     lines = read_table(block)
     rows = [index for index, line in enumerate(lines) if line.kind is PassageKind.ROW]
     if len(lines) == 1 and rows and len(lines[0].cells) == 2 and lines[0].cells[1].text.isdecimal():

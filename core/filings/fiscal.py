@@ -1,18 +1,21 @@
 """A company's calendar: from what a heading says to the days that it means."""
 
+import re
 from bisect import bisect_left
 from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, timedelta
 
 from core.filings.document import Period
-from core.filings.words.when import Day, Length, When
+from core.filings.words.when import MONTH, Day, Length, When
 
+# Words of time that were not understood: "February" under "Quarter Ended".
+_PART_OF_A_YEAR = re.compile(rf"(?i){MONTH}|first|second|third|fourth|1st|2nd|3rd|4th")
 YEAR = Length(12)
 _DAY = timedelta(days=1)
 # A year of 52 or 53 weeks ends within a week of the same date; a 14th week adds a little.
 _DRIFT = 9
-_MONTH = 30.44
+_DAYS_A_MONTH = 30.44
 
 
 def to_date(day: Day, year: int = 0) -> date | None:
@@ -80,7 +83,7 @@ class Calendar:
         """The end of the period that ends so many months after, or before, another."""
         if not self._in_weeks and is_month_end(end):
             return add_months(end, months)
-        near = end + timedelta(weeks=round(months * _MONTH / 7))
+        near = end + timedelta(weeks=round(months * _DAYS_A_MONTH / 7))
         return self._snap(near, end.weekday()) or near
 
     def _snap(self, near: date, weekday: int | None = None) -> date | None:
@@ -107,7 +110,7 @@ class Calendar:
             if end and not day.day and self._in_weeks:
                 return self._snap(end) or end
             return end
-        if not year:
+        if not year or _PART_OF_A_YEAR.fullmatch(when.rest):
             return None
         if when.quarters:
             return self.quarter_end(year, when.quarters[0])

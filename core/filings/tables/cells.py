@@ -15,7 +15,7 @@ _MARKS = re.compile(
 )
 _BLANK = re.compile(r"(?i:n\.?/?[am]\.?%?|not meaningful|flat|\*+ ?%?|#)")
 _RANGE = re.compile(r"\$?\d{1,3}\.\d+ ?%? ?(?:[-–]|to) ?\$?[\d.]+ ?%?")
-_MARK = re.compile(r"\(\d\)|\(000\)")
+FOOTNOTE_MARK = re.compile(r"\(\d\)|\(000\)")
 _LEADER = re.compile(r"(?: ?\.){3,}|…+")
 
 
@@ -70,14 +70,14 @@ def holds_figures(row: list[Cell]) -> bool:
             bool(row)
             and row[0].left > 0
             and _is_bare_figure(row[0])
-            and not _MARK.match(row[0].text)
+            and not FOOTNOTE_MARK.match(row[0].text)
         )
     if len(row[1].text) > 30 and read_amount(row[0].text):
         return False  # A footnote, or a line in a list of exhibits.
     figures = [cell for cell in row[1:] if not cell.carried and is_figure(cell)]
     if not figures:
         return all(_RANGE.fullmatch(cell.text) for cell in row[1:])
-    if all(_MARK.fullmatch(cell.text) and not cell.tags for cell in figures):
+    if all(FOOTNOTE_MARK.fullmatch(cell.text) and not cell.tags for cell in figures):
         # Footnote marks in cells of their own, among headings.
         is_labelled = row[0].left == 0 and figures[0].text != "(000)"
         return is_labelled and len(figures) == len(row) - 1

@@ -34,13 +34,17 @@ def _period(
 ) -> Period | None:
     """`run` is the columns of levels just before it."""
     when = column.when if column.when.has_year or dated else column.when.within(levels.lead)
-    if len(when.years) > 1 or len(when.days) > 1:
-        compared = _each(when)
+    compared = _each(when)
+    if len(compared) > 1:
         ends = [levels.calendar.end_of(one.within(levels.lead)) for one in compared]
-        if len(ends) == 2 and ends[0] and ends[1] and is_year_before(ends[0], ends[1]):
-            column.words = _COMPARES.sub("", column.words).strip() or "Change"
-            return _named(compared[1], column, dated, levels)
-        return None
+        years = [one.years[0] if one.years else one.days[0].year for one in compared]
+        is_yearly = (
+            is_year_before(ends[0], ends[1]) if ends[0] and ends[1] else years[1] == years[0] + 1
+        )
+        if len(compared) > 2 or len(when.quarters) > 1 or not is_yearly:
+            return None
+        column.words = _COMPARES.sub("", column.words).strip() or "Change"
+        return _named(compared[1], column, dated, levels)
     if column.when.has_year and _NAMES_THE_BASE.search(column.words):
         return _after_base(column, dated, levels)
     if when.has_year or not dated:
@@ -91,6 +95,6 @@ def _each(when: When) -> list[When]:
     """The periods of "2025 vs. 2024", earlier first."""
     if len(when.days) > 1 and all(day.year for day in when.days):
         return [when._replace(days=(day,), years=()) for day in sorted(when.days)]
-    days = tuple(day._replace(year=0) for day in when.days[:1])
+    days = tuple(day._replace(year=0) for day in when.days)
     years = {*when.years, *(day.year for day in when.days)} - {0}
     return [when._replace(years=(year,), days=days) for year in sorted(years)]

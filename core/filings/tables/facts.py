@@ -9,6 +9,7 @@ from core.filings.document import Fact, Origin, SectionKind
 from core.filings.fiscal import Calendar
 from core.filings.outline import STATEMENTS
 from core.filings.tables.anchors import Anchors
+from core.filings.tables.cells import FOOTNOTE_MARK
 from core.filings.tables.columns import SEQUENTIAL, read_columns
 from core.filings.tables.labels import row_names
 from core.filings.tables.periods import TablePeriods
@@ -21,17 +22,16 @@ _NOT_ACTUAL = re.compile(
 )
 _GROWTH_ROW = re.compile(
     r"(?i)^(?:%|percent(?:age)?) (?:change|growth|increase)|\by ?[/o] ?y\b|year[ -]over[ -]year|"
-    r"(?:\bgrowth|% change|\bincrease|\bdecrease\)?)(?: rate| ?%| \(%\))?$"
+    r"(?:\bgrowth|\bchange\)?|\bincrease|\bdecrease\)?)(?: rate| ?%| \(%\))?$"
 )
 _GROWTH_GROUP = re.compile(
-    r"(?i)year[ -]over[ -]year|"
+    r"(?i)year[ -]over[ -]year|.{0,24}\b(?:sales|revenues?) (?:change|growth)|"
     r"(?:(?:%|percent(?:age)?) )?(?:changes?|growth|increases?(?: ?/? ?\(decreases?\))?)"
     r"(?:$| in (?:comparable|net sales|revenue|sales)| (?:versus|vs\.?|from) (?:year ago|"
     r"prior year))"
 )
 # Their numbers are those of exhibits and addresses.
 _LISTS = (SectionKind.EXHIBITS, SectionKind.COVER)
-_FOOTNOTE = re.compile(r"\(\d\)")
 
 
 def table_facts(body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: str) -> list[Fact]:
@@ -109,7 +109,7 @@ def _facts(
         for entry in line.entries:
             amount = entry.amount
             if not amount or (
-                _FOOTNOTE.fullmatch(entry.cell.text) and places.count(entry.column) > 1
+                FOOTNOTE_MARK.fullmatch(entry.cell.text) and places.count(entry.column) > 1
             ):
                 continue
             column = columns[entry.column]
@@ -135,7 +135,7 @@ def _facts(
                     offset=body.passages[passage].start + entry.offset,
                 )
             )
-        yield from _told_apart(row)
+        yield from _sound(row)
 
 
 def _is_growth(label: str, group: str) -> bool:
@@ -144,11 +144,15 @@ def _is_growth(label: str, group: str) -> bool:
     return bool(said) and not SEQUENTIAL.search(f"{label} {group}")
 
 
-def _told_apart(row: list[Fact]) -> list[Fact]:
-    """Two different figures of the same description cannot both be what they seem."""
+def _sound(row: list[Fact]) -> list[Fact]:
+    """The facts of a row, less those that the row as a whole puts in doubt."""
     # A nought among amounts per share has no decimals to show that it is one.
     per_share = {fact.column for fact in row if fact.unit.endswith("_per_share")}
     row = [f for f in row if f.value or len(f.unit) != 3 or f.column not in per_share]
+    # The change in a percentage may be in points, whatever sign it is given.
+    if {fact.unit for fact in row if not fact.change and not fact.column} == {"percent"}:
+        row = [fact for fact in row if not fact.change or fact.unit == "points"]
+    # Two different figures of the same description cannot both be what they seem.
     keys = [(fact.period, fact.column, fact.unit, fact.change) for fact in row]
     if len(set(keys)) == len(keys):
         return row

@@ -20,6 +20,8 @@ _PROFIT = re.compile(
     r"\(?(?:income|loss|earnings|profit)\)?\S*(?: \S+)? (?:from operations|before)",
     re.I,
 )
+_MARGIN = re.compile(r"(?i)\bmargin$")
+_CENTS = re.compile(r"\.\d\d\)?$")
 _FILLER = {"total", "net", "and", "of", "from", "by", "in", "the", "other"}
 # Indents closer than this, in points, are the same.
 _STEP = 2
@@ -44,6 +46,7 @@ class RowGroups:
         self._just_opened = False
         self._after_gap = self._period_is_new = False
         self._above = ""
+        self._above_depth = 0.0
         self._period: tuple[str, ...] = ()
 
     def restart(self) -> None:
@@ -74,24 +77,32 @@ class RowGroups:
         self._open = [*self._open[-_DEEPEST:], group]
         self._just_opened, self._after_gap, self._above = True, False, ""
 
-    def place(self, label: str, cell: Cell | None, has_cents: bool) -> tuple[str, tuple[str, ...]]:
-        """The row's whole label, which may have begun on the line above, and its groups."""
+    def place(self, label: str, cell: Cell | None, figure: str) -> tuple[str, tuple[str, ...]]:
+        """The row's whole label, which may have begun on the line above, and its groups.
+
+        `figure` is the first of the row, as printed.
+        """
         depth = _depth(cell) if cell else None
         if self._just_opened and (self._continues(label) if label else not self._open[-1].colon):
             begun = self._open.pop()
             label, depth = f"{begun.name} {label}".rstrip(), begun.depth
         total = not label or _TOTAL.match(label) is not None
         # The last line of "Earnings per share:" is often set back out to the margin.
-        per_share = has_cents and self._open and "per " in self._open[-1].name.lower()
+        per_share = _CENTS.search(figure) and self._open and "per " in self._open[-1].name.lower()
         if depth is not None and self._open and not (per_share and "per " not in label.lower()):
             self._leave(label, depth, total)
         groups = tuple([group.name for group in self._open])
         if total and self._open:
             groups = self._close(label) or groups
-        if self._above and _OF_THE_ROW_ABOVE.match(label):
+        is_under = (
+            figure.endswith("%")
+            and (depth or 0) > self._above_depth + _STEP
+            and _MARGIN.search(label)
+        )
+        if self._above and (is_under or _OF_THE_ROW_ABOVE.match(label)):
             groups = (*groups, self._above)
         else:
-            self._above = label
+            self._above, self._above_depth = label, depth or 0
         self._just_opened = self._after_gap = self._period_is_new = False
         return label, (*self._period, *groups)
 

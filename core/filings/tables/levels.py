@@ -137,6 +137,9 @@ class Levels:
         if own.days and not (length and is_flow) and not self._is_all_flows:
             return Period(None, end)
         if when.has_length:
+            # An annual report's bare years are whole ones, whatever a sentence above mentions.
+            if calendar.annual and own.is_only_a_year and (not length or length.months < 12):
+                return None
             return length and calendar.period(end, length)
         if self._by_words is Timing.BALANCE:
             return Period(None, end)

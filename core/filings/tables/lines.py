@@ -1,12 +1,12 @@
 """The structure of a table: each row's label and group, and the headings over each figure."""
 
-import re
 from dataclasses import dataclass, field
 
 from core.filings.document import PassageKind
 from core.filings.layout import Cell, Grid
 from core.filings.tables.cells import (
     BARE_YEAR,
+    FOOTNOTE_MARK,
     clean_label,
     find_edge,
     find_second_label,
@@ -21,7 +21,6 @@ from core.filings.words.scales import read_scale, without_scale
 from core.filings.words.titles import is_landmark
 from core.filings.words.when import read_when
 
-_CENTS = re.compile(r"\.\d\d\)?$")
 # Headings are stacked a few deep. More rows than this without a figure are a list, not headings.
 _TALLEST_HEAD = 12
 # More cells than any page has room for.
@@ -160,24 +159,27 @@ class _Reader:
             self._heads, self._earlier = self._stacked(), []
             self._corner = self._corner[-_TALLEST_HEAD:]
             self._in_body = True
-        label, groups = self._name_row(stub, bool(rest) and _CENTS.search(rest[0].text) is not None)
+        label, groups = self._name_row(stub, rest[0].text if rest else "")
         offset = sum(len(cell.text) + 1 for cell in stub if not cell.carried)
-        entries = []
+        entries: list[Entry] = []
         for cell in rest:
             if cell.carried:
                 continue
-            over = self._over.get((cell.left, cell.right)) or self._find_heads(cell)
-            entries.append(Entry(cell, read_amount(cell.bare or cell.text), offset, *over))
+            heads, column = self._over.get((cell.left, cell.right)) or self._find_heads(cell)
+            # "Increase" may head both a sum and a percentage.
+            if entries and entries[-1].column == column and not FOOTNOTE_MARK.fullmatch(cell.text):
+                column = (column[0], column[1] + 0.5)
+            entries.append(Entry(cell, read_amount(cell.bare or cell.text), offset, heads, column))
             offset += len(cell.text) + 1
         corner = " ".join(self._corner)
         self.lines.append(Line(PassageKind.ROW, text, row, label, groups, entries, corner))
 
-    def _name_row(self, stub: list[Cell], has_cents: bool) -> tuple[str, tuple[str, ...]]:
+    def _name_row(self, stub: list[Cell], figure: str) -> tuple[str, tuple[str, ...]]:
         names = [clean_label(cell) for cell in stub]
         if stub and stub[-1].left == self._second_label:
             # "Skyrizi | United States", then "| International": the first name holds for both.
             if len(stub) > 1:
-                self._first = self._groups.place(" ".join(names[:-1]), stub[0], has_cents)
+                self._first = self._groups.place(" ".join(names[:-1]), stub[0], figure)
             name, groups = self._first
             if BARE_YEAR.fullmatch(names[-1]) or not name:
                 return f"{name} {names[-1]}".strip(), groups
@@ -189,7 +191,7 @@ class _Reader:
                 self._before_year = (label[:-5], depth)
             elif self._before_year[0] and depth > self._before_year[1] + 2:
                 label = f"{self._before_year[0]} {label}"
-        self._first = self._groups.place(label, stub[0] if stub else None, has_cents)
+        self._first = self._groups.place(label, stub[0] if stub else None, figure)
         return self._first
 
     def _find_heads(self, cell: Cell) -> tuple[tuple[str, ...], tuple[int, float]]:

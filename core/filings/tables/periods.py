@@ -45,7 +45,10 @@ class TablePeriods:
             period = between if between and not column.when.has_year else column.period
         if period is None:
             return self._by_name(line, column) if own is NEVER else None
-        kind = column.edge or timing(line.label) or (line.groups and timing(line.groups[-1]))
+        kinds = (column.edge, timing(line.label), *map(timing, line.groups[-1:]))
+        kind = next((one for one in kinds if one in (Timing.OPENING, Timing.CLOSING)), None)
+        if kinds[1] is Timing.FLOW and not column.edge:
+            kind = None
         if period.start is None:
             if kind is Timing.OPENING and not (own.days or column.when.days):
                 return None

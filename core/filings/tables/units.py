@@ -10,14 +10,14 @@ from core.filings.outline import STATEMENTS
 from core.filings.tables.columns import Column, Key
 from core.filings.tables.lines import Entry, Line
 from core.filings.words.amounts import CURRENCY_SIGNS, Amount, scaled
-from core.filings.words.measures import Measure, measures
+from core.filings.words.measures import Measure, measures, timing
 from core.filings.words.scales import Scale, read_currency, read_scale, without_scale
 
 _ALL_PERCENT = re.compile(r"(?i)as an? (?:%|percent)|\(%\)|in percent|percentages? of|^percent")
 _POINTS = re.compile(
     r"(?i)\b(?:basis p(?:oin)?ts?|bps?|p?pts?|points?)\b(?![ -](?:in time|of sale))"
 )
-_RATE = re.compile(r"(?i)\b(?:margin|rate|yield|return on|ratio)\b")
+_RATE = re.compile(r"(?i)\b(?:margin|rate|yield|ratio)(?: \(.*\))?$|^return on")
 _OF_SHARES = re.compile(r"(?i)\b(?:shares|share units|options|awards|rsus)\b")
 _OF_MONEY = re.compile(r"(?i)amount|value")
 _SHARE_COUNT = re.compile(r"(?i)basic|diluted|basic and diluted")
@@ -52,14 +52,17 @@ class TableUnits:
         self, table: PrintedTable, columns: dict[Key, Column], scale: Scale | None, dollar: str
     ) -> None:
         self._table, self._columns, self._scale, self._dollar = table, columns, scale, dollar
-        amounts = (entry.amount for line in table.rows for entry in line.entries)
-        places = Counter(a.decimals for a in amounts if a and not a.unit and not a.dash)
+        amounts = [e.amount for line in table.rows for e in line.entries if e.amount]
+        plain = [amount for amount in amounts if not amount.unit and not amount.dash]
+        money = [amount for amount in plain if amount.sign and amount.decimals < 2]
+        places = Counter(amount.decimals for amount in money or plain)
         self._decimals = places.most_common(1)[0][0] if places else 0
         about = " ".join([*dict.fromkeys(line.corner for line in table.rows), *table.lead[:1]])
         self._about = measures(about)
         self._all_percent = not table.has_money and bool(_ALL_PERCENT.search(about.strip()))
         self._signed = {(c.stack, c.words) for c in columns.values() if c.has_signs}
         self._signed_stacks = {stack for stack, _ in self._signed}
+        self._after_others: dict[Key, bool] = {}
         self._marks: dict[Key, _Mark | None] = {}
 
     def pass_over(self, line: Line, entry: Entry, amount: Amount) -> None:
@@ -72,50 +75,61 @@ class TableUnits:
             self._marks[entry.column] = None
 
     def of(self, line: Line, entry: Entry, amount: Amount) -> tuple[str, int] | None:
+        column = self._columns[entry.column]
         if amount.unit:
             return amount.unit, 0
-        column = self._columns[entry.column]
-        if not amount.sign and amount.scale is None and (points := _POINTS.search(column.words)):
-            return "points", -2 if points[0][0] in "bB" else 0
         lowest = measures(without_scale(entry.heads[-1])) if entry.heads else _NOTHING
         group = next(filter(None, map(measures, reversed(line.groups))), _NOTHING)
         words = _Words(measures(line.label), group, measures(column.words) | lowest)
-        if (
-            amount.scale is None
-            and not amount.sign
-            and self._is_percent(line, entry, amount, words)
-        ):
-            # The change in a percentage may be in points, whatever its column is headed.
-            of_a_percentage = column.is_change and any(
-                other.amount and other.amount.unit and not self._columns[other.column].is_change
-                for other in line.entries
-            )
-            return None if of_a_percentage else ("percent", 0)
+        if amount.scale is None and not amount.sign:
+            if not column.has_signs and (points := _POINTS.search(column.words)):
+                return "points", -2 if points[0][0] in "bB" else 0
+            if self._is_percent(line, entry, amount, words):
+                return "percent", 0
         scale = self._scale_of(line, entry)
         signed = bool(amount.sign) or any(
             other.amount and other.amount.sign and self._columns[other.column].words == column.words
             for other in line.entries
         )
-        measure = self._plainly(line, amount, column, words, signed) or self._by_default(
-            line, amount, column, words, signed, scale
+        measure = (
+            self._of_shares(line, amount, column, words, signed)
+            or self._not_money(line, amount, column, words, signed, scale)
+            or self._by_default(line, entry, amount, words, signed, scale)
         )
-        if measure is None or measure is Measure.UNCLEAR:
-            return None
-        if measure in (Measure.MONEY, Measure.PRICE, Measure.PER_SHARE):
-            currency = CURRENCY_SIGNS.get(amount.sign) or (scale and scale.currency)
-            currency = currency or read_currency(" ".join(entry.heads)) or self._dollar
-            if measure is not Measure.MONEY:
-                if (amount.scale or 0) > 0:
-                    return None
-                return currency + "_per_share" * (measure is Measure.PER_SHARE), amount.scale or 0
-            unit, power = currency, self._money_power(amount, scale)
-        elif measure is Measure.SHARES:
-            unit, power = "shares", amount.scale or _share_power(amount.number, scale)
-        elif measure is Measure.RATIO:
-            unit, power = "ratio", 0
-        else:
-            unit, power = "count", amount.scale or self._count_power(line, entry, measure, scale)
+        if measure is not Measure.UNCLEAR:
+            self._after_others[entry.column] = measure is not Measure.MONEY
+        return self._unit(line, entry, amount, measure, scale)
+
+    def _unit(
+        self, line: Line, entry: Entry, amount: Amount, measure: Measure, scale: Scale | None
+    ) -> tuple[str, int] | None:
+        power: int | None
+        match measure:
+            case Measure.MONEY:
+                unit, power = self._currency(entry, amount, scale), self._money_power(amount, scale)
+            case Measure.PRICE | Measure.PER_SHARE if (amount.scale or 0) <= 0:
+                unit = self._currency(entry, amount, scale)
+                unit += "_per_share" if measure is Measure.PER_SHARE else ""
+                in_cents = any(
+                    "cents)" in text for text in (line.label, *line.groups, *entry.heads)
+                )
+                power = amount.scale or (-2 if in_cents and not amount.sign else 0)
+            case Measure.SHARES:
+                unit, power = "shares", amount.scale or _share_power(amount.number, scale)
+            case Measure.RATIO:
+                unit, power = "ratio", 0
+            case Measure.VOLUME | Measure.HEADCOUNT:
+                unit, power = (
+                    "count",
+                    amount.scale or self._count_power(line, amount, measure, scale),
+                )
+            case _:
+                return None
         return None if power is None else (unit, power)
+
+    def _currency(self, entry: Entry, amount: Amount, scale: Scale | None) -> str:
+        stated = CURRENCY_SIGNS.get(amount.sign) or (scale and scale.currency)
+        return stated or read_currency(" ".join(entry.heads)) or self._dollar
 
     def _is_percent(self, line: Line, entry: Entry, amount: Amount, words: _Words) -> bool:
         """Whether a figure with no sign is a percentage."""
@@ -140,10 +154,14 @@ class TableUnits:
             or words.own & {Measure.PER_SHARE, Measure.SHARES}
         ):
             return False
-        if last.from_the_top and (amount.decimals == last.amount.decimals or amount.dash):
+        if read_scale(line.label) or not (amount.dash or amount.decimals == last.amount.decimals):
+            return False
+        if last.from_the_top and not column.has_signs:
             return True
-        same_run = amount.decimals == last.amount.decimals != self._decimals
-        return same_run and (last.groups == line.groups or bool(_RATE.search(line.label)))
+        if _RATE.search(line.label) and line.label.lower() != "gross margin":
+            return not amount.dash
+        is_unlike_money = amount.decimals != self._decimals and not amount.dash
+        return is_unlike_money and (last.groups == line.groups or bool(_RATE.search(line.label)))
 
     def _beside_percent(self, line: Line, entry: Entry) -> bool:
         """ "35.6% | 31.3": a row is of one kind in every period."""
@@ -152,13 +170,13 @@ class TableUnits:
             if other.amount and other.amount.sign:
                 return False
             if other.amount and other.amount.unit == "percent":
-                if other.column == entry.column:
+                if other.heads == entry.heads:
                     return False
                 beside = self._columns[other.column]
                 found |= beside.words == column.words and bool(beside.period and column.period)
         return found
 
-    def _plainly(
+    def _of_shares(
         self, line: Line, amount: Amount, column: Column, words: _Words, signed: bool
     ) -> Measure | None:
         """Shares, or an amount for each share, where the nearest words say so."""
@@ -190,7 +208,7 @@ class TableUnits:
             return Measure.UNCLEAR
         return Measure.UNCLEAR if Measure.PER_SHARE in group and amount.dash else None
 
-    def _by_default(
+    def _not_money(
         self,
         line: Line,
         amount: Amount,
@@ -199,33 +217,54 @@ class TableUnits:
         signed: bool,
         scale: Scale | None,
     ) -> Measure | None:
+        """A ratio, a price or a count, where the words say so."""
         own, group, above = words
-        near, table = own | above, self._table
+        near = own | above
+        if Measure.RATIO in own and not signed and (amount.decimals or Measure.MONEY not in own):
+            return Measure.RATIO if amount.decimals else Measure.UNCLEAR
         odd_cents = amount.decimals >= 2 and (self._decimals < 2 or not scale)
-        if Measure.RATIO in own and amount.decimals and not signed:
-            return Measure.RATIO
         if odd_cents and Measure.PER_SHARE in self._about and Measure.PRICE not in near:
             return Measure.PER_SHARE
-        all_prices = Measure.PRICE in measures(line.corner) and not read_scale(line.corner)
-        if Measure.PRICE in near or (
-            (all_prices or Measure.PRICE in group) and Measure.MONEY not in own
-        ):
-            in_money = signed or (
-                column.has_signs and (Measure.PRICE not in own or Measure.MONEY in own)
-            )
-            return Measure.PRICE if in_money else None if table.has_money else Measure.HEADCOUNT
-        if not signed:
-            for measure in (Measure.HEADCOUNT, Measure.VOLUME):
-                if Measure.MONEY not in near and measure in near | (group - {Measure.MONEY}):
-                    return (
-                        measure if measure in near or Measure.MONEY not in group else Measure.MONEY
-                    )
-            if column.words and not above and self._lacks_signs(column):
-                return None
-        if odd_cents and scale and scale.money:
+        wider = group if read_scale(line.corner) else group | measures(line.corner)
+        if Measure.PRICE in near or (Measure.PRICE in wider and Measure.MONEY not in own):
+            if signed or (column.has_signs and (Measure.PRICE not in own or Measure.MONEY in own)):
+                return Measure.PRICE
+            return Measure.UNCLEAR if self._table.has_money else Measure.HEADCOUNT
+        if signed or Measure.MONEY in own:
             return None
-        if signed or table.has_money or table.kind in STATEMENTS:
+        for said in (own, above, group):
+            if Measure.MONEY in said:
+                return None
+            for measure in (Measure.HEADCOUNT, Measure.VOLUME):
+                if measure in said:
+                    return measure
+        # Money with a scale of its own is given a sign as well.
+        if not (self._table.has_money and read_scale(line.label)):
+            return None
+        return Measure.UNCLEAR if timing(line.label) else Measure.VOLUME
+
+    def _by_default(
+        self,
+        line: Line,
+        entry: Entry,
+        amount: Amount,
+        words: _Words,
+        signed: bool,
+        scale: Scale | None,
+    ) -> Measure:
+        """Most figures are money, and say so only at the top of their column."""
+        table, column = self._table, self._columns[entry.column]
+        named = Measure.MONEY in words.own | words.group | words.above
+        if not signed and column.words and not words.above and self._lacks_signs(column):
+            return Measure.UNCLEAR
+        if amount.decimals >= 2 > self._decimals and scale and scale.money:
+            return Measure.UNCLEAR
+        if signed or table.kind in STATEMENTS:
             return Measure.MONEY
+        if table.has_money:
+            looks_otherwise = amount.decimals > self._decimals and not read_scale(line.label)
+            follows_others = self._after_others.get(entry.column) and not named
+            return Measure.UNCLEAR if looks_otherwise or follows_others else Measure.MONEY
         if Measure.VOLUME in measures(line.corner) or (
             not scale and Measure.HEADCOUNT in self._about
         ):
@@ -234,13 +273,13 @@ class TableUnits:
             return Measure.MONEY
         if (scale and scale.money is None) or Measure.SHARES in self._about:
             return Measure.SHARES
-        if scale and Measure.MONEY in near | group:
+        if scale and named:
             return Measure.MONEY
         if self._about & {Measure.VOLUME, Measure.HEADCOUNT}:
             return Measure.VOLUME
-        if Measure.MONEY in near | group | self._about:
-            return Measure.MONEY if scale else None
-        return None if scale and scale.money else Measure.VOLUME
+        if named or Measure.MONEY in self._about:
+            return Measure.MONEY if scale else Measure.UNCLEAR
+        return Measure.UNCLEAR if scale and scale.money else Measure.VOLUME
 
     def _lacks_signs(self, column: Column) -> bool:
         """Whether other columns have currency signs and those of this name have none."""
@@ -259,23 +298,18 @@ class TableUnits:
         return stated[0] if stated and scaled(abs(amount.number), stated[0]) < _MOST_MONEY else None
 
     def _count_power(
-        self, line: Line, entry: Entry, measure: Measure, scale: Scale | None
+        self, line: Line, amount: Amount, measure: Measure, scale: Scale | None
     ) -> int | None:
         if not scale or not (power := scale.money or scale.shares):
             return 0
-        if read_scale(line.label) or (
-            scale is not self._scale
-            and scale.money
-            and not scale.only_money
-            and not scale.exceptions
-            and measure is Measure.VOLUME
-        ):
+        is_its_own = scale is not self._scale and not (scale.only_money or scale.exceptions)
+        if read_scale(line.label) or (is_its_own and scale.money and measure is Measure.VOLUME):
             return power
         if measure is Measure.HEADCOUNT or Measure.VOLUME in measures(scale.exceptions):
             return 0
         if scale.only_money or _EXCEPTS_COUNTS.search(scale.exceptions):
             return None if self._table.has_money else 0
-        return power
+        return power if scaled(abs(amount.number), power) < _MOST_SHARES else None
 
 
 def _share_power(number: Decimal, scale: Scale | None) -> int | None:

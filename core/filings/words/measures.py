@@ -54,11 +54,14 @@ _PATTERNS = {
         r"\(days\)|in days|"
         r"^(?:(?:total|full-time|part-time|new|average|ending|company-\w+|franchised?|licensed|"
         r"retail) )*"
-        r"(?:employees|stores|restaurants|warehouses|locations|branches|clubs|associates)"
-        r"(?: (?:open\w*|closed|at|end|beginning)\b.*| ?\(.*)?$|\(in years\)|\(years\)|\bin years\b"
+        r"(?:employees|stores|restaurants|warehouses|locations|branches|aircraft|clubs|associates)"
+        r"(?: (?:open\w*|closed|at|end|beginning|in operation)\b.*| ?\(.*)?$|\(in years\)|"
+        r"\(years\)|\bin years\b"
     ),
     Measure.VOLUME: (
-        r"\b(?:deliveries|shipments|subscribers|policies|connections|memberships|members|users|[md]aus?|passengers|"
+        r"^(?:total )?customers$|"
+        r"\b(?:deliveries|shipments|subscribers|policies|connections|memberships|members|users|"
+        r"[md]aus?|passengers|"
         r"carloads?|tons|tonnes|barrels|gallons|miles|square f[eo]+t(?:age)?|[mgk]wh?|m?boe|"
         r"units (?:sold|shipped|delivered)|unit (?:sales|volume)|net add(?:ition)?s|"
         r"membership additions)\b(?!['’]| (?:revenue|sales|fees?|costs?|expenses?|equity|deposits))"
@@ -103,7 +106,8 @@ _FLOW = re.compile(
 _ALWAYS_A_BALANCE = re.compile(
     r"(?:total |segment |identifiable |consolidated |long-lived )+assets$|total liabilities$|"
     r"(?:total )?(?:contractual )?backlog$|working capital$|"
-    r"(?:total|long-term) debt$"
+    r"(?:total|long-term) debt$|(?:total )?assets under (?:management|supervision|custody)|"
+    r"(?:tangible )?book value per|(?:total )?remaining performance obligations?$"
 )
 _OPENING = re.compile(
     r"^(?!.*\b(?:included|recogni[sz]ed)\b).*(?:\bbeginning\b|\bopening balance|"

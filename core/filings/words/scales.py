@@ -24,7 +24,7 @@ _SCALE = re.compile(
     rf"|(?i:(?:^|(?<=[(,;] )|(?<=\())(?:dollars |shares )?(?P<b>{_WORD})s"
     r"(?= ?(?:[),;]|$|of (?:\S+ ){0,2}(?:dollars|euros?|shares|units|yen|pounds)|except|for|and)))"
     rf"|(?<![A-Za-z])(?:{SIGN})(?:['’]?s)? ?(?P<c>(?i:{_WORD}s?|mm|mn|m|bn|b|k))\b"
-    rf"|(?:(?:{SIGN}|\(|\b[Ii]n) ?['’]?|['’])(?P<d>000)(?:['’]?s| omitted)?(?![\d,.])"
+    rf"|(?:(?:{SIGN}|\(|\b[Ii]n) ?['’‘]?|['’‘])(?P<d>000)(?:['’]?s| omitted)?(?![\d,.])"
     r"|\((?:in )?(?P<e>MM|mm|M|[Bb]n|[Mm]illion|[Bb]illion|[Tt]hous|[Mm]il)\.?\)"
 )
 _HINT = re.compile(r"(?i:illion|thous|\(mil)|000|[$€£¥A-Z] ?(?i:mm|mn|m|bn|b|k)\b|\((?i:mm|m|bn)\)")

@@ -39,6 +39,7 @@ PERIOD_WORDS = re.compile(
     rf"|(?P<code>(?:(?:fy ?)(?P<y7>{_SHORT_YEAR})[ -]?|(?P<y8>{_YEAR})[ -]?)?"
     r"(?P<part>f?q[1-4]|[1-4] ?q|h[12]|[12]h|[369]m(?= ?(?:fy|20\d\d|\d\d\b)))"
     rf"(?:[ \-/]?(?:fy|f|cy)? ?['’]?(?P<y6>{_SHORT_YEAR}))?(?![a-z\d]))"
+    rf"|(?P<under>quarters? (?P<which>{_ORDINAL})\b(?! quarter))"
     rf"|(?P<nth>(?P<ordinal>{_ORDINAL})[ -](?:fiscal )?(?P<of>quarter|qtr|half)s?\b\.?{_ENDED})"
     r"|(?P<to_date>(?:fiscal )?(?:years?[ -]to[ -]date|f?ytd\b)" + _ENDED + ")"
     r"|(?P<quarter>(?:fiscal )?(?:quarter(?:ly|s)?|qtr|qtd)\b(?:[ -]to[ -]date)?" + _ENDED + ")"
@@ -164,7 +165,7 @@ def read_when(text: str) -> When:
             days.append(Day(_year(match["y10"]), last, 0))
         elif kind in ("iso", "slashed", "dmy", "mdy", "my"):
             days.append(_day(match))
-        elif kind == "code" or kind == "nth":
+        elif kind in ("code", "nth", "under"):
             months, quarter = _part(match)
             quarters.append(quarter)
             lengths.append(Length(months))
@@ -251,6 +252,8 @@ def _day(match: re.Match[str]) -> Day:
 
 def _part(match: re.Match[str]) -> tuple[int, int]:
     """The months in a part of the year, and the quarter that it ends with."""
+    if match["under"]:
+        return 3, _ORDINALS.get(match["which"][:2].casefold(), 0)
     if match["nth"]:
         number = _ORDINALS.get(match["ordinal"][:2].casefold(), 0)
         return (6, 2 * number) if match["of"].lower() == "half" else (3, number)

@@ -46,3 +46,7 @@ def test_a_name_in_a_first_column_of_labels_holds_for_the_rows_below():
         ("Saws", "International"),
         ("Planes", "United States"),
     ]
+
+
+def test_an_indented_margin_is_of_the_row_above():
+    assert names("Software | $8\n>Gross margin | 80%")[1] == ("Software", "Gross margin")

@@ -171,3 +171,18 @@ def test_what_has_not_happened_gives_no_fact():
 
 def test_two_figures_that_nothing_tells_apart_give_no_fact():
     assert said(annual("| 2024 | 2023 | 2024 | 2023\nSales | $1 | $2 | $3 | $4")) == []
+
+
+def test_quarters_named_by_a_word_under_their_year():
+    document = quarterly("""Table 5 | 3*Selected Quarterly Data
+                            | 2*2025 Quarters | 2024 Quarter
+                            | Second | First | Fourth
+                            Sales | $12 | $11 | $10""")
+    assert periods(document, "Sales") == ["3m 2025-06-30", "3m 2025-03-31", "3m 2024-12-31"]
+    assert {fact.column for fact in document.facts} == {""}
+
+
+def test_part_of_a_month_is_not_the_quarter():
+    lead = p("Purchases in the three months ended June 30, 2025 were as follows:")
+    document = quarterly("| Price per share\nApril 1 – 30 | $9.10\nTotal | $9.25", lead)
+    assert [fact.label for fact in document.facts[2:]] == ["Total"]

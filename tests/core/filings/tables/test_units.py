@@ -101,3 +101,27 @@ def test_a_scale_for_all_the_notes_holds_on_later_pages():
 def test_a_small_company_reports_in_whole_dollars():
     document = read(ANNUAL, table("| Year Ended December 31, 2024\nRevenue | $1,234,567"))
     assert values(document) == ["1234567 usd"]
+
+
+def test_a_ratio_below_a_percentage_is_one_too():
+    document = year("Revenue | $900\nReturn on equity | 18%\nOverhead ratio | 53\nDeposits | 700")
+    assert values(document)[2:] == ["53 percent", "700000000 usd"]
+
+
+def test_an_unnamed_figure_among_counts_is_not_taken_for_money():
+    document = year("Sales | $900\nVisits (in millions) | 4.5\nKiosks | 38\nNet income | 70")
+    assert values(document) == ["900000000 usd", "4500000 count", "70000000 usd"]
+
+
+def test_one_heading_may_cover_a_sum_and_a_percentage():
+    rows = """(in millions) | 2024 | 2023 | 2*Increase
+              Sales | $110 | $100 | $10 | 10%
+              Costs | 63 | 60 | 3 | 5
+              Margin | 42.7% | 40.0% | | 2.7%"""
+    changes = [fact for fact in read(ANNUAL, table(rows)).facts if fact.change]
+    assert [f"{fact.value} {fact.unit}" for fact in changes] == [
+        "10000000 usd",
+        "10 percent",
+        "3000000 usd",
+        "5 percent",
+    ]
