@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,11 +11,11 @@ from core.desk.filings import Filings, Source, Upload
 from core.desk.reviews import Reviews
 from core.desk.runs import Runs
 from core.desk.theses import Theses
-from core.errors import BadInput, NotAllowed, NotFound
+from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
 from core.filings.filing import Filing
 from core.memos.changes import revise
 from core.memos.clauses import cleaned
-from core.memos.companies import distinct, read_line, tickers_in
+from core.memos.companies import distinct, opens_with_a_rival, read_line, tickers_in
 from core.memos.memo import (
     DEFAULT_MONTHS,
     Attachment,
@@ -164,11 +165,12 @@ class Memos:
                 return await self._theses.find(actor, name)
             if memo.outcome is Outcome.REJECTED or not (run.pending or memo.outcome):
                 state = memo.outcome or run.state.label
-                raise BadInput(f"This memo is {state}, so there is nothing to track. Use a draft.")
+                raise BadInput(f"This memo is {state}. Track a draft or an approved memo.")
             claims = _trackable(run)
             thesis_id = unused(run.ticker.lower(), await self._store.theses.ids())
             thesis = new_thesis(run.ticker, claims, run.title, thesis_id=thesis_id)
-            holding = (await self._theses.create(actor, thesis)).holding
+            owner = actor.but(channel=run.channel, private=run.private) if run.channel else actor
+            holding = (await self._theses.create(owner, thesis)).holding
             run = run.but(memo=memo.but(tracked=holding.id))
             await self._store.runs.save(run, "tracked", actor=actor.name, detail=holding.id)
         return holding
@@ -226,7 +228,7 @@ class Memos:
         ]
         named = [] if holding else tickers_in(hypothesis, [*known, *theirs])
         tickers = distinct([*order.tickers, *named] or [one.ticker for one in theirs])
-        if not tickers or (not (order.tickers or named) and tickers[1:]):
+        if not (order.tickers or _is_clear(hypothesis, named, tickers, [*known, *theirs])):
             example = "`thesis memo … --ticker MSFT`" if actor.operator else "`/thesis memo MSFT …`"
             raise WhichCompany(
                 f"Which company is it about? Give its ticker in capitals: {example}."
@@ -237,9 +239,12 @@ class Memos:
             filings.append(await self._filings.hold(arrival, (fitting or tickers)[0], audience))
         names = {ticker_key(one.ticker): one.name for one in known}
         names |= {ticker_key(f.ticker or ""): f.company for f in filings if f.company}
+        companies = [Company(ticker=t, name=names.get(ticker_key(t))) for t in tickers]
+        if companies[1:]:  # The plan has to know which of them "Apple" is.
+            companies = [await self._named(company) for company in companies]
         return Request(
             hypothesis=hypothesis,
-            companies=tuple(Company(ticker=t, name=names.get(ticker_key(t))) for t in tickers),
+            companies=tuple(companies),
             months=months
             or min(looks_ahead(hypothesis, now().date()).months or DEFAULT_MONTHS, MOST_MONTHS),
             appetite=appetite,
@@ -249,9 +254,26 @@ class Memos:
             advice_dropped=advised,
         )
 
+    async def _named(self, company: Company) -> Company:
+        if company.name is None and self._bench.edgar:
+            with suppress(BadInput, OutsideFailure):  # Collecting will say what is wrong.
+                return company.but(name=(await self._bench.edgar.company(company.ticker)).name)
+        return company
+
     async def _attached(self, file: Upload) -> Attachment:
         digest = await asyncio.to_thread(self._store.blobs.put, file.data)
         return Attachment(name=one_line(file.name)[:200], digest=digest)
+
+
+def _is_clear(
+    hypothesis: str, named: Sequence[str], tickers: Sequence[str], known: Sequence[Company]
+) -> bool:
+    """Whether the text, or else the filings given, can mean only one subject."""
+    if not named:
+        return len(tickers) == 1
+    names = {company.ticker: company.name for company in known}
+    companies = [Company(ticker=ticker, name=names.get(ticker)) for ticker in tickers]
+    return not opens_with_a_rival(hypothesis, companies)
 
 
 def _trackable(run: Run) -> tuple[Claim, ...]:

@@ -11,8 +11,7 @@ from core.market.wording import falsifier as worded_odds
 from core.memos import wording
 from core.memos.findings import Finding, Measured
 from core.memos.paper import Block, ClaimHeading, Picture, Quote, Sentence, Table, body, note, say
-from core.memos.phrasing import Tense
-from core.memos.plan import Data
+from core.memos.plan import NOT_BY_THEN, Data
 from core.memos.sources import Sources
 from core.theses.thesis import Status
 from core.verdicts.advice import gives_advice
@@ -23,6 +22,7 @@ OTHER_WAY = "Year to date points the other way"
 
 _LONGEST_QUOTE = 430
 _FEWEST_WORDS = 8
+_BOUNDS = {">": "more than", "≥": "at least", "<": "less than", "≤": "at most", "=": "exactly"}
 _LEADS = {Judge.ARITHMETIC: "Reported", Judge.MODEL: "Read by a model"}
 
 
@@ -40,7 +40,9 @@ def result(finding: Finding, sources: Sources) -> Sentence:
     elif verdict.falsifier and not is_the_opposite:
         text += f", which meets the falsifier “{verdict.falsifier.rstrip('.')}”."
     else:
-        text += "." if first.holds and first.threshold == 0 else f"; the claim needs {first.bound}."
+        # That a line grew or fell already says how it stands against zero.
+        is_plain = first.threshold == 0 and (first.holds or own.reached)
+        text += "." if is_plain else f"; the claim needs {_in_words(first.bound)}."
     return say(f"{text} {verdict.explanation}" if verdict.reason else text, *cited)
 
 
@@ -153,6 +155,11 @@ def named(measured: Measured) -> str:
     return wording.lowered(measured.name, measured.figure.formula)
 
 
+def _in_words(bound: str) -> str:
+    sign, _, rest = bound.partition(" ")
+    return f"{_BOUNDS[sign]} {rest}" if sign in _BOUNDS else bound
+
+
 def _during(figure: Figure) -> str:
     """A period is "Q3 2025", "12 months to Jun 28, 2025" or, for a balance, "Jun 28, 2025"."""
     word = "in the" if " to " in figure.period else "at" if "," in figure.period else "in"
@@ -187,7 +194,7 @@ def _wrong_if(finding: Finding) -> Iterator[Sentence]:
             for odds in (one for one in finding.odds if one.falsifier == falsifier.text):
                 chance = worded_odds(odds.but(latest=None))
                 yield say(f"Projected within four quarters: {chance[0].lower()}{chance[1:]}")
-        elif finding.planned.tense is Tense.COMES and verdict.checks:
+        elif falsifier == NOT_BY_THEN:
             yield say(f"{text}.")
         else:
             untested = falsifier.text in verdict.untested or verdict.reason

@@ -30,7 +30,7 @@ _PREDICATE = re.compile(
     re.IGNORECASE,
 )
 _SENTENCES = re.compile(
-    r"\s*;\s*|(?<!\bvs)(?<!\bInc)(?<!\bCorp)(?<!\bCo)(?<!\b[A-Za-z])[.!?]\s+(?=\S)|\s[•]\s"
+    r"\s*;\s*|(?<!\bvs)(?<!\bInc)(?<!\bCorp)(?<!\bCo)(?<![\s.][A-Za-z])[.!?]\s+(?=\S)|\s[•]\s"
 )
 _JOINT = re.compile(
     r"(?:,?\s(?P<word>and(?: so| also)?|but|while|whilst|whereas|yet|although|even though|though"

@@ -5,8 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from core.errors import BadInput
+from core.figures.measures import by_phrase, split_measure
+from core.figures.words import words
 from core.memos.clauses import VERB
 from core.memos.memo import Company
+from core.memos.rivalry import compares, is_company_wide
 from core.theses.ids import clean_ticker, ticker_key
 
 MOST_COMPANIES = 4
@@ -21,6 +24,10 @@ USA YOY YTD"""
 _LEGAL_FORM = re.compile(
     r"(?i)(?:[,&\s]+(?:inc|incorporated|corp|corporation|co|company|ltd|limited|plc|llc|lp|nv|sa"
     r"|ag|se|holdings?|group|/\w+/?)\b[./]?|\.com)+$|^the "
+)
+_DOLLARED = re.compile(r"\$([A-Za-z]{1,5}(?:\.[A-Za-z]{1,2})?)\b")
+_RIVAL = re.compile(
+    r"\b(?:than|vs\.?|versus|out[a-z]+|beats?|lags?|trails?|exceeds?) ([A-Z]{2,5})\b(?!&)(['’]s)?"
 )
 _OPTION = re.compile(
     r"(?i)(?:^|\s)(?:(?:--|[—–])(horizon|risk|ticker)[ =]|(horizon|risk|ticker)[:=])(\S+)"
@@ -68,17 +75,16 @@ def read_line(text: str, known: Collection[str], given: Collection[str] = ()) ->
 
 def tickers_in(hypothesis: str, known: Sequence[Company]) -> list[str]:
     """Those written with a dollar sign or as a rival, and the known companies that it names."""
-    written = [
-        (found.start(), clean_ticker(found[1] or found[2]))
-        for found in re.finditer(
-            r"\$([A-Za-z]{1,5}(?:\.[A-Za-z]{1,2})?)\b"
-            r"|\b(?:than|vs\.?|versus|out[a-z]+|beats?|lags?|trails?|exceeds?) ([A-Z]{3,5})['’]s\b",
-            hypothesis,
-        )
-        if found[1] or found[2] not in _JARGON.split()
-    ]
-    named = [(one.start, one.ticker) for one in mentions(hypothesis, known, sure=True)]
-    return [ticker for _, ticker in sorted([*written, *named])]
+    found = [(one.start, one.ticker) for one in mentions(hypothesis, known, sure=True)]
+    found += [(one.start(), clean_ticker(one[1])) for one in _DOLLARED.finditer(hypothesis)]
+    found += [(one.start(), one[1]) for one in _RIVAL.finditer(hypothesis) if _is_rival(one)]
+    return [ticker for _, ticker in sorted(found)]
+
+
+def opens_with_a_rival(hypothesis: str, companies: Sequence[Company]) -> bool:
+    """Whether it names only whom its subject is compared with: "revenue outgrows AAPL's"."""
+    named = mentions(hypothesis, companies)
+    return bool(named) and compares(hypothesis[: named[0].start])
 
 
 def distinct(tickers: Sequence[str]) -> list[str]:
@@ -117,10 +123,15 @@ def _names(name: str | None) -> list[str]:
     return list(dict.fromkeys(filter(None, (name and name.rstrip("."), short))))
 
 
-def _is_word(ticker: str) -> bool:
-    from core.figures.measures import by_phrase
-    from core.figures.words import words
+def _is_rival(found: re.Match[str]) -> bool:
+    """In "Gaming outgrows OEM" it is a segment. A whole company is compared with another."""
+    if found[1] in _JARGON.split() or split_measure(words(found[1])):
+        return False
+    clause = re.split(r"[,;]| and | but ", found.string[: found.start()])[-1]
+    return bool(found[2]) or is_company_wide(re.sub(r"^\s*[A-Z.]{1,6}(?:['’]s)? ", "", clause))
 
+
+def _is_word(ticker: str) -> bool:
     said = set(words(ticker))
     return len(ticker) < 4 or any(said & set(phrase) for phrase in by_phrase())
 

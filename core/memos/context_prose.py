@@ -89,7 +89,8 @@ def beliefs(pathway: Pathway | None, sources: Sources) -> Iterator[Block]:
 def _numbered(how: str, other: str | None, numbers: Mapping[str, int]) -> str:
     """With the row's number in place of another belief's id."""
     how = how.replace("the question", "the hypothesis")
-    return how.replace(f" {other}", f" belief {numbers[other]}") if other in numbers else how
+    number = numbers.get(other or "")
+    return how.replace(f" {other}", f" belief {number}") if number else how
 
 
 def downside(forecast: Forecast, request: Request, sources: Sources) -> Sentence:

@@ -74,7 +74,7 @@ def _narrowing(finding: Finding, sources: Sources) -> Iterator[Sentence]:
     if then and now is not None and now < _NARROWED * then:
         unit = "points" if latest.figures[0].unit in RATES else latest.figures[0].unit
         yield say(
-            f"The margin by which the claim is met has narrowed, from {wording.amount(then, unit)} "
+            f"The claim's room to spare has narrowed, from {wording.amount(then, unit)} "
             f"in {apart[-1].period} to {wording.amount(now, unit)} in {latest.period}.",
             *sources.of((*apart[-1].citations, *latest.citations)),
         )

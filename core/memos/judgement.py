@@ -19,7 +19,7 @@ from core.memos import measuring, wording
 from core.memos.commentary import commentary
 from core.memos.findings import Finding, Measured, Projection
 from core.memos.phrasing import Tense, is_conditional
-from core.memos.plan import Data, Planned, falsifier_of
+from core.memos.plan import NOT_BY_THEN, Data, Planned, falsifier_of
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.verdict import Judge, Reason, Verdict
@@ -177,8 +177,8 @@ def _rivals(planned: Planned, shelves: Shelves) -> Finding:
 
     holds = bool(measuring.COMPARE[rivalry.operator](own.figure.value, theirs.figure.value))
     refuted = not holds and planned.tense is not Tense.COMES
-    when = "When the horizon is reached: " * (planned.tense is Tense.COMES)
-    falsifier = Falsifier(text=when + reads(tree.OPPOSITE[rivalry.operator]))
+    opposite = Falsifier(text=reads(tree.OPPOSITE[rivalry.operator]))
+    falsifier = NOT_BY_THEN if planned.tense is Tense.COMES else opposite
     check = Check(
         falsifier=None,
         test=f"{rivalry.own} {rivalry.operator} {rivalry.theirs}",

@@ -232,7 +232,7 @@ def _shown(value: Decimal, unit: str) -> str:
 def _ledger(documents: Sequence[Document]) -> Ledger:
     ledger = ledger_of(documents[0]) if documents else None
     if ledger is None:
-        raise Unnamed("No figures could be read.", "")
+        raise Missing("No figures could be read.")
     return ledger
 
 

@@ -75,13 +75,13 @@ class MemoPlan(Record):
     implications: list[str]
 
 
-class Statement(Record):
+class Said(Record):
     facts: list[int] = Field(description="The numbers of the facts that it rests on")
     text: str
 
 
 class MemoSummary(Record):
-    sentences: list[Statement]
+    sentences: list[Said]
 
 
 async def elaborate(model: Model, planned: Planned, today: date, usage: Usage) -> Plan:

@@ -9,16 +9,19 @@ from core.figures import tree
 from core.figures.describe import read_as as in_words
 from core.figures.tree import Node
 from core.memos.clauses import VERB, clauses, denied
-from core.memos.companies import Mention, mentions, short_name
+from core.memos.companies import Mention, mentions, opens_with_a_rival, short_name
 from core.memos.memo import Company, Request
 from core.memos.phrasing import Tense, each_of, is_conditional, plainly
-from core.memos.rivalry import Rivalry, compares, read_rivalry
+from core.memos.rivalry import Rivalry, read_rivalry
 from core.memos.wording import capital
 from core.record import Record
 from core.theses.ids import identify
 from core.theses.thesis import Claim, Falsifier, Thesis
 from core.verdicts.arithmetic import read_as
 from core.verdicts.conditions import conditions
+
+NOT_BY_THEN = Falsifier(text="The time that it allows runs out without it coming true")
+"""Of a claim about a change to come. No filing before then can meet it."""
 
 _SHARE_PRICE = re.compile(
     r"(?i)^(?:the |its )?(?:stock(?![- ](?:based|comp|buyback|repurchase))|shares? price"
@@ -124,9 +127,9 @@ def about(ticker: str, text: str, said: str, today: date, *, is_denied: bool = F
 
 
 def falsifier_of(test: Node, tense: Tense) -> Falsifier:
-    opposite = tree.negate(test)
     if tense is Tense.COMES:
-        return Falsifier(text=f"When the horizon is reached: {in_words(opposite)}")
+        return NOT_BY_THEN
+    opposite = tree.negate(test)
     return Falsifier(text=in_words(opposite), test=tree.write(opposite))
 
 
@@ -138,7 +141,9 @@ def _planned(
     named = mentions(text, companies)
     subjects = _subjects(text, named)
     # In "margins at Tesla exceed Apple's", Tesla is the subject though it does not come first.
-    opens = subjects or len({m.ticker for m in named}) > 1 or not _follows_a_comparison(text, named)
+    opens = (
+        subjects or len({m.ticker for m in named}) > 1 or not opens_with_a_rival(text, companies)
+    )
     first = named[0].ticker if named and opens else meant[0]
     rivals = [one.ticker for one in named if one not in subjects and one.ticker != first]
     if rivals or (is_denied and subjects[1:]):
@@ -153,7 +158,8 @@ def _planned(
             **plain._asdict(),
         )
         return
-    said = _PRONOUN.sub("", _without(text, named, subjects))
+    # Taken out of "Services outgrows Apple", its own name would leave half a comparison.
+    said = _PRONOUN.sub("", _without(text, named, subjects) if opens else text)
     if re.match(r"(?i)will (?:reach|hit|trade at) \$[\d,.]+(?:$| (?:by|in|within|next) )", said):
         said = f"The stock {said}"
     elif (subjects or _PRONOUN.match(text)) and re.match(rf"(?i)(?:both )?{VERB}\b", said):
@@ -166,11 +172,6 @@ def _planned(
             which = " ".join(filter(None, (names[ticker] * (len(tickers) > 1), subject)))
             shown = f"{clause} ({which})" if which else clause
             yield about(ticker, shown, words, today, is_denied=is_false)
-
-
-def _follows_a_comparison(text: str, named: Sequence[Mention]) -> bool:
-    """As AAPL does in "revenue grows faster than AAPL's", and not in "revenue grows at AAPL"."""
-    return bool(named) and compares(text[: named[0].start])
 
 
 def _subjects(text: str, named: Sequence[Mention]) -> list[Mention]:

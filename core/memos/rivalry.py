@@ -3,8 +3,9 @@
 import re
 
 from core.figures import tree
-from core.figures.measures import MEASURES
+from core.figures.measures import MEASURES, split_measure
 from core.figures.tree import Call, Item, Node
+from core.figures.words import words
 from core.memos.clauses import NEGATION
 from core.record import Record
 from core.theses.thesis import Claim
@@ -81,8 +82,15 @@ def compares(text: str) -> bool:
     )
 
 
-def _bare(words: str) -> str:
-    return " ".join(_FILLER.sub(" ", words).split())
+def is_company_wide(text: str) -> bool:
+    """Whether the words before a comparison name no part of the company."""
+    said = words(_bare(re.sub(rf"(?i)\b(?:{_MORE}|{_LESS}|better|worse|profitable)\b", " ", text)))
+    found = split_measure(said)
+    return not (found.rest if found else said)
+
+
+def _bare(text: str) -> str:
+    return " ".join(_FILLER.sub(" ", text).split())
 
 
 def _figure(subject: str, grows: bool) -> Node | None:

@@ -123,7 +123,7 @@ class Analyst:
         )
         verdict = verdict.but(pack=evidence.pack if evidence.bears else ())
         if verdict.reason is Reason.NEEDS_READING and not evidence.bears:
-            silent = f"No figure or passage of the {filings[0].title} bears on it."
+            silent = "No figure or passage of the latest filing bears on it."
             verdict = verdict.but(reason=Reason.NOT_DISCLOSED, explanation=silent)
         # One company's filing cannot settle a claim about two, and a model never overrules figures.
         is_settled = planned.said is not None and (

@@ -6,6 +6,8 @@ import pytest
 
 from core.desk.filings import Upload
 from core.theses.access import Actor
+from tests.fakes.model import FakeModel
+from tests.fakes.yahoo import RATE_LIMIT, FakeYahoo
 from tests.support.company import report
 from tests.support.memos import OUTGROWS, PRICES, text_of
 
@@ -64,7 +66,25 @@ async def test_a_rejected_memo_is_not_delivered(bot, slack, ana, channel, settle
     assert list(files(slack, card)) == ["QLFX-memo-draft-1.pdf"]
 
 
-async def test_an_unclear_company_is_asked_for(bot, held, slack, ana, channel):
+class TestWithAModelAndYahooAnswering429:
+    @pytest.fixture
+    def environment(self):
+        summary = {"sentences": [{"facts": [1], "text": "Services led, at 14.0%."}]}
+        with FakeModel(MemoCode={"code": None}, MemoSummary=summary) as model, FakeYahoo() as yahoo:
+            yahoo.trouble = RATE_LIMIT
+            yield model.env | {"THESIS_YAHOO": "on"}
+
+    async def test_the_failure_is_named_and_the_rest_goes_on(
+        self, bot, held, slack, ana, channel, settled
+    ):
+        await ana.command(f"memo QLFX {OUTGROWS}", channel)
+        card = await slack.message(channel, "Supported", "(429)", button="Approve", timeout=60)
+        await settled()
+        text = text_of(files(slack, card)["QLFX-memo-draft-1.pdf"])
+        assert "Services led, at 14.0%." in text and "limiting requests (429)" in text
+
+
+async def test_an_unclear_company_is_asked_for(bot, held, slack, ana, channel, settled):
     await ana.command(f"memo {OUTGROWS}", channel)
     await ana.click(await ana.told("Which company"), "Name the company")
     form = await ana.form()
@@ -73,3 +93,4 @@ async def test_an_unclear_company_is_asked_for(bot, held, slack, ana, channel):
     assert "6m or 2y" in form.errors["horizon"]
     await ana.submit(form, {"Horizon": "6m", "Risk appetite": "low"})
     await slack.message(channel, "Supported", "6 months, low risk appetite")
+    await settled()

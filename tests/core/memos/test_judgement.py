@@ -7,6 +7,7 @@ from core.figures.tree import Item
 from core.memos.commentary import commentary
 from core.memos.risks import nearest_risks
 from core.theses.thesis import Status
+from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.verdict import Reason
 from tests.support.memos import OUTGROWS, RIVAL, analysed, document
 
@@ -93,6 +94,16 @@ def test_the_future_is_tested_on_the_latest_period_and_projected_apart(own):
 def test_a_line_that_only_the_projection_crosses_is_unknown(own, hypothesis):
     (finding,) = analysed(hypothesis, QLFX=own).findings
     assert finding.verdict.reason is Reason.HYPOTHETICAL
+
+
+@pytest.mark.parametrize(
+    "hypothesis", ["Revenue will exceed $5bn", "Products keeps outgrowing Services"]
+)
+def test_a_check_of_the_claim_as_it_would_be_tracked_agrees_with_the_memo(own, hypothesis):
+    (finding,) = analysed(hypothesis, QLFX=own).findings
+    assert (
+        judge_by_arithmetic(finding.claim, own[0]).status is finding.verdict.status is not UNKNOWN
+    )
 
 
 def test_the_record_says_in_which_periods_the_claim_was_met(own):

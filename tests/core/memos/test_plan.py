@@ -105,6 +105,21 @@ def test_a_word_is_a_ticker_only_where_it_could_be_nothing_else(line, tickers, h
     assert (read.tickers, read.hypothesis) == (tickers, hypothesis)
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "tickers"),
+    [
+        ("NVDA outgrows AMD", ["AMD"]),
+        ("gross margin is higher than AMD", ["AMD"]),
+        ("Gaming grows faster than AMD's Gaming", ["AMD"]),
+        ("Gaming outgrows OEM", []),
+        ("Revenue grows faster than EPS", []),
+        ("Revenue grows faster than SG&A", []),
+    ],
+)
+def test_capitals_after_a_comparison_are_a_rival_unless_they_could_be_a_line(hypothesis, tickers):
+    assert tickers_in(hypothesis, []) == tickers
+
+
 def test_a_known_company_is_found_by_name_but_not_in_an_ordinary_word():
     known = [Company(ticker="COST", name="Target Practice Inc."), BRMB]
     assert tickers_in("Revenue outgrows cost and target practice", known) == []

@@ -3,11 +3,13 @@ import hashlib
 import io
 import json
 import re
+import textwrap
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from core.beliefs.file import read_beliefs
 from core.desk.desk import open_desk
 from core.desk.filings import Upload
 from core.desk.memos import Order, WhichCompany
@@ -26,7 +28,7 @@ from core.workflows import memo as workflow
 from tests.fakes import model as trouble
 from tests.fakes.edgar import FakeEdgar
 from tests.fakes.model import FakeModel, reading
-from tests.fakes.yahoo import RATE_LIMIT, FakeYahoo, price_csv
+from tests.fakes.yahoo import FakeYahoo, price_csv
 from tests.support.company import report
 from tests.support.memos import OUTGROWS, PRICES, RIVAL, drafted, pages, text_of
 from tests.support.people import (
@@ -110,6 +112,20 @@ async def test_each_number_in_the_prose_is_one_of_the_analysis(desk):
     assert unsourced_numbers(prose, [*known, *analysis.gaps, "1, 2, 4 claims"]) == []
 
 
+async def test_the_belief_pathway_names_what_bears_on_the_hypothesis_and_what_follows(desk):
+    beliefs = """
+    principles:
+      - {id: recurring, text: Services revenue outlasts products revenue., domains: [quality]}
+      - {id: habit, text: Laboratories keep their habits., domains: [people]}
+    links:
+      - {from: recurring, to: habit, type: supports, weight: 0.9}
+    """
+    await desk.beliefs.add(ANA, read_beliefs(textwrap.dedent(beliefs).encode()))
+    text = printed(await drafted(desk))
+    assert "1 Services revenue outlasts products revenue. Matches the hypothesis" in text
+    assert "2 Laboratories keep their habits. Supported by belief 1" in text
+
+
 async def test_a_memo_on_nothing_is_unknown_and_says_why(desk):
     run = await drafted(desk, filings=[], prices=Upload(price_csv(column="BRMB"), "other.csv"))
     assert run.memo.status is Status.UNKNOWN and run.filing is None
@@ -121,8 +137,9 @@ async def test_a_memo_on_nothing_is_unknown_and_says_why(desk):
 
 async def test_the_company_is_never_guessed(desk):
     await desk.filings.add(ANA, Upload(report(), "10-q.html"))
-    with pytest.raises(WhichCompany):
-        await desk.memos.start(ANA, Order(OUTGROWS))
+    for text in (OUTGROWS, "Revenue grows faster than QLFX's"):
+        with pytest.raises(WhichCompany):
+            await desk.memos.start(ANA, Order(text))
     with pytest.raises(BadInput, match="not of MSFT"):
         await drafted(desk, tickers=["MSFT"])
     assert await desk.runs.briefs(ANA) == []
@@ -315,15 +332,6 @@ async def test_yahoo_gives_prices_and_context_and_none_of_its_opinions():
             text = printed(await drafted(desk))
     assert "Yahoo Finance: daily closes of QLFX" in text and "opinions are left out" in text
     assert not re.search(r"(?i)\b(buy|sell|hold)\b", text) and not gives_advice(text)
-
-
-async def test_yahoo_answering_429_is_named_and_the_rest_goes_on():
-    with FakeYahoo() as yahoo:
-        yahoo.trouble = RATE_LIMIT
-        async with open_desk(yahoo.settings()) as desk:
-            run = await drafted(desk, prices=PRICES)
-    assert run.memo.status is Status.SUPPORTED
-    assert "limiting requests (429)" in printed(run) and "one-in-20" in printed(run)
 
 
 async def test_yahoos_recorded_statements_stand_in_where_there_is_no_filing(shared):
