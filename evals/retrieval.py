@@ -39,7 +39,7 @@ from core.services.embeddings import Embedder, open_embedder
 from core.settings import load_settings
 from evals.cases import data_folder, load_cases, load_findver
 
-# No weight or word list was changed for a miss on these companies.
+# These companies' cases and questions are scored apart, and were not used to choose weights.
 SET_ASIDE = {"BA", "NKE", "UNP", "BKE", "Boeing", "Pfizer", "Verizon", "General Mills", "Amazon"}
 TOP = 5
 _FEWEST_WORDS = 4  # A shorter line could stand in the evidence by chance.
