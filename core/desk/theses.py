@@ -151,25 +151,28 @@ class Theses:
         async with self._store.transaction():
             holding = await self.find(actor, holding.id)
             if holding.channel is None:
-                holding = await self._move(holding, actor.channel, actor.private)
+                holding = holding.but(channel=actor.channel, private=actor.private)
+                await self._theses.configure(holding)
+                for run in await self._store.runs.of_thesis(holding.id):
+                    moved = run.but(channel=actor.channel, private=actor.private)
+                    if run.channel is None and run.open:
+                        await self._store.runs.save(moved, "adopted")
+                    elif run.channel is None:
+                        await self._store.runs.write(moved)
         return holding
 
     async def set_private(self, channel: str, private: bool) -> None:
         """Follow a channel that has been made private, or public."""
-        if any(holding.private != private for holding in await self._theses.in_channel(channel)):
-            async with self._store.transaction():
-                for holding in await self._theses.in_channel(channel):
-                    await self._move(holding, channel, private)
-
-    async def _move(self, holding: Holding, channel: str, private: bool) -> Holding:
-        holding = holding.but(channel=channel, private=private)
-        await self._theses.configure(holding)
-        for run in await self._store.runs.of_thesis(holding.id):
-            if run.open and run.channel is None:
-                await self._store.runs.save(run.but(channel=channel, private=private), "adopted")
-            elif run.channel in (None, channel) and run.private != private:
+        holdings = await self._theses.in_channel(channel)
+        if all(one.private == private for one in holdings) and not (
+            await self._store.runs.in_channel(channel, private=not private)
+        ):
+            return
+        async with self._store.transaction():
+            for holding in await self._theses.in_channel(channel):
+                await self._theses.configure(holding.but(private=private))
+            for run in await self._store.runs.in_channel(channel, private=not private):
                 await self._store.runs.write(run.but(private=private))
-        return holding
 
     async def _only(self, actor: Actor) -> Holding:
         here = await self._theses.in_channel(actor.here) if actor.here else []

@@ -89,7 +89,9 @@ class Database:
             committed = self.next_commit()
             yield
             with suppress(TimeoutError):
-                await asyncio.wait_for(committed.wait(), _POLL_SECONDS)
+                # Not `wait_for`, which on Python 3.11 can swallow a cancellation.
+                async with asyncio.timeout(_POLL_SECONDS):
+                    await committed.wait()
 
     @property
     def _in_transaction(self) -> bool:

@@ -53,6 +53,9 @@ class RunStore:
         """Oldest first."""
         return await self._where(f"thesis = ? AND {_OPEN}", thesis_id)
 
+    async def in_channel(self, channel: str, *, private: bool) -> list[Run]:
+        return await self._where(f"channel = ? AND private = {int(private)}", channel)
+
     async def after(self, run: Run) -> list[Run]:
         """The runs on its thesis that began later."""
         later = "runs.rowid > (SELECT rowid FROM runs WHERE id = ?)"

@@ -53,6 +53,7 @@ CREATE TABLE runs (
     attempts INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX runs_by_thesis ON runs (thesis);
+CREATE INDEX runs_by_channel ON runs (channel, private);
 CREATE INDEX runs_by_state ON runs (state);
 CREATE INDEX runs_to_drive ON runs (background) WHERE wanted > driven;
 
