@@ -92,6 +92,7 @@ def read_identity(text: str, layout: Layout) -> Identity:
         or layout.header.get("company")
         or announced
         or _welcomed(opening)
+        or _over_the_statements(text)
     )
     cik = next(iter(cover.get("EntityCentralIndexKey", [])), "") or layout.header.get("cik", "")
     number = int(cik) if re.fullmatch(r"[0-9]{1,10}", cik) else None
@@ -200,6 +201,13 @@ def _in_the_text(text: str) -> list[str]:
         if match and _OWN_SHARES.search(text[max(0, hint.start() - 400) : hint.start()]):
             return [match[1]]
     return []
+
+
+def _over_the_statements(text: str) -> str | None:
+    """For a cover that has a logo in place of the name."""
+    end = re.search(r" (?:AND SUBSIDIARIES|and Subsidiaries)\n", text)
+    line = text[: end.start()].rpartition("\n")[2] if end else ""
+    return line if _A_COMPANY.fullmatch(line) else None
 
 
 def _welcomed(opening: str) -> str | None:

@@ -30,8 +30,6 @@ _GROWTH_GROUP = re.compile(
     r"(?:$| in (?:comparable|net sales|revenue|sales)| (?:versus|vs\.?|from) (?:year ago|"
     r"prior year))"
 )
-# Their numbers are those of exhibits and addresses.
-_LISTS = (SectionKind.EXHIBITS, SectionKind.COVER)
 
 
 def table_facts(body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: str) -> list[Fact]:
@@ -43,13 +41,29 @@ def table_facts(body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: 
     # The statements go first, as they say most about themselves and the rest repeat them.
     for table in sorted(body.printed, key=lambda t: (t.kind not in STATEMENTS, t.scale is None)):
         untagged = (e.amount and not e.cell.tags for line in table.rows for e in line.entries)
-        is_list = table.kind in _LISTS and not (table.has_money or table.scale)
-        if any(untagged) and not is_list and not any(map(_NOT_ACTUAL.search, table.lead[:1])):
+        if (
+            any(untagged)
+            and not _is_a_list(table)
+            and not any(map(_NOT_ACTUAL.search, table.lead[:1]))
+        ):
             scale = table.scale or _implied_scale(table, anchors, usual)
             found = list(_facts(table, body, calendar, anchors, scale, dollar))
             anchors.add(found)
             facts += found
     return facts
+
+
+def _is_a_list(table: PrintedTable) -> bool:
+    """Whether its numbers are only those of exhibits and addresses."""
+    if (
+        table.kind not in (SectionKind.EXHIBITS, SectionKind.COVER)
+        or table.has_money
+        or table.scale
+    ):
+        return False
+    return not any(
+        entry.amount and entry.amount.unit for line in table.rows for entry in line.entries
+    )
 
 
 def _usual_scale(body: Body) -> int | None:
