@@ -40,7 +40,7 @@ def report(title: str, cases: Sequence[Case], stripped: bool) -> None:
     total = score(results)
     print(
         f"{title}{', tags stripped' if stripped else ''}: "
-        f"decided {total.measurable_decided} of {total.measurable} measurable ({total.coverage:.0%}); "
+        f"decided {total.measurable_decided} of {total.measurable} ({total.coverage:.0%}); "
         f"precision {total.right} of {total.decided} ({total.precision:.1%}); "
         f"same figure in {total.figures_right}"
     )

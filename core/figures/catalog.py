@@ -14,14 +14,14 @@ _LONGEST_LABEL = 70
 
 LANGUAGE = f"""\
 A formula compares figures of the filing with <, <=, >, >=, and joins comparisons with and, or, not.
-Figures combine with + - * / and parentheses. Numbers look like 10%, 300bps, $5bn, $2.50, 2.5x, 850k.
+Figures combine with + - * / and parentheses. Numbers look like 10%, 300bps, $5bn, 2.5x, 850k.
 A measure alone is the whole company's: revenue. With a name it is a part's: revenue("Services").
 Any other line is its printed label in double quotes: "Paid memberships".
 Without a period, a figure is the latest quarter's (the year's in an annual report, year to date for
 cash flows). growth is in percent and change is a difference, both against a year earlier.
 Functions: {"; ".join(FUNCTIONS.values())}.
 Measures: {", ".join(MEASURES)}.
-Examples: growth(revenue("Services")) >= 10%; change(gross_margin) < -200bps; free_cash_flow > $5bn."""
+Examples: growth(revenue("Services")) >= 10%; change(gross_margin) < -200bps; capex < $5bn."""
 
 
 def line_items(document: Document) -> list[str]:

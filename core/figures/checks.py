@@ -73,12 +73,12 @@ def run_test(
         trail.notes.insert(0, f"Year to date points the other way: {other.value.shown}")
     if _looks_annual(outcome):
         trail.notes.append(
-            "The threshold looks like a full year's, and was tested on a quarter. Say “a year” if so."
+            "The threshold looks like a full year's. If it is, add “a year” to the claim."
         )
     value, meant = outcome.value, meaning(test, trail)
     is_open = falsifier is not None and not outcome.holds
     room_unit = "points" if value.kind == "percent" else value.unit
-    size = max(abs(value.amount), abs(outcome.threshold or 0))
+    size = max(abs(value.amount), abs(outcome.threshold or Decimal(0)))
     check = Check(
         falsifier=falsifier,
         test=tree.write(meant),

@@ -129,7 +129,7 @@ class Evaluator:
         return span.earlier(quarter)
 
     def _growth(self, call: Call, span: Span) -> Value:
-        """From the two periods' figures, or as the filing prints it if those are lacking or rough."""
+        """From the two periods' figures, or as printed if those are lacking or rough."""
         node = call.arguments[0]
         measure = MEASURES.get(node.measure or "") if isinstance(node, Item) else None
         if measure and measure.kind == "rate" and call.function == "growth" and not call.option:

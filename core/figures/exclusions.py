@@ -40,7 +40,7 @@ def _lines(ledger: Ledger, item: Item, kinds: frozenset[str]) -> Lines | None:
 
 
 def _has_no_cost(ledger: Ledger, part: str) -> bool:
-    """Whether the income statement lists the cost of every other line of revenue, and not of this."""
+    """Whether the income statement lists a cost for every line of revenue but this one."""
     revenue = _lines(ledger, Item("revenue", part), LEVELS)
     if revenue is None or not revenue.sources[0].line.primary:
         return False

@@ -134,7 +134,7 @@ class Items:
         return value
 
     def _by_difference(self, span: Span, read: Callable[[Span], Value | None]) -> Value | None:
-        """A quarter is what the year to date leaves over: Q1 is H1 less Q2, and Q4 is FY less 9M."""
+        """What the year to date leaves over: Q1 is H1 less Q2, and Q4 is FY less 9M."""
         quarter = self.ledger.calendar.quarter_at(span.back)
         if quarter is None:
             return None

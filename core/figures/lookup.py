@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from core.figures import tree
 from core.figures.checks import citations_of, figure_of, meaning, on_latest
-from core.figures.english.lexer import Token, tidy, tokenize
-from core.figures.english.subjects import Unread, read_subject
+from core.figures.english.lexer import tokenize
+from core.figures.english.subjects import read_subject
+from core.figures.english.tidy import tidy
+from core.figures.english.tokens import Token, Unread
 from core.figures.figure import Figure
 from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of

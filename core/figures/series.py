@@ -45,14 +45,13 @@ def series(test: str, documents: Sequence[Document]) -> list[Figure]:
 
 def _latest(node: Node, ledger: Ledger) -> int | None:
     """How many quarters the judged period has."""
-    for item in tree.items(node)[:1]:
-        try:
-            return on_latest(node, ledger, (), lambda each, span: each.value(item, span))[
-                2
-            ].quarters  # noqa: B023
-        except (Undecided, ArithmeticError):
-            return None
-    return None
+    if not (items := tree.items(node)):
+        return None
+    try:
+        *_, span = on_latest(node, ledger, (), lambda each, span: each.value(items[0], span))
+    except (Undecided, ArithmeticError):
+        return None
+    return span.quarters
 
 
 def _at(node: Node, ledger: Ledger, earlier: list[Document], span: Span) -> Figure | None:

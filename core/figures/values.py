@@ -140,9 +140,9 @@ def alike(left: Value, right: Value) -> tuple[Value, Value]:
         return left, _in(right, left.unit, 1)
     if left.unit == f"{right.unit}_per_share" and right.span is None:
         return left, _in(right, left.unit, 1)
-    if left.unit and left.unit != right.unit:
-        if left.kind != right.kind or left.kind in ("money", "per_share"):
-            raise Ambiguous(f"{left.shown} and {right.shown} are not in the same unit.")
+    is_alike = left.kind == right.kind and left.kind not in ("money", "per_share")
+    if left.unit and left.unit != right.unit and not is_alike:
+        raise Ambiguous(f"{left.shown} and {right.shown} are not in the same unit.")
     return left, right
 
 

@@ -1,4 +1,4 @@
-"""Names reduced to the words that tell them apart, so that "Auto sales" is "Automotive revenues"."""
+"""Names reduced to the words that tell them apart: "Auto sales" is "Automotive revenues"."""
 
 import re
 import tomllib
@@ -9,47 +9,29 @@ from importlib.resources import files
 
 Words = tuple[str, ...]
 
-_JOINERS = frozenset("a an and as at by for from in its of on our the to with s".split())
 _DATA = tomllib.loads(files("core.figures").joinpath("names.toml").read_text(encoding="utf-8"))
-_CANONICAL = {word: same for same, words in _DATA["same"].items() for word in words.split()}
-_RESPELLINGS = tuple(
-    (re.compile(pattern), spelling)
-    for pattern, spelling in (
-        (r"\bunited states(?: of america)?\b|\bu\.s\.(?:a\b\.?)?|\bu\.s\b|\busa\b", "us "),
-        (r"\bunited kingdom\b|\bu\.k\b\.?", "uk "),
-        (
-            r"\b(?:constant|local)[- ](?:currency|dollars?|fx)(?: rates| basis)?|\b(?:cc|cxc?|fxn|lc)\b"
-            r"|\badjusted for currency\b|\bat prior[- ]year rates\b"
-            r"|\b(?:currency|fx|f/x)[- ]neutral(?: basis)?"
-            r"|\bex(?:cl|cluding)?\.?[- ](?:the )?(?:(?:effects?|impacts?) of )?(?:foreign )?"
-            r"(?:fx|currency|exchange)(?: exchange)?(?: rates?)?(?: changes| impacts?| effects?)?",
-            " constantcurrency ",
-        ),
-        (r"\b(non|pre|e)[- ](?=[a-z])", r"\1"),
-        (r"\b([a-z]{1,2})&([a-z])\b", r"\1\2"),
-        (r"\bdata ?cent(?:er|re)", "data center"),
-        (r"\bhealthcare\b", "health care"),
-        (r"\b3p\b", "third party"),
-        (r"\bx[- ]border", "cross border"),
-        (r"\bcomp(?= (?:and|&|exp|cost|ratio))", "compensation"),
-        (r"\bchargeoff", "charge off"),
-        (r"\bsame[- ]store\b", "comparable store"),
-        (r"&", " and "),
-        (r"%", " percent "),
-        (r"['’]s\b|['’]", ""),
-    )
-)
-# A quick test, since most labels have nothing to respell.
-_MAY_BE_RESPELLED = re.compile(
-    r"[&%'’.-]|united|usa|curr|dollar|fx|f/x|exch|rates|cc|cx|lc|non |pre |\be |cent|healthc|3p|x b|comp |chargeo|same "
-)
+_JOINERS = frozenset(_DATA.pop("joiners").split())
+_CANONICAL: dict[str, str] = {
+    word: same for same, words in _DATA["same"].items() for word in words.split()
+}
+_RESPELLINGS = [
+    (re.compile(rf"\b(?:{said})"), spelling) for spelling, said in _DATA["respellings"].items()
+]
+_RESPELLINGS += [
+    (re.compile(r"\b(non|pre|e)[- ](?=[a-z])"), r"\1"),
+    (re.compile(r"\b([a-z]{1,2})&([a-z])\b"), r"\1\2"),
+]
+# One search spares most labels from all the others.
+_ANY_RESPELLING = re.compile("|".join(pattern.pattern for pattern, _ in _RESPELLINGS))
+_POSSESSIVE = re.compile(r"['’]s\b|['’]")
 _MARKS = str.maketrans("®™©‐‑–—", "   ----")
 _WORD = re.compile(r"[^\W_]+")
 # Asides that change nothing: "(loss)", "(used in)", "(Note 4)", "(a)", "(in millions)".
 _EMPTY_ASIDE = re.compile(
     r"/? ?\((?:net )?(?:loss(?:es)?|income|earnings|profit|benefit|expenses?|deficit|credit|gains?"
-    r"|provision(?: for)?|(?:used|provided|generated|benefit|reversal|recovery) ?(?:in|by|for|from|of)?"
-    r"|(?:in|de)crease|decline|unaudited|continued|(?:u\.?s\.? )?gaap|[a-z]|[0-9]{1,2}(?:, ?[0-9]{1,2})*|(?:see )?notes? [^)]*"
+    r"|(?:used|provided|generated|benefit|reversal|recovery|provision) ?(?:in|by|for|from|of)?"
+    r"|(?:in|de)crease|decline|unaudited|continued|(?:u\.?s\.? )?gaap"
+    r"|[a-z](?:/[a-z])?|[0-9]{1,2}(?:, ?[0-9]{1,2})*|(?:see )?notes? [^)]*"
     r"|[^)]*\b(?:millions|thousands|billions|dollars|in shares|in usd)\b[^)]*|\$|%)\) ?/?"
 )
 _ASIDE = re.compile(r"\(([^()]*)\)")
@@ -64,9 +46,10 @@ def plain(text: str) -> str:
     text = text.casefold()
     if "(" in text:
         text = _EMPTY_ASIDE.sub(" ", text)
-    if _MAY_BE_RESPELLED.search(text):
+    if _ANY_RESPELLING.search(text):
         for pattern, spelling in _RESPELLINGS:
             text = pattern.sub(spelling, text)
+    text = _POSSESSIVE.sub("", text).replace("&", " and ").replace("%", " percent ")
     return " ".join(_WORD.findall(text))
 
 

@@ -47,7 +47,7 @@ class Alternative(Record):
 def alternatives(
     claim: Claim, document: Document, earlier: Sequence[Document] = ()
 ) -> list[Alternative]:
-    """Each changes the period or the line, in the claim and its falsifiers alike, and is decidable."""
+    """Each changes the period or the line, in the claim and its falsifiers alike."""
     ledger = ledger_of(document)
     if ledger is None:
         return []

@@ -160,7 +160,7 @@ class _Reader:
 
 
 def _narrowed(test: Node, subject: Node, part: str) -> Node:
-    """With the subject's first mention made that of a part. A later one is what it is a share of."""
+    """Only the subject's first mention: a later one is what it is a share of."""
     if not isinstance(subject, Item):
         return test
     mentions = iter([replace(subject, name=part)])

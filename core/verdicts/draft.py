@@ -113,7 +113,7 @@ def _growth(item: Item, document: Document) -> Iterator[Draft]:
         yield (
             key,
             f"{name} falls no more than {fall}% y/y.",
-            f"{name} falls more than {fall + max(5, fall // 2)}% y/y",
+            f"{name} falls more than {fall + max(Decimal(5), fall // 2)}% y/y",
         )
 
 

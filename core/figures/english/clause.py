@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from core.figures import tree
 from core.figures.english.directions import read_direction
 from core.figures.english.leaning import Topic, other_side, subject_of
-from core.figures.english.lexer import Token
 from core.figures.english.quantities import read_quantity
 from core.figures.english.races import read_race
 from core.figures.english.slots import Slots, fill
@@ -14,12 +13,12 @@ from core.figures.english.statement import Statement
 from core.figures.english.subjects import (
     THE_WHOLE,
     Subject,
-    Unread,
     of_measure,
     ratio_of,
     read_subject,
     share_of,
 )
+from core.figures.english.tokens import Token, Unread
 from core.figures.formula import MAX_STREAK
 from core.figures.tree import Call, Comparison, Item, Node, Number
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from decimal import Decimal
 
 from core.figures.english.limits import around, operator_of
-from core.figures.english.slots import OF_PROFIT
 from core.figures.english.statement import Statement
-from core.figures.english.subjects import Subject, Unread, of_measure
+from core.figures.english.subjects import Subject, of_measure
+from core.figures.english.tokens import OF_PROFIT, Unread
 from core.figures.tree import Comparison, Node, Number
 from core.figures.words import words
 
@@ -40,9 +40,9 @@ def read_direction(statement: Statement) -> Node:
     if slots.state:
         return _flat(statement)
     if slots.bound:
-        if not (slots.basis and (operator := operator_of(slots, statement.good))):
+        if not (slots.basis and (relation := operator_of(slots, statement.good))):
             raise Unread
-        return statement.against_zero(operator, _movement(statement))
+        return statement.against_zero(relation, _movement(statement))
     if slots.move_kind in ("accelerate", "slow") or (
         slots.growth and slots.move_kind not in ("", "grow")
     ):

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from core.figures import tree
-from core.figures.english.lexer import Token, listed
-from core.figures.english.slots import OF_PROFIT, Slots
-from core.figures.english.subjects import Subject, Unread, of_measure, read_subject
+from core.figures.english.lexer import listed
+from core.figures.english.slots import Slots
+from core.figures.english.subjects import Subject, of_measure, read_subject
+from core.figures.english.tokens import OF_PROFIT, Token, Unread
 from core.figures.measures import MEASURES, measure_called
 from core.figures.tree import Arithmetic, Call, Item, Node
 from core.figures.words import NAMES, telling, words
@@ -37,7 +38,7 @@ def topic_of(test: Node) -> Topic:
         figure = figure.arguments[0]
     node = figure
     if isinstance(node, Call) and node.function in tree.MOVES:
-        node, basis = node.arguments[0], node.option
+        basis, node = node.option, node.arguments[0]
     item = next(iter(tree.items(node)), Item(None))
     subject = Subject(node, MEASURES.get(item.measure or ""), item.name)
     return Topic(subject.itself(), figure, basis, length, period)

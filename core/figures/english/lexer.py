@@ -3,96 +3,38 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from core.figures.amounts import AMOUNT, read_amount
+from core.figures.english.tidy import COUNTS
+from core.figures.english.tokens import Token
 from core.figures.measures import by_phrase
 from core.figures.named_periods import PERIOD, read_period
 from core.figures.tree import Number
 from core.figures.words import Words, words
 
-_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()
-_COUNTS = {word: count for count, word in enumerate(_NUMBER_WORDS, 1)} | {
-    **{"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50},
-    **{"sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90},
-    **{"second": 2, "third": 3, "fourth": 4, "2nd": 2, "3rd": 3, "4th": 4},
-}
-_COUNT = rf"(?:{'|'.join(_COUNTS)}|[0-9]{{1,2}})"
+_COUNT = rf"(?:{'|'.join(COUNTS)}|[0-9]{{1,2}})"
 _IN_A_ROW = r"(?:straight|consecutive|successive)"
 _LENGTH = r"(?:quarters?|qtrs?|qs?|years?|yrs?|periods?)"
 _PIECE = re.compile(
     rf"""(?P<streak>(?:for\s)?(?:a\s)?{_COUNT}\s?(?:or\smore\s)?
         (?:{_IN_A_ROW}\s{_LENGTH}|{_LENGTH}\s(?:in\sa\srow|running|straight))(?:\sof)?\b
         |for\s{_COUNT}\s?(?:quarters|qtrs|qs?)\b|back[\s-]to[\s-]back\s{_LENGTH}(?:\sof)?\b)
-    |(?P<decade>(?:(?:low|mid|high|upper)[\s-](?:to[\s-](?:mid|high)[\s-])?|(?<=the\s))[1-9]0%?['’]?s\b%?)
+    |(?P<decade>(?:(?:low|mid|high|upper)[\s-](?:to[\s-](?:mid|high)[\s-])?|(?<=the\s))
+        [1-9]0%?['’]?s\b%?)
     |(?P<period>{PERIOD})
     |(?P<amount>(?:(?<![\w%)])[-+](?=[$€£¥.0-9]))?{AMOUNT})
-    |(?P<word>(?:[^\W\d_]\.){{2,}}|[yq]/[yq]\b|yr/yr|b/e\b|[-+]ve\b|/\s?(?:qtr|quarter|q|year|yr|y|share|sh)\b
+    |(?P<word>(?:[^\W\d_]\.){{2,}}|[yq]/[yq]\b|yr/yr|b/e\b|[-+]ve\b
+        |/\s?(?:qtr|quarter|q|year|yr|y|share|sh)\b
         |[^\W_]+(?:[&'’][^\W_]+)*['’]?|[<>]=?|[^\s\w])""",
     re.VERBOSE | re.IGNORECASE,
 )
-_RESPELLINGS = tuple(
-    (re.compile(pattern, re.IGNORECASE), spelling)
-    for pattern, spelling in (
-        (r"≥|=>|>\s=", ">="),
-        (r"≤|=<|<\s=", "<="),
-        (r"\s[-–—]+\s(?![$0-9])|—|->|→|=>", " : "),
-        (r"[−–‐‑]", "-"),
-        (r"[“”\"*_`]", " "),
-        (
-            r"(?-i:(?:^|(?<=[Tt]he\s)|(?<=[Aa]dj\s)|(?<=djusted\s)|(?<=\w\s)(?=OR\s[<>a-z]))OR\b)(?=\s(?:[<>]|is|st|im|of|un|be|at|ho|ri|de|ab|wo|su|re|[0-9]))",
-            "operating ratio",
-        ),
-        (r",?\s\(?(?:as|the way) (?:\w+ ){1,3}(?:reports|defines|measures|calculates) it\)?,?", ""),
-        (
-            r",?\s\(?(?:as )?(?:company[- ]defined|(?:defined|reported) by (?:the company|management))\)?,?",
-            "",
-        ),
-        (r"\bd/e\b", "debt to equity"),
-        (r"\bcomp(?=\s?/|\sas\s)", "compensation"),
-        (r"↑", " up "),
-        (r"↓", " down "),
-        (r"\bwon['’]t\b", "will not"),
-        (r"\bcan['’]t\b", "cannot"),
-        (r"n['’]t\b", " not"),
-        (r"\b(vs|approx|incl|excl|ex|adj|avg|op|rev|min|max|seq|intl)\.(?=\s)", r"\1"),
-        (r"\bp\.a\.?(?!\w)", "pa"),
-        (r"\bc\.\s?(?=[$0-9])", "about "),
-        (r"\((\$?[0-9.,]+)\)(%|\s?bps?|[mb]n?\b)|\((\$?[0-9.,]+(?:%|[mb]n?))\)", r"-\1\2\3"),
-        (r"\$-(?=[0-9])", "-$"),
-        (r"\b(minus|negative)\s(?=[$]?[0-9])", "-"),
-        (r"\b([0-9.]+)\+\s?(%|bps?\b|x\b|[mbk]n?\b)", r"\1\2+"),
-        (r"\b(?:a|one) (billion|million|point|percentage point)\b", r"1 \1"),
-        (r"\b(?:a|one) hundred\b", "100"),
-        (
-            r"^\s*(?:(?:i am|i['’]m|we are|we['’]re)\s)?(?:wrong|broken|kill|out|exit)\s(?:if|when)\b:?|^\s*if\b",
-            "",
-        ),
-    )
-)
-_SPELLED_NUMBER = re.compile(
-    rf"(?i)\b({'|'.join(word for word in _COUNTS if word.isalpha())})"
-    r"(?=[\s-](?:percent|per cent|percentage|points?|times|billion|million|basis)\b)"
-)
 _IGNORED = frozenset("-!'’")
 _LONGEST = 8
-
-
-@dataclass(frozen=True)
-class Token:
-    kind: str
-    text: str
-    start: int = 0
-    end: int = 0
-    number: Number | None = None
-    high: Number | None = None
-    """The top of a band or a range."""
-    meaning: str = ""
-    past: bool = False
 
 
 @cache
@@ -103,14 +45,6 @@ def vocabulary() -> dict[str, Any]:
 @cache
 def listed(name: str) -> frozenset[str]:
     return frozenset(words(vocabulary()["words"][name]))
-
-
-def tidy(text: str) -> str:
-    text = " ".join(text.split())
-    text = _SPELLED_NUMBER.sub(lambda found: str(_COUNTS[found[1].lower()]), text)
-    for pattern, spelling in _RESPELLINGS:
-        text = pattern.sub(spelling, text)
-    return " ".join(text.split()).rstrip(".! ")
 
 
 def tokenize(text: str, labels: frozenset[Words] = frozenset()) -> list[Token]:
@@ -156,7 +90,7 @@ def _piece(found: re.Match[str]) -> Token:
         return replace(token, meaning=str(read_period(text)))
     if kind == "streak":
         said = re.search(rf"\b{_COUNT}", lower)
-        count = _COUNTS.get(said[0]) or int(said[0]) if said else 2
+        count = COUNTS.get(said[0]) or int(said[0]) if said else 2
         length = "year" if re.search(r"year|yr", lower) else "" if "period" in lower else "quarter"
         return replace(token, number=Number(Decimal(count)), meaning=length)
     if kind == "decade":
@@ -181,8 +115,8 @@ def _join_ranges(pieces: list[Token], text: str) -> list[Token]:
         low = joined[-gap] if joined else piece
         before = joined[-gap - 1].text.lower() if len(joined) > gap else ""
         link = text[low.end : piece.start].strip().lower()
-        is_range = (
-            link in ("-", "to") and before != "from" or (link == "and" and before == "between")
+        is_range = (link in ("-", "to") and before != "from") or (
+            link == "and" and before == "between"
         )
         if not (is_range and low.kind == piece.kind == "amount" and low.number and piece.number):
             joined.append(piece)

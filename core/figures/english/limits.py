@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from core.figures.english.slots import Slots
-from core.figures.english.subjects import Unread
+from core.figures.english.tokens import Unread
 from core.figures.tree import Call, Comparison, Node, Number
 
 _OPERATORS = {

@@ -6,7 +6,8 @@ from decimal import Decimal
 from core.figures import tree
 from core.figures.english.limits import Scale, around, limit
 from core.figures.english.statement import Statement
-from core.figures.english.subjects import Unread, of_measure, share_of
+from core.figures.english.subjects import of_measure, share_of
+from core.figures.english.tokens import Unread
 from core.figures.tree import Call, Comparison, Item, Minus, Node, Number
 from core.figures.words import NAMES, words
 

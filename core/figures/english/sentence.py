@@ -7,16 +7,27 @@ from itertools import dropwhile, takewhile
 
 from core.figures.english.clause import Clause, read_clause
 from core.figures.english.leaning import Topic
-from core.figures.english.lexer import Token, listed, tidy, tokenize
-from core.figures.english.slots import AMOUNTS, BOUNDS, MOVES, RACES, STATES, takes_object
-from core.figures.english.subjects import Unread, read_subject
+from core.figures.english.lexer import listed, tokenize
+from core.figures.english.neighbours import takes_object
+from core.figures.english.subjects import read_subject
+from core.figures.english.tidy import tidy
+from core.figures.english.tokens import (
+    AMOUNTS,
+    BOUNDS,
+    MOVES,
+    PREDICATES,
+    RACES,
+    STATES,
+    TIMES,
+    Token,
+    Unread,
+)
 from core.figures.tree import Logic, Node
 from core.figures.words import Words, words
 
 # Longer texts are arguments rather than claims, and the ways to split them multiply.
 MAX_CHARACTERS = 400
 MAX_CLAUSES = 4
-_PREDICATES = AMOUNTS | BOUNDS | MOVES | RACES | STATES | {"growth", "multiple", "lift", "trim"}
 _ARTICLES = ("a", "an", "the", "its", "this", "that", "which")
 _STOPS = (":", ";", ".")
 
@@ -169,16 +180,15 @@ def _starts_aside(tokens: list[Token], at: int) -> bool:
     token = tokens[at]
     if token.kind in ("reason", *_STOPS) or (token.kind == "," and tokens[at + 1].kind == "reason"):
         return True
-    return token.text.lower() == "on" and any(each.kind in _PREDICATES for each in tokens[:at])
+    return token.text.lower() == "on" and any(each.kind in PREDICATES for each in tokens[:at])
 
 
 def _can_be_left(tokens: Sequence[Token]) -> bool:
     kinds = {token.kind for token in tokens}
     said = set(words(" ".join(token.text for token in tokens)))
-    timed = {"period", "yoy", "qoq", "ytd", "ttm", "quarter", "year", "streak", "since_year_end"}
     is_concession = any(token.text.lower() in ("despite", "in spite of") for token in tokens[:2])
     scoping = listed("scoping") - ({"currency", "fx", "share"} if is_concession else set())
-    return not (kinds & (AMOUNTS | timed | {"blocker", "excluding", "including"}) or said & scoping)
+    return not (kinds & (AMOUNTS | TIMES | {"blocker", "excluding", "including"}) or said & scoping)
 
 
 def _joined(
@@ -216,6 +226,6 @@ def _is_two_clauses(tokens: list[Token]) -> bool:
     """Whether a conjunction follows one predicate and comes before another, or before new nouns."""
     kinds = [token.kind for token in tokens]
     return any(
-        kind == "and" and _PREDICATES & set(kinds[:at]) and (_PREDICATES & set(kinds[at:]))
+        kind == "and" and PREDICATES & set(kinds[:at]) and (PREDICATES & set(kinds[at:]))
         for at, kind in enumerate(kinds)
     )

@@ -3,20 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from core.figures import tree
-from core.figures.english.lexer import Token, listed
-from core.figures.measures import MEASURES, Measure, by_phrase
+from core.figures.english.lexer import listed
+from core.figures.english.tokens import Token, Unread
+from core.figures.measures import MEASURES, Measure, Named, by_phrase
 from core.figures.tree import Arithmetic, Call, Item, Node
 from core.figures.words import NAMES, telling, words
 
 _WHOLE = frozenset(words("total consolidated company overall group companywide firmwide"))
 _LINKS = ("and", "of", "in", "to", "by", ",")
 _LONGEST_NAME = 8
-
-
-class Unread(Exception):
-    """The words do not wholly fit the grammar."""
+_SPLIT_BY_SEGMENT = ("gross_profit", "operating_income", "earnings", "ebitda", "backlog")
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,6 @@ class Subject:
     """Whether it was named by its negative, as "cash burn" names free cash flow."""
     whole: bool = False
     """Whether the claim says that it is the whole company's."""
-
     is_implied: bool = False
     """Whether the clause left it unsaid."""
 
@@ -57,7 +55,7 @@ class Subject:
         return is_vague and bool(listed("adverse") & set(words(self.name)))
 
     def in_total(self) -> "Subject":
-        """Beside another amount of money, "the dividend" is what was paid, not what a share gets."""
+        """Beside another sum of money, "the dividend" is all that was paid."""
         is_dividend = self.measure is MEASURES["dividend"] and isinstance(self.node, Item)
         return of_measure("dividends_paid", self.name) if is_dividend else self
 
@@ -73,7 +71,7 @@ class Subject:
         return replace(self, node=tree.children(self.node)[0]) if is_share else self
 
     def named(self, name: str) -> "Subject":
-        return replace(self, node=Item(self.measure and self.measure.key, name), name=name)
+        return replace(self, node=Item(self.key, name), name=name)
 
 
 THE_WHOLE = Subject(Item(None, ""), whole=True)
@@ -125,31 +123,18 @@ def ratio_of(part: Subject, whole: Subject) -> Subject:
 
 
 def share_of(part: Subject, whole: Subject) -> Subject:
-    part = part.in_total()
-    base = whole.in_total().node
+    part, node, base = part.in_total(), part.in_total().node, whole.in_total().node
+    is_of_segment = part.name and part.key not in (None, "revenue", "total_expenses", "earnings")
     if whole.measure is None and not whole.name:
-        base = Item(part.measure.key if part.measure else "revenue")
-    elif base == Item("revenue") and part.name and not whole.whole and part.measure:
-        if part.measure.key not in ("revenue", "total_expenses", "earnings"):
-            base = Item("revenue", part.name)
-    if base == part.node:
-        raise Unread
-    node = part.node
-    if (
-        part.measure is None
-        and isinstance(node, Item)
-        and whole.measure
-        and whole.measure.key != "revenue"
-    ):
+        base = Item(part.key or "revenue")
+    elif base == Item("revenue") and is_of_segment and not whole.whole:
+        # "Cloud R&D is 10% of revenue" is about Cloud's revenue.
+        base = Item("revenue", part.name)
+    elif node == Item(None, part.name) and whole.key in _SPLIT_BY_SEGMENT:
         # "Services is 40% of gross profit" is about Services' gross profit.
-        if whole.measure.key in (
-            "gross_profit",
-            "operating_income",
-            "earnings",
-            "ebitda",
-            "backlog",
-        ):
-            node = Item(whole.measure.key, part.name)
+        node = Item(whole.key, part.name)
+    if base == node:
+        raise Unread
     return replace(part, node=Call("share", (node, base)), loss=False)
 
 
@@ -168,91 +153,64 @@ def _qualified(before: Sequence[Token], operator: Token, after: Sequence[Token])
 
 
 def _simple(tokens: Sequence[Token]) -> Subject:
+    """A measure's phrase, with the other words as the name of a part. Without one, a label."""
     said = _text(tokens).split()
-    whole = bool(_WHOLE & set(words(" ".join(said))))
+    is_whole = not _WHOLE.isdisjoint(words(" ".join(said)))
     found = _measure_among(said)
-    if found is None or _is_modifier(said, found[3]):
+    if found is None or _is_modifier(said[found.end :]):
         name = _name(said)
-        return Subject(Item(None, name), None, name, whole=whole and not name)
-    measure, loss, start, end = found
-    rest = [*said[:start], *said[end:]]
-    other = _measure_among(rest)
-    linked = {"and", "&", "to"} & {
-        word.lower() for word in (*said[start - 1 : start], *said[end : end + 1])
-    }
-    if other and linked and not _name([*rest[: other[2]], *rest[other[3] :]]):
-        first, second = (other[0], measure) if other[2] < start else (measure, other[0])
-        if "to" in linked:
-            slash = Token("slash", "/")
-            return _compound([Token("noun", first.name)], slash, [Token("noun", second.name)])
-        one, another = (of_measure(each.key).in_total().strictly() for each in (first, second))
-        if not (_is_outlay(one) and _is_outlay(another)) and {one.statement, another.statement} != {
-            "balance"
-        }:
-            raise Unread
-        return replace(one, node=Arithmetic("+", one.node, another.node))
-    if (
-        measure.kind == "count"
-        and not measure.statement
-        and not measure.define
-        and not set(words(_name(rest))) <= {"fleet", "average"}
-    ):
-        # "Online stores" may be a line of revenue, and "retail stores" a count.
-        return Subject(Item(None, _name(said)), None, _name(said))
-    if other and other[0] is measure:
-        rest = [*rest[: other[2]], *rest[other[3] :]]
+        return Subject(Item(None, name), None, name, whole=is_whole and not name)
+    measure, rest = found.measure, list(found.rest)
+    if other := _measure_among(rest):
+        joints = {word.lower() for word in rest} & {"and", "&", "to"}
+        if joints and not _name(other.rest):
+            pair = (
+                (other.measure, measure) if other.start < found.start else (measure, other.measure)
+            )
+            return _paired(*pair, is_ratio="to" in joints)
+        rest = list(other.rest) if other.measure is measure else rest
     if measure.kind == "count":
-        rest = [word for word in rest if not set(words(word)) <= NAMES.counted | {"average"}]
+        rest = [
+            word for word in rest if not set(words(word)) <= NAMES.counted | {"average", "fleet"}
+        ]
+        if _name(rest) and not (measure.statement or measure.define):
+            # "Online stores" may be a line of revenue, and "retail stores" a count.
+            return Subject(Item(None, _name(said)), None, _name(said))
     name = _name(rest)
-    if measure.key == "earnings" and not name and "net" in words(" ".join(rest)):
-        measure = MEASURES["net_income"]
-    return Subject(Item(measure.key, name), measure, name, loss, whole and not name)
+    return Subject(Item(measure.key, name), measure, name, found.loss, is_whole and not name)
 
 
-def _is_modifier(said: list[str], end: int) -> bool:
-    """Whether a measure's word only describes the noun after it, as in "inventory reserves"."""
-    after = said[end:]
-    if not after or after[0].lower() in (
-        "in",
-        "of",
-        "for",
-        "from",
-        "at",
-        "and",
-        "&",
-        "to",
-        "by",
-        "on",
-    ):
+def _paired(first: Measure, second: Measure, is_ratio: bool) -> Subject:
+    """ "Debt to EBITDA", or a sum such as "capex and dividends"."""
+    one, other = (of_measure(each.key).in_total() for each in (first, second))
+    if is_ratio:
+        return ratio_of(one, other)
+    are_outlays = all(each.measure and each.measure.cost for each in (one, other))
+    if not (are_outlays or one.statement == other.statement == "balance"):
+        raise Unread
+    return replace(one, node=Arithmetic("+", one.strictly().node, other.strictly().node))
+
+
+def _is_modifier(after: list[str]) -> bool:
+    """Whether a measure's word only describes the nouns after it, as in "inventory reserves"."""
+    if not after or not after[0].islower() or not words(after[0]):
         return False
-    rest = (
-        set(telling(words(" ".join(after))))
-        - NAMES.qualifiers
-        - NAMES.implied
-        - {"day"}
-        - listed("idle")
-    )
-    return after[0].islower() and bool(rest - {"percent"}) and _measure_among(after) is None
+    idle = NAMES.qualifiers | NAMES.implied | listed("idle") | {"day", "percent"}
+    return not set(telling(words(" ".join(after)))) <= idle and _measure_among(after) is None
 
 
-def _is_outlay(subject: Subject) -> bool:
-    return subject.measure is not None and subject.measure.cost
-
-
-def _measure_among(said: list[str]) -> tuple[Measure, bool, int, int] | None:
-    """The phrase with most words that names a measure. Of equals, the last."""
-    best: tuple[int, tuple[Measure, bool, int, int]] | None = None
-    for start in range(len(said)):
-        for end in range(start + 1, min(len(said), start + _LONGEST_NAME) + 1):
+def _measure_among(said: list[str]) -> Named | None:
+    """The longest phrase for a measure, placed among the words as they were typed."""
+    best, longest = None, 0
+    for start, end in combinations(range(len(said) + 1), 2):
+        if end - start <= _LONGEST_NAME and words(said[start]) and words(said[end - 1]):
             phrase = words(" ".join(said[start:end]))
-            found = by_phrase().get(phrase)
-            is_tight = words(said[start]) and words(said[end - 1])
-            if found and is_tight and (best is None or len(phrase) >= best[0]):
-                best = len(phrase), (*found, start, end)
-    return best[1] if best else None
+            if (found := by_phrase().get(phrase)) and len(phrase) >= longest:
+                best, longest = Named(*found, start, end, (*said[:start], *said[end:])), len(phrase)
+    return best
 
 
-def _name(said: list[str]) -> str:
+def _name(said: Sequence[str]) -> str:
     idle = listed("idle")
     kept = [re.sub(r"['’]s?$", "", word) for word in said]
 

@@ -1,4 +1,4 @@
-"""Rows that name only a part of the company take their measure from the table's total or caption."""
+"""Rows that name only a part of the company take their measure from a total or a caption."""
 
 import re
 from collections import defaultdict

@@ -129,7 +129,7 @@ def _is_layout(group: Part, line: Line) -> bool:
 
 
 def _needing_measure(part: Part, measure: Measure, line: Line) -> Part:
-    """Without its heading's word, a row called "Services" could be a revenue, a cost or a margin."""
+    """Without its heading, a row called "Services" could be a revenue, a cost or a margin."""
     found = measure_in(part.title, line, heading=True)
     if found is None or found.measure is not measure:
         return part

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import takewhile
-from os.path import commonprefix
 
 from core.figures.measures import Measure, kind_of
 from core.figures.spans import Calendar, Span
@@ -18,7 +17,8 @@ _SAYS_CHANGE = re.compile(
     r"|(?:comparable|same.store|organic) (?:\w+ )?sale)s?\b"
 )
 _RATE_OF_ITS_OWN = re.compile(
-    r"(?i)\b(?:(?<!growth )rates?|margins?|assum\w+|fair value|tax|ratio|mix)\b|(?:%|percent\w*) of\b"
+    r"(?i)\b(?:(?<!growth )rates?|margins?|assum\w+|fair value|tax|ratio|mix)\b"
+    r"|(?:%|percent\w*) of\b"
 )
 _SAYS_NOTHING = re.compile(
     r"(?i)\btable \d+\b:?|\b(?:first|second|third|fourth)$|\bas compared to\b"
@@ -221,14 +221,15 @@ def _cleaned(heading: str) -> str:
     return _SAYS_NOTHING.sub("", heading).strip()
 
 
+def _common_start(titles: set[str]) -> str:
+    places = zip(*(title.split(" ") for title in titles), strict=False)
+    return " ".join(place[0] for place in takewhile(lambda place: len(set(place)) == 1, places))
+
+
 def _table_titles(document: Document) -> dict[int | None, str]:
     """The words that begin every column heading of a table, and so are the table's title."""
     columns: dict[int | None, set[str]] = defaultdict(set)
     for fact in document.facts:
         if fact.passage is not None and not fact.change:
             columns[document.passages[fact.passage].table].add(fact.column)
-    return {
-        table: " ".join(commonprefix([column.split(" ") for column in titles]))
-        for table, titles in columns.items()
-        if table is not None
-    }
+    return {table: _common_start(titles) for table, titles in columns.items() if table is not None}

@@ -12,15 +12,14 @@ from core.figures.words import NAMES
 from core.filings.document import SectionKind
 
 _USUAL_LINES = {
-    SectionKind.INCOME_STATEMENT: frozenset(
-        "revenue cost_of_revenue operating_income pretax_income income_tax net_income eps basic_eps".split()
+    SectionKind.INCOME_STATEMENT: (
+        "revenue cost_of_revenue operating_income pretax_income income_tax net_income eps basic_eps"
     ),
-    SectionKind.BALANCE_SHEET: frozenset(
-        "cash receivables current_assets total_assets payables current_liabilities equity total_liabilities".split()
+    SectionKind.BALANCE_SHEET: (
+        "cash receivables current_assets total_assets payables current_liabilities equity"
+        " total_liabilities"
     ),
-    SectionKind.CASH_FLOW: frozenset(
-        "operating_cash_flow capex depreciation buybacks dividends_paid".split()
-    ),
+    SectionKind.CASH_FLOW: "operating_cash_flow capex depreciation buybacks dividends_paid",
 }
 # Being in the statement's own section counts for as much as this many of its usual lines.
 _SECTION_WEIGHT = 3
@@ -57,7 +56,8 @@ def widen_buybacks(buybacks: list[Line]) -> None:
 def _statement(
     kind: SectionKind, tables: Mapping[int, list[Line]], measures: Mapping[int, set[str | None]]
 ) -> list[Line]:
-    usual = {table: keys & _USUAL_LINES[kind] for table, keys in measures.items()}
+    expected = set(_USUAL_LINES[kind].split())
+    usual = {table: keys & expected for table, keys in measures.items()}
 
     def score(table: int) -> int:
         lines = tables[table]

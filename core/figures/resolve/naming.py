@@ -96,9 +96,8 @@ def _whole(alias: Words, name: Words) -> set[str]:
         return set(alias)
     if len(alias) > 1 and "".join(alias) in said:
         return {"".join(alias)}
-    if len(alias) == 1 and len(name) > 1:
-        if alias[0] == "".join(name) or (len(name) > 2 and alias[0] == _initials(name)):
-            return said
+    if alias == ("".join(name),) or (len(name) > 2 and alias == (_initials(name),)):
+        return said
     for short in said.difference(alias) if len(alias) > 2 else ():
         for start in range(len(alias) - len(short) + 1) if len(short) > 1 else ():
             rest = {*alias[:start], *alias[start + len(short) :]}
@@ -138,9 +137,8 @@ def _keeps_meaning(alias: Words, used: set[str], dropped: set[str], title: str) 
             len(used) > 1 and used == set(telling(words(title.rpartition(" and ")[0])))
         )
     head = next((word for word in reversed(alias) if word not in NAMES.soft), "")
-    is_distinct = (
-        len(used) > 1
-        or head not in NAMES.plain_nouns
+    is_distinct = len(used) > 1 or (
+        head not in NAMES.plain_nouns
         and bool(_IN_UNITS.search(title) or NAMES.counted.intersection(alias))
     )
     return head in used and (not dropped or (len(dropped) == 1 and is_distinct))

@@ -143,7 +143,7 @@ def _fit_whole(ledger: Ledger, line: Line, whole: Source | None) -> Fit | None:
 
 
 def _is_of_another(ledger: Ledger, line: Line) -> bool:
-    """Whether a line of the income statement is printed here for an investee, a hedge or the like."""
+    """Whether a line of the income statement is printed here for an investee or a hedge."""
     if line.section is not SectionKind.NOTES or not (
         line.measure and line.measure.statement == "income"
     ):
@@ -249,10 +249,12 @@ def _fit_within(
     context = partial(_context, ledger, line, name)
     if line.within is None or any(set(part.aliases) & set(line.within.aliases) for part in parts):
         return fit(name, parts, context, loose=loose)
-    if found := fit(name, (*parts, replace(line.within, required=True)), context, loose=True):
-        # The segment's name may be shortened, but not the label.
-        if loose or not found.shortened or fit(name, parts, lambda: frozenset(name), loose=False):
-            return found
+    found = fit(name, (*parts, replace(line.within, required=True)), context, loose=True)
+    # The segment's name may be shortened, but not the label.
+    if found and (
+        loose or not found.shortened or fit(name, parts, lambda: frozenset(name), loose=False)
+    ):
+        return found
     found = fit(name, parts, context, loose=loose) if parts else None
     return found and found._replace(inside=True)
 

@@ -1,4 +1,4 @@
-"""Reports of Harborlight Marine, a fictional company, with no XBRL tags, and how to judge on them."""
+"""Untagged reports of Harborlight Marine, a fictional company, and how to judge on them."""
 
 from functools import cache
 from html import escape
@@ -110,7 +110,7 @@ Revenues | $300 | $280
 Operating income (loss) | (25) | (30)
 
 # Other measures
-Comparable store sales decreased 0.7 percent in the second quarter of 2025 compared with a year earlier.
+Comparable store sales decreased 0.7 percent in the second quarter of 2025.
 """
 
 YEAR = """
