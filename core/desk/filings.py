@@ -12,6 +12,7 @@ from core.filings.filing import Filing
 from core.filings.identity import is_another_company
 from core.store.filings import EVERYONE
 from core.theses.access import Actor
+from core.theses.file import is_a_thesis
 from core.theses.holding import Holding
 from core.theses.ids import clean_ticker
 from core.theses.plain import one_line
@@ -98,6 +99,8 @@ class Filings:
             document = await self._bench.open(source, background=background)
             return Arrival(source, document, None, time.monotonic() - started)
         name = one_line(source.name)[:200] or "The file"
+        if is_a_thesis(source.data):
+            raise BadInput(f"{name} is a thesis file, not a filing. Give the company's report.")
         document = await self._bench.readers.run(
             lambda: self._bench.library.read(source.data, name), background=background
         )
@@ -208,5 +211,8 @@ class Filings:
         return found, self._bench.finder.degraded
 
     async def _resolve(self, reference: str, ticker: str | None) -> "Listing":
+        from core.services.edgar_reference import read_reference
+
+        read_reference(reference, self._bench.settings.sec_www_url)  # Even with EDGAR off.
         company = await self.edgar.company(ticker) if ticker and "/" not in reference else None
         return await self.edgar.resolve(reference, company)

@@ -9,6 +9,7 @@ from core.desk.filings import Filings
 from core.desk.runs import Runs
 from core.desk.theses import Theses
 from core.errors import BadInput
+from core.evidence.terms import terms
 from core.figures.figure import Figure
 from core.figures.lookup import figures_named
 from core.filings.citation import Citation
@@ -28,6 +29,12 @@ from core.workflows.workbench import Workbench
 
 _OTHER_FILINGS = 2
 _PASSAGES = 5
+_WHY = re.compile(r"\b(?:why|drove|driv\w+|cause[ds]?|reasons?|explain)\b", re.IGNORECASE)
+_ASKING = terms(
+    "why drove drive driver cause reason explain happen behind tell say said go went get got "
+    "fall fell drop decline decrease shrink slip slow down rise rose grow grew increase improve "
+    "jump up change move miss low lower high higher weak weaker strong so quarter year management"
+)
 
 Figures = list[tuple[Figure, tuple[Citation, ...]]]
 
@@ -83,17 +90,20 @@ class Questions:
         finder, shelf = self._bench.finder, self._bench.library.shelf
         document, *others = shelf(filings[: 1 + _OTHER_FILINGS])
         found = finder.search(document, question, _PASSAGES)
+        about_the_card = delta is not None and _is_about(question, delta)
         if delta:
             # "The margin" is the card's margin, yet a question may also change the subject.
             in_context = finder.search(document, f"{question} {delta.claim.text}", _PASSAGES)
-            found = _merged(found, in_context)
-        elsewhere = [finder.search(other, question, 1 if found else 2) for other in others]
+            found = in_context if about_the_card else _merged(found, in_context)
+        query = f"{question} {delta.claim.text}" if delta and about_the_card else question
+        if _WHY.search(question):  # A table shows what happened, and only prose says why.
+            found.sort(key=lambda passage: bool(passage.context))
+        elsewhere = [finder.search(other, query, 1 if found else 2) for other in others]
         passages = [*found[:2], *chain.from_iterable(elsewhere), *found[2:_PASSAGES]]
         earlier = [one for one in filings if one.precedes(filings[0])]
-        figures = figures_named(question, document, shelf(earlier))
-        if delta and not figures and delta.verdict.figure and _shares_a_word(question, delta):
-            figures = [(delta.verdict.figure, delta.verdict.citations)]
-        return passages, figures
+        if delta and about_the_card and delta.verdict.figure:
+            return passages, [(delta.verdict.figure, delta.verdict.citations)]
+        return passages, figures_named(question, document, shelf(earlier))
 
     async def _subject(self, actor: Actor, question: str) -> Holding:
         words = re.findall(r"\$?\w[\w.\-]*\w|\$?\w", re.sub(r"['’]s\b", "", question))
@@ -134,6 +144,7 @@ def _merged(plain: Sequence[Citation], in_context: Sequence[Citation]) -> list[C
     return merged
 
 
-def _shares_a_word(question: str, delta: Delta) -> bool:
-    read = " ".join([delta.claim.text, *(check.read_as for check in delta.verdict.checks)])
-    return any(word in read.lower() for word in re.findall(r"[a-z]{5,}", question.lower()))
+def _is_about(question: str, delta: Delta) -> bool:
+    """Whether it names nothing that the card does not."""
+    card = " ".join([delta.claim.text, *(check.read_as for check in delta.verdict.checks)])
+    return set(terms(question)) <= {*terms(card), *_ASKING}

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from core.evidence import risks
+from core.evidence.absence import unmentioned
 from core.evidence.evidence import Evidence, RiskChange
 from core.evidence.novelty import mark
 from core.evidence.packing import best_passages, pack
@@ -74,6 +75,7 @@ class Finder:
         return Evidence(
             pack=mark(packed, baselines),
             bears=bool(pinned) or (bool(packed) and _bears(ranking)),
+            unmentioned=tuple(unmentioned(document, [claim, *falsifiers])),
             disputed=bool(ranking.vector)
             and set(ranking.keyword[:2]).isdisjoint(ranking.vector[:2]),
         )

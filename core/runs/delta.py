@@ -99,7 +99,10 @@ class Delta(Record):
 
         def add(verdict: Verdict) -> Verdict:
             citations = tuple(marked.get(citation, citation) for citation in verdict.citations)
-            return verdict.but(pack=evidence.pack, citations=citations)
+            warnings = verdict.warnings
+            if evidence.unmentioned and verdict.reason is Reason.NEEDS_READING:
+                warnings += (f"The filing never mentions {' or '.join(evidence.unmentioned)}.",)
+            return verdict.but(pack=evidence.pack, citations=citations, warnings=warnings)
 
         return self.but(
             verdict=add(self.verdict),

@@ -1,5 +1,6 @@
 """The thesis file, in YAML or JSON."""
 
+import re
 from typing import Any
 
 import yaml
@@ -8,6 +9,9 @@ from core.errors import BadInput
 from core.theses.plain import Plain, fields, items, load, text_of
 from core.theses.thesis import Claim, Falsifier, Levels, Thesis
 from core.theses.validation import new_thesis, read_price
+
+# Far more than any thesis that people write, and little enough to read without a pause.
+_USUAL_BYTES = 50_000
 
 
 def read_thesis(data: bytes, name: str = "The thesis file") -> Thesis:
@@ -23,6 +27,17 @@ def read_thesis(data: bytes, name: str = "The thesis file") -> Thesis:
         )
     except BadInput as error:
         raise BadInput(f"{name}: {error}") from None
+
+
+def is_a_thesis(data: bytes) -> bool:
+    """Whether a file that was given as something else is a thesis."""
+    if len(data) > _USUAL_BYTES or not re.search(rb"(?i)claims\W{0,2}:", data.replace(b"\0", b"")):
+        return False
+    try:
+        top = load(data)
+    except BadInput:
+        return False
+    return isinstance(top, dict) and {"ticker", "claims"} <= top.keys()
 
 
 def write_thesis(thesis: Thesis) -> str:

@@ -104,6 +104,8 @@ def test_every_command_prints_one_json_value_or_else_text(thesis, run, tmp_path)
         (["check", "missing.yaml"], "There is no file missing.yaml"),
         (["check", "qlfx"], "No filing of QLFX is held"),
         (["check", "qlfx", "empty.html"], "empty"),
+        (["check", "qlfx", THESIS], "is a thesis file, not a filing"),
+        (["check", "qlfx", "https://example.invalid/10-q.htm"], "EDGAR"),
         (["check", "qlfx", "rival.html"], "--force"),
         (["check", "qlfx", "0009900001-25-000001"], "SEC_USER_AGENT"),
         (["review", "r0", "--approve-all"], "There is no run"),

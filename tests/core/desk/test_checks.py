@@ -15,6 +15,7 @@ from tests.support.people import (
     SAMPLE,
     checked,
     decided,
+    reworded,
     upload,
 )
 
@@ -148,3 +149,12 @@ async def test_a_routine_8k_from_the_watcher_stays_quiet(desk):
 
     assert (run.state, run.quiet) == ("unchanged", True)
     assert not (await checked(desk, actor=OPERATOR, background=True)).quiet
+
+
+async def test_a_card_to_read_says_when_the_filing_never_names_its_subject(desk):
+    text = "The largest distributor, Marrowgate, stays with Quillfeather."
+    await desk.theses.create(ANA, reworded(SAMPLE, "distributor", text))
+
+    run = await checked(desk)
+
+    assert "The filing never mentions Marrowgate." in run.delta("distributor").verdict.warnings

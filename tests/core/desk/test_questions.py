@@ -14,8 +14,8 @@ async def test_a_question_under_a_card_gets_the_passage_that_explains_it(desk):
         ANA, "why did the margin fall?", run_id=run.id, claim="products-margin"
     )
 
-    assert any("air freight" in citation.quote for citation in reply.answer.citations)
-    assert reply.answer.figures and not reply.answer.by_model
+    assert "air freight" in next(c for c in reply.answer.citations if not c.context).quote
+    assert reply.answer.figures == (run.delta("products-margin").verdict.figure,)
     assert {c.filing for c in reply.answer.citations} <= set(reply.filings)
 
 
@@ -53,3 +53,11 @@ async def test_a_private_channels_upload_answers_nobody_else(desk):
 
     with pytest.raises(BadInput, match="No filing of QLFX is held"):
         await desk.questions.ask(ANA, "what was QLFX revenue?")
+
+
+async def test_a_question_under_a_card_may_change_the_subject(desk):
+    run = await checked(desk)
+
+    reply = await desk.questions.ask(ANA, "what was capex?", run_id=run.id, claim="services")
+
+    assert reply.answer.figures[0].value == 92_000_000
