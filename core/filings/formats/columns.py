@@ -218,7 +218,7 @@ def _centred(cell: Cell, touched: _Span, room: _Span, columns: list[tuple[float,
 
 def _row(stub: list[Cell], cells: list[Cell], spans: list[_Span], margin: float) -> list[Cell]:
     row = [
-        Cell(cell.text, first + 1, last + 2, cell.bare, bold=cell.bold)
+        Cell(cell.text, first + 1, last + 2, cell.bare, bold=cell.bold, tags=cell.tags)
         for cell, (first, last) in zip(cells, spans, strict=True)
     ]
     if not stub:
@@ -226,4 +226,5 @@ def _row(stub: list[Cell], cells: list[Cell], spans: list[_Span], margin: float)
     text = " ".join(cell.text for cell in stub)
     bare = " ".join(cell.bare or cell.text for cell in stub)
     indent = stub[0].indent or max(0, stub[0].left - margin)
-    return [Cell(text, 0, 1, bare, indent, stub[0].bold), *row]
+    tags = [tag for cell in stub for tag in cell.tags]
+    return [Cell(text, 0, 1, bare, indent, stub[0].bold, tags=tags), *row]

@@ -3,9 +3,7 @@
 No tree is built, so memory follows the text and not the markup, which is ten times its size.
 """
 
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from lxml import etree
@@ -13,7 +11,10 @@ from lxml import etree
 from core.errors import BadInput
 from core.filings.formats.css import Style, read_style
 from core.filings.formats.html_table import TableBuilder
+from core.filings.formats.html_type import HEADINGS, LINK, Type, join_runs, prevailing, set_in
 from core.filings.formats.plain import read_lines
+from core.filings.formats.positioned import piece_at, read_page
+from core.filings.formats.typeset import TypeLine
 from core.filings.formats.xbrl import open_tag, take_resources, value_of
 from core.filings.layout import Block, Layout, Markup, Paragraph, Tag
 from core.filings.text import squash
@@ -21,46 +22,14 @@ from core.filings.text import squash
 # Real filings nest under 100 deep; browsers give up at 512. Old ones leave many tags unclosed.
 MAX_DEPTH = 2000
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
     "div", "p", "li", "ul", "ol", "dl", "dt", "dd", "center", "blockquote", "section", "article",
-    "header", "footer", "main", "aside", "figure", "figcaption", "address", "caption", *_HEADINGS,
+    "header", "footer", "main", "aside", "figure", "figcaption", "address", "caption", *HEADINGS,
 }  # fmt: skip
-_UNSEEN = {
-    "script",
-    "style",
-    "title",
-    "noscript",
-    "template",
-    "svg",
-    "nav",
-    "select",
-    "button",
-    "ix:header",
-}
-_BOLD = {"b", "strong", "th", *_HEADINGS}
-_ITALIC = {"i", "em", "u"}
-_LINK = "a#"
-"""Stands for an anchor that leads elsewhere in the document."""
 _NO_STYLE = Style()
 # What one space of indentation is taken to be, in points.
 _SPACE = 2.5
-
-
-@dataclass(slots=True)
-class _Type:
-    """How the text at this point is set."""
-
-    bold: bool = False
-    italic: bool = False
-    size: float = 0
-    indent: float = 0
-    level: int = 0
-    link: bool = False
-    raised: bool = False
-    hidden: bool = False
-    within: "dict[tuple[str, str], tuple[_Type, Style]]" = field(default_factory=dict, init=False)
-    """What each element and style makes of it. A filing has a few hundred of these."""
+_LONGEST_LINE = 250
 
 
 def read_html(source: str) -> Layout:
@@ -78,15 +47,17 @@ class _Reader:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.markup = Markup()
-        self._type = _Type()
-        self._types: dict[tuple[Any, ...], _Type] = {}
-        self._open: list[tuple[_Type, Callable[[], None] | None]] = []
+        self._type = Type()
+        self._types: dict[tuple[Any, ...], Type] = {}
+        self._open: list[tuple[Type, Callable[[], None] | None]] = []
         self._tables: list[TableBuilder] = []
         self._page = 1
-        self._runs: list[tuple[str, _Type]] = []
+        self._runs: list[tuple[str, Type]] = []
         self._tags: list[tuple[int, Tag]] = []
         self._captured: list[str] = []
         self._capturing = 0
+        self._point: tuple[float, float] | None = None
+        self._pieces: list[TypeLine] = []
 
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
         outer = self._type
@@ -124,13 +95,13 @@ class _Reader:
     def close(self) -> None:
         while self._open:
             self.end("")
-        self._flush()
+        self._turn_page()
 
-    def _learn(self, outer: _Type, name: str, css: str) -> tuple[_Type, Style]:
+    def _learn(self, outer: Type, name: str, css: str) -> tuple[Type, Style]:
         style = read_style(css) if css else _NO_STYLE
-        fields = _set_in(outer, name, style)
+        fields = set_in(outer, name, style)
         if fields not in self._types:
-            self._types[fields] = _Type(*fields)
+            self._types[fields] = Type(*fields)
         outer.within[name, css] = self._types[fields], style
         return outer.within[name, css]
 
@@ -147,8 +118,14 @@ class _Reader:
             return self._start_cell(attributes)
         if style.break_before or name == "page":
             self._turn_page()
-        if name in _BLOCKS and not style.inline:
+        if name in _BLOCKS and style.inline:
+            self._runs.append((" " * style.spaced, self._type))
+        elif name in _BLOCKS:
             self._flush()
+            if style.at and not self._tables:
+                return self._move_to(style.at)
+            if style.is_frame and not style.break_after:
+                return self._end_frame
             return self._turn_page if style.break_after else self._flush
         if name == "tr" and self._tables:
             self._flush()
@@ -165,7 +142,7 @@ class _Reader:
             self._flush()
             return self._end_preformatted
         elif name == "a" and "#" in attributes.get("href", ""):
-            self._type, _ = self._learn(self._type, _LINK, "")
+            self._type, _ = self._learn(self._type, LINK, "")
         return self._turn_page if style.break_after else None
 
     def _start_xbrl(self, name: str, attributes: Mapping[str, str]) -> Callable[[], None] | None:
@@ -209,8 +186,29 @@ class _Reader:
         else:
             self._runs.append(("\u2028", self._type))
 
+    def _move_to(self, point: tuple[float, float]) -> Callable[[], None]:
+        outer = self._point
+        self._point = (point[0] + outer[0], point[1] + outer[1]) if outer else point
+
+        def closer() -> None:
+            self._flush()
+            self._point = outer
+
+        return closer
+
+    def _end_frame(self) -> None:
+        self._flush()
+        if self._pieces and not self._point:
+            self._turn_page()
+
+    def _set_pieces(self) -> None:
+        if self._pieces:
+            self.blocks += read_page(self._pieces, self._page)
+            self._pieces = []
+
     def _turn_page(self) -> None:
         self._flush()
+        self._set_pieces()
         self._page += 1
 
     def _end_table(self) -> None:
@@ -230,6 +228,7 @@ class _Reader:
         if self._tables:
             self._tables[-1].add(blocks)
         else:
+            self._set_pieces()
             self.blocks += blocks
 
     def _flush(self) -> None:
@@ -240,14 +239,14 @@ class _Reader:
         raw, first = runs[0] if runs else ("", self._type)
         bare = ""
         if len(runs) != 1 or first.raised:
-            raw, bare = _join(runs)
+            raw, bare = join_runs(runs)
         text = squash(raw)
         tags = self._place_tags(runs) if self._tags else ()
         if not text:
             self.markup.hidden += tags
             return
         if len(runs) > 1:
-            first = _prevailing(runs)
+            first = prevailing(runs)
         indent = first.indent
         if raw[0] != text[0]:
             lead = raw[: len(raw) - len(raw.lstrip())]
@@ -256,9 +255,13 @@ class _Reader:
             text, self._page, first.bold, first.italic, first.size, first.level, first.link, indent
         )
         paragraph.bare, paragraph.tags = bare and squash(bare), tags
-        self._add([paragraph])
+        # A long paragraph in a placed box wraps as any other does.
+        if self._point and not self._tables and len(text) < _LONGEST_LINE:
+            self._pieces.append(piece_at(paragraph, *self._point))
+        else:
+            self._add([paragraph])
 
-    def _place_tags(self, runs: list[tuple[str, _Type]]) -> list[Tag]:
+    def _place_tags(self, runs: list[tuple[str, Type]]) -> list[Tag]:
         offset, done = 0, 0
         for index, tag in self._tags:
             if index > done:
@@ -267,48 +270,3 @@ class _Reader:
         tags = [tag for _, tag in self._tags]
         self._tags = []
         return tags
-
-
-_WORD = re.compile(r"\w")
-
-
-def _prevailing(runs: list[tuple[str, _Type]]) -> _Type:
-    """The type of the first word; but bold, italic or a link only if every word is."""
-    first, *rest = [t for text, t in runs if not t.raised and _WORD.search(text)] or [runs[0][1]]
-    if not rest or not (first.bold or first.italic or first.link):
-        return first
-    return _Type(
-        first.bold and all(type_.bold for type_ in rest),
-        first.italic and all(type_.italic for type_ in rest),
-        first.size,
-        first.indent,
-        first.level,
-        first.link and all(type_.link for type_ in rest),
-    )
-
-
-def _join(runs: list[tuple[str, _Type]]) -> tuple[str, str]:
-    """The text; and the text without raised marks, if it has any."""
-    if not any(type_.raised for _, type_ in runs):
-        return "".join([text for text, _ in runs]), ""
-    pieces: list[str] = []
-    for text, type_ in runs:
-        # A mark set against a figure would read as one more digit of it.
-        apart = type_.raised and text[:1].isdigit() and pieces and pieces[-1][-1:].isdigit()
-        pieces.append(f" {text}" if apart else text)
-    kept = [text for text, type_ in runs if not type_.raised or text.strip() in ("%", "$", ")")]
-    return "".join(pieces), "".join(kept)
-
-
-def _set_in(outer: _Type, name: str, style: Style) -> tuple[Any, ...]:
-    """The fields of the type within an element."""
-    return (
-        (outer.bold or name in _BOLD) if style.bold is None else style.bold,
-        (outer.italic or name in _ITALIC) if style.italic is None else style.italic,
-        style.size or outer.size,
-        0 if name == "table" else outer.indent + style.indent,
-        _HEADINGS.get(name, outer.level),
-        outer.link or name == _LINK,
-        outer.raised or name == "sup" or (style.raised and name in ("span", "font")),
-        outer.hidden or style.hidden or name in _UNSEEN,
-    )

@@ -6,7 +6,6 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import pairwise
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -14,7 +13,7 @@ import pypdfium2.raw as raw
 
 from core.errors import BadInput
 from core.filings.document import MAX_PAGES
-from core.filings.formats.typeset import TypeLine, Word, gather
+from core.filings.formats.typeset import TypeLine, Word, gather, on_baselines
 from core.filings.layout import Block, Layout
 from core.filings.text import squash
 
@@ -61,7 +60,7 @@ def _read_pages(document: Any) -> list[Block]:
             letters += len(re.findall(r"[A-Za-z0-9]", reader.text[:300]))
             characters += len(reader.text[:300])
             for column in _columns(list(reader.pieces()), page.get_width()):
-                blocks += gather(_lines(column), number, _CELL_GAP)
+                blocks += gather(on_baselines(column), number, _CELL_GAP)
     if not blocks or with_text < len(document) / 10:
         raise BadInput(
             "is a scanned PDF: its pages are pictures, with no text to read. "
@@ -175,27 +174,3 @@ def _columns(pieces: list[TypeLine], width: float) -> list[list[TypeLine]]:
         if not any(depth > foot for depth in crossing)
         else sides
     )
-
-
-def _lines(pieces: list[TypeLine]) -> list[TypeLine]:
-    """Pieces on one baseline, put together."""
-    lines: list[TypeLine] = []
-    for piece in sorted(pieces, key=lambda piece: piece.top):
-        line = lines[-1] if lines else None
-        if not line or piece.top - line.top >= 0.27 * (piece.size + line.size):
-            lines.append(piece)
-            continue
-        if (piece.left < line.left and len(piece.words[0].text) > 1) or len(line.text) < 4:
-            line.bold, line.italic = piece.bold, piece.italic
-        if piece.size > line.size + 1:
-            line.top, line.size = piece.top, piece.size
-        line.words += piece.words
-    for line in lines:
-        # Some writers make bold type by drawing each word twice.
-        words = sorted(line.words, key=lambda word: word.left)
-        line.words = words[:1] + [
-            word
-            for before, word in pairwise(words)
-            if word.text != before.text or word.left > before.left + 1
-        ]
-    return lines

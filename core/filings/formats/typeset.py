@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from core.filings.formats.columns import by_position, find_columns, is_value
-from core.filings.layout import Block, Cell, Paragraph
+from core.filings.layout import Block, Cell, Paragraph, Tag
 from core.filings.tables.cells import is_figure, mend
 from core.filings.words.amounts import SIGN
 from core.filings.words.titles import is_landmark, read_item
@@ -26,6 +26,7 @@ class Word(NamedTuple):
     text: str
     left: float
     right: float
+    tags: tuple[Tag, ...] = ()
 
 
 @dataclass(slots=True)
@@ -52,6 +53,30 @@ class TypeLine:
     @property
     def right(self) -> float:
         return self.words[-1].right
+
+
+def on_baselines(pieces: list[TypeLine]) -> list[TypeLine]:
+    """Lines, from pieces of them in any order."""
+    lines: list[TypeLine] = []
+    for piece in sorted(pieces, key=lambda piece: piece.top):
+        line = lines[-1] if lines else None
+        if not line or piece.top - line.top >= 0.27 * (piece.size + line.size):
+            lines.append(piece)
+            continue
+        if (piece.left < line.left and len(piece.words[0].text) > 1) or len(line.text) < 4:
+            line.bold, line.italic = piece.bold, piece.italic
+        if piece.size > line.size + 1:
+            line.top, line.size = piece.top, piece.size
+        line.words += piece.words
+    for line in lines:
+        # Some writers make bold type by drawing each word twice.
+        words = sorted(line.words, key=lambda word: word.left)
+        line.words = words[:1] + [
+            word
+            for before, word in pairwise(words)
+            if word.text != before.text or word.left > before.left + 1
+        ]
+    return lines
 
 
 def gather(lines: list[TypeLine], page: int, gap: float, wrapped: bool = True) -> list[Block]:
@@ -83,7 +108,7 @@ def gather(lines: list[TypeLine], page: int, gap: float, wrapped: bool = True) -
 def _cells(line: TypeLine, gap: float) -> list[Cell]:
     runs: list[list[Word]] = []
     for word in line.words:
-        if word.text[-1] in ".…_=-":
+        if word.text[-1] in ".…_=-" and not word.tags:
             if _LEADER.fullmatch(word.text) and (len(word.text) > 1 or len(line.words) > 1):
                 continue
             if word.text.endswith("..."):
@@ -100,7 +125,8 @@ def _cells(line: TypeLine, gap: float) -> list[Cell]:
         apart = len(run) > 1 and cells and all(_NUMERIC.fullmatch(word.text) for word in run)
         for part in [[word] for word in run] if apart else _by_period(run):
             text = " ".join([word.text for word in part])
-            cells.append(Cell(text, part[0].left, part[-1].right, bold=line.bold))
+            tags = [tag for word in part for tag in word.tags]
+            cells.append(Cell(text, part[0].left, part[-1].right, bold=line.bold, tags=tags))
     return cells
 
 
@@ -210,6 +236,7 @@ def _paragraphs(lines: list[TypeLine], page: int, right: float) -> list[Block]:
             bold=all(line.bold for line in group),
             italic=all(line.italic for line in group),
             size=round(group[0].size * 2) / 2,
+            tags=[tag for line in group for word in line.words for tag in word.tags],
         )
         for group in groups
     ]

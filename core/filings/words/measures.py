@@ -95,7 +95,8 @@ _BALANCE = re.compile(
     r"borrowings|cash equivalents|accrued|prepaid|accumulated|backlog|land|buildings|"
     r"equipment|raw materials|finished goods|(?:deferred|unearned) revenues?|"
     r"deferred (?:income )?tax|notes due|carrying|balance|notional|"
-    r"work[ -]in[ -]pro\w+|deposits|loans|current|non-?current|outstanding|obligations?)\b"
+    r"work[ -]in[ -]pro\w+|deposits|loans|members|subscribers|employees|stores|current|"
+    r"non-?current|outstanding|obligations?)\b"
 )
 _FLOW = re.compile(
     r"(?<!deferred )(?<!unearned )\b(?:revenues?|sales|income|loss|earnings|profit|expenses?|"

@@ -101,3 +101,22 @@ def test_a_table_inside_a_page_laid_out_as_a_table_is_found():
     inner = table("(in thousands) | Three Months Ended June 30, 2025\nSales | $12")
     document = read(QUARTERLY, f"<table><tr><td>{p('Results')}{inner}</td><td>x</td></tr></table>")
     assert said(document) == ["12000 usd 3m 2025-06-30"]
+
+
+@pytest.mark.parametrize("sales", ["1,200", tag("1,200", 'scale="6"')])
+def test_a_page_of_text_placed_at_points_is_read_as_it_looks(sales):
+    space = '<div style="display:inline-block;width:4px"></div>'
+    pieces = [
+        (60, 20, f"Sales were as{space}follows (in millions):"),
+        (400, 60, "Three Months Ended June 30,"),
+        *[(520, 76, "2024"), (420, 76, "2025")],
+        *[(60, 92, "Net sales"), (390, 92, "$"), (420, 92, sales), (520, 92, "1,100")],
+        *[(60, 108, "Interest"), (428, 108, "(15)"), (528, 108, "(12)")],
+    ]
+    placed = (f'<div style="position:absolute;left:{x}px;top:{y}px">{t}</div>' for x, y, t in pieces)
+    document = read(HEADER, QUARTERLY, f'<div style="position:relative">{"".join(placed)}</div>')
+    assert "Sales were as follows (in millions):" in document.text
+    assert said(document, "Net sales") == [
+        "1200000000 usd 3m 2025-06-30",
+        "1100000000 usd 3m 2024-06-30",
+    ]
