@@ -87,6 +87,7 @@ def holding(holding: Holding) -> Json:
         "version": holding.head.number,
         "states": {status.value: states.count(status) for status in Status},
         "channel": holding.channel,
+        "reviewers": holding.reviewers,
         "watched": holding.watched,
         "archived": holding.archived,
     }

@@ -1,5 +1,6 @@
 """Commands that write and show theses."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from bot.terminal.output import COLOURS, AsJson, count, emit, say, table, warn
 from bot.terminal.session import at_desk, thesis_file
+from core.errors import BadInput
 
 if TYPE_CHECKING:
     from core.desk.desk import Desk
@@ -168,6 +170,33 @@ def export(
         emit(as_data(own))
     else:
         typer.echo(write_thesis(own).encode(), nl=False)
+
+
+@app.command()
+def reviewers(
+    thesis: ThesisId,
+    people: Annotated[
+        list[str] | None,
+        typer.Argument(help="Slack user ids, or `everyone` for the channel's members."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show or set who decides on a thesis in Slack."""
+
+    async def work(desk: "Desk", actor: "Actor") -> "Holding":
+        holding = await desk.theses.find(actor, thesis)
+        if not people:
+            return holding
+        named = [] if people == ["everyone"] else people
+        if not all(re.fullmatch(r"[UW][A-Z0-9]+", one) for one in named):
+            raise BadInput("Give Slack user ids, such as U012AB3CD, or the one word `everyone`.")
+        return await desk.theses.set_reviewers(
+            actor, holding.id, named, independent=holding.independent
+        )
+
+    holding = at_desk(work)
+    who = ", ".join(holding.reviewers) or "the members of its channel"
+    report(holding, as_json, f"is reviewed by {who}")
 
 
 @app.command()

@@ -22,6 +22,14 @@ def main() -> None:
 
 
 def run(arguments: Sequence[str]) -> int:
+    if list(arguments) == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"thesis {version('thesis')}")
+        return 0
+    if arguments[1:] and arguments[0] == "--json":
+        arguments = [*arguments[1:], "--json"]
+
     import typer
 
     from bot.terminal import (
@@ -53,7 +61,8 @@ def run(arguments: Sequence[str]) -> int:
     except typer.TyperException as error:
         path = getattr(getattr(error, "ctx", None), "command_path", "thesis")
         message = getattr(error, "format_message", error.__str__)()
-        complain(f"{message or 'Stopped.'} See `{path} --help`.")
+        stop = "" if message.endswith((".", "?", ")")) else "."
+        complain(f"{message or 'Stopped'}{stop} See `{path} --help`.")
         return BAD_INPUT
     except ThesisError as error:
         complain(str(error))

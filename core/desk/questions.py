@@ -3,16 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, zip_longest
 
 from core.desk.filings import Filings
 from core.desk.runs import Runs
 from core.desk.theses import Theses
 from core.errors import BadInput
+from core.evidence.absence import unmentioned
+from core.evidence.query import understand
 from core.evidence.terms import terms
 from core.figures.figure import Figure
 from core.figures.lookup import figures_named
 from core.filings.citation import Citation
+from core.filings.document import Document
 from core.filings.filing import Filing
 from core.runs.delta import Delta
 from core.services.model import Usage
@@ -29,6 +33,8 @@ from core.workflows.workbench import Workbench
 
 _OTHER_FILINGS = 2
 _PASSAGES = 5
+_NAME_IT = "Put a thesis's ticker in the question, or ask in the thread of one of its cards."
+_PERIODS = ("YOY", "QOQ", "YTD", "TTM", "LTM")
 _WHY = re.compile(r"\b(?:why|drove|driv\w+|cause[ds]?|reasons?|explain)\b", re.IGNORECASE)
 _ASKING = terms(
     "why drove drive driver cause reason explain happen behind tell say said go went get got "
@@ -120,12 +126,29 @@ class Questions:
             if ticker_key(holding.ticker) in tickers or (company and company[1] in lower):
                 return await self._theses.find(actor, holding.ticker)
         try:
-            return await self._theses.find(actor, None)
+            only = await self._theses.find(actor, None)
         except BadInput:
-            raise BadInput(
-                "Which company is that about? Put a thesis's ticker in the question, "
-                "or ask in the thread of one of its cards."
-            ) from None
+            raise BadInput(f"Which company is that about? {_NAME_IT}") from None
+        for filing in (await self._filings.held(actor, only.ticker))[:1]:
+            document = await self._bench.open(filing)
+            if strangers := await self._bench.workers.run(partial(_strangers, question, document)):
+                raise BadInput(
+                    f"No thesis here is about {strangers[0]}, and {only.ticker}'s latest filing "
+                    f"never mentions it. {_NAME_IT}"
+                )
+        return only
+
+
+def _strangers(question: str, document: Document) -> list[str]:
+    """Names and tickers in the question that may be another company's."""
+    symbols = [
+        word
+        for word in re.findall(r"\b[A-Z]{3,5}\b", "" if question.isupper() else question)
+        if word not in document.text
+        and word not in _PERIODS
+        and not understand(word, document).names_an_item
+    ]
+    return [*symbols, *unmentioned(document, [question])]
 
 
 def _named(question: str, held: Sequence[Filing]) -> list[Filing]:

@@ -8,8 +8,8 @@ from core.runs.delta import Delta
 from core.runs.run import Run
 
 _HEADER = (
-    "decided_at,decided_by,decision,reason,thesis,version,run,run_state,form,period_end,claim_id,"
-    "claim,before,proposed,status,falsifier,by,figure,unit,period,explanation,section,quote"
+    "decided_at,decided_by,decision,reason,thesis,saved_in_version,run,run_state,form,period_end,"
+    "claim_id,claim,before,proposed,status,falsifier,by,figure,unit,period,explanation,section,quote"
 )
 
 
@@ -32,7 +32,7 @@ def _row(run: Run, delta: Delta) -> list[object]:
         delta.decision,
         delta.note,
         run.thesis,
-        run.version,
+        run.version if delta in run.approved else None,
         run.id,
         run.state,
         filing and filing.form,

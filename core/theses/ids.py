@@ -17,6 +17,8 @@ _REWORDED = 0.6
 
 def clean_ticker(text: str) -> str:
     ticker = text.strip().removeprefix("$").upper().replace("/", ".")
+    if not ticker:
+        raise BadInput("The ticker is missing. Write it like MSFT or BRK.B.")
     if not _TICKER.fullmatch(ticker):
         raise BadInput(f"“{text[:40]}” is not a ticker. Write it like MSFT or BRK.B.")
     return ticker

@@ -83,6 +83,7 @@ def test_every_command_prints_one_json_value_or_else_text(thesis, run, tmp_path)
         ["read", Q1],
         ["search", Q2, "distributor", "freight", "--top", 1],
         ["cancel", run["run"]],
+        ["reviewers", "qlfx", "everyone"],
         ["archive", "qlfx"],
         ["restore", "qlfx"],
     ):
@@ -96,6 +97,7 @@ def test_every_command_prints_one_json_value_or_else_text(thesis, run, tmp_path)
     ("command", "message"),
     [
         (["chek"], "Did you mean 'check'"),
+        (["reviewers", "qlfx", "@ana"], "Slack user ids"),
         (["show"], "See `thesis show --help`"),
         (["show", "qlfz"], "Did you mean qlfx"),
         (["show", "qlfx", "--version", "9" * 30], "Choose from 1 to 1"),

@@ -61,3 +61,12 @@ async def test_a_question_under_a_card_may_change_the_subject(desk):
     reply = await desk.questions.ask(ANA, "what was capex?", run_id=run.id, claim="services")
 
     assert reply.answer.figures[0].value == 92_000_000
+
+
+async def test_the_only_thesis_does_not_answer_for_another_company(desk):
+    await checked(desk)
+
+    assert (await desk.questions.ask(IN_DM, "what was FCF YTD?")).answer.figures
+    for stranger in ("MRWG", "Marrowgate"):
+        with pytest.raises(BadInput, match=f"No thesis here is about {stranger}"):
+            await desk.questions.ask(IN_DM, f"what was {stranger}'s revenue?")
