@@ -14,7 +14,7 @@ from core.filings.tables.headings import carry_headings, describe_columns
 from core.filings.tables.lines import Line, read_table
 from core.filings.words import titles
 from core.filings.words.scales import Scale, read_scale, without_scale
-from core.filings.words.when import read_when
+from core.filings.words.when import Length, read_when
 
 # A statement's title may be parted from its table by its dates, its scale and "(Unaudited)".
 _LEAD = 6
@@ -46,6 +46,8 @@ class PrintedTable:
     """As its own headings or its introduction give it."""
     standing: Scale | None = None
     """As given for the whole of this part of the filing."""
+    length: Length | None = None
+    """Set if the whole document speaks of periods of only one length."""
 
 
 _Block = Paragraph | PrintedTable | Exhibit

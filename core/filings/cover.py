@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from core.filings.body import Body
-from core.filings.document import SectionKind
+from core.filings.document import Dating, SectionKind
 from core.filings.fiscal import Calendar, add_months, is_year_before, to_date
 from core.filings.layout import Layout
-from core.filings.words.when import MONTH, When, read_when
+from core.filings.words.when import MONTH, NEVER, When, read_when
 
 RELEASE = "Earnings release"
 TRANSCRIPT = "Transcript"
@@ -20,6 +20,14 @@ OPENING = 6000
 _DATE = rf"(?:{MONTH} ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}})"
 _FORM = re.compile(r"^(?:.{0,120} )?FORM\s+((?:10-?[KQ]T?|8-K|6-K|20-F|40-F)(?:/A)?)\b", re.M)
 _FORM_ALONE = re.compile(r"^form\s+((?:10-?[KQ]T?|8-K|6-K|20-F|40-F)(?:/A)?)$", re.M | re.I)
+_FORM_IN_TITLE = re.compile(r"[^\n]{0,60}?\b(10-[KQ])\b[^\n]{0,70}(?<!\.)(?:\n|$)")
+_ITEM = re.compile(r"Item \d\d?[A-C]?(?: |$)")
+_WHOLE_YEAR = re.compile(
+    r"(?:Annual Report,? |\b(?:[Ii]n|[Ff]or|[Ff]iscal(?: year)?|[Ff]ull[ -]year) |FY ?)(20\d\d)\b"
+)
+_DATES_A_FIGURE = re.compile(rf"(?i)(?:ended|as of) {_DATE}")
+_NOMINAL = date(1901, 3, 31)
+_SHORT = 20_000
 _COVERED = re.compile(
     rf"for\s+the\s+(?:fiscal\s+|quarterly\s+)?(?:year|period|quarter)\s+ended:?[\s_]*({_DATE})",
     re.I,
@@ -47,6 +55,7 @@ class Cover:
     fiscal_year: int | None
     fiscal_period: str | None
     calendar: Calendar
+    dating: Dating = Dating.STATED
 
 
 def read_cover(body: Body, layout: Layout) -> Cover:
@@ -55,46 +64,83 @@ def read_cover(body: Body, layout: Layout) -> Cover:
     form = said.get("DocumentType") or layout.header.get("form") or _form(body)
     annual = (form or "").startswith(("10-K", "20-F", "40-F"))
     periodic = annual or (form or "").startswith("10-Q")
+    is_report = periodic or any(_ITEM.search(section.title) for section in body.sections)
     context = layout.markup.contexts.get(tagged.get("DocumentType", ("", ""))[1])
-    dated = (
-        context.period.end if context else _first_date(_COVERED if periodic else _EVENT, body.text)
-    )
-    columns = _dated_columns(body)
-    opening = _opening(body)
+    printed = _first_date(_COVERED if periodic else _EVENT, body.text)
+    dated = context.period.end if context else printed
+    columns, opening = _dated_columns(body), _opening(body)
     end = dated if periodic and dated else _reported_end(columns, opening)
-    is_report = periodic or any(
-        re.search(r"Item \d\d?[A-C]?(?: |$)", s.title) for s in body.sections
-    )
-    named = None if is_report else _named_quarter(opening)
-    if not end and named and named.years and not _has_fiscal_years(body.text):
-        end = add_months(date(named.years[0] - 1, 12, 31), 3 * named.quarters[0])
-    if end and dated and end > dated:
-        end = None
+    named = None if is_report and end else _named_quarter(opening)
+    if not end or (dated and end > dated):
+        return _by_name(body, form, dated, named)
     months = {length.months for day, when in columns if day == end for length in when.lengths}
-    if not form and not is_report and end and _RESULTS.search(opening[:1500]) and (named or months):
+    if not months and (ended := _ENDED.search(opening)):
+        months = {length.months for length in read_when(ended[0]).lengths}
+    if not form and not is_report and _RESULTS.search(opening[:1500]) and (named or months):
         form = RELEASE
     annual = annual or (not named and not periodic and months == {12})
-    stated = re.fullmatch(r"Q([1-4])", said.get("DocumentFiscalPeriodFocus", ""))
-    if annual or stated or named:
-        quarter = (
-            4 if annual else int(stated[1]) if stated else named.quarters[0] if named else None
-        )
+    known = [day for day, _ in columns] + list(_balance_dates(body))
+    if annual:
+        quarter: int | None = 4
+    elif stated := re.fullmatch(r"Q([1-4])", said.get("DocumentFiscalPeriodFocus", "")):
+        quarter = int(stated[1])
     else:
-        quarter = _quarter_by_lengths(months, is_report)
+        quarter = named.quarters[0] if named else _quarter_by_lengths(months, end, known, body)
     year = None
     if re.fullmatch(r"(?:19|20)\d\d", said.get("DocumentFiscalYearFocus", "")):
         year = int(said["DocumentFiscalYearFocus"])
-    elif end and quarter:
+    elif quarter:
         year = _fiscal_year(body, add_months(end, 12 - 3 * quarter), named)
-    known = [day for day, _ in columns] + list(_balance_dates(body))
-    calendar = Calendar(end, year, quarter, known, annual)
-    period = ("FY" if annual else f"Q{quarter}") if quarter and end else None
-    return Cover(form, end or dated, year, period, calendar)
+    period = ("FY" if annual else f"Q{quarter}") if quarter else None
+    return Cover(form, end, year, period, Calendar(end, year, quarter, known, annual))
+
+
+def _by_name(body: Body, form: str | None, event: date | None, named: When | None) -> Cover:
+    """For a document that gives no date for its period: "Q3 2025", "FY2024", or nothing."""
+    quarter, year = named.quarters[0] if named else 0, max(named.years if named else (), default=0)
+    if not year:
+        quarter, year = _latest_named(body, quarter)
+    if not year:
+        if (
+            event
+            or form in ("8-K", "6-K")
+            or len(body.text) > _SHORT
+            or _DATES_A_FIGURE.search(body.text)
+        ):
+            return Cover(form, event, None, None, Calendar(event, None, None))
+        return Cover(form, None, None, None, Calendar(_NOMINAL, None, None), Dating.NONE)
+    end = add_months(date(year - 1, 12, 31), 3 * (quarter or 4))
+    calendar = Calendar(end, year, quarter or 4, annual=not quarter)
+    period = f"Q{quarter}" if quarter else "FY"
+    if not form and quarter and _RESULTS.search(body.text, 0, 1500):
+        form = RELEASE
+    if _has_fiscal_years(body.text) or (event and end > event):
+        return Cover(form, event, year, period, calendar, Dating.BY_NAME)
+    return Cover(form, end, year, period, calendar)
+
+
+def _latest_named(body: Body, quarter: int) -> tuple[int, int]:
+    """The last period that tables compare with a year before, or that a short note names.
+
+    The quarter is 0 for a whole year, and the year is 0 if there is none.
+    """
+    found = {
+        (when.years[0], when.quarters[0] if when.quarters else quarter)
+        for table in _columns(body)
+        for when in table
+        if len(when.years) == 1 and not _FORECAST.search(when.rest)
+    }
+    compared = [(year, part) for year, part in found if (year - 1, part) in found]
+    if not compared and not quarter and len(body.text) <= _SHORT:
+        compared = [(int(year), 0) for year in _WHOLE_YEAR.findall(body.text)[:1]]
+    year, quarter = max(compared or found, default=(0, 0))
+    is_in_parts = not quarter and re.search(r"(?i)quarter|months", body.text[:OPENING])
+    return (0, 0) if is_in_parts or year <= _NOMINAL.year or quarter > 4 else (quarter, year)
 
 
 def _form(body: Body) -> str | None:
     opening = body.text[:OPENING]
-    match = _FORM_ALONE.search(opening) or _FORM.search(opening)
+    match = _FORM_ALONE.search(opening) or _FORM.search(opening) or _FORM_IN_TITLE.match(opening)
     if match:
         return re.sub(r"^10(?!-)", "10-", match[1].upper())
     if sum(bool(passage.context) and passage.table is None for passage in body.passages[:40]) > 2:
@@ -130,8 +176,11 @@ def _columns(body: Body) -> Iterator[list[When]]:
 
 def _dated_columns(body: Body) -> list[tuple[date, When]]:
     found = []
-    for table in _columns(body):
-        for when in table:
+    for table, whens in zip(body.printed, _columns(body), strict=True):
+        # "Three months ended June 30" may stand above the table, with only the years in it.
+        above = [read_when(text) for text in table.lead[:2] if len(text) < 80]
+        caption = next((when for when in above if when.days and not when.has_year), NEVER)
+        for when in (when.within(caption) if when.is_only_a_year else when for when in whens):
             if len(when.days) == 1 and len(when.years) <= 1:
                 day = to_date(when.days[0], when.years[0] if when.years else 0)
                 if day and when.days[0].day:
@@ -177,13 +226,17 @@ def _has_fiscal_years(text: str) -> bool:
     )
 
 
-def _quarter_by_lengths(months: set[int], periodic: bool) -> int | None:
+def _quarter_by_lengths(months: set[int], end: date, known: list[date], body: Body) -> int | None:
     # 24 weeks round to six months, and 36 to eight.
-    if to_date_ := [length for length in months if 5 <= length <= 10]:
-        return round(max(to_date_) / 3)
-    if periodic:
-        return 1 if months else None
-    return 4 if 12 in months else None
+    if longer := [length for length in months if 5 <= length <= 10]:
+        return round(max(longer) / 3)
+    # A first quarter has no year to date; but nor has an excerpt, so more must show it.
+    has_cash_flows = any(section.kind is SectionKind.CASH_FLOW for section in body.sections)
+    opens_there = any(75 < (end - day).days < 120 for day in known)
+    is_report = any(_ITEM.search(section.title) for section in body.sections)
+    if 12 in months and not is_report:
+        return 4
+    return 1 if months and is_report and (has_cash_flows or opens_there) else None
 
 
 def _fiscal_year(body: Body, year_end: date, named: When | None) -> int:

@@ -52,6 +52,16 @@ class Origin(StrEnum):
     PROSE = "prose"
 
 
+class Dating(StrEnum):
+    """How far the dates of a document's facts are its own."""
+
+    STATED = "stated"
+    BY_NAME = "by_name"
+    """It names fiscal periods and no dates, so the facts have those of the calendar year."""
+    NONE = "none"
+    """It names no period. Its facts are of one nominal quarter, in a year that no filing has."""
+
+
 @dataclass(frozen=True, slots=True)
 class Period:
     start: date | None
@@ -159,6 +169,7 @@ class Document:
     """`Q1` to `Q4`, or `FY`."""
     tickers: tuple[str, ...] = ()
     """Every symbol that it gives as its own: share classes and listed notes too."""
+    dating: Dating = Dating.STATED
 
     def __hash__(self) -> int:
         return hash(self.digest)

@@ -11,6 +11,13 @@ from core.filings.words.when import MONTH, Day, Length, When
 
 # Words of time that were not understood: "February" under "Quarter Ended".
 _PART_OF_A_YEAR = re.compile(rf"(?i){MONTH}|first|second|third|fourth|1st|2nd|3rd|4th")
+_SHORTER = re.compile(r"(?i)quarter|months|weeks|\bhalf\b|\bQ[1-4]")
+_LONGER = re.compile(
+    r"(?i)(?:six|nine|twelve|\b6|\b9|\b12)[ -]months?|(?:twenty|thirty|fifty)\S*[ -]weeks?|"
+    r"\b[2-5]\d[ -]weeks?|\bhalf\b|\bH[12]\b|year[ -]to[ -]date|\bYTD|full[ -]year|years? ended|"
+    r"for the (?:fiscal )?year|\bannual\b|quarter and (?:fiscal|year|FY)"
+)
+_LONGEST_NOTE = 20_000
 YEAR = Length(12)
 _DAY = timedelta(days=1)
 # A year of 52 or 53 weeks ends within a week of the same date; a 14th week adds a little.
@@ -115,6 +122,8 @@ class Calendar:
         if when.quarters:
             return self.quarter_end(year, when.quarters[0])
         months = when.lengths[0].months if when.lengths else 0
+        if months == 3 and self.end and not self.quarter and not when.to_date:
+            return self.moved(self.end, 12 * (year - self.end.year))
         if when.to_date or 0 < months < 12:
             if months in (0, 3) or months == 3 * (self.quarter or 0):
                 return self.quarter_end(year, self.quarter or 0)
@@ -132,6 +141,11 @@ class Calendar:
         if when.lengths:
             return when.lengths[0] if 0 < when.lengths[0].months <= 12 else None
         return Length(3) if when.quarters else None
+
+    @property
+    def length(self) -> Length:
+        """Of the period reported."""
+        return YEAR if self.annual else Length(3)
 
     def has_passed(self, day: date) -> bool:
         """What ends after the period reported is a plan or a forecast."""
@@ -155,3 +169,11 @@ class Calendar:
         else:
             opens = day.day == 1
         return day - _DAY if opens else day
+
+
+def only_period_until(text: str, calendar: Calendar) -> int:
+    """How far into a release or a note there is only one period that a figure could be of."""
+    if calendar.end is None or (len(text) > _LONGEST_NOTE and (calendar.annual or "Item " in text)):
+        return 0
+    other = (_SHORTER if calendar.annual else _LONGER).search(text, 0, _LONGEST_NOTE)
+    return other.start() if other else min(len(text), _LONGEST_NOTE)

@@ -57,6 +57,9 @@ _REGISTRANT = re.compile(
     r"([^\n]{2,100}?)\s*\(\s*exact name of (?:the )?(?:registrant|small|issuer)", re.I
 )
 _A_COMPANY = re.compile(r"(?im)^[^\n():]{2,60} (?:inc|corp|corporation|company|co|plc|ltd)\.?$")
+_IN_THE_TITLE = re.compile(
+    r"(?:[A-Z][\w&’'-]*,? ){1,4}?(?i:inc|corp|corporation|company|plc|ltd)\b\.?"
+)
 _WELCOME = re.compile(
     r"[Ww]elcome to (?:the )?((?:[A-Z0-9][\w&.,’'-]* ){1,5}?)"
     r"(?i:(?:first|second|third|fourth)[ -]quarter|Q[1-4]|fiscal|20\d\d|earnings)"
@@ -93,6 +96,7 @@ def read_identity(text: str, layout: Layout) -> Identity:
         or announced
         or _welcomed(opening)
         or _over_the_statements(text)
+        or ((titled := _IN_THE_TITLE.match(text)) and titled[0])
     )
     cik = next(iter(cover.get("EntityCentralIndexKey", [])), "") or layout.header.get("cik", "")
     number = int(cik) if re.fullmatch(r"[0-9]{1,10}", cik) else None

@@ -104,3 +104,12 @@ class Layout:
     """True if the pages are ones that a reader can turn to."""
     header: dict[str, str] = field(default_factory=dict)
     """The fields of an EDGAR submission's header."""
+
+    def drop_orphans(self) -> None:
+        """An exhibit's tags mean nothing without the form's contexts, so read it as untagged."""
+        for block in self.blocks if not self.markup.contexts else ():
+            if isinstance(block, Paragraph):
+                block.tags = ()
+            elif isinstance(block, Grid):
+                for cell in (cell for row in block.rows for cell in row):
+                    cell.tags = ()

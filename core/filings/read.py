@@ -18,6 +18,7 @@ def read_filing(data: bytes, name: str = "") -> Document:
     """Read a filing in any format. `name` is only for the message of a refusal."""
     try:
         layout = read_layout(data)
+        layout.drop_orphans()
         body = Body(layout)
         if not any(map(str.isalnum, body.text)):
             raise BadInput("has no text in it. Upload the filing itself, as HTML, PDF or text.")
@@ -29,7 +30,7 @@ def read_filing(data: bytes, name: str = "") -> Document:
     dollar = reporting_currency(body, facts)
     facts += [
         *table_facts(body, cover.calendar, facts, dollar),
-        *prose_facts(body, cover.calendar, facts, dollar),
+        *prose_facts(body, cover.calendar, facts, dollar, identity.company),
     ]
     facts.sort(key=lambda fact: len(body.text) if fact.offset is None else fact.offset)
     return Document(
@@ -47,4 +48,5 @@ def read_filing(data: bytes, name: str = "") -> Document:
         fiscal_year=cover.fiscal_year,
         fiscal_period=cover.fiscal_period,
         tickers=identity.tickers,
+        dating=cover.dating,
     )

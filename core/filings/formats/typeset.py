@@ -16,7 +16,9 @@ from core.filings.words.when import read_when, split_periods
 
 _NUMERIC = re.compile(rf"(?:{SIGN})?[(\-−–—+]*(?:{SIGN})?[\d,.]*\d?[)%]*|n/?[am]|\*+", re.I)
 _LEADER = re.compile(r"[.…_=]+|-{4,}")
-_BULLET = re.compile(r"[•●◦▪■·\uf0b7\uf0a7]|\(\w{1,2}\) ?[A-Z]")
+_BULLET = re.compile(
+    r"[•●◦▪■·\uf0b7\uf0a7]|\(\w{1,2}\) ?[A-Z]|[-*] [A-Z]|[A-Z][A-Za-z ]{2,30}: [$\d]"
+)
 # Rows of a table may be parted by this many lines of group names and wrapped labels.
 _MOST_BETWEEN = 6
 _TALLEST_HEAD = 12
@@ -249,7 +251,7 @@ def _continues(group: list[TypeLine], line: TypeLine, right: float, spacing: flo
         return False
     if len(group) > 1 and step > 1.25 * (above.top - group[-2].top):
         return False
-    text = line.words[0].text if len(line.words[0].text) > 9 else line.text
+    text = line.text
     if above.is_row or line.is_row or _BULLET.match(text):
         return False
     ended = above.words[-1].text[-1] in ".:”)"

@@ -19,9 +19,10 @@ _DOWN = (
     r"decreased|declined|fell|dropped|contracted|(?:was|were|is|are) down|down|"
     r"a (?:decrease|decline) of"
 )
+_REPORTS = "reported|achieved|generated|delivered|posted|had|recorded"
 _VERB = re.compile(
-    rf" (?:(?P<up>{_UP})|(?P<down>{_DOWN})|(?P<part>represented|accounted for)|"
-    r"was|were|totall?ed|reached|amounted to|came in at|stood at|of)"
+    rf"(?::| (?:(?P<up>{_UP})|(?P<down>{_DOWN})|(?P<part>represented|accounted for)|"
+    r"was|were|totall?ed|reached|amounted to|came in at|stood at|of))"
     rf"(?= (?:by |to |{MARK} )?{_ABOUT}(?:[(\d]|{SIGN}))"
 )
 _OPENING = re.compile(
@@ -29,12 +30,15 @@ _OPENING = re.compile(
     # What "organic" leaves out is in the word itself.
     r"(?:Excluding [^.;\d]{1,120}?, (?=organic|adjusted|core|underlying))?"
     r"(?:(?:[Ww]e|[Tt]he [Cc]ompany|[A-Z][\w&.]*(?: [A-Z&][\w.]*){0,2}) (?:today )?"
-    r"(?P<reports>reported|achieved|generated|delivered|posted|had|recorded) )?"
+    rf"(?P<reports>{_REPORTS}) )?"
     rf"(?:(?i:our|the company[’']s|the|an?|record|quarterly) |{MARK} )*"
 )
 _ASIDE = re.compile(
     rf", (?:{MARK}|as (?:defined|described)\b[^{MARK}$%]*|which (?:represents?|consists? of|"
     rf"includes?)\b[^{MARK}$%]*),"
+)
+_REPORTER = re.compile(
+    rf"\b(?!The )([A-Z][\w&]*)\.?(?: [A-Z&][\w.]*){{0,2}} (?:today )?(?:{_REPORTS}) "
 )
 _WORD = r"[\w&/’'®™+.-]*"
 _SUBJECT = re.compile(rf"[A-Za-z]{_WORD}(?:,? (?:[A-Za-z&]{_WORD}|\([^()\d]{{1,30}}\))){{0,10}}")
@@ -43,18 +47,21 @@ _NOT_A_SUBJECT = re.compile(
     r"would|could|may|might|will|should|expects?|expected|anticipated?|estimated?|targets?|"
     r"guidance|outlook|assum\w+|hypothetical|was|were|is|are|had|has|have|includ\w+|offset|due|"
     r"increase[sd]?|decrease[sd]?|decline[sd]?|changes?|impact|effect|result|compared|pro forma|"
+    r"said|says|competitors?|rivals?|peers?|analysts?|consensus|"
     r"driven|versus|prior|last|next|years?|reflect\w+|represent\w+|portion|remaining|remainder|"
     r"amounts?|uh|um)\b|^(?:in|on|for|at|of|as|with|excluding|total$)\b"
 )
 _AGO = r"(?:year[ -](?:over|on)[ -]year|y/y|YoY|from (?:a year ago|last year|the prior year))"
 _REPRESENTS = "(?:representing|which represents)"
 _STEP = re.compile(
-    rf",? {MARK}|(?P<yearly>,? {_AGO}(?: growth)?)"
-    rf"|(?:,? (?:and )?(?:{_REPRESENTS} )?(?:(?P<up>{_UP})|(?P<down>{_DOWN}))"
+    rf",? {MARK}|(?P<yearly>,? {_AGO}(?: growth|\))?)"
+    rf"|(?:,? (?P<signed>\(?[+−-])(?={_FIGURE} {_AGO})|"
+    rf",? \(?(?:and )?(?:{_REPRESENTS} )?(?:(?P<up>{_UP})|(?P<down>{_DOWN}))"
     rf"|,? (?P<grown>{_REPRESENTS})(?= {_FIGURE} {_AGO} growth)"
     r"|,? (?P<or>or)| (?P<to>to)|,? (?P<and>and)"
     r"|,? (?P<from>(?:(?:up|down) )?from|(?:as )?compared (?:to|with)|versus))?"
-    rf"(?: by)? {_ABOUT}(?P<figure>{_FIGURE})(?P<each> per (?:basic |diluted |common )*share)?"
+    rf"(?(signed)|(?: by)? ){_ABOUT}(?P<figure>{_FIGURE})(?P<each> per (?:basic |diluted |"
+    r"common )*share)?"
     r"(?: (?:on an?|in) (?P<basis>[\w -]{3,30}?(?: basis|currency(?: basis)?))\b"
     r"| (?P<share>of (?:our |the Company.s |total |net |consolidated )*(?:revenues?|sales))\b)?"
 )
@@ -113,6 +120,14 @@ class Clause:
     """Where the words begin that say what it is compared with."""
 
 
+def is_anothers(sentence: str, company: str | None) -> bool:
+    """Whether it opens with "Quill reported", and the filing is not known to be Quill's."""
+    match = _REPORTER.search(sentence, 0, 160)
+    if not match or match[1] in ("We", "Company"):
+        return False
+    return match[1].lower() not in re.findall(r"[\w&]+", (company or "").lower())
+
+
 def read_clauses(masked: str) -> Iterator[Clause]:
     """A sentence's clauses from its first, for as long as they are understood."""
     if counted := _COUNTED.match(masked):
@@ -165,6 +180,10 @@ def _follow(masked: str, verb: re.Match[str]) -> tuple[list[Stated], int, int]:
                 role, turn = Role.LEVEL, 0
             elif step["up"] or step["down"] or step["grown"]:
                 role, turn, direction = Role.CHANGE, 0, -1 if step["down"] else 1
+            elif step["signed"]:
+                role, turn, direction = Role.CHANGE, 0, 1 if step["signed"][-1] == "+" else -1
+            elif step["and"] and role is Role.LEVEL and _is_dated_apart(masked, step):
+                role, comparison = Role.EARLIER, position
             elif step["and"] and "respectively" in masked:
                 turn += 1
             elif figures and not (step["or"] or (step["and"] and step["basis"])):
@@ -186,3 +205,8 @@ def _follow(masked: str, verb: re.Match[str]) -> tuple[list[Stated], int, int]:
     if verb["part"]:
         figures = [one for one in figures if one.share]
     return figures, comparison or position, position
+
+
+def _is_dated_apart(masked: str, step: re.Match[str]) -> bool:
+    """Whether each figure has its own period: "$50 million in 2024 and $40 million in 2023"."""
+    return masked.endswith(MARK, 0, step.start()) and masked.startswith(f" {MARK}", step.end())

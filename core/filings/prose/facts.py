@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from core.filings.body import Body
 from core.filings.document import Fact, Origin, Passage, PassageKind, SectionKind
-from core.filings.fiscal import Calendar
-from core.filings.prose.clauses import Role, Stated, read_clauses
+from core.filings.fiscal import Calendar, only_period_until
+from core.filings.prose.clauses import Role, Stated, is_anothers, read_clauses
 from core.filings.prose.periods import MARK, ProsePeriods, mask_periods
 from core.filings.words.amounts import CURRENCY_SIGNS, read_amount, scaled
 from core.filings.words.measures import Measure, measures
@@ -26,11 +26,12 @@ _LONGEST_SENTENCE = 700
 
 
 def prose_facts(
-    body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: str
+    body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: str, company: str | None
 ) -> Iterator[Fact]:
     """`dollar` is the currency that a bare "$" stands for."""
     known = {(fact.passage, abs(fact.value)) for fact in tagged}
     periods = ProsePeriods(calendar)
+    only_one_until = only_period_until(body.text, calendar)
     above = ""
     for paragraph, passage in body.paragraphs:
         kind, text = body.sections[passage.section].kind, paragraph.text
@@ -43,11 +44,15 @@ def prose_facts(
             above = ""
         if not _HAS_FIGURE.search(text) or _FORWARD.search(f"{passage.heading[-60:]} {above}"):
             continue
-        periods.enter(passage.heading, above, kind)
+        periods.enter(passage.heading, above, kind, passage.start < only_one_until)
         start = 0
         for end in [*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]:
             sentence = text[start:end].strip().removeprefix(f"{passage.context}: ")
-            if len(sentence) < _LONGEST_SENTENCE and _HAS_FIGURE.search(sentence):
+            if (
+                len(sentence) < _LONGEST_SENTENCE
+                and _HAS_FIGURE.search(sentence)
+                and not is_anothers(sentence, company)
+            ):
                 # A paragraph that has turned to constant currency stays in it.
                 turned = _OTHER_BASIS.search(text, max(0, start - 1500), start)
                 basis = turned[0] if turned else ""

@@ -27,6 +27,10 @@ _OTHER_BASE = re.compile(
     r"(?i)sequential|(?:prior|previous|last|preceding|linked)[ -](?:quarter|\ue000)|q/q|qoq|"
     r"quarter[ -]over"
 )
+_NO_BASE_NAMED = re.compile(
+    r",? (?:(?:up|down) )?(?:from|compared (?:to|with)) \S*\d\S*?(?: [mb]illion| percent)?"
+    r"(?:\.?$|,? (?:due|driven|primarily)\b)"
+)
 _COMPARES = re.compile(r",? ?(?:(?:as|when|up|down) )?(?:compared|versus|from|over|vs)\b")
 
 
@@ -61,14 +65,14 @@ class ProsePeriods:
         self._calendar = calendar
         self._context: When | None = None
 
-    def enter(self, heading: str, above: str, kind: SectionKind) -> None:
+    def enter(self, heading: str, above: str, kind: SectionKind, is_only_one: bool) -> None:
         """A paragraph begins in the period of its heading, or in the only one that is reported."""
         calendar = self._calendar
         said = [when for text in (above, *heading.split(" › ")[::-1]) for when in _first(text)]
         if said:
             self._context = said[0] if not said[0].instant else None
-        elif calendar.quarter == 1 and kind is not SectionKind.NOTES:
-            self._context = When(lengths=(Length(3),))
+        elif is_only_one or (calendar.quarter == 1 and kind is not SectionKind.NOTES):
+            self._context = When(lengths=(calendar.length,))
         else:
             self._context = None
 
@@ -137,7 +141,9 @@ class ProsePeriods:
             if period.start is None
             else calendar.period(end, Length(period.months))
         )
-        if not _COMPARES.match(comparison):
+        if _NO_BASE_NAMED.match(comparison):
+            return earlier if period.start else None
+        if not _COMPARES.match(comparison) and (assume or not comparison.startswith(" and")):
             return earlier if assume and period.start else None
         named = later[0] if later and MARK in comparison else NEVER
         if named.days or named.years:

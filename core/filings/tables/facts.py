@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from core.filings.body import Body, PrintedTable
 from core.filings.document import Fact, Origin, SectionKind
-from core.filings.fiscal import Calendar
+from core.filings.fiscal import Calendar, only_period_until
 from core.filings.outline import STATEMENTS
 from core.filings.tables.anchors import Anchors
 from core.filings.tables.cells import FOOTNOTE_MARK
@@ -37,15 +37,21 @@ def table_facts(body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: 
     anchors = Anchors()
     anchors.add(fact for fact in tagged if fact.passage is not None)
     usual = _usual_scale(body)
+    only_one_until = only_period_until(body.text, calendar)
     facts: list[Fact] = []
     # The statements go first, as they say most about themselves and the rest repeat them.
     for table in sorted(body.printed, key=lambda t: (t.kind not in STATEMENTS, t.scale is None)):
-        untagged = (e.amount and not e.cell.tags for line in table.rows for e in line.entries)
         if (
-            any(untagged)
+            any(
+                entry.amount and not entry.cell.tags
+                for line in table.rows
+                for entry in line.entries
+            )
             and not _is_a_list(table)
             and not any(map(_NOT_ACTUAL.search, table.lead[:1]))
         ):
+            if len(body.text) <= only_one_until:
+                table.length = calendar.length
             scale = table.scale or _implied_scale(table, anchors, usual)
             found = list(_facts(table, body, calendar, anchors, scale, dollar))
             anchors.add(found)

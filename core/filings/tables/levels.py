@@ -33,6 +33,8 @@ class Levels:
                 lead = when if lead is NEVER else lead.within(when)
                 if lead.is_dated:
                     break
+        if self._table.length and not lead.says_anything and self._by_words is Timing.FLOW:
+            return When(lengths=(self._table.length,))
         return lead
 
     @cached_property

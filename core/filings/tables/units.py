@@ -62,6 +62,8 @@ class TableUnits:
         self._all_percent = not table.has_money and bool(_ALL_PERCENT.search(about.strip()))
         self._signed = {(c.stack, c.words) for c in columns.values() if c.has_signs}
         self._signed_stacks = {stack for stack, _ in self._signed}
+        of_money = sum(Measure.MONEY in measures(line.label) for line in table.rows)
+        self._is_mostly_money = of_money >= len(table.rows) / 2
         self._after_others: dict[Key, bool] = {}
         self._marks: dict[Key, _Mark | None] = {}
 
@@ -273,7 +275,7 @@ class TableUnits:
             return Measure.MONEY
         if (scale and scale.money is None) or Measure.SHARES in self._about:
             return Measure.SHARES
-        if scale and named:
+        if scale and (named or self._is_mostly_money):
             return Measure.MONEY
         if self._about & {Measure.VOLUME, Measure.HEADCOUNT}:
             return Measure.VOLUME

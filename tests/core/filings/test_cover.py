@@ -15,12 +15,20 @@ def test_an_untagged_annual_report():
 
 
 @pytest.mark.parametrize(
-    ("length", "year", "quarter"),
-    [("Three", 2026, "Q1"), ("Six", 2025, "Q2"), ("Nine", 2025, "Q3")],
+    ("length", "year", "quarter"), [("Three", None, None), ("Six", 2025, "Q2"), ("Nine", 2025, "Q3")]
 )
 def test_the_quarter_follows_from_the_year_to_date(length, year, quarter):
     columns = table(f"| 2*{length} Months Ended June 30,\n| 2025 | 2024\nSales | $5 | $4")
     assert cover(read(QUARTERLY, columns)) == ("10-Q", "2025-06-30", year, quarter)
+
+
+def test_a_first_quarter_is_known_by_the_year_end_just_before_it():
+    document = read(
+        QUARTERLY + bold("Item 1. Financial Statements"),
+        table("| 2*Three Months Ended June 30,\n| 2025 | 2024\nSales | $5 | $4"),
+        table("| June 30, 2025 | March 31, 2025\nCash | $5 | $4"),
+    )
+    assert cover(document) == ("10-Q", "2025-06-30", 2026, "Q1")
 
 
 def test_a_release_reports_the_period_of_its_tables_not_its_date_or_its_outlook():

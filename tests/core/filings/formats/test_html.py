@@ -120,3 +120,8 @@ def test_a_page_of_text_placed_at_points_is_read_as_it_looks(sales):
         "1200000000 usd 3m 2025-06-30",
         "1100000000 usd 3m 2024-06-30",
     ]
+
+
+def test_an_exhibit_without_its_forms_contexts_is_read_as_if_untagged():
+    rows = f"(in millions) | Three Months Ended June 30, 2025\nSales | ${tag('12')}"
+    assert said(read(QUARTERLY, table(rows))) == ["12000000 usd 3m 2025-06-30"]
