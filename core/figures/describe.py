@@ -67,7 +67,9 @@ def _call(node: Call) -> str:
     if isinstance(inner, Item) and inner.measure and MEASURES[inner.measure].kind == "rate":
         return f"{arguments[0]} {node.function}"
     if isinstance(inner, Call) and inner.function == "share":
-        return f"{node.function} {basis} in {arguments[0]}"
+        return f"change {basis} in {arguments[0]}"
+    if isinstance(inner, Item) and inner.measure and MEASURES[inner.measure].kind == "percent":
+        return f"{arguments[0]} change {basis}"
     return f"{arguments[0]} {node.function} {basis}"
 
 

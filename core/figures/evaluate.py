@@ -171,28 +171,33 @@ class Evaluator:
         return None
 
     def _arithmetic(self, node: Arithmetic, span: Span, kinds: frozenset[str]) -> Value:
-        kinds, mark = kinds if node.operator in "+-" else LEVELS, self.trail.mark()
+        sides = tree.items(node)
+        is_ratio = node.operator == "/" and len(sides) == 2
+        is_per_unit = is_ratio and sides[1].measure is None
+        if is_per_unit and (printed := self._printed_ratio(sides, span)):
+            return printed
+        kinds = kinds if node.operator in "+-" else LEVELS
+        mark = self.trail.mark()
         try:
-            return combine(
-                node.operator,
-                self.value(node.left, span, kinds),
-                self.value(node.right, span, kinds),
-            )
+            left, right = (self.value(side, span, kinds) for side in (node.left, node.right))
         except Unnamed:
-            sides = tree.items(node)
-            if node.operator != "/" or len(sides) != 2:
-                raise
             self.trail.back_to(mark)
-            # The filing may print the ratio itself, as "Revenue per car" or "Debt / EBITDA".
-            for joint in (" per ", " to "):
-                with suppress(Unnamed):
-                    value = self.value(Item(None, joint.join(map(describe, sides))), span)
-                    return (
-                        replace(value, unit="ratio")
-                        if joint == " to " and value.kind == "count"
-                        else value
-                    )
+            if is_ratio and (printed := self._printed_ratio(sides, span)):
+                return printed
             raise
+        return combine(node.operator, left, right)
+
+    def _printed_ratio(self, sides: list[Item], span: Span) -> Value | None:
+        """The filing may print the ratio itself, as "Revenue per car" or "Debt / EBITDA"."""
+        for joint in (" per ", " to "):
+            with suppress(Unnamed):
+                value = self.value(Item(None, joint.join(map(describe, sides))), span)
+                return (
+                    replace(value, unit="ratio")
+                    if value.kind == "count" and joint == " to "
+                    else value
+                )
+        return None
 
     def _base(self, option: str | None, span: Span, now: Value) -> Span:
         is_balance = now.span is not None and now.span.quarters == 0

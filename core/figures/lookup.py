@@ -12,6 +12,7 @@ from core.figures.english.tokens import Token, Unread
 from core.figures.figure import Figure
 from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of
+from core.figures.measures import MEASURES
 from core.figures.mentions import is_stranger
 from core.figures.resolve.sources import name_words
 from core.figures.tree import Call, Item, Node
@@ -67,6 +68,8 @@ def _evaluate(node: Node, ledger: Ledger, earlier: Sequence[Document]) -> Found 
         )
     except (Undecided, ArithmeticError):
         return None
+    if evaluator.trail.rivals:
+        return None
     return figure_of(meaning(node, evaluator.trail), value, ledger), citations_of(evaluator.trail)
 
 
@@ -111,7 +114,11 @@ def _is_printed(name: str, ledger: Ledger) -> bool:
 
 def _as_asked(node: Node, tokens: list[Token]) -> Iterator[Node]:
     kinds = {token.kind: token for token in tokens}
-    figures = [node, Call("growth", (node,), "qoq" if "qoq" in kinds else None)]
+    measure = MEASURES.get(node.measure or "") if isinstance(node, Item) else None
+    move = "change" if tree.is_ratio(node) or (measure and measure.kind == "percent") else "growth"
+    figures = [node, Call(move, (node,), "qoq" if "qoq" in kinds else None)]
+    if measure and measure.kind == "rate":
+        figures.pop()
     if "share" in kinds:
         figures.insert(0, Call("share", (node, Item("revenue"))))
     if "yoy" in kinds and not kinds.keys() & {"growth", "grow", "up", "down", "versus"}:

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from core.figures.named_periods import NamedPeriod
-from core.filings.document import Document, Origin, Period
+from core.filings.document import Document, Origin, Period, SectionKind
 
 QUARTER_DAYS = 91.31
 # Some retailers' quarters are 12 or 16 weeks long, but a year is 52 or 53 weeks everywhere.
@@ -118,19 +118,25 @@ def _quarter(document: Document, lengths: set[int], quarterly: bool) -> int | No
     for length in (3, 2):
         if length in lengths:
             return length
-    if document.fiscal_period in ("Q1", "Q2", "Q3", "Q4", "FY"):
-        return 4 if document.fiscal_period == "FY" else int(document.fiscal_period[1])
-    if quarterly:
-        return 1
-    if 4 in lengths:
+    stated = {"Q1": 1, "Q2": 2, "Q3": 3, "Q4": 4, "FY": 4}.get(document.fiscal_period or "")
+    if 4 in lengths and not quarterly and stated is None:
         return 4
-    said = re.search(rf"({'|'.join(_ORDINALS)})[- ]quarter", document.text[:5000], re.IGNORECASE)
+    # A whole 10-Q with no year to date is a first quarter's. An excerpt may have left that out.
+    is_whole = any(fact.origin is Origin.XBRL for fact in document.facts) or any(
+        section.kind is SectionKind.CASH_FLOW for section in document.sections
+    )
+    if stated and (stated > 1 or is_whole or not quarterly):
+        return stated
+    if quarterly and is_whole:
+        return 1
+    said = re.search(rf"(?i)({'|'.join(_ORDINALS)})[- ](?:fiscal )?quarter", document.text[:5000])
     return _ORDINALS.index(said[1].lower()) + 1 if said else None
 
 
 def _fiscal_year(document: Document, end: date, quarter: int | None) -> int:
     year_end = end + timedelta(days=round((4 - (quarter or 4)) * QUARTER_DAYS) - _YEAR_SLACK)
-    if document.fiscal_year and abs(document.fiscal_year - year_end.year) <= 1:
+    is_its = document.fiscal_period in (None, "FY", f"Q{quarter}")
+    if document.fiscal_year and is_its and abs(document.fiscal_year - year_end.year) <= 1:
         return document.fiscal_year
     if year_end.month > 2:
         return year_end.year

@@ -26,7 +26,9 @@ _OWN_STATES = ("net_cash", "net_debt")
 
 def read_direction(statement: Statement) -> Node:
     slots, subject = statement.slots, statement.subject
-    is_anecdote = slots.past and not (slots.period or slots.basis or subject.measure)
+    is_anecdote = slots.past and not (
+        slots.period or slots.basis or subject.measure or statement.lean
+    )
     if "of the decline" in slots.said or is_anecdote:
         raise Unread
     if slots.state in OF_PROFIT:
@@ -96,6 +98,10 @@ def _flat(statement: Statement) -> Node:
         raise Unread
     unit = "points" if subject.kind == "percent" else "percent"
     zero, width = Number(Decimal(0), unit), (_ROUGHLY_FLAT if is_rough else _FLAT)[unit]
+    if statement.is_falsifier and statement.lean and statement.lean.toward:
+        # If standing still would prove the claim wrong, so would going backwards.
+        way = statement.toward
+        return Comparison(">=" if way > 0 else "<=", figure, replace(zero, value=-width * way))
     if statement.is_falsifier or not (slots.state == "steady" or "hold" in slots.said):
         return around(figure, zero, width)
     # Whoever says that a figure holds steady is not wrong if it gets better.

@@ -46,7 +46,7 @@ def limit(figure: Node, slots: Slots, scale: Scale) -> Node:
     if high is None:
         if operator:
             return Comparison(operator, figure, low)
-        if "about" in slots.said:
+        if "about" in slots.said or slots.state == "steady":
             least = Decimal(1) if scale.is_growth and low.unit == "percent" else Decimal(0)
             return around(figure, low, max(abs(low.value) * _ABOUT, least))
         is_precise = "is" in slots.said and len(low.value.normalize().as_tuple().digits) > 2
@@ -65,6 +65,12 @@ def limit(figure: Node, slots: Slots, scale: Scale) -> Node:
     is_open = high.value >= 100 and is_band
     if is_open or (is_band and scale.toward > 0):
         return Comparison(">=", figure, low)
+    if slots.move and "to" in slots.said and scale.toward:
+        return (
+            Comparison(">=", figure, low)
+            if scale.toward > 0
+            else Comparison("<" if is_band else "<=", figure, high)
+        )
     if is_band and scale.toward < 0 and (scale.good > 0 or scale.is_growth or slots.move):
         return Comparison("<", figure, high)
     return Call("between", (figure, low, high))

@@ -39,7 +39,11 @@ def settle(tokens: Sequence[Token]) -> list[Token]:
             # "Doubles" is "grows 100%".
             size = Number(abs(token.number.value), "percent")
             move = replace(token, kind="grow" if token.number.value > 0 else "down", past=False)
-            settled += [move, replace(token, kind="amount", number=size)]
+            settled += [move, replace(token, kind="amount", number=size, past=False)]
+        elif token.kind == "band" and [each.kind for each in settled[-2:]] == ["band", "to"]:
+            settled[-2:] = [replace(settled[-2], high=token.high)]
+        elif token.kind == "band" and settled and settled[-1].kind == "band":
+            settled[-1] = replace(settled[-1], high=token.high)
         elif token.text.isdecimal():
             settled.append(_number(token, settled, after))
         elif kind := _kind(token, before, after):

@@ -49,7 +49,10 @@ def _of_growth(statement: Statement, number: Number) -> Node:
 
 def _of_move(statement: Statement, number: Number) -> Node:
     subject = statement.subject
-    sign = statement.sign or (-1 if number.value < 0 and statement.slots.bound is None else 0)
+    # "-10%" and "-10%+" are falls of that size, where "above -10%" is a limit on the growth.
+    bound = statement.slots.bound
+    is_fall = number.value < 0 and (bound is None or bound.word in ("+", "plus", "or more"))
+    sign = statement.sign or -is_fall
     if number.unit == "ratio" and subject.kind != "ratio":
         raise Unread
     if number.unit == "percent" and subject.kind != "percent":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile, takewhile
 
 from core.figures.english.clause import Clause, read_clause
@@ -21,6 +21,7 @@ from core.figures.english.tokens import (
     TIMES,
     Token,
     Unread,
+    kinds_of,
 )
 from core.figures.tree import Logic, Node
 from core.figures.words import Words, words
@@ -55,6 +56,19 @@ def readings(
     text = tidy(text)
     tokens = tokenize(text, labels)
     tokens, remark = _without_remark(_define(tokens))
+    yield from _readings(tokens, remark, text, lean, is_falsifier)
+    kinds = kinds_of(tokens)
+    if "band" in kinds and not kinds & (MOVES | {"growth", "of", "share"}):
+        # "Cloud mid-teens" is about its growth, unless Cloud is itself a percentage.
+        at = next(at for at, token in enumerate(tokens) if token.kind == "band")
+        at -= tokens[at - 1].kind in BOUNDS and at > 0
+        grown = [*tokens[:at], replace(tokens[at], kind="growth"), *tokens[at:]]
+        yield from _readings(grown, remark, text, lean, is_falsifier)
+
+
+def _readings(
+    tokens: list[Token], remark: list[Token], text: str, lean: Topic | None, is_falsifier: bool
+) -> Iterator[Reading]:
     for lead, body, aside in _trimmed(tokens):
         aside = aside or remark
         if is_falsifier and lead and tokens[len(lead)].kind != ":":

@@ -135,7 +135,7 @@ def share_of(part: Subject, whole: Subject) -> Subject:
         node = Item(whole.key, part.name)
     if base == node:
         raise Unread
-    return replace(part, node=Call("share", (node, base)), loss=False)
+    return replace(part, node=Call("share", (node, base)))
 
 
 def _qualified(before: Sequence[Token], operator: Token, after: Sequence[Token]) -> Subject:

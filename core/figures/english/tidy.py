@@ -25,6 +25,13 @@ _RESPELLINGS = (
     # The railroads' OR, where it cannot be the conjunction.
     (r"(?:^|(?<=\bthe\s)|(?<=\badj\s)|(?<=\badj\.\s)|(?<=justed\s))(?-i:OR)\b", "operating ratio"),
     (r"(?-i:\bOR(?=\s(?:is|stays|holds|improves|worsens)\b))", "operating ratio"),
+    (r"(?-i:(?<=[0-9%]\s)OR$)", "operating ratio"),
+    (r"\bflat\s?/\s?(up|down)\b", r"flat to \1"),
+    (r"\bf?ye\s?['’]?([0-9]{2}|20[0-9]{2})\b", r"FY\1"),
+    (r"(\w\s?[<>]=?\s?[0-9.]+%) (?=(?:ni|revs?|revenues?|sales|fcf|ocf|ebit|ebitda)$)", r"\1 of "),
+    (r"\bs/o\b", "shares outstanding"),
+    (r"\bw/(?=\s)", "with"),
+    (r"@", " at "),
     (r"\bd/e\b", "debt to equity"),
     (r"\bcomp(?=\s?/|\sas\s)", "compensation"),
     # The company's own figure is the one that is used anyway.

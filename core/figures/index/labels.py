@@ -12,6 +12,14 @@ from core.filings.document import SectionKind
 BY_LABEL, BY_HEADING, BY_TOTAL, BY_CAPTION = 20, 21, 22, 23
 """Preferences, after those of the XBRL concepts."""
 
+# As a heading, each of these begins a section of a statement, and not a breakdown of itself.
+_OF_SECTIONS = (
+    "operating_cash_flow",
+    "current_assets",
+    "current_liabilities",
+    "total_liabilities",
+    "equity",
+)
 _LABEL, _COLUMN, _GROUP = 0, 1, 2
 
 
@@ -79,6 +87,8 @@ def _read_print(line: Line, printed: tuple[Part | None, ...]) -> None:
     if found is None:
         return
     measure = found.measure
+    if place > _LABEL and printed[_LABEL] and measure.key in _OF_SECTIONS:
+        return
     outer = next((each.measure for each in read[_COLUMN:] if each and not each.rest), None)
     if place == _LABEL and found.rest and measure.key == "revenue" and outer and outer.cost:
         # "Automotive sales" under "Cost of revenues" is a cost.

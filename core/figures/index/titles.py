@@ -16,7 +16,7 @@ _BROKEN_DOWN_BY = re.compile(
 _OF_BALANCES = re.compile(r"(?i)average|balance|period.end")
 _OF_A_DATE = {"year", "period", "quarter", "end", "ending"}
 # These are words that people use, for one of several things that a filing prints.
-_NEVER_PRINTED = ("earnings", "dividend", "margin", "cash_position")
+_NEVER_PRINTED = ("earnings", "dividend", "margin", "cash_position", "cash_flow")
 # With more words around them, these are something else: "cash paid", "deferred tax assets".
 _NEVER_OF_A_PART = (
     "cash",

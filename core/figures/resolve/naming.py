@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from core.figures.index.lines import Part
-from core.figures.words import NAMES, Words, telling, words
+from core.figures.words import NAMES, Words, plain, telling, words
 
 _MOST_LEFT_OUT = 4
 _LONGEST_ACRONYM = 4
@@ -147,8 +147,13 @@ def _keeps_meaning(alias: Words, used: set[str], dropped: set[str], title: str) 
 @lru_cache(maxsize=16384)
 def acronyms(title: str) -> tuple[frozenset[str], frozenset[str]]:
     """A title's initials, and those of its first three words or more."""
-    said = words(_TRAILING.sub("", title.removeprefix("Total ")))
-    whole = {_initials(each) for each in (said, telling(said)) if len(each) > 1}
+    bare = _TRAILING.sub("", title.removeprefix("Total "))
+    said = words(bare)
+    whole = {
+        _initials(each)
+        for each in (said, telling(said), tuple(plain(bare).split()))
+        if len(each) > 1
+    }
     begun = {_initials(said[:length]) for length in range(3, len(said))}
     return frozenset(whole - NAMES.never_initials), frozenset(begun - NAMES.never_initials)
 

@@ -112,7 +112,7 @@ def test_a_question_names_figures():
     )
     assert [(figure.formula, figure.shown) for figure, _ in found] == [
         ('gross_margin("Services")', "75.0%"),
-        ('growth(gross_margin("Services"))', "+3.0 points"),
+        ('change(gross_margin("Services"))', "+3.0 points"),
         ("debt", "$1,200M"),
     ]
     assert all(citations for _, citations in found)
