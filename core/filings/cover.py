@@ -64,7 +64,7 @@ def read_cover(body: Body, layout: Layout) -> Cover:
     form = said.get("DocumentType") or layout.header.get("form") or _form(body)
     annual = (form or "").startswith(("10-K", "20-F", "40-F"))
     periodic = annual or (form or "").startswith("10-Q")
-    is_report = periodic or any(_ITEM.search(section.title) for section in body.sections)
+    is_report = periodic or _is_report(body)
     context = layout.markup.contexts.get(tagged.get("DocumentType", ("", ""))[1])
     printed = _first_date(_COVERED if periodic else _EVENT, body.text)
     dated = context.period.end if context else printed
@@ -98,15 +98,13 @@ def read_cover(body: Body, layout: Layout) -> Cover:
 def _by_name(body: Body, form: str | None, event: date | None, named: When | None) -> Cover:
     """For a document that gives no date for its period: "Q3 2025", "FY2024", or nothing."""
     quarter, year = named.quarters[0] if named else 0, max(named.years if named else (), default=0)
-    if not year:
+    is_news = bool(event) or form in ("8-K", "6-K")
+    if not year and not is_news:
         quarter, year = _latest_named(body, quarter)
+    if is_news and not _RESULTS.search(_opening(body)):
+        year = 0
     if not year:
-        if (
-            event
-            or form in ("8-K", "6-K")
-            or len(body.text) > _SHORT
-            or _DATES_A_FIGURE.search(body.text)
-        ):
+        if is_news or len(body.text) > _SHORT or _DATES_A_FIGURE.search(body.text):
             return Cover(form, event, None, None, Calendar(event, None, None))
         return Cover(form, None, None, None, Calendar(_NOMINAL, None, None), Dating.NONE)
     end = add_months(date(year - 1, 12, 31), 3 * (quarter or 4))
@@ -136,6 +134,14 @@ def _latest_named(body: Body, quarter: int) -> tuple[int, int]:
     year, quarter = max(compared or found, default=(0, 0))
     is_in_parts = not quarter and re.search(r"(?i)quarter|months", body.text[:OPENING])
     return (0, 0) if is_in_parts or year <= _NOMINAL.year or quarter > 4 else (quarter, year)
+
+
+def _is_report(body: Body) -> bool:
+    """Whether it has the parts of a periodic report, which a release has not."""
+    return any(
+        _ITEM.search(section.title) or section.kind is SectionKind.RISK_FACTORS
+        for section in body.sections
+    )
 
 
 def _form(body: Body) -> str | None:
@@ -233,7 +239,7 @@ def _quarter_by_lengths(months: set[int], end: date, known: list[date], body: Bo
     # A first quarter has no year to date; but nor has an excerpt, so more must show it.
     has_cash_flows = any(section.kind is SectionKind.CASH_FLOW for section in body.sections)
     opens_there = any(75 < (end - day).days < 120 for day in known)
-    is_report = any(_ITEM.search(section.title) for section in body.sections)
+    is_report = _is_report(body)
     if 12 in months and not is_report:
         return 4
     return 1 if months and is_report and (has_cash_flows or opens_there) else None

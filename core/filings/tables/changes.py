@@ -33,6 +33,8 @@ def _period(
     column: Column, run: list[Column], dated: list[Period], levels: Levels
 ) -> Period | None:
     """`run` is the columns of levels just before it."""
+    if column.has_signs and not dated:
+        return None  # Sums with no levels beside them are likely levels, under a title with "vs."
     when = column.when if column.when.has_year or dated else column.when.within(levels.lead)
     compared = _each(when)
     if len(compared) > 1:

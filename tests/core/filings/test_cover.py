@@ -15,7 +15,8 @@ def test_an_untagged_annual_report():
 
 
 @pytest.mark.parametrize(
-    ("length", "year", "quarter"), [("Three", None, None), ("Six", 2025, "Q2"), ("Nine", 2025, "Q3")]
+    ("length", "year", "quarter"),
+    [("Three", None, None), ("Six", 2025, "Q2"), ("Nine", 2025, "Q3")],
 )
 def test_the_quarter_follows_from_the_year_to_date(length, year, quarter):
     columns = table(f"| 2*{length} Months Ended June 30,\n| 2025 | 2024\nSales | $5 | $4")
@@ -54,3 +55,11 @@ def test_an_8k_is_dated_by_its_results_or_else_by_its_event():
 def test_a_fiscal_quarter_with_no_date_is_not_guessed():
     assert read_filing(b"Larkspur reports second quarter fiscal 2026 results").period_end is None
     assert read_filing(b"Larkspur Q2 2025 results").period_end == date(2025, 6, 30)
+
+
+def test_an_8k_without_results_has_no_fiscal_period():
+    document = read(
+        p("FORM 8-K") + p("Date of Report: March 2, 2025"),
+        p("The board set bonus targets for fiscal 2026."),
+    )
+    assert cover(document) == ("8-K", "2025-03-02", None, None)

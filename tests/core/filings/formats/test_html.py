@@ -113,7 +113,9 @@ def test_a_page_of_text_placed_at_points_is_read_as_it_looks(sales):
         *[(60, 92, "Net sales"), (390, 92, "$"), (420, 92, sales), (520, 92, "1,100")],
         *[(60, 108, "Interest"), (428, 108, "(15)"), (528, 108, "(12)")],
     ]
-    placed = (f'<div style="position:absolute;left:{x}px;top:{y}px">{t}</div>' for x, y, t in pieces)
+    placed = (
+        f'<div style="position:absolute;left:{x}px;top:{y}px">{t}</div>' for x, y, t in pieces
+    )
     document = read(HEADER, QUARTERLY, f'<div style="position:relative">{"".join(placed)}</div>')
     assert "Sales were as follows (in millions):" in document.text
     assert said(document, "Net sales") == [
