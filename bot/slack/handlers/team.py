@@ -84,6 +84,10 @@ async def _set_reviewers(turn: Turn, name: str, people: Sequence[str], independe
     holding = await theses.set_reviewers(turn.actor, name, people, independent=independent)
     turn.accept()
     await _announce(turn, holding, who_decides(holding))
+    if not turn.actor.reviews(holding):
+        await turn.tell(
+            "⚠️ You left yourself out, so you can no longer decide its cards or edit it."
+        )
 
 
 async def _announce(turn: Turn, holding: Holding, news: str) -> None:

@@ -20,7 +20,10 @@ from bot.slack.blocks import (
 from bot.slack.messages import Content
 from bot.slack.views.citations import changes_a_figure, passages, source
 from bot.slack.views.states import MARK, move
+from core.errors import BadInput
+from core.figures.describe import describe
 from core.figures.figure import Check, Figure
+from core.figures.formula import parse
 from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.runs.delta import Decision, Delta
@@ -31,7 +34,7 @@ from core.verdicts.verdict import Judge, Reason, Verdict
 CORRECT = "Wrong metric or period"
 QUOTE = 900
 MOST_QUOTES = 4
-_NEAR_THE_TOP = 5
+_NEAR_THE_TOP = 8
 
 _SETTABLE = [status for status in Status if status is not Status.UNKNOWN]
 _WHY_UNKNOWN = {
@@ -97,8 +100,10 @@ def arithmetic(verdict: Verdict) -> list[str]:
         by_figure.setdefault(f"{check.figure.period} {check.figure.working}", []).append(check)
     lines = []
     for place, checks in enumerate(by_figure.values()):
-        lines.append(worked(checks[0].figure))
-        lines.append(dotted(*(_threshold(check, named=place > 0) for check in checks)))
+        figure = checks[0].figure
+        # "Read as" names only the first figure.
+        lines.append(f"{name_of(figure)}, {worked(figure)}" if place else worked(figure))
+        lines.append(dotted(*map(_threshold, checks)))
     return lines
 
 
@@ -109,6 +114,14 @@ def worked(figure: Figure) -> str:
         before, after = f"{figure.working} = ", ""
     result = f"{escape(before, 400)}{bold(figure.shown, 100)}{escape(after, 200)}"
     return f"{escape(figure.period, 100)}: {result}"
+
+
+def name_of(figure: Figure) -> str:
+    try:
+        name = describe(parse(figure.formula))
+    except BadInput:  # A figure that the company printed has its label in place of a formula.
+        name = figure.formula
+    return escape(name[:1].upper() + name[1:], 200)
 
 
 def outcome(run: Run, delta: Delta) -> str:
@@ -176,9 +189,8 @@ def _explanation(delta: Delta) -> list[str]:
     return [escape(verdict.explanation, 1200)] if verdict.explanation else []
 
 
-def _threshold(check: Check, *, named: bool) -> str:
-    """A second figure is `named`, since "Read as" speaks only for the first."""
-    bound = escape(f"({check.read_as})" if named else check.bound, 300)
+def _threshold(check: Check) -> str:
+    bound = escape(check.bound, 300)
     if check.falsifier is None:
         return f"Claim {bound}: {'holds' if check.holds else 'missed'}"
     found = "*met*" if check.holds else f"{escape(check.room)} away" if check.room else "not met"

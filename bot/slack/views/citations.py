@@ -12,9 +12,11 @@ from core.filings.filing import Filing
 
 _ANCHOR_WORDS = 8
 _AROUND = 12
+_LEGIBLE_CHANGES = 3
 _HEADINGS = 300
 # An amount or a percentage. A year moves on in every filing.
 _FIGURE = re.compile(r"[$€£¥]\s?\d|\d%|\d[.,]\d")
+_PERIOD = re.compile(r"\b(?:20\d\d|\w+ months|\w+ quarter|Q[1-4]|[A-Z][a-z]+ \d\d?,)")
 
 
 def passages(
@@ -36,9 +38,13 @@ def within(inner: Citation, outer: Citation) -> bool:
 
 
 def changes_a_figure(citation: Citation) -> bool:
-    """Whether it is prose that says what the baseline said, with another number."""
-    changes = changed_words(citation.was or "", citation.quote) if _reworded(citation) else []
-    return any(change == "removed" and _FIGURE.search(words) for change, words in changes)
+    """Whether it is prose that gives another number than the baseline did for the same period."""
+    was, now = citation.was or "", citation.quote
+    if not _reworded(citation) or _rolled_forward(citation):
+        return False
+    return any(
+        kind == "removed" and _FIGURE.search(words) for kind, words in changed_words(was, now)
+    )
 
 
 def source(citation: Citation, filings: Sequence[Filing], *, dated: bool = False) -> str:
@@ -75,11 +81,19 @@ def _unshouted(title: str) -> str:
     return title.capitalize() if title.isupper() and len(title.split()) > 2 else title
 
 
+def _rolled_forward(citation: Citation) -> bool:
+    """Whether it speaks of a period that the baseline's wording did not."""
+    return bool(set(_PERIOD.findall(citation.quote)) - set(_PERIOD.findall(citation.was or "")))
+
+
 def _words(citation: Citation, limit: int) -> str:
-    if not _reworded(citation):
+    changes = changed_words(citation.was or "", citation.quote) if _reworded(citation) else []
+    struck = sum(change == "removed" for change, _ in changes)
+    # Last period's paragraph with every date and figure replaced is unreadable when marked up.
+    if not changes or (struck > _LEGIBLE_CHANGES and _rolled_forward(citation)):
         return escape(citation.quote, limit)
     marked = []
-    for change, words in changed_words(citation.was or "", citation.quote):
+    for change, words in changes:
         if change == "removed":
             marked.append(f"~{escape(words, 120).replace('~', '∼')}~")
         elif change == "added":

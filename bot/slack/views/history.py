@@ -22,9 +22,11 @@ from bot.slack.blocks import (
 from bot.slack.views.states import MARK, move
 from bot.slack.views.thesis import title
 from core.desk.history import Replay
+from core.filings.filing import Filing
 from core.theses.changes import Change, Revision
 from core.theses.holding import Holding
 from core.theses.thesis import Status
+from core.verdicts.verdict import Verdict
 
 _VERSIONS = 12
 
@@ -53,12 +55,13 @@ def replay_blocks(holding: Holding, replays: Sequence[Replay]) -> list[Block]:
     if not replays:
         return [*blocks, section("No filing that is held settles one of its claims by arithmetic.")]
     for claim in holding.thesis.claims:
-        found = [
-            (replay.filing, verdict)
-            for replay in replays
-            for one, verdict in replay.verdicts
-            if one.id == claim.id and verdict.figure and verdict.status is not Status.UNKNOWN
-        ]
+        # A release and its report give one period twice. The release was public first.
+        by_period: dict[str, tuple[Filing, Verdict]] = {}
+        for replay in replays:
+            for one, verdict in replay.verdicts:
+                if one.id == claim.id and verdict.figure and verdict.status is not Status.UNKNOWN:
+                    by_period.setdefault(verdict.figure.period, (replay.filing, verdict))
+        found = by_period.values()
         if not found:
             continue
         series = "   ".join(

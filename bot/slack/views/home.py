@@ -62,11 +62,11 @@ def _welcome() -> list[Block]:
 def _book(positions: Sequence[Position], links: Mapping[str, str | None], page: int) -> list[Block]:
     shown, page, last = page_of(positions, page, THESES_A_PAGE)
     size = "1 thesis" if len(positions) == 1 else f"{len(positions):,} theses"
-    worst = tally(position.holding.head.worst for position in positions)
+    worst = tally(p.holding.head.worst for p in positions if p.holding.head.worst in _TROUBLED)
     blocks = [
         *_waiting(positions, links),
         header("Your book"),
-        context(dotted(f"{size}, each by its worst claim", worst)),
+        context(dotted(f"{size}, worst first", worst)),
         first_steps(),
     ]
     for position in shown:

@@ -100,7 +100,10 @@ def last_reviewer(run: Run) -> str | None:
 def _decisions(run: Run) -> str:
     kinds = (Decision.APPROVED, Decision.REJECTED, Decision.SKIPPED)
     made = [d.decision for d in run.deltas if not d.superseded_by]
-    return ", ".join(f"{made.count(kind)} {kind}" for kind in kinds if kind in made)
+    counts = [f"{made.count(kind)} {kind}" for kind in kinds if kind in made]
+    if passed_on := len(run.deltas) - len(made):
+        counts.append(f"{passed_on} taken over by a newer filing's run")
+    return ", ".join(counts)
 
 
 def _news(run: Run) -> list[str]:

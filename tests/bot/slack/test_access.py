@@ -33,6 +33,7 @@ async def test_another_organisations_people_are_refused(slack, cards, channel, s
 async def test_named_reviewers_alone_decide_and_edit(slack, cards, ana, ben, channel):
     await ana.command("reviewers <@UBEN|ben>", channel)
     await slack.message(channel, "reviewers of *qlfx* are <@UBEN>")
+    await ana.told("You left yourself out")
     await ana.click(cards["Services"], "Approve")
     await ana.told("Only its named reviewers")
     await ana.command("edit", channel)
