@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.errors import BadInput, OutsideFailure
 from core.store.migrate import BUSY_SECONDS
-from core.store.store import CHECKPOINTS, RECORDS, Store
+from core.store.store import CHECKPOINTS, MEMOS, RECORDS, Store
 
 
 def back_up(store: Store, folder: Path) -> int:
@@ -31,6 +31,8 @@ def back_up(store: Store, folder: Path) -> int:
         originals = [path for path in store.blobs.folder.glob("*") if path.name[0] != "."]
         for path in originals:
             shutil.copy2(path, files)
+        if (store.home / MEMOS).is_dir():
+            shutil.copytree(store.home / MEMOS, folder / MEMOS, ignore=shutil.ignore_patterns(".*"))
         partial.rename(folder / RECORDS)  # Last, so that half a backup never looks like one.
     except (OSError, sqlite3.Error) as error:
         raise OutsideFailure(

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
 from core.clock import now
 from core.errors import NotFound
@@ -33,8 +34,9 @@ class RunBrief:
 
 
 class RunStore:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, home: Path) -> None:
         self._db = db
+        self._home = home
 
     async def get(self, run_id: str) -> Run:
         runs = await self._where("id = ?", run_id.strip().lower())
@@ -120,6 +122,7 @@ class RunStore:
     async def write(self, run: Run) -> None:
         """Like `save`, for a change that nobody needs to hear of."""
         filing = run.filing.model_dump_json() if run.filing else None
+        run = self._with_path(run, self._portable)
         flags = [run.private, run.background, run.quiet]
         async with self._db.transaction():
             await self._db.execute(
@@ -205,7 +208,18 @@ class RunStore:
 
     async def _where(self, condition: str, *parameters: str) -> list[Run]:
         rows = await self._db.all(f"{_RUNS} WHERE {condition} ORDER BY runs.rowid", parameters)
-        return [Run.model_validate_json(row["body"]) for row in rows]
+        runs = (Run.model_validate_json(row["body"]) for row in rows)
+        return [self._with_path(run, self._home.joinpath) for run in runs]
+
+    def _portable(self, path: Path) -> Path:
+        """Relative where it is inside the data folder, which may be moved or restored elsewhere."""
+        return path.relative_to(self._home) if path.is_relative_to(self._home) else path
+
+    @staticmethod
+    def _with_path(run: Run, change: Callable[[Path], Path]) -> Run:
+        if not (run.memo and run.memo.path):
+            return run
+        return run.but(memo=run.memo.but(path=str(change(Path(run.memo.path)))))
 
 
 class RunEnded(Exception):

@@ -14,6 +14,7 @@ from core.store.theses import ThesisStore
 
 RECORDS = "thesis.db"
 CHECKPOINTS = "checkpoints.db"
+MEMOS = "memos"
 
 
 class Store:
@@ -22,7 +23,7 @@ class Store:
         self.db = db
         self.transaction = db.transaction
         self.theses = ThesisStore(db)
-        self.runs = RunStore(db)
+        self.runs = RunStore(db, home)
         self.filings = FilingStore(db)
         self.beliefs = BeliefStore(db)
         self.notices = NoticeStore(db)

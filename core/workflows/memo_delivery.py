@@ -9,7 +9,7 @@ from core.runs.memo_review import memo_of
 from core.runs.run import Run
 from core.store.blobs import digest_of
 from core.store.database import failures
-from core.store.store import Store
+from core.store.store import MEMOS, Store
 
 
 async def deliver(store: Store, run: Run, pdf: bytes) -> Callable[[Run], Run]:
@@ -23,7 +23,7 @@ async def deliver(store: Store, run: Run, pdf: bytes) -> Callable[[Run], Run]:
 
 def _write(store: Store, run: Run, pdf: bytes) -> tuple[str, Path, str | None]:
     memo, digest = memo_of(run), store.blobs.put(pdf)
-    own = store.home / "memos" / f"{run.id}.pdf"
+    own = store.home / MEMOS / f"{run.id}.pdf"
     with failures():
         _replace(own, pdf)
     if memo.request.out is None:
