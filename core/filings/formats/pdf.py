@@ -25,6 +25,8 @@ _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|[-,]bd")
 _ITALIC = re.compile(rb"(?i)italic|oblique|-it\b")
 # The share of a line's height that is below its baseline.
 _DESCENT = 0.2
+# How far, in points, a column may begin above its first long line.
+_SLACK = 30
 _CELL_GAP = 0.6
 # A page with fewer characters than this is a picture, perhaps with a stamp on it.
 _SPARSE = 40
@@ -162,15 +164,14 @@ def _columns(pieces: list[TypeLine], width: float) -> list[list[TypeLine]]:
     right = [p for p in long if p.left > middle - 10 and sum(map(str.isalpha, p.text)) > 30]
     if min(len(left), len(right)) < 6:
         return [pieces]
-    top, foot = min(p.top for p in right) - 30, max(p.top for p in right) + 5
-    sides: list[list[TypeLine]] = [[], [], [], []]
+    top, foot = min(p.top for p in right) - _SLACK, max(p.top for p in right) + _SLACK / 6
     crossing = [p.top for p in pieces if p.left < middle - 10 and p.right > middle + 10]
-    top = max([top, *[depth + 1 for depth in crossing if depth < top + 30]])
-    for piece in pieces:
-        within = 1 + (piece.left > middle - 10)
-        sides[0 if piece.top < top else 3 if piece.top > foot else within].append(piece)
-    return (
-        [sides[0], sides[1] + sides[3], sides[2]]
-        if not any(depth > foot for depth in crossing)
-        else sides
-    )
+    top = max([top, *[depth + 1 for depth in crossing if depth < top + _SLACK]])
+    above = [piece for piece in pieces if piece.top < top]
+    below = [piece for piece in pieces if piece.top > foot]
+    first = [p for p in pieces if top <= p.top <= foot and p.left <= middle - 10]
+    second = [p for p in pieces if top <= p.top <= foot and p.left > middle - 10]
+    # What is below the second column is the rest of the first, unless it spans the page.
+    if any(depth > foot for depth in crossing):
+        return [above, first, second, below]
+    return [above, first + below, second]

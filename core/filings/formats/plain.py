@@ -80,11 +80,7 @@ def _kind(line: str) -> str:
         return "heading"
     if "\t" in line.lstrip() and len(stripped) < 400:
         return "tabs"
-    if (
-        "  " not in stripped
-        and split_periods(stripped)[:1]
-        and _are_periods([Cell(stripped, 0, 0)])
-    ):
+    if "  " not in stripped and split_periods(stripped) and not read_when(stripped).rest:
         return "spaces"
     if len(stripped) < 250 and stripped[-1:] in "0123456789)%—" and not _WIDE_GAP.search(stripped):
         cells = _split_spaces(stripped)
@@ -109,11 +105,9 @@ def _split_spaces(line: str) -> list[str]:
     first = len(words)
     while first and _FIGURE.fullmatch(words[first - 1]):
         first -= 1
-    # The year of a date is the end of the label.
-    first += 0 < first < len(words) and bool(
-        re.fullmatch(r"\d\d?,", words[first - 1] if words[first - 1][-1] == "," else words[first])
-    )
-    first += 0 < first < len(words) and words[first - 1].endswith(",") and len(words[first]) == 4
+    # A date may end the label: "Balance at June 30, 2025".
+    if first < len(words) and words[first].endswith(","):
+        first += 2
     return [" ".join(words[:first]), *words[first:]]
 
 
