@@ -24,9 +24,11 @@ log = logging.getLogger(__name__)
 # A command that is silent for longer than this looks as if it had been lost.
 SILENCE_SECONDS = 4.0
 
-_HELP = ("", "help", "--help", "?", "hi", "hello", "hey")
+_HELP = ("", "help", "--help", "?")
 _MISTYPED = 0.8
-_LEAD_IN = re.compile(r"^(?:/thesis|please)\b", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    r"^(?:(?:/thesis|please|hi|hello|hey|(?:can|could) you)\b[\s,!]*)+", re.IGNORECASE
+)
 _FAULT = "Thesis hit a fault of its own, which is in its log. Try again."
 _CRASHED = "Thesis stopped again and again while working on that, and has given it up."
 
@@ -135,7 +137,7 @@ async def _reassure(turn: Turn) -> None:
 
 
 def _split(text: str) -> tuple[str, str]:
-    """Forgives a command that was copied with its backticks, or with its slash into a message."""
+    """Forgives a command that was copied with its backticks, or with its slash, or that is put politely."""
     word, *rest = _LEAD_IN.sub("", text.strip("` ")).split(maxsplit=1) or [""]
     return word.lower().rstrip(":,.!"), "".join(rest)
 

@@ -137,7 +137,8 @@ class Turn:
         title = escape(view["title"]["text"])
         if again:
             button = command_button("Open the form", again, "primary")
-            await self.tell(f"*{title}*", actions(button))
+            why = [block for block in view["blocks"][:1] if block["type"] == "section"]
+            await self.tell(f"*{title}*", *why, actions(button))
         else:
             await self.tell(f"Slack did not open *{title}* in time. Press its button again.")
         return None

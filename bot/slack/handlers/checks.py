@@ -14,6 +14,7 @@ from core.desk.checks import NothingNew, Started
 from core.desk.filings import AnotherCompany, Source
 from core.errors import BadInput, NotFound, OutsideFailure, ThesisError
 from core.services.edgar import is_reference
+from core.store.database import StoreFailure
 from core.theses.holding import Holding
 
 _FORCE = ("--force", "—force")  # A phone turns two hyphens into a dash.
@@ -24,10 +25,10 @@ _RUNS = 20
 
 
 async def check(turn: Turn) -> None:
-    words = [word for word in turn.text.split() if word.lower().strip(",.!") not in _FILLER]
+    words = [word for word in turn.text.split() if word.lower().strip(",.!?") not in _FILLER]
     force = any(word in _FORCE for word in words)
     reference = next((word for word in words if is_reference(word)), None)
-    names = [word.strip(",.!") for word in words if word != reference and word not in _FORCE]
+    names = [word.strip(",.!?") for word in words if word != reference and word not in _FORCE]
     files = list(turn.request.files) or await _files_above(turn)
     added = await add_files(turn, [file for file in files if is_thesis_file(file)])
     files = [file for file in files if not is_thesis_file(file)]
@@ -146,11 +147,12 @@ async def _check_without_a_file(
         await _hold_offered(turn, holding)
     try:
         await _start(turn, holding, reference, "", force)
-    except NothingNew as error:
+    except StoreFailure:
+        raise
+    except (NothingNew, NotFound, OutsideFailure) as error:
+        if reference:
+            raise
         await turn.open(upload_form(holding, str(error)), f"upload {holding.id}")
-    except (NotFound, OutsideFailure) as error:
-        again = button("Upload a filing", "command", f"upload {holding.id}")
-        await turn.tell(prose(str(error)), actions(again))
 
 
 async def _hold_offered(turn: Turn, holding: Holding) -> None:

@@ -24,7 +24,7 @@ async def test_the_command_offers_the_upload_form(slack, bot, qlfx, ana, channel
 async def test_a_form_that_comes_too_late_is_offered_by_a_button(slack, bot, qlfx, ana, channel):
     slack.fail("views.open", "expired_trigger_id")
     await ana.command("check QLFX", channel)
-    await ana.click(await ana.told("Check a filing"), "Open the form")
+    await ana.click(await ana.told("No filing of QLFX"), "Open the form")
     assert "Filing" in (await ana.form()).inputs
 
 
@@ -52,7 +52,7 @@ async def test_a_mention_under_somebodys_file_checks_it(slack, bot, qlfx, ana, b
 
 
 async def test_a_check_from_a_dm_posts_in_the_thesiss_channel(slack, bot, qlfx, ana, channel):
-    await ana.upload("q2.html", FILING, ana.dm, "Check QLFX", stub=True)
+    await ana.upload("q2.html", FILING, ana.dm, "Hey, can you check QLFX?", stub=True)
     await ana.told("Its cards go to <#CDESK>")
     await services_card(slack, channel)
 
@@ -144,6 +144,11 @@ class TestWithEdgar:
     async def test_the_newest_filing_is_fetched_and_linked(self, slack, bot, qlfx, ana, channel):
         await ana.command("check", channel)
         assert "/Archives/edgar/data/9900001/" in (await services_card(slack, channel)).text
+
+    async def test_when_edgar_fails_the_upload_form_says_why(self, bot, add_thesis, ana, channel):
+        await add_thesis(channel, id="nope", ticker="NOPE")
+        await ana.command("check", channel)
+        assert "EDGAR" in (await ana.form()).text
 
     async def test_a_watched_filing_arrives_by_itself(
         self, slack, desk, edgar, bot, qlfx, ana, channel
