@@ -137,7 +137,7 @@ async def _reassure(turn: Turn) -> None:
 
 
 def _split(text: str) -> tuple[str, str]:
-    """Forgives a command that was copied with its backticks, or with its slash, or that is put politely."""
+    """Forgives a command that is put politely, or was copied with its backticks or its slash."""
     word, *rest = _LEAD_IN.sub("", text.strip("` ")).split(maxsplit=1) or [""]
     return word.lower().rstrip(":,.!"), "".join(rest)
 
