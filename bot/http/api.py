@@ -78,9 +78,9 @@ def _filings(desk: Desk) -> APIRouter:
         return [shapes.filing(one) for one in await desk.filings.held(API, ticker)]
 
     @router.post("", status_code=201, openapi_extra=raw("application/octet-stream"))
-    async def add_filing(request: Request, ticker: str | None = None, name: str = "upload") -> Json:
+    async def add_filing(request: Request, ticker: str | None = None, name: str = "") -> Json:
         """The body is the file. Give `ticker` if the filing does not state its own."""
-        upload = Upload(await body_of(request, MAX_BYTES), name)
+        upload = Upload(await body_of(request, MAX_BYTES), name or "The uploaded file")
         return shapes.filing(await desk.filings.add(API, upload, ticker))
 
     @router.get("/{filing}")

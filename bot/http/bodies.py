@@ -50,6 +50,8 @@ def raw(*media_types: str) -> dict[str, Any]:
 
 
 async def body_of(request: Request, limit: int) -> bytes:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise HTTPException(415, "Send the file itself as the body, as `curl --data-binary` does.")
     body = bytearray()
     async for chunk in request.stream():
         body += chunk

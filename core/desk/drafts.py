@@ -59,6 +59,8 @@ class Drafts:
         elif pitch.strip() and model:
             try:
                 claims = await claims_from_pitch(model, pitch, document, Usage())
+                if not claims:
+                    raise BadInput("The model found no claim in the pitch that a filing can test.")
             except (BadInput, OutsideFailure) as failure:
                 if document is None:
                     raise

@@ -20,6 +20,8 @@ Plain: TypeAlias = "str | list[Plain] | dict[str, Plain] | None"
 MAX_BYTES = 2_000_000
 # Aliases let a small file stand for an enormous one.
 _MAX_VALUES = 200_000
+# As it comes when copied from a chat or a Markdown page.
+_FENCED = re.compile(r"\s*```\w*[ \t\r]*(\n.*)```\s*", re.DOTALL)
 _QUOTE_IT = "Put quotes around text that holds a colon or a #."
 
 
@@ -27,13 +29,19 @@ def load(data: bytes) -> Plain:
     if len(data) > MAX_BYTES:
         raise BadInput("It is over 2 MB. Is it the right file?")
     text = decode(data)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     if not text.strip():
         raise BadInput("It is empty. See docs/theses.md for what it should hold.")
     try:
         if text.lstrip().startswith("{"):
             try:
                 value: Plain = json.loads(
-                    text, parse_int=str, parse_float=str, object_pairs_hook=_mapping
+                    text,
+                    parse_int=str,
+                    parse_float=str,
+                    parse_constant=str,
+                    object_pairs_hook=_mapping,
                 )
                 return value
             except json.JSONDecodeError:
@@ -57,7 +65,8 @@ def fields(
     for key in value:
         if key not in known:
             near = get_close_matches(key, known, 1)
-            hint = f"Did you mean “{near[0]}”?" if near else f"Use {', '.join(known)}. {_QUOTE_IT}"
+            hint = f"Did you mean “{near[0]}”?" if near else f"Use {', '.join(known)}."
+            hint += f" {_QUOTE_IT}" if " " in key else ""
             raise BadInput(f"Unknown field “{key[:60]}” in {where}. {hint}")
     for key in required:
         if value.get(key) is None:
@@ -100,9 +109,9 @@ def _mapping(pairs: Sequence[tuple[str, Plain]]) -> dict[str, Plain]:
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        # YAML forbids indenting with tabs, and word processors indent with no-break spaces.
-        indent = re.compile(r"^[ \t\xa0]+", re.MULTILINE)
-        self._text = indent.sub(lambda m: m[0].replace("\xa0", " ").expandtabs(2), text)
+        # YAML forbids indenting with tabs, and word processors put in no-break spaces.
+        indent = re.compile(r"^[ \t]+", re.MULTILINE)
+        self._text = indent.sub(lambda m: m[0].expandtabs(2), text.replace("\xa0", " "))
         self._values = 0
 
     def read(self) -> Plain:

@@ -59,6 +59,7 @@ def test_a_check_is_reviewed_through_the_api_beside_the_terminal(serve, thesis, 
     assert "/api/runs/{run}/review" in http.get("/openapi.json").json()["paths"]
     assert http.get("/api/runs/r0").status_code == 404
     assert "empty" in http.post("/api/filings", content=b"").json()["detail"]
+    assert http.post("/api/filings", files={"file": Q2.read_bytes()}).status_code == 415
     monkeypatch.setenv("THESIS_API_TOKEN", TOKEN)
     assert "already running" in thesis("serve").err
 

@@ -42,9 +42,11 @@ claims = st.lists(
         TEXT.replace("\n", "\r\n").encode("cp1252"),
         TEXT.replace("  ", "\t").replace("\t- ", "\t- ").encode(),
         TEXT.replace("ticker: QLFX", "Ticker: “qlfx”").replace("claims:", "CLAIMS:").encode(),
+        f"```yaml\n{TEXT}```\n".encode(),
+        TEXT.replace(": ", ":\xa0").encode(),
         json.dumps(as_data(SAMPLE), indent="\t").encode(),
     ],
-    ids=["utf-16", "bom", "windows", "tabs", "case-and-quotes", "json"],
+    ids=["utf-16", "bom", "windows", "tabs", "case-and-quotes", "fenced", "no-break", "json"],
 )
 def test_a_thesis_reads_the_same_however_it_was_saved(data):
     assert read_thesis(data) == SAMPLE
