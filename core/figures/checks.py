@@ -1,6 +1,7 @@
 """A condition tested on a filing, with everything that a card shows of it."""
 
 import operator
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -16,7 +17,7 @@ from core.figures.measures import MEASURES, kind_of
 from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
 from core.figures.tree import Call, Comparison, Item, Logic, Node, Not, Number
-from core.figures.undecided import Ambiguous, Missing, Undecided
+from core.figures.undecided import Ambiguous, Missing, TooClose, Undecided
 from core.figures.values import Value, alike, show, show_threshold
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, SectionKind
@@ -29,6 +30,7 @@ _COMPARE = {
     "=": operator.eq,
     "!=": operator.ne,
 }
+_QUARTER = re.compile(r"(?i)three months|1[2-4] weeks|thirteen weeks|quarter ended")
 _T = TypeVar("_T")
 
 
@@ -121,7 +123,8 @@ def on_latest(
         }
         if SectionKind.CASH_FLOW in sections:
             return result, evaluator, to_date
-        if figure.kind not in ("percent", "ratio") or _has_quarter(node, ledger):
+        is_misread = any(_QUARTER.search(row.context) for row in citations_of(evaluator.trail))
+        if figure.kind not in ("percent", "ratio") or is_misread or _has_quarter(node, ledger):
             raise
         evaluator.trail.notes.append("The filing gives this only for the year to date.")
         return result, evaluator, to_date
@@ -189,7 +192,7 @@ def _compare(node: Comparison, evaluator: Evaluator, span: Span) -> Outcome:
     left = evaluator.value(node.left, span, kinds)
     left, right = alike(left, evaluator.value(node.right, span))
     if abs(left.amount - right.amount) * 2 < left.doubt + right.doubt:
-        raise Ambiguous(f"The filing's figures are too roughly rounded to tell: {left.working}.")
+        raise TooClose(f"The filing's figures are too roughly rounded to tell: {left.working}.")
     if isinstance(node.right, Number):
         bound = show_threshold(right.amount, right.unit)
     else:

@@ -16,7 +16,17 @@ from core.figures.resolve.sources import CHANGES, LEVELS
 from core.figures.spans import Span
 from core.figures.tree import Arithmetic, Basis, Call, Item, Minus, Node, Number
 from core.figures.undecided import Ambiguous, Missing, Unnamed
-from core.figures.values import ATOM, PRODUCT, SUM, Value, alike, combine, derived, show_threshold
+from core.figures.values import (
+    ATOM,
+    PRODUCT,
+    SUM,
+    Printed,
+    Value,
+    alike,
+    combine,
+    derived,
+    show_threshold,
+)
 from core.filings.document import Document
 
 _AMOUNTS = LEVELS - {"percent"}
@@ -45,7 +55,13 @@ class Evaluator:
                 return self._item(node, span, kinds)
             case Minus():
                 inner = self.value(node.operand, span, kinds)
-                return replace(inner, amount=-inner.amount, steps=("−", *inner.within(ATOM)))
+                only = inner.steps[0] if len(inner.steps) == 1 else None
+                steps = (
+                    (replace(only, value=-only.value),)
+                    if isinstance(only, Printed)
+                    else ("−", *inner.within(ATOM))
+                )
+                return replace(inner, amount=-inner.amount, steps=steps, binding=ATOM)
             case Arithmetic():
                 return self._arithmetic(node, span, kinds)
             case Call() if not tree.is_condition(node):

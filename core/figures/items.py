@@ -15,7 +15,7 @@ from core.figures.spans import Span
 from core.figures.tree import Item, Node
 from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
 from core.figures.values import Printed, Value, combine
-from core.filings.document import Document, Fact
+from core.filings.document import Dating, Document, Fact, Origin
 
 # With more rivals than this, the line that was meant may well be none of them.
 MAX_RIVALS = 3
@@ -164,8 +164,10 @@ class Items:
         return None
 
     def _earlier_ledgers(self, span: Span) -> Iterator[tuple[Ledger, int]]:
+        if self.ledger.document.dating is not Dating.STATED:
+            return
         for document in self.earlier:
-            if (ledger := ledger_of(document)) is None:
+            if document.dating is not Dating.STATED or (ledger := ledger_of(document)) is None:
                 continue
             offset = self.ledger.calendar.quarters_since(ledger.calendar.end)
             if offset > span.back:
@@ -195,7 +197,13 @@ def _rounding(fact: Fact) -> Decimal:
     step = last_place(fact)
     if fact.unit == "percent":
         return step / 2 if step >= 1 else Decimal(0)
-    return step / 2 if fact.scale and step * _PLACES_ENOUGH > abs(fact.value) else Decimal(0)
+    return (
+        step / 2
+        if fact.origin is not Origin.TABLE
+        and fact.scale
+        and step * _PLACES_ENOUGH > abs(fact.value)
+        else Decimal(0)
+    )
 
 
 def _is_same(one: Lines, other: Lines) -> bool:

@@ -2,30 +2,43 @@
 
 import re
 
-from core.figures.ledger import Ledger, remembered
+from core.figures.index.segments import company_words
+from core.figures.ledger import Ledger, ledger_of, remembered
 from core.figures.measures import MEASURES, by_phrase
 from core.figures.resolve.sources import name_words, revenue_of
-from core.figures.resolve.spellings import is_in_text
+from core.figures.resolve.spellings import is_in_text, spellings
 from core.figures.tree import Item
 from core.figures.words import NAMES, Words, words
+from core.filings.document import Document, SectionKind
 
 _LONGEST_PART = 4
+_MOST_PASSAGES = 2000
+_FIGURE = re.compile(r"[$€£]\s?[0-9]|[0-9]\s?(?:%|percent|million|billion)|[0-9],[0-9]{3}")
 
 
-def may_be_disclosed(item: Item, ledger: Ledger) -> bool:
+def may_be_disclosed(item: Item, document: Document) -> bool:
     """Whether a reader might find the figure that no line matched."""
-    said = [word for word in re.findall(r"[^\W_]{3,}", item.name) if not is_company(word, ledger)]
+    company, ledger = company_words(document), ledger_of(document)
+    said = [
+        word for word in re.findall(r"[^\W_]{3,}", item.name) if not set(words(word)) <= company
+    ]
+    phrases = [words(phrase) for phrase in MEASURES[item.measure].phrases] if item.measure else [()]
+    if ledger is None or not ledger.statements[SectionKind.INCOME_STATEMENT]:
+        # With no accounts in it, only a passage that has a figure and all the words could tell.
+        name = set(name_words(" ".join(said)))
+        texts = (document.quote(passage) for passage in document.passages[:_MOST_PASSAGES])
+        found = (set(words(text)) for text in texts if _FIGURE.search(text))
+        return any(
+            name <= text and any(text.issuperset(each) for each in phrases) for text in found
+        )
     known = {
         word: is_in_text(word.lower().removesuffix("s"), ledger)
-        or any(each in ledger.by_word for each in words(word))
+        or not ledger.by_word.keys().isdisjoint(words(word))
         for word in said
     }
     if any(not found for word, found in known.items() if word.istitle() and len(word) > 3):
         return False
-    if said:
-        return any(known.values()) or all(word.isupper() for word in said)
-    phrases = MEASURES[item.measure].phrases if item.measure else []
-    return not phrases or any(is_in_text(phrase.lower(), ledger) for phrase in phrases)
+    return not said or any(known.values()) or all(word.isupper() for word in said)
 
 
 def is_company(text: str, ledger: Ledger) -> bool:
@@ -58,12 +71,17 @@ def parts_mentioned(text: str, ledger: Ledger) -> list[str]:
         for length in range(min(_LONGEST_PART, len(said) - at), 0, -1):
             name = " ".join(said[at : at + length])
             own = tuple(word for word in name_words(name) if word not in ledger.company)
-            if own and words(said[at]) and words(said[at + length - 1]) and revenue_of(ledger, own):
+            if own and words(said[at]) and words(said[at + length - 1]) and _is_part(own, ledger):
                 found.append(name)
                 at += length - 1
                 break
         at += 1
     return found
+
+
+def _is_part(name: Words, ledger: Ledger) -> bool:
+    spelled = (spelling for spelling, _ in spellings(name, ledger) if spelling)
+    return any(revenue_of(ledger, spelling) for spelling in spelled)
 
 
 @remembered

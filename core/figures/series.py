@@ -11,7 +11,7 @@ from core.figures.ledger import Ledger, ledger_of
 from core.figures.spans import Span
 from core.figures.tree import Call, Node
 from core.figures.undecided import Undecided
-from core.filings.document import Document
+from core.filings.document import Dating, Document
 
 # How far behind a filing its comparative columns reach.
 _QUARTERS_BACK = 12
@@ -25,8 +25,9 @@ def series(test: str, documents: Sequence[Document]) -> list[Figure]:
     node = tree.judged(parse(test))
     if isinstance(node, Call) and node.function == "during":
         node = node.arguments[0]
+    dated = [each for each in documents if each.dating is not Dating.NONE] or documents[:1]
     ledgers = sorted(
-        filter(None, map(ledger_of, documents)), key=lambda each: each.calendar.end, reverse=True
+        filter(None, map(ledger_of, dated)), key=lambda each: each.calendar.end, reverse=True
     )
     newest = next(filter(None, (_latest(node, ledger) for ledger in ledgers)), None)
     if newest is None:

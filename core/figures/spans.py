@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from core.figures.named_periods import NamedPeriod
-from core.filings.document import Document, Origin, Period, SectionKind
+from core.filings.document import Dating, Document, Origin, Period, SectionKind
 
 QUARTER_DAYS = 91.31
 # Some retailers' quarters are 12 or 16 weeks long, but a year is 52 or 53 weeks everywhere.
@@ -35,6 +35,7 @@ class Calendar:
     year: int
     annual: bool
     """Whether the filing is about the year rather than its last quarter."""
+    dating: Dating = Dating.STATED
 
     @property
     def latest(self) -> Span:
@@ -73,6 +74,10 @@ class Calendar:
         return self.end - timedelta(days=round(span.back * QUARTER_DAYS))
 
     def name(self, span: Span, end: date | None = None) -> str:
+        if self.dating is Dating.NONE:
+            return {0: "the period reported", 4: "a year earlier"}.get(span.back, "another period")
+        if self.dating is Dating.BY_NAME and span.quarters == 0 and self.quarter:
+            return f"the end of {self.name(Span(span.back, self.latest.quarters))}"
         end = end or self.end_of(span)
         day = f"{end:%b} {end.day}, {end.year}"
         quarter = self.quarter_at(span.back)
@@ -103,7 +108,7 @@ def calendar_of(document: Document) -> Calendar | None:
     common = {length for length, count in lengths.items() if count * 10 >= max(lengths.values())}
     annual = annual or (not quarterly and common == {4})
     quarter = 4 if annual else _quarter(document, common, quarterly)
-    return Calendar(end, quarter, _fiscal_year(document, end, quarter), annual)
+    return Calendar(end, quarter, _fiscal_year(document, end, quarter), annual, document.dating)
 
 
 def _latest_end(periods: list[Period], stated: date | None, periodic: bool) -> date:

@@ -21,3 +21,7 @@ class Unnamed(Undecided):
 
 class Ambiguous(Undecided):
     """There is more than one answer, or the arithmetic has no meaning."""
+
+
+class TooClose(Ambiguous):
+    """The threshold is within the rounding of the figures."""

@@ -24,6 +24,7 @@ _RESPELLINGS += [
 # One search spares most labels from all the others.
 _ANY_RESPELLING = re.compile("|".join(pattern.pattern for pattern, _ in _RESPELLINGS))
 _POSSESSIVE = re.compile(r"['’]s\b|['’]")
+_FOOTNOTE = re.compile(r"(?<=[a-z]{4}s)[0-9](?:,[0-9])*$")
 _MARKS = str.maketrans("®™©‐‑–—", "   ----")
 _WORD = re.compile(r"[^\W_]+")
 # Asides that change nothing: "(loss)", "(used in)", "(Note 4)", "(a)", "(in millions)".
@@ -43,7 +44,7 @@ def plain(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text.translate(_MARKS))
         text = "".join(letter for letter in text if not unicodedata.combining(letter))
-    text = text.casefold()
+    text = _FOOTNOTE.sub("", text.casefold())
     if "(" in text:
         text = _EMPTY_ASIDE.sub(" ", text)
     if _ANY_RESPELLING.search(text):

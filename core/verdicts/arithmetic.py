@@ -10,7 +10,7 @@ from core.figures.ledger import Ledger, ledger_of
 from core.figures.measures import MEASURES, measure_printed
 from core.figures.mentions import may_be_disclosed
 from core.figures.tree import Node
-from core.figures.undecided import Ambiguous, Missing, Unnamed
+from core.figures.undecided import Ambiguous, Missing, TooClose, Unnamed
 from core.filings.document import Document
 from core.theses.thesis import Claim, Status
 from core.verdicts.conditions import Condition, conditions
@@ -18,6 +18,8 @@ from core.verdicts.verdict import Judge, Reason, Verdict
 
 UNTESTED = "Falsifier not tested:"
 """How each warning of an untested falsifier begins."""
+
+_THRESHOLD = re.compile(r"[$€£<>]|[0-9]\s?(?:%|bps?\b|x\b|[bm]n?\b)")
 
 
 def judge_by_arithmetic(
@@ -38,7 +40,7 @@ def judge_by_arithmetic(
         verdict = _decided(verdict, Status.POSSIBLY_INVALIDATED, met.tested, tested, untested)
         return verdict.but(falsifier=met.text, explanation=_explain(met.tested.check, "is met"))
     if own.tested is None:
-        reason, explanation = _why_not(own, ledger)
+        reason, explanation = _why_not(own, document)
         return verdict.but(reason=reason, explanation=explanation)
     check = own.tested.check
     status = Status.SUPPORTED if check.holds else Status.WEAKENED
@@ -121,18 +123,20 @@ def _decided(
 
 def _explain(check: Check, outcome: str) -> str:
     what = "The claim" if check.falsifier is None else "The falsifier"
-    return f"{check.figure.period}: {check.figure.working}. {what} ({check.read_as}) {outcome}."
+    period = check.figure.period
+    return f"{period[0].upper()}{period[1:]}: {check.figure.working}. {what} ({check.read_as}) {outcome}."
 
 
 def _may_be_met(falsifier: Condition) -> bool:
     """Whether "weakened" could be understating it, only because some words were not understood."""
-    is_unread = falsifier.test is None or isinstance(falsifier.failure, Unnamed | Ambiguous)
-    return is_unread and bool(
-        re.search(r"[$€£<>]|[0-9]\s?(?:%|bps?\b|x\b|[bm]n?\b)", falsifier.text)
+    failure = falsifier.failure
+    is_unread = falsifier.test is None or isinstance(failure, Unnamed | Ambiguous)
+    return (
+        is_unread and not isinstance(failure, TooClose) and bool(_THRESHOLD.search(falsifier.text))
     )
 
 
-def _why_not(own: Condition, ledger: Ledger | None) -> tuple[Reason, str]:
+def _why_not(own: Condition, document: Document) -> tuple[Reason, str]:
     failure = own.failure
     if isinstance(failure, Ambiguous):
         return Reason.AMBIGUOUS, str(failure)
@@ -140,10 +144,9 @@ def _why_not(own: Condition, ledger: Ledger | None) -> tuple[Reason, str]:
         return Reason.NOT_DISCLOSED, str(failure)
     if own.test is None or not (own.is_written or _is_measurable(own)):
         return Reason.NEEDS_READING, str(failure) if own.test is None and failure else ""
-    if ledger is None:
-        return Reason.NEEDS_READING, "No figures could be read from this filing."
-    is_there = not isinstance(failure, Unnamed) or may_be_disclosed(failure.item, ledger)
-    return Reason.NEEDS_READING if is_there else Reason.NOT_DISCLOSED, str(failure)
+    item = failure.item if isinstance(failure, Unnamed) else tree.items(own.test)[0]
+    reason = Reason.NEEDS_READING if may_be_disclosed(item, document) else Reason.NOT_DISCLOSED
+    return reason, str(failure or "No figures could be read from this filing.")
 
 
 def _read_as(condition: Condition, ledger: Ledger | None) -> str | None:

@@ -20,7 +20,7 @@ from core.figures.english.subjects import (
 )
 from core.figures.english.tokens import Token, Unread
 from core.figures.formula import MAX_STREAK
-from core.figures.tree import Call, Comparison, Item, Node, Number
+from core.figures.tree import Call, Comparison, Item, Minus, Node, Number
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,9 @@ def read_clause(tokens: Sequence[Token], claim: Topic | None, is_falsifier: bool
     figure = tree.judged(test)
     length, period = _period(slots, figure, lean)
     toward = 0
+    is_mirrored = subject.loss and not any(isinstance(node, Minus) for node in tree.walk(figure))
     if isinstance(test, Comparison) and not is_falsifier:
-        toward = (1 if test.operator[0] == ">" else -1) * (-1 if subject.loss else 1)
+        toward = (1 if test.operator[0] == ">" else -1) * (-1 if is_mirrored else 1)
     topic = Topic(subject.itself(), figure, statement.basis, length, period, toward, other)
     test = _in_period(test, length, period, subject)
     if slots.streak is not None:

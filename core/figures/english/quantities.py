@@ -55,36 +55,28 @@ def _of_move(statement: Statement, number: Number) -> Node:
     sign = statement.sign or -is_fall
     if number.unit == "ratio" and subject.kind != "ratio":
         raise Unread
-    if number.unit == "percent" and subject.kind != "percent":
-        if subject.loss:
-            return _size(statement, statement.growth(Minus(subject.node)), sign)
-        return _size(
-            statement, statement.growth(None if subject.kind == "rate" else subject.node), sign
-        )
-    return _size(statement, statement.change(), -sign if subject.loss else sign)
+    if number.unit != "percent" or subject.kind == "percent":
+        found = _size(statement, statement.change(), sign)
+        return _mirrored(found) if subject.loss else found
+    node = Minus(subject.node) if subject.loss else subject.node
+    return _size(statement, statement.growth(None if subject.kind == "rate" else node), sign)
 
 
 def _size(statement: Statement, figure: Node, sign: int) -> Node:
     """A fall is bounded by its size, so "more than" is further down."""
-    slots = statement.slots
+    slots, way = statement.slots, -1 if sign < 0 else 1
     assert slots.amount and slots.amount.number
     number = slots.amount.number
     if statement.subject.kind == "percent" and number.unit == "percent" and not slots.amount.high:
         number = replace(number, unit="points")
-    rises = sign >= 0
     amount = replace(
-        slots.amount, number=number if rises else replace(number, value=abs(number.value))
+        slots.amount, number=number if way > 0 else replace(number, value=abs(number.value))
     )
     # "Opex grows 5%" and "Humira falls 30%" could each be a floor or a ceiling.
-    is_hoped = (statement.good > 0) == rises or statement.subject.loss
-    is_clear = statement.is_falsifier or is_hoped or amount.kind == "band"
-    way = 1 if rises else -1
-    toward = statement.toward * (-way if statement.subject.loss else way) if is_clear else 0
-    good = statement.good * (-way if statement.subject.loss else way)
-    if statement.subject.loss and isinstance(figure, Call) and figure.function == "growth":
-        toward, good = -toward, -good
-    found = limit(figure, replace(slots, amount=amount), Scale(good, toward, is_growth=True))
-    return found if rises else _mirrored(found)
+    is_clear = statement.is_falsifier or statement.good == way or amount.kind == "band"
+    scale = Scale(statement.good * way, statement.toward * way if is_clear else 0, is_growth=True)
+    found = limit(figure, replace(slots, amount=amount), scale)
+    return found if way > 0 else _mirrored(found)
 
 
 def _is_size(statement: Statement, number: Number) -> bool:

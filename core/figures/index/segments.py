@@ -46,17 +46,20 @@ def without_company(parts: tuple[Part, ...], company: frozenset[str]) -> tuple[P
 def link_revenues(lines: list[Line], revenues: list[Line]) -> None:
     amounts = sorted((line for line in revenues if not line.change), key=lambda line: line.standing)
     scopes = {_scope(line): line for line in reversed(amounts)}
-    # A column that has one revenue line is all about that part of the company.
     columns: dict[object, list[Line]] = defaultdict(list)
     for line in amounts:
-        if line.table is not None and not is_narrowed_by_label(line):
-            columns[line.table, line.column].append(line)
+        columns[line.table, line.column].append(line)
     for line in lines:
         line.revenue = scopes.get(_scope(line)) if line.measure else None
-        if line.revenue is None and not line.tagged and not is_narrowed_by_label(line):
-            found = columns.get((line.table, "" if line.change else line.column), [])
-            if found and all(each.agrees(found[0]) for each in found):
-                line.revenue = found[0]
+        if line.revenue or line.tagged or line.table is None or is_narrowed_by_label(line):
+            continue
+        # A column with one revenue is all about that part of the company. "Streaming revenue"
+        # places the count of members beside it, but a gross profit there may be the company's.
+        beside = columns.get((line.table, "" if line.change else line.column), [])
+        found = [each for each in beside if not is_narrowed_by_label(each)]
+        found = found or ([] if line.measure else beside)
+        if found and all(each.agrees(found[0]) for each in found):
+            line.revenue = found[0]
 
 
 def place_in_segments(lines: list[Line], revenues: list[Line]) -> None:

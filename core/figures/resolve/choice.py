@@ -59,6 +59,17 @@ def choose(fits: Mapping[Line, Fit | None], quarters: int, whole: Source | None)
 
     best = min(fitting[line] for line in current)
     lines = [line for line in current if fitting[line] == best]
+    if lines[0].measure is None and not lines[0].primary:
+        # Each segment's table has a row with this label, and a tidier heading makes none surer.
+        labels = {line.label for line in lines}
+        lines += [
+            line
+            for line in current
+            if line.label in labels
+            and line not in lines
+            and fitting[line].closeness == best.closeness
+            and not fitting[line].from_context
+        ]
     lines = _shortest(lines) if best.shortened else lines
     lines = [line for line in lines if Span(0, quarters) in line.cells or line.is_balance] or lines
     lines.sort(key=rank)

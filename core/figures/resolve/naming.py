@@ -13,7 +13,9 @@ _LONGEST_ACRONYM = 4
 _AND_OTHER = re.compile(r"(?i)(?:and|&) other\b")
 _IN_UNITS = re.compile(r"(?i)\([a-z ]*(?:hours|days|miles|feet|tons)[a-z ]*\)")
 _LIST = re.compile(r"(?i) and |[,&/]")
-_TRAILING = re.compile(r"(?i)\s*\([^)]*\)| (?:net )?(?:segment|revenues?|sales)$")
+_TRAILING = re.compile(
+    r"(?i)\s*\([^)]*\)| (?:net )?(?:segment|revenues?|sales|expenses?)\b(?= *$| *\()"
+)
 
 
 class Fit(NamedTuple):
