@@ -75,7 +75,8 @@ class Methods:
         self, document: Document, texts: Sequence[str], baselines: Sequence[Document]
     ) -> Iterator[tuple[str, Ranking]]:
         ours = rank(document, texts, lambda _: None, baselines)
-        index, plain = ours.index, replace(ours, needed_rows=[], best_for_each=[])
+        index = ours.index
+        plain = replace(ours, needed_rows=[], best_for_each=[], best_for_falsifiers=[], revised=[])
         nothing = np.zeros(len(index.units))
         keyword = [_best(sum(map(index.within, terms(text)), nothing)) for text in texts]
         yield "keyword", replace(plain, fused=fuse(keyword))

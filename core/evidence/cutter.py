@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.evidence.instructions import where_it_turns
 from core.evidence.ranking import Ranking
 from core.filings.citation import Citation, cite
 from core.filings.document import Document
@@ -32,6 +33,14 @@ class Cutter:
         self._document, self._units = document, ranking.index.units
         self._place = {number: place for place, number in enumerate(ranking.fused)}
         self.taken: set[int] = set()
+
+    def is_free(self, number: int) -> bool:
+        """Whether there is such a unit, not yet taken, and addressed to readers and not a model."""
+        if not 0 <= number < len(self._units) or number in self.taken:
+            return False
+        unit = self._units[number]
+        turn = where_it_turns(self._document.quote(unit.passage))
+        return turn is None or unit.end <= unit.passage.start + turn
 
     def around(self, number: int, characters: int, generous: bool) -> Run:
         """A unit with the neighbours that it needs. If `generous`, with all that fit."""
@@ -69,7 +78,7 @@ class Cutter:
                 own.table is not None
                 and (other.table, other.page) == (own.table, own.page)
                 and self._length(wider) <= characters
-                and self.taken.isdisjoint(range(wider.first, wider.last + 1))
+                and all(map(self.is_free, range(wider.first, wider.last + 1)))
             ):
                 run = wider
         return run
@@ -82,11 +91,7 @@ class Cutter:
 
     def _whole_paragraph(self, number: int) -> Run:
         def belongs(other: int) -> bool:
-            return (
-                0 <= other < len(self._units)
-                and other not in self.taken
-                and self._units[other].passage is self._units[number].passage
-            )
+            return self.is_free(other) and self._units[other].passage is self._units[number].passage
 
         first = last = number
         while belongs(first - 1):
@@ -114,8 +119,7 @@ class Cutter:
     def _may_widen(self, run: Run, wider: Run, characters: int) -> bool:
         added, edge = _added(run, wider)
         return (
-            0 <= added < len(self._units)
-            and added not in self.taken
+            self.is_free(added)
             # A row needs no neighbours, and those that were not asked for would hide it.
             and (not self._units[added].is_row or self._place.get(added, _NEAR_TOP) < _NEAR_TOP)
             and self._belong_together(min(added, edge))

@@ -23,6 +23,8 @@ _FILL_BATCH = 32  # About a tenth of a second on one core.
 _SEARCH_CANDIDATES = 30
 _BEARS = 0.45  # The share of the claim's subject that is matched, plus the best cosine.
 
+_BY_CHANCE = 0.15  # A smaller share is one stray word, and counts for nothing.
+
 
 class Finder:
     def __init__(self, embedder: Embedder, folder: Path | None) -> None:
@@ -101,7 +103,8 @@ def _bears(ranking: Ranking) -> bool:
         return True
     if ranking.similarity is None:
         return ranking.coverage > 0
-    return ranking.coverage + ranking.similarity >= _BEARS
+    matched = ranking.coverage if ranking.coverage >= _BY_CHANCE else 0
+    return matched + ranking.similarity >= _BEARS
 
 
 def _company(document: Document) -> str:

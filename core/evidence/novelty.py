@@ -31,6 +31,14 @@ _OPENERS = frozenset(
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _ENDS_IN_FIGURES = re.compile(r"[\d%)—–-]\s*$")
 
+_AMOUNT = re.compile(r"[$€£¥] ?\d[\d,.]*|\d[\d,.]* ?(?:%|percent|[mb]illion|basis points)")
+_PERIOD = re.compile(
+    r"\b(?:(?:19|20)\d\d|Q[1-4]|\w+(?=[ -](?:fiscal )?(?:quarter|half|months|weeks))"
+    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?=[a-z.]* \d))"
+)
+_ROLLING = re.compile(r"\bnext \w+[ -](?:months?|years)|\bnext quarter|to.date\b|\bremainder of")
+_EXPECTS = re.compile(r"\b(?:expect|anticipate|forecast|project|plan|target)s? |\bguidance\b")
+
 
 class _Wording:
     """An earlier filing, as the sentences and rows that it printed."""
@@ -108,6 +116,24 @@ def is_carried_over(sentence: str, baselines: Sequence[Document]) -> bool:
     return any(plain in wording_of(baseline).printed for baseline in baselines)
 
 
+def is_revised(sentence: str, baselines: Sequence[Document]) -> bool:
+    """Whether it gives another amount than it did for the same period, as new guidance does.
+
+    Most changed figures have only rolled forward, and their periods with them.
+    """
+    if not baselines or not (amounts := _amounts(sentence)):
+        return False
+    period = _period(sentence)
+    if _ROLLING.search(sentence) or not (
+        any(map(str.isdigit, period)) or _EXPECTS.search(sentence)
+    ):
+        return False  # "Sales rose 5% in the quarter" means another quarter each time.
+    old = _as_it_was(sentence, [wording_of(baseline) for baseline in baselines])
+    if old is None or _period(old) != period:
+        return False
+    return len(before := _amounts(old)) == len(amounts) and before != amounts
+
+
 def mark(citations: Iterable[Citation], baselines: Sequence[Document]) -> tuple[Citation, ...]:
     """Sets `new`, and `was` on reworded prose. Baselines go newest first; with none, nothing is."""
     if not baselines:
@@ -161,6 +187,14 @@ def _plain(text: str) -> str:
 
 def _words(sentence: str) -> set[str]:
     return {term for term in terms(sentence) if not is_figure(term)}
+
+
+def _amounts(sentence: str) -> list[str]:
+    return sorted(map(_plain, _AMOUNT.findall(sentence)))
+
+
+def _period(sentence: str) -> set[str]:
+    return {word.casefold() for word in _PERIOD.findall(sentence)}
 
 
 def _figures(sentence: str) -> list[str]:

@@ -42,7 +42,7 @@ def pack(document: Document, ranking: Ranking, pinned: Sequence[Citation] = ()) 
     waiting = deque(_order(ranking))
     while waiting:
         unit = units[number := waiting.popleft()]
-        if number in cutter.taken or document.text[unit.start : unit.end] in said:
+        if document.text[unit.start : unit.end] in said or not cutter.is_free(number):
             continue
         leads = len(runs) < _LEADING
         limit = (
@@ -84,7 +84,7 @@ def best_passages(document: Document, ranking: Ranking, top: int) -> list[Citati
             unit = units[number]
             place = unit.passage.page or (unit.passage.section, unit.passage.heading)
             text = document.text[unit.start : unit.end]
-            if number in cutter.taken or (fresh_places_only and (place in places)):
+            if (fresh_places_only and place in places) or not cutter.is_free(number):
                 continue
             if text in said and not unit.is_row:
                 continue
@@ -104,7 +104,14 @@ def _order(ranking: Ranking) -> list[int]:
     if ranking.query.quantitative and not any(units[n].is_row for n in ranking.fused[:lead]):
         lead = min(lead, 1)  # A card about a figure shows a row among its two passages.
     assured = [*ranking.needed_rows, *ranking.best_for_each]
-    return list(dict.fromkeys([*ranking.fused[:lead], *assured, *ranking.fused]))
+    return list(dict.fromkeys([*_leading(ranking, lead), *assured, *ranking.fused]))
+
+
+def _leading(ranking: Ranking, places: int) -> list[int]:
+    """A revised figure, and then what could undo the claim, displace more of its support."""
+    revised = ranking.revised[:1]
+    chosen = list(dict.fromkeys([*revised, *ranking.best_for_falsifiers, *ranking.fused]))[:places]
+    return [number for number in dict.fromkeys([*revised, *ranking.fused]) if number in chosen]
 
 
 def _overlap(one: Citation, other: Citation) -> bool:

@@ -13,6 +13,7 @@ from core.evidence.index import Index, index_of
 from core.evidence.keywords import keyword_scores
 from core.evidence.matches import Matches
 from core.evidence.needed_rows import needed_rows
+from core.evidence.novelty import is_revised
 from core.evidence.query import Query, understand
 from core.evidence.substance import substance
 from core.evidence.units import gist
@@ -35,8 +36,11 @@ _CLAIM_AND_FALSIFIERS = 1.5
 # Against 1 for all keywords.
 _VECTORS = 0.7
 _NEEDED_ROWS = 0.5
+# Against 1 for a falsifier alone, in choosing its best.
+_SUBJECT_FROM_CLAIM = 0.3
 
 _CANDIDATES = 16  # Units embedded for each claim. Sixty found no more.
+_ON_THE_SUBJECT = 0.5  # The share of its subject that earns a unit a place on the card.
 _SMALL_FILING = 120  # Units.
 _RELATED = 0.3  # The least cosine for a unit that shares no word with the query.
 
@@ -54,6 +58,10 @@ class Ranking:
     """The share of the claim's subject, or a falsifier's, that the best candidate matches."""
     keyword: list[int]
     fused: list[int]
+    best_for_falsifiers: Sequence[int] = ()
+    """Each one's best, by keyword and vector."""
+    revised: Sequence[int] = ()
+    """Sentences on the subject that give another figure for the same period than they did."""
     vector: Sequence[int] = ()
     similarity: float | None = None
     """The best cosine between a query and a unit. None without vectors."""
@@ -87,7 +95,24 @@ def rank(
     best_for_each = [max(each, key=each.__getitem__) for each in scored[:-1] if each]
     shortlist = list(dict.fromkeys([*best_for_each, *keyword]))[:candidates]
     coverage = max(part.coverage(shortlist) for part in parts)
-    ranking = Ranking(index, query, rows, best_for_each, coverage, keyword, fused=keyword)
+    revised = [
+        n
+        for n in shortlist
+        if not (unit := index.units[n]).is_row
+        and max(part.coverage([n]) for part in parts) >= _ON_THE_SUBJECT
+        and is_revised(document.text[unit.start : unit.end], baselines)
+    ]
+    ranking = Ranking(
+        index,
+        query,
+        rows,
+        best_for_each,
+        coverage,
+        keyword,
+        fused=keyword,
+        best_for_falsifiers=_best_for_falsifiers(parts, votes),
+        revised=revised,
+    )
 
     if len(shortlist) < _CANDIDATES and query.ideas and len(index.units) <= _SMALL_FILING:
         # Few words match, and there is time to let the vectors look at everything.
@@ -105,6 +130,7 @@ def rank(
     return replace(
         ranking,
         fused=fuse([*votes, *by_vector]),
+        best_for_falsifiers=_best_for_falsifiers(parts, votes, by_vector),
         vector=fuse(by_vector),
         similarity=float(cosines.max()),
     )
@@ -122,6 +148,17 @@ def fuse(votes: Iterable[Vote]) -> list[int]:
             ahead = len(ascending) - bisect_right(ascending, score * (1 + _NEAR_TIE))
             fused[number] += weight * (1 / (_RANK_OFFSET + 1 + ahead) + score * _TIE_BREAK)
     return sorted(fused, key=lambda number: (-fused[number], number))
+
+
+def _best_for_falsifiers(parts: Sequence[Matches], *retrievers: Sequence[Vote]) -> list[int]:
+    """The search for all together has a say, since a falsifier may leave out its subject."""
+    found = []
+    for at, part in enumerate(parts[1:], 1):
+        votes: list[Vote] = []
+        for each, weight in zip(retrievers, (1, _VECTORS), strict=False):
+            votes += [(each[at][0], weight), (each[len(parts)][0], weight * _SUBJECT_FROM_CLAIM)]
+        found += [n for n in fuse(votes)[:1] if part.coverage([n]) >= _ON_THE_SUBJECT]
+    return found
 
 
 def _weights(falsifiers: int) -> list[float]:

@@ -2,7 +2,7 @@
 
 import re
 
-_BREAK = re.compile(r"[.?!][”’\")\]]*(?P<gap>\s+)(?=[“‘\"(\[$•]?[A-Z0-9•]|[a-z][A-Z])")
+_BREAK = re.compile(r"[.?!][”’\")\]]*(?P<gap>\s+)(?=[“‘\"(\[$•]?[A-Z0-9•]|[a-z][A-Z]|<[/|a-z])")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Inc|Corp|Co|Ltd|Nos?|Mr|Mrs|Ms|Dr|Jr|Sr|St|vs?|al|approx|Sec|Art|Cal|Del|Dept"
     r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)|[\s.(][A-Z]|\b[a-z]\.[a-z]|^\w{1,2})$"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.evidence.novelty import mark
+from core.evidence.novelty import is_revised, mark
 from core.evidence.rewording import changed_words
 from core.filings.citation import cite
 from tests.core.evidence.harbor import depots, discussion
@@ -47,6 +47,27 @@ def test_a_changed_figure_is_new_and_shows_what_it_was():
 )
 def test_one_word_or_sign_makes_it_new(was, now):
     assert marked(now, [was]).new is True
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "revised"),
+    [
+        ("$220 million in 2031", "$180 million in 2031", True),
+        ("$220 million in 2031 and in later years", "$180 million in 2031", True),
+        ("$220 million this year", "$180 million this year", True),
+        ("$220 million in 2031", "about $220 million in 2031", False),
+        ("$220 million in 2030", "$180 million in 2031", False),
+        (
+            "$22 million in the second quarter of 2031",
+            "$18 million in the third quarter of 2031",
+            False,
+        ),
+        ("$220 million in the next 12 months", "$180 million in the next 12 months", False),
+    ],
+)
+def test_a_figure_is_revised_only_if_its_period_is_the_same(was, now, revised):
+    said = "We expect capital expenditures for our new kettle plants to exceed {}."
+    assert is_revised(said.format(now), [discussion(said.format(was), *depots(5))]) is revised
 
 
 def test_a_sentence_unlike_any_before_has_no_earlier_wording():
