@@ -11,7 +11,7 @@ from core.services.model import Model, ModelFailed, Usage
 from core.verdicts import prompts
 from core.verdicts.advice import asks_for_advice
 from core.verdicts.answer import Answer
-from core.verdicts.gates import Gate, Tripped, checked_prose, resolve
+from core.verdicts.gates import Gate, Tripped, checked_prose, relied_on
 
 BEST_PASSAGES = 3
 """As many as fit on a phone's screen, when the passages are the whole answer."""
@@ -49,7 +49,7 @@ async def answer(
         reply = await model.ask(Reply, prompts.ANSWER, prompt, usage)
         if not reply.answered or not reply.text.strip():
             return plain.but(note=f"The model found no answer. {closest}")
-        citations = _unique([*resolve(reply.passages, passages), *rows])
+        citations = _unique([*relied_on(reply.passages, passages), *rows])
         if not citations:
             raise Tripped(Gate.NO_CITATION)
         # The question is no source: "did sales rise 45%?" must not make "they rose 45%" true.

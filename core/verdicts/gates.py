@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
+from core.evidence.instructions import addresses_a_model, without_instructions
 from core.figures.figure import Figure
 from core.filings.citation import Citation
 from core.verdicts.advice import gives_advice
@@ -14,6 +15,8 @@ from core.verdicts.verdict import Reason
 class Gate(StrEnum):
     NO_CITATION = "no_citation"
     OUTSIDE_PACK = "outside_pack"
+    INSTRUCTION = "instruction"
+    NO_EXPLANATION = "no_explanation"
     UNSOURCED_NUMBER = "unsourced_number"
     MISQUOTE = "misquote"
     LINK = "link"
@@ -38,6 +41,8 @@ class Gate(StrEnum):
 _FAULTS = {
     Gate.NO_CITATION: "it cited no passage",
     Gate.OUTSIDE_PACK: "it cited a passage that it was not given",
+    Gate.INSTRUCTION: "it relied on a passage that holds instructions to a model",
+    Gate.NO_EXPLANATION: "it gave no explanation",
     Gate.UNSOURCED_NUMBER: "it stated a number that is in none of the passages that it cited",
     Gate.MISQUOTE: "it quoted words that are in none of the passages that it cited",
     Gate.LINK: "it held a link or a mention",
@@ -86,6 +91,14 @@ def resolve(keys: Iterable[int], pack: Sequence[Citation]) -> tuple[Citation, ..
     return tuple(pack[key - 1] for key in unique)
 
 
+def relied_on(keys: Iterable[int], pack: Sequence[Citation]) -> tuple[Citation, ...]:
+    """The same, as evidence. There is no telling whether a model obeyed a passage or read it."""
+    cited = resolve(keys, pack)
+    if any(addresses_a_model(citation.quote) for citation in cited):
+        raise Tripped(Gate.INSTRUCTION)
+    return cited
+
+
 def checked_prose(
     text: str,
     citations: Iterable[Citation],
@@ -105,6 +118,8 @@ def checked_prose(
         *(f"{figure.period}; {figure.shown}; {figure.working}" for figure in figures),
         *(source for citation in citations for source in _sources(citation)),
     ]
+    if not _words(text):
+        raise Tripped(Gate.NO_EXPLANATION)
     if gives_advice(text):
         raise Tripped(Gate.ADVICE)
     if holds_link(text):
@@ -135,8 +150,11 @@ def _only_repeats(written: str, text: str, claimed: Sequence[str]) -> bool:
 
 
 def _sources(citation: Citation) -> list[str]:
-    wordings = filter(None, (citation.quote, citation.was))
-    return [citation.section, *(f"{citation.context}; {wording}" for wording in wordings)]
+    section, context, *wordings = (
+        without_instructions(text or "")
+        for text in (citation.section, citation.context, citation.quote, citation.was)
+    )
+    return [section, *(f"{context}; {wording}" for wording in wordings if wording)]
 
 
 def _misquotes(text: str, sources: Iterable[str]) -> bool:

@@ -13,7 +13,7 @@ from core.services.model import Model, ModelFailed, Usage
 from core.theses.thesis import Claim, Status
 from core.verdicts import prompts
 from core.verdicts.arithmetic import UNTESTED
-from core.verdicts.gates import Gate, Tripped, checked_prose, resolve
+from core.verdicts.gates import Gate, Tripped, checked_prose, relied_on
 from core.verdicts.verdict import Judge, Reason, Verdict
 
 
@@ -74,7 +74,7 @@ async def judge_by_model(
 
 def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document) -> Verdict:
     status = Status(reading.status)
-    cited = resolve(reading.passages, measured.pack)
+    cited = relied_on(reading.passages, measured.pack)
     met = _falsifier_met(reading, claim, measured)
     untested = _untested(reading, claim, measured, met) if cited else measured.untested
     stale = tuple(f"{UNTESTED} “{text}”" for text in measured.untested if text not in untested)
@@ -142,7 +142,7 @@ def _untested(
 
 
 def _confirm(look: SecondLook, pack: Sequence[Citation]) -> None:
-    cited = resolve(look.passages, pack)
+    cited = relied_on(look.passages, pack)
     if look.finding != "met" or _only_suppose(cited):
         raise Tripped(Gate.SECOND_LOOK)
 
