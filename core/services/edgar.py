@@ -41,7 +41,7 @@ class Edgar:
         """By its exact ticker, never a similar one. BRK.B is the SEC's BRK-B."""
         key = _sec_spelling(ticker)
         if key not in self._companies or time.monotonic() >= self._companies_expire:
-            rows = await self._json(f"{self._http.www}/files/company_tickers.json")
+            rows = await self._json(f"{self._http.www}/files/company_tickers.json", "tickers")
             self._companies = await asyncio.to_thread(_by_ticker, rows)
             self._companies_expire = time.monotonic() + TICKERS_KEPT
         company = self._companies.get(key)
@@ -68,6 +68,15 @@ class Edgar:
 
     async def fetch(self, listing: Listing) -> bytes:
         """The main document or, where the news is in the exhibits, a submission that has them."""
+        try:
+            return await self._fetch(listing)
+        except Missing:
+            raise Missing(
+                f"EDGAR lists the {listing.title} ({listing.accession}) but does not serve it. "
+                "Try again later, or upload the filing."
+            ) from None
+
+    async def _fetch(self, listing: Listing) -> bytes:
         submission = submission_url(self._http.www, listing.cik, listing.accession)
         if listing.is_cover_for_exhibits:
             try:
@@ -101,7 +110,7 @@ class Edgar:
         """The SEC's companyfacts reply as it stands: no dimensions, and restated values too."""
         try:
             return await self._json(
-                f"{self._http.data}/api/xbrl/companyfacts/CIK{company.cik:010d}.json"
+                f"{self._http.data}/api/xbrl/companyfacts/CIK{company.cik:010d}.json", "figures"
             )
         except Missing:
             raise NotFound(
@@ -112,8 +121,8 @@ class Edgar:
         await self._http.close()
 
     async def _pages(self, cik: int, back_to: date) -> AsyncIterator[list[Listing]]:
-        base = f"{self._http.data}/submissions"
-        reply = await self._json(f"{base}/CIK{cik:010d}.json")
+        base, what = f"{self._http.data}/submissions", f"filings for CIK {cik}"
+        reply = await self._json(f"{base}/CIK{cik:010d}.json", what)
         with _understood():
             columns = reply["filings"]["recent"]
             older = [
@@ -124,7 +133,7 @@ class Edgar:
             ]
         yield await self._listings(columns, cik)
         for name in older:
-            yield await self._listings(await self._json(f"{base}/{name}"), cik)
+            yield await self._listings(await self._json(f"{base}/{name}", what), cik)
 
     async def _listings(self, columns: dict[str, Any], cik: int) -> list[Listing]:
         with _understood():  # A bank's page runs to tens of thousands of rows.
@@ -157,8 +166,11 @@ class Edgar:
         documents = [(name, kind, await self._http.get(f"{here}/{name}")) for name, kind in parts]
         return as_submission(listing, documents)
 
-    async def _json(self, url: str) -> dict[str, Any]:
-        body = await self._http.get(url)
+    async def _json(self, url: str, what: str) -> dict[str, Any]:
+        try:
+            body = await self._http.get(url)
+        except Missing:
+            raise Missing(f"EDGAR has no list of {what}. Try again later.") from None
         with _understood():
             return {**await asyncio.to_thread(json.loads, body)}
 

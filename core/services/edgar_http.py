@@ -138,7 +138,7 @@ class Connection:
                 'firm and an email, such as "Example Capital research@example.com".'
             )
         if status in (404, 410) or (status == 403 and b"<Code>AccessDenied<" in body):
-            raise Missing(f"EDGAR has nothing at {response.url.path}. Try again later.")
+            raise Missing("EDGAR has nothing at the address asked for. Try again later.")
         if status == 408 or status >= 500:
             raise Unreachable(f"EDGAR is failing ({status}). Try again later.")
         if status != 200:

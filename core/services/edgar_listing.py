@@ -63,6 +63,10 @@ class Listing(Record):
         return self.is_current or self.form.startswith("40-F")
 
     @property
+    def title(self) -> str:
+        return f"{self.form} of {self.filed:%B} {self.filed.day}, {self.filed.year}"
+
+    @property
     def name(self) -> str:
         return self.url.rpartition("/")[2]
 

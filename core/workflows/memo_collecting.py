@@ -18,6 +18,7 @@ from core.memos.statements import from_company_facts
 from core.runs.memo_review import memo_of
 from core.runs.run import Run
 from core.services.edgar import Edgar, Listing
+from core.services.edgar_http import Missing
 from core.services.yahoo_records import TOOLS
 from core.store.blobs import Blobs
 from core.store.database import StoreFailure
@@ -81,20 +82,23 @@ class _Collector:
         reports = [one for one in listed if one.is_periodic and not one.is_amendment]
         annual = [one for one in reports if one.is_annual]
         quarterly = [one for one in reports if not annual or one.filed > annual[0].filed]
-        if not quarterly:
-            return await self._fetch_first(edgar, annual)
-        lists = ([one for one in reports if not one.is_annual], annual)
-        gaps = await together(*(self._fetch_first(edgar, one) for one in lists))
-        return [gap for some in gaps for gap in some]
+        lists = [[one for one in reports if not one.is_annual], annual] if quarterly else [annual]
+        missed = await together(*(self._fetch_first(edgar, one) for one in lists))
+        failures = {listing: cause for some in missed for listing, cause in some.items()}
+        if not failures:
+            return []
+        titles = wording.listed([one.title for one in reports if one in failures])
+        causes = " ".join(dict.fromkeys(failures.values()))
+        return [f"EDGAR's {titles} could not be had for {self._ticker}. {causes}"]
 
-    async def _fetch_first(self, edgar: Edgar, listings: Sequence[Listing]) -> list[str]:
-        """The newest that can be had. A sentence for each that could not."""
-        gaps = []
+    async def _fetch_first(self, edgar: Edgar, listings: Sequence[Listing]) -> dict[Listing, str]:
+        """The newest that can be had. For each that could not, why."""
+        failures = {}
         for listing in listings[:_TRIED]:
-            if (gap := await self._fetch(edgar, listing)) is None:
+            if (cause := await self._fetch(edgar, listing)) is None:
                 break
-            gaps.append(gap)
-        return gaps
+            failures[listing] = cause
+        return failures
 
     async def _fetch(self, edgar: Edgar, listing: Listing) -> str | None:
         bench = self._bench
@@ -103,8 +107,12 @@ class _Collector:
         try:
             data = await edgar.fetch(listing)
             document = await bench.readers.run(lambda: bench.library.read(data, listing.name))
+        except StoreFailure:
+            raise
+        except Missing:
+            return "EDGAR does not serve all that it lists. Try again later, or give the files."
         except (BadInput, OutsideFailure) as failure:
-            return self._failed(f"EDGAR's {listing.form} of {wording.day(listing.filed)}", failure)
+            return str(failure)
         await bench.readers.run(lambda: bench.library.keep(data))
         filing = Filing(
             digest=document.digest,

@@ -179,7 +179,7 @@ async def test_a_filing_not_yet_served_waits_and_holds_up_no_other(desk, fake):
     document = fake.pages.pop(address)
     (run,) = await poll(desk)
     assert (run.filing.accession, run.baselines) == (prompt, ())
-    await fails(desk, "Polling failed for acme. EDGAR has nothing at")
+    await fails(desk, "Polling failed for acme. EDGAR lists the 10-Q of May 1, 2031")
     fake.pages[address] = document
     assert accessions(await poll(desk)) == [late]
 

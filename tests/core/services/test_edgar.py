@@ -297,7 +297,7 @@ async def test_the_secs_own_release_whole_and_in_parts(recorded):
     [
         ("rate-exceeded.html", "rate limit"),
         ("undeclared-tool.html", "undeclared"),
-        ("403-missing-index.xml", "has nothing at"),
+        ("403-missing-index.xml", "has no list of filings"),
     ],
 )
 async def test_the_secs_own_refusals_are_told_apart(edgar, fake, shared, page, cause):
