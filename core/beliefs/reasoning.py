@@ -22,11 +22,14 @@ SHARPNESS = 6
 NEAR_BEST = 0.55
 UNRELATED = {True: 0.15, False: 0.05}
 """Likeness below this is chance, by meaning and by words alone."""
+CLOSE = {True: 0.33, False: 0.1}
+"""The least likeness for a match that is printed with nobody there to ask again."""
 ANCHOR_DRIVE = 0.4
 LEAST_OPEN = 0.65
 """How freely current flows in a domain that the question is not about."""
 
 _DOMAINS_SHOWN = 3
+_NEAR_PRINCIPLE = 0.35
 _NAMED_COMPANY = 0.15
 _OTHER_COMPANY = 0.5
 
@@ -74,10 +77,11 @@ class Reasoner:
 
     def resolve(self, likeness: Likeness) -> list[Domain]:
         """A domain scores by its own description and by its two nearest principles."""
-        scores = {
-            name: 0.3 * own + 0.7 * np.sort(likeness.nodes[places])[-2:].mean()
-            for (name, places), own in zip(self._members.items(), likeness.domains, strict=True)
-        }
+        scores = {}
+        for (name, places), own in zip(self._members.items(), likeness.domains, strict=True):
+            nearest = np.sort(likeness.nodes[places])[-2:]
+            # One principle says less of its domain than two, so the description counts for more.
+            scores[name] = own + _NEAR_PRINCIPLE * (nearest - own).sum()
         if (
             max(likeness.nodes.max(initial=0), likeness.domains.max(initial=0))
             < UNRELATED[likeness.by_meaning]
@@ -99,20 +103,25 @@ class Reasoner:
         ticker: str | None = None,
         subject: str | None = None,
         hard: bool = False,
+        strict: bool = False,
         top: int = TOP,
         budget: int = TOKENS,
     ) -> Pathway:
-        """`ticker` favours one company's claims. `subject` is the node whose text is asked."""
+        """`ticker` favours one company's claims. `subject` is the node whose text is asked.
+
+        If `strict`, only a close match is a seed, and without one not even an anchor is.
+        """
         name = question.strip("?. ")
         if named := self._named.get(name.lower()) or self._claims.get(ticker_key(name)):
             # A name means nothing to an embedder, so its likeness and domains are noise.
             domains, matched = (), np.zeros(len(self.graph.nodes))
             matched[named] = SEED_DRIVE
         else:
-            matched = self._seeds(question, likeness, ticker, subject)
+            matched = self._seeds(question, likeness, ticker, subject, strict)
         openness = self._openness(domains)
         matched *= openness
-        seeds = matched + ANCHOR_DRIVE * self._network.anchors
+        anchored = matched.any() or not strict
+        seeds = matched + ANCHOR_DRIVE * anchored * self._network.anchors
         spread = self._network.spread(seeds, openness, hard=hard)
         found = trace(self._network, spread, matched, question, top, budget)
         return found.but(domains=tuple(domains))
@@ -127,7 +136,12 @@ class Reasoner:
         return openness
 
     def _seeds(
-        self, question: str, likeness: Likeness, ticker: str | None, subject: str | None
+        self,
+        question: str,
+        likeness: Likeness,
+        ticker: str | None,
+        subject: str | None,
+        strict: bool,
     ) -> Levels:
         scores, floor = likeness.nodes.copy(), UNRELATED[likeness.by_meaning]
         for key, places in self._claims.items() if ticker else ():
@@ -135,6 +149,8 @@ class Reasoner:
                 scores[places] = np.maximum(scores[places] + _NAMED_COMPANY, floor)
             else:
                 scores[places] *= _OTHER_COMPANY
+        if strict:
+            floor = CLOSE[likeness.by_meaning]
         own = self.graph.places.get(subject or "")
         cited = re.findall(r"\w[\w.\-]*/[\w.\-]*\w", question.lower())
         given = [place for name in cited for place in self._named.get(name, ())]

@@ -1,6 +1,7 @@
 """A formula's figure on a company's documents: now, in the past, and carried forward."""
 
 import operator
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -41,6 +42,7 @@ KEY_MEASURES = (
     "cash",
 )
 
+_READ_AS = re.compile(r"“(.+)” was read as “(.+)”\.")
 _MOST_POINTS = 9
 _MOST_ITEMS, _MOST_OWN = 16, 4
 # An annual report's comparative columns go back two years.
@@ -240,7 +242,7 @@ def _measured(node: Node, value: Value, evaluator: Evaluator) -> Measured:
     trail = evaluator.trail
     if trail.rivals:
         raise Ambiguous(f"More than one line could be {read_as(next(iter(trail.rivals)))}.")
-    meant = meaning(node, trail)
+    meant = _as_printed(meaning(node, trail), trail.notes)
     return Measured(
         name=read_as(meant),
         figure=figure_of(meant, value, evaluator.ledger),
@@ -248,6 +250,18 @@ def _measured(node: Node, value: Value, evaluator: Evaluator) -> Measured:
         quarters=value.span.quarters if value.span else 0,
         notes=tuple(dict.fromkeys(trail.notes)),
     )
+
+
+def _as_printed(node: Node, notes: Sequence[str]) -> Node:
+    """With the filing's own name for each line that the hypothesis calls something else."""
+    labels = {found[1]: found[2] for note in notes if (found := _READ_AS.fullmatch(note))}
+
+    def renamed(one: Node) -> Node | None:
+        if isinstance(one, Item) and one.name in labels:
+            return replace(one, name=labels[one.name])
+        return None
+
+    return tree.rewrite(node, renamed)
 
 
 def _spans(ledger: Ledger, quarters: int, any_length: bool, newest: bool) -> Iterator[Span]:

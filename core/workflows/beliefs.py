@@ -23,9 +23,12 @@ async def pathway_for(
     ticker: str | None = None,
     top: int = TOP,
 ) -> Pathway:
-    """From what everyone in that channel may see. It asks no model and has no figures."""
+    """From what everyone in that channel may see. It asks no model and has no figures.
+
+    It is for print, so a loose match is left out.
+    """
     prepared = await bench.beliefs.prepare(audience_of(channel, private))
-    return await reason(bench, prepared, question, ticker=ticker, top=top)
+    return await reason(bench, prepared, question, ticker=ticker, strict=True, top=top)
 
 
 async def context_for(
@@ -49,6 +52,7 @@ async def reason(
     ticker: str | None = None,
     subject: str | None = None,
     hard: bool = False,
+    strict: bool = False,
     top: int = TOP,
     model: Model | None = None,
 ) -> Pathway:
@@ -68,7 +72,14 @@ async def reason(
             notes.append(f"The domains were ranked without the model. {failure}")
     found = await bench.workers.run(
         lambda: reasoner.pathway(
-            question, likeness, domains, ticker=ticker, subject=subject, hard=hard, top=top
+            question,
+            likeness,
+            domains,
+            ticker=ticker,
+            subject=subject,
+            hard=hard,
+            strict=strict,
+            top=top,
         )
     )
     return found.but(notes=[*found.notes, *notes])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from core.beliefs.file import starter_set
 from core.beliefs.graph import Graph, Link, LinkType, Node, graph_of
-from core.beliefs.matching import spelled_out
+from core.beliefs.matching import Likeness, spelled_out
 from core.beliefs.network import RULE, Network
 from core.beliefs.pathway import Cause
 from core.beliefs.picture import picture
@@ -224,3 +224,19 @@ def test_the_picture_takes_any_text_and_grows_with_the_pathway():
     assert all(one.startswith(b"\x89PNG") for one in pictures)
     empty_height, full_height = (int.from_bytes(one[20:24]) for one in pictures)
     assert full_height > 2 * empty_height
+
+
+@pytest.mark.parametrize(
+    ("nearest", "lit"), [(0.2, set()), (0.5, {"apples", "bridges", "candles"})]
+)
+def test_for_print_a_loose_match_lights_nothing_not_even_an_anchor(nearest, lit):
+    reasoner = Reasoner(graph("apples causes bridges", apples={}, candles={"anchor": True}))
+    likeness = Likeness(np.array([nearest, 0, 0]), np.zeros(0), by_meaning=True)
+    assert "apples" in levels(reasoner.pathway("Fruit?", likeness, ()))
+    assert set(levels(reasoner.pathway("Fruit?", likeness, (), strict=True))) == lit
+
+
+def test_a_domain_with_one_principle_is_known_mostly_by_its_description():
+    reasoner = Reasoner(graph(apples={"domains": ("macro",)}, bridges={"domains": ("quality",)}))
+    likeness = Likeness(np.array([0.1, 0.2]), np.array([0.25, 0.05]), by_meaning=True)
+    assert reasoner.resolve(likeness)[0].name == "macro"

@@ -85,6 +85,7 @@ async def test_a_draft_has_every_part_and_only_approval_takes_its_mark_off(desk)
     assert 2 <= len(draft) <= 5 and all("DRAFT" in page for page in draft)
     for words in (
         *("Verdict: supported", "342 / 300 − 1", "14.0%", "Wrong if", "“hardware” was read as"),
+        "while Products revenue",
         *("What is projected", "Evidence against", "Belief pathway", "one-in-20", "Risks"),
         *("Next steps", "The prices end in 2024", "10-Q for the period ended June 30, 2025"),
     ):
@@ -311,6 +312,19 @@ async def test_where_the_latest_report_cannot_be_fetched_the_one_before_is_used_
             run = await drafted(desk, filings=[])
     assert run.memo.status is Status.SUPPORTED
     assert "10-Q of November 3, 2025 could not be had" in printed(run)
+
+
+async def test_reports_that_are_listed_but_not_served_share_one_warning_with_no_path():
+    with FakeEdgar() as edgar:
+        edgar.company("QLFX", 9900001, "Quillfeather Instruments, Inc.")
+        edgar.file("QLFX", "10-Q", "2025-08-01", report(), period="2025-06-30")
+        for form, filed in (("10-K", "2025-02-03"), ("10-Q", "2025-11-03")):
+            del edgar.pages[f"{edgar.folder(edgar.file('QLFX', form, filed))}/part1.htm"]
+        async with open_desk(edgar.settings()) as desk:
+            run = await drafted(desk, filings=[])
+    (warning,) = (text for text in run.warnings if "does not serve" in text)
+    assert warning.startswith("EDGAR's 10-Q of November 3, 2025 and 10-K of February 3, 2025 could")
+    assert "/" not in warning
 
 
 async def test_cancelling_stops_a_memo_that_waits_for_the_model(model, modelled):
