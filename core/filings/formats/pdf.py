@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import pairwise, takewhile
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -13,9 +14,11 @@ import pypdfium2.raw as raw
 
 from core.errors import BadInput
 from core.filings.document import MAX_PAGES
+from core.filings.formats.plain import read_lines
 from core.filings.formats.typeset import TypeLine, Word, gather, on_baselines
 from core.filings.layout import Block, Layout
 from core.filings.text import squash
+from core.filings.words.when import split_periods
 
 # PDFium may be used by one thread at a time.
 _LOCK = threading.Lock()
@@ -27,6 +30,8 @@ _ITALIC = re.compile(rb"(?i)italic|oblique|-it\b")
 _DESCENT = 0.2
 # How far, in points, a column may begin above its first long line.
 _SLACK = 30
+_FIGURE = re.compile(r"\(?\$?\(?-?\d{1,3}(?:,\d{3})*(?:\.\d+)?\)?%?\)?|\$")
+_WIDEST_TYPED_GAP = 60
 _CELL_GAP = 0.6
 # A page with fewer characters than this is a picture, perhaps with a stamp on it.
 _SPARSE = 40
@@ -62,7 +67,7 @@ def _read_pages(document: Any) -> list[Block]:
             letters += len(re.findall(r"[A-Za-z0-9]", reader.text[:300]))
             characters += len(reader.text[:300])
             for column in _columns(list(reader.pieces()), page.get_width()):
-                blocks += gather(on_baselines(column), number, _CELL_GAP)
+                blocks += _blocks(on_baselines(column), number)
     if not blocks or with_text < len(document) / 10:
         raise BadInput(
             "is a scanned PDF: its pages are pictures, with no text to read. "
@@ -74,6 +79,29 @@ def _read_pages(document: Any) -> list[Block]:
             "draw. Upload the HTML filing from EDGAR, or run the PDF through OCR first."
         )
     return blocks
+
+
+def _blocks(lines: list[TypeLine], page: int) -> list[Block]:
+    if not _has_typed_rows(lines):
+        return gather(lines, page, _CELL_GAP)
+    # Where the figures fall on the page then means nothing, so it is read as plain text is.
+    typed = [lines[0].text]
+    for above, line in pairwise(lines):
+        typed += ["", line.text] if line.top - above.top > 2.2 * line.size else [line.text]
+    return read_lines("\n".join(typed), page)
+
+
+def _has_typed_rows(lines: list[TypeLine]) -> bool:
+    """Whether rows' figures follow their labels after a few spaces, and are not in columns."""
+    gaps, ends = [], []
+    for line in lines:
+        figures = list(takewhile(lambda word: _FIGURE.fullmatch(word.text), reversed(line.words)))
+        if 1 < len(figures) < len(line.words):
+            gaps.append(figures[-1].left - line.words[-len(figures) - 1].right)
+            ends.append(round(line.right / 3))
+    ragged = len(set(ends)) > 0.6 * len(ends)
+    is_headed = any(split_periods(line.text) for line in lines) if ends and ragged else False
+    return is_headed and max(gaps) < _WIDEST_TYPED_GAP and (len(ends) > 1 or len(lines) < 8)
 
 
 class _PageReader:

@@ -55,7 +55,7 @@ def _kinds(lines: list[str]) -> list[str]:
     kinds = [_kind(line) for line in lines]
     for index, kind in enumerate(kinds):
         # A group's name or a heading among such rows has nothing to split it by.
-        if kind in ("tabs", "spaces"):
+        if kind in ("tabs", "spaces") and not split_periods(lines[index].strip()):
             for above in range(index - 1, max(-1, index - 8), -1):
                 line = lines[above].strip()
                 if kinds[above] == kind:

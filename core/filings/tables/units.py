@@ -309,6 +309,8 @@ class TableUnits:
             return power
         if measure is Measure.HEADCOUNT or Measure.VOLUME in measures(scale.exceptions):
             return 0
+        if scale.only_money and scale.text and not amount.decimals:
+            return 0
         if scale.only_money or _EXCEPTS_COUNTS.search(scale.exceptions):
             return None if self._table.has_money else 0
         return power if scaled(abs(amount.number), power) < _MOST_SHARES else None

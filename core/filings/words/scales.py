@@ -80,7 +80,8 @@ def read_scale(text: str) -> Scale | None:
         done = _lead_in(text, matches[0].start())
     start = done
     for match in matches[:4]:
-        if ")" in text[done : match.start()] and match is not matches[0] and money is not None:
+        between = text[done : match.end()]
+        if ")" in between[:-1] and money is not None and not _SHARES.search(between):
             break  # Another note, for another column.
         power = _POWERS.get(match[match.lastindex or 0].lower().removesuffix("s"))
         after = re.match(r" of (?:\S+ ){0,2}?(?:shares|dollars|euros)", text[match.end() :], re.I)

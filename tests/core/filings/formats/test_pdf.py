@@ -83,3 +83,17 @@ def test_a_pdf_that_is_encrypted_but_opens_without_a_password_is_read():
 def test_a_pdf_that_cannot_be_read_is_refused_with_the_cause(cause, make):
     with pytest.raises(BadInput, match=cause):
         read_filing(make())
+
+
+@pytest.mark.parametrize("gap", [" ", "    "])
+def test_rows_typed_with_spaces_are_read_in_order(gap):
+    rows = [
+        ["(in millions)", "Three months ended June 30, 2025", "Three months ended June 30, 2024"],
+        ["Total revenue", "5,500", "5,000"],
+        ["Services", "$900", "$850"],
+    ]
+    document = read_filing(pdf(COVER, [gap.join(cells) for cells in rows]))
+    assert said(document, "Services") == [
+        "900000000 usd 3m 2025-06-30",
+        "850000000 usd 3m 2024-06-30",
+    ]
