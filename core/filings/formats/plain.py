@@ -55,7 +55,8 @@ def _kinds(lines: list[str]) -> list[str]:
     kinds = [_kind(line) for line in lines]
     for index, kind in enumerate(kinds):
         # A group's name or a heading among such rows has nothing to split it by.
-        if kind in ("tabs", "spaces") and not split_periods(lines[index].strip()):
+        if kind in ("tabs", "spaces"):
+            is_heading = bool(split_periods(lines[index].strip()))
             for above in range(index - 1, max(-1, index - 8), -1):
                 line = lines[above].strip()
                 if kinds[above] == kind:
@@ -65,6 +66,7 @@ def _kinds(lines: list[str]) -> list[str]:
                     or len(line) > 200
                     or line[-1:] == "."
                     or is_landmark(line)
+                    or (is_heading and line and not read_when(line).says_anything)
                 ):
                     break
                 if all(map(str.strip, lines[above:index])):
