@@ -9,6 +9,7 @@ QUARTERLY = """<p>FORM 10-Q</p><p>For the quarterly period ended June 30, 2025</
 <p>Larkspur Tools, Inc.</p><p>(Exact name of registrant as specified in its charter)</p>"""
 ANNUAL = """<p>FORM 10-K</p><p>For the fiscal year ended December 31, 2024</p>
 <p>Larkspur Tools, Inc.</p><p>(Exact name of registrant as specified in its charter)</p>"""
+TOP = []
 NEW_PAGE = '<hr style="page-break-after:always">'
 
 
@@ -21,7 +22,9 @@ def table(text):
             span, star, spanning = cell.partition("*")
             span, cell = (span, spanning) if star and span.isdecimal() else (1, cell)
             indent = 10 * (len(cell) - len(cell.lstrip(">")))
-            cells.append(f'<td colspan="{span}" style="padding-left:{indent}pt">{cell.lstrip(">")}</td>')
+            cells.append(
+                f'<td colspan="{span}" style="padding-left:{indent}pt">{cell.lstrip(">")}</td>'
+            )
         rows.append(f"<tr>{''.join(cells)}</tr>")
     return f"<table>{''.join(rows)}</table>"
 
@@ -54,14 +57,16 @@ def said(document, label=None):
 def pdf(*pages, **options):
     """Each page is a list of lines: a string, or cells as (text, x) with x < 0 for a right edge.
 
-    A line that begins with "#" is bold. None leaves a line empty.
+    A line that begins with "#" is bold. None leaves a line empty, and TOP begins a new column.
     """
     from reportlab.pdfgen.canvas import Canvas
 
     file = io.BytesIO()
     canvas = Canvas(file, pagesize=(612, 792), **options)
     for lines in pages:
-        for number, line in enumerate(lines):
+        number = 0
+        for line in lines:
+            number = 0 if line is TOP else number + 1
             for text, x in [(line, 50)] if isinstance(line, str) else line or ():
                 canvas.setFont("Helvetica-Bold" if text.startswith("#") else "Helvetica", 9)
                 draw = canvas.drawRightString if x < 0 else canvas.drawString
