@@ -1,10 +1,11 @@
 """The JSON that the terminal and the API give. Scripts rely on it: add freely, rename nothing."""
 
+from datetime import date
 from typing import Any
 
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
-from core.filings.document import Document
+from core.filings.document import NOMINAL_END, Document
 from core.filings.filing import Filing
 from core.memos.memo import Memo
 from core.runs.delta import Delta
@@ -72,7 +73,7 @@ def figure(figure: Figure) -> Json:
         "value": float(figure.value),
         "unit": figure.unit,
         "period": figure.period,
-        "period_end": figure.period_end.isoformat(),
+        "period_end": _day(figure.period_end),
         "formula": figure.formula,
         "working": figure.working,
     }
@@ -156,8 +157,8 @@ def document(document: Document) -> Json:
                 "label": fact.label,
                 "value": int(fact.value) if fact.value == int(fact.value) else float(fact.value),
                 "unit": fact.unit,
-                "start": fact.period.start and fact.period.start.isoformat(),
-                "end": fact.period.end.isoformat(),
+                "start": _day(fact.period.start),
+                "end": _day(fact.period.end),
                 "dimensions": fact.dimensions,
                 "origin": fact.origin,
                 "group": fact.group,
@@ -186,6 +187,10 @@ def _memo(memo: Memo) -> Json:
         "tracked": memo.tracked,
         "records": memo.records,
     }
+
+
+def _day(day: date | None) -> str | None:
+    return day.isoformat() if day and day > NOMINAL_END else None
 
 
 def _delta(delta: Delta) -> Json:

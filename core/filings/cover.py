@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from core.filings.body import Body
-from core.filings.document import Dating, SectionKind
+from core.filings.document import NOMINAL_END, Dating, SectionKind
 from core.filings.fiscal import Calendar, add_months, is_year_before, to_date
 from core.filings.layout import Layout
 from core.filings.words.when import MONTH, NEVER, When, read_when
@@ -26,7 +26,6 @@ _WHOLE_YEAR = re.compile(
     r"(?:Annual Report,? |\b(?:[Ii]n|[Ff]or|[Ff]iscal(?: year)?|[Ff]ull[ -]year) |FY ?)(20\d\d)\b"
 )
 _DATES_A_FIGURE = re.compile(rf"(?i)(?:ended|as of) {_DATE}")
-_NOMINAL = date(1901, 3, 31)
 _SHORT = 20_000
 _COVERED = re.compile(
     rf"for\s+the\s+(?:fiscal\s+|quarterly\s+)?(?:year|period|quarter)\s+ended:?[\s_]*({_DATE})",
@@ -106,7 +105,7 @@ def _by_name(body: Body, form: str | None, event: date | None, named: When | Non
     if not year:
         if is_news or len(body.text) > _SHORT or _DATES_A_FIGURE.search(body.text):
             return Cover(form, event, None, None, Calendar(event, None, None))
-        return Cover(form, None, None, None, Calendar(_NOMINAL, None, None), Dating.NONE)
+        return Cover(form, None, None, None, Calendar(NOMINAL_END, None, None), Dating.NONE)
     end = add_months(date(year - 1, 12, 31), 3 * (quarter or 4))
     calendar = Calendar(end, year, quarter or 4, annual=not quarter)
     period = f"Q{quarter}" if quarter else "FY"
@@ -133,7 +132,7 @@ def _latest_named(body: Body, quarter: int) -> tuple[int, int]:
         compared = [(int(year), 0) for year in _WHOLE_YEAR.findall(body.text)[:1]]
     year, quarter = max(compared or found, default=(0, 0))
     is_in_parts = not quarter and re.search(r"(?i)quarter|months", body.text[:OPENING])
-    return (0, 0) if is_in_parts or year <= _NOMINAL.year or quarter > 4 else (quarter, year)
+    return (0, 0) if is_in_parts or year <= NOMINAL_END.year or quarter > 4 else (quarter, year)
 
 
 def _is_report(body: Body) -> bool:

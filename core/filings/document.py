@@ -13,6 +13,8 @@ READER_VERSION = 1
 
 MAX_BYTES = 100 * 1024 * 1024
 MAX_PAGES = 3000
+NOMINAL_END = date(1901, 3, 31)
+"""Stands for the period of a document that names none. It is never shown."""
 
 
 class SectionKind(StrEnum):

@@ -139,6 +139,14 @@ def test_a_filing_cannot_send_commands_to_the_terminal(thesis, tmp_path):
     assert "left us" in out and not re.search("[\x1b\x07\u202e]", out)
 
 
+def test_a_note_that_names_no_period_is_given_none(thesis, tmp_path):
+    (tmp_path / "note.txt").write_text("Revenue increased 12% year over year.")
+
+    (fact,) = thesis("read", "note.txt", "--json").json["facts"]
+
+    assert (fact["value"], fact["start"], fact["end"]) == (12, None, None)
+
+
 def test_doctor_names_what_is_missing_and_passes_without_it_when_the_api_is_on(thesis, monkeypatch):
     printed = thesis("doctor", "--json")
     assert (printed.status, printed.json["ok"]) == (2, False) and "SLACK_BOT_TOKEN" in printed.err
