@@ -19,7 +19,8 @@ from core.verdicts.verdict import Verdict
 from evals.cases import Case, data_folder, load_cases, load_findver, score
 from evals.reading import strip_tags
 
-FRESH = sorted((Path(__file__).parent / "data").glob("fresh*.jsonl"))
+OWN_DATA = Path(__file__).parent / "data"
+OWN_SETS = {"Desk shorthand": "fresh*.jsonl", "Independently written claims": "independent*.jsonl"}
 
 
 @cache
@@ -98,9 +99,11 @@ def main() -> None:
     cases = load_cases(data)
     for stripped in (False, True):
         report("cases.jsonl", cases, stripped)
-    fresh = [case for file in FRESH for case in load_cases(data, file) if case.filing.exists()]
-    for stripped in (False, True) if fresh else ():
-        report("Desk shorthand (evals/data)", fresh, stripped)
+    for title, pattern in OWN_SETS.items():
+        loaded = (case for file in sorted(OWN_DATA.glob(pattern)) for case in load_cases(data, file))
+        own = [case for case in loaded if case.filing.exists()]
+        for stripped in (False, True) if own else ():
+            report(title, own, stripped)
     if (data / "findver").is_dir():
         report_findver(data)
     report_speed(cases)

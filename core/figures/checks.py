@@ -62,8 +62,9 @@ def run_test(
     for item, rivals in trail.rivals.items():
         titles = [f"“{title_of(way)}”" for way in rivals]
         for choice in range(1, len(rivals)):
-            if _decide(test, ledger, earlier, {item: choice})[0].holds != outcome.holds:
-                either = " or ".join(dict.fromkeys(titles))
+            rival = _decide(test, ledger, earlier, {item: choice})[0]
+            if rival.holds != outcome.holds:
+                either = f"{titles[0]} gives {outcome.value.shown}, and {titles[choice]} {rival.value.shown}"
                 raise Ambiguous(
                     f"The verdict depends on which figure is {describe(item)}: {either}."
                 )

@@ -29,6 +29,7 @@ from core.figures.values import (
 )
 from core.filings.document import Document
 
+_QUOTIENTS = frozenset({"ratio", "count", "percent"})
 _AMOUNTS = LEVELS - {"percent"}
 
 
@@ -205,14 +206,12 @@ class Evaluator:
 
     def _printed_ratio(self, sides: list[Item], span: Span) -> Value | None:
         """The filing may print the ratio itself, as "Revenue per car" or "Debt / EBITDA"."""
-        for joint in (" per ", " to "):
-            with suppress(Unnamed):
-                value = self.value(Item(None, joint.join(map(describe, sides))), span)
-                return (
-                    replace(value, unit="ratio")
-                    if value.kind == "count" and joint == " to "
-                    else value
-                )
+        above, below = map(describe, sides)
+        with suppress(Unnamed):
+            return self.value(Item(None, f"{above} per {below}"), span)
+        with suppress(Unnamed):
+            value = self.value(Item(None, f"{above} to {below}"), span, _QUOTIENTS)
+            return replace(value, unit="ratio") if value.kind == "count" else value
         return None
 
     def _base(self, option: str | None, span: Span, now: Value) -> Span:

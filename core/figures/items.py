@@ -15,7 +15,7 @@ from core.figures.spans import Span
 from core.figures.tree import Item, Node
 from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
 from core.figures.values import Printed, Value, combine
-from core.filings.document import Dating, Document, Fact, Origin
+from core.filings.document import Dating, Document, Fact
 
 # With more rivals than this, the line that was meant may well be none of them.
 MAX_RIVALS = 3
@@ -183,7 +183,9 @@ class Items:
         for source, fact in zip(way.sources, filter(None, facts), strict=True):
             self.trail.facts.append((ledger.document, fact))
             amount = _signed(fact.value, source, way)
-            steps = (Printed(amount, fact.unit, fact.scale, _rounding(fact)),)
+            steps = (
+                Printed(amount, fact.unit, fact.scale, _rounding(fact, source.line.table is None)),
+            )
             value = Value(amount, fact.unit, steps, span=span, end=fact.period.end)
             values.append(replace(value, scale=fact.scale, signed=source.line.change))
         return reduce(lambda left, right: combine("+", left, right), values)
@@ -193,15 +195,13 @@ def title_of(way: Way) -> str:
     return describe(way.node) if isinstance(way, Definition) else way.sources[0].title
 
 
-def _rounding(fact: Fact) -> Decimal:
+def _rounding(fact: Fact, is_in_prose: bool) -> Decimal:
     step = last_place(fact)
     if fact.unit == "percent":
         return step / 2 if step >= 1 else Decimal(0)
     return (
         step / 2
-        if fact.origin is not Origin.TABLE
-        and fact.scale
-        and step * _PLACES_ENOUGH > abs(fact.value)
+        if is_in_prose and fact.scale and step * _PLACES_ENOUGH > abs(fact.value)
         else Decimal(0)
     )
 

@@ -2,6 +2,7 @@
 
 import re
 
+from core.figures.english.lexer import listed
 from core.figures.index.segments import company_words
 from core.figures.ledger import Ledger, ledger_of, remembered
 from core.figures.measures import MEASURES, by_phrase
@@ -45,6 +46,14 @@ def is_company(text: str, ledger: Ledger) -> bool:
     return set(words(text)) <= ledger.company | {"company", "we"}
 
 
+def is_theme(text: str, ledger: Ledger) -> bool:
+    """Whether a heading is about the company as a whole, as "Cost discipline" is."""
+    said = name_words(text)
+    return set(said) <= ledger.company | listed("themes") or (
+        said[0] in ledger.company and text.partition(" ")[2].islower()
+    )
+
+
 def is_stranger(text: str, ledger: Ledger) -> bool:
     """Whether the text names someone or something that is neither the company nor a part of it."""
     for found in re.finditer(r"\b[A-Z][\w&]+(['’]s)?", text):
@@ -58,10 +67,14 @@ def is_stranger(text: str, ledger: Ledger) -> bool:
             continue
         if found[1] or (word.isupper() and len(word) > 2 and found.start() == 0):
             return True
-        is_proper = word in ledger.document.text and word.lower() not in ledger.document.text
-        if is_proper and found.start() == 0:
+        if found.start() == 0 and _is_proper(word, ledger.document.text):
             return True
     return False
+
+
+def _is_proper(word: str, text: str) -> bool:
+    """Whether the filing mostly gives it a capital, even within a sentence."""
+    return len(re.findall(rf"{word}(?<=[a-z,] {word})\b", text)) > text.count(f" {word.lower()}")
 
 
 def parts_mentioned(text: str, ledger: Ledger) -> list[str]:

@@ -18,8 +18,9 @@ _RESPELLINGS = [
     (re.compile(rf"\b(?:{said})"), spelling) for spelling, said in _DATA["respellings"].items()
 ]
 _RESPELLINGS += [
+    (re.compile(r"(\b(?:core|adjusted|organic)\b.*)\(non-?gaap\)"), r"\1"),
     (re.compile(r"\b(non|pre|e)[- ](?=[a-z])"), r"\1"),
-    (re.compile(r"\b([a-z]{1,2})&([a-z])\b"), r"\1\2"),
+    (re.compile(r"\b([a-z]{1,2})&([a-z]{1,2})\b"), r"\1\2"),
 ]
 # One search spares most labels from all the others.
 _ANY_RESPELLING = re.compile("|".join(pattern.pattern for pattern, _ in _RESPELLINGS))

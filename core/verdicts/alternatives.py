@@ -144,8 +144,9 @@ def _namesakes(item: Item, ledger: Ledger) -> Iterator[Item]:
     for line in lines:
         other = item_of(line)
         is_part = line.measure is not None and line.measure.key in ("revenue", item.measure)
-        if other and (is_part or item.measure is None or line.measure is None):
-            its = set(name_words(other.name))
+        its = set(name_words(other.name)) if other else set()
+        is_alike = 2 * len(said & its) >= len(said) and 3 * len(said & its) >= len(its)
+        if other and is_alike and (is_part or item.measure is None or line.measure is None):
             other = Item(item.measure, other.name) if is_part and item.measure else other
             scored.append((-len(said & its) / len(said | its), line.standing, other))
     scored.sort(key=lambda each: each[:2])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from core.figures import describe, tree
 from core.figures.checks import Tested
+from core.figures.english.sentence import looks_measurable
 from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.measures import MEASURES, measure_printed
@@ -18,8 +19,6 @@ from core.verdicts.verdict import Judge, Reason, Verdict
 
 UNTESTED = "Falsifier not tested:"
 """How each warning of an untested falsifier begins."""
-
-_THRESHOLD = re.compile(r"[$€£<>]|[0-9]\s?(?:%|bps?\b|x\b|[bm]n?\b)")
 
 
 def judge_by_arithmetic(
@@ -41,6 +40,8 @@ def judge_by_arithmetic(
         return verdict.but(falsifier=met.text, explanation=_explain(met.tested.check, "is met"))
     if own.tested is None:
         reason, explanation = _why_not(own, document)
+        is_lost = isinstance(own.failure, Unnamed) and tested
+        reason = Reason.NEEDS_READING if is_lost else reason
         return verdict.but(reason=reason, explanation=explanation)
     check = own.tested.check
     status = Status.SUPPORTED if check.holds else Status.WEAKENED
@@ -129,11 +130,12 @@ def _explain(check: Check, outcome: str) -> str:
 
 def _may_be_met(falsifier: Condition) -> bool:
     """Whether "weakened" could be understating it, only because some words were not understood."""
-    failure = falsifier.failure
-    is_unread = falsifier.test is None or isinstance(failure, Unnamed | Ambiguous)
-    return (
-        is_unread and not isinstance(failure, TooClose) and bool(_THRESHOLD.search(falsifier.text))
-    )
+    if falsifier.test is None:
+        return looks_measurable(falsifier.text)
+    if isinstance(falsifier.failure, Missing):
+        # A standard measure that the filing lacks is no doubt of ours. A label may be a mismatch.
+        return any(item.measure is None for item in tree.items(falsifier.test))
+    return not isinstance(falsifier.failure, TooClose) and _is_measurable(falsifier)
 
 
 def _why_not(own: Condition, document: Document) -> tuple[Reason, str]:
@@ -164,7 +166,7 @@ def _is_measurable(condition: Condition) -> bool:
     if test is None:
         return False
     items = tree.items(test)
-    if any(
+    if not looks_measurable(condition.text) and any(
         len(item.name.split()) > 5 or re.search(r"(?<=\s)[a-z]+(?:ed|ly)\b", item.name)
         for item in items
     ):

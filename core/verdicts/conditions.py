@@ -13,7 +13,7 @@ from core.figures.english.leaning import Topic, topic_of
 from core.figures.english.sentence import Reading, readings
 from core.figures.formula import parse_test
 from core.figures.ledger import Ledger
-from core.figures.mentions import is_company, is_stranger, kept_whole, parts_mentioned
+from core.figures.mentions import is_company, is_stranger, is_theme, kept_whole, parts_mentioned
 from core.figures.tree import Item, Node
 from core.figures.undecided import Ambiguous, Undecided, Unnamed
 from core.filings.document import Document
@@ -138,10 +138,11 @@ class _Reader:
         if is_stranger(reading.lead, self.ledger):
             return None
         topic, subject = reading.topic, reading.topic.subject
-        is_open = reading.is_heading and not (subject.name or subject.whole)
-        parts = parts_mentioned(reading.lead, self.ledger) if is_open else []
+        if reading.heading is None or subject.name or subject.whole or subject.is_implied:
+            return reading
+        parts = parts_mentioned(reading.lead, self.ledger)
         if len(parts) != 1:
-            return None if parts else reading
+            return reading if not parts and is_theme(reading.heading, self.ledger) else None
         figure = _narrowed(topic.figure, subject.node, parts[0])
         topic = replace(topic, subject=subject.named(parts[0]), figure=figure)
         return replace(reading, test=_narrowed(reading.test, subject.node, parts[0]), topic=topic)

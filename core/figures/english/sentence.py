@@ -8,6 +8,7 @@ from itertools import dropwhile, takewhile
 from core.figures.english.clause import Clause, read_clause
 from core.figures.english.leaning import Topic
 from core.figures.english.lexer import listed, tokenize
+from core.figures.english.lookalikes import with_names
 from core.figures.english.neighbours import takes_object
 from core.figures.english.subjects import read_subject
 from core.figures.english.tidy import tidy
@@ -21,7 +22,9 @@ from core.figures.english.tokens import (
     TIMES,
     Token,
     Unread,
+    has_noun,
     kinds_of,
+    text_of,
 )
 from core.figures.tree import Logic, Node
 from core.figures.words import Words, words
@@ -41,7 +44,8 @@ class Reading:
     """A heading or a cause that comes before the clause, and may name whose figure it is."""
     aside: str = ""
     """A reason or a concession that follows it."""
-    is_heading: bool = False
+    heading: str | None = None
+    """If the lead is a heading, its own subject."""
 
 
 def readings(
@@ -54,7 +58,7 @@ def readings(
     if len(text) > MAX_CHARACTERS:
         return
     text = tidy(text)
-    tokens = tokenize(text, labels)
+    tokens = with_names(tokenize(text, labels))
     tokens, remark = _without_remark(_define(tokens))
     yield from _readings(tokens, remark, text, lean, is_falsifier)
     kinds = kinds_of(tokens)
@@ -77,7 +81,9 @@ def _readings(
             for test, clauses in _joined(body, topic, is_falsifier, MAX_CLAUSES):
                 before = (*lead, *(token for clause in clauses for token in clause.cause))
                 left = _quote(before, text), _quote(aside, text)
-                yield Reading(test, clauses[0].topic, *left, is_heading=bool(lead))
+                yield Reading(
+                    test, clauses[0].topic, *left, heading=_subject_of(lead) if lead else None
+                )
 
 
 def _topics(lead: list[Token], body: list[Token], lean: Topic | None) -> Iterator[Topic | None]:
@@ -95,7 +101,27 @@ def _topics(lead: list[Token], body: list[Token], lean: Topic | None) -> Iterato
                 and (subject := read_subject(nouns[:length]))
             ):
                 yield Topic(subject, subject.node)
-    yield None
+    if not has_noun(nouns):
+        yield None
+
+
+def _subject_of(lead: list[Token]) -> str:
+    said = list(dropwhile(_is_filler, lead))
+    return text_of(takewhile(lambda token: token.kind == "noun", said)) or text_of(said[:1])
+
+
+def _is_filler(token: Token) -> bool:
+    return token.kind == "filler"
+
+
+def looks_measurable(text: str) -> bool:
+    """Whether it has a threshold: a number with a unit or a bound, or a band such as "DD"."""
+    tokens = tokenize(tidy(text[:MAX_CHARACTERS]))
+    is_bounded = not BOUNDS.isdisjoint(kinds_of(tokens))
+    return any(
+        token.kind == "multiple" or (token.kind in AMOUNTS and (token.unit or is_bounded))
+        for token in tokens
+    )
 
 
 def _is_no_amount(token: Token) -> bool:
@@ -217,6 +243,7 @@ def _joined(
         is_joint = (
             token.kind in ("and", "or", "joint", ",", ";", ".") or token.text.lower() == "with"
         )
+        is_joint = is_joint and not PREDICATES.isdisjoint(kinds_of(tokens[:at]))
         if not is_joint or not (first := _clause(tokens[:at], lean, is_falsifier)):
             continue
         operator = "or" if token.kind == "or" else "and"

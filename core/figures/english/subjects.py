@@ -114,6 +114,7 @@ def _compound(before: Sequence[Token], operator: Token, after: Sequence[Token]) 
 
 def ratio_of(part: Subject, whole: Subject) -> Subject:
     """Debt is set against a year's EBITDA, whatever the filing's period."""
+    whole = of_measure("interest_expense") if whole.node == Item(None, "interest") else whole
     base = (
         Call("ttm", (whole.node,))
         if whole.key == "ebitda" and part.key != "capex"
@@ -195,7 +196,7 @@ def _is_modifier(after: list[str]) -> bool:
     """Whether a measure's word only describes the nouns after it, as in "inventory reserves"."""
     if not after or not after[0].islower() or not words(after[0]):
         return False
-    idle = NAMES.qualifiers | NAMES.implied | listed("idle") | {"day", "percent"}
+    idle = NAMES.qualifiers | NAMES.implied | {"day", "percent"}
     return not set(telling(words(" ".join(after)))) <= idle and _measure_among(after) is None
 
 
@@ -211,11 +212,10 @@ def _measure_among(said: list[str]) -> Named | None:
 
 
 def _name(said: Sequence[str]) -> str:
-    idle = listed("idle")
     kept = [re.sub(r"['’]s?$", "", word) for word in said]
 
     def says_nothing(word: str) -> bool:
-        return word != "Business" and set(telling(words(word))) <= idle | {"percent"}
+        return set(telling(words(word))) <= {"percent"}
 
     while kept and says_nothing(kept[-1]):
         kept.pop()

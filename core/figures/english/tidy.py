@@ -32,6 +32,13 @@ _RESPELLINGS = (
     (r"\bs/o\b", "shares outstanding"),
     (r"\bw/(?=\s)", "with"),
     (r"@", " at "),
+    (r"\bc/c\b", "cc"),
+    (r"\bhalf a (trillion|billion)\b", r"0.5 \1"),
+    (r"(?<![0-9/])1/2(?![0-9/])", "half"),
+    (r"(?<![0-9/])1/3(?:rd)?(?![0-9/])", "a third"),
+    (r"(?<![0-9/])2/3(?:rds)?(?![0-9/])", "two thirds"),
+    (r"(?<![0-9/])1/4(?![0-9/])", "25%"),
+    (r"(?<![0-9/])3/4(?![0-9/])", "75%"),
     (r"\bd/e\b", "debt to equity"),
     (r"\bcomp(?=\s?/|\sas\s)", "compensation"),
     # The company's own figure is the one that is used anyway.
@@ -48,7 +55,7 @@ _RESPELLINGS = (
     (r"(?<=[<>=] )\((\$?[0-9.,]+(?:%|[mb]n?))\)|(?<=than )\((\$?[0-9.,]+(?:%|[mb]n?))\)", r"-\1\2"),
     (r"\$-(?=[0-9])", "-$"),
     (r"\b(?:minus|negative)\s(?=\$?[0-9])", "-"),
-    (r"\b([0-9.]+)\+\s?(%|bps?\b|x\b|[mbk]n?\b)", r"\1\2+"),
+    (r"\b([0-9.]+)\+\s?(%|bps?\b|pts?\b|pp\b|points?\b|x\b|[mbk]n?\b)", r"\1\2+"),
     (r"\b(?:a|one) (billion|million|point|percentage point)\b", r"1 \1"),
     (r"\b(?:a|one) hundred\b", "100"),
 )

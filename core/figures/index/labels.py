@@ -27,11 +27,17 @@ def classify(line: Line) -> None:
     """Set the line's measure, parts and printed names."""
     label = part_of(line.label, line.change)
     column = part_of(line.column, line.change, is_column=True)
-    printed = (
+    printed: tuple[Part | None, ...] = (
         label,
         column,
         *(part_of(group, line.change, is_group=True) for group in line.groups),
     )
+    if label and NAMES.qualifiers & label.words:
+        # "Organic sales" under the heading "Non-GAAP" is just that, and not adjusted besides.
+        printed = tuple(
+            None if at >= _GROUP and part and part.words == {"adjusted"} else part
+            for at, part in enumerate(printed)
+        )
     if line.tagged:
         _read_tags(line, printed)
     else:

@@ -25,6 +25,8 @@ _SAYS_NOTHING = re.compile(
     r"|\b(?:at )?actual (?:currency )?rates|\b(?:in )?(?:millions|thousands|billions)$"
 )
 _WHOLE = re.compile(r"(?i)consolidated|totals?|total company")
+# Where a statement has two lines for a measure, the one with this word is meant.
+_FULLER = {"net_income": "attributable", "eps": "dilut"}
 _LONGEST_CAPTION = 200
 # Two printings of one figure differ by no more than this, however each was rounded.
 _MOST_ROUNDING, _LEAST_ROUNDING = 20, 2000
@@ -122,8 +124,11 @@ class Line:
     @property
     def standing(self) -> tuple[int, ...]:
         """Among lines of one name, the lowest is the one that is meant."""
-        fuller = "attributable" if self.key == "net_income" else "total"
-        is_lesser = self.primary and not self.tagged and fuller not in self.label.lower()
+        fuller = _FULLER.get(self.key or "", "total")
+        titles = " ".join((self.label, *self.groups[:1])) if self.key == "eps" else self.label
+        is_lesser = (
+            not self.tagged and (self.primary or self.key == "eps") and fuller not in titles.lower()
+        )
         of_segments = bool(self.first.dimensions) and not self.parts
         return (
             not self.primary,

@@ -57,8 +57,18 @@ def choose(fits: Mapping[Line, Fit | None], quarters: int, whole: Source | None)
         is_placed = line.revenue is not None and line.revenue is not line
         return *line.standing[:3], not of_whole, not is_placed, *line.standing[3:]
 
-    best = min(fitting[line] for line in current)
-    lines = [line for line in current if fitting[line] == best]
+    closest = min(fitting[line] for line in current)
+    # The quarter and the year to date may be in tables that word their headings differently.
+    timely = [
+        line
+        for line in current
+        if (Span(0, quarters) in line.cells or line.is_balance)
+        and fitting[line].closeness == closest.closeness
+        and fitting[line].from_context <= closest.from_context
+        and fitting[line].slack <= closest.slack
+    ]
+    best = min(fitting[line] for line in timely or current)
+    lines = [line for line in timely or current if fitting[line] == best]
     if lines[0].measure is None and not lines[0].primary:
         # Each segment's table has a row with this label, and a tidier heading makes none surer.
         labels = {line.label for line in lines}

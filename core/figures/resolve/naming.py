@@ -127,7 +127,10 @@ def _shortened(alias: Words, said: set[str], title: str, loose: bool) -> set[str
     if is_elsewhere or dropped & NAMES.never_dropped or len(dropped) > _MOST_LEFT_OUT:
         return set()
     if loose:
-        return used if alias[0] in used or (alias[-1] in used and not is_list) else set()
+        # Only a run of words: "Baby Care" is something else than "Baby and Family Care".
+        firm = [word for word in alias if word in used or word not in NAMES.soft]
+        is_end = set(firm[-len(used) :]) == used and not is_list
+        return used if is_end or set(firm[: len(used)]) == used else set()
     return used if _keeps_meaning(alias, used, dropped, title) else set()
 
 

@@ -14,11 +14,12 @@ from core.figures.resolve.customers import largest_customer
 from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
 from core.figures.resolve.sources import CHANGES, LEVELS, name_words
 from core.figures.resolve.spellings import spellings
-from core.figures.tree import Item, Node
-from core.figures.words import NAMES, words
+from core.figures.tree import Call, Item, Node
+from core.figures.words import NAMES, Words, words
 
 _OUTFLOW = re.compile(r"(?i)(?:purchases?|payments?|additions?|repayments?|acquisitions?)\b")
 _NOT_OPERATING = re.compile(r"(?i)before interest|\bebit\b|^(?:total |segment )?margin$")
+_NON = re.compile(r"(?i)non[- ](\w.*)")
 _HALVES = ({("us",), ("nonus",)}, {("us",), ("non", "us")}, {("us",), ("international",)})
 
 
@@ -57,7 +58,7 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
         return
     measure = MEASURES[item.measure]
     kinds = CHANGES if measure.kind == "rate" or kinds == CHANGES else LEVELS
-    named = not set(name_words(item.name)) <= ledger.company | NAMES.spare
+    named = not set(_telling(item.name, measure)) <= ledger.company
     if kinds == LEVELS and not named and (lines := _gathered(ledger, measure, quarters)):
         yield [Lines(lines, measure)]
     is_printed_first = _is_printed_first(ledger, measure, item.name, named)
@@ -73,6 +74,11 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
         printed := _by_measure(ledger, measure, item.name, quarters, kinds)
     ):
         yield printed
+
+
+def _telling(name: str, measure: Measure) -> Words:
+    spare = frozenset() if measure.statement == "income" else NAMES.spare
+    return tuple(word for word in name_words(name) if word not in spare)
 
 
 def _gathered(ledger: Ledger, measure: Measure, quarters: int) -> tuple[Source, ...]:
@@ -95,10 +101,12 @@ def _is_printed_first(ledger: Ledger, measure: Measure, name: str, named: bool) 
 def _by_measure(
     ledger: Ledger, measure: Measure, name: str, quarters: int, kinds: frozenset[str]
 ) -> list[Way]:
-    said = tuple(word for word in name_words(name) if word not in NAMES.spare)
+    said = _telling(name, measure)
     for spelling, assumed in spellings(said, ledger):
         if sources := lines_of_measure(ledger, measure, spelling, quarters, kinds):
             return _as_ways(ledger, sources, measure, name, assumed)
+    if measure.key == "revenue" and kinds == LEVELS and (rest := _NON.fullmatch(name)):
+        return [Definition(Call("excluding", (Item("revenue"),), rest[1]))]
     if said == ("current",) and measure.statement == "balance":
         sources = lines_of_measure(ledger, measure, (), quarters, kinds)
         return [Lines((source,), measure) for source in sources if is_current(ledger, source.line)]
