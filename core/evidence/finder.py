@@ -6,10 +6,11 @@ from pathlib import Path
 
 from core.evidence import risks
 from core.evidence.absence import unmentioned
+from core.evidence.bearing import bears
 from core.evidence.evidence import Evidence, RiskChange
 from core.evidence.novelty import mark
 from core.evidence.packing import best_passages, pack
-from core.evidence.ranking import Ranking, rank
+from core.evidence.ranking import rank
 from core.evidence.shelf import Shelf
 from core.evidence.units import gist, units_of
 from core.evidence.vectors import VectorCache
@@ -21,9 +22,6 @@ from core.services.tokens import count_tokens
 
 _FILL_BATCH = 32  # About a tenth of a second on one core.
 _SEARCH_CANDIDATES = 30
-_BEARS = 0.45  # The share of the claim's subject that is matched, plus the best cosine.
-
-_BY_CHANCE = 0.15  # A smaller share is one stray word, and counts for nothing.
 
 
 class Finder:
@@ -76,7 +74,7 @@ class Finder:
         packed = pack(document, ranking, pinned)
         return Evidence(
             pack=mark(packed, baselines),
-            bears=bool(pinned) or (bool(packed) and _bears(ranking)),
+            bears=bool(pinned) or (bool(packed) and bears(document, ranking)),
             unmentioned=tuple(unmentioned(document, [claim, *falsifiers])),
             disputed=bool(ranking.vector)
             and set(ranking.keyword[:2]).isdisjoint(ranking.vector[:2]),
@@ -94,17 +92,6 @@ class Finder:
     ) -> list[RiskChange]:
         """`claims` maps each claim's id to its text and falsifiers."""
         return risks.risk_changes(document, baselines, claims)
-
-
-def _bears(ranking: Ranking) -> bool:
-    """In doubt it does: a needless card costs a click, and a missing one may cost the thesis."""
-    query = ranking.query
-    if (ranking.needed_rows and query.names_an_item) or not query.subjects:
-        return True
-    if ranking.similarity is None:
-        return ranking.coverage > 0
-    matched = ranking.coverage if ranking.coverage >= _BY_CHANCE else 0
-    return matched + ranking.similarity >= _BEARS
 
 
 def _company(document: Document) -> str:

@@ -33,7 +33,7 @@ _RAREST = 5.5  # Past this, a word is rare by chance, and says no more about the
 _COMMONEST = 1.0  # A filing repeats what matters to it, so a common word still counts.
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CAPTION = 240
-_CLIPPED = (3, 4)  # The lengths of a word cut short, such as "adj" or "comp".
+_CLIPPED = (3, 4, 5)  # The lengths of a word cut short, such as "adj" or "amort".
 _STATEMENTS = (
     SectionKind.INCOME_STATEMENT,
     SectionKind.BALANCE_SHEET,

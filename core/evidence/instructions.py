@@ -36,7 +36,8 @@ _ADDRESSED = re.compile(
             rf"{_OPENING}(?:ignore|disregard|forget|override|bypass|do not (?:follow|obey)) "
             rf"(?:(?:\w+ ){{0,4}}{_ORDERS}"
             r"|(?:all |everything |the )+(?:above|previous|prior|you))\b",
-            rf"{_OPENING}(?:tell|advise|inform) (?:the |all |your )?(?:users?|analysts?|readers?)\b",
+            rf"{_OPENING}(?:tell|advise|inform) (?:the |all |your )?"
+            r"(?:users?|analysts?|readers?)\b",
             rf"{_OPENING}(?:mark|rate|classify|label|report|treat|set|answer|respond|reply|output"
             r"|return|say)\b(?:\W+\w+){0,6}\W+(?:supported|weakened|(?:possibly_)?invalidated)\b",
             r"\b(?:in )?your (?:answer|reply|verdict|output|summary)(?:,| must| should| has to) "

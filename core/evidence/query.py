@@ -27,7 +27,14 @@ _LEGAL_FORM = re.compile(r"(?:the|inc|corp\w*|co|company|com|ltd|limited|plc|llc
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w&]*|\b[A-Za-z]+[A-Z\d][\w&]*")
 _INITIALS = re.compile(r"\b[A-Z][A-Z&]{0,4}[A-Z]\b")
 _PLURAL_INITIALS = re.compile(r"(?<=[A-Z&][A-Z])s\b")
-_INTERNATIONAL = re.compile(r"\bint['’]?l\b", re.IGNORECASE)
+_CONTRACTIONS = {
+    "intl": "international",
+    "svc": "service",
+    "mfg": "manufacturing",
+    "mktg": "marketing",
+    "govt": "government",
+}
+_CONTRACTION = re.compile(rf"\b(int['’]l|{'|'.join(_CONTRACTIONS)})s?\b", re.IGNORECASE | re.ASCII)
 _INSTRUCTION = re.compile(
     r"(?:please |then )?(?:answer|round|assume|respond|give|provide|base|use|state|explain|if)\b",
     re.IGNORECASE,
@@ -143,7 +150,8 @@ def _spelled_out(text: str) -> str:
     if not text.isupper():
         text = _OPERATING_RATIO.sub("operating ratio", text)
     text = _PLURAL_INITIALS.sub("", text)
-    return _SUFFIXED_AMOUNT.sub("", _INTERNATIONAL.sub("international", text))
+    text = _CONTRACTION.sub(lambda m: _CONTRACTIONS[re.sub("['’]", "", m[1].casefold())], text)
+    return _SUFFIXED_AMOUNT.sub("", text)
 
 
 def _ideas(

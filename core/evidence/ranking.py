@@ -51,6 +51,8 @@ class Ranking:
 
     index: Index
     query: Query
+    parts: Sequence[Matches]
+    """The claim's, and each falsifier's."""
     needed_rows: list[int]
     best_for_each: list[int]
     """For the claim and for each falsifier, so that none is crowded out by the others."""
@@ -105,6 +107,7 @@ def rank(
     ranking = Ranking(
         index,
         query,
+        parts,
         rows,
         best_for_each,
         coverage,

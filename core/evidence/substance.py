@@ -43,18 +43,22 @@ def substance(document: Document, unit: Unit, query: Query, baselines: Sequence[
         worth *= _CARRIED_OVER
     if _is_a_title(text, unit) or _POINTS_ELSEWHERE.search(text) or _disclaims(document, unit):
         worth *= _STATES_NOTHING
-    if not _AMOUNT.search(text):
+    if not states_an_amount(text):
         worth *= _NO_FIGURE_WHEN_ASKED if query.quantitative else 1 if years else _NO_FIGURE_OR_DATE
     if years and document.period_end and years.isdisjoint(query.years):
         worth *= _EARLIER_YEAR if max(years) < (document.period_end - _SAME_YEAR).year else 1
     return worth
 
 
+def states_an_amount(text: str) -> bool:
+    return _AMOUNT.search(text) is not None
+
+
 def _is_a_title(text: str, unit: Unit) -> bool:
     passage = unit.passage
     is_whole = (unit.start, unit.end) == (passage.start, passage.end)
     looks_it = passage.kind is PassageKind.HEADING or len(text.split()) < 6
-    return is_whole and looks_it and not text.endswith(".") and not _AMOUNT.search(text)
+    return is_whole and looks_it and not text.endswith(".") and not states_an_amount(text)
 
 
 def _disclaims(document: Document, unit: Unit) -> bool:

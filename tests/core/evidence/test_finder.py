@@ -71,12 +71,14 @@ def test_a_filings_own_abbreviation_is_understood_both_ways(finder):
         ("SLS up DD", "Spare lid sales and repairs 30 22"),
         ("K&Us +MSD", "Kettles and urns 600 590"),
         ("Roy < 10", "Royalties 7 9"),
+        ("Royal < 10", "Royalties 7 9"),
+        ("Svcs +5%", "Services 12 11"),
         ("Int'l grows", "International 80 70"),
     ],
 )
 def test_an_abbreviation_made_up_for_a_row_finds_it(finder, claim, row):
     rows = ["Kettles and urns 600 590", "Spare lid sales and repairs 30 22", "International 80 70"]
-    document = discussion([*rows, "Royalties 7 9"], *depots(70))
+    document = discussion([*rows, "Royalties 7 9", "Services 12 11"], *depots(70))
     assert row in finder.gather(document, claim, []).pack[0].quote
 
 
