@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 Vectors = NDArray[np.float32]
 
+# Both report usage to their makers unless told otherwise before they are first imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
 _MINILM = "Xenova/all-MiniLM-L6-v2"
 _MINILM_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 _MINILM_TOKENS = 256  # The longest input that the model was tuned for.

@@ -96,3 +96,14 @@ def test_a_reply_that_is_not_vectors_is_an_outside_failure(service, body):
     service.body = body
     with pytest.raises(OutsideFailure, match="other than vectors"):
         open_embedder(service.settings()).embed(["kettle"])
+
+
+def test_the_libraries_telemetry_is_off_before_they_load():
+    script = (
+        "import os, sys, core.services.embeddings;"
+        "print(os.environ['ORT_DISABLE_TELEMETRY'], os.environ['HF_HUB_DISABLE_TELEMETRY'],"
+        " 'onnxruntime' in sys.modules, 'huggingface_hub' in sys.modules)"
+    )
+    unset = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    said = subprocess.check_output([sys.executable, "-c", script], env=unset, text=True)
+    assert said.split() == ["1", "1", "False", "False"]
