@@ -100,7 +100,9 @@ def main() -> None:
     for stripped in (False, True):
         report("cases.jsonl", cases, stripped)
     for title, pattern in OWN_SETS.items():
-        loaded = (case for file in sorted(OWN_DATA.glob(pattern)) for case in load_cases(data, file))
+        loaded = (
+            case for file in sorted(OWN_DATA.glob(pattern)) for case in load_cases(data, file)
+        )
         own = [case for case in loaded if case.filing.exists()]
         for stripped in (False, True) if own else ():
             report(title, own, stripped)

@@ -162,7 +162,8 @@ class Evaluator:
             ):
                 return printed
             raise
-        doubt = now.rounding + before.rounding
+        # "$3.0 billion" has lost its zero, so the finer of the two shows how both were printed.
+        doubt = 2 * min(now.rounding, before.rounding)
         if doubt and (printed := self._printed_change(call, span, now.kind == "percent")):
             return printed
         if call.function == "change" or now.kind == "percent":

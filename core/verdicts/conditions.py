@@ -97,7 +97,8 @@ class _Reader:
             or (claim.tested and claim.topic and not claim.topic.subject.name)
         ):
             return falsifier
-        if claim.tested is None and is_stranger(claim.text, self.ledger):
+        was_refused = claim.test is None and next(readings(claim.text), None) is not None
+        if was_refused or (claim.tested is None and is_stranger(claim.text, self.ledger)):
             return Condition(falsifier.text)
         parts = parts_mentioned(claim.text, self.ledger)
         if not parts:

@@ -1,5 +1,6 @@
 """A first thesis from a filing's main lines, for the analyst to edit."""
 
+import re
 from collections.abc import Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
@@ -24,6 +25,12 @@ _PART_SHARES = Decimal(8), Decimal(92)
 # A claim sits a little short of today's figure, and its falsifier a clear step beyond that.
 _CLAIM, _FALSIFIER = Decimal("0.9"), Decimal("0.7")
 
+_PLURAL_VERB = re.compile(
+    r"^(Deposits|Total assets|Total liabilities|Cash and equivalents) (\w+)s\b"
+)
+# These split revenue for the accountants, and are nobody's reason to own a stock.
+_BOOKKEEPING = frozenset({"transferred", "contract", "recognized"})
+
 Draft = tuple[str, str, str]
 """An id, a claim and its falsifier."""
 
@@ -31,7 +38,8 @@ Draft = tuple[str, str, str]
 def draft_claims(document: Document) -> tuple[Claim, ...]:
     """Up to eight claims, each of which this filing supports, with its falsifier tested."""
     claims: dict[str, Claim] = {}
-    for key, text, falsifier in _drafts(document):
+    for key, *texts in _drafts(document):
+        text, falsifier = (_PLURAL_VERB.sub(r"\1 \2", each) for each in texts)
         claim = Claim(id=key, text=text, falsifiers=(Falsifier(text=falsifier),))
         verdict = judge_by_arithmetic(claim, document)
         if verdict.status is Status.SUPPORTED and verdict.figure and not verdict.untested:
@@ -46,10 +54,10 @@ def _drafts(document: Document) -> Iterator[Draft]:
     yield from _growth(Item("revenue"), document)
     for part in _main_parts(document):
         yield from _growth(part, document)
-    yield from _growth(Item("net_interest_income"), document)
-    for key in ("gross_margin", "operating_margin", "return_on_equity"):
-        if key != "return_on_equity" or _figure("deposits", document):
-            yield from _floor(key, document)
+    is_bank = _figure("deposits", document) is not None
+    yield from _growth(Item("net_interest_income"), document) if is_bank else ()
+    for key in ("return_on_equity",) if is_bank else ("gross_margin", "operating_margin"):
+        yield from _floor(key, document)
     yield from _growth(Item("eps"), document)
     yield from _floor("fcf_margin", document)
     for key in ("efficiency_ratio", "combined_ratio", "debt"):
@@ -68,20 +76,21 @@ def _figure(formula: str, document: Document) -> Figure | None:
 
 
 def _main_parts(document: Document) -> list[Item]:
-    """The parts that added most revenue, of those that are large enough to matter."""
+    """Of the parts large enough to matter, those that grew most; regions come last."""
     ledger = ledger_of(document)
     lines = ledger.of("revenue") if ledger else []
     items = {item_of(line): None for line in lines if len(line.parts) == 1 and not line.change}
-    added: dict[Decimal, Item] = {}
+    added: dict[tuple[bool, Decimal], Item] = {}
     for item in filter(None, items):
         said = name_words(item.name)
-        if not said or len(said) > 5 or NAMES.never_dropped & set(said) or "transferred" in said:
+        if not said or len(said) > 5 or not (NAMES.never_dropped | _BOOKKEEPING).isdisjoint(said):
             continue
         share = _figure(f"share({tree.write(item)}, revenue)", document)
         if share and _PART_SHARES[0] <= share.value <= _PART_SHARES[1]:
             growth = _figure(f"growth({tree.write(item)})", document)
             if growth:
-                added.setdefault(growth.value * share.value.sqrt(), item)
+                weight = growth.value * share.value.sqrt()
+                added.setdefault((NAMES.places.isdisjoint(said), weight), item)
     return [added[weight] for weight in sorted(added, reverse=True)[:_MOST_PARTS]]
 
 
@@ -136,11 +145,13 @@ def _floor(measure: str, document: Document) -> Iterator[Draft]:
 
 def _ceiling(measure: str, document: Document) -> Iterator[Draft]:
     figure = _figure(measure, document)
-    if figure is None or figure.value <= 0:
+    if figure is None or figure.value <= 0 or (figure.unit == "percent" and figure.value > 150):
         return
     key, name = _names(Item(measure))
     if figure.unit == "percent":
-        claim, wrong = (_round(figure.value + points, ROUND_CEILING) for points in (1, 3))
+        claim, wrong = (
+            (figure.value + points).to_integral_value(ROUND_CEILING) for points in (1, 3)
+        )
     else:
         claim, wrong = (
             _round(figure.value / times, ROUND_CEILING) for times in (_CLAIM, _FALSIFIER)

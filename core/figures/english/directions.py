@@ -6,7 +6,7 @@ from decimal import Decimal
 from core.figures.english.limits import around, operator_of
 from core.figures.english.statement import Statement
 from core.figures.english.subjects import Subject, of_measure
-from core.figures.english.tokens import OF_PROFIT, Unread
+from core.figures.english.tokens import OF_PROFIT, Unread, kinds_of
 from core.figures.tree import Comparison, Node, Number
 from core.figures.words import words
 
@@ -52,6 +52,9 @@ def read_direction(statement: Statement) -> Node:
     if slots.growth or statement.sign:
         return statement.against_zero("<" if statement.sign < 0 else ">", _movement(statement))
     if subject.loss or subject.key in _OWN_STATES:
+        return statement.against_zero(">", subject.node)
+    if subject.measure and subject.measure.loss and "to" in kinds_of(slots.subject[:2]):
+        # "Swings to an operating profit".
         return statement.against_zero(">", subject.node)
     if "hold" in slots.said and (slots.basis or subject.kind == "percent"):
         return statement.against_zero(">=" if statement.good > 0 else "<=", statement.growth())

@@ -52,7 +52,8 @@ class Subject:
         if self.loss or (self.measure and (self.measure.cost or self.measure.lower_is_better)):
             return not self.measure or self.measure.key not in ("buybacks", "dividends_paid")
         is_vague = self.measure is None or self.measure.key == "earnings"
-        return is_vague and bool(listed("adverse") & set(words(self.name)))
+        heads = [word for word in words(self.name) if word not in ("ratio", "rate", "time")][-1:]
+        return is_vague and not listed("adverse").isdisjoint(heads)
 
     def in_total(self) -> "Subject":
         """Beside another sum of money, "the dividend" is all that was paid."""

@@ -156,7 +156,7 @@ def acronyms(title: str) -> tuple[frozenset[str], frozenset[str]]:
     said = words(bare)
     whole = {
         _initials(each)
-        for each in (said, telling(said), tuple(plain(bare).split()))
+        for each in (said, words(title), telling(said), tuple(plain(bare).split()))
         if len(each) > 1
     }
     begun = {_initials(said[:length]) for length in range(3, len(said))}

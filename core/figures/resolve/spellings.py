@@ -14,7 +14,7 @@ _DEFINITION = re.compile(r"\((?:the |or )?[â€œ\"]?([A-Z][A-Za-z&]{0,5}[A-Z])s?[â
 
 def spellings(name: Words, ledger: Ledger) -> Iterator[tuple[Words, bool]]:
     """Each with whether it assumes something. The company's own name is no part of it."""
-    own = tuple(word for word in name if word not in ledger.company)
+    own = without_company(name, ledger)
     for at in range(1, len(own)):
         # "Data Center compute" is the row "Compute", where that is among those of "Data Center".
         for outer, inner in ((own[:at], own[at:]), (own[at:], own[:at])):
@@ -33,6 +33,21 @@ def spellings(name: Words, ledger: Ledger) -> Iterator[tuple[Words, bool]]:
         for said, others in NAMES.stand_ins.items():
             for other in others if own[at : at + len(said)] == said else ():
                 yield (*own[:at], *other, *own[at + len(said) :]), True
+
+
+def without_company(name: Words, ledger: Ledger) -> Words:
+    """Some of the company's name is all of it only if that is no everyday word: "Wells"."""
+    full = [
+        word for word in telling(words(ledger.document.company or "")) if word in ledger.company
+    ]
+    said = set(full).intersection(name)
+    if said and said != set(full):
+        is_everyday = any(
+            word in ledger.part_words or f" {word} " in ledger.document.text for word in said
+        )
+        if full[0] not in said or is_everyday:
+            return name
+    return tuple(word for word in name if word not in ledger.company)
 
 
 def is_in_text(word: str, ledger: Ledger) -> bool:

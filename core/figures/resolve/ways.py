@@ -13,7 +13,7 @@ from core.figures.resolve.choice import Source
 from core.figures.resolve.customers import largest_customer
 from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
 from core.figures.resolve.sources import CHANGES, LEVELS, name_words
-from core.figures.resolve.spellings import spellings
+from core.figures.resolve.spellings import spellings, without_company
 from core.figures.tree import Call, Item, Node
 from core.figures.words import NAMES, Words, words
 
@@ -58,7 +58,7 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
         return
     measure = MEASURES[item.measure]
     kinds = CHANGES if measure.kind == "rate" or kinds == CHANGES else LEVELS
-    named = not set(_telling(item.name, measure)) <= ledger.company
+    named = bool(without_company(_telling(item.name, measure), ledger))
     if kinds == LEVELS and not named and (lines := _gathered(ledger, measure, quarters)):
         yield [Lines(lines, measure)]
     is_printed_first = _is_printed_first(ledger, measure, item.name, named)

@@ -291,3 +291,56 @@ def test_decides_the_labelled_claims_on_three_real_filings(shared, strip):
     assert total.coverage >= 0.85
     assert total.right == total.decided
     assert total.figures_right == total.measurable_decided
+
+
+@pytest.mark.parametrize(
+    ("text", "falsifier"),
+    [
+        ("Running +HSD", "Running revs decline"),
+        ("Contract sales > $1bn", "< $500m"),
+        ("Management fees grow", "Fees decline"),
+        ("Fleet revenue is flat or better", "Fleet revenue grows 5%"),
+        ("LatAm revs: teens growth", "Growth < 5%"),
+        ("Kayaks: revenue is flat or better", "Revenue is flat"),
+        ("Kayaks keep gross margin above 30%", "GM < 45%"),
+        ("Marine revenue is flat or better", "Marine revenue is flat"),
+        ("Leisure Racing revenue grows", "Leisure Racing revenue declines"),
+    ],
+)
+def test_a_part_that_the_filing_lacks_is_never_taken_for_the_company_or_for_a_larger_part(
+    text, falsifier
+):
+    verdict = judge(text, falsifier)
+    assert (verdict.status, verdict.checks) == (Status.UNKNOWN, ())
+
+
+def test_weakened_is_not_said_where_a_falsifier_with_a_band_was_not_matched():
+    assert judge("Revenue grows 10%+", "Turnover down DD").status is Status.UNKNOWN
+
+
+def test_a_filing_with_no_accounts_does_not_disclose_a_measure_that_it_only_mentions():
+    document = read_filing(
+        b"The board adopted a bonus plan that is tied to gross margin and revenue."
+    )
+    assert (
+        judge_by_arithmetic(claim("Gross margin stays above 70%"), document).reason
+        is Reason.NOT_DISCLOSED
+    )
+
+
+def test_growth_is_not_decided_on_figures_too_rough_to_tell():
+    text = b"For the quarter ended June 30, 2025, revenue was $3.0 billion, compared with $2.8 billion a year ago."
+    verdicts = [
+        judge_by_arithmetic(claim(f"Revenue grows {rate}%+"), read_filing(text)) for rate in (7, 15)
+    ]
+    assert [(each.status, each.reason) for each in verdicts] == [
+        (Status.UNKNOWN, Reason.AMBIGUOUS),
+        (Status.WEAKENED, None),
+    ]
+
+
+def test_a_filing_that_names_no_period_gets_no_date():
+    verdict = judge_by_arithmetic(
+        claim("Revenue grows 10%+"), read_filing(b"Revenue increased 12% year over year.")
+    )
+    assert (verdict.status, verdict.figure.period) == (Status.SUPPORTED, "the period reported")
