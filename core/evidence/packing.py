@@ -110,7 +110,10 @@ def _order(ranking: Ranking) -> list[int]:
 def _leading(ranking: Ranking, places: int) -> list[int]:
     """A revised figure, and then what could undo the claim, displace more of its support."""
     revised = ranking.revised[:1]
-    chosen = list(dict.fromkeys([*revised, *ranking.best_for_falsifiers, *ranking.fused]))[:places]
+    # The falsifier of a claim about a figure is most often that figure with another threshold.
+    is_shared = places < _LEADING and ranking.parts[0].query.quantitative
+    falsifying = () if is_shared else ranking.best_for_falsifiers
+    chosen = list(dict.fromkeys([*revised, *falsifying, *ranking.fused]))[:places]
     return [number for number in dict.fromkeys([*revised, *ranking.fused]) if number in chosen]
 
 
