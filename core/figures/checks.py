@@ -64,7 +64,8 @@ def run_test(
         for choice in range(1, len(rivals)):
             rival = _decide(test, ledger, earlier, {item: choice})[0]
             if rival.holds != outcome.holds:
-                either = f"{titles[0]} gives {outcome.value.shown}, and {titles[choice]} {rival.value.shown}"
+                pairs = (titles[0], outcome), (titles[choice], rival)
+                either = " or ".join(f"{title} ({each.value.shown})" for title, each in pairs)
                 raise Ambiguous(
                     f"The verdict depends on which figure is {describe(item)}: {either}."
                 )

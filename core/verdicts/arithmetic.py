@@ -124,8 +124,8 @@ def _decided(
 
 def _explain(check: Check, outcome: str) -> str:
     what = "The claim" if check.falsifier is None else "The falsifier"
-    period = check.figure.period
-    return f"{period[0].upper()}{period[1:]}: {check.figure.working}. {what} ({check.read_as}) {outcome}."
+    period = check.figure.period[0].upper() + check.figure.period[1:]
+    return f"{period}: {check.figure.working}. {what} ({check.read_as}) {outcome}."
 
 
 def _may_be_met(falsifier: Condition) -> bool:

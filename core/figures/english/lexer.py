@@ -35,6 +35,7 @@ _PIECE = re.compile(
 )
 _IGNORED = frozenset("-!'’")
 _LONGEST = 8
+_LARGEST = 10**14
 
 
 @cache
@@ -83,6 +84,8 @@ def _piece(found: re.Match[str]) -> Token:
     lower = text.lower()
     if kind == "amount":
         number = read_amount(text.lstrip("+-"))
+        if number.value > _LARGEST:
+            return replace(token, kind="blocker")
         return replace(
             token, number=Number(-number.value, number.unit) if text[0] == "-" else number
         )

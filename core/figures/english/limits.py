@@ -49,7 +49,11 @@ def limit(figure: Node, slots: Slots, scale: Scale) -> Node:
         if "about" in slots.said or slots.state == "steady":
             least = Decimal(1) if scale.is_growth and low.unit == "percent" else Decimal(0)
             return around(figure, low, max(abs(low.value) * _ABOUT, least))
-        is_precise = "is" in slots.said and len(low.value.normalize().as_tuple().digits) > 2
+        is_precise = (
+            "is" in slots.said
+            and amount.kind == "amount"
+            and len(low.value.normalize().as_tuple().digits) > 2
+        )
         if (slots.past or is_precise) and "hold" not in slots.said:
             return around(figure, low, _rounding(amount.text, low.value))
         if "reach" in slots.said and not slots.move and scale.good < 0 and scale.toward < 0:

@@ -19,7 +19,7 @@ def read_race(statement: Statement, other: Subject | None) -> Node:
         raise Unread
     operator = (_OF_GROWTH | _OF_LEVELS).get(slots.race or "") or operator_of(slots, statement.good)
     by_size = slots.bound_kind in ("more", "less") and slots.race is None
-    moves = slots.move_kind == "grow" or (slots.move and (by_size or slots.basis))
+    moves = slots.move_kind == "grow" or bool(slots.move and (by_size or slots.basis))
     # One line does better than another by growing faster, not by being larger.
     moves = moves or (
         slots.bound_kind in ("better_than", "worse_than") and statement.subject.kind != "percent"

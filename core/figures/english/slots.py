@@ -3,6 +3,7 @@
 Word order matters little in shorthand: "GM >40%" and "40%+ GM" fill the same slots.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -41,7 +42,7 @@ _SMALL_WORDS = {
 } | {"between", "implied", "(", ")", ":"}
 _BEFORE_PARTICIPLE = ("is", "are", "be", "gets", "get", "stays", "remains", "being")
 _BASES = {"yoy": "yoy", "qoq": "qoq", "since_year_end": "ytd"}
-_BEFORE_BASE = ("versus", "above", "below", "more", "less", "over")
+_A_PERIOD = re.compile(r"^(?!from|since)(?!.*end$).*(?:last|prior|previous|preceding|ago|earlier)")
 _RACE_OF_BOUND = dict.fromkeys(("above", "over", "more"), "exceeds")
 _RACE_OF_BOUND |= dict.fromkeys(("below", "under", "less"), "trails")
 _BOUND_OF_RACE = {"faster": "more", "slower": "less", "no_faster": "at_most"}
@@ -205,8 +206,12 @@ def _take_periods(tokens: list[Token], slots: Slots) -> list[Token]:
     rest: list[Token] = []
     for token in tokens:
         before = next((each for each in reversed(rest) if each.kind != "filler"), Token("", ""))
-        is_base = before.kind in _BEFORE_BASE or before.word == "from"
+        is_base = before.kind in BOUNDS | RACES | {"versus"} or before.word == "from"
+        is_base = is_base and before.word != "through"
         if token.kind in _BASES:
+            if _A_PERIOD.search(token.word) and not (is_base or before.word in ("on", "with")):
+                # "Revenue grew 5% last year" is about last year, and not against it.
+                raise Unread
             slots.basis = _once(slots.basis, _BASES[token.kind])
             slots.said.update(["than before"] * is_base)
         elif token.kind == "period" and is_base:

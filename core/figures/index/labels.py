@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from core.figures.index.lines import Line, Part
 from core.figures.index.members import members_of
-from core.figures.index.titles import Titled, could_be, measure_in, part_of
+from core.figures.index.titles import Titled, could_be, lists_sales, measure_in, part_of
 from core.figures.measures import Measure, by_concept, split_measure
 from core.figures.words import NAMES, Words, spaced, telling, words
 from core.filings.document import SectionKind
@@ -49,7 +49,8 @@ def classify(line: Line) -> None:
 
 def as_part_of(line: Line, measure: Measure, preference: int) -> None:
     """Take a row with no measure of its own as a part of the one that its table is about."""
-    if could_be(measure, line) and not any("per" in part.words for part in line.printed):
+    is_other = lists_sales(line.label) or any("per" in part.words for part in line.printed)
+    if could_be(measure, line) and not is_other:
         line.measure, line.preference, line.parts = measure, preference, line.printed
 
 

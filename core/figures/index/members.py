@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from core.figures.index.lines import Part
+from core.figures.index.titles import lists_sales
 from core.figures.measures import split_measure
 from core.figures.words import NAMES, Words, spaced, telling, words
 
@@ -29,7 +30,10 @@ def _member(axis: str, member: str) -> Part | None:
     if _WHOLE_COMPANY.search(member):
         return None
     title = NAMES.countries.get(member.removeprefix("country:")) or spaced(member)
-    alias = _without_measure(telling(words(title))) or words(title) or (member,)
+    said = telling(words(title))
+    if lists_sales(title):
+        return Part(title, (("".join(said),),))
+    alias = _without_measure(said) or words(title) or (member,)
     return Part(title, (alias,), required=not _BREAKDOWN.search(axis))
 
 
@@ -42,7 +46,12 @@ def _matched(
     stranger: Part | None = None
     for place, part in enumerate(printed):
         aliases = tuple(filter(None, map(_without_measure, part.aliases))) if part else ()
-        if part is None or not aliases or set(aliases[0]) <= NAMES.layout:
+        if (
+            part is None
+            or not aliases
+            or lists_sales(part.title)
+            or set(aliases[0]) <= NAMES.layout
+        ):
             continue
         overlaps = {at: _overlap(aliases[0], members[at].aliases[0]) for at in unclaimed}
         best = max(overlaps, key=overlaps.__getitem__, default=None)

@@ -13,6 +13,7 @@ _BROKEN_DOWN_BY = re.compile(
     r"(?i) by(?:$|(?: [\w/-]+){0,3}? (?:segment|market|region|geography|area|category|type|channel"
     r"|source|line|location|product|platform|offering|group|division|business|country|service)s?\b)"
 )
+_SALES_AND = re.compile(r"(?i)(?:^|\bfrom |\btotal )sales and (?!other)\w")
 _OF_BALANCES = re.compile(r"(?i)average|balance|period.end")
 _OF_A_DATE = {"year", "period", "quarter", "end", "ending"}
 # These are words that people use, for one of several things that a filing prints.
@@ -77,6 +78,8 @@ def _measure_of_kind(title: str, kind: str, change: bool, heading: bool) -> Titl
     if found is None or found.measure.key in _NEVER_PRINTED:
         return None
     measure, rest = found.measure, telling(found.rest)
+    if measure.key == "revenue" and lists_sales(title):
+        return None
     if set(rest) <= _OF_A_DATE:
         rest = ()
     if rest and (measure.key in _NEVER_OF_A_PART or measure.adds_up):
@@ -87,6 +90,11 @@ def _measure_of_kind(title: str, kind: str, change: bool, heading: bool) -> Titl
         rest = tuple(word for word in rest if word in NAMES.never_dropped)
     fits = change if measure.kind == "rate" else measure.kind == kind
     return Titled(measure, rest) if fits and NAMES.not_a_part.isdisjoint(rest) else None
+
+
+def lists_sales(title: str) -> bool:
+    """ "Sales and services" is nearly all revenue, and not the revenue of Services."""
+    return bool(_SALES_AND.search(title))
 
 
 def _only_arranges(said: Words) -> bool:

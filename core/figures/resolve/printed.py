@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from core.figures.index.lines import Line
+from core.figures.index.titles import lists_sales
 from core.figures.ledger import Ledger
 from core.figures.measures import MEASURES, Measure
 from core.figures.resolve.choice import Source
@@ -77,7 +78,7 @@ def _merit(sources: list[Source]) -> tuple[int, ...]:
 
 def _may_be(source: Source, measure: Measure) -> bool:
     line = source.line
-    if line.measure is measure:
+    if line.measure is measure or lists_sales(line.label):
         return False
     if measure.key == "earnings" and line.is_balance:
         return "retained" in words(line.label)

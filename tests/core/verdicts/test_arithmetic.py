@@ -329,7 +329,7 @@ def test_a_filing_with_no_accounts_does_not_disclose_a_measure_that_it_only_ment
 
 
 def test_growth_is_not_decided_on_figures_too_rough_to_tell():
-    text = b"For the quarter ended June 30, 2025, revenue was $3.0 billion, compared with $2.8 billion a year ago."
+    text = b"Q2 2025 revenue was $3.0 billion, compared with $2.8 billion a year ago."
     verdicts = [
         judge_by_arithmetic(claim(f"Revenue grows {rate}%+"), read_filing(text)) for rate in (7, 15)
     ]
