@@ -45,7 +45,8 @@ def fit(
 ) -> Fit | None:
     """`loose` lets a name be shortened as people shorten segments, which labels may not be."""
     left = set(name)
-    if any(part.required and _is_unrelated(part, name) for part in parts):
+    unrelated = [part for part in parts if _is_unrelated(part, name)]
+    if any(part.required for part in unrelated) or (parts and len(unrelated) == len(parts)):
         return None
     shortened = unsaid = 0
     slack = False
@@ -77,6 +78,7 @@ def fit(
     return Fit(shortened, False, slack, unsaid, bool(left - NAMES.implied))
 
 
+@lru_cache(maxsize=16384)
 def _is_unrelated(part: Part, name: Words) -> bool:
     """A quick test: no word of the name is, or could be short for, any of the part's."""
     starts = {word[0] for word in name if len(word) <= _LONGEST_ACRONYM or len(name) == 1}

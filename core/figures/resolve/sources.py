@@ -40,7 +40,7 @@ def measured(
         return choose({line: _fit_whole(ledger, line, whole) for line in lines}, quarters, whole)
     revenue = None if is_revenue else revenue_of(ledger, name)
     fits = {line: _fit_part(ledger, line, name, revenue, whole) for line in lines}
-    if _is_only_of_namesake(fits, name, revenue):
+    if revenue and _is_only_of_namesake(fits, name, revenue):
         fits = {line: found for line, found in fits.items() if is_narrowed_by_label(line)}
     return choose(fits, quarters, whole)
 
@@ -74,6 +74,8 @@ def name_words(name: str) -> Words:
 
 def is_within(ledger: Ledger, outer: Words, inner: Words) -> bool:
     """Whether one line of revenue is among the rows next to another that add up to it."""
+    if ledger.part_words.isdisjoint(outer) or ledger.part_words.isdisjoint(inner):
+        return False
     parent = revenue_of(ledger, outer)
     child = revenue_of(ledger, inner) if parent else None
     if not (parent and child) or parent.fit.shortened or child.fit.shortened:
