@@ -68,7 +68,7 @@ def thesis_file(path: Path) -> "Thesis":
 def filing_source(text: str) -> "Source":
     """A path, an accession number or an EDGAR address."""
     from core.desk.filings import Upload
-    from core.services.edgar import is_reference
+    from core.services.edgar.client import is_reference
 
     if is_reference(text) and not is_file(text):
         return text

@@ -14,8 +14,8 @@ from core.theses.ids import ticker_key
 from core.theses.plain import one_line
 from core.theses.validation import MAX_TEXT
 from core.verdicts.advice import asks_for_advice
-from core.workflows.beliefs import reason
-from core.workflows.beliefs_view import View, view_of
+from core.workflows.beliefs.asking import reason
+from core.workflows.beliefs.view import View, view_of
 from core.workflows.workbench import Workbench
 
 ANCHORS_ALONE = "No belief shown matches the question. These are your anchors, and what they light."
@@ -75,7 +75,7 @@ class TeamBeliefs:
             found = found.but(notes=[ANCHORS_ALONE, *found.notes])
         if asks_for_advice(question):
             found = found.but(notes=[NO_ADVICE, *found.notes])
-        from core.workflows.beliefs_overlay import overlay
+        from core.workflows.beliefs.overlay import overlay
 
         here = [one for one in holdings if one.channel == actor.here] or holdings
         only = here[0].ticker if len({ticker_key(one.ticker) for one in here}) == 1 else None

@@ -13,7 +13,7 @@ from core.errors import BadInput, NotFound
 from core.services.model import ModelFailed
 from core.theses.access import Actor
 from core.theses.holding import Holding
-from core.workflows.beliefs_view import view_of
+from core.workflows.beliefs.view import view_of
 from core.workflows.workbench import Workbench
 
 log = logging.getLogger(__name__)

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from core.desk.memos import Memos
     from core.desk.questions import Questions
     from core.desk.reviews import Reviews
-    from core.desk.watching import Watching
+    from core.desk.watch.watching import Watching
     from core.workflows.driver import Driver
     from core.workflows.indexer import Indexer
     from core.workflows.workbench import Workbench
@@ -85,7 +85,7 @@ class Desk:
 
     @cached_property
     def watching(self) -> "Watching":
-        from core.desk.watching import Watching
+        from core.desk.watch.watching import Watching
 
         return Watching(self.store, self.theses, self.filings, self.checks, self.settings)
 

@@ -19,7 +19,7 @@ from core.theses.plain import one_line
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
-    from core.services.edgar import Edgar, Listing
+    from core.services.edgar.client import Edgar, Listing
 
 
 class AnotherCompany(BadInput):
@@ -77,7 +77,7 @@ class Filings:
 
     async def named(self, actor: Actor, name: str) -> Source:
         """The held filing with this id, or else the name itself as a reference to EDGAR."""
-        from core.services.edgar import is_reference
+        from core.services.edgar.client import is_reference
 
         if is_reference(name):
             return name
@@ -211,7 +211,7 @@ class Filings:
         return found, self._bench.finder.degraded
 
     async def _resolve(self, reference: str, ticker: str | None) -> "Listing":
-        from core.services.edgar_reference import read_reference
+        from core.services.edgar.reference import read_reference
 
         read_reference(reference, self._bench.settings.sec_www_url)  # Even with EDGAR off.
         company = await self.edgar.company(ticker) if ticker and "/" not in reference else None

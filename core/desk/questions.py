@@ -28,7 +28,7 @@ from core.theses.validation import MAX_TEXT
 from core.verdicts.advice import asks_for_advice
 from core.verdicts.answer import Answer
 from core.verdicts.answers import answer
-from core.workflows.beliefs import context_for
+from core.workflows.beliefs.asking import context_for
 from core.workflows.workbench import Workbench
 
 _OTHER_FILINGS = 2

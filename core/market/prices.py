@@ -11,7 +11,7 @@ import numpy as np
 
 from core.errors import BadInput
 from core.record import Record
-from core.services.yahoo_records import PriceHistory
+from core.services.yahoo.records import PriceHistory
 
 YAHOO, FILE = "Yahoo Finance", "the price file"
 # Ten years: older days say little of the company that it is now.

@@ -11,7 +11,7 @@ from core.memos import wording
 from core.memos.paper import Source
 from core.memos.statements import Statement, as_document, from_yahoo
 from core.record import Record
-from core.services.yahoo_records import Survey
+from core.services.yahoo.records import Survey
 
 # A report and the SEC's data on it can differ by days on when a 52-week year ends.
 _SAME_PERIOD_DAYS = 10

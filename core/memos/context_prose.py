@@ -14,7 +14,7 @@ from core.memos.findings import KeyFigure
 from core.memos.memo import Request
 from core.memos.paper import Block, Picture, Sentence, Table, body, bullet, note, say
 from core.memos.sources import Sources
-from core.services.yahoo_records import Reply, Survey
+from core.services.yahoo.records import Reply, Survey
 from core.verdicts.advice import gives_advice
 
 FORECAST_CHART, CALCULATION_CHART = "render/forecast.png", "render/calculation.png"

@@ -22,7 +22,7 @@ from core.filings.document import (
 )
 from core.memos.wording import capital, day
 from core.record import Record
-from core.services.yahoo_records import Survey
+from core.services.yahoo.records import Survey
 
 # Three years of quarters, as many as a chart shows.
 MOST_REPORTS = 12

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -72,7 +73,7 @@ class LocalEmbedder:
             return np.empty((0, 0), np.float32)
         with self._lock:
             if self._model is None:
-                self._model = _MiniLM(*(_cached_files() or self._downloaded_files()))
+                self._model = _loaded(*(_cached_files() or self._downloaded_files()))
         return self._model.embed(texts)
 
     def _downloaded_files(self) -> list[str]:
@@ -88,6 +89,12 @@ class LocalEmbedder:
                 f"The embedding model {_MINILM} could not be fetched from Hugging Face "
                 f"({type(error).__name__}). Check the network, or set THESIS_EMBEDDING_MODEL."
             ) from error
+
+
+@cache
+def _loaded(model_path: str, tokenizer_path: str) -> "_MiniLM":
+    """One copy for the process: onnxruntime never gives its memory back."""
+    return _MiniLM(model_path, tokenizer_path)
 
 
 def _cached_files() -> list[str] | None:

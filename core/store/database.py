@@ -45,9 +45,10 @@ class Database:
         async with nullcontext() if urgent else self._queue, self._turn:
             self._writing = asyncio.current_task()
             try:
-                await self.execute("BEGIN IMMEDIATE")
+                # `all` crosses to the connection's thread once, where `execute` does twice.
+                await self.all("BEGIN IMMEDIATE")
                 yield self
-                await self.execute("COMMIT")
+                await self.all("COMMIT")
             except BaseException:
                 with suppress(sqlite3.Error):
                     await asyncio.shield(self._writer.rollback())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from core.clock import now
-from core.services.edgar_listing import Company, Listing
+from core.services.edgar.listing import Company, Listing
 from core.store.database import Database
 
 _WATCHED = "JOIN theses ON theses.id = thesis AND json_extract(theses.body, '$.watched')"

@@ -23,7 +23,7 @@ def read_claims(text: str, previous: Sequence[Claim] = ()) -> tuple[Claim, ...]:
 
     A line that repeats a claim or falsifier of `previous` is never split again.
     """
-    whole = {one.text for claim in previous for one in (claim, *claim.falsifiers)}
+    whole = {c.text for c in previous} | {f.text for c in previous for f in c.falsifiers}
     claims: list[Claim] = []
     claim_indent = 0
     listing = False

@@ -43,10 +43,10 @@ _FAULT = (
 
 def _workflow(kind: RunKind) -> "Callable[[Workbench], Graph]":
     if kind is RunKind.MEMO:
-        from core.workflows.memo import memo_graph
+        from core.workflows.memo.graph import memo_graph
 
         return memo_graph
-    from core.workflows.check import check_graph
+    from core.workflows.check.graph import check_graph
 
     return check_graph
 

@@ -9,17 +9,17 @@ from core.filings.document import Document
 from core.filings.filing import Filing
 from core.settings import Settings
 from core.store.store import Store
-from core.workflows.library import Library
-from core.workflows.parsers import Parsers
+from core.workflows.reading.library import Library
+from core.workflows.reading.parsers import Parsers
 from core.workflows.turnstile import Workers
 
 if TYPE_CHECKING:
     from core.evidence.finder import Finder
-    from core.services.edgar import Edgar
+    from core.services.edgar.client import Edgar
     from core.services.embeddings import Embedder
     from core.services.model import Model
-    from core.services.yahoo import Yahoo
-    from core.workflows.beliefs_cache import BeliefCache
+    from core.services.yahoo.client import Yahoo
+    from core.workflows.beliefs.cache import BeliefCache
 
 
 class Workbench:
@@ -52,7 +52,7 @@ class Workbench:
 
     @cached_property
     def beliefs(self) -> "BeliefCache":
-        from core.workflows.beliefs_cache import BeliefCache
+        from core.workflows.beliefs.cache import BeliefCache
 
         return BeliefCache(self.store, self.embedder, self.workers)
 
@@ -64,13 +64,13 @@ class Workbench:
 
     @cached_property
     def edgar(self) -> "Edgar | None":
-        from core.services.edgar import open_edgar
+        from core.services.edgar.client import open_edgar
 
         return open_edgar(self.settings)
 
     @cached_property
     def yahoo(self) -> "Yahoo | None":
-        from core.services.yahoo import open_yahoo
+        from core.services.yahoo.client import open_yahoo
 
         return open_yahoo(self.settings)
 

@@ -13,7 +13,7 @@ from bot.slack.views.forms import upload_form
 from core.desk.checks import NothingNew, Started
 from core.desk.filings import AnotherCompany, Source
 from core.errors import BadInput, NotFound, OutsideFailure, ThesisError
-from core.services.edgar import is_reference
+from core.services.edgar.client import is_reference
 from core.store.database import StoreFailure
 from core.theses.holding import Holding
 

@@ -12,8 +12,8 @@ from core.runs.notice import NoticeKind
 from core.runs.review import Rest
 from core.settings import Settings
 from core.theses.access import Actor
-from core.workflows.beliefs import pathway_for
-from core.workflows.conclusion import commit
+from core.workflows.beliefs.asking import pathway_for
+from core.workflows.check.conclusion import commit
 from tests.fakes.embeddings import FakeEmbeddings
 from tests.fakes.model import OUTAGE, FakeModel, reading
 from tests.fakes.yahoo import RATE_LIMIT, FakeYahoo, walk
@@ -296,7 +296,7 @@ async def test_a_filing_uploaded_in_private_gives_no_figure_elsewhere(desk):
 
 async def test_market_figures_name_their_source_and_a_failure_is_a_note_never_a_zero(monkeypatch):
     monkeypatch.setenv("THESIS_YAHOO", "on")
-    monkeypatch.setattr("core.workflows.beliefs_market.PATIENCE_SECONDS", 30)
+    monkeypatch.setattr("core.workflows.beliefs.market.PATIENCE_SECONDS", 30)
     with FakeYahoo() as yahoo:
         yahoo.company("ACME", walk() | {date(2024, 6, 27): 1000.0})
         yahoo.replies["quote", "ACME"][0]["trailingPE"] = 21.5
@@ -305,7 +305,7 @@ async def test_market_figures_name_their_source_and_a_failure_is_a_note_never_a_
             ratio, fall = (await desk.beliefs.why(ANA, "x", ticker="ACME")).steps[0].readings
             assert (ratio.value, fall.shown) == (21.5, "−90.0%")
             assert fall.source.startswith("Yahoo Finance, adjusted closes from 20")
-            monkeypatch.setattr("core.workflows.beliefs_market.PATIENCE_SECONDS", 0.2)
+            monkeypatch.setattr("core.workflows.beliefs.market.PATIENCE_SECONDS", 0.2)
             yahoo.trouble = RATE_LIMIT
             found = await desk.beliefs.why(ANA, "x", ticker="ZETA")
     assert found.steps[0].readings == ()

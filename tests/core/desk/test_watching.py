@@ -6,15 +6,15 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from core.clock import now
-from core.desk import watch_poll
 from core.desk.desk import open_desk
-from core.desk.digest import post_digests
-from core.desk.reminders import post_reminders
-from core.desk.watch_health import record_health
+from core.desk.watch import poll as watch_poll
+from core.desk.watch.digest import post_digests
+from core.desk.watch.health import record_health
+from core.desk.watch.reminders import post_reminders
 from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
 from core.runs.notice import NoticeKind
 from core.runs.run import Run, RunState
-from core.services import edgar_http
+from core.services.edgar import http as edgar_http
 from core.store.watches import WatchStore
 from core.theses.access import Actor
 from core.theses.thesis import Claim, Falsifier

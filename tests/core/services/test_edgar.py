@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from core.errors import BadInput, NotFound, OutsideFailure
 from core.filings.read import read_filing
-from core.services import edgar_http
-from core.services.edgar import Company, is_reference, open_edgar
-from core.services.edgar_reference import Reference, read_reference
+from core.services.edgar import http as edgar_http
+from core.services.edgar.client import Company, is_reference, open_edgar
+from core.services.edgar.reference import Reference, read_reference
 from core.settings import Settings
 from tests.fakes import edgar as fakes
 from tests.fakes.edgar import DATA, WWW, FakeEdgar, Reply

@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 
 from core.errors import NotFound, OutsideFailure
-from core.services.yahoo import Yahoo, open_yahoo, symbol
-from core.services.yahoo_records import TOOLS, Survey
+from core.services.yahoo.client import Yahoo, open_yahoo, symbol
+from core.services.yahoo.records import TOOLS, Survey
 from core.settings import Settings
 from tests.fakes.yahoo import CRUMB, GARBAGE, OUTAGE, RATE_LIMIT, SILENCE, FakeYahoo
 

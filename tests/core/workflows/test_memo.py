@@ -24,7 +24,7 @@ from core.theses.thesis import Status
 from core.verdicts.advice import gives_advice
 from core.verdicts.numbers import unsourced_numbers
 from core.verdicts.verdict import Reason
-from core.workflows import memo as workflow
+from core.workflows.memo import graph as workflow
 from tests.fakes import model as trouble
 from tests.fakes.edgar import FakeEdgar
 from tests.fakes.model import FakeModel, reading

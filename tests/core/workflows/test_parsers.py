@@ -8,8 +8,8 @@ import pytest
 from core.errors import BadInput
 from core.filings.document import Document
 from core.filings.read import read_filing
-from core.workflows import parsers as module
-from core.workflows.parsers import Parsers
+from core.workflows.reading import parsers as module
+from core.workflows.reading.parsers import Parsers
 from tests.support.company import Q2, report
 
 LONG = report(discussion=[f"Paragraph {n} says that sales rose {n}%." for n in range(60_000)])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import UTC, datetime, time, timedelta
 
 from core.runs.notice import Line, Notice, NoticeKind
-from core.services.edgar_listing import Listing
+from core.services.edgar.listing import Listing
 from core.store.store import Store
 from core.store.watches import WatchStore
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from core.desk.filings import Filings
 from core.errors import ThesisError
 from core.filings.filing import Filing
-from core.services.edgar_listing import Listing
+from core.services.edgar.listing import Listing
 
 log = logging.getLogger(__name__)
 

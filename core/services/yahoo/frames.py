@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, TypeVar
 
 from core.errors import NotFound
-from core.services.yahoo_records import (
+from core.services.yahoo.records import (
     Article,
     Bar,
     Contract,

@@ -10,8 +10,8 @@ from datetime import date
 from typing import Any
 
 from core.errors import NotFound, OutsideFailure
-from core.services.edgar_http import Connection, Missing, TooLarge
-from core.services.edgar_listing import (
+from core.services.edgar.http import Connection, Missing, TooLarge
+from core.services.edgar.listing import (
     Company,
     Listing,
     as_submission,
@@ -21,7 +21,7 @@ from core.services.edgar_listing import (
     main_and_exhibits,
     submission_url,
 )
-from core.services.edgar_reference import ACCESSION, ADDRESS, Reference, read_reference, unwrapped
+from core.services.edgar.reference import ACCESSION, ADDRESS, Reference, read_reference, unwrapped
 from core.settings import Settings
 
 __all__ = ["Company", "Edgar", "Listing", "is_reference", "open_edgar"]

@@ -9,7 +9,7 @@ from core.theses.access import Actor
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
-    from core.workflows.beliefs_cache import Prepared
+    from core.workflows.beliefs.cache import Prepared
 
 _CONTEXT_STEPS = 5
 

@@ -31,10 +31,10 @@ from core.services.model import Model, ModelFailed, Usage
 from core.theses.thesis import Status
 from core.theses.version import Version
 from core.workflows.graph import Graph, State, await_decisions
-from core.workflows.memo_analysis import Analyst
-from core.workflows.memo_collecting import collect
-from core.workflows.memo_delivery import deliver
-from core.workflows.memo_records import Records, together
+from core.workflows.memo.analysis import Analyst
+from core.workflows.memo.collecting import collect
+from core.workflows.memo.delivery import deliver
+from core.workflows.memo.records import Records, together
 from core.workflows.workbench import Workbench
 
 log = logging.getLogger(__name__)

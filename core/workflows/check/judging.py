@@ -9,7 +9,7 @@ from core.verdicts.formula_writing import write_formula
 from core.verdicts.reading import judge_by_model, needs_model
 from core.verdicts.rerank import rerank
 from core.verdicts.verdict import Verdict
-from core.workflows.beliefs import context_for
+from core.workflows.beliefs.asking import context_for
 from core.workflows.workbench import Workbench
 
 

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 
 from core.clock import now
 from core.desk.checks import Checks
-from core.desk.digest import post_digests
 from core.desk.filings import Filings
-from core.desk.reminders import post_reminders
 from core.desk.theses import Theses
-from core.desk.watch_poll import Poll
+from core.desk.watch.digest import post_digests
+from core.desk.watch.poll import Poll
+from core.desk.watch.reminders import post_reminders
 from core.errors import BadInput, OutsideFailure
 from core.runs.run import Run
 from core.settings import Settings

@@ -7,7 +7,7 @@ from core.runs.review import next_version
 from core.runs.run import Run, RunState
 from core.runs.succession import proposed_after, rebased, retired
 from core.store.store import Store
-from core.workflows.beliefs_view import tell_ripples
+from core.workflows.beliefs.view import tell_ripples
 
 log = logging.getLogger(__name__)
 

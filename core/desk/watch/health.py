@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
 from core.runs.notice import Line, Notice, NoticeKind
-from core.services.edgar_listing import Listing
+from core.services.edgar.listing import Listing
 from core.store.store import Store
 from core.store.watches import Watch, WatchStore
 

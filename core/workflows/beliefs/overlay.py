@@ -15,7 +15,7 @@ from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.theses.access import Actor
 from core.theses.holding import Holding
-from core.workflows.beliefs_market import market_measures, market_readings
+from core.workflows.beliefs.market import market_measures, market_readings
 from core.workflows.workbench import Workbench
 
 _PER_NODE = 2

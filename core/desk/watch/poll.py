@@ -11,13 +11,13 @@ from datetime import timedelta
 from core.clock import now
 from core.desk.checks import Checks
 from core.desk.filings import Filings
-from core.desk.watch_baselines import gather_baselines
-from core.desk.watch_health import give_up, record_health, some_of
+from core.desk.watch.baselines import gather_baselines
+from core.desk.watch.health import give_up, record_health, some_of
 from core.errors import BadInput, ThesisError
 from core.filings.filing import Filing
 from core.runs.run import Run, RunKind, RunState
-from core.services.edgar_http import Blocked, Unreachable
-from core.services.edgar_listing import Listing
+from core.services.edgar.http import Blocked, Unreachable
+from core.services.edgar.listing import Listing
 from core.store.database import StoreFailure
 from core.store.store import Store
 from core.store.watches import Sighting, Watch, WatchStore

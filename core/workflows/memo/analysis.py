@@ -28,9 +28,9 @@ from core.runs.run import Run
 from core.services.model import Model, ModelFailed, Usage
 from core.theses.version import Version
 from core.verdicts.verdict import Reason
-from core.workflows.beliefs import pathway_for
-from core.workflows.judging import read_by_model
-from core.workflows.memo_records import Records, together
+from core.workflows.beliefs.asking import pathway_for
+from core.workflows.check.judging import read_by_model
+from core.workflows.memo.records import Records, together
 from core.workflows.workbench import Workbench
 
 _BELIEFS = 6

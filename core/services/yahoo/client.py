@@ -13,8 +13,8 @@ from typing import Any, TypeVar, cast
 
 from core.clock import now
 from core.errors import NotFound, OutsideFailure, ThesisError
-from core.services import yahoo_frames as frames
-from core.services.yahoo_records import (
+from core.services.yahoo import frames
+from core.services.yahoo.records import (
     TOOLS,
     CompanyInfo,
     Dividends,

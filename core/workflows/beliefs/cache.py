@@ -19,7 +19,7 @@ from core.services.embeddings import Embedder, Vectors
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
-from core.workflows.beliefs_view import narrowed
+from core.workflows.beliefs.view import narrowed
 from core.workflows.turnstile import Workers
 
 _NETWORKS = 4

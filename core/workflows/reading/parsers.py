@@ -11,8 +11,8 @@ from pathlib import Path
 import msgspec
 
 from core.errors import BadInput, OutsideFailure
-from core.workflows import parser_process
-from core.workflows.parser_process import REFUSED, Request, receive, send
+from core.workflows.reading import parser_process
+from core.workflows.reading.parser_process import REFUSED, Request, receive, send
 
 SECONDS_PER_MB = 5
 # A process keeps the memory that its largest file took, so it retires after a large one.
@@ -78,7 +78,7 @@ class Parsers:
                     return process
                 self._all.discard(process)
             environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-            paths = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
+            paths = [str(Path(__file__).parents[3]), *filter(None, sys.path)]
             process = subprocess.Popen(
                 # -P: a folder named `core` where the user stands is not ours.
                 [sys.executable, "-P", "-m", parser_process.__name__],

@@ -19,9 +19,9 @@ from core.runs.delta import Delta
 from core.runs.run import Run, RunState
 from core.services.model import Model, Usage
 from core.verdicts.arithmetic import judge_by_arithmetic, no_longer_reported
-from core.workflows.conclusion import commit, propose
+from core.workflows.check.conclusion import commit, propose
+from core.workflows.check.judging import read_by_model
 from core.workflows.graph import Graph, State, await_decisions
-from core.workflows.judging import read_by_model
 from core.workflows.workbench import Workbench
 
 log = logging.getLogger(__name__)

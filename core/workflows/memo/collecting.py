@@ -17,13 +17,13 @@ from core.memos.memo import Company, Step
 from core.memos.statements import from_company_facts
 from core.runs.memo_review import memo_of
 from core.runs.run import Run
-from core.services.edgar import Edgar, Listing
-from core.services.edgar_http import Missing
-from core.services.yahoo_records import TOOLS
+from core.services.edgar.client import Edgar, Listing
+from core.services.edgar.http import Missing
+from core.services.yahoo.records import TOOLS
 from core.store.blobs import Blobs
 from core.store.database import StoreFailure
 from core.theses.ids import ticker_key
-from core.workflows.memo_records import Records, together
+from core.workflows.memo.records import Records, together
 from core.workflows.workbench import Workbench
 
 _TRIED = 3

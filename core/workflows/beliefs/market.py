@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 
 from core.beliefs.pathway import Reading
 from core.errors import OutsideFailure
-from core.services.yahoo_records import CompanyInfo, PriceHistory
+from core.services.yahoo.records import CompanyInfo, PriceHistory
 
 if TYPE_CHECKING:
-    from core.services.yahoo import Yahoo
+    from core.services.yahoo.client import Yahoo
 
 # An answer is worth more without a market figure than late with one.
 PATIENCE_SECONDS = 8

@@ -13,7 +13,7 @@ from core.filings.document import MAX_BYTES, READER_VERSION, Document
 from core.filings.filing import Filing
 from core.store.blobs import Blobs, digest_of
 from core.store.store import Store
-from core.workflows.parsers import Parsers
+from core.workflows.reading.parsers import Parsers
 
 # A 10-K has about half a million characters, and its Document about 15 bytes for each.
 _CHARACTERS_IN_MEMORY = 8_000_000

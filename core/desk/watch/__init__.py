@@ -1,0 +1,1 @@
+"""Following EDGAR, and what the channels are told unasked."""

@@ -1,0 +1,1 @@
+"""The memo's graph and its steps."""

@@ -1,0 +1,1 @@
+"""Reading filings in processes of their own, and keeping what was read."""
