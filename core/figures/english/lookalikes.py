@@ -62,7 +62,7 @@ def _is_idle(token: Token, before: Sequence[Token], after: Sequence[Token]) -> b
     if before and before[-1].kind == "noun":
         return token.text.islower() and bool(said) and said <= listed("idle_after_name")
     return (
-        (token.text.islower() or token.word in ("management", "company"))
+        (token.text.islower() or token.word == "management")
         and bool(said)
         and said <= listed("idle")
     )

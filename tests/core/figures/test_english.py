@@ -16,6 +16,7 @@ def formulas(text, *falsifiers):
     ("text", "formula"),
     [
         ("Revenue grows at least ten percent.", "growth(revenue) >= 10%"),
+        ("The company is growing", "growth(revenue) > 0%"),
         ("REV +10% Y/Y", "growth(revenue) >= 10%"),
         ("Top line +HSD or better", "growth(revenue) >= 7%"),
         ("Still a 20%+ top-line grower", "growth(revenue) >= 20%"),
