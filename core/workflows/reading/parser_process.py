@@ -4,6 +4,7 @@ Requests and replies are frames on its standard input and output. It ends when i
 """
 
 import faulthandler
+import gc
 import os
 import signal
 import struct
@@ -54,6 +55,9 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     from core.filings.read import read_filing  # The parent imports this module for its frames.
 
+    # Reading makes many objects and little garbage, so that is collected between files.
+    gc.freeze()
+    gc.disable()
     while (frame := receive(sys.stdin.buffer)) is not None:
         request = msgspec.msgpack.decode(frame, type=Request)
         # This watchdog needs neither the interpreter's lock nor a living parent.
@@ -64,6 +68,7 @@ def main() -> None:
             reply = REFUSED + str(error).encode(errors="replace")
         faulthandler.cancel_dump_traceback_later()
         send(replies, reply)
+        gc.collect()
 
 
 if __name__ == "__main__":
