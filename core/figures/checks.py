@@ -31,6 +31,8 @@ _COMPARE = {
     "!=": operator.ne,
 }
 _QUARTER = re.compile(r"(?i)three months|1[2-4] weeks|thirteen weeks|quarter ended")
+# A year is four quarters, give or take seasons and the room that a threshold leaves.
+_QUARTERS_IN_A_YEAR = Decimal("2.8"), Decimal("5.5")
 _T = TypeVar("_T")
 
 
@@ -75,9 +77,10 @@ def run_test(
             )
     if other := _year_to_date(test, ledger, outcome, span):
         trail.notes.insert(0, f"Year to date points the other way: {other.value.shown}")
-    if _looks_annual(outcome):
-        trail.notes.append(
-            "The threshold looks like a full year's. If it is, add “a year” to the claim."
+    if _looks_annual(outcome, ledger):
+        raise Ambiguous(
+            f"The threshold looks like a full year's, and the quarter's figure is "
+            f"{outcome.value.shown}. Add “a year” or “a quarter” to say which is meant."
         )
     value, meant = outcome.value, meaning(test, trail)
     is_open = falsifier is not None and not outcome.holds
@@ -268,15 +271,20 @@ def _has_quarter(node: Node, ledger: Ledger) -> bool:
     return True
 
 
-def _looks_annual(outcome: Outcome) -> bool:
+def _looks_annual(outcome: Outcome, ledger: Ledger) -> bool:
+    """Whether the threshold is about four times the quarter's figure, and not by its collapse."""
     value, threshold = outcome.value, outcome.threshold
-    is_flow = (
-        value.kind in ("money", "per_share") and value.span is not None and value.span.quarters == 1
-    )
-    is_plain = isinstance(outcome.node, Item) and value.amount > 0
-    return bool(
-        is_flow and is_plain and threshold and 3 * value.amount < threshold < 5 * value.amount
-    )
+    if value.kind not in ("money", "per_share") or value.span is None or value.span.quarters != 1:
+        return False
+    if not (isinstance(outcome.node, Item) and threshold and value.amount > 0):
+        return False
+    low, high = _QUARTERS_IN_A_YEAR
+    if not low * value.amount < threshold < high * value.amount:
+        return False
+    try:
+        return low * Evaluator(ledger).value(outcome.node, value.span.earlier(4)).amount < threshold
+    except Undecided:
+        return True
 
 
 def _year_to_date(test: Node, ledger: Ledger, outcome: Outcome, span: Span) -> Outcome | None:

@@ -208,8 +208,9 @@ class Evaluator:
     def _printed_ratio(self, sides: list[Item], span: Span) -> Value | None:
         """The filing may print the ratio itself, as "Revenue per car" or "Debt / EBITDA"."""
         above, below = map(describe, sides)
-        with suppress(Unnamed):
-            return self.value(Item(None, f"{above} per {below}"), span)
+        if sides[1].measure is None or MEASURES[sides[1].measure].kind == "count":
+            with suppress(Unnamed):
+                return self.value(Item(None, f"{above} per {below}"), span)
         with suppress(Unnamed):
             value = self.value(Item(None, f"{above} to {below}"), span, _QUOTIENTS)
             return replace(value, unit="ratio") if value.kind == "count" else value

@@ -60,6 +60,7 @@ class Items:
         self._evaluate = evaluate
         self._choices = choices
         self._settled: dict[tuple[Item, frozenset[str]], Way] = {}
+        self._defining: list[Definition] = []
 
     def read(self, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         """The way that gives the judged period is kept for the periods that it is compared with."""
@@ -79,7 +80,7 @@ class Items:
             if usable:
                 way = self._settled[item, kinds] = self._pick(item, usable)
                 return self._by(way, item, span, kinds)
-        raise failure or Unnamed(f"No line of the filing matches “{describe(item)}”.", item)
+        raise failure or _unnamed(item)
 
     def _pick(self, item: Item, rivals: list[Way]) -> Way:
         if len(rivals) > 1:
@@ -99,9 +100,9 @@ class Items:
 
     def _by(self, way: Way, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         if isinstance(way, Definition):
-            value = self._evaluate(way.node, span, kinds)
+            value = self._defined(way, item, span, kinds)
             if item.measure and MEASURES[item.measure].cost and value.amount < 0:
-                raise Unnamed(f"No line of the filing matches “{describe(item)}”.", item)
+                raise _unnamed(item)
             if item.measure and MEASURES[item.measure].kind == "count":
                 value = replace(value, unit="count", scale=0)
         else:
@@ -109,6 +110,16 @@ class Items:
         if way.note:
             self.trail.notes.append(way.note)
         return value
+
+    def _defined(self, way: Definition, item: Item, span: Span, kinds: frozenset[str]) -> Value:
+        """The search for a printed "net debt to EBITDA" can lead back to the ratio's formula."""
+        if way in self._defining:
+            raise _unnamed(item)
+        self._defining.append(way)
+        try:
+            return self._evaluate(way.node, span, kinds)
+        finally:
+            self._defining.pop()
 
     def _printed(self, way: Lines, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         first = way.sources[0].line
@@ -193,6 +204,10 @@ class Items:
 
 def title_of(way: Way) -> str:
     return describe(way.node) if isinstance(way, Definition) else way.sources[0].title
+
+
+def _unnamed(item: Item) -> Unnamed:
+    return Unnamed(f"No line of the filing matches “{describe(item)}”.", item)
 
 
 def _rounding(fact: Fact, is_in_prose: bool) -> Decimal:

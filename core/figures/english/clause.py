@@ -72,6 +72,8 @@ def _as_share(subject: Subject, slots: Slots) -> Subject:
     if subject.key == "largest_customer":
         return subject
     if whole and slots.unit == "ratio":
+        if subject.kind == "percent" and whole.kind != "percent":
+            raise Unread
         return (
             subject
             if subject.kind == "ratio" and whole.key == "ebitda"

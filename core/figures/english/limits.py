@@ -43,6 +43,9 @@ def limit(figure: Node, slots: Slots, scale: Scale) -> Node:
     operator = operator_of(slots, scale.good)
     if slots.bound and slots.bound.text.lower() == "through":
         operator = ">" if scale.toward > 0 else "<"
+    if operator is None and "only" in slots.said and scale.toward > 0 and not slots.past:
+        # "Grows only 5%" is no floor.
+        raise Unread
     if high is None:
         if operator:
             return Comparison(operator, figure, low)

@@ -36,6 +36,9 @@ def settle(tokens: Sequence[Token]) -> list[Token]:
     for at, token in enumerate(tokens):
         before, after = tokens[:at], tokens[at + 1 :]
         if token.kind == "multiple" and token.number:
+            if "growth" in kinds_of(before):
+                # "Growth halves" is about the rate, and is not a fall of 50%.
+                raise Unread
             # "Doubles" is "grows 100%".
             size = Number(abs(token.number.value), "percent")
             move = replace(token, kind="grow" if token.number.value > 0 else "down", past=False)
@@ -100,14 +103,8 @@ def _kind(token: Token, before: Sequence[Token], after: Sequence[Token]) -> str 
         case "down" | "fall" if token.word in _ALSO_NOUNS:
             is_noun = following.kind in MOVES | {"hold"} or following.word in _AFTER_NOUN
             return "decline" if is_noun else token.kind
-        case "up" if following.kind == "to" and last.kind in (
-            "filler",
-            "grow",
-            "down",
-            "fall",
-            "by",
-        ):
-            # "Grows up to 5%" may be a ceiling or a hope.
+        case "up" if token.word == "up" and following.word == "to":
+            # "Capex up to $5bn" may be a ceiling or a rise.
             raise Unread
     return token.kind
 

@@ -24,6 +24,10 @@ def read_quantity(statement: Statement, number: Number) -> Node:
         return around(statement.growth(), replace(number, value=Decimal(0)), number.value)
     if slots.state and (move or slots.state not in ("positive", "steady", "profitable")):
         raise Unread
+    is_bare = not (move or slots.bound or statement.is_falsifier)
+    if is_bare and slots.is_negated and statement.toward < 0:
+        # "Margin never hits 40%" may be said from above or from below.
+        raise Unread
     if move in ("accelerate", "slow") or (slots.growth and move not in ("rise", "decline")):
         return _of_growth(statement, number)
     if _is_size(statement, number):
@@ -74,7 +78,11 @@ def _size(statement: Statement, figure: Node, sign: int) -> Node:
     )
     # "Opex grows 5%" and "Humira falls 30%" could each be a floor or a ceiling.
     is_clear = statement.is_falsifier or statement.good == way or amount.kind == "band"
-    scale = Scale(statement.good * way, statement.toward * way if is_clear else 0, is_growth=True)
+    toward = statement.toward * way if is_clear else 0
+    if slots.is_negated and statement.sign:
+        # "Fails to grow 10%" denies a move of that size, whoever hopes for it.
+        toward = 1
+    scale = Scale(statement.good * way, toward, is_growth=True)
     found = limit(figure, replace(slots, amount=amount), scale)
     return found if way > 0 else _mirrored(found)
 

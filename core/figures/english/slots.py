@@ -41,6 +41,8 @@ _SMALL_WORDS = {
     "reach",
 } | {"between", "implied", "(", ")", ":"}
 _BEFORE_PARTICIPLE = ("is", "are", "be", "gets", "get", "stays", "remains", "being")
+# "Dividend raised 10%" is a hope in shorthand, not a report of exactly 10%.
+_SHORTHAND_PARTICIPLES = ("raised", "hiked")
 _BASES = {"yoy": "yoy", "qoq": "qoq", "since_year_end": "ytd"}
 _A_PERIOD = re.compile(r"^(?!from|since)(?!.*end$).*(?:last|prior|previous|preceding|ago|earlier)")
 _RACE_OF_BOUND = dict.fromkeys(("above", "over", "more"), "exceeds")
@@ -103,6 +105,7 @@ def fill(tokens: Sequence[Token]) -> Slots:
         if token.kind == ":" and not is_label(rest[:at], rest[at + 1 :]):
             raise Unread
         is_participle = at > 0 and rest[at - 1].word in _BEFORE_PARTICIPLE
+        is_participle |= token.word in _SHORTHAND_PARTICIPLES
         slots.past |= token.past and not is_participle and token.kind not in RACES | BOUNDS
         ahead = [each.kind for each in rest[at + 1 :] if each.kind not in ("filler", "about", "(")]
         nouns = _take(token, ahead, nouns, slots)
@@ -136,6 +139,7 @@ def _take(token: Token, ahead: list[str], nouns: list[Token], slots: Slots) -> l
         slots.said.add(kind)
     elif kind in _SMALL_WORDS:
         slots.said.add("is" if token.word in ("is", "are", "totals") else kind)
+        slots.said.update(["only"] * (token.word in ("only", "just")))
         slots.implied = slots.implied or token.meaning
         if nouns is slots.whole and kind != "filler" and has_noun(nouns):
             nouns = slots.subject

@@ -26,7 +26,7 @@ _SAYS_NOTHING = re.compile(
 )
 _WHOLE = re.compile(r"(?i)consolidated|totals?|total company")
 # Where a statement has two lines for a measure, the one with this word is meant.
-_FULLER = {"net_income": "attributable", "eps": "dilut"}
+_FULLER = {"net_income": "attributable", "eps": "dilut", "diluted_shares": "dilut"}
 _LONGEST_CAPTION = 200
 # Two printings of one figure differ by no more than this, however each was rounded.
 _MOST_ROUNDING, _LEAST_ROUNDING = 20, 2000

@@ -64,6 +64,7 @@ def _by_other_words(
     for phrase in _phrases(measure):
         sought = name if is_known and measure.key != "earnings" else ()
         found = labelled(ledger, (*name, *phrase), quarters, fitting, sought)
+        found = [source for source in found if name or _says_so(source.line, phrase)]
         yield [source for source in found if _may_be(source, measure)]
     if measure.key == "total_expenses":
         yield from (measured(ledger, MEASURES[key], name, quarters, kinds) for key in _COSTS)
@@ -74,6 +75,17 @@ def _by_other_words(
 def _merit(sources: list[Source]) -> tuple[int, ...]:
     fit = sources[0].fit
     return *fit.closeness, not sources[0].line.primary, *fit
+
+
+def _says_so(line: Line, phrase: Words) -> bool:
+    """For the whole company's figure, neither a caption nor a label's initials are enough."""
+    if line.measure or (line.is_amount and line.section is SectionKind.NOTES and not line.tagged):
+        return False
+    own = {word for title in (line.label, line.column, *line.groups) for word in words(title)}
+    own.update(word for part in line.printed for word in part.words)
+    if "gross" in words(line.label) and "gross" not in phrase:
+        return False
+    return set(phrase) <= own | NAMES.implied | NAMES.counted
 
 
 def _may_be(source: Source, measure: Measure) -> bool:

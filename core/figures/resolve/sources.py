@@ -1,5 +1,6 @@
 """The lines that a measure or a label names. More than one means that the name is ambiguous."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
@@ -24,6 +25,16 @@ _ALWAYS_ON_THE_FACE = (
     "pretax_income",
     "net_income",
 )
+# In the notes, a row with one of these names is of a hedge, a pay plan or one portfolio.
+_NEVER_IN_NOTES = (
+    "total_liabilities",
+    "current_assets",
+    "current_liabilities",
+    "compensation",
+    "net_charge_offs",
+)
+_OVERHEADS = ("sga", "research_and_development", "general_and_administrative")
+_MATURITY = re.compile(r"(?i)\d\+? (?:years?|days)\b|\bthereafter\b|\bone year\b")
 # A segment's revenue is printed both with and without its sales to other segments.
 _INTERSEGMENT_SHARE = 20
 
@@ -130,6 +141,8 @@ def _fit_whole(ledger: Ledger, line: Line, whole: Source | None) -> Fit | None:
         of_company is None and (line.within or _is_of_another(ledger, line))
     ):
         return None
+    if _is_only_a_piece(ledger, line) or (not of_company and line.label.startswith("Segment ")):
+        return None
     if not line.parts:
         return EXACT
     # A row is often under a group, such as "Capital ratios", that is no part of the company.
@@ -142,6 +155,22 @@ def _fit_whole(ledger: Ledger, line: Line, whole: Source | None) -> Fit | None:
         for part in line.parts
     )
     return EXACT._replace(unsaid=1) if is_sure and not any(narrows) else None
+
+
+def _is_only_a_piece(ledger: Ledger, line: Line) -> bool:
+    """Whether a line with the name of a company's total is plainly less than that."""
+    if _MATURITY.search(line.column):
+        return True
+    if line.key in _NEVER_IN_NOTES:
+        return line.section is SectionKind.NOTES
+    if line.key not in ("operating_expenses", "total_expenses") or not line.is_amount:
+        return False
+    return any(
+        abs(cost.cells[span].value) > abs(line.cells[span].value)
+        for cost in ledger.statements[SectionKind.INCOME_STATEMENT]
+        if cost.key in _OVERHEADS and cost.is_amount
+        for span in cost.cells.keys() & line.cells.keys()
+    )
 
 
 def _is_of_another(ledger: Ledger, line: Line) -> bool:

@@ -24,9 +24,17 @@ def settle_changes(columns: list[Column], levels: Levels) -> None:
             run += [column] if column.period else []
         elif not (SEQUENTIAL.search(column.words) or _BY_BENEFIT.search(column.words)):
             column.period = _period(column, run, dated, levels)
+            if not column.period and _is_older(column, dated):
+                # An older year's heading has run into a change's. What follows is of that year.
+                run = []
             # "Net sales | % Change | Earnings | % Change": each is of the column before it.
             if len(run) == 1 and run[0].words not in column.words and not run[0].only_percent:
                 column.words = f"{run[0].words} {column.words}"
+
+
+def _is_older(column: Column, dated: list[Period]) -> bool:
+    years = column.when.years
+    return bool(years) and all(max(years) < period.end.year for period in dated)
 
 
 def _period(

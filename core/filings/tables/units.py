@@ -18,12 +18,14 @@ _POINTS = re.compile(
     r"(?i)\b(?:basis p(?:oin)?ts?|bps?|p?pts?|points?)\b(?![ -](?:in time|of sale))"
 )
 _RATE = re.compile(r"(?i)\b(?:margin|rate|yield|ratio)(?: \(.*\))?$|^return on")
+_MULTIPLE = re.compile(r"(?i)\bdebt(?: ?/ ?|[ -]to[ -])(?:\w+ ){0,3}ebitda|\bebitda ?/ ?interest")
 _OF_SHARES = re.compile(r"(?i)\b(?:shares|share units|options|awards|rsus)\b")
 _OF_MONEY = re.compile(r"(?i)amount|value")
 _SHARE_COUNT = re.compile(r"(?i)basic|diluted|basic and diluted")
 _EXCEPTS_COUNTS = re.compile(r"unit|operating|statistic|noted|otherwise|other data|count")
 # More than any company has, even in yen or won: the scale line was not meant for this figure.
-_MOST_SHARES = 60_000_000_000
+_MOST_SHARES = 30_000_000_000
+_MOST_COUNTED = 60_000_000_000
 _MOST_MONEY = 10**15
 _NOTHING: frozenset[Measure] = frozenset()
 
@@ -222,6 +224,8 @@ class TableUnits:
         """A ratio, a price or a count, where the words say so."""
         own, group, above = words
         near = own | above
+        if _MULTIPLE.search(line.label) and amount.decimals and not signed:
+            return Measure.RATIO
         if Measure.RATIO in own and not signed and (amount.decimals or Measure.MONEY not in own):
             return Measure.RATIO if amount.decimals else Measure.UNCLEAR
         odd_cents = amount.decimals >= 2 and (self._decimals < 2 or not scale)
@@ -313,7 +317,7 @@ class TableUnits:
             return 0
         if scale.only_money or _EXCEPTS_COUNTS.search(scale.exceptions):
             return None if self._table.has_money else 0
-        return power if scaled(abs(amount.number), power) < _MOST_SHARES else None
+        return power if scaled(abs(amount.number), power) < _MOST_COUNTED else None
 
 
 def _share_power(number: Decimal, scale: Scale | None) -> int | None:

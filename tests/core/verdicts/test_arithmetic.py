@@ -97,7 +97,6 @@ def test_weakened_is_not_said_where_an_unread_threshold_may_have_been_crossed():
             "Services grows despite the weather",
             "Only the figure was tested, not “despite the weather”.",
         ),
-        ("Revenue tops $4bn", "The threshold looks like a full year's"),
         ("Margins stay above 10%", "gives the same verdict"),
     ],
 )

@@ -150,6 +150,11 @@ def test_new_headings_in_mid_table_keep_the_segments_above_them():
             [2023, 2024],
         ),
         ("2024 | 2023 | 2022 | Change | Change", "$9 | $8 | $7 | 13% | 14%", []),
+        (
+            "2024 | 2023 | % Change | 2022 Change Excluding Currency | Organic Change",
+            "$9 | $8 | 13% | $7 | 14%",
+            [2024],
+        ),
         ("2024 | 2023 | % Better (Worse)", "$9 | $8 | (13)%", []),
     ],
 )

@@ -125,3 +125,14 @@ def test_one_heading_may_cover_a_sum_and_a_percentage():
         "3000000 usd",
         "5 percent",
     ]
+
+
+def test_debt_over_ebitda_is_a_multiple_and_not_money():
+    document = year("Adjusted debt (b) | $900\nAdjusted debt / adjusted EBITDA (b/a) | 2.7")
+    assert values(document) == ["900000000 usd", "2.7 ratio"]
+
+
+def test_a_share_count_too_large_for_the_scale_line_is_whole():
+    rows = "Net loss | $(50)\nWeighted average shares outstanding | 41,812,345"
+    document = year(rows, "(In thousands, except per share data)")
+    assert values(document) == ["-50000 usd", "41812345 shares"]
