@@ -32,7 +32,7 @@ _COMPARE = {
 }
 _QUARTER = re.compile(r"(?i)three months|1[2-4] weeks|thirteen weeks|quarter ended")
 # A year is four quarters, give or take seasons and the room that a threshold leaves.
-_QUARTERS_IN_A_YEAR = Decimal("2.8"), Decimal("5.5")
+_QUARTERS_IN_A_YEAR = Decimal("2.8"), Decimal(5)
 _T = TypeVar("_T")
 
 

@@ -101,9 +101,12 @@ class Items:
     def _by(self, way: Way, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         if isinstance(way, Definition):
             value = self._defined(way, item, span, kinds)
-            if item.measure and MEASURES[item.measure].cost and value.amount < 0:
+            measure = MEASURES.get(item.measure or "")
+            if measure and measure.cost and value.amount < 0:
                 raise _unnamed(item)
-            if item.measure and MEASURES[item.measure].kind == "count":
+            if measure and measure.kind in ("ratio", "percent") and value.kind == "money":
+                raise _unnamed(item)
+            if measure and measure.kind == "count":
                 value = replace(value, unit="count", scale=0)
         else:
             value = self._printed(way, item, span, kinds)

@@ -20,6 +20,8 @@ _OF_SECTIONS = (
     "total_liabilities",
     "equity",
 )
+# Calling one of these "non-GAAP" does not make it the adjusted one.
+_NEVER_GAAP = ("free_cash_flow", "ebitda")
 _LABEL, _COLUMN, _GROUP = 0, 1, 2
 
 
@@ -43,6 +45,9 @@ def classify(line: Line) -> None:
     else:
         _read_print(line, printed)
         line.printed = tuple(filter(None, printed))
+    if line.key in _NEVER_GAAP:
+        line.parts = tuple(part for part in line.parts if not _is_only_non_gaap(part, line))
+        line.printed = tuple(part for part in line.printed if not _is_only_non_gaap(part, line))
     if line.measure and line.preference == BY_HEADING:
         line.printed = tuple(_needing_measure(part, line.measure, line) for part in line.printed)
 
@@ -52,6 +57,12 @@ def as_part_of(line: Line, measure: Measure, preference: int) -> None:
     is_other = lists_sales(line.label) or any("per" in part.words for part in line.printed)
     if could_be(measure, line) and not is_other:
         line.measure, line.preference, line.parts = measure, preference, line.printed
+
+
+def _is_only_non_gaap(part: Part, line: Line) -> bool:
+    """Of a heading. A row that calls itself "Non-GAAP EBITDA" does mean the adjusted figure."""
+    is_heading = part.title in line.groups
+    return is_heading and "adjusted" in part.words and "adj" not in part.title.lower()
 
 
 def _read_tags(line: Line, printed: tuple[Part | None, ...]) -> None:

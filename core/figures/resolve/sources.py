@@ -33,7 +33,7 @@ _NEVER_IN_NOTES = (
     "compensation",
     "net_charge_offs",
 )
-_OVERHEADS = ("sga", "research_and_development", "general_and_administrative")
+_OVERHEADS = ("sga", "research_and_development", "general_and_administrative", "operating_expenses")
 _MATURITY = re.compile(r"(?i)\d\+? (?:years?|days)\b|\bthereafter\b|\bone year\b")
 # A segment's revenue is printed both with and without its sales to other segments.
 _INTERSEGMENT_SHARE = 20
@@ -166,7 +166,7 @@ def _is_only_a_piece(ledger: Ledger, line: Line) -> bool:
     if line.key not in ("operating_expenses", "total_expenses") or not line.is_amount:
         return False
     return any(
-        abs(cost.cells[span].value) > abs(line.cells[span].value)
+        abs(cost.cells[span].value) > abs(line.cells[span].value) and not cost.agrees(line)
         for cost in ledger.statements[SectionKind.INCOME_STATEMENT]
         if cost.key in _OVERHEADS and cost.is_amount
         for span in cost.cells.keys() & line.cells.keys()

@@ -121,3 +121,16 @@ def test_the_diluted_count_is_chosen_under_a_heading_that_says_diluted():
         "Weighted-average shares, diluted | 100 | 100 | 100\n"
     )
     assert judge("Diluted shares under 99m", on=filing).status is Status.WEAKENED
+
+
+def test_free_cash_flow_under_a_non_gaap_heading_is_not_the_adjusted_one():
+    rows = "Free Cash Flow (non-GAAP measure): |\nFree cash flow | $380 | $350"
+    filing = annual(DISCUSSION, "Cash was as follows", rows)
+    assert judge("FCF above $400m", on=filing).status is Status.WEAKENED
+    assert judge("Adjusted FCF above $400m", on=filing).status is Status.UNKNOWN
+
+
+def test_a_revolver_on_the_balance_sheet_is_debt():
+    row = "Accounts payable | $350 | $330\n"
+    drawn = SECOND_QUARTER.replace(row, f"{row}Revolving credit facilities | 80 | 20\n")
+    assert judge("Debt under $1.25bn", on=drawn).status is Status.WEAKENED
