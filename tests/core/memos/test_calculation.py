@@ -32,7 +32,7 @@ def giving(value=SHARE, label="Share of services", chart=None):
 )
 async def test_code_that_runs_away_ends_cleanly(code, error):
     with pytest.raises(CodeFailed, match=error):
-        await run_code(code, {}, seconds=0.3 if error == "time limit" else 20)
+        await run_code(code, {}, seconds={"time limit": 0.3, "MemoryError": 2}.get(error, 20))
     assert await run_code("result = sum(rows)", {"rows": [1, 2]}) == 3
 
 
