@@ -5,8 +5,7 @@ from typing import Any
 from fastapi import HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from core.runs.delta import Decision
-from core.runs.review import Choice, Rest
+from core.runs.review import Choice, Rest, choices_of
 from core.theses.thesis import Status
 
 FILING = "The id of a filing that is held, an accession number or an EDGAR address."
@@ -32,15 +31,7 @@ class ReviewBody(Body):
     reasons: dict[str, str] = Field(default={}, description="By claim, why it was decided so.")
 
     def choices(self) -> list[Choice]:
-        plain = {
-            Decision.APPROVED: self.approve,
-            Decision.REJECTED: self.reject,
-            Decision.SKIPPED: self.skip,
-        }
-        return [
-            *(Choice(claim=c, decision=d) for d, claims in plain.items() for c in claims),
-            *(Choice(claim=c, decision=Decision.APPROVED, status=s) for c, s in self.set.items()),
-        ]
+        return choices_of(self.approve, self.reject, self.skip, self.set.items())
 
 
 def raw(*media_types: str) -> dict[str, Any]:

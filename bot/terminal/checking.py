@@ -81,19 +81,14 @@ def review(
 ) -> None:
     """Decide a run's cards. With no option, asks about each."""
     from bot.terminal.prompting import ask_for_choices
-    from core.runs.delta import Decision
-    from core.runs.review import Choice, Rest
+    from core.runs.review import Rest, choices_of
     from core.theses.thesis import read_status
 
     if approve_all and reject_all:
         raise BadInput("--approve-all and --reject-all contradict each other. Give one.")
     rest = Rest.APPROVE if approve_all else Rest.REJECT if reject_all else None
-    plain = {Decision.APPROVED: approve, Decision.REJECTED: reject, Decision.SKIPPED: skip}
-    choices = [Choice(claim=c, decision=d) for d, claims in plain.items() for c in claims or ()]
-    choices += [
-        Choice(claim=claim, decision=Decision.APPROVED, status=read_status(state))
-        for claim, state in _pairs(set_, "--set", "STATE")
-    ]
+    states = [(claim, read_status(state)) for claim, state in _pairs(set_, "--set", "STATE")]
+    choices = choices_of(approve or (), reject or (), skip or (), states)
     reasons = _pairs(reason, "--reason", "TEXT")
     if request_changes is not None and (choices or rest or reasons):
         raise BadInput("--request-changes makes a new draft, so it goes alone. Decide on that one.")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.desk.filings import Filings, Source
+from core.desk.runs import Runs
 from core.desk.theses import Theses
 from core.errors import BadInput, NotAllowed
 from core.filings.filing import Filing
@@ -11,7 +12,6 @@ from core.runs.baselines import baselines_of, predecessors
 from core.runs.delta import Delta
 from core.runs.run import Run, RunKind, RunState
 from core.runs.succession import inherited
-from core.store.runs import no_such_run
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
@@ -84,10 +84,7 @@ class Checks:
     async def recheck(self, actor: Actor, run_id: str) -> Started:
         """Check the same filing on today's version, keeping the decisions that still apply."""
         async with self._store.transaction():
-            actor.must_be_ours()
-            stale = await self._store.runs.get(run_id)
-            if not actor.sees(stale.channel, stale.private):
-                raise no_such_run(run_id)
+            stale = await Runs(self._store).get(actor, run_id)
             if stale.replaced_by:
                 return Started(await self._store.runs.get(stale.replaced_by), already_open=True)
             if stale.kind is not RunKind.CHECK or stale.state in (*_REVIEWED, RunState.CANCELLED):

@@ -61,11 +61,9 @@ class History:
         """Oldest first. Nothing is saved, and no model is asked."""
         holding = await self._theses.find(actor, name)
         held = [one for one in await self._filings.held_for(holding) if one.dated]
-        reported = {one.period_end for one in held if one.is_periodic}
         replays = [
             await self._bench.workers.run(partial(self._replay, holding.thesis.claims, one, held))
             for one in reversed(held)
-            if one.is_periodic or one.period_end not in reported
         ]
         return [one for one in replays if any(not v.reason for _, v in one.verdicts)]
 

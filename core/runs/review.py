@@ -1,6 +1,6 @@
 """The rules of review: what each choice does, and what the approved deltas become."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 from core.clock import now
@@ -24,6 +24,20 @@ class Choice(Record):
     """With `approved`: the state that the reviewer sets in place of the one proposed."""
     revision: int | None = None
     """The `Delta.revision` that the reviewer was looking at."""
+
+
+def choices_of(
+    approve: Iterable[str],
+    reject: Iterable[str],
+    skip: Iterable[str],
+    states: Iterable[tuple[str, Status]],
+) -> list[Choice]:
+    """From lists of claims, as scripts give them."""
+    plain = {Decision.APPROVED: approve, Decision.REJECTED: reject, Decision.SKIPPED: skip}
+    return [
+        *(Choice(claim=c, decision=d) for d, claims in plain.items() for c in claims),
+        *(Choice(claim=c, decision=Decision.APPROVED, status=s) for c, s in states),
+    ]
 
 
 class Rest(StrEnum):

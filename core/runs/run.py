@@ -72,7 +72,7 @@ class Run(Record):
     warnings: tuple[str, ...] = ()
     risk_changes: tuple[RiskChange, ...] = ()
     no_longer_reported: dict[str, str] = Field(default_factory=dict)
-    """By claim id, the metric that the baseline gave and this filing does not."""
+    """By claim id, a sentence on the metric that the baseline gave and this filing does not."""
     memo: Memo | None = None
     """Set exactly when its kind is `memo`."""
     step: str = "read"
