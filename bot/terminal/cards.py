@@ -40,8 +40,8 @@ def show_summary(run: Run) -> None:
         say(f"! {warning}", fg="yellow")
     for risk in run.risk_changes:
         say(f"Risk factor {risk.kind}, bearing on {risk.claim}: {risk.title}")
-    for claim, metric in run.no_longer_reported.items():
-        say(f"No longer reported, for {claim}: {metric}")
+    for claim, sentence in run.no_longer_reported.items():
+        say(f"{sentence}  [{claim}]")
 
 
 def show_card(delta: Delta) -> None:

@@ -34,7 +34,6 @@ from core.verdicts.verdict import Judge, Reason, Verdict
 CORRECT = "Wrong metric or period"
 QUOTE = 900
 MOST_QUOTES = 4
-_NEAR_THE_TOP = 8
 
 _SETTABLE = [status for status in Status if status is not Status.UNKNOWN]
 _WHY_UNKNOWN = {
@@ -161,7 +160,7 @@ def _is_open(run: Run, delta: Delta) -> bool:
 def _quotes(delta: Delta) -> list[Citation]:
     """What it cites. A number that the company has quietly changed, such as guidance, is added."""
     quotes = list(delta.passages[:MOST_QUOTES])
-    news = next(filter(changes_a_figure, (*quotes, *delta.verdict.pack[:_NEAR_THE_TOP])), None)
+    news = next(filter(changes_a_figure, (*quotes, *delta.verdict.pack)), None)
     return [*quotes, news] if news else quotes
 
 

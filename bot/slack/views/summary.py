@@ -109,8 +109,8 @@ def _decisions(run: Run) -> str:
 def _news(run: Run) -> list[str]:
     claims = {delta.claim.id: f"“{escape(delta.claim.text, 90)}”" for delta in run.deltas}
     lines = [
-        f"• No longer reported: {bold(metric, 120)}. It bears on {claims[claim]}"
-        for claim, metric in run.no_longer_reported.items()
+        f"• {escape(sentence, 300)} It bears on {claims[claim]}"
+        for claim, sentence in run.no_longer_reported.items()
     ]
     risks: dict[str, list[str]] = {}
     for risk in run.risk_changes:
