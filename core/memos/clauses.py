@@ -3,6 +3,7 @@
 import re
 
 from core.errors import BadInput
+from core.figures.english.tidy import without_stops
 from core.theses.plain import one_line
 from core.verdicts.advice import asks_for_advice, gives_advice
 
@@ -88,7 +89,7 @@ def is_advice(text: str) -> bool:
 def clauses(hypothesis: str) -> list[str]:
     found = [
         clause.strip(" ,.!")
-        for said in _SENTENCES.split(hypothesis)
+        for said in _SENTENCES.split(without_stops(hypothesis))
         for clause in _split(_PREFACE.sub("", said.strip()))
     ]
     return list({clause.casefold(): clause for clause in found if clause}.values())

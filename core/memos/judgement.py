@@ -93,6 +93,10 @@ def with_figures(finding: Finding, documents: Sequence[Document], months: int) -
         )
         undecided = {"status": Status.UNKNOWN, "reason": Reason.HYPOTHETICAL, "explanation": why}
         return finding.but(verdict=finding.verdict.but(**undecided))
+    if finding.planned.tense is Tense.COMES and finding.planned.months and check.holds:
+        why = f"{check.figure.period} meets it, but its own period is not reported yet."
+        undecided = {"status": Status.UNKNOWN, "reason": Reason.HYPOTHETICAL, "explanation": why}
+        return finding.but(verdict=finding.verdict.but(**undecided))
     return finding
 
 

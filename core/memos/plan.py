@@ -67,6 +67,8 @@ class Planned(Record):
 
     def is_trackable(self, ticker: str) -> bool:
         """Whether that company's filings alone can test it, as a thesis's must."""
+        if self.tense is Tense.COMES and self.months:
+            return False  # Its formula would be tested on the wrong period.
         return self.ticker == ticker and not self.rival and self.data is not Data.PRICES
 
 

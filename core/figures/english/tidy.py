@@ -11,6 +11,7 @@ _SPELLED_NUMBER = re.compile(
     rf"(?i)\b(?<!-)({'|'.join(word for word in COUNTS if word.isalpha())})"
     r"(?=[\s-](?:percent|per cent|percentage|points?|times|billion|million|basis)\b)"
 )
+_SHORTENED = r"\b(vs|approx|incl|excl|ex|adj|avg|op|ops|rev|min|max|seq|intl|int)\.(?=\s)"
 _RESPELLINGS = (
     (r"≥|=>|>\s=|>/=", ">="),
     (r"≤|=<|<\s=|</=", "<="),
@@ -47,7 +48,7 @@ _RESPELLINGS = (
     (r"\bwon['’]t\b", "will not"),
     (r"\bcan['’]t\b", "cannot"),
     (r"n['’]t\b", " not"),
-    (r"\b(vs|approx|incl|excl|ex|adj|avg|op|ops|rev|min|max|seq|intl|int)\.(?=\s)", r"\1"),
+    (_SHORTENED, r"\1"),
     (r"\bp\.a\.?(?!\w)", "pa"),
     (r"\bc\.\s?(?=[$0-9])", "about "),
     # An accountant's negative: (3)% or (3%).
@@ -69,3 +70,8 @@ def tidy(text: str) -> str:
     for pattern, spelling in _PATTERNS:
         text = pattern.sub(spelling, text)
     return " ".join(text.split()).rstrip(".! ")
+
+
+def without_stops(text: str) -> str:
+    """Drops the stops of abbreviations, which end no sentence."""
+    return re.sub(_SHORTENED, r"\1", text, flags=re.IGNORECASE)
