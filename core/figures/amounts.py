@@ -3,7 +3,8 @@
 import re
 from decimal import Decimal
 
-from core.figures.tree import CURRENCIES, Number
+from core.figures.tree import Number
+from core.text.units import CURRENCIES
 
 _POWERS = {
     **dict.fromkeys(("k", "thousand"), 3),

@@ -13,14 +13,16 @@ from core.figures.evaluate import Evaluator
 from core.figures.figure import Check, Figure
 from core.figures.items import Trail, title_of
 from core.figures.ledger import Ledger
-from core.figures.measures import MEASURES, kind_of
+from core.figures.measures import MEASURES
 from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
 from core.figures.tree import Call, Comparison, Item, Logic, Node, Not, Number
 from core.figures.undecided import Ambiguous, Missing, TooClose, Undecided
-from core.figures.values import Value, alike, show, show_threshold
+from core.figures.values import Value, alike
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, SectionKind
+from core.text.display import show, show_threshold
+from core.text.units import kind_of
 
 _COMPARE = {
     ">": operator.gt,

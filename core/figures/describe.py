@@ -3,7 +3,7 @@
 from core.figures import tree
 from core.figures.measures import MEASURES
 from core.figures.tree import Arithmetic, Call, Comparison, Item, Logic, Minus, Node, Not, Number
-from core.figures.values import show_threshold
+from core.text.display import show_threshold
 
 SYMBOLS = {">=": "≥", "<=": "≤", "!=": "≠", "-": "−", "*": "×"}
 _BASES = {None: "y/y", "qoq": "on the period before", "ytd": "since the year end"}

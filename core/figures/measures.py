@@ -49,13 +49,6 @@ class Measure:
         return kind == ("percent" if self.kind == "rate" else self.kind)
 
 
-def kind_of(unit: str) -> str:
-    if unit.endswith("_per_share"):
-        return "per_share"
-    kinds = {"points": "percent", "shares": "count"}
-    return kinds.get(unit, unit if unit in ("percent", "ratio", "count") else "money")
-
-
 def _listed(text: str) -> list[str]:
     return [phrase.strip() for phrase in text.split("|") if phrase.strip()]
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
 
+from core.text.display import plain
+from core.text.units import SIGNS
+
 
 class Basis(StrEnum):
     """What a period is compared with."""
@@ -73,8 +76,6 @@ Node = Number | Item | Call | Arithmetic | Minus | Comparison | Logic | Not
 
 OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "!=": "="}
 MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "=", "!=": "!="}
-CURRENCIES = {"$": "usd", "€": "eur", "£": "gbp", "¥": "jpy"}
-SIGNS = {code: sign for sign, code in CURRENCIES.items()}
 MOVES = ("growth", "change")
 PERIOD_FUNCTIONS = ("quarter", "ytd", "year", "ttm", "during")
 
@@ -198,11 +199,6 @@ def write_number(number: Number) -> str:
         ((s, p) for s, p in _MAGNITUDES if size >= 10**p and not size % 10 ** (p - 6)), ("", 0)
     )
     return f"{sign}{SIGNS.get(number.unit or '', '')}{plain(size.scaleb(-power))}{suffix}"
-
-
-def plain(value: Decimal) -> str:
-    """With neither an exponent nor trailing zeros."""
-    return f"{value.normalize():f}"
 
 
 def _within(node: Node, level: int) -> str:

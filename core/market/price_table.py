@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.errors import BadInput
-from core.filings.text import decode, squash
 from core.market.prices import listed
 from core.market.spellings import decimal_mark, is_date, plain
+from core.text.decode import decode, squash
 from core.theses.ids import ticker_key
 
 MAX_BYTES = 30 * 2**20

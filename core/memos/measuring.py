@@ -16,11 +16,12 @@ from core.figures.ledger import Ledger, ledger_of
 from core.figures.spans import Span
 from core.figures.tree import Call, Comparison, Item, Node
 from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
-from core.figures.values import Value, alike, show
+from core.figures.values import Value, alike
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.memos.calculation import Row
 from core.memos.findings import Finding, KeyFigure, Measured, Point, Projection
+from core.text.display import show
 
 COMPARE = {
     ">": operator.gt,

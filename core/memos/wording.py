@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from core.figures.tree import SIGNS
+from core.text.units import SIGNS
 
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _SUFFIXES = {"percent": "%", "points": " points", "ratio": "×"}

@@ -13,7 +13,7 @@ from typing import TypeAlias
 import yaml
 
 from core.errors import BadInput
-from core.filings.text import decode
+from core.text.decode import decode
 
 Plain: TypeAlias = "str | list[Plain] | dict[str, Plain] | None"
 

@@ -12,9 +12,9 @@ from core.figures.lookup import evaluate_formula
 from core.figures.measures import MEASURES
 from core.figures.resolve.sources import name_words
 from core.figures.tree import Item
-from core.figures.values import show_threshold
 from core.figures.words import NAMES
 from core.filings.document import Document
+from core.text.display import show_threshold
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 

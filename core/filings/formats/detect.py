@@ -13,7 +13,7 @@ from core.filings.formats.html import read_html
 from core.filings.formats.plain import read_lines
 from core.filings.formats.submission import is_submission, read_submission
 from core.filings.layout import Layout, Paragraph
-from core.filings.text import decode
+from core.text.decode import decode
 
 _FORMATS = "Upload the filing as HTML, PDF, Word (.docx), Markdown or text."
 _OTHER_FILES = {

@@ -17,7 +17,7 @@ from core.filings.formats.positioned import piece_at, read_page
 from core.filings.formats.typeset import TypeLine
 from core.filings.formats.xbrl import open_tag, take_resources, value_of
 from core.filings.layout import Block, Layout, Markup, Paragraph, Tag
-from core.filings.text import squash
+from core.text.decode import squash
 
 # Real filings nest under 100 deep; browsers give up at 512. Old ones leave many tags unclosed.
 MAX_DEPTH = 2000

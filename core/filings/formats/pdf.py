@@ -17,8 +17,8 @@ from core.filings.document import MAX_PAGES
 from core.filings.formats.plain import read_lines
 from core.filings.formats.typeset import TypeLine, Word, gather, on_baselines
 from core.filings.layout import Block, Layout
-from core.filings.text import squash
 from core.filings.words.when import split_periods
+from core.text.decode import squash
 
 # PDFium may be used by one thread at a time.
 _LOCK = threading.Lock()

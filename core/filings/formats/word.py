@@ -15,7 +15,7 @@ from core.errors import BadInput
 from core.filings.document import MAX_BYTES
 from core.filings.formats.html_table import TableBuilder
 from core.filings.layout import Block, Layout, Paragraph
-from core.filings.text import squash
+from core.text.decode import squash
 
 _P, _RUN, _TABLE, _ROW, _CELL, _TEXT, _VALUE = map(
     qn, ("w:p", "w:r", "w:tbl", "w:tr", "w:tc", "w:t", "w:val")

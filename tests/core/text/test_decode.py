@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.filings.text import decode, squash
+from core.text.decode import decode, squash
 
 WORDS = "Larkspur’s café – up 5%\nnext line"
 
