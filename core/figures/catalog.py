@@ -3,10 +3,10 @@
 from core.figures.formula import FUNCTIONS
 from core.figures.index.lines import Line
 from core.figures.ledger import ledger_of
-from core.figures.measures import MEASURES
 from core.figures.tree import Item, write
-from core.figures.words import telling, words
 from core.filings.document import Document
+from core.vocabulary.measures import MEASURES
+from core.vocabulary.names import telling, words
 
 # About 3,000 tokens.
 MAX_CHARACTERS = 11_000

@@ -13,7 +13,6 @@ from core.figures.evaluate import Evaluator
 from core.figures.figure import Check, Figure
 from core.figures.items import Trail, title_of
 from core.figures.ledger import Ledger
-from core.figures.measures import MEASURES
 from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
 from core.figures.tree import Call, Comparison, Item, Logic, Node, Not, Number
@@ -23,6 +22,7 @@ from core.filings.citation import Citation, cite
 from core.filings.document import Document, SectionKind
 from core.text.display import show, show_threshold
 from core.text.units import kind_of
+from core.vocabulary.measures import MEASURES
 
 _COMPARE = {
     ">": operator.gt,

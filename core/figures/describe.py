@@ -1,9 +1,9 @@
 """A formula in plain words: what follows "Read as"."""
 
 from core.figures import tree
-from core.figures.measures import MEASURES
 from core.figures.tree import Arithmetic, Call, Comparison, Item, Logic, Minus, Node, Not, Number
 from core.text.display import show_threshold
+from core.vocabulary.measures import MEASURES
 
 SYMBOLS = {">=": "≥", "<=": "≤", "!=": "≠", "-": "−", "*": "×"}
 _BASES = {None: "y/y", "qoq": "on the period before", "ytd": "since the year end"}

@@ -10,7 +10,6 @@ from core.figures.describe import describe
 from core.figures.exclusions import without
 from core.figures.items import Items
 from core.figures.ledger import Ledger
-from core.figures.measures import MEASURES
 from core.figures.named_periods import read_period
 from core.figures.resolve.sources import CHANGES, LEVELS
 from core.figures.spans import Span
@@ -28,6 +27,7 @@ from core.figures.values import (
     show_threshold,
 )
 from core.filings.document import Document
+from core.vocabulary.measures import MEASURES
 
 _QUOTIENTS = frozenset({"ratio", "count", "percent"})
 _AMOUNTS = LEVELS - {"percent"}

@@ -3,12 +3,12 @@
 from core.figures import tree
 from core.figures.describe import describe
 from core.figures.ledger import Ledger
-from core.figures.measures import MEASURES
 from core.figures.resolve.sources import CHANGES, LEVELS
 from core.figures.resolve.ways import Definition, Lines, ways
 from core.figures.tree import Arithmetic, Item, Node
 from core.figures.undecided import Unnamed
 from core.filings.document import SectionKind
+from core.vocabulary.measures import MEASURES
 
 
 def without(node: Node, part: str, ledger: Ledger) -> Node:

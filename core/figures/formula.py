@@ -9,9 +9,9 @@ from functools import lru_cache
 from core.errors import BadInput
 from core.figures import tree
 from core.figures.amounts import AMOUNT, read_amount
-from core.figures.measures import MEASURES, measure_called
 from core.figures.named_periods import read_period
 from core.figures.tree import Arithmetic, Basis, Call, Comparison, Item, Logic, Minus, Node, Number
+from core.vocabulary.measures import MEASURES, measure_called
 
 # Far beyond any formula written by hand, and far short of Python's recursion limit.
 MAX_TOKENS = 200

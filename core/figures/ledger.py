@@ -16,8 +16,8 @@ from core.figures.index.segments import (
 )
 from core.figures.index.statements import find_statements, widen_buybacks
 from core.figures.spans import Calendar, calendar_of
-from core.figures.words import words
 from core.filings.document import Document, SectionKind
+from core.vocabulary.names import words
 
 _LONGEST_CONTEXT = 600
 _P = ParamSpec("_P")

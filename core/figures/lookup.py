@@ -12,14 +12,14 @@ from core.figures.english.tokens import Token, Unread
 from core.figures.figure import Figure
 from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of
-from core.figures.measures import MEASURES
 from core.figures.mentions import is_stranger
 from core.figures.resolve.sources import name_words
 from core.figures.tree import Call, Item, Node
 from core.figures.undecided import Undecided
-from core.figures.words import NAMES, words
 from core.filings.citation import Citation
 from core.filings.document import Document
+from core.vocabulary.measures import MEASURES
+from core.vocabulary.names import NAMES, words
 
 Found = tuple[Figure, tuple[Citation, ...]]
 

@@ -5,12 +5,12 @@ import re
 from core.figures.english.lexer import listed
 from core.figures.index.segments import company_words
 from core.figures.ledger import Ledger, ledger_of, remembered
-from core.figures.measures import MEASURES, by_phrase
 from core.figures.resolve.sources import name_words, revenue_of
 from core.figures.resolve.spellings import is_in_text, spellings
 from core.figures.tree import Item
-from core.figures.words import NAMES, Words, words
 from core.filings.document import Document, SectionKind
+from core.vocabulary.measures import MEASURES, by_phrase
+from core.vocabulary.names import NAMES, Words, words
 
 _LONGEST_PART = 4
 _MOST_PASSAGES = 2000

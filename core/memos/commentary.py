@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from core.evidence.sentences import sentence_spans
-from core.figures.measures import MEASURES, split_measure
 from core.figures.tree import Item
-from core.figures.words import NAMES, Words, telling, words
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, PassageKind, SectionKind
+from core.vocabulary.measures import MEASURES, split_measure
+from core.vocabulary.names import NAMES, Words, telling, words
 
 _MOST = 2
 _EXPLAINS = re.compile(

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.figures.measures import MEASURES
 from core.memos import claim_prose, wording
 from core.memos.findings import Finding, KeyFigure, Point
 from core.memos.measuring import RATES
 from core.memos.paper import Sentence, say
 from core.memos.sources import Sources
 from core.theses.thesis import Status
+from core.vocabulary.measures import MEASURES
 
 _MOST_PERIODS = 4
 # Room that has lost less than a fifth has only wobbled.

@@ -5,10 +5,10 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from core.figures.measures import split_measure
-from core.figures.words import words
 from core.memos.clauses import NEGATION, VERB
 from core.memos.terms import looks_ahead
+from core.vocabulary.measures import split_measure
+from core.vocabulary.names import words
 
 _FUTURE = re.compile(
     r"(?i)\b(?:will|won['’]t|shall|going to|set to|on track to|expected to|about to|likely to"

@@ -3,13 +3,13 @@
 import re
 
 from core.figures import tree
-from core.figures.measures import MEASURES, split_measure
 from core.figures.tree import Call, Item, Node
-from core.figures.words import words
 from core.memos.clauses import NEGATION
 from core.record import Record
 from core.theses.thesis import Claim
 from core.verdicts.conditions import conditions
+from core.vocabulary.measures import MEASURES, split_measure
+from core.vocabulary.names import words
 
 _MORE = r"higher|greater|larger|bigger|wider|fatter|more|faster|quicker"
 _LESS = r"lower|smaller|thinner|narrower|less|slower"

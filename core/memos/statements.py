@@ -8,7 +8,6 @@ from decimal import Decimal
 from typing import Any
 
 from core.errors import OutsideFailure
-from core.figures.measures import MEASURES, by_concept
 from core.filings.document import (
     Document,
     Fact,
@@ -23,6 +22,7 @@ from core.filings.document import (
 from core.memos.wording import capital, day
 from core.record import Record
 from core.services.yahoo.records import Survey
+from core.vocabulary.measures import MEASURES, by_concept
 
 # Three years of quarters, as many as a chart shows.
 MOST_REPORTS = 12

@@ -9,15 +9,15 @@ from core.figures.catalog import item_of
 from core.figures.checks import run_test
 from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of
-from core.figures.measures import MEASURES
 from core.figures.resolve.sources import name_words
 from core.figures.tree import Call, Item, Node, Number
 from core.figures.undecided import Undecided
-from core.figures.words import NAMES
 from core.filings.document import Document
 from core.record import Record
 from core.theses.thesis import Claim, Tests
 from core.verdicts.conditions import conditions
+from core.vocabulary.measures import MEASURES
+from core.vocabulary.names import NAMES
 
 MAX_ALTERNATIVES = 12
 # Slack's limit on the text of a menu's option.

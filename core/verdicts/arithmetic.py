@@ -8,7 +8,6 @@ from core.figures.checks import Tested
 from core.figures.english.sentence import looks_measurable
 from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
-from core.figures.measures import MEASURES, measure_printed
 from core.figures.mentions import may_be_disclosed
 from core.figures.tree import Node
 from core.figures.undecided import Ambiguous, Missing, TooClose, Unnamed
@@ -16,6 +15,7 @@ from core.filings.document import Document
 from core.theses.thesis import Claim, Status
 from core.verdicts.conditions import Condition, conditions
 from core.verdicts.verdict import Judge, Reason, Verdict
+from core.vocabulary.measures import MEASURES, measure_printed
 
 UNTESTED = "Falsifier not tested:"
 """How each warning of an untested falsifier begins."""

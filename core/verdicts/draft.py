@@ -9,14 +9,14 @@ from core.figures.catalog import item_of
 from core.figures.figure import Figure
 from core.figures.ledger import ledger_of
 from core.figures.lookup import evaluate_formula
-from core.figures.measures import MEASURES
 from core.figures.resolve.sources import name_words
 from core.figures.tree import Item
-from core.figures.words import NAMES
 from core.filings.document import Document
 from core.text.display import show_threshold
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
+from core.vocabulary.measures import MEASURES
+from core.vocabulary.names import NAMES
 
 MAX_CLAIMS = 8
 _MOST_PARTS = 2

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from core.figures import tree
-from core.figures.measures import MEASURES
 from core.figures.named_periods import PERIOD, read_period
-from core.figures.words import words
 from core.verdicts.numbers import Kind, Number, numbers_in
+from core.vocabulary.measures import MEASURES
+from core.vocabulary.names import words
 
 _QUANTITY = re.compile(
     r"\b(?:gr[eo]w|declin|increas|decreas|shr[aiu]nk|expand|compress|widen|narrow|improv|worsen"

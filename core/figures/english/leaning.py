@@ -7,9 +7,9 @@ from core.figures.english.lexer import listed
 from core.figures.english.slots import Slots
 from core.figures.english.subjects import Subject, of_measure, read_subject
 from core.figures.english.tokens import OF_PROFIT, Token, Unread
-from core.figures.measures import MEASURES, measure_called
 from core.figures.tree import Arithmetic, Call, Item, Node
-from core.figures.words import NAMES, telling, words
+from core.vocabulary.measures import MEASURES, measure_called
+from core.vocabulary.names import NAMES, telling, words
 
 _COUNTED = ("deliveries", "production", "shipments", "headcount")
 _PAYOUTS = ("shareholder_returns", "fcf_payout", "dividends_paid")

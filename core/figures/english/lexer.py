@@ -12,10 +12,10 @@ from typing import Any
 from core.figures.amounts import AMOUNT, read_amount
 from core.figures.english.tidy import COUNTS
 from core.figures.english.tokens import Token
-from core.figures.measures import by_phrase
 from core.figures.named_periods import PERIOD, read_period
 from core.figures.tree import Number
-from core.figures.words import Words, words
+from core.vocabulary.measures import by_phrase
+from core.vocabulary.names import Words, words
 
 _COUNT = rf"(?:{'|'.join(COUNTS)}|[0-9]{{1,2}})"
 _IN_A_ROW = r"(?:straight|consecutive|successive)"

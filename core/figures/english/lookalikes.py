@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from core.figures.english.lexer import listed
 from core.figures.english.tokens import BOUNDS, MOVES, RACES, STATES, Token, kinds_of, text_of
-from core.figures.words import words
+from core.vocabulary.names import words
 
 _DETERMINERS = ("a", "an", "the", "its", "our")
 _SILENT = ("verb", "padding", "hold", "reach", "implied")

@@ -18,9 +18,9 @@ from core.figures.english.tokens import (
     kinds_of,
     text_of,
 )
-from core.figures.measures import by_phrase
 from core.figures.tree import Number
-from core.figures.words import NAMES, words
+from core.vocabulary.measures import by_phrase
+from core.vocabulary.names import NAMES, words
 
 _NOTHING = Token("", "")
 _ALSO_NOUNS = ("decline", "declines", "decrease", "drop", "fall")

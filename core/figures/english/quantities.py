@@ -9,7 +9,7 @@ from core.figures.english.statement import Statement
 from core.figures.english.subjects import of_measure, share_of
 from core.figures.english.tokens import Unread
 from core.figures.tree import Call, Comparison, Item, Minus, Node, Number
-from core.figures.words import NAMES, words
+from core.vocabulary.names import NAMES, words
 
 # No margin moves by this many points, so a larger number after a verb of motion is a level.
 _LARGEST_MOVE = 8

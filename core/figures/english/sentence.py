@@ -27,7 +27,7 @@ from core.figures.english.tokens import (
     text_of,
 )
 from core.figures.tree import Logic, Node
-from core.figures.words import Words, words
+from core.vocabulary.names import Words, words
 
 # Longer texts are arguments rather than claims, and the ways to split them multiply.
 MAX_CHARACTERS = 400

@@ -8,9 +8,9 @@ from itertools import combinations
 from core.figures import tree
 from core.figures.english.lexer import listed
 from core.figures.english.tokens import Token, Unread
-from core.figures.measures import MEASURES, Measure, Named, by_phrase
 from core.figures.tree import Arithmetic, Call, Item, Node
-from core.figures.words import NAMES, telling, words
+from core.vocabulary.measures import MEASURES, Measure, Named, by_phrase
+from core.vocabulary.names import NAMES, telling, words
 
 _WHOLE = frozenset(words("total consolidated company overall group companywide firmwide"))
 _LINKS = ("and", "of", "in", "to", "by", ",")

@@ -8,8 +8,8 @@ from itertools import accumulate
 
 from core.figures.index.labels import BY_CAPTION, BY_LABEL, BY_TOTAL, as_part_of
 from core.figures.index.lines import Line
-from core.figures.measures import Measure, measures_in
-from core.figures.words import NAMES, words
+from core.vocabulary.measures import Measure, measures_in
+from core.vocabulary.names import NAMES, words
 
 _BROKEN_DOWN = (
     "revenue",

@@ -5,9 +5,9 @@ from functools import lru_cache
 from core.figures.index.lines import Line, Part
 from core.figures.index.members import members_of
 from core.figures.index.titles import Titled, could_be, lists_sales, measure_in, part_of
-from core.figures.measures import Measure, by_concept, split_measure
-from core.figures.words import NAMES, Words, spaced, telling, words
 from core.filings.document import SectionKind
+from core.vocabulary.measures import Measure, by_concept, split_measure
+from core.vocabulary.names import NAMES, Words, spaced, telling, words
 
 BY_LABEL, BY_HEADING, BY_TOTAL, BY_CAPTION = 20, 21, 22, 23
 """Preferences, after those of the XBRL concepts."""

@@ -7,11 +7,11 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
-from core.figures.measures import Measure
 from core.figures.spans import Calendar, Span
-from core.figures.words import Words
 from core.filings.document import Document, Fact, Origin, SectionKind
 from core.text.units import kind_of
+from core.vocabulary.measures import Measure
+from core.vocabulary.names import Words
 
 _SAYS_CHANGE = re.compile(
     r"(?i)\b(?:growth|change|increase|decrease|decline|chg"

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from core.figures.index.lines import Part
 from core.figures.index.titles import lists_sales
-from core.figures.measures import split_measure
-from core.figures.words import NAMES, Words, spaced, telling, words
+from core.vocabulary.measures import split_measure
+from core.vocabulary.names import NAMES, Words, spaced, telling, words
 
 _WHOLE_COMPANY = re.compile(
     r"(?:OperatingSegments|ReportableSegments?|ReportableSubsegments|SegmentContinuingOperations"

@@ -10,8 +10,8 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from core.figures.index.lines import Line, Part
-from core.figures.words import NAMES, Words, split_asides, telling, words
 from core.filings.document import Document
+from core.vocabulary.names import NAMES, Words, split_asides, telling, words
 
 _LONGEST_TITLE = 7
 

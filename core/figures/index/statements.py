@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from core.figures.index.labels import BY_HEADING, BY_LABEL
 from core.figures.index.lines import Line
-from core.figures.measures import MEASURES, measure_printed
 from core.figures.spans import Calendar, Span
-from core.figures.words import NAMES
 from core.filings.document import SectionKind
+from core.vocabulary.measures import MEASURES, measure_printed
+from core.vocabulary.names import NAMES
 
 _USUAL_LINES = {
     SectionKind.INCOME_STATEMENT: (

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from core.figures.index.lines import Line, Part
-from core.figures.measures import MEASURES, Measure, measure_printed, split_measure
-from core.figures.words import NAMES, Words, split_asides, telling, words
 from core.filings.document import SectionKind
+from core.vocabulary.measures import MEASURES, Measure, measure_printed, split_measure
+from core.vocabulary.names import NAMES, Words, split_asides, telling, words
 
 _BROKEN_DOWN_BY = re.compile(
     r"(?i) by(?:$|(?: [\w/-]+){0,3}? (?:segment|market|region|geography|area|category|type|channel"

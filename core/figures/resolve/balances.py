@@ -2,9 +2,9 @@
 
 from core.figures.index.lines import Line
 from core.figures.ledger import Ledger
-from core.figures.measures import Measure
-from core.figures.words import plain
 from core.filings.document import SectionKind
+from core.vocabulary.measures import Measure
+from core.vocabulary.names import plain
 
 _CURRENT = ("current_assets", "current_liabilities")
 

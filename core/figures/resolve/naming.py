@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from core.figures.index.lines import Part
-from core.figures.words import NAMES, Words, plain, telling, words
+from core.vocabulary.names import NAMES, Words, plain, telling, words
 
 _MOST_LEFT_OUT = 4
 _LONGEST_ACRONYM = 4

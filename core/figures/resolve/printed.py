@@ -6,12 +6,12 @@ from functools import cache
 from core.figures.index.lines import Line
 from core.figures.index.titles import lists_sales
 from core.figures.ledger import Ledger
-from core.figures.measures import MEASURES, Measure
 from core.figures.resolve.choice import Source
 from core.figures.resolve.naming import EXACT
 from core.figures.resolve.sources import CHANGES, LEVELS, labelled, measured
-from core.figures.words import NAMES, Words, telling, words
 from core.filings.document import SectionKind
+from core.vocabulary.measures import MEASURES, Measure
+from core.vocabulary.names import NAMES, Words, telling, words
 
 VAGUE = ("earnings", "total_expenses", "margin")
 """These measures are what is left of a label such as "interest income" or "fuel expense"."""

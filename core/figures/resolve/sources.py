@@ -8,11 +8,11 @@ from itertools import accumulate
 from core.figures.index.lines import Line, Part
 from core.figures.index.segments import is_narrowed_by_label
 from core.figures.ledger import Ledger, remembered
-from core.figures.measures import MEASURES, Measure
 from core.figures.resolve.choice import Source, belongs, choose
 from core.figures.resolve.naming import EXACT, Fit, acronyms, fit
-from core.figures.words import NAMES, Words, telling, words
 from core.filings.document import SectionKind
+from core.vocabulary.measures import MEASURES, Measure
+from core.vocabulary.names import NAMES, Words, telling, words
 
 LEVELS = frozenset({"money", "per_share", "count", "ratio", "percent"})
 CHANGES = frozenset({"change"})

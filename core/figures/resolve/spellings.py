@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from core.figures.ledger import Ledger, remembered
 from core.figures.resolve.sources import is_within, revenue_of
-from core.figures.words import NAMES, Words, telling, words
+from core.vocabulary.names import NAMES, Words, telling, words
 
 _LONGEST_NAME = 7
 _SHORTEST_CLIP = 3

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from core.figures import tree
 from core.figures.formula import parse
 from core.figures.ledger import Ledger, remembered
-from core.figures.measures import MEASURES, Measure, split_measure
 from core.figures.resolve.balances import addends, both_halves, is_current
 from core.figures.resolve.choice import Source
 from core.figures.resolve.customers import largest_customer
@@ -15,7 +14,8 @@ from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
 from core.figures.resolve.sources import CHANGES, LEVELS, name_words
 from core.figures.resolve.spellings import spellings, without_company
 from core.figures.tree import Call, Item, Node
-from core.figures.words import NAMES, Words, words
+from core.vocabulary.measures import MEASURES, Measure, split_measure
+from core.vocabulary.names import NAMES, Words, words
 
 _OUTFLOW = re.compile(r"(?i)(?:purchases?|payments?|additions?|repayments?|acquisitions?)\b")
 _NOT_OPERATING = re.compile(r"(?i)before interest|\bebit\b|^(?:total |segment )?margin$")

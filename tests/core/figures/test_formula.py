@@ -8,9 +8,9 @@ from core.errors import BadInput
 from core.figures import tree
 from core.figures.amounts import read_amount
 from core.figures.formula import FUNCTIONS, parse, parse_test
-from core.figures.measures import MEASURES
 from core.figures.named_periods import read_period
 from core.figures.tree import Arithmetic, Call, Comparison, Item, Logic, Not, Number
+from core.vocabulary.measures import MEASURES
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from core.figures.formula import FUNCTIONS, parse
-from core.figures.measures import MEASURES
 from core.verdicts.conditions import conditions
+from core.vocabulary.measures import MEASURES
 from tests.core.figures.harbor import claim
 
 PAGE = (Path(__file__).resolve().parents[3] / "docs" / "formulas.md").read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 Words = tuple[str, ...]
 
-_DATA = tomllib.loads(files("core.figures").joinpath("names.toml").read_text(encoding="utf-8"))
+_DATA = tomllib.loads(files(__package__).joinpath("names.toml").read_text(encoding="utf-8"))
 _JOINERS = frozenset(_DATA.pop("joiners").split())
 _CANONICAL: dict[str, str] = {
     word: same for same, words in _DATA["same"].items() for word in words.split()

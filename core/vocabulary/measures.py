@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from core.figures.words import Words, plain, words
+from core.vocabulary.names import Words, plain, words
 
 _LONGEST_PHRASE = 8
 
@@ -56,7 +56,7 @@ def _listed(text: str) -> list[str]:
 MEASURES = {
     key: Measure(key=key, **{**fields, "define": tuple(fields.get("define", ()))})
     for key, fields in tomllib.loads(
-        files("core.figures").joinpath("measures.toml").read_text(encoding="utf-8")
+        files(__package__).joinpath("measures.toml").read_text(encoding="utf-8")
     ).items()
 }
 

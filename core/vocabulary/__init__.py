@@ -1,0 +1,1 @@
+"""What finance calls things: measures, the words of names, and topics."""
