@@ -1,10 +1,10 @@
 """What a writer of formulas needs to know: the language, and the lines that a filing has."""
 
-from core.figures.formula import FUNCTIONS
 from core.figures.index.lines import Line
 from core.figures.ledger import ledger_of
-from core.figures.tree import Item, write
 from core.filings.document import Document
+from core.formulas.parser import FUNCTIONS
+from core.formulas.tree import Item, write
 from core.vocabulary.measures import MEASURES
 from core.vocabulary.names import telling, words
 

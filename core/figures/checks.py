@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TypeVar
 
-from core.figures import tree
-from core.figures.describe import SYMBOLS, describe, read_as
 from core.figures.evaluate import Evaluator
 from core.figures.figure import Check, Figure
 from core.figures.items import Trail, title_of
 from core.figures.ledger import Ledger
 from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
-from core.figures.tree import Call, Comparison, Item, Logic, Node, Not, Number
 from core.figures.undecided import Ambiguous, Missing, TooClose, Undecided
 from core.figures.values import Value, alike
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, SectionKind
+from core.formulas import tree
+from core.formulas.describe import SYMBOLS, describe, read_as
+from core.formulas.tree import Call, Comparison, Item, Logic, Node, Not, Number
 from core.text.display import show, show_threshold
 from core.text.units import kind_of
 from core.vocabulary.measures import MEASURES

@@ -5,15 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from core.figures import tree
-from core.figures.describe import describe
 from core.figures.exclusions import without
 from core.figures.items import Items
 from core.figures.ledger import Ledger
-from core.figures.named_periods import read_period
 from core.figures.resolve.sources import CHANGES, LEVELS
 from core.figures.spans import Span
-from core.figures.tree import Arithmetic, Basis, Call, Item, Minus, Node, Number
 from core.figures.undecided import Ambiguous, Missing, Unnamed
 from core.figures.values import (
     ATOM,
@@ -27,6 +23,10 @@ from core.figures.values import (
     show_threshold,
 )
 from core.filings.document import Document
+from core.formulas import tree
+from core.formulas.describe import describe
+from core.formulas.periods import read_period
+from core.formulas.tree import Arithmetic, Basis, Call, Item, Minus, Node, Number
 from core.vocabulary.measures import MEASURES
 
 _QUOTIENTS = frozenset({"ratio", "count", "percent"})

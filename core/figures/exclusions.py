@@ -1,13 +1,13 @@
 """A figure with one part of the company left out: "automotive gross margin excluding credits"."""
 
-from core.figures import tree
-from core.figures.describe import describe
 from core.figures.ledger import Ledger
 from core.figures.resolve.sources import CHANGES, LEVELS
 from core.figures.resolve.ways import Definition, Lines, ways
-from core.figures.tree import Arithmetic, Item, Node
 from core.figures.undecided import Unnamed
 from core.filings.document import SectionKind
+from core.formulas import tree
+from core.formulas.describe import describe
+from core.formulas.tree import Arithmetic, Item, Node
 from core.vocabulary.measures import MEASURES
 
 

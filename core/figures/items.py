@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import reduce
 
-from core.figures.describe import describe
 from core.figures.index.lines import last_place
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.resolve.choice import Source
 from core.figures.resolve.ways import Definition, Lines, Way, ways
 from core.figures.spans import Span
-from core.figures.tree import Item, Node
 from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
 from core.figures.values import Printed, Value, combine
 from core.filings.document import Dating, Document, Fact
+from core.formulas.describe import describe
+from core.formulas.tree import Item, Node
 from core.vocabulary.measures import MEASURES
 
 # With more rivals than this, the line that was meant may well be none of them.

@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.figures import tree
 from core.figures.checks import citations_of, figure_of, meaning, on_latest
 from core.figures.english.lexer import tokenize
 from core.figures.english.subjects import read_subject
 from core.figures.english.tidy import tidy
 from core.figures.english.tokens import Token, Unread
 from core.figures.figure import Figure
-from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import is_stranger
 from core.figures.resolve.sources import name_words
-from core.figures.tree import Call, Item, Node
 from core.figures.undecided import Undecided
 from core.filings.citation import Citation
 from core.filings.document import Document
+from core.formulas import tree
+from core.formulas.parser import parse
+from core.formulas.tree import Call, Item, Node
 from core.vocabulary.measures import MEASURES
 from core.vocabulary.names import NAMES, words
 

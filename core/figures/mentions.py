@@ -7,8 +7,8 @@ from core.figures.index.segments import company_words
 from core.figures.ledger import Ledger, ledger_of, remembered
 from core.figures.resolve.sources import name_words, revenue_of
 from core.figures.resolve.spellings import is_in_text, spellings
-from core.figures.tree import Item
 from core.filings.document import Document, SectionKind
+from core.formulas.tree import Item
 from core.vocabulary.measures import MEASURES, by_phrase
 from core.vocabulary.names import NAMES, Words, words
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from core.figures import tree
 from core.figures.checks import figure_of, meaning, on_latest
 from core.figures.evaluate import Evaluator
 from core.figures.figure import Figure
-from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.spans import Span
-from core.figures.tree import Call, Node
 from core.figures.undecided import Undecided
 from core.filings.document import Dating, Document
+from core.formulas import tree
+from core.formulas.parser import parse
+from core.formulas.tree import Call, Node
 
 # How far behind a filing its comparative columns reach.
 _QUARTERS_BACK = 12

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from core.figures.named_periods import NamedPeriod
 from core.filings.document import Dating, Document, Origin, Period, SectionKind
+from core.formulas.periods import NamedPeriod
 
 QUARTER_DAYS = 91.31
 # Some retailers' quarters are 12 or 16 weeks long, but a year is 52 or 53 weeks everywhere.

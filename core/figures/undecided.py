@@ -1,6 +1,6 @@
 """Why a formula has no value on a filing."""
 
-from core.figures.tree import Item
+from core.formulas.tree import Item
 
 
 class Undecided(Exception):

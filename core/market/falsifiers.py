@@ -8,16 +8,16 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from core.figures import tree
 from core.figures.checks import run_test
 from core.figures.figure import Check, Figure
-from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.series import series
-from core.figures.tree import Arithmetic, Call, Comparison, Logic, Node, Not
 from core.figures.undecided import Undecided
 from core.filings.document import Document
 from core.filings.filing import Filing
+from core.formulas import tree
+from core.formulas.parser import parse
+from core.formulas.tree import Arithmetic, Call, Comparison, Logic, Node, Not
 from core.market.engine import Floats
 from core.market.quarters import FEWEST_PERIODS, PATHS, project
 from core.record import Record

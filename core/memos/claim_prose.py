@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Iterator
 
 from core.figures.figure import Check, Figure
-from core.figures.formula import parse
-from core.figures.tree import Comparison
 from core.filings.citation import Citation
+from core.formulas.parser import parse
+from core.formulas.tree import Comparison
 from core.market.wording import falsifier as worded_odds
 from core.memos import wording
 from core.memos.findings import Finding, Measured

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from core.figures import tree
-from core.figures.describe import SYMBOLS
 from core.figures.figure import Check
-from core.figures.formula import parse, parse_test
-from core.figures.tree import Call, Comparison, Node, Number
 from core.figures.undecided import Ambiguous, Undecided
 from core.filings.document import Document
+from core.formulas import tree
+from core.formulas.describe import SYMBOLS
+from core.formulas.parser import parse, parse_test
+from core.formulas.tree import Call, Comparison, Node, Number
 from core.market.falsifiers import falsifier_odds
 from core.memos import measuring, wording
 from core.memos.commentary import commentary

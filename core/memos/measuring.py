@@ -7,18 +7,18 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from core.figures import tree
 from core.figures.checks import citations_of, figure_of, meaning, on_latest
-from core.figures.describe import read_as
 from core.figures.evaluate import Evaluator
-from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.spans import Span
-from core.figures.tree import Call, Comparison, Item, Node
 from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
 from core.figures.values import Value, alike
 from core.filings.citation import Citation
 from core.filings.document import Document
+from core.formulas import tree
+from core.formulas.describe import read_as
+from core.formulas.parser import parse
+from core.formulas.tree import Call, Comparison, Item, Node
 from core.memos.calculation import Row
 from core.memos.findings import Finding, KeyFigure, Measured, Point, Projection
 from core.text.display import show

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from enum import StrEnum
 
-from core.figures import tree
-from core.figures.describe import read_as as in_words
-from core.figures.tree import Node
+from core.formulas import tree
+from core.formulas.describe import read_as as in_words
+from core.formulas.tree import Node
 from core.memos.clauses import VERB, clauses, denied
 from core.memos.companies import Mention, mentions, opens_with_a_rival, short_name
 from core.memos.memo import Company, Request

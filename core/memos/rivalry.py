@@ -2,8 +2,8 @@
 
 import re
 
-from core.figures import tree
-from core.figures.tree import Call, Item, Node
+from core.formulas import tree
+from core.formulas.tree import Call, Item, Node
 from core.memos.clauses import NEGATION
 from core.record import Record
 from core.theses.thesis import Claim

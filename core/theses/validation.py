@@ -76,7 +76,7 @@ def _check_claim(claim: Claim, where: str) -> None:
 
 
 def _check_formula(test: str, where: str) -> None:
-    from core.figures.formula import parse_test  # Listing theses should not load the grammar.
+    from core.formulas.parser import parse_test  # Listing theses should not load the grammar.
 
     try:
         parse_test(test)

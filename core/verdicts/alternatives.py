@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from core.figures import describe, tree
 from core.figures.catalog import item_of
 from core.figures.checks import run_test
-from core.figures.formula import parse
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.resolve.sources import name_words
-from core.figures.tree import Call, Item, Node, Number
 from core.figures.undecided import Undecided
 from core.filings.document import Document
+from core.formulas import describe, tree
+from core.formulas.parser import parse
+from core.formulas.tree import Call, Item, Node, Number
 from core.record import Record
 from core.theses.thesis import Claim, Tests
 from core.verdicts.conditions import conditions

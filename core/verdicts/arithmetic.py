@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 
-from core.figures import describe, tree
 from core.figures.checks import Tested
 from core.figures.english.sentence import looks_measurable
 from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import may_be_disclosed
-from core.figures.tree import Node
 from core.figures.undecided import Ambiguous, Missing, TooClose, Unnamed
 from core.filings.document import Document
+from core.formulas import describe, tree
+from core.formulas.tree import Node
 from core.theses.thesis import Claim, Status
 from core.verdicts.conditions import Condition, conditions
 from core.verdicts.verdict import Judge, Reason, Verdict

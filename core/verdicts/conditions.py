@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from core.errors import BadInput
-from core.figures import tree
 from core.figures.checks import Tested, run_test
 from core.figures.english.leaning import Topic, topic_of
 from core.figures.english.sentence import Reading, readings
-from core.figures.formula import parse_test
 from core.figures.ledger import Ledger
 from core.figures.mentions import is_company, is_stranger, is_theme, kept_whole, parts_mentioned
-from core.figures.tree import Item, Node
 from core.figures.undecided import Ambiguous, Undecided, Unnamed
 from core.filings.document import Document
+from core.formulas import tree
+from core.formulas.parser import parse_test
+from core.formulas.tree import Item, Node
 from core.theses.thesis import Claim
 
 _MOST_READINGS = 6

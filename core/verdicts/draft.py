@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
-from core.figures import tree
 from core.figures.catalog import item_of
 from core.figures.figure import Figure
 from core.figures.ledger import ledger_of
 from core.figures.lookup import evaluate_formula
 from core.figures.resolve.sources import name_words
-from core.figures.tree import Item
 from core.filings.document import Document
+from core.formulas import tree
+from core.formulas.tree import Item
 from core.text.display import show_threshold
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.arithmetic import judge_by_arithmetic

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from core.figures import tree
-from core.figures.named_periods import PERIOD, read_period
+from core.formulas import tree
+from core.formulas.periods import PERIOD, read_period
 from core.verdicts.numbers import Kind, Number, numbers_in
 from core.vocabulary.measures import MEASURES
 from core.vocabulary.names import words

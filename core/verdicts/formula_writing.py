@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from core.errors import BadInput
-from core.figures import tree
 from core.figures.catalog import LANGUAGE, line_items
-from core.figures.formula import parse_test
 from core.filings.document import Document
+from core.formulas import tree
+from core.formulas.parser import parse_test
 from core.record import Record
 from core.services.model import Model, ModelFailed, Usage
 from core.theses.thesis import Claim, Status

@@ -21,11 +21,11 @@ from bot.slack.messages import Content
 from bot.slack.views.citations import changes_a_figure, passages, source
 from bot.slack.views.states import MARK, move
 from core.errors import BadInput
-from core.figures.describe import describe
 from core.figures.figure import Check, Figure
-from core.figures.formula import parse
 from core.filings.citation import Citation
 from core.filings.filing import Filing
+from core.formulas.describe import describe
+from core.formulas.parser import parse
 from core.runs.delta import Decision, Delta
 from core.runs.run import Run, RunState
 from core.theses.thesis import Status

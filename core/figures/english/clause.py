@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from core.figures import tree
 from core.figures.english.directions import read_direction
 from core.figures.english.leaning import Topic, other_side, subject_of
 from core.figures.english.quantities import read_quantity
@@ -19,8 +18,9 @@ from core.figures.english.subjects import (
     share_of,
 )
 from core.figures.english.tokens import Token, Unread
-from core.figures.formula import MAX_STREAK
-from core.figures.tree import Call, Comparison, Item, Minus, Node, Number
+from core.formulas import tree
+from core.formulas.parser import MAX_STREAK
+from core.formulas.tree import Call, Comparison, Item, Minus, Node, Number
 
 
 @dataclass(frozen=True)

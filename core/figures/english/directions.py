@@ -7,7 +7,7 @@ from core.figures.english.limits import around, operator_of
 from core.figures.english.statement import Statement
 from core.figures.english.subjects import Subject, of_measure
 from core.figures.english.tokens import OF_PROFIT, Unread, kinds_of
-from core.figures.tree import Comparison, Node, Number
+from core.formulas.tree import Comparison, Node, Number
 from core.vocabulary.names import words
 
 # How far "flat" may move: percent for an amount, points for a margin.

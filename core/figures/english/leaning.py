@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from core.figures import tree
 from core.figures.english.lexer import listed
 from core.figures.english.slots import Slots
 from core.figures.english.subjects import Subject, of_measure, read_subject
 from core.figures.english.tokens import OF_PROFIT, Token, Unread
-from core.figures.tree import Arithmetic, Call, Item, Node
+from core.formulas import tree
+from core.formulas.tree import Arithmetic, Call, Item, Node
 from core.vocabulary.measures import MEASURES, measure_called
 from core.vocabulary.names import NAMES, telling, words
 

@@ -9,11 +9,11 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from core.figures.amounts import AMOUNT, read_amount
 from core.figures.english.tidy import COUNTS
 from core.figures.english.tokens import Token
-from core.figures.named_periods import PERIOD, read_period
-from core.figures.tree import Number
+from core.formulas.amounts import AMOUNT, read_amount
+from core.formulas.periods import PERIOD, read_period
+from core.formulas.tree import Number
 from core.vocabulary.measures import by_phrase
 from core.vocabulary.names import Words, words
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from core.figures.english.slots import Slots
 from core.figures.english.tokens import Unread
-from core.figures.tree import Call, Comparison, Node, Number
+from core.formulas.tree import Call, Comparison, Node, Number
 
 _OPERATORS = {
     **dict.fromkeys(("above", "over", "more"), ">"),

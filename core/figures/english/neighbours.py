@@ -18,7 +18,7 @@ from core.figures.english.tokens import (
     kinds_of,
     text_of,
 )
-from core.figures.tree import Number
+from core.formulas.tree import Number
 from core.vocabulary.measures import by_phrase
 from core.vocabulary.names import NAMES, words
 

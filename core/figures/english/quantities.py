@@ -3,12 +3,12 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from core.figures import tree
 from core.figures.english.limits import Scale, around, limit
 from core.figures.english.statement import Statement
 from core.figures.english.subjects import of_measure, share_of
 from core.figures.english.tokens import Unread
-from core.figures.tree import Call, Comparison, Item, Minus, Node, Number
+from core.formulas import tree
+from core.formulas.tree import Call, Comparison, Item, Minus, Node, Number
 from core.vocabulary.names import NAMES, words
 
 # No margin moves by this many points, so a larger number after a verb of motion is a level.

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from core.figures import tree
 from core.figures.english.limits import Scale, limit, operator_of
 from core.figures.english.statement import Statement
 from core.figures.english.subjects import Subject, of_measure
 from core.figures.english.tokens import Unread
-from core.figures.tree import Arithmetic, Call, Comparison, Item, Node
+from core.formulas import tree
+from core.formulas.tree import Arithmetic, Call, Comparison, Item, Node
 
 _OF_GROWTH = {"faster": ">", "slower": "<", "as_fast": ">=", "no_faster": "<="}
 _OF_LEVELS = {"covers": ">=", "covered": "<=", "exceeds": ">", "trails": "<"}

@@ -26,7 +26,7 @@ from core.figures.english.tokens import (
     kinds_of,
     text_of,
 )
-from core.figures.tree import Logic, Node
+from core.formulas.tree import Logic, Node
 from core.vocabulary.names import Words, words
 
 # Longer texts are arguments rather than claims, and the ways to split them multiply.

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from core.figures import tree
 from core.figures.english.leaning import Topic
 from core.figures.english.slots import Slots
 from core.figures.english.subjects import Subject
-from core.figures.tree import Call, Comparison, Node, Number
+from core.formulas import tree
+from core.formulas.tree import Call, Comparison, Node, Number
 
 _UPWARD = ("grow", "up", "rise", "accelerate")
 _DOWNWARD = ("down", "fall", "decline", "slow")

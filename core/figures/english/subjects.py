@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from core.figures import tree
 from core.figures.english.lexer import listed
 from core.figures.english.tokens import Token, Unread
-from core.figures.tree import Arithmetic, Call, Item, Node
+from core.formulas import tree
+from core.formulas.tree import Arithmetic, Call, Item, Node
 from core.vocabulary.measures import MEASURES, Measure, Named, by_phrase
 from core.vocabulary.names import NAMES, telling, words
 

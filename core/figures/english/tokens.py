@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core.figures.tree import Number
+from core.formulas.tree import Number
 
 
 def _kinds(listed: str) -> frozenset[str]:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.figures import tree
-from core.figures.formula import parse
 from core.figures.ledger import Ledger, remembered
 from core.figures.resolve.balances import addends, both_halves, is_current
 from core.figures.resolve.choice import Source
@@ -13,7 +11,9 @@ from core.figures.resolve.customers import largest_customer
 from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
 from core.figures.resolve.sources import CHANGES, LEVELS, name_words
 from core.figures.resolve.spellings import spellings, without_company
-from core.figures.tree import Call, Item, Node
+from core.formulas import tree
+from core.formulas.parser import parse
+from core.formulas.tree import Call, Item, Node
 from core.vocabulary.measures import MEASURES, Measure, split_measure
 from core.vocabulary.names import NAMES, Words, words
 

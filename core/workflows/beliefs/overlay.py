@@ -7,12 +7,12 @@ from typing import TypeVar
 from core.beliefs.graph import Node
 from core.beliefs.pathway import Cancelled, Pathway, Reading, Step
 from core.errors import ThesisError
-from core.figures.describe import describe
 from core.figures.figure import Figure
-from core.figures.formula import parse
 from core.figures.lookup import figures_named
 from core.filings.citation import Citation
 from core.filings.filing import Filing
+from core.formulas.describe import describe
+from core.formulas.parser import parse
 from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.workflows.beliefs.market import market_measures, market_readings

@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from core.figures import tree
+from core.formulas import tree
 from core.theses.thesis import Claim, Falsifier
 from core.verdicts.conditions import conditions
 from tests.support.memos import planned

@@ -1,6 +1,6 @@
 import pytest
 
-from core.figures import tree
+from core.formulas import tree
 from core.verdicts.arithmetic import read_as
 from core.verdicts.conditions import conditions
 from tests.core.figures.harbor import claim

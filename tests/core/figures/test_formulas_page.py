@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from core.figures.formula import FUNCTIONS, parse
+from core.formulas.parser import FUNCTIONS, parse
 from core.verdicts.conditions import conditions
 from core.vocabulary.measures import MEASURES
 from tests.core.figures.harbor import claim

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import settings as property_settings
 from hypothesis import strategies as st
 
-from core.figures.tree import Item
+from core.formulas.tree import Item
 from core.memos.commentary import commentary
 from core.memos.risks import nearest_risks
 from core.theses.thesis import Status

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.figures import tree
 from core.figures.english.lexer import vocabulary
 from core.filings.read import read_filing
+from core.formulas import tree
 from core.theses.thesis import Status
 from core.verdicts.arithmetic import (
     UNTESTED,
@@ -19,7 +19,7 @@ from core.verdicts.verdict import Judge, Reason
 from evals.cases import load_cases, score
 from evals.reading import strip_tags
 from tests.core.figures.harbor import SECOND_QUARTER, YEAR, YEAR_EARLIER, claim, judge, read
-from tests.core.figures.test_formula import CONDITIONS
+from tests.core.formulas.test_parser import CONDITIONS
 from tests.support.company import report
 
 

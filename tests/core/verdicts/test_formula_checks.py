@@ -1,6 +1,6 @@
 import pytest
 
-from core.figures.formula import parse_test
+from core.formulas.parser import parse_test
 from core.verdicts.formula_checks import is_faithful, may_be_measurable
 
 FAITHFUL = [

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import BadInput
-from core.figures import tree
-from core.figures.amounts import read_amount
-from core.figures.formula import FUNCTIONS, parse, parse_test
-from core.figures.named_periods import read_period
-from core.figures.tree import Arithmetic, Call, Comparison, Item, Logic, Not, Number
+from core.formulas import tree
+from core.formulas.amounts import read_amount
+from core.formulas.parser import FUNCTIONS, parse, parse_test
+from core.formulas.periods import read_period
+from core.formulas.tree import Arithmetic, Call, Comparison, Item, Logic, Not, Number
 from core.vocabulary.measures import MEASURES
 
 

@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from core.errors import BadInput
-from core.figures import tree
-from core.figures.amounts import AMOUNT, read_amount
-from core.figures.named_periods import read_period
-from core.figures.tree import Arithmetic, Basis, Call, Comparison, Item, Logic, Minus, Node, Number
+from core.formulas import tree
+from core.formulas.amounts import AMOUNT, read_amount
+from core.formulas.periods import read_period
+from core.formulas.tree import Arithmetic, Basis, Call, Comparison, Item, Logic, Minus, Node, Number
 from core.vocabulary.measures import MEASURES, measure_called
 
 # Far beyond any formula written by hand, and far short of Python's recursion limit.

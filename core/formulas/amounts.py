@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from core.figures.tree import Number
+from core.formulas.tree import Number
 from core.text.units import CURRENCIES
 
 _POWERS = {

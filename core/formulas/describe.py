@@ -1,7 +1,7 @@
 """A formula in plain words: what follows "Read as"."""
 
-from core.figures import tree
-from core.figures.tree import Arithmetic, Call, Comparison, Item, Logic, Minus, Node, Not, Number
+from core.formulas import tree
+from core.formulas.tree import Arithmetic, Call, Comparison, Item, Logic, Minus, Node, Not, Number
 from core.text.display import show_threshold
 from core.vocabulary.measures import MEASURES
 
