@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from core.claims.grammar.lexer import tokenize
+from core.claims.grammar.subjects import read_subject
+from core.claims.grammar.tidy import tidy
+from core.claims.grammar.tokens import Token, Unread
 from core.figures.checks import citations_of, figure_of, meaning, on_latest
-from core.figures.english.lexer import tokenize
-from core.figures.english.subjects import read_subject
-from core.figures.english.tidy import tidy
-from core.figures.english.tokens import Token, Unread
 from core.figures.figure import Figure
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import is_stranger

@@ -2,7 +2,7 @@
 
 import re
 
-from core.figures.english.lexer import listed
+from core.claims.grammar.lexer import listed
 from core.figures.index.segments import company_words
 from core.figures.ledger import Ledger, ledger_of, remembered
 from core.figures.resolve.sources import name_words, revenue_of

@@ -2,8 +2,8 @@
 
 import re
 
+from core.claims.grammar.tidy import without_stops
 from core.errors import BadInput
-from core.figures.english.tidy import without_stops
 from core.theses.plain import one_line
 from core.verdicts.advice import asks_for_advice, gives_advice
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from core.claims.grammar.sentence import looks_measurable
 from core.figures.checks import Tested
-from core.figures.english.sentence import looks_measurable
 from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import may_be_disclosed

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from core.claims.grammar.sentence import Reading, readings
+from core.claims.grammar.topic import Topic, topic_of
 from core.errors import BadInput
 from core.figures.checks import Tested, run_test
-from core.figures.english.leaning import Topic, topic_of
-from core.figures.english.sentence import Reading, readings
 from core.figures.ledger import Ledger
 from core.figures.mentions import is_company, is_stranger, is_theme, kept_whole, parts_mentioned
 from core.figures.undecided import Ambiguous, Undecided, Unnamed

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.figures.english.lexer import vocabulary
+from core.claims.grammar.lexer import vocabulary
 from core.filings.read import read_filing
 from core.formulas import tree
 from core.theses.thesis import Status

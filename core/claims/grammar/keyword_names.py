@@ -6,8 +6,8 @@ To drop one would turn a claim about a part of the company into one about all of
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.figures.english.lexer import listed
-from core.figures.english.tokens import BOUNDS, MOVES, RACES, STATES, Token, kinds_of, text_of
+from core.claims.grammar.lexer import listed
+from core.claims.grammar.tokens import BOUNDS, MOVES, RACES, STATES, Token, kinds_of, text_of
 from core.vocabulary.names import words
 
 _DETERMINERS = ("a", "an", "the", "its", "our")

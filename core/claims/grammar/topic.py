@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from core.figures.english.lexer import listed
-from core.figures.english.slots import Slots
-from core.figures.english.subjects import Subject, of_measure, read_subject
-from core.figures.english.tokens import OF_PROFIT, Token, Unread
+from core.claims.grammar.lexer import listed
+from core.claims.grammar.slots import Slots
+from core.claims.grammar.subjects import Subject, of_measure, read_subject
+from core.claims.grammar.tokens import OF_PROFIT, Token, Unread
 from core.formulas import tree
 from core.formulas.tree import Arithmetic, Call, Item, Node
 from core.vocabulary.measures import MEASURES, measure_called

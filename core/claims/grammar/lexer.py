@@ -9,8 +9,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from core.figures.english.tidy import COUNTS
-from core.figures.english.tokens import Token
+from core.claims.grammar.tidy import COUNTS
+from core.claims.grammar.tokens import Token
 from core.formulas.amounts import AMOUNT, read_amount
 from core.formulas.periods import PERIOD, read_period
 from core.formulas.tree import Number
@@ -40,7 +40,7 @@ _LARGEST = 10**14
 
 @cache
 def vocabulary() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
 
 
 @cache

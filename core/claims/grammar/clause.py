@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from core.figures.english.directions import read_direction
-from core.figures.english.leaning import Topic, other_side, subject_of
-from core.figures.english.quantities import read_quantity
-from core.figures.english.races import read_race
-from core.figures.english.slots import Slots, fill
-from core.figures.english.statement import Statement
-from core.figures.english.subjects import (
+from core.claims.grammar.comparisons import read_race
+from core.claims.grammar.directions import read_direction
+from core.claims.grammar.quantities import read_quantity
+from core.claims.grammar.slots import Slots, fill
+from core.claims.grammar.statement import Statement
+from core.claims.grammar.subjects import (
     THE_WHOLE,
     Subject,
     of_measure,
@@ -17,7 +16,8 @@ from core.figures.english.subjects import (
     read_subject,
     share_of,
 )
-from core.figures.english.tokens import Token, Unread
+from core.claims.grammar.tokens import Token, Unread
+from core.claims.grammar.topic import Topic, other_side, subject_of
 from core.formulas import tree
 from core.formulas.parser import MAX_STREAK
 from core.formulas.tree import Call, Comparison, Item, Minus, Node, Number

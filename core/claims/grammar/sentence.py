@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import dropwhile, takewhile
 
-from core.figures.english.clause import Clause, read_clause
-from core.figures.english.leaning import Topic
-from core.figures.english.lexer import listed, tokenize
-from core.figures.english.lookalikes import with_names
-from core.figures.english.neighbours import takes_object
-from core.figures.english.subjects import read_subject
-from core.figures.english.tidy import tidy
-from core.figures.english.tokens import (
+from core.claims.grammar.clause import Clause, read_clause
+from core.claims.grammar.disambiguate import takes_object
+from core.claims.grammar.keyword_names import with_names
+from core.claims.grammar.lexer import listed, tokenize
+from core.claims.grammar.subjects import read_subject
+from core.claims.grammar.tidy import tidy
+from core.claims.grammar.tokens import (
     AMOUNTS,
     BOUNDS,
     MOVES,
@@ -26,6 +25,7 @@ from core.figures.english.tokens import (
     kinds_of,
     text_of,
 )
+from core.claims.grammar.topic import Topic
 from core.formulas.tree import Logic, Node
 from core.vocabulary.names import Words, words
 

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from core.figures.english.neighbours import (
+from core.claims.grammar.disambiguate import (
     is_label,
     settle,
     split_cause,
     without_start,
     without_units,
 )
-from core.figures.english.tokens import (
+from core.claims.grammar.tokens import (
     AMOUNTS,
     BOUNDS,
     LENGTHS,

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from core.figures.english.limits import Scale, limit, operator_of
-from core.figures.english.statement import Statement
-from core.figures.english.subjects import Subject, of_measure
-from core.figures.english.tokens import Unread
+from core.claims.grammar.limits import Scale, limit, operator_of
+from core.claims.grammar.statement import Statement
+from core.claims.grammar.subjects import Subject, of_measure
+from core.claims.grammar.tokens import Unread
 from core.formulas import tree
 from core.formulas.tree import Arithmetic, Call, Comparison, Item, Node
 

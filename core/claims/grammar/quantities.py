@@ -3,10 +3,10 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from core.figures.english.limits import Scale, around, limit
-from core.figures.english.statement import Statement
-from core.figures.english.subjects import of_measure, share_of
-from core.figures.english.tokens import Unread
+from core.claims.grammar.limits import Scale, around, limit
+from core.claims.grammar.statement import Statement
+from core.claims.grammar.subjects import of_measure, share_of
+from core.claims.grammar.tokens import Unread
 from core.formulas import tree
 from core.formulas.tree import Call, Comparison, Item, Minus, Node, Number
 from core.vocabulary.names import NAMES, words

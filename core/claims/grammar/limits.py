@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from core.figures.english.slots import Slots
-from core.figures.english.tokens import Unread
+from core.claims.grammar.slots import Slots
+from core.claims.grammar.tokens import Unread
 from core.formulas.tree import Call, Comparison, Node, Number
 
 _OPERATORS = {

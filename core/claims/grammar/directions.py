@@ -3,10 +3,10 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from core.figures.english.limits import around, operator_of
-from core.figures.english.statement import Statement
-from core.figures.english.subjects import Subject, of_measure
-from core.figures.english.tokens import OF_PROFIT, Unread, kinds_of
+from core.claims.grammar.limits import around, operator_of
+from core.claims.grammar.statement import Statement
+from core.claims.grammar.subjects import Subject, of_measure
+from core.claims.grammar.tokens import OF_PROFIT, Unread, kinds_of
 from core.formulas.tree import Comparison, Node, Number
 from core.vocabulary.names import words
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from core.figures.english.lexer import listed
-from core.figures.english.tokens import Token, Unread
+from core.claims.grammar.lexer import listed
+from core.claims.grammar.tokens import Token, Unread
 from core.formulas import tree
 from core.formulas.tree import Arithmetic, Call, Item, Node
 from core.vocabulary.measures import MEASURES, Measure, Named, by_phrase

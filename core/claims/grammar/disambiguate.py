@@ -5,8 +5,8 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import takewhile
 
-from core.figures.english.lexer import listed
-from core.figures.english.tokens import (
+from core.claims.grammar.lexer import listed
+from core.claims.grammar.tokens import (
     AMOUNTS,
     BOUNDS,
     MOVES,

@@ -33,7 +33,7 @@ class Unread(Exception):
 @dataclass(frozen=True)
 class Token:
     kind: str
-    """One of the kinds in `vocabulary.toml`, an amount, a period, or "noun" for any other word."""
+    """One of the kinds in `lexicon.toml`, an amount, a period, or "noun" for any other word."""
     text: str
     start: int = 0
     end: int = 0

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from core.figures.english.leaning import Topic
-from core.figures.english.slots import Slots
-from core.figures.english.subjects import Subject
+from core.claims.grammar.slots import Slots
+from core.claims.grammar.subjects import Subject
+from core.claims.grammar.topic import Topic
 from core.formulas import tree
 from core.formulas.tree import Call, Comparison, Node, Number
 

@@ -1,0 +1,1 @@
+"""One clause of English as a formula, by named rules."""
