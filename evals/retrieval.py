@@ -24,14 +24,14 @@ from statistics import mean
 import numpy as np
 
 from core.evidence.finder import Finder
-from core.evidence.index import Scores
-from core.evidence.matches import best_of
-from core.evidence.packing import best_passages, pack
-from core.evidence.ranking import Ranking, Vote, fuse, rank
+from core.evidence.search.index import Scores
+from core.evidence.search.matches import best_of
+from core.evidence.search.packing import best_passages, pack
+from core.evidence.search.ranking import Ranking, Vote, fuse, rank
+from core.evidence.search.units import gist
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
-from core.evidence.units import gist
-from core.evidence.vectors import VectorCache
+from core.evidence.vectors.cache import VectorCache
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.filings.read import read_filing

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable
 
 from bot.terminal.output import COLOURS, count, say, table
-from core.evidence.rewording import changed_words
+from core.evidence.changes.rewording import changed_words
 from core.filings.citation import Citation
 from core.runs.delta import Delta, Showing
 from core.runs.run import Run, RunState

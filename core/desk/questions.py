@@ -11,7 +11,7 @@ from core.desk.runs import Runs
 from core.desk.theses import Theses
 from core.errors import BadInput
 from core.evidence.absence import unmentioned
-from core.evidence.query import understand
+from core.evidence.search.query import understand
 from core.evidence.terms import terms
 from core.figures.figure import Figure
 from core.figures.lookup import figures_named

@@ -92,7 +92,7 @@ class Reviews:
 
     async def correct(self, actor: Actor, run_id: str, claim: str, tests: Tests) -> Run:
         """Judge a claim again by these formulas. Approving its card then keeps them."""
-        from core.evidence.novelty import mark
+        from core.evidence.changes.novelty import mark
         from core.formulas.parser import parse_test
         from core.verdicts.arithmetic import judge_by_arithmetic
 

@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from core.evidence import risks
 from core.evidence.absence import unmentioned
-from core.evidence.bearing import bears
+from core.evidence.changes import risks
+from core.evidence.changes.novelty import mark
 from core.evidence.evidence import Evidence, RiskChange
-from core.evidence.novelty import mark
-from core.evidence.packing import best_passages, pack
-from core.evidence.ranking import rank
-from core.evidence.shelf import Shelf
-from core.evidence.units import gist, units_of
-from core.evidence.vectors import VectorCache
+from core.evidence.relevance import bears
+from core.evidence.search.packing import best_passages, pack
+from core.evidence.search.ranking import rank
+from core.evidence.search.units import gist, units_of
+from core.evidence.vectors.cache import VectorCache
+from core.evidence.vectors.chroma_cache import Shelf
 from core.evidence.vocabulary import vocabulary
 from core.filings.citation import Citation
 from core.filings.document import Document

@@ -6,7 +6,7 @@ fence nor spell a chat template's special token. Passages and falsifiers are key
 
 from collections.abc import Iterable, Sequence
 
-from core.evidence.rewording import changed_words
+from core.evidence.changes.rewording import changed_words
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.filings.document import Document

@@ -6,7 +6,7 @@ from itertools import groupby, zip_longest
 from urllib.parse import quote
 
 from bot.slack.blocks import Block, bold, context, dotted, escape, link, quoted, section
-from core.evidence.rewording import changed_words
+from core.evidence.changes.rewording import changed_words
 from core.filings.citation import Citation
 from core.filings.filing import Filing
 

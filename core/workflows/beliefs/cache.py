@@ -14,7 +14,7 @@ from core.beliefs.graph import Beliefs
 from core.beliefs.matching import Likeness, spelled_out
 from core.beliefs.reasoning import Reasoner
 from core.errors import OutsideFailure
-from core.evidence.vectors import RETRY_SECONDS
+from core.evidence.vectors.cache import RETRY_SECONDS
 from core.services.embeddings import Embedder, Vectors
 from core.store.store import Store
 from core.theses.access import Actor

@@ -12,8 +12,8 @@ from functools import partial
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command
 
+from core.evidence.changes.novelty import mark
 from core.evidence.evidence import Evidence
-from core.evidence.novelty import mark
 from core.filings.document import Document
 from core.runs.delta import Delta
 from core.runs.run import Run, RunState

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.evidence.novelty import is_revised, mark
-from core.evidence.rewording import changed_words
+from core.evidence.changes.novelty import is_revised, mark
+from core.evidence.changes.rewording import changed_words
 from core.filings.citation import cite
 from tests.core.evidence.harbor import depots, discussion
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core.evidence import shelf, vectors
+from core.evidence.vectors import cache, chroma_cache
 from tests.core.evidence.harbor import REPORT, depots, discussion
 from tests.fakes.embeddings import KEY
 
@@ -159,8 +159,8 @@ def test_only_one_finder_writes_to_a_folder(open_finder, service, folder):
 
 
 def test_what_leaves_memory_is_read_back_from_disk(open_finder, service, folder, monkeypatch):
-    monkeypatch.setattr(vectors, "MEMORY_BYTES", 1)
-    monkeypatch.setattr(shelf, "_OPEN_STORES", 1)
+    monkeypatch.setattr(cache, "MEMORY_BYTES", 1)
+    monkeypatch.setattr(chroma_cache, "_OPEN_STORES", 1)
     finder = open_finder(folder)
     documents = [discussion(f"{name} makes kettles.", ticker=name) for name in ("AA", "BB")]
     for document in documents * 2:
@@ -180,8 +180,8 @@ def test_an_outage_means_keywords_and_one_wait_then_recovery(finder, service, mo
     assert len(service.requests) == asked
 
     service.status = 200
-    later = vectors.time.monotonic() + vectors.RETRY_SECONDS
-    monkeypatch.setattr(vectors.time, "monotonic", lambda: later)
+    later = cache.time.monotonic() + cache.RETRY_SECONDS
+    monkeypatch.setattr(cache.time, "monotonic", lambda: later)
     finder.gather(REPORT, CLAIM, [])
     assert finder.degraded is None
 

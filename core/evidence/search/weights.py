@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from datetime import timedelta
 
+from core.evidence.changes.novelty import is_carried_over
 from core.evidence.modality import is_hypothetical
-from core.evidence.novelty import is_carried_over
-from core.evidence.query import Query
-from core.evidence.units import Unit
+from core.evidence.search.query import Query
+from core.evidence.search.units import Unit
 from core.filings.document import Document, PassageKind
 
 # What is left of a sentence's score.

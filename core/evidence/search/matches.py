@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from core.evidence.index import Index, Scores
-from core.evidence.query import Idea, Query
+from core.evidence.search.index import Index, Scores
+from core.evidence.search.query import Idea, Query
 from core.evidence.terms import is_figure, terms
 from core.evidence.vocabulary import Concept, Role, vocabulary
 

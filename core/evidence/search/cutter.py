@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.evidence.instructions import where_it_turns
-from core.evidence.ranking import Ranking
+from core.evidence.search.ranking import Ranking
 from core.filings.citation import Citation, cite
 from core.filings.document import Document
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.evidence.index import Scores
-from core.evidence.matches import Matches, best_of, label_fit
-from core.evidence.query import Idea
+from core.evidence.search.index import Scores
+from core.evidence.search.matches import Matches, best_of, label_fit
+from core.evidence.search.query import Idea
 from core.evidence.terms import terms
 from core.evidence.vocabulary import Role
 from core.filings.document import SectionKind

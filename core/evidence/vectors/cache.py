@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from core.errors import OutsideFailure
-from core.evidence.shelf import Shelf
+from core.evidence.vectors.chroma_cache import Shelf
 from core.services.embeddings import Embedder, Vectors
 
 log = logging.getLogger(__name__)

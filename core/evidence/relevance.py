@@ -1,8 +1,8 @@
 """Whether a filing says anything of a claim, and so whether the claim gets a card."""
 
-from core.evidence.matches import Matches
-from core.evidence.ranking import Ranking
-from core.evidence.substance import states_an_amount
+from core.evidence.search.matches import Matches
+from core.evidence.search.ranking import Ranking
+from core.evidence.search.weights import states_an_amount
 from core.evidence.vocabulary import Role
 from core.filings.document import Document, SectionKind
 

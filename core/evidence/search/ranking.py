@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from core.evidence.index import Index, index_of
-from core.evidence.keywords import keyword_scores
-from core.evidence.matches import Matches
-from core.evidence.needed_rows import needed_rows
-from core.evidence.novelty import is_revised
-from core.evidence.query import Query, understand
-from core.evidence.substance import substance
-from core.evidence.units import gist
+from core.evidence.changes.novelty import is_revised
+from core.evidence.search.index import Index, index_of
+from core.evidence.search.keywords import keyword_scores
+from core.evidence.search.matches import Matches
+from core.evidence.search.needed_rows import needed_rows
+from core.evidence.search.query import Query, understand
+from core.evidence.search.units import gist
+from core.evidence.search.weights import substance
 from core.filings.document import Document
 from core.services.embeddings import Vectors
 

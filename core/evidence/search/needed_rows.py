@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.evidence.matches import Matches, best_of, label_fit
-from core.evidence.query import Idea
+from core.evidence.search.matches import Matches, best_of, label_fit
+from core.evidence.search.query import Idea
 from core.evidence.vocabulary import Concept, Role
 
 _LEAST_FIT = 0.1

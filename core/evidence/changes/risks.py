@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from core.evidence.changes.novelty import REWORDED, wording_of
 from core.evidence.evidence import RiskChange
-from core.evidence.index import index_of
-from core.evidence.matches import Matches
-from core.evidence.novelty import REWORDED, wording_of
-from core.evidence.query import understand
+from core.evidence.search.index import index_of
+from core.evidence.search.matches import Matches
+from core.evidence.search.query import understand
 from core.evidence.sentences import sentences
 from core.evidence.terms import terms
 from core.evidence.vocabulary import Role

@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Sequence
 
-from core.evidence.cutter import Cutter, Run
 from core.evidence.evidence import PACK_TOKENS
-from core.evidence.ranking import Ranking
+from core.evidence.search.cutter import Cutter, Run
+from core.evidence.search.ranking import Ranking
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.services.tokens import count_tokens

@@ -1,0 +1,1 @@
+"""What a filing says that the company's earlier ones did not."""

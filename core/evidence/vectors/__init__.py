@@ -1,0 +1,1 @@
+"""Each text's vector, computed once and kept."""
