@@ -16,10 +16,10 @@ from pathlib import Path
 
 from core.filings.document import Document
 from core.filings.read import read_filing
-from core.memos.findings import Analysis
-from core.memos.judgement import judge
+from core.memos.analysis.findings import Analysis
+from core.memos.analysis.judgement import judge
 from core.memos.memo import Company, Request
-from core.memos.plan import plan_of
+from core.memos.planning.plan import plan_of
 from core.theses.thesis import Status
 from evals.cases import data_folder, load_cases
 

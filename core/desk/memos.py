@@ -13,9 +13,6 @@ from core.desk.runs import Runs
 from core.desk.theses import Theses
 from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
 from core.filings.filing import Filing
-from core.memos.changes import revise
-from core.memos.clauses import cleaned
-from core.memos.companies import distinct, opens_with_a_rival, read_line, tickers_in
 from core.memos.memo import (
     DEFAULT_MONTHS,
     Attachment,
@@ -26,7 +23,10 @@ from core.memos.memo import (
     Request,
     Step,
 )
-from core.memos.terms import MOST_MONTHS, looks_ahead, read_appetite, read_horizon
+from core.memos.planning.changes import revise
+from core.memos.planning.clauses import cleaned
+from core.memos.planning.companies import distinct, opens_with_a_rival, read_line, tickers_in
+from core.memos.planning.terms import MOST_MONTHS, looks_ahead, read_appetite, read_horizon
 from core.runs.memo_review import memo_of, must_await_review, sent_back
 from core.runs.run import Run, RunKind
 from core.theses.access import Actor

@@ -7,10 +7,10 @@ import pypdfium2
 from core.desk.filings import Upload
 from core.desk.memos import Order
 from core.filings.read import read_filing
-from core.memos.findings import Analysis
-from core.memos.judgement import judge
+from core.memos.analysis.findings import Analysis
+from core.memos.analysis.judgement import judge
 from core.memos.memo import Company, Request
-from core.memos.plan import plan_of
+from core.memos.planning.plan import plan_of
 from tests.fakes.yahoo import price_csv
 from tests.support.company import report
 from tests.support.people import ANA

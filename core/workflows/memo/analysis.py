@@ -12,16 +12,16 @@ from core.filings.citation import Citation
 from core.filings.document import Document
 from core.market.assumptions import TRADING_YEAR, Assumptions, Level, named_levels
 from core.market.forecast import Forecast, forecast
-from core.memos import measuring
-from core.memos.calculation import TRIES, Attempt, Row
-from core.memos.collected import Dossier
-from core.memos.findings import Analysis, Finding
-from core.memos.gaps import gaps_in
-from core.memos.judgement import judge, with_figures, with_odds
+from core.memos.analysis import measuring
+from core.memos.analysis.calculation import TRIES, Attempt, Row
+from core.memos.analysis.collected import Dossier
+from core.memos.analysis.findings import Analysis, Finding
+from core.memos.analysis.gaps import gaps_in
+from core.memos.analysis.judgement import judge, with_figures, with_odds
+from core.memos.analysis.risks import nearest_risks
 from core.memos.memo import Step
-from core.memos.modelling import calculate, unless_both_ways
-from core.memos.plan import Data, Plan, Planned
-from core.memos.risks import nearest_risks
+from core.memos.planning.plan import Data, Plan, Planned
+from core.memos.prompts import calculate, unless_both_ways
 from core.runs.delta import Delta
 from core.runs.memo_review import memo_of
 from core.runs.run import Run

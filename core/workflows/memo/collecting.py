@@ -12,9 +12,9 @@ from core.filings.filing import Filing
 from core.market.price_file import read_prices
 from core.market.prices import from_yahoo
 from core.memos import wording
-from core.memos.collected import Dossier, Harvest, dossier_of
+from core.memos.analysis.collected import Dossier, Harvest, dossier_of
+from core.memos.analysis.statements import from_company_facts
 from core.memos.memo import Company, Step
-from core.memos.statements import from_company_facts
 from core.runs.memo_review import memo_of
 from core.runs.run import Run
 from core.services.edgar.client import Edgar, Listing

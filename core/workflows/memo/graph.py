@@ -14,16 +14,16 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command
 
 from core.clock import now
-from core.memos import modelling
-from core.memos.charts import pictures
-from core.memos.findings import Analysis
-from core.memos.material import Material
+from core.memos import prompts
+from core.memos.analysis.findings import Analysis
 from core.memos.memo import Outcome, Step
-from core.memos.paper import Paper
-from core.memos.pdf import render
-from core.memos.plan import Data, Plan, Planned, plan_of, plan_of_thesis
+from core.memos.outline import Paper
+from core.memos.pdf.charts import pictures
+from core.memos.pdf.layout import render
+from core.memos.planning.plan import Data, Plan, Planned, plan_of, plan_of_thesis
+from core.memos.prose.material import Material
+from core.memos.prose.writing import with_caveat, with_summary, write
 from core.memos.wording import day
-from core.memos.writing import with_caveat, with_summary, write
 from core.runs.delta import Decision, Delta, Showing
 from core.runs.memo_review import memo_of
 from core.runs.run import Run, RunState
@@ -93,7 +93,7 @@ class _Memo:
             if model is None:
                 return plan
             parts = (_elaborated(model, planned, records) for planned in plan.claims)
-            return modelling.merged(await together(*parts))
+            return prompts.merged(await together(*parts))
 
         await records.once(PLAN, Plan, make)
 
@@ -141,7 +141,7 @@ class _Memo:
                 return paper
             comments = [change.comment for change in memo.changes if change.step is Step.WRITE]
             try:
-                return with_summary(paper, await modelling.summarise(model, paper, comments, usage))
+                return with_summary(paper, await prompts.summarise(model, paper, comments, usage))
             except ModelFailed as failure:
                 return with_caveat(paper, f"The summary was written without the model. {failure}")
 
@@ -204,7 +204,7 @@ async def _elaborated(model: Model, planned: Planned, records: Records) -> Plan:
 
     async def make(usage: Usage) -> Plan:
         try:
-            return await modelling.elaborate(model, planned, now().date(), usage)
+            return await prompts.elaborate(model, planned, now().date(), usage)
         except ModelFailed as failure:
             return Plan(
                 claims=(planned,), notes=(f"The plan was made without the model. {failure}",)

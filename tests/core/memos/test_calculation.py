@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from core.memos.calculation import Row, attempt
-from core.memos.sandbox import CodeFailed, run_code
+from core.memos.analysis.calculation import Row, attempt
+from core.memos.analysis.sandbox import CodeFailed, run_code
 
 ROWS = [
     Row(company="QLFX", item=item, period="Q2 2025", end=date(2025, 6, 30), value=value, unit="usd")

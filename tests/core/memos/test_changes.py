@@ -1,8 +1,8 @@
 import pytest
 
 from core.errors import BadInput
-from core.memos.changes import revise
 from core.memos.memo import Appetite, Company, Part, Request, Step
+from core.memos.planning.changes import revise
 
 QLFX, BRMB = Company(ticker="QLFX"), Company(ticker="BRMB", name="Brambleworth Optics Corp.")
 REQUEST = Request(hypothesis="Revenue grows and margins expand", companies=(QLFX,))

@@ -4,8 +4,8 @@ from hypothesis import settings as property_settings
 from hypothesis import strategies as st
 
 from core.formulas.tree import Item
-from core.memos.commentary import commentary
-from core.memos.risks import nearest_risks
+from core.memos.analysis.commentary import commentary
+from core.memos.analysis.risks import nearest_risks
 from core.theses.thesis import Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.verdict import Reason

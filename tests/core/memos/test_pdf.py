@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import settings as property_settings
 from hypothesis import strategies as st
 
-from core.memos.paper import Code, Paper, Section, Source, Table, body, say
-from core.memos.pdf import render
+from core.memos.outline import Code, Paper, Section, Source, Table, body, say
+from core.memos.pdf.layout import render
 from core.theses.thesis import Status
 from tests.support.memos import TODAY, pages, text_of
 

@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import BadInput
-from core.memos.clauses import clauses, cleaned
-from core.memos.companies import read_line, tickers_in
 from core.memos.memo import Company
-from core.memos.phrasing import Tense
-from core.memos.plan import Data
-from core.memos.terms import looks_ahead, read_horizon
+from core.memos.planning.clauses import clauses, cleaned
+from core.memos.planning.companies import read_line, tickers_in
+from core.memos.planning.phrasing import Tense
+from core.memos.planning.plan import Data
+from core.memos.planning.terms import looks_ahead, read_horizon
 from tests.support.memos import OUTGROWS, TODAY, planned
 
 QLFX = Company(ticker="QLFX", name="Quillfeather Instruments, Inc.")

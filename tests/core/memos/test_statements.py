@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 
 from core.errors import OutsideFailure
-from core.memos.judgement import with_odds
-from core.memos.statements import as_document, from_company_facts
+from core.memos.analysis.judgement import with_odds
+from core.memos.analysis.statements import as_document, from_company_facts
 from core.theses.thesis import Status
 from tests.support.memos import analysed
 

@@ -14,9 +14,9 @@ from core.desk.desk import open_desk
 from core.desk.filings import Upload
 from core.desk.memos import Order, WhichCompany
 from core.errors import BadInput, NotAllowed, NotFound
-from core.memos.findings import Analysis
+from core.memos.analysis.findings import Analysis
 from core.memos.memo import Step
-from core.memos.paper import Paper, Text
+from core.memos.outline import Paper, Text
 from core.runs.review import AlreadyDecided, Rest
 from core.runs.run import RunState
 from core.settings import Settings

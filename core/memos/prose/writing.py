@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.memos import claim_prose, context_prose, doubts, wording
-from core.memos.clauses import is_advice
-from core.memos.findings import Finding
-from core.memos.material import Material
+from core.memos import wording
+from core.memos.analysis.findings import Finding
 from core.memos.memo import Part
-from core.memos.paper import (
+from core.memos.outline import (
     Block,
     Code,
     Paper,
@@ -20,8 +18,11 @@ from core.memos.paper import (
     note,
     say,
 )
-from core.memos.plan import Data
-from core.memos.summary import headline, summary
+from core.memos.planning.clauses import is_advice
+from core.memos.planning.plan import Data
+from core.memos.prose import claim_prose, context_prose, counterevidence
+from core.memos.prose.material import Material
+from core.memos.prose.summary import headline, summary
 from core.theses.thesis import Status
 from core.verdicts.advice import gives_advice
 from core.verdicts.verdict import Reason
@@ -118,7 +119,7 @@ def _against(material: Material) -> Iterator[Block]:
     points = [
         bullet(*found, lead=f"Claim {number}." if (number := material.number(finding)) else "")
         for finding in material.by_concern
-        if (found := list(doubts.against(finding, material.sources)))
+        if (found := list(counterevidence.against(finding, material.sources)))
     ]
     yield from points[:_MOST_POINTS]
     if not points and any(finding.sides for finding in material.findings):
@@ -160,8 +161,10 @@ def _forecast(material: Material) -> Iterator[Block]:
 
 def _risks(material: Material) -> Iterator[Block]:
     sources, analysis = material.sources, material.analysis
-    near = list(doubts.near_falsifiers(material.findings, sources))[:3]
-    falls = list(doubts.falls(analysis.key_figures.get(material.dossiers[0].ticker, ()), sources))
+    near = list(counterevidence.near_falsifiers(material.findings, sources))[:3]
+    falls = list(
+        counterevidence.falls(analysis.key_figures.get(material.dossiers[0].ticker, ()), sources)
+    )
     risks = [risk for risk in analysis.risks if not gives_advice(risk.quote)]
     if near:
         yield bullet(*near, lead="Close to a falsifier.")

@@ -10,11 +10,11 @@ from core.charts.canvas import AMBER, BLUE, GREEN, INK, MUTED, RED, png, wrapped
 from core.figures.figure import Check, Figure
 from core.market.chart import fan_chart
 from core.memos import wording
-from core.memos.calculation import Chart
-from core.memos.claim_prose import chart_name, is_same
-from core.memos.context_prose import CALCULATION_CHART, FORECAST_CHART
-from core.memos.findings import Analysis, Finding
-from core.memos.paper import Paper
+from core.memos.analysis.calculation import Chart
+from core.memos.analysis.findings import Analysis, Finding
+from core.memos.outline import Paper
+from core.memos.prose.claim_prose import chart_name, is_same
+from core.memos.prose.context_prose import CALCULATION_CHART, FORECAST_CHART
 
 _INCHES = (9.6, 2.7)
 _COLOURS = (BLUE, "#9aa5b1", GREEN, AMBER)

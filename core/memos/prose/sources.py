@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from core.filings.citation import Citation
-from core.memos.paper import Source
+from core.memos.outline import Source
 
 
 class Sources:

@@ -8,11 +8,11 @@ from enum import StrEnum
 from core.formulas import tree
 from core.formulas.describe import read_as as in_words
 from core.formulas.tree import Node
-from core.memos.clauses import VERB, clauses, denied
-from core.memos.companies import Mention, mentions, opens_with_a_rival, short_name
 from core.memos.memo import Company, Request
-from core.memos.phrasing import Tense, each_of, is_conditional, plainly
-from core.memos.rivalry import Rivalry, read_rivalry
+from core.memos.planning.clauses import VERB, clauses, denied
+from core.memos.planning.companies import Mention, mentions, opens_with_a_rival, short_name
+from core.memos.planning.phrasing import Tense, each_of, is_conditional, plainly
+from core.memos.planning.rivalry import Rivalry, read_rivalry
 from core.memos.wording import capital
 from core.record import Record
 from core.theses.ids import identify

@@ -8,8 +8,8 @@ from core.filings.document import Document
 from core.filings.filing import Filing
 from core.market.prices import Prices
 from core.memos import wording
-from core.memos.paper import Source
-from core.memos.statements import Statement, as_document, from_yahoo
+from core.memos.analysis.statements import Statement, as_document, from_yahoo
+from core.memos.outline import Source
 from core.record import Record
 from core.services.yahoo.records import Survey
 

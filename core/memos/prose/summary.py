@@ -3,13 +3,14 @@
 import textwrap
 from collections.abc import Iterator
 
-from core.memos import claim_prose, context_prose, doubts, wording
-from core.memos.clauses import gives_a_cause
-from core.memos.findings import Finding
-from core.memos.material import Material
+from core.memos import wording
+from core.memos.analysis.findings import Finding
 from core.memos.memo import Part
-from core.memos.paper import Block, Sentence, Table, bullet, note, say
-from core.memos.phrasing import Tense
+from core.memos.outline import Block, Sentence, Table, bullet, note, say
+from core.memos.planning.clauses import gives_a_cause
+from core.memos.planning.phrasing import Tense
+from core.memos.prose import claim_prose, context_prose, counterevidence
+from core.memos.prose.material import Material
 from core.theses.thesis import Status
 from core.verdicts.verdict import Judge
 
@@ -50,7 +51,9 @@ def summary(material: Material) -> Iterator[Block]:
         caveats = [say(wording.sentence(text)) for text in list(assumed)[:most]]
         yield bullet(*caveats, lead="What was assumed.")
     supported = (finding for finding in findings if finding.verdict.status is Status.SUPPORTED)
-    if doubt := next(((f, one) for f in supported for one in doubts.against(f, sources)), None):
+    if doubt := next(
+        ((f, one) for f in supported for one in counterevidence.against(f, sources)), None
+    ):
         number = material.number(doubt[0])
         yield bullet(doubt[1], lead=f"Against claim {number}." if number else "Against it.")
     if analysis.forecast and Part.FORECAST not in material.request.omitted:

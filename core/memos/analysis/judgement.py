@@ -15,11 +15,12 @@ from core.formulas.describe import SYMBOLS
 from core.formulas.parser import parse, parse_test
 from core.formulas.tree import Call, Comparison, Node, Number
 from core.market.falsifiers import falsifier_odds
-from core.memos import measuring, wording
-from core.memos.commentary import commentary
-from core.memos.findings import Finding, Measured, Projection
-from core.memos.phrasing import Tense, is_conditional
-from core.memos.plan import NOT_BY_THEN, Data, Planned, falsifier_of
+from core.memos import wording
+from core.memos.analysis import measuring
+from core.memos.analysis.commentary import commentary
+from core.memos.analysis.findings import Finding, Measured, Projection
+from core.memos.planning.phrasing import Tense, is_conditional
+from core.memos.planning.plan import NOT_BY_THEN, Data, Planned, falsifier_of
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.verdict import Judge, Reason, Verdict

@@ -5,8 +5,8 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from core.memos.clauses import NEGATION, VERB
-from core.memos.terms import looks_ahead
+from core.memos.planning.clauses import NEGATION, VERB
+from core.memos.planning.terms import looks_ahead
 from core.vocabulary.measures import split_measure
 from core.vocabulary.names import words
 

@@ -8,9 +8,9 @@ from datetime import date
 from pydantic import Field
 
 from core.filings.document import Document
-from core.memos.calculation import LONGEST_CODE, Attempt, MemoCode, Row, attempt
-from core.memos.paper import Paper, Quote, Sentence, Table, Text, say
-from core.memos.plan import Data, Plan, Planned, about, with_ids
+from core.memos.analysis.calculation import LONGEST_CODE, Attempt, MemoCode, Row, attempt
+from core.memos.outline import Paper, Quote, Sentence, Table, Text, say
+from core.memos.planning.plan import Data, Plan, Planned, about, with_ids
 from core.record import Record
 from core.services.model import Model, Usage
 from core.theses.plain import one_line

@@ -9,11 +9,11 @@ from core.market import wording as odds
 from core.market.forecast import Forecast
 from core.market.prices import YAHOO
 from core.memos import wording
-from core.memos.calculation import Result
-from core.memos.findings import KeyFigure
+from core.memos.analysis.calculation import Result
+from core.memos.analysis.findings import KeyFigure
 from core.memos.memo import Request
-from core.memos.paper import Block, Picture, Sentence, Table, body, bullet, note, say
-from core.memos.sources import Sources
+from core.memos.outline import Block, Picture, Sentence, Table, body, bullet, note, say
+from core.memos.prose.sources import Sources
 from core.services.yahoo.records import Reply, Survey
 from core.verdicts.advice import gives_advice
 

@@ -9,9 +9,9 @@ from core.figures.figure import Figure
 from core.filings.citation import Citation
 from core.market.falsifiers import FalsifierOdds
 from core.market.forecast import Forecast
-from core.memos.calculation import Attempt
-from core.memos.paper import Source
-from core.memos.plan import Planned
+from core.memos.analysis.calculation import Attempt
+from core.memos.outline import Source
+from core.memos.planning.plan import Planned
 from core.record import Record
 from core.theses.thesis import Claim, Status
 from core.verdicts.verdict import Verdict

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from core.errors import BadInput
-from core.memos.clauses import VERB
 from core.memos.memo import Company
-from core.memos.rivalry import compares, is_company_wide
+from core.memos.planning.clauses import VERB
+from core.memos.planning.rivalry import compares, is_company_wide
 from core.theses.ids import clean_ticker, ticker_key
 from core.vocabulary.measures import by_phrase, split_measure
 from core.vocabulary.names import words

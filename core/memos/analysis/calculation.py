@@ -10,7 +10,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from core.memos.sandbox import CodeFailed, run_code
+from core.memos.analysis.sandbox import CodeFailed, run_code
 from core.record import Record
 from core.verdicts.advice import gives_advice
 from core.verdicts.gates import holds_link

@@ -4,7 +4,7 @@ import re
 
 from core.formulas import tree
 from core.formulas.tree import Call, Item, Node
-from core.memos.clauses import NEGATION
+from core.memos.planning.clauses import NEGATION
 from core.record import Record
 from core.theses.thesis import Claim
 from core.verdicts.conditions import conditions

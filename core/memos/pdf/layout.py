@@ -15,7 +15,7 @@ from reportlab.lib.pagesizes import LETTER
 from reportlab.lib.utils import ImageReader
 
 from core.memos import typography as style
-from core.memos.paper import (
+from core.memos.outline import (
     Block,
     ClaimHeading,
     Code,
@@ -27,7 +27,7 @@ from core.memos.paper import (
     Table,
     Text,
 )
-from core.memos.typography import in_font, marked_up
+from core.memos.pdf.typography import in_font, marked_up
 from core.memos.wording import day
 from core.theses.thesis import Status
 

@@ -19,8 +19,8 @@ from core.formulas import tree
 from core.formulas.describe import read_as
 from core.formulas.parser import parse
 from core.formulas.tree import Call, Comparison, Item, Node
-from core.memos.calculation import Row
-from core.memos.findings import Finding, KeyFigure, Measured, Point, Projection
+from core.memos.analysis.calculation import Row
+from core.memos.analysis.findings import Finding, KeyFigure, Measured, Point, Projection
 from core.text.display import show
 
 COMPARE = {

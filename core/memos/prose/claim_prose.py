@@ -9,10 +9,10 @@ from core.formulas.parser import parse
 from core.formulas.tree import Comparison
 from core.market.wording import falsifier as worded_odds
 from core.memos import wording
-from core.memos.findings import Finding, Measured
-from core.memos.paper import Block, ClaimHeading, Picture, Quote, Sentence, Table, body, note, say
-from core.memos.plan import NOT_BY_THEN, Data
-from core.memos.sources import Sources
+from core.memos.analysis.findings import Finding, Measured
+from core.memos.outline import Block, ClaimHeading, Picture, Quote, Sentence, Table, body, note, say
+from core.memos.planning.plan import NOT_BY_THEN, Data
+from core.memos.prose.sources import Sources
 from core.theses.thesis import Status
 from core.verdicts.advice import gives_advice
 from core.verdicts.arithmetic import UNTESTED

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from core.memos.collected import Dossier
-from core.memos.findings import Analysis, Finding
+from core.memos.analysis.collected import Dossier
+from core.memos.analysis.findings import Analysis, Finding
 from core.memos.memo import Change, Request
-from core.memos.sources import Sources
+from core.memos.prose.sources import Sources
 
 
 @dataclass(frozen=True)

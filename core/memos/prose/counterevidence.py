@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.memos import claim_prose, wording
-from core.memos.findings import Finding, KeyFigure, Point
-from core.memos.measuring import RATES
-from core.memos.paper import Sentence, say
-from core.memos.sources import Sources
+from core.memos import wording
+from core.memos.analysis.findings import Finding, KeyFigure, Point
+from core.memos.analysis.measuring import RATES
+from core.memos.outline import Sentence, say
+from core.memos.prose import claim_prose
+from core.memos.prose.sources import Sources
 from core.theses.thesis import Status
 from core.vocabulary.measures import MEASURES
 

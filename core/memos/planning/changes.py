@@ -7,10 +7,10 @@ from functools import partial
 
 from core.errors import BadInput
 from core.memos import wording
-from core.memos.clauses import clauses, cleaned, is_advice
-from core.memos.companies import distinct, tickers_in
 from core.memos.memo import Company, Part, Request, Step
-from core.memos.terms import APPETITE, LENGTH, read_appetite, read_horizon
+from core.memos.planning.clauses import clauses, cleaned, is_advice
+from core.memos.planning.companies import distinct, tickers_in
+from core.memos.planning.terms import APPETITE, LENGTH, read_appetite, read_horizon
 from core.theses.plain import one_line
 
 LONGEST_COMMENT = 1000

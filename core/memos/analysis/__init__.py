@@ -1,0 +1,1 @@
+"""Testing a memo's claims on the collected data."""

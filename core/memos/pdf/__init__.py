@@ -1,0 +1,1 @@
+"""A written memo, set in type."""

@@ -1,0 +1,1 @@
+"""From what was asked to the claims that a memo will test."""
