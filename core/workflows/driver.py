@@ -19,7 +19,7 @@ from core.runs.run import Run, RunKind, RunState
 from core.store.database import StoreFailure, checkpoint_failures, failures
 from core.store.runs import RunEnded
 from core.store.store import CHECKPOINTS
-from core.workflows.turnstile import Turnstile
+from core.workflows.priority_gate import PriorityGate
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Driver:
         self._bench = bench
         self._runs = bench.store.runs
         # Each run under way holds its documents in memory.
-        self._turnstile = Turnstile(places=8, background_places=2)
+        self._gate = PriorityGate(places=8, background_places=2)
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._queued: set[str] = set()
         self._again: set[str] = set()
@@ -139,7 +139,7 @@ class Driver:
                 run = await self._runs.get(run_id)
                 if run.state is RunState.RUNNING:  # A click never queues behind reading.
                     self._queued.add(run_id)
-                    await held.enter_async_context(self._turnstile.place(run.background))
+                    await held.enter_async_context(self._gate.place(run.background))
                     self._queued.discard(run_id)
                 with failures():
                     try:

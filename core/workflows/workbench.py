@@ -9,9 +9,9 @@ from core.filings.document import Document
 from core.filings.filing import Filing
 from core.settings import Settings
 from core.store.store import Store
+from core.workflows.priority_gate import Workers
 from core.workflows.reading.library import Library
 from core.workflows.reading.parsers import Parsers
-from core.workflows.turnstile import Workers
 
 if TYPE_CHECKING:
     from core.evidence.finder import Finder

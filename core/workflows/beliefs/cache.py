@@ -20,7 +20,7 @@ from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.workflows.beliefs.view import narrowed
-from core.workflows.turnstile import Workers
+from core.workflows.priority_gate import Workers
 
 _NETWORKS = 4
 # Saved as they come, and few enough that a check never waits long for a worker.

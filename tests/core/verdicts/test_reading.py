@@ -12,7 +12,7 @@ from core.filings.document import Document
 from core.services.model import Usage, open_model
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.advice import gives_advice
-from core.verdicts.answers import answer
+from core.verdicts.answering import answer
 from core.verdicts.arithmetic import UNTESTED
 from core.verdicts.gates import Gate
 from core.verdicts.reading import judge_by_model, needs_model

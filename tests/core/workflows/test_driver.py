@@ -11,7 +11,7 @@ from core.settings import Settings
 from core.store.database import StoreFailure
 from core.store.store import CHECKPOINTS
 from core.workflows.driver import MAX_ATTEMPTS
-from core.workflows.turnstile import Turnstile
+from core.workflows.priority_gate import PriorityGate
 from tests.support.people import ANA, BEN, SAMPLE, approve, checked, decided, states, upload
 
 
@@ -113,10 +113,10 @@ async def test_a_full_disk_delays_a_run_and_does_not_fail_it():
 
 
 async def test_people_go_ahead_of_background_work_which_never_fills_every_place():
-    turnstile, entered, leave = Turnstile(places=2, background_places=1), [], asyncio.Event()
+    gate, entered, leave = PriorityGate(places=2, background_places=1), [], asyncio.Event()
 
     async def work(name, background):
-        async with turnstile.place(background):
+        async with gate.place(background):
             entered.append(name)
             await leave.wait()
 
@@ -128,4 +128,4 @@ async def test_people_go_ahead_of_background_work_which_never_fills_every_place(
     tasks[2].cancel()
     leave.set()
     await asyncio.wait(tasks)
-    assert entered[2:] == ["person 2", "watcher 2"] and turnstile.idle
+    assert entered[2:] == ["person 2", "watcher 2"] and gate.idle

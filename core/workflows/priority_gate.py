@@ -11,7 +11,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-class Turnstile:
+class PriorityGate:
     """Background work never fills every place, and starts only while no person is waiting."""
 
     def __init__(self, places: int, background_places: int) -> None:
@@ -48,8 +48,8 @@ class Turnstile:
                     turn.set_result(None)
 
 
-class Workers(Turnstile):
-    """Threads behind a turnstile, for work that would block the event loop."""
+class Workers(PriorityGate):
+    """Threads behind a gate, for work that would block the event loop."""
 
     def __init__(self, name: str, places: int = 2) -> None:
         super().__init__(places, background_places=1)
