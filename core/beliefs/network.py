@@ -1,7 +1,7 @@
 """A graph as a circuit, and activation spreading through it.
 
 Input is counted in units of the decay, so that a steady input x holds a node at x / (1 + x).
-The constants were chosen on the tuning half of `evals.beliefs`.
+The constants were chosen on the tuning half of `evals.accuracy.beliefs`.
 """
 
 from dataclasses import dataclass

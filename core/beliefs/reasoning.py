@@ -13,7 +13,7 @@ from core.beliefs.settling import Levels
 from core.beliefs.tracing import trace
 from core.theses.ids import ticker_key
 
-# Chosen on the tuning half of `evals.beliefs`.
+# Chosen on the tuning half of `evals.accuracy.beliefs`.
 SEEDS = 4
 SEED_DRIVE = 4.0
 """The best match's input, which alone holds it at 0.8."""

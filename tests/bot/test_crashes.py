@@ -1,4 +1,4 @@
-"""A few of the seeded kills. `python -m evals.faults` makes two hundred."""
+"""A few of the seeded kills. `python -m evals.reliability.faults` makes two hundred."""
 
 from tests.support.crashes import AFTER_A_CALL, AFTER_AN_ACK, AT_RANDOM, ordeal
 

@@ -1,6 +1,6 @@
 """Keywords and vectors, fused by reciprocal rank, for a claim and each of its falsifiers.
 
-The weights here and in the modules that this calls were chosen with `evals.retrieval`.
+The weights here and in the modules that this calls were chosen with `evals.accuracy.retrieval`.
 """
 
 from bisect import bisect_right

@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from core.beliefs.settling import Rule, settle
-from evals.beliefs_echo import misjudged, run
+from evals.accuracy.beliefs_echo import misjudged, run
 
 ECHO = Rule(decay=0.05, asymptote=1e-6, max_cycles=1000)
 

@@ -5,7 +5,7 @@ import pytest
 from core.errors import BadInput
 from core.filings.document import SectionKind
 from core.filings.read import read_filing
-from evals.reading import match_companyfacts, score_stripped, strip_tags
+from evals.accuracy.reading import match_companyfacts, score_stripped, strip_tags
 
 STATEMENTS = {SectionKind.INCOME_STATEMENT, SectionKind.BALANCE_SHEET, SectionKind.CASH_FLOW}
 

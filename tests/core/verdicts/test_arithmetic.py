@@ -16,8 +16,8 @@ from core.verdicts.arithmetic import (
     warm,
 )
 from core.verdicts.verdict import Judge, Reason
+from evals.accuracy.reading import strip_tags
 from evals.cases import load_cases, score
-from evals.reading import strip_tags
 from tests.core.figures.harbor import SECOND_QUARTER, YEAR, YEAR_EARLIER, claim, judge, read
 from tests.core.formulas.test_parser import CONDITIONS
 from tests.support.company import report

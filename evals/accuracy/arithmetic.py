@@ -1,6 +1,6 @@
 """How many measurable claims arithmetic decides, and how many of its verdicts are right.
 
-python -m evals.arithmetic [DATA_FOLDER] [--quiet]
+python -m evals.accuracy.arithmetic [DATA_FOLDER] [--quiet]
 """
 
 import sys
@@ -16,10 +16,10 @@ from core.filings.read import read_filing
 from core.theses.thesis import Status
 from core.verdicts.arithmetic import judge_by_arithmetic, read_as
 from core.verdicts.verdict import Verdict
+from evals.accuracy.reading import strip_tags
 from evals.cases import Case, data_folder, load_cases, load_findver, score
-from evals.reading import strip_tags
 
-OWN_DATA = Path(__file__).parent / "data"
+OWN_DATA = Path(__file__).parents[1] / "data"
 OWN_SETS = {"Desk shorthand": "fresh*.jsonl", "Independently written claims": "independent*.jsonl"}
 
 

@@ -1,6 +1,6 @@
 """An earnings day: a large book, many filings at once on EDGAR, and people clicking throughout.
 
-    python -m evals.earnings_day [DATA] [--theses 500] [--filings 200]
+    python -m evals.reliability.earnings_day [DATA] [--theses 500] [--filings 200]
 
 The real server runs behind the fake Slack and the fake EDGAR. The filings are the real 10-Ks and
 10-Qs that the cases name, each with those cases as its claims. Copies differ by a comment, so each

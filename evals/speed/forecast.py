@@ -1,6 +1,6 @@
 """Time a whole forecast of 100,000 one-year paths with three levels.
 
-python -m evals.forecast_speed
+python -m evals.speed.forecast
 """
 
 import statistics

@@ -1,6 +1,6 @@
 """From an upload's arrival in Slack to the first card, and to every verdict.
 
-    python -m evals.speed [DATA] [--peer COMMAND] [--runs N]
+    python -m evals.speed.check [DATA] [--peer COMMAND] [--runs N]
 
 Each run has a new server, warmed by one check of the fictional sample, so nothing of the filing is
 cached. The peer's command takes a filing and a thesis, prints {"seconds": …}, and runs in between.

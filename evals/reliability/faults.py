@@ -1,6 +1,6 @@
 """Kill the real server at seeded moments in checks, reviews and memos, and see what is left.
 
-    python -m evals.faults [--kills 200] [--seed 1]
+    python -m evals.reliability.faults [--kills 200] [--seed 1]
 
 Each episode also meets a 429, a 500 or a lost reply, and by chance racing clicks, repeated events
 and a dropped socket. The first thing lost, doubled or left with stale buttons stops the run.

@@ -1,6 +1,6 @@
 """Scores the configured model on the labelled claims and on FinDVer.
 
-    THESIS_MODEL=… python -m evals.model [DATA] [--sample N] [--seed N]
+    THESIS_MODEL=… python -m evals.accuracy.model [DATA] [--sample N] [--seed N]
 
 Each claim takes the path that it takes in a check: arithmetic, then a model's formula, then a
 model's reading. `--sample` draws N cases and N statements from those that reach the model.
@@ -184,7 +184,7 @@ def _outcome(verdict: Verdict) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m evals.model", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m evals.accuracy.model", description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=DEFAULT_DATA)
     parser.add_argument("--sample", type=int, metavar="N")
     parser.add_argument("--seed", type=int, default=0, metavar="N")

@@ -1,6 +1,6 @@
 """Backtest the falsifier odds on the quarterly figures in the SEC's companyfacts for Apple.
 
-    python -m evals.forecast_falsifiers [DATA_FOLDER]
+    python -m evals.accuracy.forecast_falsifiers [DATA_FOLDER]
 
 At each quarter, lines are drawn above and below the latest figure, at multiples of the standard
 deviation of the quarters known. The odds of crossing each within four quarters are set against

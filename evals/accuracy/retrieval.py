@@ -1,4 +1,4 @@
-"""How often the evidence is found: `python -m evals.retrieval [DATA] [--quick]`.
+"""How often the evidence is found: `python -m evals.accuracy.retrieval [DATA] [--quick]`.
 
 Five rankings go through the same packing, so that what each part adds can be seen:
 

@@ -1,6 +1,6 @@
 """Backtest the price forecast on twenty stocks, beside lognormal baselines.
 
-    python -m evals.forecast [DATA_FOLDER]
+    python -m evals.accuracy.forecast [DATA_FOLDER]
 
 From day 1,260, every 63rd day starts a quarter that is forecast from the days before it alone.
 The engine's constants were chosen on every other stock, from the first; the rest are held out.

@@ -1,6 +1,6 @@
 """What the gates on a model's prose cost and catch, with no model.
 
-    python -m evals.model_gates [DATA]
+    python -m evals.accuracy.model_gates [DATA]
 
 A filing's own sentence, cited to its own paragraph, should pass. With one figure changed, it
 should not.

@@ -1,6 +1,6 @@
 """A question on 10,000 nodes and 100,000 links, in CPU time.
 
-    python -m evals.beliefs_speed
+    python -m evals.speed.beliefs
 
 The graph is random, with a fifth of its links contradictions, and the vectors are random too.
 """

@@ -1,6 +1,6 @@
 """How well, and how fast, filings are read.
 
-    python -m evals.reading [DATA_FOLDER]
+    python -m evals.accuracy.reading [DATA_FOLDER]
 
 The folder holds `filings/*.html` and, under `edgar/`, the SEC's companyfacts replies.
 Speed is set beside edgartools if that is installed: `uv run --with edgartools python -m …`.
@@ -22,7 +22,7 @@ from core.filings.read import read_filing
 
 _HEADER = re.compile(rb"<ix:header\b.*?</ix:header>", re.I | re.S)
 _TAG = re.compile(rb"</?ix:[^>]*>", re.I)
-_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 # With fewer tags than this, a filing's statements are in another file.
 _FEWEST_TAGS = 100
 

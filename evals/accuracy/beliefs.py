@@ -1,6 +1,6 @@
 """Soft, hard and nearest-neighbour retrieval on the starter set.
 
-    python -m evals.beliefs [tuning | held_out] [--words]
+    python -m evals.accuracy.beliefs [tuning | held_out] [--words]
 
 The questions in data/belief_questions.jsonl are model-labelled: each has one domain, and the
 principles that bear on it, which may be on both sides of a contradiction. `--words` runs as if no
@@ -24,7 +24,7 @@ from core.beliefs.reasoning import Reasoner
 from core.services.embeddings import LocalEmbedder
 from core.services.tokens import count_tokens
 
-QUESTIONS = Path(__file__).parent / "data" / "belief_questions.jsonl"
+QUESTIONS = Path(__file__).parents[1] / "data" / "belief_questions.jsonl"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Thagard's ECHO networks, settled by the function that settles the belief graph.
 
-python -m evals.beliefs_echo [DATA_FOLDER]
+python -m evals.accuracy.beliefs_echo [DATA_FOLDER]
 """
 
 import json

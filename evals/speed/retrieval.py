@@ -1,4 +1,4 @@
-"""Eight claims on a 10-K that a warm process has never seen: `python -m evals.retrieval_speed`."""
+"""Eight claims on a 10-K that a warm process has never seen: `python -m evals.speed.retrieval`."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor

@@ -1,6 +1,6 @@
 """How fast the real server acknowledges Slack, behind the fake one, while it is busy.
 
-python -m evals.slack [DATA_FOLDER]
+python -m evals.speed.slack [DATA_FOLDER]
 
 Every thesis in the data folder is checked against a filing of its company, all at once, while
 people click on the cards and type commands.
@@ -19,7 +19,7 @@ from tests.fakes.slack.person import Person
 from tests.fakes.slack.process import Server
 from tests.fakes.slack.server import FakeSlack
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 DESKS = 2
 """How many channels hold each thesis."""
 REQUESTS_A_SECOND = 20

@@ -1,6 +1,6 @@
 """Whether a memo's verdict follows its hypothesis, with no model.
 
-    python -m evals.memos [DATA_FOLDER] [--misses]
+    python -m evals.accuracy.memos [DATA_FOLDER] [--misses]
 
 `memos.tsv` has tickers, a label and a hypothesis on each line. It is model-labelled, on the latest
 filing of each company in the data folder. The labelled claims are tried as hypotheses too, and
@@ -47,7 +47,9 @@ def hypotheses(data: Path) -> Iterator[Trial]:
         paths = (data / "filings").glob(f"{ticker.lower()}-10-?-*.html")
         return sorted(paths, key=lambda path: path.stem[-10:], reverse=True)
 
-    for line in Path(__file__).with_suffix(".tsv").read_text(encoding="utf-8").splitlines():
+    for line in (
+        (Path(__file__).parents[1] / "data/hypotheses.tsv").read_text(encoding="utf-8").splitlines()
+    ):
         tickers, label, text = line.split("\t")
         yield {ticker: newest_first(ticker) for ticker in tickers.split(",")}, label, text
 

@@ -1,0 +1,1 @@
+"""How often Thesis is right."""

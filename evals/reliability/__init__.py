@@ -1,0 +1,1 @@
+"""Whether anything is lost under load, kills and faults."""
