@@ -110,5 +110,5 @@ class Forecasts:
     ) -> "list[FalsifierOdds]":
         from core.market.falsifiers import falsifier_odds, public_by
 
-        documents = self._desk.bench.library.shelf(public_by(held, as_of)[:_FILINGS])
+        documents = self._desk.bench.library.documents(public_by(held, as_of)[:_FILINGS])
         return falsifier_odds(claim, documents, seed)

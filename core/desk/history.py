@@ -78,10 +78,10 @@ class History:
         from core.verdicts.arithmetic import judge_by_arithmetic
 
         library = self._bench.library
-        document, earlier = library.open(filing), library.shelf(predecessors(filing, held))
+        document, earlier = library.open(filing), library.documents(predecessors(filing, held))
         return Replay(filing, tuple((c, judge_by_arithmetic(c, document, earlier)) for c in claims))
 
     def _chart(self, claim: Claim, filings: Sequence[Filing]) -> bytes | None:
         from core.charts.trend import trend_chart
 
-        return trend_chart(claim, self._bench.library.shelf(filings[:_CHARTED_FILINGS]))
+        return trend_chart(claim, self._bench.library.documents(filings[:_CHARTED_FILINGS]))

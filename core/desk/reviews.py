@@ -85,7 +85,7 @@ class Reviews:
         assert run.filing
         document, earlier = (
             await self._bench.open(run.filing),
-            self._bench.library.shelf(run.earlier),
+            self._bench.library.documents(run.earlier),
         )
         delta = run.delta(claim)
         return await self._bench.workers.run(lambda: alternatives(delta.tested, document, earlier))

@@ -20,13 +20,13 @@ from core.figures.values import (
     alike,
     combine,
     derived,
-    show_threshold,
 )
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.describe import describe
 from core.formulas.periods import read_period
 from core.formulas.tree import Arithmetic, Basis, Call, Item, Minus, Node, Number
+from core.text.display import show_threshold
 from core.vocabulary.measures import MEASURES
 
 _QUOTIENTS = frozenset({"ratio", "count", "percent"})

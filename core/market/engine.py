@@ -30,8 +30,8 @@ class Clustering:
         return 1 - self.reaction - self.after_fall / 2 - self.memory
 
 
-# All these were chosen on the tuning half of `evals.accuracy.forecast`. They are not fitted to each stock:
-# a fit on a short history is mostly noise.
+# All these were chosen on the tuning half of `evals.accuracy.forecast`. They are not fitted to
+# each stock: a fit on a short history is mostly noise.
 DAILY = Clustering(reaction=0.02, after_fall=0.06, memory=0.91)
 # The usual level is itself a slow average (a half-life of seven months), anchored to the whole.
 _LEVEL_MEMORY, _ANCHOR = 0.995, 0.2

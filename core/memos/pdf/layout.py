@@ -14,7 +14,6 @@ from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import LETTER
 from reportlab.lib.utils import ImageReader
 
-from core.memos import typography as style
 from core.memos.outline import (
     Block,
     ClaimHeading,
@@ -27,6 +26,7 @@ from core.memos.outline import (
     Table,
     Text,
 )
+from core.memos.pdf import typography as style
 from core.memos.pdf.typography import in_font, marked_up
 from core.memos.wording import day
 from core.theses.thesis import Status

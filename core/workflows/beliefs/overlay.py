@@ -88,7 +88,7 @@ async def _filed(
         return []
     latest = next((one for one in held if one.is_periodic), held[0])
     document = await bench.open(latest)
-    earlier = bench.library.shelf([one for one in held if one.precedes(latest)])
+    earlier = bench.library.documents([one for one in held if one.precedes(latest)])
     wanted = node.measure or node.text
     found = await bench.workers.run(lambda: figures_named(wanted, document, earlier))
     return [_reading(ticker, figure, cited, latest) for figure, cited in found[:_PER_NODE] if cited]

@@ -97,7 +97,7 @@ class _Check:
 
     async def _measure(self, run: Run) -> Change:
         document = await self._document(run)
-        earlier = self._bench.library.shelf(run.earlier)
+        earlier = self._bench.library.documents(run.earlier)
         has_model = self._bench.settings.thesis_model is not None
 
         def measure() -> list[Delta]:

@@ -19,7 +19,7 @@ async def read_by_model(
     """A formula first, since code counts better than a model reads. Then the passages."""
     claim, verdict = delta.claim, delta.verdict
     if delta.unknown:
-        earlier = bench.library.shelf(run.earlier)
+        earlier = bench.library.documents(run.earlier)
         written = await write_formula(model, claim, verdict, document, earlier, usage)
         if written:
             verdict = written.but(pack=verdict.pack)

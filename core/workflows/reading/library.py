@@ -42,7 +42,7 @@ class Library:
             self._originals.get(filing.digest), filing.name
         )
 
-    def shelf(self, filings: Sequence[Filing]) -> Sequence[Document]:
+    def documents(self, filings: Sequence[Filing]) -> Sequence[Document]:
         """Their documents, each opened only if it is asked for."""
         return _Shelf(self, filings)
 
