@@ -204,7 +204,7 @@ def _delta(delta: Delta) -> Json:
         "falsifier": verdict.falsifier,
         "by": verdict.by,
         "explanation": verdict.explanation,
-        "warnings": verdict.warnings,
+        "warnings": [one.text for one in verdict.warnings],
         "untested": verdict.untested,
         "gate": verdict.gate,
         "decision": delta.decision,

@@ -74,7 +74,7 @@ def show_card(delta: Delta) -> None:
             say(f"Wrong if: {falsifier.text}", 2)
     for passage in delta.passages[:_ROWS]:
         show_passage(passage, _QUOTE_CHARACTERS)
-    for warning in verdict.warnings:
+    for warning in (one.text for one in verdict.warnings):
         say(f"! {warning}", 2, fg="yellow")
     if delta.superseded_by:
         say(f"Taken over by a newer filing, in run {delta.superseded_by}.", 2, bold=True)

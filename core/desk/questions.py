@@ -93,7 +93,7 @@ class Questions:
     def _look_up(
         self, question: str, filings: Sequence[Filing], delta: Delta | None
     ) -> tuple[list[Citation], Figures]:
-        finder, shelf = self._bench.finder, self._bench.library.shelf
+        finder, shelf = self._bench.finder, self._bench.library.documents
         document, *others = shelf(filings[: 1 + _OTHER_FILINGS])
         found = finder.search(document, question, _PASSAGES)
         about_the_card = delta is not None and _is_about(question, delta)

@@ -97,7 +97,7 @@ class Reviews:
         from core.verdicts.arithmetic import judge_by_arithmetic
 
         run = await self.reviewable(actor, run_id)
-        delta, shelf = _correctable(run, claim), self._bench.library.shelf
+        delta, shelf = _correctable(run, claim), self._bench.library.documents
         if not any(tests) or len(tests) != 1 + len(delta.claim.falsifiers):
             raise BadInput("Give a formula, or a blank, for the claim and for each falsifier.")
         for test in filter(None, tests):

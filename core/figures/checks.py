@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TypeVar
 
+from core.figures import caution
+from core.figures.caution import Caution, CautionKind
 from core.figures.evaluate import Evaluator
 from core.figures.figure import Check, Figure
 from core.figures.items import Trail, title_of
@@ -54,7 +56,7 @@ class Outcome:
 class Tested:
     check: Check
     citations: tuple[Citation, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[Caution, ...]
 
 
 def run_test(
@@ -74,11 +76,11 @@ def run_test(
                     f"The verdict depends on which figure is {describe(item)}: {either}."
                 )
         if len(set(titles)) > 1:
-            trail.notes.append(
-                f"Read as {titles[0]}; {' or '.join(titles[1:])} gives the same verdict."
-            )
+            either = f"Read as {titles[0]}; {' or '.join(titles[1:])} gives the same verdict."
+            trail.notes.append(caution.assumed(either))
     if other := _year_to_date(test, ledger, outcome, span):
-        trail.notes.insert(0, f"Year to date points the other way: {other.value.shown}")
+        text = f"Year to date points the other way: {other.value.shown}"
+        trail.notes.insert(0, Caution(kind=CautionKind.OTHER_WAY, text=text))
     if _looks_annual(outcome, ledger):
         raise Ambiguous(
             f"The threshold looks like a full year's, and the quarter's figure is "
@@ -133,7 +135,9 @@ def on_latest(
         is_misread = any(_QUARTER.search(row.context) for row in citations_of(evaluator.trail))
         if figure.kind not in ("percent", "ratio") or is_misread or _has_quarter(node, ledger):
             raise
-        evaluator.trail.notes.append("The filing gives this only for the year to date.")
+        evaluator.trail.notes.append(
+            caution.assumed("The filing gives this only for the year to date.")
+        )
         return result, evaluator, to_date
 
 
@@ -248,7 +252,9 @@ def _streak(node: Call, evaluator: Evaluator, span: Span) -> Outcome:
     )
     if latest.holds and not holds:
         evaluator.trail.notes.append(
-            f"{read_as(condition)} holds now, but not yet for {count} periods in a row."
+            caution.remark(
+                f"{read_as(condition)} holds now, but not yet for {count} periods in a row."
+            )
         )
     distance = Decimal(0) if latest.holds else latest.distance
     return replace(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import reduce
 
+from core.figures.caution import Caution
 from core.figures.index.lines import last_place
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.resolve.choice import Source
@@ -30,7 +31,7 @@ class Trail:
     """What an evaluation relied on."""
 
     facts: list[tuple[Document, Fact]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Caution] = field(default_factory=list)
     rivals: dict[Item, list[Way]] = field(default_factory=dict)
     """Items that could be read in more than one way."""
     meanings: dict[Item, Node] = field(default_factory=dict)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from pydantic import Field
 
 from core.evidence.evidence import Evidence
+from core.figures import caution
 from core.filings.citation import Citation
 from core.record import Record
 from core.theses.thesis import Claim, Status
@@ -101,7 +102,8 @@ class Delta(Record):
             citations = tuple(marked.get(citation, citation) for citation in verdict.citations)
             warnings = verdict.warnings
             if evidence.unmentioned and verdict.reason is Reason.NEEDS_READING:
-                warnings += (f"The filing never mentions {' or '.join(evidence.unmentioned)}.",)
+                names = " or ".join(evidence.unmentioned)
+                warnings += (caution.remark(f"The filing never mentions {names}."),)
             return verdict.but(pack=evidence.pack, citations=citations, warnings=warnings)
 
         return self.but(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.claims.grammar.sentence import looks_measurable
+from core.figures import caution
 from core.figures.checks import Tested
 from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
@@ -16,9 +17,6 @@ from core.theses.thesis import Claim, Status
 from core.verdicts.conditions import Condition, conditions
 from core.verdicts.verdict import Judge, Reason, Verdict
 from core.vocabulary.measures import MEASURES, measure_printed
-
-UNTESTED = "Falsifier not tested:"
-"""How each warning of an untested falsifier begins."""
 
 
 def judge_by_arithmetic(
@@ -111,8 +109,8 @@ def _decided(
     ordered = [deciding, *(each for each in tested if each is not deciding)]
     warnings = list(dict.fromkeys(warning for each in ordered for warning in each.warnings))
     for each in untested:
-        why = f" {each.failure}" if isinstance(each.failure, Missing | Ambiguous) else ""
-        warnings.append(f"{UNTESTED} “{each.text}”.{why}")
+        why = str(each.failure) if isinstance(each.failure, Missing | Ambiguous) else ""
+        warnings.append(caution.untested(each.text, why))
     return verdict.but(
         status=status,
         by=Judge.ARITHMETIC,

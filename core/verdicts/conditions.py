@@ -9,6 +9,7 @@ from itertools import islice
 from core.claims.grammar.sentence import Reading, readings
 from core.claims.grammar.topic import Topic, topic_of
 from core.errors import BadInput
+from core.figures import caution
 from core.figures.checks import Tested, run_test
 from core.figures.ledger import Ledger
 from core.figures.mentions import is_company, is_stranger, is_theme, kept_whole, parts_mentioned
@@ -156,7 +157,7 @@ class _Reader:
             return condition
         warnings = (
             *condition.tested.warnings,
-            f"Only the figure was tested, not {' or '.join(left)}.",
+            caution.assumed(f"Only the figure was tested, not {' or '.join(left)}."),
         )
         return replace(condition, tested=replace(condition.tested, warnings=warnings))
 

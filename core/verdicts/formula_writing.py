@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pydantic import Field
 
 from core.errors import BadInput
+from core.figures import caution
 from core.figures.catalog import LANGUAGE, line_items
 from core.filings.document import Document
 from core.formulas import tree
@@ -22,7 +23,9 @@ from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.formula_checks import is_faithful, may_be_measurable
 from core.verdicts.verdict import Reason, Verdict
 
-WRITTEN_BY_MODEL = "A model wrote the formula. Check how it was read: approving keeps it."
+WRITTEN_BY_MODEL = caution.remark(
+    "A model wrote the formula. Check how it was read: approving keeps it."
+)
 
 # Throughout, a claim is sentence 0 and its falsifiers follow, as in `Tests`.
 

@@ -6,13 +6,14 @@ from typing import Literal
 from pydantic import Field
 
 from core.evidence.modality import is_hypothetical
+from core.figures import caution
+from core.figures.caution import CautionKind
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.record import Record
 from core.services.model import Model, ModelFailed, Usage
 from core.theses.thesis import Claim, Status
 from core.verdicts import prompts
-from core.verdicts.arithmetic import UNTESTED
 from core.verdicts.gates import Gate, Tripped, checked_prose, relied_on
 from core.verdicts.verdict import Judge, Reason, Verdict
 
@@ -77,8 +78,11 @@ def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document
     cited = relied_on(reading.passages, measured.pack)
     met = _falsifier_met(reading, claim, measured)
     untested = _untested(reading, claim, measured, met) if cited else measured.untested
-    stale = tuple(f"{UNTESTED} “{text}”" for text in measured.untested if text not in untested)
-    warnings = tuple(warning for warning in measured.warnings if not warning.startswith(stale))
+    warnings = tuple(
+        one
+        for one in measured.warnings
+        if one.kind is not CautionKind.UNTESTED or one.item in untested
+    )
     if measured.status is not Status.UNKNOWN and met is None:
         # Arithmetic decided the claim, so the model's view of it is neither used nor shown.
         return measured.but(untested=untested, warnings=warnings)
@@ -154,6 +158,6 @@ def _only_suppose(cited: Sequence[Citation]) -> bool:
 def _set_aside(measured: Verdict, reason: Reason, why: str, gate: Gate | None) -> Verdict:
     name = gate and gate.value
     if measured.status is not Status.UNKNOWN:
-        warning = f"{why} The verdict rests on arithmetic alone."
+        warning = caution.remark(f"{why} The verdict rests on arithmetic alone.")
         return measured.but(warnings=(*measured.warnings, warning), gate=name)
     return measured.but(reason=reason, explanation=why, gate=name, by=gate and Judge.MODEL)

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from core.figures.caution import Caution
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.record import Record
@@ -39,7 +40,7 @@ class Verdict(Record):
     """The text of the falsifier that was met."""
     by: Judge | None = None
     explanation: str = ""
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Caution, ...] = ()
     figure: Figure | None = None
     """The figure that decided it."""
     checks: tuple[Check, ...] = ()

@@ -21,6 +21,7 @@ from bot.slack.messages import Content
 from bot.slack.views.citations import changes_a_figure, passages, source
 from bot.slack.views.states import MARK, move
 from core.errors import BadInput
+from core.figures import caution
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.filings.filing import Filing
@@ -199,9 +200,9 @@ def _threshold(check: Check) -> str:
 def _cautions(delta: Delta) -> list[str]:
     verdict = delta.verdict
     untested = () if delta.unknown or verdict.by is Judge.REVIEWER else verdict.untested
-    unsaid = [text for text in untested if not any(text in one for one in verdict.warnings)]
-    cautions = [*verdict.warnings, *(f"Falsifier not tested: “{text}”" for text in unsaid)]
-    return [f"⚠️ {escape(caution, 400)}" for caution in cautions]
+    unsaid = [text for text in untested if not any(text == one.item for one in verdict.warnings)]
+    cautions = [*verdict.warnings, *map(caution.untested, unsaid)]
+    return [f"⚠️ {escape(one.text, 400)}" for one in cautions]
 
 
 def _read_as(verdict: Verdict) -> str | None:

@@ -165,7 +165,7 @@ def _claims(run: Run) -> list[str]:
 
 
 def _caveats(run: Run) -> list[str]:
-    assumed = dict.fromkeys(text for delta in run.deltas for text in delta.verdict.warnings)
+    assumed = dict.fromkeys(one.text for delta in run.deltas for one in delta.verdict.warnings)
     lines = [f"⚠️ {prose(text)}" for text in (*list(assumed)[:2], *run.warnings[:_MOST_GAPS])]
     if run.filing is None and run.open:
         lines.append(f"To give it filings, attach them to `@Thesis memo {escape(run.ticker)} …`.")

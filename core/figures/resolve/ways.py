@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from core.figures import caution
+from core.figures.caution import Caution
 from core.figures.ledger import Ledger, remembered
 from core.figures.resolve.balances import addends, both_halves, is_current
 from core.figures.resolve.choice import Source
@@ -29,7 +31,7 @@ class Lines:
 
     sources: tuple[Source, ...]
     measure: Measure | None
-    note: str = ""
+    note: Caution | None = None
 
     @property
     def is_unsigned(self) -> bool:
@@ -45,7 +47,7 @@ class Lines:
 @dataclass(frozen=True)
 class Definition:
     node: Node
-    note: str = ""
+    note: Caution | None = None
 
 
 Way = Lines | Definition
@@ -141,9 +143,10 @@ def _as_ways(
 ) -> list[Way]:
     if halves := both_halves(ledger, sources[0].line):
         note = f"{halves[0].label} is the current and the non-current line together."
-        return [Lines(tuple(map(Source, halves)), measure, note)]
+        return [Lines(tuple(map(Source, halves)), measure, caution.assumed(note))]
     if _is_home_and_abroad(sources):
-        return [Lines(tuple(sources), measure, f"“{name}” is its US and non-US lines together.")]
+        note = f"“{name}” is its US and non-US lines together."
+        return [Lines(tuple(sources), measure, caution.assumed(note))]
     return [Lines((source,), measure, _note(source, measure, name, assumed)) for source in sources]
 
 
@@ -156,20 +159,21 @@ def _is_home_and_abroad(sources: list[Source]) -> bool:
     return one ^ other in _HALVES and bool(one & other)
 
 
-def _note(source: Source, measure: Measure | None, name: str, assumed: bool) -> str:
+def _note(source: Source, measure: Measure | None, name: str, assumed: bool) -> Caution | None:
     line = source.line
     if assumed or source.fit.shortened:
-        return f"“{name}” was read as “{source.title}”."
+        return caution.renamed(name, source.title)
     if source.fit.inside and line.within:
-        return f"The filing gives this only under “{line.within.title}”."
+        return caution.assumed(f"The filing gives this only under “{line.within.title}”.")
     if measure and measure.assumed:
-        return f"Uses the company's own figure for {measure.name}: “{line.label}”."
+        return caution.assumed(f"Uses the company's own figure for {measure.name}: “{line.label}”.")
     if measure and measure.key == "operating_income" and not line.tagged:
         stand_in = next(
             filter(_NOT_OPERATING.search, (line.label, line.column, *line.groups)), None
         )
-        return f"“{stand_in}” was taken as operating income." if stand_in else ""
-    return ""
+        if stand_in:
+            return caution.assumed(f"“{stand_in}” was taken as operating income.")
+    return None
 
 
 def _define(measure: Measure, text: str, name: str) -> Definition:
@@ -183,5 +187,5 @@ def _define(measure: Measure, text: str, name: str) -> Definition:
         return Item(node.measure, " ".join((*said, node.name)).strip())
 
     title = measure.name[0].upper() + measure.name[1:]
-    note = f"{title} was taken as {measure.assumed}." if measure.assumed else ""
+    note = caution.assumed(f"{title} was taken as {measure.assumed}.") if measure.assumed else None
     return Definition(tree.rewrite(parse(text), narrow), note)

@@ -5,6 +5,7 @@ from datetime import date
 from pydantic import Field
 
 from core.beliefs.pathway import Pathway
+from core.figures.caution import Caution
 from core.figures.figure import Figure
 from core.filings.citation import Citation
 from core.market.falsifiers import FalsifierOdds
@@ -23,7 +24,7 @@ class Measured(Record):
     citations: tuple[Citation, ...]
     quarters: int
     """The length of its period. A balance has 0."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Caution, ...] = ()
     reached: "Measured | None" = None
     """For a change on the year, the line that changed."""
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
+from core.figures import caution
 from core.figures.figure import Check
 from core.figures.undecided import Ambiguous, Undecided
 from core.filings.document import Document
@@ -67,7 +68,7 @@ def judge(planned: Planned, shelves: Shelves, months: int) -> Finding:
         older = (
             f"The later data at hand lacks this figure, so it is tested on {verdict.figure.period}."
         )
-        verdict = verdict.but(warnings=(*verdict.warnings, older))
+        verdict = verdict.but(warnings=(*verdict.warnings, caution.assumed(older)))
     return with_figures(Finding(planned=planned, claim=claim, verdict=verdict), used, months)
 
 
@@ -133,7 +134,9 @@ def _as_planned(
     claim = planned.claim.but(test=tree.write(test), falsifiers=(falsifier,))
     tested = claim if falsifier.test else claim.but(falsifiers=())
     verdict = judge_by_arithmetic(tested, documents[0], documents[1:])
-    warnings = tuple(dict.fromkeys([*assumed, *read.warnings, *verdict.warnings]))
+    warnings = tuple(
+        dict.fromkeys([*map(caution.assumed, assumed), *read.warnings, *verdict.warnings])
+    )
     return claim, verdict.but(warnings=warnings)
 
 
@@ -210,7 +213,11 @@ def _rivals(planned: Planned, shelves: Shelves) -> Finding:
         explanation=" ".join(
             f"{m.name}, {m.figure.period}: {m.figure.working}." for m in (own, theirs)
         ),
-        warnings=tuple(filter(None, (rivalry.assumed, apart * differ, *own.notes, *theirs.notes))),
+        warnings=(
+            *map(caution.assumed, filter(None, (rivalry.assumed, apart * differ))),
+            *own.notes,
+            *theirs.notes,
+        ),
         figure=own.figure,
         checks=(check,),
         citations=(*own.citations, *theirs.citations),

@@ -1,12 +1,12 @@
 """A formula's figure on a company's documents: now, in the past, and carried forward."""
 
 import operator
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
+from core.figures.caution import Caution
 from core.figures.checks import citations_of, figure_of, meaning, on_latest
 from core.figures.evaluate import Evaluator
 from core.figures.ledger import Ledger, ledger_of
@@ -43,7 +43,6 @@ KEY_MEASURES = (
     "cash",
 )
 
-_READ_AS = re.compile(r"“(.+)” was read as “(.+)”\.")
 _MOST_POINTS = 9
 _MOST_ITEMS, _MOST_OWN = 16, 4
 # An annual report's comparative columns go back two years.
@@ -253,9 +252,9 @@ def _measured(node: Node, value: Value, evaluator: Evaluator) -> Measured:
     )
 
 
-def _as_printed(node: Node, notes: Sequence[str]) -> Node:
+def _as_printed(node: Node, notes: Sequence[Caution]) -> Node:
     """With the filing's own name for each line that the hypothesis calls something else."""
-    labels = {found[1]: found[2] for note in notes if (found := _READ_AS.fullmatch(note))}
+    labels = {note.item: note.label for note in notes if note.label}
 
     def renamed(one: Node) -> Node | None:
         if isinstance(one, Item) and one.name in labels:

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
+from core.figures.caution import CautionKind
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.formulas.parser import parse
@@ -15,10 +16,7 @@ from core.memos.planning.plan import NOT_BY_THEN, Data
 from core.memos.prose.sources import Sources
 from core.theses.thesis import Status
 from core.verdicts.advice import gives_advice
-from core.verdicts.arithmetic import UNTESTED
 from core.verdicts.verdict import Judge, Reason
-
-OTHER_WAY = "Year to date points the other way"
 
 _LONGEST_QUOTE = 430
 _FEWEST_WORDS = 8
@@ -112,7 +110,8 @@ def chart_name(finding: Finding) -> str:
 
 
 def assumptions(finding: Finding) -> list[str]:
-    return [w for w in finding.verdict.warnings if not w.startswith((UNTESTED, OTHER_WAY))]
+    said_elsewhere = (CautionKind.UNTESTED, CautionKind.OTHER_WAY)
+    return [one.text for one in finding.verdict.warnings if one.kind not in said_elsewhere]
 
 
 def projection(finding: Finding, sources: Sources) -> list[Sentence]:

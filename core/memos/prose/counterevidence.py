@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from core.figures.caution import CautionKind
 from core.memos import wording
 from core.memos.analysis.findings import Finding, KeyFigure, Point
 from core.memos.analysis.measuring import RATES
@@ -31,7 +32,7 @@ def against(finding: Finding, sources: Sources) -> Iterator[Sentence]:
         cited = sources.of(citation for point in failed for citation in point.citations)
         yield say(f"The claim was not met in {periods}.", *cited)
     else:
-        other_way = (one for one in verdict.warnings if one.startswith(claim_prose.OTHER_WAY))
+        other_way = (one.text for one in verdict.warnings if one.kind is CautionKind.OTHER_WAY)
         yield from (say(wording.sentence(one), *sources.of(verdict.citations)) for one in other_way)
     if verdict.status is Status.SUPPORTED:
         yield from _narrowing(finding, sources)

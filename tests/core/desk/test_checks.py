@@ -157,4 +157,7 @@ async def test_a_card_to_read_says_when_the_filing_never_names_its_subject(desk)
 
     run = await checked(desk)
 
-    assert "The filing never mentions Marrowgate." in run.delta("distributor").verdict.warnings
+    assert (
+        run.delta("distributor").verdict.warnings[-1].text
+        == "The filing never mentions Marrowgate."
+    )

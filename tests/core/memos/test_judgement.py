@@ -90,7 +90,7 @@ def test_the_future_is_tested_on_the_latest_period_and_projected_apart(own):
         ("Q2 2027", "$444M"),
         ("Q2 2027", "$656M"),
     ]
-    assert any("“hardware” was read as" in warning for warning in finding.verdict.warnings)
+    assert any("“hardware” was read as" in warning.text for warning in finding.verdict.warnings)
 
 
 @pytest.mark.parametrize("hypothesis", ["Revenue will exceed $1bn", "Revenue will not exceed $1bn"])

@@ -5,11 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.claims.grammar.lexer import vocabulary
+from core.figures import caution
+from core.figures.caution import CautionKind
 from core.filings.read import read_filing
 from core.formulas import tree
 from core.theses.thesis import Status
 from core.verdicts.arithmetic import (
-    UNTESTED,
     judge_by_arithmetic,
     no_longer_reported,
     read_as,
@@ -62,7 +63,9 @@ def test_a_met_falsifier_is_named_and_its_figure_leads():
         "FCF is down more than 10%",
     )
     assert (verdict.figure.period, verdict.figure.shown) == ("H1 2025", "−20.0%")
-    assert "Free cash flow was taken as operating cash flow less capex." in verdict.warnings
+    assert "Free cash flow was taken as operating cash flow less capex." in [
+        one.text for one in verdict.warnings
+    ]
 
 
 def test_a_measurable_falsifier_can_invalidate_a_qualitative_claim():
@@ -80,7 +83,7 @@ def test_an_untested_falsifier_is_listed():
         Status.SUPPORTED,
         ("A regulator caps service fees",),
     )
-    assert verdict.warnings[0].startswith(UNTESTED)
+    assert verdict.warnings[0].kind is CautionKind.UNTESTED
 
 
 def test_weakened_is_not_said_where_an_unread_threshold_may_have_been_crossed():
@@ -101,7 +104,7 @@ def test_weakened_is_not_said_where_an_unread_threshold_may_have_been_crossed():
     ],
 )
 def test_warns_of_what_a_reviewer_should_know(text, warning):
-    assert any(warning in each for each in judge(text).warnings)
+    assert any(warning in each.text for each in judge(text).warnings)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +165,7 @@ def test_hardware_is_read_as_products_with_a_warning():
         claim("services will keep outgrowing hardware"), read_filing(report())
     )
     assert verdict.status is Status.SUPPORTED
-    assert "“hardware” was read as “Products”." in verdict.warnings
+    assert caution.renamed("hardware", "Products") in verdict.warnings
 
 
 @pytest.mark.parametrize("strip", [False, True])

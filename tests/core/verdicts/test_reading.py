@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+from core.figures import caution
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.filings.document import Document
@@ -13,7 +14,6 @@ from core.services.model import Usage, open_model
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.advice import gives_advice
 from core.verdicts.answering import answer
-from core.verdicts.arithmetic import UNTESTED
 from core.verdicts.gates import Gate
 from core.verdicts.reading import judge_by_model, needs_model
 from core.verdicts.rerank import rerank
@@ -124,9 +124,11 @@ async def test_a_claims_own_figure_may_be_named_as_its_threshold(judge, said):
 
 
 async def test_a_falsifier_that_the_model_has_read_is_no_longer_called_untested(judge):
-    warned = COUNTED.but(warnings=(f"{UNTESTED} “Acme is fined”.", "Year to date differs."))
+    warned = COUNTED.but(
+        warnings=(caution.untested("Acme is fined"), caution.remark("Year to date differs."))
+    )
     verdict = await judge(reading("supported", [1]), warned)
-    assert verdict.warnings == ("Year to date differs.",)
+    assert verdict.warnings == (caution.remark("Year to date differs."),)
 
 
 async def test_a_model_may_say_that_it_cannot_tell(judge):
@@ -272,7 +274,7 @@ async def test_the_model_may_meet_a_falsifier_that_arithmetic_could_not_test(jud
 async def test_arithmetic_stands_with_a_warning_when_the_reading_does_not(judge, reply):
     verdict = await judge(reply, COUNTED)
     assert verdict.but(warnings=(), gate=None) == COUNTED
-    assert "arithmetic alone" in verdict.warnings[0]
+    assert "arithmetic alone" in verdict.warnings[0].text
 
 
 async def test_a_claim_found_not_to_hold_is_never_supported_though_a_falsifier_is_open(judge):
