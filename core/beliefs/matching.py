@@ -12,8 +12,8 @@ import numpy as np
 
 from core.beliefs.graph import Graph
 from core.beliefs.settling import Levels
-from core.evidence.terms import terms
 from core.services.embeddings import Vectors
+from core.text.stems import terms
 
 GLOSSES = {
     "value": "Valuation: is the stock cheap or expensive, multiples, intrinsic worth, a bargain.",

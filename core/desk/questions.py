@@ -12,7 +12,6 @@ from core.desk.theses import Theses
 from core.errors import BadInput
 from core.evidence.absence import unmentioned
 from core.evidence.search.query import understand
-from core.evidence.terms import terms
 from core.figures.figure import Figure
 from core.figures.lookup import figures_named
 from core.filings.citation import Citation
@@ -20,6 +19,7 @@ from core.filings.document import Document
 from core.filings.filing import Filing
 from core.runs.delta import Delta
 from core.services.model import Usage
+from core.text.stems import terms
 from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.theses.ids import ticker_key

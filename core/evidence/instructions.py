@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from core.evidence.sentences import sentence_spans
+from core.text.sentences import sentence_spans
 
 _MODEL = (
     r"(?:(?-i:AI|A\.I\.)|LLM|chat ?bot|ChatGPT|Claude|GPT[\w.-]*|(?:large )?language model"

@@ -2,7 +2,7 @@
 
 import re
 
-from core.evidence.sentences import sentences
+from core.text.sentences import sentences
 
 _POSSIBILITY = re.compile(
     r"\b(?:could|might|would|(?-i:may|MAY)|(?-i:May)(?= [A-Z][a-z]+ )|no (?:assurances?|guarantee)"

@@ -9,8 +9,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from core.evidence.terms import terms
 from core.filings.document import SectionKind
+from core.text.stems import terms
 
 
 class Role(Enum):

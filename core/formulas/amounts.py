@@ -4,14 +4,9 @@ import re
 from decimal import Decimal
 
 from core.formulas.tree import Number
-from core.text.units import CURRENCIES
+from core.text.numbers import SCALE, SCALES
+from core.text.units import SIGN, currency_of
 
-_POWERS = {
-    **dict.fromkeys(("k", "thousand"), 3),
-    **dict.fromkeys(("m", "mm", "mn", "mil", "mln", "million"), 6),
-    **dict.fromkeys(("b", "bn", "bil", "bln", "billion"), 9),
-    **dict.fromkeys(("t", "tn", "trn", "trillion"), 12),
-}
 _UNITS = {
     r"percentage[\s-]?points?|%\s?pts?|pp|ppts?|pts?|points?": ("points", 0),
     r"%|percent|per\s?cent|pct": ("percent", 0),
@@ -21,14 +16,13 @@ _UNITS = {
     r"cents?|c|¢": ("usd", -2),
     r"euros?|eur": ("eur", 0),
 }
-_PREFIXES = {**CURRENCIES, "us$": "usd", "usd": "usd", "eur": "eur", "gbp": "gbp"}
 _END = r"(?![a-z0-9&])"
 # Fifteen digits reach a thousand trillion, and keep every product within Decimal's precision.
 _DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,4}(?![0-9])|[0-9]{1,15})(?:\.[0-9]{1,8})?|\.[0-9]{1,8}"
 _PARTS = (
-    r"(?:[$€£¥]|us\$|usd|eur|gbp)\s?",
+    rf"{SIGN}\s?",
     _DIGITS,
-    rf"[\s-]?(?:{'|'.join(sorted(_POWERS, key=len, reverse=True))}){_END}",
+    rf"[\s-]?{SCALE}{_END}",
     rf"[\s-]?(?:{'|'.join(_UNITS)}){_END}",
 )
 AMOUNT = "(?:{})?(?:{})(?:{})?(?:{})?".format(*_PARTS) + r"(?![a-z0-9]|\.[0-9])"
@@ -44,7 +38,7 @@ def read_amount(text: str) -> Number:
     prefix, digits, magnitude, suffix = (
         re.sub(r"^[\s-]|\s$", "", part or "").casefold() for part in found.groups()
     )
-    unit, power = _PREFIXES.get(prefix), _POWERS.get(magnitude, 0)
+    unit, power = currency_of(prefix), SCALES.get(magnitude, 0)
     for pattern, (named, shift) in _UNITS.items():
         if re.fullmatch(pattern, suffix):
             unit, power = named, power + shift

@@ -10,10 +10,10 @@ import random
 import re
 from collections import Counter
 
-from core.evidence.sentences import sentences
 from core.filings.citation import Citation, cite
 from core.filings.document import PassageKind
 from core.filings.read import read_filing
+from core.text.sentences import sentences
 from core.verdicts.gates import Gate, Tripped, checked_prose
 from evals.cases import data_folder, load_cases
 

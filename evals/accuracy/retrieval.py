@@ -29,14 +29,14 @@ from core.evidence.search.matches import best_of
 from core.evidence.search.packing import best_passages, pack
 from core.evidence.search.ranking import Ranking, Vote, fuse, rank
 from core.evidence.search.units import gist
-from core.evidence.sentences import sentences
-from core.evidence.terms import terms
 from core.evidence.vectors.cache import VectorCache
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.filings.read import read_filing
 from core.services.embeddings import Embedder, open_embedder
 from core.settings import load_settings
+from core.text.sentences import sentences
+from core.text.stems import terms
 from evals.cases import data_folder, load_cases, load_findver
 
 # These companies' cases and questions are scored apart, and were not used to choose weights.

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from core.evidence.recent import per_document
-from core.evidence.sentences import sentences
-from core.evidence.terms import is_figure, terms
 from core.filings.citation import Citation
 from core.filings.document import Document, PassageKind
+from core.text.sentences import sentences
+from core.text.stems import is_figure, terms
 
 REWORDED = 0.55
 """The share of two sentences' words, weighted by rarity, that makes one a rewording."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from core.evidence.sentences import sentences
-from core.evidence.terms import is_figure, terms
 from core.evidence.vocabulary import Concept, Role, vocabulary
 from core.filings.document import Document, SectionKind
+from core.text.sentences import sentences
+from core.text.stems import is_figure, terms
 
 # What an idea weighs, against 1 for an ordinary word.
 _NAME_WEIGHT = 1.3

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.evidence.sentences import sentence_spans
 from core.filings.document import Document, Passage, PassageKind, SectionKind
+from core.text.sentences import sentence_spans
 
 _LONGEST_UNIT = 900
 """Characters. A longer sentence is a list run together, and is cut at its semicolons."""

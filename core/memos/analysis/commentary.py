@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.evidence.sentences import sentence_spans
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, PassageKind, SectionKind
 from core.formulas.tree import Item
+from core.text.sentences import sentence_spans
 from core.vocabulary.measures import MEASURES, split_measure
 from core.vocabulary.names import NAMES, Words, telling, words
 

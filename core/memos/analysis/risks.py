@@ -4,9 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from core.evidence.terms import terms
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, Passage, PassageKind, SectionKind
+from core.text.stems import terms
 
 _MOST = 3
 # A shorter heading names a group of risks, and a quarterly report with fewer lists only changes.

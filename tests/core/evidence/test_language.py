@@ -1,10 +1,10 @@
 import pytest
 
-from core.evidence.abbreviations import abbreviations
 from core.evidence.modality import is_hypothetical
-from core.evidence.sentences import sentences
-from core.evidence.terms import terms
 from core.evidence.vocabulary import vocabulary
+from core.text.abbreviations import abbreviations
+from core.text.sentences import sentences
+from core.text.stems import terms
 
 
 @pytest.mark.parametrize(
