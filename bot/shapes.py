@@ -73,6 +73,7 @@ def figure(figure: Figure) -> Json:
         "value": float(figure.value),
         "unit": figure.unit,
         "period": figure.period,
+        "period_label": figure.period_label,
         "period_end": _day(figure.period_end),
         "formula": figure.formula,
         "working": figure.working,

@@ -68,7 +68,7 @@ def show_card(delta: Delta) -> None:
             say(f"Wrong if: {check.read_as} ({'met' if check.holds else room})", 2)
         if check.figure.working not in worked:
             worked.add(check.figure.working)
-            say(f"{check.figure.period}: {check.figure.working}", 4)
+            say(f"{check.figure.period_label}: {check.figure.working}", 4)
     if delta.unknown:
         for falsifier in delta.claim.falsifiers:
             say(f"Wrong if: {falsifier.text}", 2)

@@ -55,7 +55,9 @@ def draw_trend(title: str, figures: Sequence[Figure], checks: Sequence[Check]) -
                 linewidth=1.8,
                 label=f"{'Claim' if own else 'Wrong if'} {check.bound}",
             )
-        axes.set_xticks(places, [wrapped(figure.period, 9, 3) for figure in figures], fontsize=9)
+        axes.set_xticks(
+            places, [wrapped(figure.period_label, 9, 3) for figure in figures], fontsize=9
+        )
         axes.set_xlim(-0.5, len(figures) - 0.5)
         axes.margins(y=0.22)
         axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: _tick(y, first.figure.unit)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from core.errors import BadInput, NotFound, OutsideFailure
+from core.figures.spans import period_reported
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.filings.filing import Filing
@@ -112,6 +113,7 @@ class Filings:
             cik=document.cik,
             form=document.form,
             period_end=document.period_end,
+            period=period_reported(document),
             url=source.url,
         )
         return Arrival(filing, document, source.data, time.monotonic() - started)

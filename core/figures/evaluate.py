@@ -24,7 +24,7 @@ from core.figures.values import (
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.describe import describe
-from core.formulas.periods import read_period
+from core.formulas.periods import period_label, read_period
 from core.formulas.tree import Arithmetic, Basis, Call, Item, Minus, Node, Number
 from core.text.display import show_threshold
 from core.vocabulary.measures import MEASURES
@@ -124,14 +124,14 @@ class Evaluator:
         return span
 
     def _named(self, name: str) -> Span:
-        period = read_period(name)
+        period, label = read_period(name), period_label(name)
         span = self.calendar.named(period) if period else None
         if span is None:
             raise Ambiguous(
-                f"The filing does not say which fiscal period it covers, to find {name}."
+                f"The filing does not say which fiscal period it covers, to find {label}."
             )
         if span.back < 0:
-            raise Missing(f"{name} has not been reported yet.")
+            raise Missing(f"{label} has not been reported yet.")
         return span
 
     def _before(self, span: Span) -> Span:
@@ -229,7 +229,8 @@ class Evaluator:
             return Span(named.back, span.quarters)
         if named == Span(self._year_end(span).back, 4):
             return span.earlier(4)
-        raise Ambiguous(f"{self.calendar.name(span)} and {option} are not of the same length.")
+        ours, theirs = self.calendar.label(span), period_label(option)
+        raise Ambiguous(f"{ours} and {theirs} are not of the same length.")
 
     def _trailing(self, node: Node, span: Span, kinds: frozenset[str]) -> Value:
         """The last full year, plus this year to date, less last year's."""

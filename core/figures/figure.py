@@ -4,6 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from core.record import Record
+from core.text.periods import fiscal_label
 
 
 class Figure(Record):
@@ -12,13 +13,18 @@ class Figure(Record):
     unit: str
     """`percent`, `points`, `usd`, `usd_per_share`, `ratio`, `count`, or a currency's code."""
     period: str
-    """For people: "Q3 2025"."""
+    """As JSON and CSV spell it: "Q3 2025". People read `period_label`."""
     period_end: date
     formula: str
     shown: str
     """The value for people: "13.3%", "$27,423M"."""
     working: str
     """The arithmetic on the figures as printed: "27,423 / 24,213 − 1 = 13.3%"."""
+
+    @property
+    def period_label(self) -> str:
+        """The period for people: "Q3 FY25"."""
+        return fiscal_label(self.period)
 
 
 class Check(Record):

@@ -142,7 +142,7 @@ class Items:
         if value is None and span.back > 0:
             value = direct(span) or (self._by_difference(span, direct) if adds_up else None)
         if value is None:
-            when = self.ledger.calendar.name(span)
+            when = self.ledger.calendar.label(span)
             stored = ", and no stored filing does" if span.back > 0 else ""
             word = "for" if span.quarters else "at"
             raise Missing(f"The filing does not give {describe(item)} {word} {when}{stored}.")

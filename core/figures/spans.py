@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from core.filings.document import Dating, Document, Origin, Period, SectionKind
 from core.formulas.periods import NamedPeriod
+from core.text.periods import fiscal_label
 
 QUARTER_DAYS = 91.31
 # Some retailers' quarters are 12 or 16 weeks long, but a year is 52 or 53 weeks everywhere.
@@ -73,7 +74,12 @@ class Calendar:
     def end_of(self, span: Span) -> date:
         return self.end - timedelta(days=round(span.back * QUARTER_DAYS))
 
+    def label(self, span: Span) -> str:
+        """The span for people: "Q3 FY25"."""
+        return fiscal_label(self.name(span))
+
     def name(self, span: Span, end: date | None = None) -> str:
+        """The span as a figure keeps it: "Q3 2025", or a date where it has no fiscal name."""
         if self.dating is Dating.NONE:
             return {0: "the period reported", 4: "a year earlier"}.get(span.back, "another period")
         if self.dating is Dating.BY_NAME and span.quarters == 0 and self.quarter:
@@ -109,6 +115,14 @@ def calendar_of(document: Document) -> Calendar | None:
     annual = annual or (not quarterly and common == {4})
     quarter = 4 if annual else _quarter(document, common, quarterly)
     return Calendar(end, quarter, _fiscal_year(document, end, quarter), annual, document.dating)
+
+
+def period_reported(document: Document) -> str | None:
+    """The fiscal quarter or year that a document reports, named as its figures' periods are."""
+    calendar = calendar_of(document)
+    if calendar is None or calendar.quarter is None or calendar.dating is Dating.NONE:
+        return None
+    return calendar.name(calendar.latest)
 
 
 def _latest_end(periods: list[Period], stated: date | None, periodic: bool) -> date:

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from core.record import Record
+from core.text.periods import fiscal_label
 
 # A quarter's results are announced within this time, so an 8-K dated that soon after a period's
 # end may well have come before the period's own report.
@@ -18,6 +19,8 @@ class Filing(Record):
     cik: int | None = None
     form: str | None = None
     period_end: date | None = None
+    period: str | None = None
+    """The fiscal period that it reports, as a figure's is spelt: "Q2 2026". Format 4 has none."""
     accession: str | None = None
     filed: date | None = None
     url: str | None = None
@@ -28,7 +31,9 @@ class Filing(Record):
         if not self.form:
             return self.name
         if self.is_periodic and self.period_end:
-            return f"{self.form} for {self.period_end}"
+            return (
+                f"{self.form} for {fiscal_label(self.period) if self.period else self.period_end}"
+            )
         day = self.filed or self.period_end
         return f"{self.form} of {day}" if day else self.form
 

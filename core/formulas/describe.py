@@ -1,6 +1,7 @@
 """A formula in plain words: what follows "Read as"."""
 
 from core.formulas import tree
+from core.formulas.periods import period_label
 from core.formulas.tree import Arithmetic, Call, Comparison, Item, Logic, Minus, Node, Not, Number
 from core.text.display import show_threshold
 from core.vocabulary.measures import MEASURES
@@ -14,7 +15,6 @@ _WORDINGS = {
     "ytd": "{0} year to date",
     "year": "{0} for the year",
     "ttm": "{0} over the last twelve months",
-    "during": "{0} in {option}",
     "year_ago": "{0} a year earlier",
     "previous": "{0} in the period before",
     "annualized": "{0} annualized",
@@ -58,12 +58,15 @@ def _call(node: Call) -> str:
         f"({describe(each)})" if isinstance(each, Arithmetic) else describe(each)
         for each in node.arguments
     ]
+    if node.function == "during":
+        return f"{arguments[0]} in {period_label(str(node.option))}"
     if node.function not in ("growth", "change"):
         return _WORDINGS[node.function].format(*arguments, option=node.option)
-    basis = "q/q" if node.option == "qoq" else _BASES.get(node.option, f"on {node.option}")
+    since = _BASES.get(node.option) or f"on {period_label(str(node.option))}"
+    basis = "q/q" if node.option == "qoq" else since
     inner = node.arguments[0]
     if isinstance(inner, Call) and inner.function == "growth":
-        return f"change in {arguments[0]} {_BASES.get(node.option, basis)}"
+        return f"change in {arguments[0]} {since}"
     if isinstance(inner, Item) and inner.measure and MEASURES[inner.measure].kind == "rate":
         return f"{arguments[0]} {node.function}"
     if isinstance(inner, Call) and inner.function == "share":

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from core.text.periods import fiscal_label
+
 _ORDINALS = {
     "first": 1,
     "1st": 1,
@@ -38,6 +40,11 @@ class NamedPeriod:
     def __str__(self) -> str:
         part = {1: f"Q{self.last_quarter}", 2: f"H{self.last_quarter // 2}", 3: "9M", 4: "FY"}
         return f"{part[self.quarters]} {self.year or ''}".strip()
+
+
+def period_label(name: str) -> str:
+    """A period that a formula names, for people: "2Q25" is "Q2 FY25"."""
+    return fiscal_label(str(read_period(name) or name))
 
 
 def read_period(text: str) -> NamedPeriod | None:

@@ -113,7 +113,7 @@ def against(base: Forecast) -> str:
 
 def falsifier(odds: "FalsifierOdds") -> str:
     """What follows the falsifier's own text."""
-    latest = f" {odds.latest.period}: {odds.latest.shown}" if odds.latest else ""
+    latest = f" {odds.latest.period_label}: {odds.latest.shown}" if odds.latest else ""
     latest += ", which meets it." if odds.met else "." if latest else ""
     if odds.probability is None:
         return f"No odds ({odds.reason}).{latest}"

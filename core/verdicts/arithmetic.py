@@ -94,7 +94,7 @@ def no_longer_reported(
             )
             return (
                 f"{name} is no longer reported: the {baseline.form or 'filing'} for "
-                f"{figure.period} gave it ({figure.shown}), and this one does not.{yearly}"
+                f"{figure.period_label} gave it ({figure.shown}), and this one does not.{yearly}"
             )
     return None
 
@@ -122,7 +122,7 @@ def _decided(
 
 def _explain(check: Check, outcome: str) -> str:
     what = "The claim" if check.falsifier is None else "The falsifier"
-    period = check.figure.period[0].upper() + check.figure.period[1:]
+    period = check.figure.period_label[0].upper() + check.figure.period_label[1:]
     return f"{period}: {check.figure.working}. {what} ({check.read_as}) {outcome}."
 
 

@@ -43,7 +43,7 @@ def draft_claims(document: Document) -> tuple[Claim, ...]:
         claim = Claim(id=key, text=text, falsifiers=(Falsifier(text=falsifier),))
         verdict = judge_by_arithmetic(claim, document)
         if verdict.status is Status.SUPPORTED and verdict.figure and not verdict.untested:
-            now = f"{verdict.figure.period}: {verdict.figure.shown}."
+            now = f"{verdict.figure.period_label}: {verdict.figure.shown}."
             claims.setdefault(key, claim.but(rationale=now))
         if len(claims) == MAX_CLAIMS:
             break

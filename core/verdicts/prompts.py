@@ -142,7 +142,9 @@ def answer_prompt(
     return joined(
         _filing(passages),
         listed("beliefs", beliefs),
-        listed("computed", (f"{f.formula}, {f.period}: {f.shown} ({f.working})" for f in figures)),
+        listed(
+            "computed", (f"{f.formula}, {f.period_label}: {f.shown} ({f.working})" for f in figures)
+        ),
         tag("question", question),
     )
 
@@ -189,7 +191,7 @@ def _check(check: Check) -> str:
         outcome = "The claim holds" if check.holds else "The claim does not hold"
     else:
         outcome = f"Falsifier {check.falsifier + 1} is {'met' if check.holds else 'not met'}"
-    return f"{outcome}: {check.read_as}. {check.figure.period}: {check.figure.working}"
+    return f"{outcome}: {check.read_as}. {check.figure.period_label}: {check.figure.working}"
 
 
 def _filing(passages: Sequence[Citation], document: Document | None = None) -> str:

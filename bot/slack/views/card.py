@@ -97,7 +97,9 @@ def arithmetic(verdict: Verdict) -> list[str]:
     """Each figure's working, and under it the thresholds that it was held to."""
     by_figure: dict[str, list[Check]] = {}
     for check in verdict.checks:
-        by_figure.setdefault(f"{check.figure.period} {check.figure.working}", []).append(check)
+        by_figure.setdefault(f"{check.figure.period_label} {check.figure.working}", []).append(
+            check
+        )
     lines = []
     for place, checks in enumerate(by_figure.values()):
         figure = checks[0].figure
@@ -113,7 +115,7 @@ def worked(figure: Figure) -> str:
     if not shown:
         before, after = f"{figure.working} = ", ""
     result = f"{escape(before, 400)}{bold(figure.shown, 100)}{escape(after, 200)}"
-    return f"{escape(figure.period, 100)}: {result}"
+    return f"{escape(figure.period_label, 100)}: {result}"
 
 
 def name_of(figure: Figure) -> str:

@@ -35,7 +35,7 @@ def evidence(run: Run, delta: Delta) -> Content:
         untested = " (not tested)" if falsifier.text in verdict.untested else ""
         lines.append(f"Wrong if: {escape(falsifier.text, 300)}{untested}")
         lines += [_tested(checks[number])] if number in checks else []
-    workings = [escape(f"{c.figure.period}: {c.figure.working}", 400) for c in verdict.checks]
+    workings = [escape(f"{c.figure.period_label}: {c.figure.working}", 400) for c in verdict.checks]
     blocks = [section(title, *lines), *sections(dict.fromkeys(workings))]
     blocks += passages(verdict.citations, filings, _QUOTE)
     rest = [one for one in verdict.pack if not any(within(one, c) for c in verdict.citations)]

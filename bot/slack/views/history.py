@@ -60,12 +60,12 @@ def replay_blocks(holding: Holding, replays: Sequence[Replay]) -> list[Block]:
         for replay in replays:
             for one, verdict in replay.verdicts:
                 if one.id == claim.id and verdict.figure and verdict.status is not Status.UNKNOWN:
-                    by_period.setdefault(verdict.figure.period, (replay.filing, verdict))
+                    by_period.setdefault(verdict.figure.period_label, (replay.filing, verdict))
         found = by_period.values()
         if not found:
             continue
         series = "   ".join(
-            unbroken(escape(f"{MARK[verdict.status]} {figure.period}: {figure.shown}"))
+            unbroken(escape(f"{MARK[verdict.status]} {figure.period_label}: {figure.shown}"))
             for _, verdict in found
             if (figure := verdict.figure)
         )
@@ -83,7 +83,7 @@ def _change(change: Change) -> str:
     line = f"{MARK[change.after]} {claim}  ·  {move(change.before, change.after)}"
     figure = standing.checks[0].figure if standing.checks else None
     cited = standing.citations[0] if standing.citations else None
-    shown = f"{figure.period}: {figure.working}" if figure else cited.quote if cited else ""
+    shown = f"{figure.period_label}: {figure.working}" if figure else cited.quote if cited else ""
     evidence = dotted(
         escape(" ".join(shown.split()), 240),
         link(standing.filing.url, standing.filing.title),

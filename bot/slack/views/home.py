@@ -115,7 +115,7 @@ def _position(position: Position) -> list[Block]:
 def _room(check: Check | None) -> str | None:
     if check is None:
         return None
-    figure = unbroken(escape(f"({check.figure.period}: {check.figure.shown})", 80))
+    figure = unbroken(escape(f"({check.figure.period_label}: {check.figure.shown})", 80))
     return f"{bold(check.room or '', 40)} from its falsifier {figure}"
 
 

@@ -102,7 +102,7 @@ def basis(standing: Standing) -> str:
     """The figure, the filing and the person behind a claim's state."""
     figure = standing.checks[0].figure if standing.checks else None
     return dotted(
-        escape(f"{figure.shown} in {figure.period}") if figure else None,
+        escape(f"{figure.shown} in {figure.period_label}") if figure else None,
         link(standing.filing.url, standing.filing.title),
         f"approved by {person(standing.decided_by)}, {day(standing.decided_at)}",
     )

@@ -14,6 +14,7 @@ from core.memos.analysis.calculation import Attempt
 from core.memos.outline import Source
 from core.memos.planning.plan import Planned
 from core.record import Record
+from core.text.periods import fiscal_label
 from core.theses.thesis import Claim, Status
 from core.verdicts.verdict import Verdict
 
@@ -39,7 +40,7 @@ class Point(Record):
 
     @property
     def period(self) -> str:
-        return self.figures[0].period
+        return self.figures[0].period_label
 
 
 class Projection(Record):
@@ -50,6 +51,10 @@ class Projection(Record):
     period: str
     value: float
     shown: str
+
+    @property
+    def period_label(self) -> str:
+        return fiscal_label(self.period)
 
 
 class Finding(Record):

@@ -65,9 +65,8 @@ def judge(planned: Planned, shelves: Shelves, months: int) -> Finding:
         claim, verdict = _as_planned(planned, verdict, used)
     if used[0] is not documents[0]:
         assert verdict.figure
-        older = (
-            f"The later data at hand lacks this figure, so it is tested on {verdict.figure.period}."
-        )
+        period = verdict.figure.period_label
+        older = f"The later data at hand lacks this figure, so it is tested on {period}."
         verdict = verdict.but(warnings=(*verdict.warnings, caution.assumed(older)))
     return with_figures(Finding(planned=planned, claim=claim, verdict=verdict), used, months)
 
@@ -90,13 +89,12 @@ def with_figures(finding: Finding, documents: Sequence[Document], months: int) -
     finding = finding.but(projections=tuple(projected), holds_ahead=ahead)
     if finding.planned.tense is Tense.COMES and ahead not in (None, check.holds):
         now, then = ("does not meet", "would") if ahead else ("meets", "would not")
-        why = (
-            f"{check.figure.period} {now} it, but at the latest pace {projected[0].period} {then}."
-        )
+        latest, coming = check.figure.period_label, projected[0].period_label
+        why = f"{latest} {now} it, but at the latest pace {coming} {then}."
         undecided = {"status": Status.UNKNOWN, "reason": Reason.HYPOTHETICAL, "explanation": why}
         return finding.but(verdict=finding.verdict.but(**undecided))
     if finding.planned.tense is Tense.COMES and finding.planned.months and check.holds:
-        why = f"{check.figure.period} meets it, but its own period is not reported yet."
+        why = f"{check.figure.period_label} meets it, but its own period is not reported yet."
         undecided = {"status": Status.UNKNOWN, "reason": Reason.HYPOTHETICAL, "explanation": why}
         return finding.but(verdict=finding.verdict.but(**undecided))
     return finding
@@ -197,7 +195,7 @@ def _rivals(planned: Planned, shelves: Shelves) -> Finding:
         threshold=theirs.figure.value,
     )
     periods = [
-        f"{ticker}'s {one.figure.period} ended on {wording.day(one.figure.period_end)}"
+        f"{ticker}'s {one.figure.period_label} ended on {wording.day(one.figure.period_end)}"
         for (ticker, _), one in zip(asked, (own, theirs), strict=True)
     ]
     differ = own.quarters != theirs.quarters or own.figure.period_end != theirs.figure.period_end
@@ -211,7 +209,7 @@ def _rivals(planned: Planned, shelves: Shelves) -> Finding:
         falsifier=falsifier.text if refuted else None,
         by=Judge.ARITHMETIC,
         explanation=" ".join(
-            f"{m.name}, {m.figure.period}: {m.figure.working}." for m in (own, theirs)
+            f"{m.name}, {m.figure.period_label}: {m.figure.working}." for m in (own, theirs)
         ),
         warnings=(
             *map(caution.assumed, filter(None, (rivalry.assumed, apart * differ))),

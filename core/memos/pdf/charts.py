@@ -44,7 +44,7 @@ def pictures(paper: Paper, analysis: Analysis) -> dict[str, bytes]:
 def _claim(finding: Finding) -> bytes:
     first, sides = finding.verdict.checks[0], finding.sides
     if finding.planned.rival:
-        labels = [f"{side.name}\n{side.figure.period}" for side in sides]
+        labels = [f"{side.name}\n{side.figure.period_label}" for side in sides]
         return _draw(first.read_as, labels, [_series("", [side.figure for side in sides])])
     columns = zip(*(point.figures for point in finding.history), strict=True)
     series = [_series(side.name, figures) for side, figures in zip(sides, columns, strict=False)]

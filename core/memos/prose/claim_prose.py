@@ -54,7 +54,7 @@ def is_same(one: Figure, other: Figure | None) -> bool:
 
 
 def stated(measured: Measured, *, dated: bool = True) -> str:
-    """A clause: "revenue grew 9.6% year on year in Q3 2025, to $94,036M"."""
+    """A clause: "revenue grew 9.6% year on year in Q3 FY25, to $94,036M"."""
     figure, line = measured.figure, measured.reached
     when = f" {_during(figure)}" if dated else ""
     if line is None or not figure.value:
@@ -122,7 +122,8 @@ def projection(finding: Finding, sources: Sources) -> list[Sentence]:
         f"{named(one.line)} would be {one.shown} ({one.pace.figure.shown} a year)"
         for one in finding.projections
     ]
-    text = f"If the latest pace lasts to {finding.projections[0].period}, {wording.listed(lines)}."
+    period = finding.projections[0].period_label
+    text = f"If the latest pace lasts to {period}, {wording.listed(lines)}."
     meaning = {
         None: "That shows the scale, and is no evidence that it will last.",
         True: "That would meet the claim.",
@@ -160,9 +161,11 @@ def _in_words(bound: str) -> str:
 
 
 def _during(figure: Figure) -> str:
-    """A period is "Q3 2025", "12 months to Jun 28, 2025" or, for a balance, "Jun 28, 2025"."""
-    word = "in the" if " to " in figure.period else "at" if "," in figure.period else "in"
-    return f"{word} {figure.period}"
+    """A period is "Q3 FY25", "12 months to Jun 28, 2025" or, for a balance, "Jun 28, 2025"."""
+    word = (
+        "in the" if " to " in figure.period_label else "at" if "," in figure.period_label else "in"
+    )
+    return f"{word} {figure.period_label}"
 
 
 def _unread(finding: Finding) -> str:
@@ -175,7 +178,7 @@ def _working(side: Measured, sources: Sources) -> tuple[Sentence, ...]:
     working, _, _ = side.figure.working.rpartition(" = ")
     return (
         say(wording.capital(side.name), *sources.of(side.citations)),
-        say(side.figure.period),
+        say(side.figure.period_label),
         say(working or "as reported"),
         say(side.figure.shown),
     )

@@ -32,7 +32,7 @@ def key_figures(figures: Sequence[KeyFigure], name: str, sources: Sources, spare
     rows = tuple(
         (
             say(one.now.name, *sources.of(one.now.citations)),
-            say(one.now.figure.period),
+            say(one.now.figure.period_label),
             say(one.now.figure.shown),
             say(one.before.figure.shown, *_if_elsewhere(one, sources)) if one.before else say("–"),
             say(one.change.figure.shown if one.change else "–"),

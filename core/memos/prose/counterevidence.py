@@ -37,7 +37,7 @@ def against(finding: Finding, sources: Sources) -> Iterator[Sentence]:
     if verdict.status is Status.SUPPORTED:
         yield from _narrowing(finding, sources)
         if finding.holds_ahead is False:
-            period = finding.projections[0].period
+            period = finding.projections[0].period_label
             yield say(f"At the latest pace, it would no longer be met in {period}.")
 
 

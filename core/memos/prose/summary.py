@@ -90,7 +90,7 @@ def _in_brief(finding: Finding, material: Material) -> Sentence:
         return say((verdict.reason or "read by a model").replace("_", " ").capitalize(), *cited)
     other = claim_prose.rival(finding)
     versus = f" vs {other.figure.shown}" if other else ""
-    return say(f"{verdict.figure.shown}{versus}, {verdict.figure.period}", *cited)
+    return say(f"{verdict.figure.shown}{versus}, {verdict.figure.period_label}", *cited)
 
 
 def _moves(material: Material) -> Sentence:

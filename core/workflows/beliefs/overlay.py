@@ -97,7 +97,7 @@ async def _filed(
 def _reading(ticker: str, figure: Figure, cited: Sequence[Citation], filing: Filing) -> Reading:
     return Reading(
         ticker=ticker,
-        label=f"{describe(parse(figure.formula))}, {figure.period}",
+        label=f"{describe(parse(figure.formula))}, {figure.period_label}",
         shown=figure.shown,
         source=f"{filing.title}, {cited[0].section}" if cited else filing.title,
         value=float(figure.value),

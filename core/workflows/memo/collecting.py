@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from core.errors import BadInput, OutsideFailure
+from core.figures.spans import period_reported
 from core.filings.filing import Filing
 from core.market.price_file import read_prices
 from core.market.prices import from_yahoo
@@ -120,6 +121,7 @@ class _Collector:
             company=document.company,
             ticker=self._ticker,
             period_end=document.period_end or listing.period_end,
+            period=period_reported(document),
             **listing.model_dump(include={"cik", "form", "accession", "filed", "url"}),
         )
         await bench.store.filings.add(filing)

@@ -80,7 +80,7 @@ async def test_show_list_and_history_give_the_reviewed_state(slack, cards, ana, 
     await ana.click(cards["summary"], "Approve the rest")
     await settled()
     await ana.command("show", channel)
-    await ana.told("Version 2 of 2", "14.0% in Q2 2025", "approved by <@UANA>")
+    await ana.told("Version 2 of 2", "14.0% in Q2 FY25", "approved by <@UANA>")
     await ana.command("show qlfx v1", channel)
     await ana.told("Version 1 of 2", "5 unknown")
     await ana.command("list", channel)
@@ -118,14 +118,14 @@ async def test_a_question_under_a_card_is_answered_there_with_its_source(
     card = cards["The largest"]
     await ana.say("what do you make of this?", channel, thread=card)
     await ana.say("@Thesis why is the distributor at risk?", channel, thread=card)
-    answer = await slack.reply(card, "out to tender", "10-Q for 2025-06-30 · ")
+    answer = await slack.reply(card, "out to tender", "10-Q for Q2 FY25 · ")
     assert f"<{slack.url}/files/" in answer.text
     assert len(slack.thread(card)) == 2
 
 
 async def test_a_question_in_a_dm_gets_the_figure_that_it_names(cards, ana):
     await ana.say("show me what QLFX services gross margin was", ana.dm)
-    await ana.told("Quillfeather", "gross margin, Q2 2025", "69.9%")
+    await ana.told("Quillfeather", "gross margin, Q2 FY25", "69.9%")
 
 
 async def test_asking_for_advice_gets_the_thesiss_state(slack, cards, ana, channel):

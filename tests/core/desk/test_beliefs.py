@@ -277,7 +277,7 @@ async def test_figures_are_cited_and_a_met_falsifier_cancels_its_claim(desk):
     await add(desk, TARIFFS)
     await add(desk, CASH)
     margin = (await desk.beliefs.why(ANA, "tariffs")).steps[0].readings[0]
-    assert str(margin) == "QLFX gross margin, Q2 2025: 49.2%"
+    assert str(margin) == "QLFX gross margin, Q2 FY25: 49.2%"
     text = (await desk.bench.open(margin.filing)).text
     assert [text[c.start : c.end] for c in margin.citations] == [c.quote for c in margin.citations]
     assert margin.citations

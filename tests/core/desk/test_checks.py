@@ -115,7 +115,7 @@ async def test_with_no_filing_named_the_newest_unreviewed_one_is_checked(desk):
 
     assert str(run.filing.period_end) == "2025-06-30"
     await decided(desk, run, rest=Rest.REJECT)
-    with pytest.raises(NothingNew, match="later than the 10-Q for 2025-06-30"):
+    with pytest.raises(NothingNew, match="later than the 10-Q for Q2 FY25"):
         await desk.checks.start(ANA, None)
 
 

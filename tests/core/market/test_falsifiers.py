@@ -38,7 +38,7 @@ def test_a_nearer_line_is_likelier_to_be_crossed(documents):
     far, near, past = (odds(f"{GROWTH} < {line}%", documents) for line in (0, 9, 15))
     assert far.probability < 0.05 < near.probability < 0.7 < past.probability
     assert (near.periods, near.met, past.met) == (9, False, True)
-    assert wording.falsifier(far).startswith("Under 10% chance, from only 9 periods. Q3 2025")
+    assert wording.falsifier(far).startswith("Under 10% chance, from only 9 periods. Q3 FY25")
     assert "met again" in wording.falsifier(past)
 
 

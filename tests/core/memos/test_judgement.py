@@ -111,7 +111,7 @@ def test_a_check_of_the_claim_as_it_would_be_tracked_agrees_with_the_memo(own, h
 
 def test_the_record_says_in_which_periods_the_claim_was_met(own):
     (finding,) = analysed(OUTGROWS, QLFX=own).findings
-    assert [(p.period, p.holds) for p in finding.history] == [("Q1 2025", False), ("Q2 2025", True)]
+    assert [(p.period, p.holds) for p in finding.history] == [("Q1 FY25", False), ("Q2 FY25", True)]
 
 
 @pytest.mark.parametrize(

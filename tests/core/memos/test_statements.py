@@ -62,6 +62,6 @@ def test_apples_recorded_facts_agree_with_its_filing(shared):
     (finding,) = analysed("Revenue grows", QLFX=documents).findings
     assert finding.verdict.figure.working == "94,036 / 85,777 − 1 = +9.6%"
     past = {point.period: round(point.figures[0].value, 1) for point in finding.history}
-    assert past["FY 2024"] == Decimal("2.0") and past["Q2 2025"] == Decimal("5.1")
+    assert past["FY24"] == Decimal("2.0") and past["Q2 FY25"] == Decimal("5.1")
     (odds,) = with_odds(finding, documents).odds
     assert 0 < odds.probability < 1 and odds.periods >= 8

@@ -208,7 +208,7 @@ def test_a_stored_formula_that_no_longer_parses_costs_only_its_claim():
 def test_notices_a_line_that_is_no_longer_reported():
     document, baselines = read(SECOND_QUARTER), [read(YEAR)]
     warning = no_longer_reported(claim("Charters revenue grows"), document, baselines)
-    assert warning.startswith("Charters revenue is no longer reported: the 10-K for FY 2024")
+    assert warning.startswith("Charters revenue is no longer reported: the 10-K for FY24")
     assert no_longer_reported(claim("Services grows"), document, baselines) is None
 
 

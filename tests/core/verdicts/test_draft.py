@@ -24,7 +24,7 @@ def test_a_growing_part_gets_a_claim_short_of_todays_rate_and_a_falsifier_beyond
     services = next(each for each in draft_claims(read(SECOND_QUARTER)) if "Services" in each.text)
     assert services.text == "Services revenue grows at least 16% y/y."
     assert services.falsifiers[0].text == "Services revenue growth slows to below 8% y/y"
-    assert services.rationale == "Q2 2025: +20.0%."
+    assert services.rationale == "Q2 FY25: +20.0%."
 
 
 def test_a_filing_without_figures_gives_no_draft():
