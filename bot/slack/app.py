@@ -9,16 +9,22 @@ from contextlib import AsyncExitStack, suppress
 import aiohttp
 from slack_bolt.async_app import AsyncApp
 
-from bot.slack.actors import Actors
-from bot.slack.api import TIMEOUT, SlackApi
-from bot.slack.diagnosis import app_token, bot_token, identify, missing_scopes, socket_address
-from bot.slack.directory import Directory
-from bot.slack.dispatch import Dispatcher
-from bot.slack.inbox import Inbox
-from bot.slack.outbox import Outbox
-from bot.slack.publisher import Publisher
+from bot.slack.client.api import TIMEOUT, SlackApi
+from bot.slack.client.diagnosis import (
+    app_token,
+    bot_token,
+    identify,
+    missing_scopes,
+    socket_address,
+)
+from bot.slack.client.directory import Directory
+from bot.slack.delivery.outbox import Outbox
+from bot.slack.delivery.publisher import Publisher
+from bot.slack.intake.actors import Actors
+from bot.slack.intake.dispatch import Dispatcher
+from bot.slack.intake.inbox import Inbox
+from bot.slack.intake.transport import HttpReply, Socket, answer_http, bolt_app
 from bot.slack.registry import FILES
-from bot.slack.transport import HttpReply, Socket, answer_http, bolt_app
 from bot.slack.turn import Workspace
 from core.desk.desk import Desk
 from core.errors import OutsideFailure

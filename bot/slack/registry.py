@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
+from bot.slack.delivery.messages import Outgoing
 from bot.slack.handlers import (
     beliefs,
     checks,
@@ -15,7 +16,6 @@ from bot.slack.handlers import (
     theses,
     writing,
 )
-from bot.slack.messages import Outgoing
 from bot.slack.turn import Turn
 from bot.slack.views.check import draw_check
 from bot.slack.views.memo import draw_memo

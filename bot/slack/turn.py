@@ -7,15 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.slack.actors import Actors
-from bot.slack.api import Refused, SlackApi, SlackFailure
 from bot.slack.blocks import Block, actions, command_button, escape, modal, pages, prose, section
-from bot.slack.directory import Directory
-from bot.slack.downloads import describe, download
-from bot.slack.inbox import Receipt
-from bot.slack.messages import Message, Rank, Upload, Whisper
-from bot.slack.outbox import Outbox
-from bot.slack.request import Identity, Kind, Request, SharedFile, form_metadata
+from bot.slack.client.api import Refused, SlackApi, SlackFailure
+from bot.slack.client.directory import Directory
+from bot.slack.client.downloads import describe, download
+from bot.slack.delivery.messages import Message, Rank, Upload, Whisper
+from bot.slack.delivery.outbox import Outbox
+from bot.slack.intake.actors import Actors
+from bot.slack.intake.inbox import Receipt
+from bot.slack.intake.request import Identity, Kind, Request, SharedFile, form_metadata
 from bot.slack.views.check import run_key
 from core.desk import filings
 from core.desk.desk import Desk

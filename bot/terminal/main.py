@@ -32,7 +32,7 @@ def run(arguments: Sequence[str]) -> int:
 
     import typer
 
-    from bot.terminal import (
+    from bot.terminal.commands import (
         beliefs,
         book,
         checking,

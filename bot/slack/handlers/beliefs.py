@@ -5,7 +5,7 @@ import logging
 import re
 
 from bot.slack.blocks import pages, person, prose, section
-from bot.slack.messages import Message, Rank
+from bot.slack.delivery.messages import Message, Rank
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.beliefs import (
     BELIEFS_HELP,

@@ -4,7 +4,7 @@ import json
 import re
 
 from bot.slack.blocks import actions, prose
-from bot.slack.request import SharedFile
+from bot.slack.intake.request import SharedFile
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.forecast import Typed, forecast_blocks, forecast_form, form_button
 from core.errors import BadInput, NotAllowed, ThesisError

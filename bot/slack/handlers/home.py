@@ -1,6 +1,6 @@
 """The Home tab."""
 
-from bot.slack.request import form_metadata
+from bot.slack.intake.request import form_metadata
 from bot.slack.turn import Turn
 from bot.slack.views.home import MOST_WAITING, home_view
 

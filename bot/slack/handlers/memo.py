@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.slack.blocks import actions, bold, button, command_button, escape, link, prose
-from bot.slack.messages import Message
-from bot.slack.request import is_direct
+from bot.slack.delivery.messages import Message
+from bot.slack.intake.request import is_direct
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.check import run_key
 from bot.slack.views.memo import changes_form, memo_form, standing

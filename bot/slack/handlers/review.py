@@ -3,7 +3,7 @@
 from bot.slack.blocks import actions, bold, button, context, escape
 from bot.slack.handlers.checks import say_started
 from bot.slack.handlers.questions import thread_subject
-from bot.slack.request import Kind
+from bot.slack.intake.request import Kind
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.card import outcome
 from bot.slack.views.forms import alternative_id, correction_form, reason_form

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from bot.slack.api import SlackFailure
 from bot.slack.blocks import Block, bold, escape, prose
+from bot.slack.client.api import SlackFailure
 from bot.slack.handlers import beliefs, home
-from bot.slack.request import SharedFile, is_direct
+from bot.slack.intake.request import SharedFile, is_direct
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.forms import LEVELS, draft_form, thesis_form
 from bot.slack.views.thesis import saved_blocks

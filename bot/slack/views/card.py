@@ -17,7 +17,7 @@ from bot.slack.blocks import (
     section,
     select,
 )
-from bot.slack.messages import Content
+from bot.slack.delivery.messages import Content
 from bot.slack.views.citations import changes_a_figure, passages, source
 from bot.slack.views.states import MARK, move
 from core.errors import BadInput

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from bot.slack.blocks import is_user, section
-from bot.slack.messages import Content, Message, Outgoing, Rank, Upload, Whisper
+from bot.slack.delivery.messages import Content, Message, Outgoing, Rank, Upload, Whisper
 from bot.slack.views.card import card, repeats_card
 from bot.slack.views.evidence import evidence
 from bot.slack.views.summary import controls, last_reviewer, standing, summary

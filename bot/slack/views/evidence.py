@@ -11,7 +11,7 @@ from bot.slack.blocks import (
     sections,
     size,
 )
-from bot.slack.messages import Content
+from bot.slack.delivery.messages import Content
 from bot.slack.views.card import filings_of
 from bot.slack.views.citations import passages, within
 from core.figures.figure import Check

@@ -21,7 +21,7 @@ from bot.slack.blocks import (
     section,
     text_input,
 )
-from bot.slack.messages import Content, Message, Outgoing, Rank, Upload
+from bot.slack.delivery.messages import Content, Message, Outgoing, Rank, Upload
 from bot.slack.views.check import run_key
 from bot.slack.views.states import MARK
 from core.memos import wording

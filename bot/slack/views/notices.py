@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.slack.blocks import bold, link, pages, prose, section, sections
-from bot.slack.messages import Message, Outgoing, Rank
+from bot.slack.delivery.messages import Message, Outgoing, Rank
 from bot.slack.views.check import run_key
 from core.runs.notice import Notice, NoticeKind
 

@@ -16,7 +16,7 @@ from bot.slack.blocks import (
     prose,
     section,
 )
-from bot.slack.messages import Content
+from bot.slack.delivery.messages import Content
 from bot.slack.views.card import filings_of, outcome, why_unknown
 from bot.slack.views.citations import source
 from bot.slack.views.states import MARK, tally

@@ -18,7 +18,7 @@ from bot.slack.blocks import (
     section,
     sections,
 )
-from bot.slack.request import is_direct
+from bot.slack.intake.request import is_direct
 from bot.slack.views.states import MARK, tally
 from core.theses.holding import Holding
 from core.theses.thesis import Claim, Thesis

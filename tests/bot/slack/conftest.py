@@ -2,8 +2,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.slack import app, downloads, outbox, registry
+from bot.slack import app, registry
 from bot.slack.app import SlackBot
+from bot.slack.client import downloads
+from bot.slack.delivery import outbox
 from core.desk.desk import open_desk
 from core.settings import Settings
 from core.theses.access import Actor

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.slack import directory
+from bot.slack.client import directory
 from tests.support.company import Q2
 
 OPTIONAL = ("conversations.info", "conversations.members", "users.conversations")

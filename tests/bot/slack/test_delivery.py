@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bot.slack import inbox
 from bot.slack.app import SlackBot
-from bot.slack.diagnosis import SCOPES, diagnose
+from bot.slack.client.diagnosis import SCOPES, diagnose
+from bot.slack.intake import inbox
 from core.errors import BadInput, OutsideFailure
 from core.runs.notice import Line, Notice, NoticeKind
 from core.settings import Settings
@@ -181,7 +181,7 @@ async def test_a_bad_token_is_named_and_never_shown(slack, desk, name, value):
 
 
 async def test_an_outage_at_the_start_is_an_outside_failure(slack, desk, settings, monkeypatch):
-    monkeypatch.setattr("bot.slack.diagnosis._PATIENCE", 0)
+    monkeypatch.setattr("bot.slack.client.diagnosis._PATIENCE", 0)
     slack.fail("auth.test", 503)
     with pytest.raises(OutsideFailure, match="could not be reached"):
         await SlackBot(desk, settings).start()

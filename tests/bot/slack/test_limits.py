@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.slack.blocks import clip, escape, link, pages
-from bot.slack.messages import Content, Message
+from bot.slack.delivery.messages import Content, Message
 from bot.slack.views import forms
 from bot.slack.views.answer import answer_blocks
 from bot.slack.views.book import book_list

@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager
 import aiohttp
 import pytest
 
-from bot.slack import outbox as outbox_module
-from bot.slack.api import SlackApi
 from bot.slack.blocks import actions, button, section
-from bot.slack.messages import Message, Rank, Upload, Whisper
-from bot.slack.outbox import Outbox
+from bot.slack.client.api import SlackApi
+from bot.slack.delivery import outbox as outbox_module
+from bot.slack.delivery.messages import Message, Rank, Upload, Whisper
+from bot.slack.delivery.outbox import Outbox
 from core.store.database import open_database
 from core.store.outbox import OutboxStore, Place
 from tests.fakes.slack.workspace import BOT_TOKEN

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.slack.request import Identity, Kind, read_request
+from bot.slack.intake.request import Identity, Kind, read_request
 
 BOT = Identity(user_id="UBOT", team_id="TOURS", enterprise_id="EGRID")
 

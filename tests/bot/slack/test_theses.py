@@ -4,7 +4,8 @@ import asyncio
 import csv
 import io
 
-from bot.slack import inbox, turn
+from bot.slack import turn
+from bot.slack.intake import inbox
 from core.theses.file import read_thesis
 from core.theses.thesis import Claim, Falsifier
 

@@ -4,8 +4,8 @@ from collections import Counter
 
 import aiohttp
 
-from bot.slack.api import TIMEOUT, InDoubt, Refused, SlackApi
-from bot.slack.request import Identity
+from bot.slack.client.api import TIMEOUT, InDoubt, Refused, SlackApi
+from bot.slack.intake.request import Identity
 from core.errors import BadInput, OutsideFailure, ThesisError
 from core.settings import Settings
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.terminal.book import report
-from bot.terminal.checking import FILING_HELP, RunId, conclude
+from bot.terminal.commands.book import report
+from bot.terminal.commands.checking import FILING_HELP, RunId, conclude
 from bot.terminal.output import AsJson, emit, say
 from bot.terminal.session import at_desk, filing_source, read_file, write_file
 from core.errors import BadInput

@@ -68,27 +68,23 @@ def list_(
     from bot import shapes
 
     holdings = at_desk(lambda desk, actor: desk.theses.visible(actor, archived=archived))
-    rows = [shapes.holding(one) for one in sorted(holdings, key=lambda h: h.head.worst.rank)]
+    holdings = sorted(holdings, key=lambda one: one.head.worst.rank)
     if as_json:
-        emit(rows)
+        emit([shapes.holding(one) for one in holdings])
         return
-    if not rows:
+    if not holdings:
         say("There is no thesis yet. Add one with `thesis add FILE`, or try `thesis demo`.")
         return
-    table(
-        ["ID", "TICKER", "VERSION", "CLAIMS", "", "TITLE"],
-        [
-            [
-                row["id"],
-                row["ticker"],
-                row["version"],
-                ", ".join(f"{n} {s.replace('_', ' ')}" for s, n in row["states"].items() if n),
-                "archived" if row["archived"] else "watched" if row["watched"] else "",
-                row["title"],
-            ]
-            for row in rows
-        ],
-    )
+    table(["ID", "TICKER", "VERSION", "CLAIMS", "", "TITLE"], [_row(one) for one in holdings])
+
+
+def _row(holding: "Holding") -> list[object]:
+    from core.theses.thesis import Status
+
+    states = [holding.head.status(claim.id) for claim in holding.thesis.claims]
+    tally = ", ".join(f"{states.count(one)} {one.label}" for one in Status if one in states)
+    kept = "archived" if holding.archived else "watched" if holding.watched else ""
+    return [holding.id, holding.ticker, holding.head.number, tally, kept, holding.thesis.title]
 
 
 @app.command()

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from bot.slack.api import Json
-from bot.slack.request import Kind, Request
+from bot.slack.client.api import Json
+from bot.slack.intake.request import Kind, Request
 from core.store.database import StoreFailure
 from core.store.inbox import InboxStore
 

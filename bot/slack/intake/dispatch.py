@@ -10,8 +10,8 @@ from difflib import get_close_matches
 from bot.slack import registry
 from bot.slack.blocks import escape, prose, quoted, shorten
 from bot.slack.handlers import checks, home, questions
-from bot.slack.inbox import MOST_RESTARTS, Receipt
-from bot.slack.request import Kind, Request
+from bot.slack.intake.inbox import MOST_RESTARTS, Receipt
+from bot.slack.intake.request import Kind, Request
 from bot.slack.turn import FieldError, Turn, Workspace
 from bot.slack.views.help import help_blocks
 from core.errors import BadInput, ThesisError

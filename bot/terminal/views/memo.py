@@ -1,7 +1,7 @@
 """A memo's run as text."""
 
-from bot.terminal.cards import show_card
 from bot.terminal.output import COLOURS, say
+from bot.terminal.views.check import show_card
 from core.memos.memo import Memo
 from core.runs.run import Run, RunState
 

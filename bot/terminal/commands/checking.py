@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.terminal.book import ThesisId, report
+from bot.terminal.commands.book import ThesisId, report
 from bot.terminal.output import AsJson, emit, interactive, say, table, warn
 from bot.terminal.session import at_desk, filing_source, is_file, thesis_file
 from core.errors import BadInput, OutsideFailure, VersionConflict
@@ -203,8 +203,8 @@ def poll(as_json: AsJson = False) -> None:
 
 def print_run(run: "Run", as_json: bool, *, cards: bool = True) -> None:
     from bot import shapes
-    from bot.terminal.cards import show_decisions, show_run
-    from bot.terminal.memo_cards import show_memo
+    from bot.terminal.views.check import show_decisions, show_run
+    from bot.terminal.views.memo import show_memo
 
     if as_json:
         emit(shapes.run(run))

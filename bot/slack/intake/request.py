@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from bot.slack.api import Json
+from bot.slack.client.api import Json
 from core.record import Record
 
 _LINK = re.compile(r"<((?:https?://|mailto:)([^|>]*))(?:\|([^>]*))?>")

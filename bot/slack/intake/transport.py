@@ -11,9 +11,9 @@ from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.signature import SignatureVerifier
 
-from bot.slack.api import Json, SlackApi
-from bot.slack.inbox import Inbox
-from bot.slack.request import Identity, Kind, read_request
+from bot.slack.client.api import Json, SlackApi
+from bot.slack.intake.inbox import Inbox
+from bot.slack.intake.request import Identity, Kind, read_request
 from core.store.database import StoreFailure
 
 log = logging.getLogger(__name__)

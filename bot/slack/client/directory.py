@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from bot.slack.api import Refused, SlackApi, SlackFailure
-from bot.slack.request import is_direct
+from bot.slack.client.api import Refused, SlackApi, SlackFailure
+from bot.slack.intake.request import is_direct
 
 T = TypeVar("T")
 

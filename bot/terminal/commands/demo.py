@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-SAMPLE = Path(__file__).parent / "sample"
+SAMPLE = Path(__file__).parent.parent / "sample"
 
 
 @app.command()
@@ -38,8 +38,8 @@ def demo(
 
 
 def _demonstrate(settings: "Settings", yes: bool) -> None:
-    from bot.terminal import cards
     from bot.terminal.prompting import ask_for_choices
+    from bot.terminal.views.check import show_decisions, show_findings
     from core.runs.review import Rest
 
     async def check(desk: "Desk", actor: "Actor") -> "Run":
@@ -55,7 +55,7 @@ def _demonstrate(settings: "Settings", yes: bool) -> None:
     asking = interactive() and not yes
     choices = ask_for_choices(run) if asking else []
     if not asking:
-        cards.show_findings(run)
+        show_findings(run)
     if not (asking or yes):
         say("\nThere is no terminal to ask on. `thesis demo --yes` approves the verdicts.")
         return
@@ -65,4 +65,4 @@ def _demonstrate(settings: "Settings", yes: bool) -> None:
         return await desk.driver.settle(run.id)
 
     say()
-    cards.show_decisions(at_desk(review, settings))
+    show_decisions(at_desk(review, settings))

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from bot.slack.directory import Directory
-from bot.slack.request import Kind, Request
+from bot.slack.client.directory import Directory
+from bot.slack.intake.request import Kind, Request
 from core.desk.desk import Desk
 from core.theses.access import Actor
 

@@ -6,8 +6,8 @@ import re
 import aiohttp
 from yarl import URL
 
-from bot.slack.api import TRANSFER_TIMEOUT, Refused, SlackApi
-from bot.slack.request import SharedFile, read_file
+from bot.slack.client.api import TRANSFER_TIMEOUT, Refused, SlackApi
+from bot.slack.intake.request import SharedFile, read_file
 from core.errors import BadInput, OutsideFailure
 from core.filings.document import MAX_BYTES
 from core.services.retry_after import seconds_to_wait

@@ -45,7 +45,7 @@ def doctor(as_json: AsJson = False) -> None:
 
 async def _examine(desk: "Desk", actor: "Actor") -> tuple[list[Finding], bool]:
     """The findings, and whether Slack's tokens are missing where nothing else would be served."""
-    from bot.slack.diagnosis import diagnose
+    from bot.slack.client.diagnosis import diagnose
     from core.logs import redact
 
     settings = desk.settings

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.terminal.checking import FILING_HELP
+from bot.terminal.commands.checking import FILING_HELP
 from bot.terminal.output import AsJson, count, emit, say, table, warn
 from bot.terminal.session import at_desk, filing_source
 
@@ -89,7 +89,7 @@ def search(
 ) -> None:
     """Find a filing's best passages for each query."""
     from bot import shapes
-    from bot.terminal.cards import show_passage
+    from bot.terminal.views.check import show_passage
 
     source = filing_source(filing)
     found, degraded = at_desk(lambda desk, _: desk.filings.search(source, queries, top))

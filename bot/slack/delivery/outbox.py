@@ -9,10 +9,10 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from bot.slack.api import Busy, Refused, SlackApi
 from bot.slack.blocks import is_user, section
-from bot.slack.courier import Courier, Deleted, MakeFile
-from bot.slack.messages import Message, Outgoing, Rank, Upload, Whisper
+from bot.slack.client.api import Busy, Refused, SlackApi
+from bot.slack.delivery.courier import Courier, Deleted, MakeFile
+from bot.slack.delivery.messages import Message, Outgoing, Rank, Upload, Whisper
 from core.errors import OutsideFailure
 from core.store.outbox import OutboxStore, Place, Unsent, Waiting, Wanted
 

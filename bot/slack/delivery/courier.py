@@ -6,9 +6,9 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from bot.slack.api import InDoubt, Json, Refused, SlackApi, SlackFailure
 from bot.slack.blocks import is_user, section, shorten
-from bot.slack.messages import Message, Upload, Whisper
+from bot.slack.client.api import InDoubt, Json, Refused, SlackApi, SlackFailure
+from bot.slack.delivery.messages import Message, Upload, Whisper
 from core.store.outbox import OutboxStore, Place, Unsent
 
 log = logging.getLogger(__name__)

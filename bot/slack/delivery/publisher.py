@@ -5,8 +5,8 @@ import logging
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from bot.slack.messages import Outgoing
-from bot.slack.outbox import Outbox
+from bot.slack.delivery.messages import Outgoing
+from bot.slack.delivery.outbox import Outbox
 from bot.slack.registry import NOTICE_DRAWERS, RUN_DRAWERS
 from bot.slack.views.notices import draw_notice
 from core.store.database import StoreFailure
