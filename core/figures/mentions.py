@@ -9,12 +9,14 @@ from core.figures.resolve.sources import name_words, revenue_of
 from core.figures.resolve.spellings import is_in_text, spellings
 from core.filings.document import Document, SectionKind
 from core.formulas.tree import Item
+from core.text.numbers import SCALE_WORD
+from core.text.units import SYMBOLS
 from core.vocabulary.measures import MEASURES, by_phrase
 from core.vocabulary.names import NAMES, Words, words
 
 _LONGEST_PART = 4
 _MOST_PASSAGES = 2000
-_FIGURE = re.compile(r"[$€£]\s?[0-9]|[0-9]\s?(?:%|percent|million|billion)|[0-9],[0-9]{3}")
+_FIGURE = re.compile(rf"[{SYMBOLS}]\s?[0-9]|[0-9]\s?(?:%|percent|{SCALE_WORD})|[0-9],[0-9]{{3}}")
 
 
 def may_be_disclosed(item: Item, document: Document) -> bool:

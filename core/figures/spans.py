@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from core.filings.document import Dating, Document, Origin, Period, SectionKind
 from core.formulas.periods import NamedPeriod
+from core.text.numbers import ORDINALS, QUARTER_ORDINAL
 from core.text.periods import fiscal_label
 
 QUARTER_DAYS = 91.31
@@ -15,7 +16,6 @@ QUARTER_DAYS = 91.31
 _QUARTER_SLACK, _YEAR_SLACK = 25, 12
 # A period with less than this share of the busiest one's figures is an aside or a forecast.
 _REPORTED_SHARE = 0.2
-_ORDINALS = ("first", "second", "third", "fourth")
 
 
 class Span(NamedTuple):
@@ -148,8 +148,8 @@ def _quarter(document: Document, lengths: set[int], quarterly: bool) -> int | No
         return stated
     if quarterly and is_whole:
         return 1
-    said = re.search(rf"(?i)({'|'.join(_ORDINALS)})[- ](?:fiscal )?quarter", document.text[:5000])
-    return _ORDINALS.index(said[1].lower()) + 1 if said else None
+    said = re.search(rf"(?i)({QUARTER_ORDINAL})[- ](?:fiscal )?quarter", document.text[:5000])
+    return ORDINALS.get(said[1].lower()) if said else None
 
 
 def _fiscal_year(document: Document, end: date, quarter: int | None) -> int:

@@ -15,6 +15,9 @@ from core.filings.tables.lines import Line, read_table
 from core.filings.words import titles
 from core.filings.words.scales import Scale, read_scale, without_scale
 from core.filings.words.when import Length, read_when
+from core.text.companies import SHORTENED_FORMS
+from core.text.numbers import any_of
+from core.text.sentences import sentences
 
 # A statement's title may be parted from its table by its dates, its scale and "(Unaudited)".
 _LEAD = 6
@@ -205,12 +208,14 @@ def _introduction(above: list[Paragraph]) -> list[str]:
         if paragraph.furniture and _names_something(text):
             continue
         if len(text) > 130 or text[-1] in ".:":
-            sentences = re.split(r"(?<=[a-z)\d]{2}\.) (?=[A-Z(])", text[-700:])
-            about = [s for s in sentences[:-1] if re.search(r"\btables?\b|following|below", s)]
+            *earlier, last = sentences(text[-700:])
+            about = [s for s in earlier if re.search(r"\btables?\b|following|below", s)]
             # The end of a footnote to the table before introduces nothing.
-            introduces = len(text) <= 130 or _INTRODUCES.search(sentences[-1])
-            lead += [sentences[-1], *about[-1:]] if introduces else about[-1:]
-            if _names_something(text) and not re.search(r"(?i)\b(?:inc|corp|co|ltd)\.$", text):
+            introduces = len(text) <= 130 or _INTRODUCES.search(last)
+            lead += [last, *about[-1:]] if introduces else about[-1:]
+            if _names_something(text) and not re.search(
+                rf"(?i)\b{any_of(SHORTENED_FORMS)}\.$", text
+            ):
                 break
         else:
             lead.append(text)

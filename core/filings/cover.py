@@ -10,7 +10,9 @@ from core.filings.body import Body
 from core.filings.document import NOMINAL_END, Dating, SectionKind
 from core.filings.fiscal import Calendar, add_months, is_year_before, to_date
 from core.filings.layout import Layout
-from core.filings.words.when import MONTH, NEVER, When, read_when
+from core.filings.words.when import NEVER, When, read_when
+from core.text.months import FISCAL_YEAR, MONTH, full_year
+from core.text.numbers import QUARTER_ORDINAL
 
 RELEASE = "Earnings release"
 TRANSCRIPT = "Transcript"
@@ -23,7 +25,8 @@ _FORM_ALONE = re.compile(r"^form\s+((?:10-?[KQ]T?|8-K|6-K|20-F|40-F)(?:/A)?)$", 
 _FORM_IN_TITLE = re.compile(r"[^\n]{0,60}?\b(10-[KQ])\b[^\n]{0,70}(?<!\.)(?:\n|$)")
 _ITEM = re.compile(r"Item \d\d?[A-C]?(?: |$)")
 _WHOLE_YEAR = re.compile(
-    r"(?:Annual Report,? |\b(?:[Ii]n|[Ff]or|[Ff]iscal(?: year)?|[Ff]ull[ -]year) |FY ?)(20\d\d)\b"
+    r"(?:Annual Report,? |\b(?:[Ii]n|[Ff]or|[Ff]iscal(?: year)?|[Ff]ull[ -]year) )(20\d\d)\b"
+    rf"|(?i:{FISCAL_YEAR})"
 )
 _DATES_A_FIGURE = re.compile(rf"(?i)(?:ended|as of) {_DATE}")
 _SHORT = 20_000
@@ -37,7 +40,7 @@ _ENDED = re.compile(
 )
 _QUARTER = re.compile(
     r"(?:(?:fiscal(?: year)?|FY) ?'?(?:20)?\d\d |20\d\d )?"
-    r"(?:(?:first|second|third|fourth)[ -](?:fiscal )?quarter|\bQ[1-4]|\b[1-4]Q)"
+    rf"(?:{QUARTER_ORDINAL}[ -](?:fiscal )?quarter|\bQ[1-4]|\b[1-4]Q)"
     r"(?: and (?:full[ -]|fiscal )*year)?"
     r"(?:,?(?: of| for)?[ -]?(?:fiscal(?: year)? |FY ?)?['’]?(?:20\d\d|(?<! )\d\d)\b)?",
     re.I,
@@ -129,7 +132,7 @@ def _latest_named(body: Body, quarter: int) -> tuple[int, int]:
     }
     compared = [(year, part) for year, part in found if (year - 1, part) in found]
     if not compared and not quarter and len(body.text) <= _SHORT:
-        compared = [(int(year), 0) for year in _WHOLE_YEAR.findall(body.text)[:1]]
+        compared = [(full_year("".join(year)), 0) for year in _WHOLE_YEAR.findall(body.text)[:1]]
     year, quarter = max(compared or found, default=(0, 0))
     is_in_parts = not quarter and re.search(r"(?i)quarter|months", body.text[:OPENING])
     return (0, 0) if is_in_parts or year <= NOMINAL_END.year or quarter > 4 else (quarter, year)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from core.filings.body import Body
 from core.filings.document import Fact
-from core.filings.words.amounts import CURRENCY_SIGNS
 from core.filings.words.scales import read_currency
+from core.text.units import CURRENCY_SIGNS
 
 _REPORTED_IN = re.compile(
     r"(?:xpressed|resented|tated|eported|mounts(?: are)?) in ([^\n.;)]{3,40})"

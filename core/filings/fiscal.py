@@ -7,10 +7,12 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 
 from core.filings.document import Period
-from core.filings.words.when import MONTH, Day, Length, When
+from core.filings.words.when import Day, Length, When
+from core.text.months import MONTH
+from core.text.numbers import QUARTER_ORDINAL
 
 # Words of time that were not understood: "February" under "Quarter Ended".
-_PART_OF_A_YEAR = re.compile(rf"(?i){MONTH}|first|second|third|fourth|1st|2nd|3rd|4th")
+_PART_OF_A_YEAR = re.compile(rf"(?i){MONTH}|{QUARTER_ORDINAL}")
 _SHORTER = re.compile(r"(?i)quarter|months|weeks|\bhalf\b|\bQ[1-4]")
 _LONGER = re.compile(
     r"(?i)(?:six|nine|twelve|\b6|\b9|\b12)[ -]months?|(?:twenty|thirty|fifty)\S*[ -]weeks?|"

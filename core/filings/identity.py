@@ -6,6 +6,8 @@ from itertools import islice
 
 from core.filings.document import Document
 from core.filings.layout import Layout
+from core.text.companies import LEGAL_FORM, LEGAL_WORDS
+from core.text.numbers import QUARTER_ORDINAL
 
 _OPENING = 9000
 _EXCHANGE = (
@@ -56,19 +58,13 @@ _NOT_SYMBOLS = {
 _REGISTRANT = re.compile(
     r"([^\n]{2,100}?)\s*\(\s*exact name of (?:the )?(?:registrant|small|issuer)", re.I
 )
-_A_COMPANY = re.compile(r"(?im)^[^\n():]{2,60} (?:inc|corp|corporation|company|co|plc|ltd)\.?$")
-_IN_THE_TITLE = re.compile(
-    r"(?:[A-Z][\w&’'-]*,? ){1,4}?(?i:inc|corp|corporation|company|plc|ltd)\b\.?"
-)
+_A_COMPANY = re.compile(rf"(?im)^[^\n():]{{2,60}} {LEGAL_FORM}\.?$")
+_IN_THE_TITLE = re.compile(rf"(?:[A-Z][\w&’'-]*,? ){{1,4}}?(?i:{LEGAL_FORM})\b\.?")
 _WELCOME = re.compile(
     r"[Ww]elcome to (?:the )?((?:[A-Z0-9][\w&.,’'-]* ){1,5}?)"
-    r"(?i:(?:first|second|third|fourth)[ -]quarter|Q[1-4]|fiscal|20\d\d|earnings)"
+    rf"(?i:{QUARTER_ORDINAL}[ -]quarter|Q[1-4]|fiscal|20\d\d|earnings)"
 )
-_LEGAL_WORDS = {
-    "the", "inc", "incorporated", "corp", "corporation", "co", "company", "companies", "ltd",
-    "limited", "plc", "llc", "lp", "nv", "sa", "ag", "se", "holdings", "holding", "group", "and",
-    "com", "new", "de", "of",
-}  # fmt: skip
+_NOT_THE_NAME = LEGAL_WORDS | {"the", "and", "of", "new", "de"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,7 +143,7 @@ def _is_class_of(one: str, other: str) -> bool:
 
 def _name_words(name: str) -> list[str]:
     words = re.findall(r"[a-z0-9]+", re.sub(r"/\w+/?$|['’.](?=\w)", "", name.lower()))
-    return [word for word in words if word not in _LEGAL_WORDS]
+    return [word for word in words if word not in _NOT_THE_NAME]
 
 
 def _is_same_name(one: list[str], other: list[str]) -> bool:

@@ -8,6 +8,7 @@ from core.filings.layout import Paragraph
 from core.filings.words import titles
 from core.filings.words.scales import read_scale, without_scale
 from core.filings.words.when import read_when
+from core.text.companies import LEGAL_FORM
 
 STATEMENTS = frozenset(
     {
@@ -25,7 +26,7 @@ _DEEPEST = 4
 _ASIDE = re.compile(
     r"[(*\d]|.{0,60}\bcontinued\b|.{0,40}\b(?:rounding|reconciliation of cash)|see\b|"
     r"the accompanying|refer\b|liabilities\b|assets$|supplemental (?:cash|disc|sched)|"
-    r".*\b(?:inc|corp|corporation|company|ltd|plc|subsidiaries|subsidiary companies)\b\.?$",
+    rf".*\b(?:{LEGAL_FORM}|subsidiaries|subsidiary companies)\b\.?$",
     re.I,
 )
 _BULLETS = "•●◦▪■·☐☒*-–—"

@@ -3,23 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from core.text.months import full_year
+from core.text.numbers import ORDINALS, QUARTER_ORDINAL
 from core.text.periods import fiscal_label
 
-_ORDINALS = {
-    "first": 1,
-    "1st": 1,
-    "second": 2,
-    "2nd": 2,
-    "third": 3,
-    "3rd": 3,
-    "fourth": 4,
-    "4th": 4,
-}
-_ORDINAL = "|".join(_ORDINALS)
 _FISCAL = r"(?:fiscal(?:[\s-]year)?|full[\s-]year|fy|f)"
 _YEAR = r"(?:19|20)[0-9]{2}"
 _PART = (
-    rf"(?:fiscal\s|f)?(?:q[1-4]|[1-4]q|h[12]|[12]h|9m|(?:{_ORDINAL})[\s-](?:fiscal\s)?quarter"
+    rf"(?:fiscal\s|f)?(?:q[1-4]|[1-4]q|h[12]|[12]h|9m|{QUARTER_ORDINAL}[\s-](?:fiscal\s)?quarter"
     r"|(?:first|second)[\s-]half|(?:first\s)?(?:six|nine)[\s-]months?)"
 )
 _ITS_YEAR = rf"(?:\s(?:of\s)?|-)?(?:{_FISCAL}\s?)?['’]?(?:{_YEAR}|(?<![\s-])[0-9]{{2}})"
@@ -53,13 +44,13 @@ def read_period(text: str) -> NamedPeriod | None:
         return None
     part = re.match(_PART, text)
     digits = re.search(r"[0-9]+$", text[part.end() if part else 0 :])
-    year = None if digits is None else int(digits.group()) + (2000 if len(digits[0]) == 2 else 0)
+    year = None if digits is None else full_year(digits[0])
     if part is None:
         return NamedPeriod(4, 4, year)
     words = part.group()
     if "month" in words or "9m" in words:
         quarters = 2 if "six" in words else 3
         return NamedPeriod(quarters, quarters, year)
-    ordinal = re.findall(rf"{_ORDINAL}|[1-4]", words)[0]
-    number = _ORDINALS.get(ordinal) or int(ordinal)
+    ordinal = re.findall(rf"{QUARTER_ORDINAL}|[1-4]", words)[0]
+    number = ORDINALS.get(ordinal) or int(ordinal)
     return NamedPeriod(number, 1, year) if "q" in words else NamedPeriod(2 * number, 2, year)

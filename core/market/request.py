@@ -7,13 +7,15 @@ from datetime import date
 from core.market.assumptions import RATES, Assumptions, BadAssumption, Level
 from core.market.spellings import read_date
 from core.record import Record
+from core.text.units import SYMBOLS
 
 MAX_SCENARIO = 500
 
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d*)?|\.\d+"
 _RATE = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+))\s*(%?)")
 _LEVEL = re.compile(
-    rf"[\s;]*(?:(entry|exit|stop)[\s=:]*)?[$€£]?({_NUMBER})(?:,(?!\d)|(?=[\s;])|$)[\s;]*", re.I
+    rf"[\s;]*(?:(entry|exit|stop)[\s=:]*)?[{SYMBOLS}]?({_NUMBER})(?:,(?!\d)|(?=[\s;])|$)[\s;]*",
+    re.I,
 )
 
 

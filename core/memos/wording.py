@@ -1,12 +1,9 @@
-"""Dates, lists, counts and amounts as a memo writes them."""
+"""Dates, lists and counts as a memo writes them."""
 
 from collections.abc import Sequence
 from datetime import date
 
-from core.text.units import SIGNS
-
-_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_SUFFIXES = {"percent": "%", "points": " points", "ratio": "×"}
+from core.text.numbers import in_words
 
 
 def day(when: date) -> str:
@@ -18,7 +15,7 @@ def listed(things: Sequence[str]) -> str:
 
 
 def spelt(number: int) -> str:
-    return _COUNTS[number] if number < len(_COUNTS) else f"{number:,}"
+    return in_words(number) if number else "no"
 
 
 def counted(number: int, noun: str) -> str:
@@ -43,21 +40,6 @@ def capital(text: str) -> str:
 
 def sentence(text: str) -> str:
     return capital(text) + ("" if text.rstrip('”")').endswith((".", "?", "!", "…")) else ".")
-
-
-def amount(value: float, unit: str) -> str:
-    """In a figure's unit. Large sums are in millions, as filings print them."""
-    sign, size = "−" if value < 0 else "", abs(value)
-    if unit in _SUFFIXES:
-        return f"{sign}{size:,.{2 if unit == 'ratio' else 1}f}{_SUFFIXES[unit]}"
-    currency = unit.removesuffix("_per_share")
-    prefix = "" if unit in ("count", "shares") else SIGNS.get(currency, f"{currency.upper()} ")
-    if size >= 1e12:
-        return f"{sign}{prefix}{size / 1e12:,.2f}T"
-    if size >= 1e6:
-        return f"{sign}{prefix}{size / 1e6:,.{0 if size >= 1e8 else 1}f}M"
-    whole = size == round(size) and currency == unit
-    return f"{sign}{prefix}{size:,.{0 if whole or size >= 1e4 else 2}f}"
 
 
 def lowered(name: str, formula: str) -> str:

@@ -13,14 +13,18 @@ _JOINING = frozenset({"of", "and", "the", "for", "on", "in", "to", "per", "s"})
 
 
 def abbreviations(text: str) -> dict[str, str]:
-    """Each abbreviation, and the name whose initials spell it: Safe Kettles Act (“SKA”)."""
+    """Each abbreviation, and the name that it stands for: Safe Kettles Act (“SKA”)."""
     defined: dict[str, str] = {}
     for found in _DEFINITION.finditer(text):
         if found[1] not in defined:
             before = text[max(0, found.start() - _REACH) : found.start()].rpartition("\n")[2]
-            if name := _spelled_by(found[1], before):
+            if name := _spelled_by(found[1], before) or _cut_from(found[1], before):
                 defined[found[1]] = name
     return defined
+
+
+def initials(words: Words) -> str:
+    return "".join(word[0] for word in words)
 
 
 def by_initials(short: str, labels: Counter[Words]) -> tuple[Words, ...]:
@@ -29,8 +33,7 @@ def by_initials(short: str, labels: Counter[Words]) -> tuple[Words, ...]:
     found = (
         label[: len(letters)]
         for label, _ in labels.most_common()
-        if "".join(word[0] for word in label).startswith(letters)
-        and (len(letters) > 2 or len(label) == len(letters))
+        if initials(label).startswith(letters) and (len(letters) > 2 or len(label) == len(letters))
     )
     return tuple(dict.fromkeys(found))[:_GUESSES]
 
@@ -41,7 +44,19 @@ def by_prefix(short: str, labels: Counter[Words]) -> tuple[Words, ...]:
     return tuple(dict.fromkeys((word,) for word in words if word.startswith(short)))[:_GUESSES]
 
 
+def _cut_from(short: str, before: str) -> str | None:
+    """The fewest last words that have its letters in order, as "Asia Pacific" has APAC's."""
+    wanted = short.replace("&", "").lower()
+    for word in reversed(list(_WORD.finditer(before))[-len(wanted) :]):
+        name = before[word.start() :].strip()
+        letters = iter(name.lower())
+        if name[0].lower() == wanted[0] and all(letter in letters for letter in wanted):
+            return name
+    return None
+
+
 def _spelled_by(short: str, before: str) -> str | None:
+    """The last words whose initials spell it, with at most one word to spare."""
     letters = [letter.lower() for letter in short if letter.isupper()]
     left, unused = list(letters), 0
     start = None

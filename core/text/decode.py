@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -48,6 +49,12 @@ def _wide_or_marked(data: bytes) -> str | None:
 
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+
+
+def without_accents(text: str) -> str:
+    """With "é" as "e", and ligatures and wide letters as ordinary ones."""
+    letters = unicodedata.normalize("NFKD", text)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def squash(text: str) -> str:

@@ -19,7 +19,7 @@ def show(amount: Decimal, unit: str | None, scale: int = 0, *, signed: bool = Fa
     if kind == "ratio":
         return f"{sign}{_rounded(size, 2)}x"
     currency = _currency(unit) if kind in ("money", "per_share") else ""
-    if kind == "per_share":
+    if kind == "per_share" or (currency and not scale and size < 1000 and not _is_exact(size, 0)):
         return f"{sign}{currency}{_rounded(size, 2)}"
     power = 6 if scale == 3 and size >= 10**7 else scale if scale in SUFFIXES else 0
     size = size.scaleb(-power)
@@ -27,6 +27,18 @@ def show(amount: Decimal, unit: str | None, scale: int = 0, *, signed: bool = Fa
         0 if _is_exact(size, 0) or size >= 1000 else 1 if _is_exact(size, 1) or size >= 100 else 2
     )
     return f"{sign}{currency}{_rounded(size, places)}{SUFFIXES.get(power, '')}"
+
+
+def show_rounded(amount: Decimal | float, unit: str) -> str:
+    """A figure that no filing prints, such as a projection, with no more digits than one would."""
+    amount = Decimal(str(amount))
+    if kind_of(unit) == "percent":
+        return show(Decimal(f"{amount:.1f}"), unit)
+    if abs(amount) >= 10**12:
+        return show(amount, unit, 12)
+    if abs(amount) >= 10**6:
+        return show(round(amount, -6 if abs(amount) >= 10**8 else -5), unit, 6)
+    return show(amount, unit)
 
 
 def show_threshold(amount: Decimal, unit: str | None) -> str:

@@ -1,4 +1,4 @@
-"""The months, in English whatever the machine's locale."""
+"""Months and years as they are written, in English whatever the machine's locale."""
 
 from core.text.numbers import any_of
 
@@ -12,3 +12,11 @@ MONTHS = {
 """Each name, whole or shortened, and its number."""
 MONTH = rf"{any_of(MONTHS)}(?![a-z])\.?"
 """A pattern, in lower case."""
+FISCAL_YEAR = r"(?<![a-z])[fc]y\s?['’]?(?P<fiscal_year>(?:19|20)?[0-9]{2})(?![0-9])"
+"""A pattern, in lower case, for "FY28", "FY '28" and "CY2028"."""
+
+
+def full_year(digits: str) -> int:
+    """The year that two digits or four stand for."""
+    year = int(digits)
+    return year if year > 100 else year + (2000 if year < 70 else 1900)

@@ -3,8 +3,11 @@
 import re
 from functools import lru_cache
 
+from core.text.months import FISCAL_YEAR, full_year
+
 _WORD = re.compile(r"[^\W_]+(?:(?:&|(?<=\d)[.,](?=\d)|(?<=\b\w)[./](?=[^\W\d]\b))[^\W_]+)*")
 _POSSESSIVE = re.compile(r"['’]s\b")
+_FISCAL_YEAR = re.compile(FISCAL_YEAR, re.IGNORECASE)
 _FIGURE = re.compile(r"[\d.,]+")
 
 _SMALL_WORDS = frozenset(
@@ -33,12 +36,25 @@ _ENDING = re.compile(r"(?:(?<=\w{3})(?<!e)ed|(?<=\w{3})ing|(?<=\w{4}[st])ion|(?<
 
 
 def terms(text: str) -> list[str]:
-    """The stems of the words, and the figures, in order and without the small words."""
-    return [term for word in _WORD.findall(_POSSESSIVE.sub("", text)) if (term := _term(word))]
+    """The stems of the words, and the figures, in order and without the small words.
+
+    A fiscal year, however it is written, is its four digits.
+    """
+    text = _FISCAL_YEAR.sub(lambda found: f" {full_year(found[1])} ", _POSSESSIVE.sub("", text))
+    return [term for word in _WORD.findall(text) if (term := _term(word))]
 
 
 def is_figure(term: str) -> bool:
     return term[0].isdigit() and _FIGURE.fullmatch(term) is not None
+
+
+def singular(word: str) -> str:
+    """Of a regular noun in lower case. Any other word comes back as it is."""
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith(("sses", "xes", "ches")):
+        return word[:-2]
+    return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "sui" else word
 
 
 @lru_cache(maxsize=100_000)
@@ -57,10 +73,7 @@ def _stem(word: str) -> str:
         return word
     for british, american in _SPELLINGS:
         word = british.sub(american, word)
-    if word.endswith(("ies", "ied")) and len(word) > 4:
-        word = word[:-3] + "y"
-    elif word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        word = word[:-1]
+    word = word[:-3] + "y" if word.endswith("ied") and len(word) > 4 else singular(word)
     word = _ENDING.sub("", word)
     if len(word) > 3 and word[-1] == "e":
         word = word[:-1]

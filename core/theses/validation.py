@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from core.errors import BadInput
+from core.text.units import SYMBOLS
 from core.theses.ids import clean_id, clean_ticker
 from core.theses.thesis import Claim, Levels, Thesis
 
@@ -13,7 +14,7 @@ MAX_CLAIMS = 100
 MAX_FALSIFIERS = 20
 MAX_TEXT = 2000
 
-_PRICE = re.compile(r"[$€£]?\s*(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?")
+_PRICE = re.compile(rf"[{SYMBOLS}]?\s*(\d{{1,3}}(?:,\d{{3}})+|\d+)(\.\d+)?")
 
 
 def new_thesis(

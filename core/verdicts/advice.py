@@ -6,6 +6,8 @@ A trading verb alone is never advice. It takes someone to advise, or the stock a
 import re
 import unicodedata
 
+from core.text.decode import squash
+
 _STOCK = r"(?:stock|shares?|equity|name|position|holdings?|exposure|stake|calls|puts)"
 _OWNED = rf"(?:(?:the|this|these|its|your|our|my|some|more|a|all|half|of|to)\s){{0,3}}{_STOCK}\b"
 _TRADE = (
@@ -118,5 +120,4 @@ def asks_for_advice(question: str) -> bool:
 def _plain(text: str) -> str:
     """Without emphasis or invisible characters, which could split a phrase."""
     text = unicodedata.normalize("NFKC", text).replace("’", "'")
-    text = re.sub("[*_`~\u00ad\u200b-\u200f\u2060\ufeff]", "", text)
-    return "\n".join(" ".join(line.split()) for line in text.splitlines())
+    return "\n".join(map(squash, re.sub("[*_`~]", "", text).splitlines()))

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from core.claims.grammar.lexicon import bands
 from core.formulas import tree
 from core.formulas.periods import PERIOD, read_period
+from core.text.numbers import any_of
 from core.verdicts.numbers import Kind, Number, numbers_in
 from core.vocabulary.measures import MEASURES
 from core.vocabulary.names import words
@@ -20,21 +22,14 @@ _QUANTITY = re.compile(
 )
 _UNREPORTED = re.compile(
     r"\b(?:next (?:fiscal )?(?:year|quarter)|guid(?:es?|ed|ance)|outlook|forecasts?|consensus"
-    r"|expects?|eventually|long[ -]term target|by (?:the end of )?(?:fiscal |FY ?)?20\d\d)\b",
+    r"|expects?|eventually|long[ -]term target"
+    r"|by (?:the end of )?(?:(?:fiscal )?20|FY ?['’]?(?:20)?)\d\d)\b",
     re.IGNORECASE,
 )
-# The least and the most that each phrase can be taken to mean, in percent.
-_BANDS = {
-    r"(?<!low )(?<!mid )(?<!high )single digit": (1, 10),
-    r"low single digit|\blsd\b": (1, 4),
-    r"mid single digit|\bmsd\b": (4, 7),
-    r"high single digit|\bhsd\b": (7, 10),
-    r"double digit|\bdd\b": (10, 10),
-    r"triple digit|\bdoubl(?:e[ds]?|ing)\b(?! digit)": (100, 100),
-    r"(?<!low )(?<!mid )(?<!high )\bteens": (10, 20),
-    r"low teens": (10, 14),
-    r"mid teens": (14, 17),
-    r"high teens": (17, 20),
+_BAND = re.compile(rf"\b({any_of(bands())})s?\b")
+# The least and the most that each of these can be taken to mean, in percent.
+_PROPORTIONS = {
+    r"\bdoubl(?:e[ds]?|ing)\b(?! digit)": (100, 100),
     r"\b(?:majority|most of|(?<!first )(?<!second )half)\b": (50, 50),
     r"\b(?:a|one) third\b": (33, 34),
     r"\b(?:a|one) quarter of\b": (25, 25),
@@ -73,18 +68,18 @@ def _same_numbers(formula: tree.Node, sentence: str) -> bool:
         for node in nodes
         if isinstance(node, tree.Call) and node.function == "consecutive" and node.option
     ]
-    stated, bands = _stated(sentence), list(_bands(sentence))
+    stated, ranges = _stated(sentence), list(_bands(sentence))
     in_names = {n.value for item in tree.items(formula) for n in numbers_in(item.name)}
 
     def in_band(number: tree.Number) -> bool:
-        return any(low <= abs(number.value) <= high for low, high in bands)
+        return any(low <= abs(number.value) <= high for low, high in ranges)
 
     def in_words(number: Number) -> bool:
         return not re.search(r"\d", number.written)
 
     if not all(in_band(w) or any(_is(w, number) for number in stated) for w in written):
         return False
-    if bands and not written:
+    if ranges and not written:
         return False
     return all(
         number.value in in_names
@@ -110,7 +105,10 @@ def _stated(sentence: str) -> list[Number]:
 
 def _bands(sentence: str) -> Iterator[tuple[int, int]]:
     text = re.sub(r"[-‐‑–\s]+", " ", sentence.lower())
-    yield from (band for phrase, band in _BANDS.items() if re.search(phrase, text))
+    for low, high in (bands()[phrase] for phrase in _BAND.findall(text)):
+        # "Double digit" means at least ten, and no threshold between that and a hundred.
+        yield (low, low) if high == 10 * low else (low, high)
+    yield from (band for phrase, band in _PROPORTIONS.items() if re.search(phrase, text))
     for part, decade in _DECADE.findall(text):
         low, high = _PART_OF_DECADE[part]
         yield int(decade) + low, int(decade) + high

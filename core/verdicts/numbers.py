@@ -10,6 +10,11 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
 
+from core.text.decode import squash
+from core.text.months import FISCAL_YEAR, MONTH, full_year
+from core.text.numbers import NUMBER_IN_WORDS, SCALE, SCALE_WORD, SCALES, any_of, read_number
+from core.text.units import SIGN, SYMBOLS
+
 
 class Kind(Enum):
     PLAIN = auto()
@@ -43,18 +48,6 @@ class Number:
         return Decimal("0.5").scaleb(place + self.scale)
 
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-_TEENS = "fifteen sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: value for value, word in enumerate(f"{_SMALL} {_TEENS}".split())} | {
-    word: 10 * value for value, word in enumerate(_TENS.split(), 2)
-}
-_SCALES = {
-    **dict.fromkeys(("k", "thousand"), 3),
-    **dict.fromkeys(("m", "mm", "mn", "mil", "mln", "million"), 6),
-    **dict.fromkeys(("b", "bn", "bil", "bln", "billion"), 9),
-    **dict.fromkeys(("t", "tn", "trn", "trillion"), 12),
-}
 # Words that state a figure without a numeral.
 _IDIOMS = {
     r"doubl(?:e[ds]?|ing)(?![\s-]+(?:digit|down|count|tax))|twice": ("2", Kind.MULTIPLE),
@@ -68,27 +61,21 @@ _IDIOMS = {
     r"two[\s-]thirds": ("67", Kind.PERCENT),
 }
 
-_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*[yhletr])?\.?"
-_CURRENCY = r"[$€£¥₹]|\b(?:usd|eur|gbp|jpy|cny|rmb|chf|cad|aud|dkk|sek|inr)"
+# A letter is a scale only straight after the digits: "5m", but not "5 m".
+_LONG_SCALE = any_of(spelling for spelling in SCALES if len(spelling) > 1)
 _NUMBER = re.compile(
     rf"""
     (?P<name>\b(?:10-?[KQ]|[68]-K|[24]0-F)s?\b)
     | \b(?P<iso>\d{{4}}-\d\d-\d\d)\b
-    | \b(?:FY|CY)\s?'?(?P<fiscal>\d\d|\d{{4}})\b
-    | \b(?=(?-i:[A-Z])){_MONTH}\s(?P<day>\d\d?)(?:st|nd|rd|th)?\b(?![.,]\d|\s?%)
+    | {FISCAL_YEAR}\b
+    | \b(?=(?-i:[A-Z])){MONTH}\s(?P<day>\d\d?)(?:st|nd|rd|th)?\b(?![.,]\d|\s?%)
     | \b(?P<idiom>(?-x:{"|".join(_IDIOMS)}))\b
-    | (?:(?P<currency>{_CURRENCY})\s*\(?\s*|(?<![^\W_])(?<!\d[.,]))
+    | (?:(?P<currency>[{SYMBOLS}]|\b{SIGN})\s*\(?\s*|(?<![^\W_])(?<!\d[.,]))
       (?:
         (?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|(?<![\w.)])\.\d+)
-        | (?P<words>(?:half\s)?an?(?=\s(?:thousand|[mb]illion|trillion))
-            | (?:(?:an?|{_WORD})[\s-](?:hundred|dozen)(?:\s(?:and\s)?(?=(?:{_WORD})\b))?)?
-              (?:(?:{_TENS.replace(" ", "|")})[\s-](?=(?:{_WORD})\b))?(?:{_WORD})?
-              (?:\spoint\s(?:{_WORD}))?(?<=[a-z])
-          )(?:\b|(?=fold))
+        | (?P<words>(?:half\s)?an?(?=\s{SCALE_WORD})|{NUMBER_IN_WORDS})(?:\b|(?=fold))
       )
-      (?:(?:\s*\))?[\s-]*(?P<scale>thousand|million|billion|trillion|bn|mn|mm|mln|bln)s?\b
-        | (?P<letter>mil|bil|trn|tn|[kmbt])\b)?
+      (?:(?:\s*\))?[\s-]*(?P<scale>{_LONG_SCALE})s?\b | (?P<letter>{SCALE})\b)?
       (?:(?:\s*\))?[\s-]*(?:
         (?P<basis>bps?\b|basis[\s-]points?\b)
         | (?P<percent>%|percentage[\s-]points?\b|per\s?cent\b|pct\b|points?\b|p?pts?\b|pp\b)
@@ -101,8 +88,8 @@ _NUMBER = re.compile(
 )
 _RANGE = re.compile(r"\s*(?:[-–—]|to|and|or)\s*", re.IGNORECASE)
 _TABLE_SCALE = re.compile(
-    r"(?<![\d.]\s)(?<!\d)\b(thousand|million|billion)s\b|\bin\s(thousand|million|billion)\b"
-    r"|[$€£]\s?(mm?|bn?|k)\b|(?<![\d,])(000)'?s?\b",
+    rf"(?<![\d.]\s)(?<!\d)\b({SCALE_WORD})s\b|\bin\s({SCALE_WORD})\b"
+    rf"|[{SYMBOLS}]\s?({SCALE})\b|(?<![\d,])(000)'?s?\b",
     re.IGNORECASE,
 )
 _PERCENT_HEADING = re.compile(r"(?:^|[^\d\s)]|\b(?:19|20)\d\d)\s*(?:%|\bpercent)", re.IGNORECASE)
@@ -149,7 +136,7 @@ def _states(source: Number, number: Number) -> bool:
 def _readings(source: str) -> Iterator[Number]:
     """Every way to take each number: as printed, and in the unit that its table states."""
     scales = {
-        3 if match[4] else _SCALES[(match[1] or match[2] or match[3]).lower()]
+        3 if match[4] else SCALES[(match[1] or match[2] or match[3]).lower()]
         for match in _TABLE_SCALE.finditer(source)
     }
     percents = _PERCENT_HEADING.search(source) is not None
@@ -176,8 +163,8 @@ def _read(match: re.Match[str]) -> list[Number]:
         return []
     if match["iso"]:
         return [Number(written, Decimal(part), Kind.DATE) for part in match["iso"].split("-")]
-    if match["fiscal"]:
-        return [Number(written, Decimal(("20" + match["fiscal"])[-4:]), Kind.DATE)]
+    if match["fiscal_year"]:
+        return [Number(written, Decimal(full_year(match["fiscal_year"])), Kind.DATE)]
     if match["day"]:
         return [Number(written, Decimal(match["day"]), Kind.DATE)]
     if match["idiom"]:
@@ -191,7 +178,7 @@ def _read(match: re.Match[str]) -> list[Number]:
     digits = (
         Decimal(match["digits"].replace(",", "")) if match["digits"] else _spelt(match["words"])
     )
-    scale = _SCALES.get((match["scale"] or match["letter"] or "").lower(), 0)
+    scale = SCALES.get((match["scale"] or match["letter"] or "").lower(), 0)
     if match["basis"] or match["percent"]:
         return [Number(written, digits, Kind.PERCENT, -2 if match["basis"] else scale)]
     if match["cents"] or match["currency"] or match["money"]:
@@ -203,19 +190,9 @@ def _read(match: re.Match[str]) -> list[Number]:
 
 
 def _spelt(words: str) -> Decimal:
-    whole, _, tenths = words.lower().partition(" point ")
-    if whole.startswith("half"):
-        return Decimal("0.5")
-    value = 0
-    for word in re.findall(r"[a-z]+", whole):
-        if word in ("hundred", "dozen"):
-            value *= 100 if word == "hundred" else 12
-        elif word != "and":
-            value += _WORDS.get(word, 1)  # "a" is one.
-    return Decimal(f"{value}.{_WORDS[tenths]}" if tenths else value)
+    return Decimal("0.5") if words.lower().startswith("half") else read_number(words) or Decimal(0)
 
 
 def _plain(text: str) -> str:
     """One spelling for wide digits and odd spaces, with nothing invisible inside a number."""
-    text = re.sub("[\u00ad\u200b-\u200f\u2060\ufeff]", "", unicodedata.normalize("NFKC", text))
-    return " ".join(text.split())
+    return squash(unicodedata.normalize("NFKC", text))

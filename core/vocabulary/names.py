@@ -2,10 +2,13 @@
 
 import re
 import tomllib
-import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
+
+from core.text.decode import without_accents
+from core.text.numbers import SCALE_WORD
+from core.text.stems import singular
 
 Words = tuple[str, ...]
 
@@ -34,8 +37,10 @@ _EMPTY_ASIDE = re.compile(
     r"|(?:used|provided|generated|benefit|reversal|recovery|provision) ?(?:in|by|for|from|of)?"
     r"|(?:in|de)crease|decline|unaudited|continued|(?:u\.?s\.? )?gaap"
     r"|[a-z](?:/[a-z])?|[0-9]{1,2}(?:, ?[0-9]{1,2})*|(?:see )?notes? [^)]*"
-    r"|[^)]*\b(?:millions|thousands|billions|dollars|in shares|in usd)\b[^)]*|\$|%)\) ?/?"
+    rf"|[^)]*\b(?:{SCALE_WORD}s|dollars|in shares|in usd)\b[^)]*|\$|%)\) ?/?"
 )
+# Equities are a line of business, and equity is a line of the balance sheet.
+_IRREGULAR = {"equities": "equitie", "ads": "ad"}
 _ASIDE = re.compile(r"\(([^()]*)\)")
 
 
@@ -43,8 +48,7 @@ _ASIDE = re.compile(r"\(([^()]*)\)")
 def plain(text: str) -> str:
     """In lower case, with single spaces for punctuation, and without asides that say nothing."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKD", text.translate(_MARKS))
-        text = "".join(letter for letter in text if not unicodedata.combining(letter))
+        text = without_accents(text.translate(_MARKS))
     text = _FOOTNOTE.sub("", text.casefold())
     if "(" in text:
         text = _EMPTY_ASIDE.sub(" ", text)
@@ -76,12 +80,7 @@ def spaced(name: str) -> str:
 
 @lru_cache(maxsize=65536)
 def _canonical(word: str) -> str:
-    if word.endswith("ies") and len(word) > 4 and word != "equities":
-        word = word[:-3] + "y"
-    elif word.endswith(("sses", "xes", "ches")):
-        word = word[:-2]
-    elif word == "ads" or (len(word) > 3 and word[-1] == "s" and word[-2] not in "sui"):
-        word = word[:-1]
+    word = _IRREGULAR.get(word) or singular(word)
     return _CANONICAL.get(word, word)
 
 
@@ -112,7 +111,6 @@ class Names:
     breakdown: frozenset[str]
     not_a_breakdown: frozenset[str]
     never_initials: frozenset[str]
-    legal_forms: frozenset[str]
     stand_ins: dict[Words, list[Words]]
     nicknames: dict[str, str]
     countries: dict[str, str]

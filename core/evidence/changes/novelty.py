@@ -9,8 +9,11 @@ from functools import cached_property
 from core.evidence.recent import per_document
 from core.filings.citation import Citation
 from core.filings.document import Document, PassageKind
+from core.text.months import MONTH_NAMES
+from core.text.numbers import SCALE_WORD, any_of
 from core.text.sentences import sentences
 from core.text.stems import is_figure, terms
+from core.text.units import SYMBOLS
 
 REWORDED = 0.55
 """The share of two sentences' words, weighted by rarity, that makes one a rewording."""
@@ -20,10 +23,10 @@ _COMPARED = 12
 _PROBES = 8  # A rewording shares at least one of a sentence's rarest few words.
 
 # A figure keeps its point and its sign, since (1.5) is neither 1.5 nor (15).
-_TOKEN = re.compile(r"(?:\(|(?<![\w%])[-−])(?=[$€£]? ?\d)|\d+(?:\.\d+)?|[^\W\d_]+")
+_TOKEN = re.compile(rf"(?:\(|(?<![\w%])[-−])(?=[{SYMBOLS}]? ?\d)|\d+(?:\.\d+)?|[^\W\d_]+")
 _OPENERS = frozenset(
     terms(
-        "January February March April June July August September October November December "
+        f"{' '.join(MONTH_NAMES)} "
         "addition additionally further furthermore however moreover result currently company "
         "fiscal year quarter month ended first second third fourth three six nine"
     )
@@ -31,10 +34,10 @@ _OPENERS = frozenset(
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _ENDS_IN_FIGURES = re.compile(r"[\d%)—–-]\s*$")
 
-_AMOUNT = re.compile(r"[$€£¥] ?\d[\d,.]*|\d[\d,.]* ?(?:%|percent|[mb]illion|basis points)")
+_AMOUNT = re.compile(rf"[{SYMBOLS}] ?\d[\d,.]*|\d[\d,.]* ?(?:%|percent|{SCALE_WORD}|basis points)")
 _PERIOD = re.compile(
     r"\b(?:(?:19|20)\d\d|Q[1-4]|\w+(?=[ -](?:fiscal )?(?:quarter|half|months|weeks))"
-    r"|(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?=[a-z.]* \d))"
+    rf"|{any_of(name[:3].title() for name in MONTH_NAMES)}(?=[a-z.]* \d))"
 )
 _ROLLING = re.compile(r"\bnext \w+[ -](?:months?|years)|\bnext quarter|to.date\b|\bremainder of")
 _EXPECTS = re.compile(r"\b(?:expect|anticipate|forecast|project|plan|target)s? |\bguidance\b")

@@ -7,8 +7,11 @@ from itertools import pairwise
 
 from core.evidence.vocabulary import Concept, Role, vocabulary
 from core.filings.document import Document, SectionKind
+from core.text.companies import short_name
+from core.text.numbers import SCALE, SCALE_WORD, in_digits
 from core.text.sentences import sentences
 from core.text.stems import is_figure, terms
+from core.text.units import SYMBOLS
 
 # What an idea weighs, against 1 for an ordinary word.
 _NAME_WEIGHT = 1.3
@@ -19,11 +22,9 @@ _ASIDE = 0.25
 
 _LONGEST_QUERY = 2000
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_FISCAL_YEAR = re.compile(r"\b(?:FY|CY) ?'?(?:20)?(\d\d)\b", re.IGNORECASE)
 _PART_OF_YEAR = re.compile(r"\b([1-4][QH]|[QH][1-4])'?(?:20)?(\d\d)\b")
-_SUFFIXED_AMOUNT = re.compile(r"(?<=\d)(?:bn|mm|mn|[mkx]|bps?|pts?|pp|s|%)(?![a-z])")
+_SUFFIXED_AMOUNT = re.compile(rf"(?<=\d)(?:{SCALE}|x|bps?|pts?|pp|s|%)(?![a-z\d])")
 _OPERATING_RATIO = re.compile(r"^OR\b|\bOR(?= (?:stays|is|of|below|under|above|over|improves)\b)")
-_LEGAL_FORM = re.compile(r"(?:the|inc|corp\w*|co|company|com|ltd|limited|plc|llc)$", re.IGNORECASE)
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w&]*|\b[A-Za-z]+[A-Z\d][\w&]*")
 _INITIALS = re.compile(r"\b[A-Z][A-Z&]{0,4}[A-Z]\b")
 _PLURAL_INITIALS = re.compile(r"(?<=[A-Z&][A-Z])s\b")
@@ -40,8 +41,9 @@ _INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(
-    r"[$€£%<>≤≥]|\b(?:above|below|under|over|than|least|tops?|exceeds?) \d|\d(?:bn|m|k|x| ?bps)\b"
-    r"|\b(?:digits?|teens|[LMH]?[SD]D|percent|[mb]illion|how (?:much|many))\b",
+    rf"[{SYMBOLS}%<>≤≥]|\b(?:above|below|under|over|than|least|tops?|exceeds?) \d"
+    rf"|\d(?:{SCALE}|x| ?bps)\b"
+    rf"|\b(?:digits?|teens|[LMH]?[SD]D|percent|{SCALE_WORD}|how (?:much|many))\b",
     re.IGNORECASE,
 )
 _MEASURE = re.compile(
@@ -138,7 +140,7 @@ def understand(text: str, document: Document) -> Query:
 
 def _without_name(text: str, company: str | None) -> str:
     """A filing says "we", so its name would draw the query to signatures and subsidiaries."""
-    words = [word for word in re.findall(r"[\w&]+", company or "") if not _LEGAL_FORM.match(word)]
+    words = re.findall(r"[\w&]+", short_name(company or ""))
     if not words:
         return text
     name = r"\W+".join(map(re.escape, words))
@@ -146,7 +148,7 @@ def _without_name(text: str, company: str | None) -> str:
 
 
 def _spelled_out(text: str) -> str:
-    text = _PART_OF_YEAR.sub(r"\1 20\2", _FISCAL_YEAR.sub(r"20\1", text))
+    text = _PART_OF_YEAR.sub(r"\1 20\2", in_digits(text))
     if not text.isupper():
         text = _OPERATING_RATIO.sub("operating ratio", text)
     text = _PLURAL_INITIALS.sub("", text)

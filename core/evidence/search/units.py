@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.filings.document import Document, Passage, PassageKind, SectionKind
 from core.text.sentences import sentence_spans
+from core.text.units import SYMBOLS
 
 _LONGEST_UNIT = 900
 """Characters. A longer sentence is a list run together, and is cut at its semicolons."""
@@ -14,7 +15,7 @@ _EMBEDDED_WORDS = 48  # Embedding time grows with length, and a sentence names i
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _SCALE_NOTE = re.compile(r"\([^()\d]{1,120}\)")
 _NUMBERED = re.compile(r"(?:item|note|part) [\dIV]", re.IGNORECASE)
-_CELL = re.compile(r"(?<!\S)[$€£¥(−–—-]*\s?[\d.,]*\s?[%)]*(?!\S)")
+_CELL = re.compile(rf"(?<!\S)[{SYMBOLS}(−–—-]*\s?[\d.,]*\s?[%)]*(?!\S)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,8 @@ from core.evidence.modality import is_hypothetical
 from core.evidence.search.query import Query
 from core.evidence.search.units import Unit
 from core.filings.document import Document, PassageKind
+from core.text.numbers import SCALE_WORD
+from core.text.units import SYMBOLS
 
 # What is left of a sentence's score.
 _HYPOTHETICAL = 0.7
@@ -21,7 +23,7 @@ _EARLIER_YEAR = 0.85
 _SAME_YEAR = timedelta(days=270)  # A fiscal year may have begun in the calendar year before.
 _DISCLAIMER_REACH = 3000
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_AMOUNT = re.compile(r"[$€£¥] ?\d|\d ?(?:%|percent|[mb]illion|basis|points)|\d[,.]\d")
+_AMOUNT = re.compile(rf"[{SYMBOLS}] ?\d|\d ?(?:%|percent|{SCALE_WORD}|basis|points)|\d[,.]\d")
 _DISCLAIMER = re.compile(r"orward.looking [sS]tatements")
 _POINTS_ELSEWHERE = re.compile(
     r"^\W*(?:see|refer to|for (?:\w+ ){0,2}(?:information|discussion|details?|description))\b"

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from core.figures.spans import Calendar, Span
 from core.filings.document import Document, Fact, Origin, SectionKind
+from core.text.numbers import QUARTER_ORDINAL, SCALE_WORD
 from core.text.units import kind_of
 from core.vocabulary.measures import Measure
 from core.vocabulary.names import Words
@@ -22,8 +23,8 @@ _RATE_OF_ITS_OWN = re.compile(
     r"|(?:%|percent\w*) of\b"
 )
 _SAYS_NOTHING = re.compile(
-    r"(?i)\btable \d+\b:?|\b(?:first|second|third|fourth)$|\bas compared to\b"
-    r"|\b(?:at )?actual (?:currency )?rates|\b(?:in )?(?:millions|thousands|billions)$"
+    rf"(?i)\btable \d+\b:?|\b{QUARTER_ORDINAL}$|\bas compared to\b"
+    rf"|\b(?:at )?actual (?:currency )?rates|\b(?:in )?{SCALE_WORD}s$"
 )
 _WHOLE = re.compile(r"(?i)consolidated|totals?|total company")
 # Where a statement has two lines for a measure, the one with this word is meant.

@@ -11,6 +11,8 @@ from functools import cache, lru_cache
 
 from core.figures.index.lines import Line, Part
 from core.filings.document import Document
+from core.text.abbreviations import initials
+from core.text.companies import LEGAL_WORDS
 from core.vocabulary.names import NAMES, Words, split_asides, telling, words
 
 _LONGEST_TITLE = 7
@@ -18,10 +20,10 @@ _LONGEST_TITLE = 7
 
 def company_words(document: Document) -> frozenset[str]:
     """The words by which a claim may name the company itself."""
-    name = tuple(word for word in words(document.company or "") if word not in NAMES.legal_forms)
-    initials = "".join(word[0] for word in name) if len(name) > 1 else ""
+    name = tuple(word for word in words(document.company or "") if word not in LEGAL_WORDS)
+    letters = initials(name) if len(name) > 1 else ""
     nicknames = words(NAMES.nicknames.get(" ".join(name), ""))
-    said = (*telling(name), "".join(name), initials, *words(document.ticker or ""), *nicknames)
+    said = (*telling(name), "".join(name), letters, *words(document.ticker or ""), *nicknames)
     return frozenset(said) - {""}
 
 
@@ -32,9 +34,7 @@ def without_company(parts: tuple[Part, ...], company: frozenset[str]) -> tuple[P
     kept = []
     for part in parts:
         bare = tuple(
-            word
-            for word in part.aliases[0]
-            if word not in company and word not in NAMES.legal_forms
+            word for word in part.aliases[0] if word not in company and word not in LEGAL_WORDS
         )
         if bare or (len(part.aliases[0]) == 1 and part.words <= NAMES.generic):
             kept.append(

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from core.figures.index.lines import Part
+from core.text.abbreviations import initials
 from core.vocabulary.names import NAMES, Words, plain, telling, words
 
 _MOST_LEFT_OUT = 4
@@ -100,12 +101,12 @@ def _whole(alias: Words, name: Words) -> set[str]:
         return set(alias)
     if len(alias) > 1 and "".join(alias) in said:
         return {"".join(alias)}
-    if alias == ("".join(name),) or (len(name) > 2 and alias == (_initials(name),)):
+    if alias == ("".join(name),) or (len(name) > 2 and alias == (initials(name),)):
         return said
     for short in said.difference(alias) if len(alias) > 2 else ():
         for start in range(len(alias) - len(short) + 1) if len(short) > 1 else ():
             rest = {*alias[:start], *alias[start + len(short) :]}
-            if rest and rest <= said and _initials(alias[start : start + len(short)]) == short:
+            if rest and rest <= said and initials(alias[start : start + len(short)]) == short:
                 return {short, *rest}
     firm = set(alias) - NAMES.soft
     return said & set(alias) if firm and firm <= said else set()
@@ -157,13 +158,9 @@ def acronyms(title: str) -> tuple[frozenset[str], frozenset[str]]:
     bare = _TRAILING.sub("", title.removeprefix("Total "))
     said = words(bare)
     whole = {
-        _initials(each)
+        initials(each)
         for each in (said, words(title), telling(said), tuple(plain(bare).split()))
         if len(each) > 1
     }
-    begun = {_initials(said[:length]) for length in range(3, len(said))}
+    begun = {initials(said[:length]) for length in range(3, len(said))}
     return frozenset(whole - NAMES.never_initials), frozenset(begun - NAMES.never_initials)
-
-
-def _initials(said: Words) -> str:
-    return "".join(word[0] for word in said)

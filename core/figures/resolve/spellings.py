@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from core.figures.ledger import Ledger, remembered
 from core.figures.resolve.sources import is_within, revenue_of
+from core.text.abbreviations import abbreviations
 from core.vocabulary.names import NAMES, Words, telling, words
 
-_LONGEST_NAME = 7
 _SHORTEST_CLIP = 3
-_DEFINITION = re.compile(r"\((?:the |or )?[“\"]?([A-Z][A-Za-z&]{0,5}[A-Z])s?[”\"]?\)")
 
 
 def spellings(name: Words, ledger: Ledger) -> Iterator[tuple[Words, bool]]:
@@ -56,14 +55,8 @@ def is_in_text(word: str, ledger: Ledger) -> bool:
 
 def _written_out(word: str, ledger: Ledger) -> Iterator[Words]:
     """What the filing says that an abbreviation stands for, or the one word that it is cut from."""
-    if len(word) <= _LONGEST_NAME and word.isalpha():
-        for text in _definitions(ledger).get(word, ())[:2]:
-            before = words(text)
-            for length in range(min(len(before), len(word) + 2), 0, -1):
-                longer = before[-length:]
-                letters = iter("".join(longer))
-                if longer[0][0] in word[:2] and all(letter in letters for letter in word[1:]):
-                    yield telling(longer)
+    if defined := _definitions(ledger).get(word):
+        yield defined
     if len(word) >= _SHORTEST_CLIP and word not in ledger.by_word:
         whole = [
             each for each in ledger.by_word if each.startswith(word) and len(each) > len(word) + 2
@@ -73,11 +66,7 @@ def _written_out(word: str, ledger: Ledger) -> Iterator[Words]:
 
 
 @remembered
-def _definitions(ledger: Ledger) -> dict[str, list[str]]:
-    """Each abbreviation in parentheses, with the text that comes before it."""
-    found: dict[str, list[str]] = {}
-    text = ledger.document.text
-    for match in _DEFINITION.finditer(text):
-        before = text[max(0, match.start() - 80) : match.start()].rpartition("\n")[2]
-        found.setdefault("".join(words(match[1])), []).append(before)
-    return found
+def _definitions(ledger: Ledger) -> dict[str, Words]:
+    """The words that each of the filing's own abbreviations stands for."""
+    defined = abbreviations(ledger.document.text)
+    return {"".join(words(short)): telling(words(name)) for short, name in defined.items()}

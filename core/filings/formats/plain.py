@@ -8,10 +8,10 @@ from itertools import groupby
 from core.filings.formats.columns import MOST_COLUMNS, by_order, is_value
 from core.filings.formats.typeset import TypeLine, Word, gather
 from core.filings.layout import Block, Cell, Grid, Paragraph
-from core.filings.words.amounts import SIGN
 from core.filings.words.titles import is_landmark
 from core.filings.words.when import read_when, split_periods
 from core.text.decode import squash
+from core.text.units import SIGN
 
 _PAGE_BREAK = re.compile(r"\f|^[ \t]*<PAGE>.*$", re.M | re.I)
 _SGML = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN|F\d+)>")

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from core.filings.formats.columns import by_position, find_columns, is_value
 from core.filings.layout import Block, Cell, Paragraph, Tag
 from core.filings.tables.cells import is_figure, mend
-from core.filings.words.amounts import SIGN
 from core.filings.words.titles import is_landmark, read_item
 from core.filings.words.when import read_when, split_periods
+from core.text.units import SIGN
 
 _NUMERIC = re.compile(rf"(?:{SIGN})?[(\-−–—+]*(?:{SIGN})?[\d,.]*\d?[)%]*|n/?[am]|\*+", re.I)
 _LEADER = re.compile(r"[.…_=]+|-{4,}")

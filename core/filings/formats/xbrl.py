@@ -9,7 +9,8 @@ from functools import lru_cache
 
 from core.filings.document import Period
 from core.filings.layout import Context, Markup, Tag
-from core.filings.words.amounts import number_in_words, scaled
+from core.filings.words.amounts import scaled
+from core.text.numbers import read_number
 
 _PLAIN_NUMBER = re.compile(r"\d{1,30}(?:\.\d{0,30})?|\.\d{1,30}")
 _NOT_DIGITS = re.compile(r"[^\d.]")
@@ -49,7 +50,8 @@ def value_of(printed: str, attributes: Mapping[str, str], scale: int) -> Decimal
     if form in ("fixedzero", "zerodash", "numdash"):
         return Decimal(0)
     if form.startswith("numwords"):
-        number = number_in_words(printed)
+        is_none = printed.strip().lower() in ("no", "none", "nil")
+        number = Decimal(0) if is_none else read_number(printed)
     else:
         if form.startswith("numunitdecimal"):
             *whole, cents = re.findall(r"\d+", printed) or [""]

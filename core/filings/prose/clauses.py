@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from core.filings.prose.periods import MARK
-from core.filings.words.amounts import DIGITS, SIGN
+from core.filings.words.amounts import DIGITS
+from core.text.numbers import SCALE_WORD
+from core.text.units import SIGN
 
-_UNITS = r"percent(?:age points?)?|basis points?|bps|points?|thousand|million|billion|trillion"
+_UNITS = rf"percent(?:age points?)?|basis points?|bps|points?|{SCALE_WORD}"
 _FIGURE = (
     rf"\(?(?:(?:{SIGN}) ?)?\(?(?:{DIGITS})\)?(?: ?%|[ -](?i:{_UNITS})\b|(?:bn|[MBK])\b)?\)?"
     r"(?![\w-]|[.,]\d)"
@@ -76,7 +78,7 @@ _EARLIER_END = re.compile(
 _NEXT_CLAUSE = re.compile(r"[,;]? (?:and|while) |; ")
 _COUNT = (
     r"(?P<verb>had|operated|employed|delivered|produced|deployed|shipped|served) "
-    rf"{_ABOUT}(?P<figure>(?:{DIGITS})(?: million| billion)?) "
+    rf"{_ABOUT}(?P<figure>(?:{DIGITS})(?: {SCALE_WORD})?) "
     r"(?P<things>[MGT]Wh(?: of(?: [a-z]+){1,3}?s)?|(?:[a-z-]+ ){0,3}?[a-z]+s)"
     rf"(?: worldwide| globally| in \d+ (?:states|countries))?(?: {MARK})?(?=[.,]| and\b| compared|"
     r"$)"

@@ -9,15 +9,15 @@ from core.filings.document import Fact, Origin, Passage, PassageKind, SectionKin
 from core.filings.fiscal import Calendar, only_period_until
 from core.filings.prose.clauses import Role, Stated, is_anothers, read_clauses
 from core.filings.prose.periods import MARK, ProsePeriods, mask_periods
-from core.filings.words.amounts import CURRENCY_SIGNS, read_amount, scaled
+from core.filings.words.amounts import read_amount, scaled
 from core.filings.words.measures import Measure, measures
+from core.text.numbers import in_digits
+from core.text.sentences import sentence_spans
+from core.text.units import CURRENCY_SIGNS
 
-_SENTENCE_END = re.compile(
-    r"\.(?<!\b[A-Z]\.)(?<!\bInc\.)(?<!\bCorp\.)(?<!\bvs\.)[”\"]? (?=[A-Z“\"•])"
-)
 _HAS_FIGURE = re.compile(
     r"\d(?: ?%| (?:percent|[mbMB]illion|basis|points|stores|employees|[MGT]Wh)|,\d{3}|\.\d\d|"
-    r"[MB]\b)"
+    r"[MB]\b)|[a-z] (?:percent\b|percentage point|basis point)"
 )
 _SILENT = (SectionKind.RISK_FACTORS, SectionKind.EXHIBITS, SectionKind.LEGAL, SectionKind.CONTENTS)
 _FORWARD = re.compile(r"(?i)outlook|guidance|targets?\b|forward-looking|pro forma|expect")
@@ -45,9 +45,8 @@ def prose_facts(
         if not _HAS_FIGURE.search(text) or _FORWARD.search(f"{passage.heading[-60:]} {above}"):
             continue
         periods.enter(passage.heading, above, kind, passage.start < only_one_until)
-        start = 0
-        for end in [*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]:
-            sentence = text[start:end].strip().removeprefix(f"{passage.context}: ")
+        for start, end in sentence_spans(text):
+            sentence = text[start:end].removeprefix(f"{passage.context}: ")
             if (
                 len(sentence) < _LONGEST_SENTENCE
                 and _HAS_FIGURE.search(sentence)
@@ -60,13 +59,12 @@ def prose_facts(
                 yield from (fact for fact in facts if (passage.id, abs(fact.value)) not in known)
             else:
                 periods.pass_over(sentence[:_LONGEST_SENTENCE])
-            start = end
 
 
 def _read(
     sentence: str, passage: Passage, offset: int, periods: ProsePeriods, dollar: str, basis: str
 ) -> Iterator[Fact]:
-    masked, whens = mask_periods(sentence)
+    masked, whens = mask_periods(in_digits(sentence))
     clauses = list(read_clauses(masked))
     if not clauses:
         periods.turn_to(whens)

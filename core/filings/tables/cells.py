@@ -4,8 +4,9 @@ import re
 from itertools import zip_longest
 
 from core.filings.layout import Cell
-from core.filings.words.amounts import SIGN, read_amount
+from core.filings.words.amounts import read_amount
 from core.filings.words.scales import read_scale
+from core.text.units import SIGN
 
 _OPENER = re.compile(rf"\(? ?(?:{SIGN})? ?\(?")
 _CLOSER = re.compile(r"\)? ?(?:%|p?pts?\.?|pp|bps?|x|points?)? ?\)?")

@@ -16,6 +16,7 @@ from core.filings.tables.periods import TablePeriods
 from core.filings.tables.units import TableUnits
 from core.filings.words.amounts import read_amount, scaled
 from core.filings.words.scales import Scale
+from core.text.units import SYMBOLS
 
 _NOT_ACTUAL = re.compile(
     r"(?i)\bpro ?forma\b|\boutlook\b|\bguidance\b(?! (?:on|for|in) )|hypothetical|\btargets\b"
@@ -120,7 +121,7 @@ def _facts(
     units = TableUnits(table, columns, scale, dollar)
     is_headed = any(entry.heads for line in table.rows for entry in line.entries)
     for passage, line in enumerate(table.lines, table.first):
-        if not line.entries or (line.label[:1] in "$€£" and read_amount(line.label)):
+        if not line.entries or (line.label[:1] in SYMBOLS and read_amount(line.label)):
             continue
         label, group = row_names(line)
         is_growth = _is_growth(label, line.groups[-1] if line.groups else line.corner)

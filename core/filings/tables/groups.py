@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from core.filings.layout import Cell
 from core.filings.words.when import read_when
+from core.text.stems import singular
 
 _TOTAL = re.compile(r"(?:sub-?)?total\b|net cash\b", re.I)
 _OF_THE_ROW_ABOVE = re.compile(
@@ -167,4 +168,4 @@ def _sums(label: str, name: str) -> bool:
 
 
 def _words(text: str) -> set[str]:
-    return {word.rstrip("s") for word in re.findall(r"[a-z]+", text.lower()) if word not in _FILLER}
+    return {singular(word) for word in re.findall(r"[a-z]+", text.lower()) if word not in _FILLER}

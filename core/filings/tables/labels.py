@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from core.filings.tables.lines import Line
 from core.filings.words.scales import without_scale
-from core.filings.words.when import MONTH, NEVER, Day, When, read_when
+from core.filings.words.when import NEVER, Day, When, read_when
+from core.text.months import MONTH
 
 _NOT_A_PERIOD = re.compile(
     r"(?i)\bdue\b|matur|expir|\bnotes?\b|\bbonds?\b|debentures|\bplans?\b|program|\bterm loan|"

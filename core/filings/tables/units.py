@@ -9,9 +9,10 @@ from core.filings.body import PrintedTable
 from core.filings.outline import STATEMENTS
 from core.filings.tables.columns import Column, Key
 from core.filings.tables.lines import Entry, Line
-from core.filings.words.amounts import CURRENCY_SIGNS, Amount, scaled
+from core.filings.words.amounts import Amount, scaled
 from core.filings.words.measures import Measure, measures, timing
 from core.filings.words.scales import Scale, read_currency, read_scale, without_scale
+from core.text.units import CURRENCY_SIGNS
 
 _ALL_PERCENT = re.compile(r"(?i)as an? (?:%|percent)|\(%\)|in percent|percentages? of|^percent")
 _POINTS = re.compile(

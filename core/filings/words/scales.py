@@ -4,41 +4,28 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from core.filings.words.amounts import CURRENCY_SIGNS, SCALES, SIGN
+from core.filings.words.amounts import PRINTED_SCALE
+from core.text.numbers import SCALE_WORD, SCALES, any_of
+from core.text.stems import singular
+from core.text.units import CURRENCY_NAMES, CURRENCY_SIGNS, SIGN, SYMBOLS
 
-_CURRENCY_NAMES = {
-    "canadian dollar": "cad", "australian dollar": "aud", "hong kong dollar": "hkd",
-    "taiwan dollar": "twd", "singapore dollar": "sgd", "u.s. dollar": "usd", "us dollar": "usd",
-    "united states dollar": "usd", "euro": "eur", "pounds sterling": "gbp", "sterling": "gbp",
-    "yen": "jpy", "renminbi": "cny", "swiss franc": "chf", "rupee": "inr", "reais": "brl",
-    "korean won": "krw", "danish kroner": "dkk", "swedish kronor": "sek", "mexican peso": "mxn",
-}  # fmt: skip
 _CURRENCY = re.compile(
-    rf"(?i:\b(?P<name>{'|'.join(map(re.escape, _CURRENCY_NAMES))})s?\b)"
+    rf"(?i:\b(?P<name>{any_of(CURRENCY_NAMES)})s?\b)"
     rf"|(?<![A-Za-z])(?P<sign>{SIGN})(?![A-Za-z]{{3}})"
 )
-_WORD = r"(?:thousand|million|billion)"
 _SCALE = re.compile(
-    rf"(?i:\bin (?:(?:{SIGN}|dollars) ?)?(?P<a>{_WORD})s?\b"
+    rf"(?i:\bin (?:(?:{SIGN}|dollars) ?)?(?P<a>{SCALE_WORD})s?\b"
     r"(?! of (?:people|homes|customers|users|devices|households|locations|businesses)))"
-    rf"|(?i:(?:^|(?<=[(,;] )|(?<=\())(?:dollars |shares )?(?P<b>{_WORD})s"
+    rf"|(?i:(?:^|(?<=[(,;] )|(?<=\())(?:dollars |shares )?(?P<b>{SCALE_WORD})s"
     r"(?= ?(?:[),;]|$|of (?:\S+ ){0,2}(?:dollars|euros?|shares|units|yen|pounds)|except|for|and)))"
-    rf"|(?<![A-Za-z])(?:{SIGN})(?:['’]?s)? ?(?P<c>(?i:{_WORD}s?|mm|mn|m|bn|b|k))\b"
+    rf"|(?<![A-Za-z])(?:{SIGN})(?:['’]?s)? ?(?P<c>(?i:{SCALE_WORD}s|{PRINTED_SCALE}))\b"
     rf"|(?:(?:{SIGN}|\(|\b[Ii]n) ?['’‘]?|['’‘])(?P<d>000)(?:['’]?s| omitted)?(?![\d,.])"
     r"|\((?:in )?(?P<e>MM|mm|M|[Bb]n|[Mm]illion|[Bb]illion|[Tt]hous|[Mm]il)\.?\)"
 )
-_HINT = re.compile(r"(?i:illion|thous|\(mil)|000|[$€£¥A-Z] ?(?i:mm|mn|m|bn|b|k)\b|\((?i:mm|m|bn)\)")
-_POWERS = SCALES | {
-    "000": 3,
-    "thou": 3,
-    "mil": 6,
-    "k": 3,
-    "m": 6,
-    "mm": 6,
-    "mn": 6,
-    "b": 9,
-    "bn": 9,
-}
+_HINT = re.compile(
+    rf"(?i:illion|thous|\(mil)|000|[{SYMBOLS}A-Z] ?(?i:{PRINTED_SCALE})\b|\((?i:mm|m|bn)\)"
+)
+_POWERS = SCALES | {"000": 3}
 _PER_SHARE = re.compile(r"per[ -](?:\w+ )?(?:share|unit|ads)s?", re.I)
 _SHARES = re.compile(r"\b(?:shares?|options|rsus|awards)\b", re.I)
 _MONEY = re.compile(rf"(?i:dollar|euro|\byen\b|pounds|income|value)|{SIGN}")
@@ -83,7 +70,7 @@ def read_scale(text: str) -> Scale | None:
         between = text[done : match.end()]
         if ")" in between[:-1] and money is not None and not _SHARES.search(between):
             break  # Another note, for another column.
-        power = _POWERS.get(match[match.lastindex or 0].lower().removesuffix("s"))
+        power = _POWERS.get(singular(match[match.lastindex or 0].lower()))
         after = re.match(r" of (?:\S+ ){0,2}?(?:shares|dollars|euros)", text[match.end() :], re.I)
         subject = _PER_SHARE.sub("", text[done : match.end()]) + (after[0] if after else "")
         done = match.end() + (after.end() if after else 0)
@@ -123,9 +110,7 @@ def without_scale(text: str) -> str:
 def read_currency(text: str) -> str | None:
     """The currency that the text names, if it names exactly one. A bare "$" names none."""
     found = {
-        _CURRENCY_NAMES.get(match["name"].lower())
-        if match["name"]
-        else CURRENCY_SIGNS.get(match[0])
+        CURRENCY_NAMES.get(match["name"].lower()) if match["name"] else CURRENCY_SIGNS.get(match[0])
         for match in _CURRENCY.finditer(text)
     } - {None}
     return found.pop() if len(found) == 1 else None

@@ -3,6 +3,7 @@
 import re
 
 from core.filings.document import SectionKind
+from core.text.companies import LEGAL_FORM
 
 _ITEM = re.compile(
     r"(?:part (?P<part>IV|I{1,3})\b[ ,.:—–-]*)?"
@@ -74,7 +75,7 @@ _STATEMENTS = (
     ),
 )
 _STATEMENT = re.compile(
-    rf"(?P<owner>.{{0,70}}?\b(?:inc|corp|corporation|company|co|ltd|plc|subsidiaries)\b\.?,? )?"
+    rf"(?P<owner>.{{0,70}}?\b(?:{LEGAL_FORM}|subsidiaries)\b\.?,? )?"
     rf"(?P<title>(?P<qualifiers>{_QUALIFIERS})"
     rf"(?:{'|'.join(f'(?P<{kind.name}>{pattern})' for pattern, kind in _STATEMENTS)})"
     r"(?:[ ,/&]+\(?(?:and|or|other|comprehensive|income|loss|earnings|deficit|retained|equity|"

@@ -5,21 +5,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.filings.words.amounts import number_in_words
+from core.text.months import MONTH, MONTHS, full_year
+from core.text.numbers import CARDINAL, ORDINALS, QUARTER_ORDINAL, read_number
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
-    r"sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
-)
 _YEAR = r"(?:19|20)\d\d(?!\d|[,.]\d{3}\b|\.\d|%)"
 _SHORT_YEAR = rf"(?:{_YEAR}|\d\d(?![\d%]|[,.]\d))"
-_COUNT = (
-    r"(?:\d\d?|(?:twenty|thirty|forty|fifty)(?:[ \-–]?(?:one|two|three|four|six|seven|eight|nine))?"
-    r"|one|two|three|(?:four|six|seven)(?:teen)?|five|eight|nine|ten|eleven|twelve|thirteen)"
-)
-_ORDINALS = {"fi": 1, "1s": 1, "se": 2, "2n": 2, "th": 3, "3r": 3, "fo": 4, "4t": 4}
-_ORDINAL = r"(?:first|second|third|fourth|1st|2nd|3rd|4th)"
+_COUNT = rf"(?:\d\d?|{CARDINAL})"
 _ENDED = r"(?: ?(?:period|end(?:ed|ing)?)s?\b)*"
 
 PERIOD_WORDS = re.compile(
@@ -39,8 +30,9 @@ PERIOD_WORDS = re.compile(
     rf"|(?P<code>(?:(?:fy ?)(?P<y7>{_SHORT_YEAR})[ -]?|(?P<y8>{_YEAR})[ -]?)?"
     r"(?P<part>f?q[1-4]|[1-4] ?q|h[12]|[12]h|[369]m(?= ?(?:fy|20\d\d|\d\d\b)))"
     rf"(?:[ \-/]?(?:fy|f|cy)? ?['’]?(?P<y6>{_SHORT_YEAR}))?(?![a-z\d]))"
-    rf"|(?P<under>quarters? (?P<which>{_ORDINAL})\b(?! quarter))"
-    rf"|(?P<nth>(?P<ordinal>{_ORDINAL})[ -](?:fiscal )?(?P<of>quarter|qtr|half)s?\b\.?{_ENDED})"
+    rf"|(?P<under>quarters? (?P<which>{QUARTER_ORDINAL})\b(?! quarter))"
+    rf"|(?P<nth>(?P<ordinal>{QUARTER_ORDINAL})[ -](?:fiscal )?"
+    rf"(?P<of>quarter|qtr|half)s?\b\.?{_ENDED})"
     r"|(?P<to_date>(?:fiscal )?(?:years?[ -]to[ -]date|f?ytd\b)" + _ENDED + ")"
     r"|(?P<quarter>(?:fiscal )?(?:quarter(?:ly|s)?|qtr|qtd)\b(?:[ -]to[ -]date)?" + _ENDED + ")"
     r"|(?P<half>half[ -]year" + _ENDED + ")"
@@ -220,20 +212,17 @@ def _tidy(text: str) -> str:
 
 def _length(count: str, unit: str) -> Length:
     count = re.sub(r"-? (?:and|or) $", "", count, flags=re.I)
-    count = re.sub(r"(?i)ty(?=[a-z])", "ty ", count)
-    number = int(count) if count.isdecimal() else int(number_in_words(count) or 0)
+    number = int(read_number(count) or 0)
     number *= 3 if unit[0] in "qQ" else 1
     return Length(round(number * 7 / 30.44), number) if unit[0] in "wW" else Length(number)
 
 
 def _year(digits: str | None) -> int:
-    year = int(digits or 0)
-    return year if not digits or year > 100 else year + (2000 if year < 70 else 1900)
+    return full_year(digits) if digits else 0
 
 
 def _month(name: str) -> int:
-    name = name[:3].casefold()
-    return _MONTHS.index(name) + 1 if name in _MONTHS else 0
+    return MONTHS.get(name[:3].casefold(), 0)
 
 
 def _day(match: re.Match[str]) -> Day:
@@ -253,9 +242,9 @@ def _day(match: re.Match[str]) -> Day:
 def _part(match: re.Match[str]) -> tuple[int, int]:
     """The months in a part of the year, and the quarter that it ends with."""
     if match["under"]:
-        return 3, _ORDINALS.get(match["which"][:2].casefold(), 0)
+        return 3, ORDINALS.get(match["which"].casefold(), 0)
     if match["nth"]:
-        number = _ORDINALS.get(match["ordinal"][:2].casefold(), 0)
+        number = ORDINALS.get(match["ordinal"].casefold(), 0)
         return (6, 2 * number) if match["of"].lower() == "half" else (3, number)
     code = match["part"].lower()
     number = int(code.strip("fqhm "))

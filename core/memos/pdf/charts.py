@@ -15,6 +15,7 @@ from core.memos.analysis.findings import Analysis, Finding
 from core.memos.outline import Paper
 from core.memos.prose.claim_prose import chart_name, is_same
 from core.memos.prose.context_prose import CALCULATION_CHART, FORECAST_CHART
+from core.text.display import show_rounded
 
 _INCHES = (9.6, 2.7)
 _COLOURS = (BLUE, "#9aa5b1", GREEN, AMBER)
@@ -70,7 +71,7 @@ def _calculated(chart: Chart) -> bytes:
         _Series(
             one.name,
             one.values,
-            ["" if v is None else wording.amount(v, chart.unit) for v in one.values],
+            ["" if v is None else show_rounded(v, chart.unit) for v in one.values],
         )
         for one in chart.series
     ]
@@ -112,7 +113,7 @@ def _draw(
         if labelled:
             axes.set_yticks([])
         else:
-            axes.yaxis.set_major_formatter(lambda y, _: wording.amount(y, unit or ""))
+            axes.yaxis.set_major_formatter(lambda y, _: show_rounded(y, unit or ""))
         axes.set_title(wrapped(title, 100, 1), fontsize=11)
         if lines or series[1:]:
             canvas.legend(loc="outside lower left", ncols=4, fontsize=10)

@@ -15,6 +15,7 @@ from core.memos.memo import Request
 from core.memos.outline import Block, Picture, Sentence, Table, body, bullet, note, say
 from core.memos.prose.sources import Sources
 from core.services.yahoo.records import Reply, Survey
+from core.text.display import show_rounded
 from core.verdicts.advice import gives_advice
 
 FORECAST_CHART, CALCULATION_CHART = "render/forecast.png", "render/calculation.png"
@@ -122,9 +123,7 @@ def calculation(result: Result, cited: Sequence[int]) -> Iterator[Block]:
         say("A model wrote code that ran on the figures collected; the appendix has it.", *cited),
         say("These results play no part in the verdict."),
     )
-    rows = tuple(
-        (say(one.label), say(wording.amount(one.value, one.unit))) for one in result.figures
-    )
+    rows = tuple((say(one.label), say(show_rounded(one.value, one.unit))) for one in result.figures)
     yield Table(
         head=("Model-computed figure", "Result"), rows=rows, widths=(0.78, 0.22), figures_from=1
     )
@@ -152,7 +151,7 @@ def _market_facts(survey: Survey, sources: Sources) -> Iterator[Sentence]:
 
     info = survey.info
     if info and info.market_value and info.market_value_currency:
-        value = wording.amount(info.market_value, info.market_value_currency.lower())
+        value = show_rounded(info.market_value, info.market_value_currency.lower())
         when = f" on {wording.day(info.priced)}" if info.priced else ""
         multiple = f", or {info.trailing_pe:,.1f} times earnings" if info.trailing_pe else ""
         yield say(f"The company's market value was {value}{when}{multiple}.", cite(info))

@@ -9,6 +9,7 @@ from core.memos.analysis.measuring import RATES
 from core.memos.outline import Sentence, say
 from core.memos.prose import claim_prose
 from core.memos.prose.sources import Sources
+from core.text.display import show_rounded
 from core.theses.thesis import Status
 from core.vocabulary.measures import MEASURES
 
@@ -76,8 +77,8 @@ def _narrowing(finding: Finding, sources: Sources) -> Iterator[Sentence]:
     if then and now is not None and now < _NARROWED * then:
         unit = "points" if latest.figures[0].unit in RATES else latest.figures[0].unit
         yield say(
-            f"The claim's room to spare has narrowed, from {wording.amount(then, unit)} "
-            f"in {apart[-1].period} to {wording.amount(now, unit)} in {latest.period}.",
+            f"The claim's room to spare has narrowed, from {show_rounded(then, unit)} "
+            f"in {apart[-1].period} to {show_rounded(now, unit)} in {latest.period}.",
             *sources.of((*apart[-1].citations, *latest.citations)),
         )
 

@@ -71,7 +71,7 @@ def test_a_number_may_be_respelt_rescaled_or_rounded(text, source):
         ("$2.0 billion", ROW, "$2.0 billion"),
         ("up $7,355 million", ROW, "$7,355 million"),
         ("a billion dollars", "a fine", "a billion dollars"),
-        ("US$45m or EUR46m", "a fine", "$45m|EUR46m"),
+        ("US$45m or EUR46m", "a fine", "US$45m|EUR46m"),
         ("$4.5 million", "a $4.5 billion charge", "$4.5 million"),
         ("down 80 bps", "down 80%", "80 bps"),
         ("due in 2033", "due in 2032", "2033"),
