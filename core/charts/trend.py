@@ -6,35 +6,47 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import FuncFormatter
 
 from core.charts.canvas import BLUE, GREEN, MUTED, RED, png, wrapped
+from core.figures.checks import comparisons
 from core.figures.figure import Check, Figure
-from core.figures.series import series
-from core.filings.document import Document
+from core.formulas.parser import parse
+from core.history.series import CHARTED, History, Point
 from core.theses.thesis import Claim
-from core.verdicts.arithmetic import judge_by_arithmetic
+from core.verdicts.latest import latest_checks
 
-_PERIODS = 12
 _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
 _SUFFIXES = {"percent": "%", "points": " pts", "ratio": "×"}
 
 
-def trend_chart(claim: Claim, documents: Sequence[Document]) -> bytes | None:
-    """`documents` come newest first. None if none of them measures the claim."""
-    for place, document in enumerate(documents):
-        if checks := judge_by_arithmetic(claim, document, documents[place + 1 :]).checks:
-            figures = series(checks[0].test, documents) or [checks[0].figure]
-            return draw_trend(claim.text, figures[-_PERIODS:], checks)
-    return None
+def trend_chart(claim: Claim, history: History, checks: Sequence[Check] = ()) -> bytes | None:
+    """None if nothing measures the claim. `checks` are a verdict's, on the first document."""
+    if not checks:
+        if not (found := latest_checks(claim, history)):
+            return None
+        checks, history = [check for check, _ in found], found[0][1]
+    return draw_trend(claim.text, _points(checks[0], history), checks)
 
 
-def draw_trend(title: str, figures: Sequence[Figure], checks: Sequence[Check]) -> bytes:
-    """`figures` are those of the first check. Another has a line if it tests the same figure."""
+def _points(check: Check, history: History) -> list[Point]:
+    """Of a test that joins several figures, those of the one that decided it."""
+    test, figure = parse(check.test), parse(check.figure.formula)
+    deciding = next((one for one in comparisons(test) if one.left == figure), test)
+    return history.of(deciding, last=CHARTED)
+
+
+def draw_trend(title: str, points: Sequence[Point], checks: Sequence[Check]) -> bytes:
+    """`points` are those of the first check. Another has a line if it tests the same figure."""
     first = checks[0]
     lines = [c for c in checks if c.threshold is not None and _alike(c.figure, first.figure)]
+
+    figures = [point.figure for point in points]
+    if not any(figure.period == first.figure.period for figure in figures):
+        figures.append(first.figure)  # It is not comparable with them, so it stands apart.
 
     def draw(canvas: Canvas) -> None:
         axes = canvas.subplots()
         places, values = range(len(figures)), [float(figure.value) for figure in figures]
-        axes.plot(places, values, color=BLUE, marker="o", linewidth=2, zorder=3)
+        axes.plot(values[: len(points)], color=BLUE, linewidth=2, zorder=3)
+        axes.scatter(places, values, color=BLUE, zorder=3)
         for place, figure in list(enumerate(figures))[::-1][:: 1 + len(figures) // 8]:
             axes.annotate(
                 figure.shown,

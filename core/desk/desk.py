@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from core.desk.drafts import Drafts
     from core.desk.filings import Filings
     from core.desk.forecasts import Forecasts
-    from core.desk.history import History
+    from core.desk.history import Timeline
     from core.desk.memos import Memos
     from core.desk.questions import Questions
     from core.desk.reviews import Reviews
@@ -72,10 +72,10 @@ class Desk:
         return Drafts(self.bench, self.filings)
 
     @cached_property
-    def history(self) -> "History":
-        from core.desk.history import History
+    def history(self) -> "Timeline":
+        from core.desk.history import Timeline
 
-        return History(self.bench, self.theses, self.filings)
+        return Timeline(self.bench, self.theses, self.filings)
 
     @cached_property
     def forecasts(self) -> "Forecasts":

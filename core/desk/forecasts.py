@@ -1,13 +1,11 @@
 """The odds of a price, of the team's levels and of a thesis's falsifiers."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
 from core.errors import BadInput, NotFound, OutsideFailure
-from core.filings.filing import Filing
 from core.market.assumptions import Assumptions, named_levels
 from core.market.forecast import Forecast, forecast
 from core.market.price_file import read_prices
@@ -16,15 +14,11 @@ from core.market.request import ForecastRequest
 from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.theses.ids import clean_ticker
-from core.theses.thesis import Claim
 
 if TYPE_CHECKING:
     from core.beliefs.pathway import Pathway
     from core.desk.desk import Desk
     from core.market.falsifiers import FalsifierOdds
-
-# Six years of reports, or three with their releases.
-_FILINGS = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,17 +92,13 @@ class Forecasts:
     async def _falsifiers(
         self, holding: Holding, as_of: date | None, seed: int
     ) -> "tuple[FalsifierOdds, ...]":
-        held = await self._desk.filings.held_for(holding)
+        from core.market.falsifiers import falsifier_odds
+
+        claims = [claim for claim in holding.thesis.claims if claim.falsifiers]
+        if not claims:
+            return ()
+        history = await self._desk.bench.histories.of(holding.ticker, holding.channel, as_of)
         found: list[FalsifierOdds] = []
-        for claim in holding.thesis.claims:
-            if claim.falsifiers:
-                found += await self._workers.run(partial(self._odds, claim, held, as_of, seed))
+        for claim in claims:
+            found += await self._workers.run(partial(falsifier_odds, claim, history, seed))
         return tuple(found)
-
-    def _odds(
-        self, claim: Claim, held: Sequence[Filing], as_of: date | None, seed: int
-    ) -> "list[FalsifierOdds]":
-        from core.market.falsifiers import falsifier_odds, public_by
-
-        documents = self._desk.bench.library.documents(public_by(held, as_of)[:_FILINGS])
-        return falsifier_odds(claim, documents, seed)

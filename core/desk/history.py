@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from core.desk.filings import Filings
 from core.desk.theses import Theses
+from core.figures.figure import Check
 from core.filings.filing import Filing
 from core.runs.baselines import predecessors
 from core.runs.decision_log import decision_log
@@ -15,9 +17,10 @@ from core.theses.thesis import Claim
 from core.verdicts.verdict import Verdict
 from core.workflows.workbench import Workbench
 
+if TYPE_CHECKING:
+    from core.history.series import History
+
 PAST_REPORTS = 8
-# Each filing gives at least two periods, so this many fill a chart.
-_CHARTED_FILINGS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,19 +31,19 @@ class Replay:
     verdicts: tuple[tuple[Claim, Verdict], ...]
 
 
-class History:
+class Timeline:
     def __init__(self, bench: Workbench, theses: Theses, filings: Filings) -> None:
         self._bench = bench
         self._theses = theses
         self._filings = filings
 
     async def charts(self, actor: Actor, name: str | None) -> list[tuple[Claim, bytes]]:
-        """A PNG for each claim that the filings held can measure."""
+        """A PNG for each claim that the company's history can measure."""
         holding = await self._theses.find(actor, name)
-        held = await self._filings.held_for(holding)
+        history = await self._bench.histories.of(holding.ticker, holding.channel)
         charts = []
         for claim in holding.thesis.claims:
-            if png := await self._bench.workers.run(partial(self._chart, claim, held)):
+            if png := await self._bench.workers.run(partial(_chart, claim, history)):
                 charts.append((claim, png))
         return charts
 
@@ -49,7 +52,8 @@ class History:
         delta = run.delta(claim)
         if not (run.filing and delta.verdict.checks):
             return None
-        work = partial(self._chart, delta.tested, [run.filing, *run.earlier])
+        history = await self._bench.histories.behind(run.filing, run.earlier)
+        work = partial(_chart, delta.tested, history, delta.verdict.checks)
         return await self._bench.workers.run(work, background=True)
 
     async def load_past(self, actor: Actor, name: str | None) -> list[Filing]:
@@ -81,7 +85,8 @@ class History:
         document, earlier = library.open(filing), library.documents(predecessors(filing, held))
         return Replay(filing, tuple((c, judge_by_arithmetic(c, document, earlier)) for c in claims))
 
-    def _chart(self, claim: Claim, filings: Sequence[Filing]) -> bytes | None:
-        from core.charts.trend import trend_chart
 
-        return trend_chart(claim, self._bench.library.documents(filings[:_CHARTED_FILINGS]))
+def _chart(claim: Claim, history: "History", checks: Sequence[Check] = ()) -> bytes | None:
+    from core.charts.trend import trend_chart  # Only a chart should load matplotlib.
+
+    return trend_chart(claim, history, checks)

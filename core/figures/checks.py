@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TypeVar
@@ -26,7 +26,7 @@ from core.text.display import show, show_threshold
 from core.text.units import kind_of
 from core.vocabulary.measures import MEASURES
 
-_COMPARE = {
+COMPARE = {
     ">": operator.gt,
     ">=": operator.ge,
     "<": operator.lt,
@@ -169,6 +169,29 @@ def meaning(node: Node, trail: Trail) -> Node:
     return tree.rewrite(node, meant)
 
 
+def comparisons(test: Node) -> Iterator[Comparison]:
+    """Each comparison that a test makes, with its figure on the left."""
+    if isinstance(test, Comparison):
+        yield test if tree.items(test.left) else mirrored(test)
+    elif isinstance(test, Call) and test.function == "between":
+        figure, low, high = test.arguments
+        yield from comparisons(Comparison(">=", figure, low))
+        yield from comparisons(Comparison("<=", figure, high))
+    else:
+        for child in tree.children(test):
+            yield from comparisons(child)
+
+
+def mirrored(node: Comparison) -> Comparison:
+    return Comparison(tree.MIRRORED[node.operator], node.right, node.left)
+
+
+def compared(node: Comparison, evaluator: Evaluator, span: Span) -> tuple[Value, Value]:
+    """The values of both sides, in one unit."""
+    left = evaluator.value(node.left, span, _kinds_like(node.right))
+    return alike(left, evaluator.value(node.right, span))
+
+
 def _decide(
     test: Node, ledger: Ledger, earlier: Sequence[Document], choices: Mapping[Item, int]
 ) -> tuple[Outcome, Evaluator, Span]:
@@ -185,9 +208,7 @@ def _outcome(node: Node, evaluator: Evaluator, span: Span) -> Outcome:
         case Logic():
             return _either(node, evaluator, span)
         case Call(function="between"):
-            figure, low, high = node.arguments
-            sides = Comparison(">=", figure, low), Comparison("<=", figure, high)
-            above, below = (_compare(side, evaluator, span) for side in sides)
+            above, below = (_compare(side, evaluator, span) for side in comparisons(node))
             nearer = min(above, below, key=lambda side: side.distance)
             bound = f"{above.bound[2:]} to {below.bound[2:]}"
             return replace(nearer, holds=above.holds and below.holds, bound=bound, threshold=None)
@@ -197,11 +218,8 @@ def _outcome(node: Node, evaluator: Evaluator, span: Span) -> Outcome:
 
 
 def _compare(node: Comparison, evaluator: Evaluator, span: Span) -> Outcome:
-    if not tree.items(node.left):
-        node = Comparison(tree.MIRRORED[node.operator], node.right, node.left)
-    kinds = _kinds_like(node.right)
-    left = evaluator.value(node.left, span, kinds)
-    left, right = alike(left, evaluator.value(node.right, span))
+    (node,) = comparisons(node)
+    left, right = compared(node, evaluator, span)
     if abs(left.amount - right.amount) * 2 < left.doubt + right.doubt:
         raise TooClose(f"The filing's figures are too roughly rounded to tell: {left.working}.")
     if isinstance(node.right, Number):
@@ -209,7 +227,7 @@ def _compare(node: Comparison, evaluator: Evaluator, span: Span) -> Outcome:
     else:
         bound = f"{right.shown} ({describe(meaning(node.right, evaluator.trail))})"
     return Outcome(
-        holds=_COMPARE[node.operator](left.amount, right.amount),
+        holds=COMPARE[node.operator](left.amount, right.amount),
         node=node.left,
         value=left,
         bound=f"{SYMBOLS.get(node.operator, node.operator)} {bound}",

@@ -1,36 +1,26 @@
 """The chance that a falsifier is met within four quarters, from its figure's own history."""
 
-import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import date, timedelta
+from collections.abc import Mapping, Sequence
+from datetime import date
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.figures.checks import run_test
-from core.figures.figure import Check, Figure
-from core.figures.ledger import Ledger, ledger_of
-from core.figures.series import series
+from core.figures.checks import COMPARE, comparisons, run_test
+from core.figures.figure import Figure
+from core.figures.spans import QUARTER_DAYS
 from core.figures.undecided import Undecided
-from core.filings.document import Document
-from core.filings.filing import Filing
 from core.formulas import tree
 from core.formulas.parser import parse
 from core.formulas.tree import Arithmetic, Call, Comparison, Logic, Node, Not
+from core.history.series import History
 from core.market.engine import Floats
 from core.market.quarters import FEWEST_PERIODS, PATHS, project
 from core.record import Record
 from core.theses.thesis import Claim
-from core.verdicts.arithmetic import judge_by_arithmetic, read_as
-
-_QUARTER_DAYS = 365.25 / 4
-# Comparable between a quarter, a year to date and a year.
-_RATES = ("percent", "points")
-_COMPARE = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
-# The SEC's longest deadlines, for a filing that does not say when it came out.
-_DEADLINES = {"10-K": 90, "20-F": 120, "40-F": 120}
-_QUARTERLY_DEADLINE = 45
+from core.verdicts.arithmetic import read_as
+from core.verdicts.latest import latest_checks
 
 Truths = NDArray[np.bool_]
 
@@ -55,89 +45,53 @@ class _NoOdds(Exception):
     pass
 
 
-def public_by(filings: Sequence[Filing], day: date | None) -> list[Filing]:
-    """Those known to have been out on that day."""
-
-    def out(filing: Filing) -> date:
-        deadline = _DEADLINES.get((filing.form or "")[:4], _QUARTERLY_DEADLINE)
-        ended = filing.period_end
-        return filing.filed or (ended + timedelta(days=deadline) if ended else date.max)
-
-    return [filing for filing in filings if day is None or out(filing) <= day]
-
-
-def falsifier_odds(claim: Claim, documents: Sequence[Document], seed: int) -> list[FalsifierOdds]:
-    """Blocking. One for each measurable falsifier. `documents` come newest first."""
-    measured: dict[int | None, tuple[Check, int]] = {}
-    for place, document in enumerate(documents):
-        for check in judge_by_arithmetic(claim, document, documents[place + 1 :]).checks:
-            measured.setdefault(check.falsifier, (check, place))
-        if all(number in measured for number in range(len(claim.falsifiers))):
-            break
-    _, *readings = read_as(claim, documents[0] if documents else None)
+def falsifier_odds(claim: Claim, history: History, seed: int) -> list[FalsifierOdds]:
+    """For each measurable falsifier, the chance that it is met, or why none can be given."""
+    measured = {check.falsifier: (check, since) for check, since in latest_checks(claim, history)}
+    _, *readings = read_as(claim, history[0] if history else None)
     found = []
     for number, (falsifier, reading) in enumerate(zip(claim.falsifiers, readings, strict=True)):
         odds = FalsifierOdds(claim=claim.id, falsifier=falsifier.text, read_as=reading or "")
         if number in measured:
-            check, place = measured[number]
+            check, since = measured[number]
             odds = odds.but(read_as=check.read_as, latest=check.figure, met=check.holds)
-            found.append(_with_odds(odds, parse(check.test), documents[place:], seed))
+            found.append(_with_odds(odds, parse(check.test), since, seed))
         elif reading:
             reason = "too little history: no filing held gives its figure"
             found.append(odds.but(reason=reason, lacks_history=True))
     return found
 
 
-def _with_odds(
-    odds: FalsifierOdds, test: Node, documents: Sequence[Document], seed: int
-) -> FalsifierOdds:
-    ledger = ledger_of(documents[0])
-    assert ledger and odds.latest, "It was measured on this document."
+def _with_odds(odds: FalsifierOdds, test: Node, history: History, seed: int) -> FalsifierOdds:
+    assert odds.latest, "It was measured on the history's first document."
     try:
-        subject = _subject(test)
-        figures = _figures(subject, documents, odds.latest)
-        if len(figures) < FEWEST_PERIODS:
-            reason = f"too little history: {len(figures)} of the {FEWEST_PERIODS} periods needed"
+        figures = [point.figure for point in history.of(_subject(test))]
+        if reason := _too_little(figures, odds.latest):
             return odds.but(periods=len(figures), reason=reason, lacks_history=True)
-        history, periods = _by_period(figures)
-        coming = project(history, periods, seed)
-        values = {n: np.full(PATHS, value) for n, value in history.items()} | coming
-        limits = {
-            leaf: _limit(leaf, figures[-1], ledger, documents[1:]) for leaf in _comparisons(test)
-        }
+        past, periods = _by_period(figures)
+        coming = project(past, periods, seed)
+        values = {n: np.full(PATHS, value) for n, value in past.items()} | coming
+        limits = {leaf: _limit(leaf, figures[-1], history) for leaf in comparisons(test)}
     except (_NoOdds, Undecided) as why:
         return odds.but(reason=str(why).rstrip("."))
     met = np.any([_holds(test, n, values, limits) for n in coming], axis=0)
     return odds.but(periods=len(figures), probability=round(float(met.mean()), 3))
 
 
-def _comparisons(node: Node) -> Iterator[Comparison]:
-    if isinstance(node, Comparison):
-        yield _figure_first(node)
-    elif isinstance(node, Call) and node.function == "between":
-        yield from _comparisons(_as_range(node))
-    else:
-        for child in tree.children(node):
-            yield from _comparisons(child)
-
-
-def _figure_first(node: Comparison) -> Comparison:
-    if tree.items(node.left):
-        return node
-    return Comparison(tree.MIRRORED[node.operator], node.right, node.left)
-
-
-def _as_range(node: Call) -> Logic:
-    figure, low, high = node.arguments
-    return Logic("and", Comparison(">=", figure, low), Comparison("<=", figure, high))
+def _too_little(figures: Sequence[Figure], latest: Figure) -> str | None:
+    if len(figures) < FEWEST_PERIODS:
+        return f"too little history: {len(figures)} of the {FEWEST_PERIODS} periods needed"
+    if _quarters(figures[-1].period_end, latest.period_end):
+        return f"too little history: no earlier figure is comparable with {latest.period_label}"
+    return None
 
 
 def _subject(test: Node) -> Node:
     """The one figure that it turns on. Of two that are compared, their difference."""
     if any(isinstance(node, Call) and node.function == "during" for node in tree.walk(test)):
         raise _NoOdds("it is about one named period")
-    leaves = list(_comparisons(test))
-    if any(leaf.operator not in _COMPARE for leaf in leaves):
+    leaves = list(comparisons(test))
+    if any(leaf.operator in ("=", "!=") for leaf in leaves):
         raise _NoOdds("it turns on an exact value")
     subject, *others = {
         Arithmetic("-", leaf.left, leaf.right) if tree.items(leaf.right) else leaf.left
@@ -145,20 +99,7 @@ def _subject(test: Node) -> Node:
     }
     if others:
         raise _NoOdds("it combines several figures, and how they move together is not known")
-    return subject
-
-
-def _figures(subject: Node, documents: Sequence[Document], latest: Figure) -> list[Figure]:
-    """Oldest first, a quarter or more apart."""
-    formula = tree.write(subject)
-    figures = series(formula, documents)
-    if figures and figures[-1].unit in _RATES:
-        # What each filing's own check would have shown fills the gaps: a year, or a year to date.
-        figures += [one for document in documents for one in series(formula, [document])[-1:]]
-    by_quarter: dict[int, Figure] = {}
-    for figure in figures:
-        by_quarter.setdefault(_quarters(figure.period_end, latest.period_end), figure)
-    return [by_quarter[n] for n in sorted(by_quarter) if n <= 0] if 0 in by_quarter else [latest]
+    return subject if tree.items(leaves[0].right) else leaves[0]
 
 
 def _by_period(figures: Sequence[Figure]) -> tuple[dict[int, float], int]:
@@ -172,14 +113,16 @@ def _by_period(figures: Sequence[Figure]) -> tuple[dict[int, float], int]:
 
 
 def _quarters(day: date, latest: date) -> int:
-    return round((day - latest).days / _QUARTER_DAYS)
+    return round((day - latest).days / QUARTER_DAYS)
 
 
-def _limit(leaf: Comparison, like: Figure, ledger: Ledger, earlier: Sequence[Document]) -> float:
+def _limit(leaf: Comparison, like: Figure, history: History) -> float:
     """The threshold, in the unit of the figure's history."""
     if tree.items(leaf.right):
         return 0
-    check = run_test(leaf, ledger, earlier).check
+    ledger = history.reports[0].ledger
+    assert ledger, "The test was measured on it."
+    check = run_test(leaf, ledger, history[1:]).check
     # A ratio that is compared with a percentage is tested as one.
     scale = {("ratio", "percent"): 0.01, ("percent", "ratio"): 100}
     return float(check.threshold or 0) * scale.get((like.unit, check.figure.unit), 1)
@@ -191,17 +134,14 @@ def _holds(
     if period not in values:
         return np.zeros(PATHS, np.bool_)
     match node:
-        case Comparison():
-            leaf = _figure_first(node)
-            compare: Callable[[Floats, float], Truths] = _COMPARE[leaf.operator]
-            return compare(values[period], limits[leaf])
+        case Comparison() | Call(function="between"):
+            each = [COMPARE[one.operator](values[period], limits[one]) for one in comparisons(node)]
+            return np.asarray(np.all(each, axis=0))
         case Not():
             return ~_holds(node.operand, period, values, limits)
         case Logic():
             left, right = (_holds(side, period, values, limits) for side in tree.children(node))
             return left & right if node.operator == "and" else left | right
-        case Call(function="between"):
-            return _holds(_as_range(node), period, values, limits)
     assert isinstance(node, Call), "Only `consecutive` is left."
     run = [n for n in sorted(values) if n <= period][-int(node.option or 1) :]
     return np.asarray(np.all([_holds(node.arguments[0], n, values, limits) for n in run], axis=0))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from core.services.model import Model
     from core.services.yahoo.client import Yahoo
     from core.workflows.beliefs.cache import BeliefCache
+    from core.workflows.histories import Histories
 
 
 class Workbench:
@@ -36,7 +37,7 @@ class Workbench:
 
     @property
     def finder(self) -> "Finder":
-        """Blocking: use it from a worker."""
+        """The search engine. Opening it is slow, so use it from a worker thread."""
         with self._opening:
             if self._finder is None:
                 from core.evidence.finder import Finder
@@ -55,6 +56,12 @@ class Workbench:
         from core.workflows.beliefs.cache import BeliefCache
 
         return BeliefCache(self.store, self.embedder, self.workers)
+
+    @cached_property
+    def histories(self) -> "Histories":
+        from core.workflows.histories import Histories
+
+        return Histories(self)
 
     @cached_property
     def model(self) -> "Model | None":
@@ -78,7 +85,7 @@ class Workbench:
         return await self.readers.run(lambda: self.library.open(filing), background=background)
 
     async def close(self) -> None:
-        for name in ("model", "edgar"):
+        for name in ("histories", "model", "edgar"):
             if client := vars(self).get(name):
                 await client.close()
         await asyncio.to_thread(self._close)

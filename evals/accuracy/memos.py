@@ -16,6 +16,7 @@ from pathlib import Path
 
 from core.filings.document import Document
 from core.filings.read import read_filing
+from core.history.series import History
 from core.memos.analysis.findings import Analysis
 from core.memos.analysis.judgement import judge
 from core.memos.memo import Company, Request
@@ -35,7 +36,9 @@ def document(path: Path) -> Document:
 
 
 def verdict(filings: dict[str, list[Path]], hypothesis: str) -> Status:
-    shelves = {ticker: list(map(document, paths)) for ticker, paths in filings.items()}
+    shelves = {
+        t: History.from_documents(list(map(document, paths))) for t, paths in filings.items()
+    }
     companies = [Company(ticker=t, name=s[0].company if s else None) for t, s in shelves.items()]
     request = Request(hypothesis=hypothesis, companies=tuple(companies))
     findings = [judge(one, shelves, request.months) for one in plan_of(request, TODAY).claims]

@@ -7,6 +7,7 @@ import pypdfium2
 from core.desk.filings import Upload
 from core.desk.memos import Order
 from core.filings.read import read_filing
+from core.history.series import History
 from core.memos.analysis.findings import Analysis
 from core.memos.analysis.judgement import judge
 from core.memos.memo import Company, Request
@@ -30,7 +31,8 @@ def planned(hypothesis, *companies):
 def analysed(hypothesis, **shelves):
     """By arithmetic alone. Each keyword is a ticker, with its documents."""
     companies = [Company(ticker=t, name=s[0].company if s else None) for t, s in shelves.items()]
-    findings = [judge(one, shelves, 12) for one in planned(hypothesis, *companies)]
+    histories = {ticker: History.from_documents(shelf) for ticker, shelf in shelves.items()}
+    findings = [judge(one, histories, 12) for one in planned(hypothesis, *companies)]
     return Analysis(findings=tuple(findings), origins={})
 
 

@@ -1,20 +1,18 @@
-"""What was collected on a company, and the documents that it makes."""
+"""What was collected on a company, and the history that it makes."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date
 
 from core.filings.document import Document
 from core.filings.filing import Filing
+from core.history.reports import in_order
+from core.history.series import History
+from core.history.structured import Statement, from_yahoo
 from core.market.prices import Prices
 from core.memos import wording
-from core.memos.analysis.statements import Statement, as_document, from_yahoo
 from core.memos.outline import Source
 from core.record import Record
 from core.services.yahoo.records import Survey
-
-# A report and the SEC's data on it can differ by days on when a 52-week year ends.
-_SAME_PERIOD_DAYS = 10
 
 
 class Harvest(Record):
@@ -39,11 +37,11 @@ class Dossier:
     prices: Prices | None
     gaps: tuple[str, ...]
 
-    def documents(self, open_filing: Callable[[Filing], Document]) -> list[Document]:
-        """Blocking. Newest first, and an undated filing before all."""
-        dated = [(f.period_end or f.filed or date.max, open_filing(f)) for f in self.filings]
-        dated += [(s.period_end, as_document(s, self.name, self.ticker)) for s in self.statements]
-        return [document for _, document in sorted(dated, key=lambda one: one[0], reverse=True)]
+    def history(self, open_filing: Callable[[Filing], Document]) -> History:
+        filings, statements = self.filings, self.statements
+        return History(
+            in_order(filings, statements, open_filing, ticker=self.ticker, company=self.name)
+        )
 
     def origins(self) -> dict[str, Source]:
         company = self.name or self.ticker
@@ -57,16 +55,10 @@ class Dossier:
 
 
 def dossier_of(ticker: str, name: str | None, harvests: Sequence[Harvest]) -> Dossier:
-    """A filing comes before the SEC's data on it, and Yahoo's statements only stand in for both."""
+    """Yahoo's statements are used only where there are no filings and no companyfacts."""
     filings = tuple(filing for harvest in harvests for filing in harvest.filings)
     survey = next((harvest.survey for harvest in harvests if harvest.survey), None)
-    reported = [f.period_end for f in filings if f.is_periodic and f.period_end]
-    statements = [
-        statement
-        for harvest in harvests
-        for statement in harvest.statements
-        if all(abs((statement.period_end - end).days) > _SAME_PERIOD_DAYS for end in reported)
-    ]
+    statements = [statement for harvest in harvests for statement in harvest.statements]
     if survey and not (filings or statements):
         statements = from_yahoo(survey)
     names = (name, *(f.company for f in filings), *(harvest.name for harvest in harvests))

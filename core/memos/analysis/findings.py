@@ -30,7 +30,7 @@ class Measured(Record):
     """For a change on the year, the line that changed."""
 
 
-class Point(Record):
+class PastTest(Record):
     """A claim's figures in one period: its own, then the one that it is compared with."""
 
     figures: tuple[Figure, ...]
@@ -65,7 +65,7 @@ class Finding(Record):
     before: Status | None = None
     """For a thesis's claim, its state as last reviewed."""
     sides: tuple[Measured, ...] = ()
-    history: tuple[Point, ...] = ()
+    history: tuple[PastTest, ...] = ()
     """Oldest first."""
     projections: tuple[Projection, ...] = ()
     holds_ahead: bool | None = None
@@ -74,6 +74,11 @@ class Finding(Record):
     """For its unmet falsifiers whose figures have history enough."""
     commentary: tuple[Citation, ...] = ()
     """What management says moved its lines."""
+
+    @property
+    def is_history_current(self) -> bool:
+        """Whether its history has the period judged. One of whole years lacks a later quarter."""
+        return any(point.period == self.sides[0].figure.period_label for point in self.history)
 
 
 class KeyFigure(Record):

@@ -8,13 +8,15 @@ from dataclasses import replace
 from decimal import Decimal
 
 from core.figures import caution
+from core.figures.checks import COMPARE
 from core.figures.figure import Check
-from core.figures.undecided import Ambiguous, Undecided
+from core.figures.undecided import Ambiguous, Missing, Undecided
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.describe import SYMBOLS
 from core.formulas.parser import parse, parse_test
 from core.formulas.tree import Call, Comparison, Node, Number
+from core.history.series import RATES, History
 from core.market.falsifiers import falsifier_odds
 from core.memos import wording
 from core.memos.analysis import measuring
@@ -26,8 +28,8 @@ from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.verdict import Judge, Reason, Verdict
 
-Shelves = Mapping[str, Sequence[Document]]
-"""Each company's documents, newest first."""
+Shelves = Mapping[str, History]
+"""Each company's history, by its ticker."""
 
 # Two companies' quarters are at most this far apart, even if one has yet to report.
 _COMPARABLE_DAYS = 200
@@ -35,7 +37,7 @@ _YEARLY = re.compile(r"(?i)\b(?:a|per|each|every) year|annual|yearly|y/y|yoy|cag
 
 
 def judge(planned: Planned, shelves: Shelves, months: int) -> Finding:
-    """Blocking."""
+    """A planned claim's verdict, on the newest document that gives its figure."""
     documents = shelves[planned.ticker]
     if planned.data is Data.PRICES:
         why = "No filing can settle where a share price goes. The forecast gives the odds."
@@ -53,7 +55,7 @@ def judge(planned: Planned, shelves: Shelves, months: int) -> Finding:
     if planned.year and (end := documents[0].period_end):
         planned = planned.but(months=12 * max(1, planned.year - end.year))
     asked = planned.claim if planned.said is None else Claim(id="", text=planned.said)
-    verdict, used = _on_the_newest(asked, documents)
+    verdict, used = _verdict(asked, documents)
     if verdict.reason:
         # What was planned as a formula's opposite means nothing if the names were no figures.
         guessed = planned.said is not None and planned.data is Data.FIGURES
@@ -71,16 +73,15 @@ def judge(planned: Planned, shelves: Shelves, months: int) -> Finding:
     return with_figures(Finding(planned=planned, claim=claim, verdict=verdict), used, months)
 
 
-def with_figures(finding: Finding, documents: Sequence[Document], months: int) -> Finding:
+def with_figures(finding: Finding, documents: History, months: int) -> Finding:
     """With the working, past and projection of the test that comes first in its verdict."""
     test = parse_test(finding.verdict.checks[0].test)
     with suppress(Undecided, ArithmeticError):
         sides = tuple(measuring.measure(side, documents) for side in measuring.sides_of(test))
-        finding = finding.but(sides=sides, history=measuring.history(test, sides[0], documents))
+        past = measuring.past_tests(finding.verdict.checks[0], documents)
+        finding = finding.but(sides=sides, history=past)
     finding = finding.but(commentary=commentary(tree.items(test), documents[0]))
-    if finding.verdict.checks[0].falsifier is not None:  # Its past says nothing of the claim's.
-        return finding.but(history=tuple(point.but(holds=None) for point in finding.history))
-    if finding.planned.tense is Tense.NOW:
+    if finding.verdict.checks[0].falsifier is not None or finding.planned.tense is Tense.NOW:
         return finding
     years = math.ceil((finding.planned.months or months) / 12)
     projected = measuring.projections(test, documents, years)
@@ -100,26 +101,29 @@ def with_figures(finding: Finding, documents: Sequence[Document], months: int) -
     return finding
 
 
-def with_odds(finding: Finding, documents: Sequence[Document]) -> Finding:
-    """Blocking."""
+def with_odds(finding: Finding, documents: History) -> Finding:
+    """With the odds of each unmet falsifier whose figure has history enough."""
     if finding.planned.rival or not any(check.room for check in finding.verdict.checks):
         return finding
     found = falsifier_odds(finding.claim, documents, seed=0)
     return finding.but(odds=tuple(o for o in found if o.probability is not None and not o.met))
 
 
-def _on_the_newest(
-    claim: Claim, documents: Sequence[Document]
-) -> tuple[Verdict, Sequence[Document]]:
-    """The verdict, and the documents from the one that gave it."""
-    verdicts = []
-    for place in range(len(measuring.recent(documents))):
-        verdict = judge_by_arithmetic(claim, documents[place], documents[place + 1 :])
+def _verdict(claim: Claim, history: History) -> tuple[Verdict, History]:
+    """The verdict, and the history from the document that gave it."""
+    undecided = []
+
+    def on_first(since: History) -> tuple[Verdict, History]:
+        verdict = judge_by_arithmetic(claim, since[0], since[1:])
         if verdict.reason in (None, Reason.AMBIGUOUS) or verdict.checks:
-            return verdict, documents[place:]
-        verdicts.append(verdict)
+            return verdict, since
+        undecided.append(verdict)
+        raise Missing(verdict.explanation)
+
+    with suppress(Missing):
+        return history.newest(on_first, recent=True)
     # Data without text cannot say that a filing is silent.
-    return next((v for v in verdicts if v.reason is Reason.NEEDS_READING), verdicts[0]), documents
+    return next((v for v in undecided if v.reason is Reason.NEEDS_READING), undecided[0]), history
 
 
 def _as_planned(
@@ -162,7 +166,7 @@ def _holds_ahead(test: Node, check: Check, projected: Sequence[Projection]) -> b
     if any(measuring.line_of(side) != side for side in sides):
         return None
     values = [*(one.value for one in projected), float(check.threshold or 0)]
-    return bool(measuring.COMPARE[test.operator](*values[:2]))
+    return bool(COMPARE[test.operator](*values[:2]))
 
 
 def _rivals(planned: Planned, shelves: Shelves) -> Finding:
@@ -171,7 +175,7 @@ def _rivals(planned: Planned, shelves: Shelves) -> Finding:
     asked = ((planned.ticker, parse(rivalry.own)), (planned.rival, parse(rivalry.theirs)))
     try:
         own, theirs = (_of(ticker, node, shelves) for ticker, node in asked)
-        if own.quarters != theirs.quarters and own.figure.unit not in measuring.RATES:
+        if own.quarters != theirs.quarters and own.figure.unit not in RATES:
             own, theirs = (_of(ticker, Call("ttm", (node,)), shelves) for ticker, node in asked)
         _must_be_comparable(own, theirs)
     except Undecided as failure:
@@ -181,7 +185,7 @@ def _rivals(planned: Planned, shelves: Shelves) -> Finding:
     def reads(operator: str) -> str:
         return f"{own.name} {SYMBOLS.get(operator, operator)} {theirs.name}"
 
-    holds = bool(measuring.COMPARE[rivalry.operator](own.figure.value, theirs.figure.value))
+    holds = bool(COMPARE[rivalry.operator](own.figure.value, theirs.figure.value))
     refuted = not holds and planned.tense is not Tense.COMES
     opposite = Falsifier(text=reads(tree.OPPOSITE[rivalry.operator]))
     falsifier = NOT_BY_THEN if planned.tense is Tense.COMES else opposite

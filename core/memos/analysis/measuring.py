@@ -1,37 +1,37 @@
 """A formula's figure on a company's documents: now, in the past, and carried forward."""
 
-import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
 from core.figures.caution import Caution
-from core.figures.checks import citations_of, figure_of, meaning, on_latest
+from core.figures.checks import (
+    COMPARE,
+    citations_of,
+    comparisons,
+    figure_of,
+    meaning,
+    mirrored,
+    on_latest,
+)
 from core.figures.evaluate import Evaluator
+from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.spans import Span
-from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
-from core.figures.values import Value, alike
+from core.figures.undecided import Ambiguous, Missing, Undecided
+from core.figures.values import Value
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.describe import read_as
 from core.formulas.parser import parse
 from core.formulas.tree import Call, Comparison, Item, Node
+from core.history.series import CHARTED, RATES, History
 from core.memos.analysis.calculation import Row
-from core.memos.analysis.findings import Finding, KeyFigure, Measured, Point, Projection
+from core.memos.analysis.findings import Finding, KeyFigure, Measured, PastTest, Projection
 from core.text.display import show
 
-COMPARE = {
-    ">": operator.gt,
-    ">=": operator.ge,
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    "!=": operator.ne,
-}
-RATES = ("percent", "points")
 KEY_MEASURES = (
     "revenue",
     "gross_margin",
@@ -43,10 +43,7 @@ KEY_MEASURES = (
     "cash",
 )
 
-_MOST_POINTS = 9
 _MOST_ITEMS, _MOST_OWN = 16, 4
-# An annual report's comparative columns go back two years.
-_COMPARATIVES = range(9)
 
 
 def measure(node: Node, documents: Sequence[Document]) -> Measured:
@@ -66,25 +63,9 @@ def measure(node: Node, documents: Sequence[Document]) -> Measured:
     return measured
 
 
-def measure_newest(node: Node, documents: Sequence[Document]) -> Measured:
-    """On the newest of the recent documents that has it. Raises Undecided."""
-    failures: list[Undecided] = []
-    for place in range(max(1, len(recent(documents)))):
-        try:
-            return measure(node, documents[place:])
-        except (Missing, Unnamed) as failure:
-            failures.append(failure)
-    raise failures[0]
-
-
-def recent(documents: Sequence[Document]) -> Sequence[Document]:
-    """Those in which a line may be looked for: some are given only once a year."""
-    ends = [document.period_end for document in documents if document.period_end]
-    return [
-        document
-        for document in documents
-        if not document.period_end or (max(ends) - document.period_end).days < 360
-    ]
+def measure_newest(node: Node, history: History) -> Measured:
+    """On the newest of the last year's documents that has it. Raises Undecided."""
+    return history.newest(lambda since: measure(node, since), recent=True)
 
 
 def sides_of(test: Node) -> list[Node]:
@@ -106,30 +87,27 @@ def line_of(figure: Node) -> Node:
     return replace(figure, arguments=(line_of(figure.arguments[0]),)) if is_timed else figure
 
 
-def history(
-    test: Node, judged: Measured, documents: Sequence[Document], any_length: bool = False
-) -> tuple[Point, ...]:
-    """Each figure comes from one document alone, so a restatement never mixes two bases.
-
-    A rate is comparable across periods of any length. A level is not.
-    """
-    sides = sides_of(test) if isinstance(test, Comparison) else sides_of(test)[:1]
-    stepwise = any(isinstance(n, Call) and n.option == "qoq" for n in tree.walk(test))
-    any_length = (
-        (any_length or judged.figure.unit in RATES) and judged.quarters > 0 and not stepwise
-    )
-    points: dict[tuple[int, int], Point] = {}
-    for place, document in enumerate(documents):
-        ledger = ledger_of(document)
-        for span in _spans(ledger, judged.quarters, any_length, place == 0) if ledger else ():
-            earlier = documents[place + 1 :] if stepwise and not span.back else ()
-            with suppress(Undecided, ArithmeticError):
-                assert ledger
-                point = _point(test, sides, Evaluator(ledger, earlier), span)
-                age = round((judged.figure.period_end - point.figures[0].period_end).days / 91.31)
-                if point.figures[0].unit == judged.figure.unit and age >= 0:
-                    points.setdefault((age, point.quarters), point)
-    return tuple(points[key] for key in sorted(points)[:_MOST_POINTS])[::-1]
+def past_tests(check: Check, history: History) -> tuple[PastTest, ...]:
+    """A check's figure in each period. Where it is one comparison, also whether that held."""
+    test = parse(check.test)
+    first, points = next(comparisons(test)), history.of(test, last=CHARTED)
+    rivals = {}
+    if isinstance(test, Comparison) and tree.items(first.right):
+        rivals = {one.period: one for one in history.of(mirrored(first), last=CHARTED)}
+        points = [point for point in points if point.period in rivals]
+    found = []
+    for point in points:
+        rival = rivals.get(point.period)
+        bound = rival.figure.value if rival else check.threshold or Decimal(0)
+        is_decided = isinstance(test, Comparison) and check.falsifier is None
+        past = PastTest(
+            figures=(point.figure, rival.figure) if rival else (point.figure,),
+            holds=COMPARE[first.operator](point.figure.value, bound) if is_decided else None,
+            citations=point.citations,
+            quarters=point.quarters,
+        )
+        found.append(past)
+    return tuple(found)
 
 
 def projections(test: Node, documents: Sequence[Document], years: int) -> list[Projection]:
@@ -189,27 +167,31 @@ def _own_sides(finding: Finding) -> Sequence[Measured]:
     return finding.sides[:1] if finding.planned.rival else finding.sides
 
 
-def reporting(documents: Sequence[Document]) -> list[Document]:
-    """From the newest that gives revenue: a later 8-K may be about anything."""
-    for place in range(len(documents)):
-        with suppress(Undecided, ArithmeticError):
-            measure(Item("revenue"), documents[place:])
-            return list(documents[place:])
-    return list(documents)
+def reporting(history: History) -> History:
+    """From the newest document that gives revenue: a later 8-K may be about anything."""
+
+    def with_revenue(since: History) -> History:
+        measure(Item("revenue"), since)
+        return since
+
+    with suppress(Undecided, ArithmeticError):
+        return history.newest(with_revenue)
+    return history
 
 
 def rows(
-    findings: Sequence[Finding], shelves: Mapping[str, Sequence[Document]]
+    findings: Sequence[Finding], histories: Mapping[str, History]
 ) -> tuple[list[Row], list[Citation]]:
     """For a model's code: the claims' lines and the main ones, by period, with their sources."""
     found, cited = list[Row](), list[Citation]()
-    for ticker, documents in shelves.items():
+    for ticker, history in histories.items():
         named = items_of(findings, ticker)
         for item in list(dict.fromkeys([*named, *map(Item, KEY_MEASURES)]))[:_MOST_ITEMS]:
             with suppress(Undecided, ArithmeticError):
-                line = measure_newest(item, documents)
-                for point in history(item, line, documents, any_length=True):
-                    figure = point.figures[0]
+                line = measure_newest(item, history)
+                lengths = sorted({line.quarters, 1, 4}) if line.quarters else [0]
+                for point in (p for n in lengths for p in history.of(item, n, last=CHARTED)):
+                    figure = point.figure
                     row = Row(
                         company=ticker,
                         item=line.name,
@@ -262,23 +244,3 @@ def _as_printed(node: Node, notes: Sequence[Caution]) -> Node:
         return None
 
     return tree.rewrite(node, renamed)
-
-
-def _spans(ledger: Ledger, quarters: int, any_length: bool, newest: bool) -> Iterator[Span]:
-    calendar = ledger.calendar
-    lengths = {quarters or calendar.latest.quarters}
-    if any_length:
-        lengths |= {calendar.latest.quarters, calendar.year_to_date().quarters if newest else 4}
-    return (Span(back, length) for length in lengths for back in _COMPARATIVES)
-
-
-def _point(test: Node, sides: Sequence[Node], evaluator: Evaluator, span: Span) -> Point:
-    values = [evaluator.value(side, span) for side in sides]
-    measured = [_measured(s, value, evaluator) for s, value in zip(sides, values, strict=True)]
-    holds = None
-    if isinstance(test, Comparison):
-        left, right = alike(evaluator.value(test.left, span), evaluator.value(test.right, span))
-        holds = COMPARE[test.operator](left.amount, right.amount)
-    figures = tuple(one.figure for one in measured)
-    first = measured[0]
-    return Point(figures=figures, holds=holds, citations=first.citations, quarters=first.quarters)

@@ -31,7 +31,7 @@ class _Series:
 
 
 def pictures(paper: Paper, analysis: Analysis) -> dict[str, bytes]:
-    """Blocking. A PNG for each picture that the memo has."""
+    """A PNG for each picture that the memo has."""
     names = paper.pictures
     drawn = {chart_name(f): _claim(f) for f in analysis.findings if chart_name(f) in names}
     if analysis.forecast and FORECAST_CHART in names:
@@ -47,7 +47,10 @@ def _claim(finding: Finding) -> bytes:
     if finding.planned.rival:
         labels = [f"{side.name}\n{side.figure.period_label}" for side in sides]
         return _draw(first.read_as, labels, [_series("", [side.figure for side in sides])])
-    columns = zip(*(point.figures for point in finding.history), strict=True)
+    rows = [point.figures for point in finding.history]
+    if not finding.is_history_current:  # The period judged is of another length.
+        rows.append(tuple(side.figure for side in sides[: len(rows[0])]))
+    columns = zip(*rows, strict=True)
     series = [_series(side.name, figures) for side, figures in zip(sides, columns, strict=False)]
     checks = [
         c for c in finding.verdict.checks if is_same(c.figure, first.figure) and not series[1:]
@@ -56,9 +59,9 @@ def _claim(finding: Finding) -> bytes:
     lines = {float(c.threshold): c for c in reversed(checks) if c.threshold is not None}
     # A margin moves by little, which bars from zero would hide.
     is_a_margin = first.figure.unit == "percent" and "growth(" not in first.figure.formula
-    labels = [wrapped(point.period, 14) for point in finding.history]
+    labels = [wrapped(row[0].period_label, 14) for row in rows]
     title = " against ".join(one.name for one in series)
-    return _draw(title, labels, series, lines, bars=not is_a_margin)
+    return _draw(title, labels, series, lines, bars=not is_a_margin, joined=len(finding.history))
 
 
 def _series(name: str, figures: Sequence[Figure]) -> _Series:
@@ -89,14 +92,20 @@ def _draw(
     *,
     bars: bool = True,
     unit: str | None = None,
+    joined: int | None = None,
 ) -> bytes:
-    """Each value is written on the chart. Where there are too many, `unit` gives it an axis."""
+    """Each value is written on the chart. Where there are too many, `unit` gives it an axis.
+
+    Values after the first `joined` are ruled off from them.
+    """
 
     def draw(canvas: Canvas) -> None:
         axes = canvas.subplots()
         labelled = unit is None or len(labels) * len(series) <= _MOST_LABELLED
         for place, one in enumerate(series):
-            _plot(axes, one, place, len(series), bars, labelled)
+            _plot(axes, one, place, len(series), bars, labelled, joined)
+        if joined and joined < len(labels):
+            axes.axvline(joined - 0.5, color=MUTED, linewidth=0.8, linestyle=":")
         if bars:
             axes.axhline(0, color=MUTED, linewidth=0.8)
         for value, check in (lines or {}).items():
@@ -121,7 +130,15 @@ def _draw(
     return png(draw, _INCHES)
 
 
-def _plot(axes: Axes, series: _Series, place: int, count: int, bars: bool, labelled: bool) -> None:
+def _plot(
+    axes: Axes,
+    series: _Series,
+    place: int,
+    count: int,
+    bars: bool,
+    labelled: bool,
+    joined: int | None,
+) -> None:
     width = min(0.8 / count, 0.5)
     offset = (place - (count - 1) / 2) * width if bars else 0
     known = [(x + offset, y, series.shown[x]) for x, y in enumerate(series.values) if y is not None]
@@ -130,7 +147,8 @@ def _plot(axes: Axes, series: _Series, place: int, count: int, bars: bool, label
     if bars:
         axes.bar(xs, ys, width * 0.94, color=_COLOURS[place], label=name)
     else:
-        axes.plot(xs, ys, color=_COLOURS[place], marker="o", linewidth=2, label=name)
+        axes.plot(xs[:joined], ys[:joined], color=_COLOURS[place], linewidth=2, label=name)
+        axes.scatter(xs, ys, color=_COLOURS[place])
     for x, y, text in known if labelled else ():
         below = bars and y < 0
         axes.annotate(

@@ -138,7 +138,9 @@ def record(finding: Finding, sources: Sources) -> Iterator[Sentence]:
         met = sum(bool(point.holds) for point in tested)
         share = wording.share(met, len(tested))
         periods = wording.counted(len(tested), "period")
-        text = f"The claim was met in {share} of the {periods} on record, from {tested[0].period}."
+        until = "" if finding.is_history_current else f" to {tested[-1].period}"
+        since = f"from {tested[0].period}{until}"
+        text = f"The claim was met in {share} of the {periods} on record, {since}."
         yield say(text, *sources.of(c for point in tested for c in point.citations))
     if finding.before and finding.before is not Status.UNKNOWN:
         yield say(f"It was last reviewed as {finding.before.label}.")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from core.figures.caution import CautionKind
+from core.history.series import RATES
 from core.memos import wording
-from core.memos.analysis.findings import Finding, KeyFigure, Point
-from core.memos.analysis.measuring import RATES
+from core.memos.analysis.findings import Finding, KeyFigure, PastTest
 from core.memos.outline import Sentence, say
 from core.memos.prose import claim_prose
 from core.memos.prose.sources import Sources
@@ -65,7 +65,7 @@ def falls(figures: Sequence[KeyFigure], sources: Sources) -> Iterator[Sentence]:
 
 def _narrowing(finding: Finding, sources: Sources) -> Iterator[Sentence]:
     """Against the last period that does not overlap the latest."""
-    if not finding.history:
+    if not finding.is_history_current:
         return
     *earlier, latest = finding.history
     days = (latest.quarters - 0.5) * _QUARTER_DAYS
@@ -83,10 +83,10 @@ def _narrowing(finding: Finding, sources: Sources) -> Iterator[Sentence]:
         )
 
 
-def _shown(point: Point) -> str:
+def _shown(point: PastTest) -> str:
     return " against ".join(figure.shown for figure in point.figures)
 
 
-def _room(point: Point, finding: Finding) -> float | None:
+def _room(point: PastTest, finding: Finding) -> float | None:
     line = point.figures[1].value if point.figures[1:] else finding.verdict.checks[0].threshold
     return None if line is None else float(abs(point.figures[0].value - line))

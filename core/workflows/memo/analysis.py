@@ -7,9 +7,9 @@ from functools import partial
 
 from core.clock import now
 from core.errors import BadInput
-from core.figures.ledger import ledger_of
 from core.filings.citation import Citation
-from core.filings.document import Document
+from core.filings.filing import Filing
+from core.history.series import History
 from core.market.assumptions import TRADING_YEAR, Assumptions, Level, named_levels
 from core.market.forecast import Forecast, forecast
 from core.memos.analysis import measuring
@@ -48,10 +48,9 @@ class Analyst:
 
     async def analysis(self) -> Analysis:
         bench, request, work = self.bench, memo_of(self.run).request, self.bench.workers.run
-        shelves = {
-            dossier.ticker: await bench.readers.run(partial(dossier.documents, bench.library.open))
-            for dossier in self.dossiers
-        }
+        shelves = {one.ticker: one.history(bench.library.open) for one in self.dossiers}
+        for history in shelves.values():  # A slow file must keep a reader waiting, not a worker.
+            await bench.readers.run(partial(list, history))
         findings = await together(
             *(
                 self.records.once(
@@ -105,14 +104,14 @@ class Analyst:
         )
 
     async def _finding(
-        self, planned: Planned, shelves: dict[str, list[Document]], usage: Usage
+        self, planned: Planned, shelves: dict[str, History], usage: Usage
     ) -> Finding:
         bench, months = self.bench, memo_of(self.run).request.months
         finding = await bench.workers.run(
             lambda: with_odds(judge(planned, shelves, months), shelves[planned.ticker])
         )
         finding = finding.but(before=self.version and self.version.status(planned.claim.id))
-        filings = next(one.filings for one in self.dossiers if one.ticker == planned.ticker)
+        filings = _to_read(next(d.filings for d in self.dossiers if d.ticker == planned.ticker))
         if not filings or planned.data is Data.PRICES:
             return finding
         document, claim, verdict = await bench.open(filings[0]), finding.claim, finding.verdict
@@ -182,6 +181,12 @@ class Analyst:
             return None, [f"There is no forecast. {error}"]
 
 
-def _latest(shelves: dict[str, list[Document]]) -> dict[str, date]:
-    ledgers = {ticker: ledger_of(shelf[0]) for ticker, shelf in shelves.items() if shelf}
+def _to_read(filings: Sequence[Filing]) -> tuple[Filing, ...]:
+    """Without amended reports, which often hold only a part, unless there is nothing else."""
+    whole = [one for one in filings if not (one.is_periodic and one.is_amendment)]
+    return tuple(whole or filings)
+
+
+def _latest(shelves: dict[str, History]) -> dict[str, date]:
+    ledgers = {ticker: shelf.reports[0].ledger for ticker, shelf in shelves.items() if shelf}
     return {ticker: ledger.calendar.end for ticker, ledger in ledgers.items() if ledger}

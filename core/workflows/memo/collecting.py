@@ -1,36 +1,29 @@
 """Gathering a memo's data, from every source at once. One that fails is named, and skipped."""
 
-import asyncio
-import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 
 from core.errors import BadInput, OutsideFailure
 from core.figures.spans import period_reported
 from core.filings.filing import Filing
+from core.history.reports import filings_as_of, statements_as_of
 from core.market.price_file import read_prices
 from core.market.prices import from_yahoo
 from core.memos import wording
 from core.memos.analysis.collected import Dossier, Harvest, dossier_of
-from core.memos.analysis.statements import from_company_facts
 from core.memos.memo import Company, Step
 from core.runs.memo_review import memo_of
 from core.runs.run import Run
 from core.services.edgar.client import Edgar, Listing
 from core.services.edgar.http import Missing
 from core.services.yahoo.records import TOOLS
-from core.store.blobs import Blobs
 from core.store.database import StoreFailure
 from core.theses.ids import ticker_key
 from core.workflows.memo.records import Records, together
 from core.workflows.workbench import Workbench
 
 _TRIED = 3
-_FRESH_SECONDS = 6 * 3600
-_MOST_FILINGS = 10
-_SAME_PERIOD = timedelta(days=10)
 
 
 async def collect(bench: Workbench, run: Run, records: Records) -> list[Dossier]:
@@ -65,14 +58,10 @@ class _Collector:
         held = await self._bench.store.filings.held(self._ticker, [self._run.channel or ""])
         if self._named:
             earlier = [one for one in held if any(one.precedes(named) for named in self._named)]
-            held = list(
-                {one.digest: one for one in (*_worth_reading(earlier), *self._named)}.values()
-            )
+            held = list({one.digest: one for one in (*earlier, *self._named)}.values())
             # An undated filing that somebody has just named is taken for the latest.
             held.sort(key=lambda one: one.period_end or one.filed or date.max, reverse=True)
-        else:
-            held = _worth_reading(held)
-        return Harvest(filings=tuple(held[:_MOST_FILINGS]), gaps=tuple(gaps))
+        return Harvest(filings=tuple(filings_as_of(held)), gaps=tuple(gaps))
 
     async def _fetch_reports(self, edgar: Edgar) -> list[str]:
         """The latest report, and the latest annual one, which lists the risk factors."""
@@ -131,27 +120,20 @@ class _Collector:
         edgar = self._bench.edgar
         if edgar is None:
             return Harvest()
-        ends = [filing.period_end for filing in self._named if filing.period_end]
-        if self._named and not ends:
+        dated = [filing for filing in self._named if filing.period_end]
+        if self._named and not dated:
             return Harvest()  # There is no telling which of the SEC's figures came later.
-        until = max(ends) + _SAME_PERIOD if ends else date.max
-        # The reply runs to megabytes, and changes only when a report is filed.
-        cache = Blobs(self._bench.store.cache / "companyfacts", durable=False)
-        name = f"{ticker_key(self._ticker)}-{until}"
-        with suppress(OSError, OutsideFailure, ValueError):
-            age = time.time() - (cache.folder / name).stat().st_mtime
-            if age < _FRESH_SECONDS and not memo_of(self._run).changes:
-                return Harvest.model_validate_json(await asyncio.to_thread(cache.get, name))
+        newest = max(dated, key=lambda filing: filing.period_end or date.min, default=None)
+        refresh = bool(memo_of(self._run).changes)
         try:
-            company = await edgar.company(self._ticker)
-            reply = await edgar.company_facts(company)
-            statements = await self._bench.workers.run(lambda: from_company_facts(reply, until))
+            facts = await self._bench.histories.company_facts(edgar, self._ticker, refresh=refresh)
         except (BadInput, OutsideFailure) as failure:
             return Harvest(gaps=(self._failed("The SEC's companyfacts", failure),))
-        harvest = Harvest(statements=tuple(statements), name=company.name)
-        with suppress(StoreFailure):
-            await asyncio.to_thread(cache.put, harvest.model_dump_json().encode(), name)
-        return harvest
+        if not facts.is_of(self._named):
+            why = f"EDGAR gives the ticker {self._ticker} to {facts.name}, so its data is not used."
+            return Harvest(gaps=(why,))
+        statements = statements_as_of(facts.statements, newest)
+        return Harvest(statements=tuple(statements), name=facts.name)
 
     async def _price_file(self) -> Harvest:
         file, read = self._request.prices, self._bench.store.blobs.get
@@ -194,9 +176,3 @@ def _yahoo_gaps(failures: Mapping[str, str], ticker: str) -> list[str]:
     what = "nothing" if len(failures) == len(TOOLS) else f"no {tools}"
     cause, _ = Counter(failures.values()).most_common(1)[0]
     return [f"Yahoo Finance gave {what} for {ticker}. {cause}"]
-
-
-def _worth_reading(held: Sequence[Filing]) -> list[Filing]:
-    """The reports, and whatever has come since the last of them."""
-    reports = [one for one in held if one.is_periodic and not (one.form or "").endswith("/A")]
-    return [one for one in held if one in reports or not reports or reports[0].precedes(one)]

@@ -3,10 +3,7 @@ import pytest
 from core.errors import BadInput
 from core.figures.catalog import LANGUAGE, line_items
 from core.figures.lookup import evaluate_formula, figures_named
-from core.figures.series import series
-from core.filings.read import read_filing
 from tests.core.figures.harbor import SECOND_QUARTER, YEAR, YEAR_EARLIER, read
-from tests.support.company import report
 
 
 def shown(formula, *earlier, on=SECOND_QUARTER):
@@ -123,33 +120,6 @@ def test_a_question_names_figures():
 )
 def test_a_question_about_something_else_names_none(question):
     assert figures_named(question, read(SECOND_QUARTER)) == []
-
-
-def test_a_series_has_every_like_period_oldest_first():
-    found = series("revenue > $1bn", [read(YEAR_EARLIER), read(SECOND_QUARTER), read(YEAR)])
-    assert [(each.period, each.shown) for each in found] == [
-        ("Q1 2023", "$900M"),
-        ("Q2 2023", "$950M"),
-        ("Q1 2024", "$900M"),
-        ("Q2 2024", "$1,000M"),
-        ("Q1 2025", "$1,080M"),
-        ("Q2 2025", "$1,000M"),
-    ]
-
-
-def test_a_series_of_cash_flows_keeps_to_one_length():
-    found = series("free_cash_flow", [read(SECOND_QUARTER)])
-    assert [each.period for each in found] == ["H1 2024", "H1 2025"]
-
-
-def test_a_restated_figure_displaces_the_first_one():
-    first = read_filing(report(2024, 2, services=(290, 250)))
-    later = read_filing(report(2025, 2, services=(342, 300)))
-    assert [each.shown for each in series('revenue("Services")', [first, later])] == [
-        "$250M",
-        "$300M",
-        "$342M",
-    ]
 
 
 def test_the_main_line_items_are_formulas_that_the_filing_can_evaluate():

@@ -1,12 +1,10 @@
-from datetime import date
-
 import numpy as np
 import pytest
 
-from core.filings.filing import Filing
 from core.filings.read import read_filing
+from core.history.series import History
 from core.market import wording
-from core.market.falsifiers import falsifier_odds, public_by
+from core.market.falsifiers import falsifier_odds
 from core.market.quarters import project
 from core.theses.thesis import Claim, Falsifier
 from tests.support.company import report
@@ -25,7 +23,7 @@ def documents():
         services = (year_ago[n % 3], before)
         data = report(2023 + n // 3, n % 3 + 1, services=services, products=(600, 600))
         found.append(read_filing(data, "10-q.html"))
-    return found[::-1]
+    return History.from_documents(found[::-1])
 
 
 def odds(test, documents):
@@ -80,14 +78,3 @@ def test_seasons_are_carried_into_the_coming_quarters():
     history = {n: 100 + 50 * (n % 4 == 1) + n + n % 3 / 2 for n in range(-15, 1)}
     medians = [np.median(values) for values in project(history, 4, seed=0).values()]
     assert medians == pytest.approx([151, 102, 103, 104], abs=2)
-
-
-def test_a_filing_counts_only_once_it_is_known_to_be_out():
-    end = date(2025, 6, 30)
-    filed = Filing(digest="a", name="a", form="10-Q", period_end=end, filed=date(2025, 7, 20))
-    quarterly, annual = filed.but(filed=None), filed.but(filed=None, form="10-K")
-    held = [filed, quarterly, annual, Filing(digest="b", name="undated")]
-    assert public_by(held, date(2025, 7, 19)) == []
-    assert public_by(held, date(2025, 7, 20)) == [filed]
-    assert public_by(held, date(2025, 8, 31)) == [filed, quarterly]
-    assert public_by(held, None) == held

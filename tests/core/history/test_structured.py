@@ -5,8 +5,10 @@ from decimal import Decimal
 import pytest
 
 from core.errors import OutsideFailure
+from core.history.reports import statements_as_of
+from core.history.series import History
+from core.history.structured import as_document, from_company_facts
 from core.memos.analysis.judgement import with_odds
-from core.memos.analysis.statements import as_document, from_company_facts
 from core.theses.thesis import Status
 from tests.support.memos import analysed
 
@@ -21,7 +23,8 @@ def facts(*rows):
 
 
 def shelf(reply, until=None):
-    return [as_document(one, None, "QLFX") for one in from_company_facts(reply, until)]
+    statements = statements_as_of(from_company_facts(reply), until)
+    return History.from_documents([as_document(one, None, "QLFX") for one in statements])
 
 
 QUARTERS = (row("2025-04-01", "2025-06-30", 960), row("2024-04-01", "2024-06-30", 900))
@@ -40,12 +43,6 @@ def test_a_proxy_statements_figure_does_not_displace_the_reports():
     assert [one.accession for one in from_company_facts(facts(proxy, *QUARTERS))] == ["a"]
 
 
-def test_nothing_later_than_the_filing_asked_about_is_used():
-    later = row("2025-07-01", "2025-09-30", 5, "b")
-    (kept,) = from_company_facts(facts(later, *QUARTERS), date(2025, 6, 30))
-    assert kept.period_end == date(2025, 6, 30)
-
-
 def test_a_segment_is_never_answered_with_the_total():
     assert analysed("Services revenue grows", QLFX=shelf(facts(*QUARTERS))).status is Status.UNKNOWN
 
@@ -58,10 +55,10 @@ def test_a_reply_of_another_shape_is_an_outside_failure(reply):
 
 def test_apples_recorded_facts_agree_with_its_filing(shared):
     path = shared / "edgar/data.sec.gov/api/xbrl/companyfacts/CIK0000320193.json"
-    documents = shelf(json.loads(path.read_bytes()), date(2025, 6, 28))
+    documents = shelf(json.loads(path.read_bytes()), date(2025, 8, 1))
     (finding,) = analysed("Revenue grows", QLFX=documents).findings
     assert finding.verdict.figure.working == "94,036 / 85,777 − 1 = +9.6%"
     past = {point.period: round(point.figures[0].value, 1) for point in finding.history}
-    assert past["FY24"] == Decimal("2.0") and past["Q2 FY25"] == Decimal("5.1")
+    assert (past["Q2 FY25"], past["Q4 FY24"]) == (Decimal("5.1"), Decimal("6.1"))
     (odds,) = with_odds(finding, documents).odds
     assert 0 < odds.probability < 1 and odds.periods >= 8

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
@@ -19,13 +19,10 @@ from core.filings.document import (
     SectionKind,
     Table,
 )
-from core.memos.wording import capital, day
+from core.filings.filing import Filing
 from core.record import Record
 from core.services.yahoo.records import Survey
-from core.vocabulary.measures import MEASURES, by_concept
-
-# Three years of quarters, as many as a chart shows.
-MOST_REPORTS = 12
+from core.vocabulary.measures import MEASURES, Measure, by_concept
 
 # Proxy statements and 8-Ks carry tagged figures too, which must not displace a report's.
 _FORMS = ("10-K", "10-Q", "20-F", "40-F")
@@ -70,7 +67,10 @@ class Entry(Record):
 
 
 class Statement(Record):
-    """The standard figures of one report, for the company as a whole."""
+    """The standard figures of one report, for the company as a whole.
+
+    Stored memos cite one by its digest, so a new field must not change its JSON.
+    """
 
     publisher: str
     form: str
@@ -86,7 +86,20 @@ class Statement(Record):
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
 
 
-def from_company_facts(reply: Mapping[str, Any], until: date | None = None) -> list[Statement]:
+class CompanyFacts(Record):
+    """The SEC's data on every report of one company."""
+
+    cik: int
+    name: str
+    statements: tuple[Statement, ...]
+
+    def is_of(self, filings: Sequence[Filing]) -> bool:
+        """False if the ticker has passed to another company than the one that filed these."""
+        filers = {filing.cik for filing in filings if filing.cik}
+        return not filers or self.cik in filers
+
+
+def from_company_facts(reply: Mapping[str, Any]) -> list[Statement]:
     """Newest first. Each has the figures as that report gave them, so no split mixes two bases."""
     entries: dict[str, list[Entry]] = defaultdict(list)
     about: dict[str, Mapping[str, Any]] = {}
@@ -109,8 +122,7 @@ def from_company_facts(reply: Mapping[str, Any], until: date | None = None) -> l
         ]
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise OutsideFailure("EDGAR's companyfacts reply could not be understood.") from None
-    statements.sort(key=lambda statement: statement.period_end, reverse=True)
-    return [one for one in statements if one.period_end <= (until or date.max)][:MOST_REPORTS]
+    return sorted(statements, key=lambda statement: statement.period_end, reverse=True)
 
 
 def from_yahoo(survey: Survey) -> list[Statement]:
@@ -126,8 +138,9 @@ def from_yahoo(survey: Survey) -> list[Statement]:
     ]
     if not entries:
         return []
+    fetched = replies[0].fetched
     statement = Statement(
-        publisher=f"Yahoo Finance, retrieved {day(replies[0].fetched.date())}",
+        publisher=f"Yahoo Finance, retrieved {fetched:%B} {fetched.day}, {fetched.year}",
         form="annual statements",
         period_end=max(entry.end for entry in entries),
         fiscal_period="FY",
@@ -205,7 +218,7 @@ def _entries(reply: Mapping[str, Any]) -> Iterator[tuple[Entry, Mapping[str, Any
                     if row["form"] in _FORMS:
                         entry = Entry(
                             concept=f"{taxonomy}:{name}",
-                            label=capital(measure.name),
+                            label=_label(measure),
                             unit=unit,
                             start=row.get("start"),
                             end=row["end"],
@@ -218,12 +231,16 @@ def _yahoo_entry(key: str, value: float, end: date, currency: str) -> Entry:
     measure = MEASURES[key]
     return Entry(
         concept=f"yahoo:{measure.concepts.split()[0]}",
-        label=capital(measure.name),
+        label=_label(measure),
         unit=f"{currency}_per_share" if measure.kind == "per_share" else currency,
         start=None if measure.statement == "balance" else end - timedelta(days=364),
         end=end,
         value=Decimal(str(abs(value) if measure.statement == "cash" and measure.cost else value)),
     )
+
+
+def _label(measure: Measure) -> str:
+    return measure.name[:1].upper() + measure.name[1:]
 
 
 def _period_end(entries: list[Entry]) -> date:

@@ -1,0 +1,1 @@
+"""A company's figures over time, from its filings and from data on them."""

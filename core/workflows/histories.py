@@ -1,0 +1,112 @@
+"""Assembles a company's history: the filings that an audience may see, then companyfacts."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from typing import TYPE_CHECKING
+
+from core.errors import BadInput, OutsideFailure
+from core.filings.filing import Filing
+from core.history.reports import AsOf, filings_as_of, in_order, statements_as_of
+from core.history.series import History
+from core.history.structured import CompanyFacts, from_company_facts
+from core.store.blobs import Blobs
+from core.theses.ids import ticker_key
+
+if TYPE_CHECKING:
+    from core.services.edgar.client import Edgar
+    from core.workflows.workbench import Workbench
+
+PATIENCE = 3.0
+"""Seconds from the start of a fetch for which it is waited for. It goes on behind after that."""
+# The reply runs to megabytes, and changes only when a report is filed.
+_FRESH_SECONDS = 6 * 3600
+_RETRY_SECONDS = 300
+
+log = logging.getLogger(__name__)
+
+
+class Histories:
+    def __init__(self, bench: "Workbench") -> None:
+        self._bench = bench
+        self._cache = Blobs(bench.store.cache / "companyfacts", durable=False)
+        self._refreshes: dict[str, tuple[float, asyncio.Task[None]]] = {}
+
+    async def of(self, ticker: str, channel: str | None, as_of: date | None = None) -> History:
+        """What may be quoted in a channel, and was public on a day."""
+        held = await self._bench.store.filings.held(ticker, [channel or ""])
+        return await self._assemble(ticker, filings_as_of(held, as_of), as_of)
+
+    async def behind(self, filing: Filing, earlier: Sequence[Filing]) -> History:
+        """A checked filing, and what was public before it."""
+        return await self._assemble(filing.ticker, filings_as_of([filing, *earlier]), filing)
+
+    async def company_facts(
+        self, edgar: "Edgar", ticker: str, *, refresh: bool = False
+    ) -> CompanyFacts:
+        """From the cache while it is fresh. Waits for EDGAR, and raises if that fails."""
+        if not refresh and self._is_fresh(ticker) and (kept := await self._cached(ticker)):
+            return kept
+        company = await edgar.company(ticker)
+        reply = await edgar.company_facts(company)
+        statements = await asyncio.to_thread(from_company_facts, reply)
+        facts = CompanyFacts(cik=company.cik, name=company.name, statements=tuple(statements))
+        with suppress(OutsideFailure):  # It is only a cache.
+            await asyncio.to_thread(
+                lambda: self._cache.put(facts.model_dump_json().encode(), ticker_key(ticker))
+            )
+        return facts
+
+    async def close(self) -> None:
+        tasks = [task for _, task in self._refreshes.values()]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _assemble(self, ticker: str | None, filings: list[Filing], as_of: AsOf) -> History:
+        facts = await self._at_hand(ticker) if ticker else None
+        is_its = facts and facts.is_of(filings)
+        reports = in_order(
+            filings,
+            statements_as_of(facts.statements, as_of) if facts and is_its else (),
+            self._bench.library.open,
+            ticker=ticker or "",
+            first=as_of if isinstance(as_of, Filing) else None,
+        )
+        return History(reports)
+
+    async def _at_hand(self, ticker: str) -> CompanyFacts | None:
+        """Fresh if EDGAR answers promptly, and otherwise whatever is in the cache, however old."""
+        if (edgar := self._bench.edgar) is None:
+            return None
+        if self._is_fresh(ticker) and (kept := await self._cached(ticker)):
+            return kept
+        key, now = ticker_key(ticker), time.monotonic()
+        started, task = self._refreshes.get(key, (now, None))
+        if task is None or (task.done() and now - started > _RETRY_SECONDS):
+            started, task = now, asyncio.create_task(self._refresh(edgar, ticker))
+            self._refreshes[key] = started, task
+        await asyncio.wait([task], timeout=max(0, started + PATIENCE - now))
+        return await self._cached(ticker)
+
+    async def _refresh(self, edgar: "Edgar", ticker: str) -> None:
+        try:
+            await self.company_facts(edgar, ticker, refresh=True)
+        except (BadInput, OutsideFailure) as failure:
+            log.info("No companyfacts for %s: %s", ticker, failure)
+
+    def _is_fresh(self, ticker: str) -> bool:
+        with suppress(OSError):
+            kept = (self._cache.folder / ticker_key(ticker)).stat().st_mtime
+            return time.time() - kept < _FRESH_SECONDS
+        return False
+
+    async def _cached(self, ticker: str) -> CompanyFacts | None:
+        with suppress(OutsideFailure, ValueError):
+            return await asyncio.to_thread(
+                lambda: CompanyFacts.model_validate_json(self._cache.get(ticker_key(ticker)))
+            )
+        return None
