@@ -31,12 +31,17 @@ _GRACE_SECONDS = 3
 
 
 def serve(settings: Settings) -> None:
+    mistakes = settings.mistakes()
+    if any(mistake.fatal for mistake in mistakes):
+        raise BadInput("\n".join(mistake.message for mistake in mistakes))
     if not (settings.wants_slack or settings.serves_without_slack):
         raise BadInput(
             "There is nothing to serve. Create the Slack app from manifest.yml and set "
             "SLACK_BOT_TOKEN and SLACK_APP_TOKEN, or set THESIS_API_TOKEN for the API alone."
         )
     log_to_stderr(settings.thesis_log_level, settings.secrets())
+    for mistake in mistakes:
+        log.warning("%s", mistake.message)
     sys.setswitchinterval(_SWITCH_SECONDS)
     asyncio.run(_until_signalled(settings))
     log.info("Stopped.")

@@ -44,12 +44,15 @@ def doctor(as_json: AsJson = False) -> None:
 
 
 async def _examine(desk: "Desk", actor: "Actor") -> tuple[list[Finding], bool]:
-    """The findings, and whether Slack's tokens are missing where nothing else would be served."""
+    """The findings, and whether a setting is mistyped or there is nothing to serve."""
     from bot.slack.client.diagnosis import diagnose
     from core.logs import redact
 
     settings = desk.settings
-    findings = [await _tried("Data folder", _data_folder, desk)]
+    mistakes = [Finding("Settings", not one.fatal, one.message) for one in settings.mistakes()]
+    if not all(one.ok for one in mistakes):
+        return mistakes, True  # The services would only refuse them, and not say why.
+    findings = [*mistakes, await _tried("Data folder", _data_folder, desk)]
     if settings.wants_slack or not settings.serves_without_slack:
         findings += [Finding(*one) for one in await diagnose(settings)]
     else:
