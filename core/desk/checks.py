@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from core.desk.filings import Filings, Source
 from core.desk.runs import Runs
@@ -60,14 +61,16 @@ class Checks:
         _must_check(actor, holding)
         if source is None:
             source = await self._newest(actor, holding)
-        arrival = await self._filings.read(source, holding.ticker, background=background)
+        read = partial(self._filings.read, background=background, thesis=holding.id)
+        hold = partial(self._filings.hold, force=force, thesis=holding.id)
+        arrival = await read(source, holding.ticker)
         private = holding.private if holding.channel else actor.private or actor.dm is not None
         audience = (holding.channel or actor.here) if private else None
-        filing = await self._filings.hold(arrival, holding.ticker, audience, force=force)
-        chosen = []
-        for one in baselines:
-            baseline = await self._filings.read(one, holding.ticker, background=background)
-            chosen.append(await self._filings.hold(baseline, holding.ticker, audience, force=force))
+        filing = await hold(arrival, holding.ticker, audience)
+        chosen = [
+            await hold(await read(one, holding.ticker), holding.ticker, audience)
+            for one in baselines
+        ]
         async with self._store.transaction():
             if request and (run := await self._store.runs.requested(request)):
                 return Started(run, already_open=False)
@@ -113,7 +116,7 @@ class Checks:
         if held and held[0].accession is None:
             return held[0]
         if self._filings.has_edgar:
-            arrival = await self._filings.fetch(await self._filings.newest_results(holding.ticker))
+            arrival = await self._filings.newest_results(holding)
             if unreviewed(arrival.filing):
                 return arrival
         elif held:

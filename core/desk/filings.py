@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from core.filings.document import Document
 from core.filings.filing import Filing
 from core.filings.identity import is_another_company
 from core.store.filings import EVERYONE
+from core.store.watches import WatchStore
 from core.theses.access import Actor
 from core.theses.file import is_a_thesis
 from core.theses.holding import Holding
@@ -20,6 +22,7 @@ from core.theses.plain import one_line
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
+    from core.desk.watch.registrants import Registrants
     from core.services.edgar.client import Edgar, Listing
 
 
@@ -67,6 +70,12 @@ class Filings:
             )
         return self._bench.edgar
 
+    @property
+    def registrants(self) -> "Registrants":
+        from core.desk.watch.registrants import Registrants
+
+        return Registrants(self._store, self.edgar)
+
     async def held(self, actor: Actor, ticker: str | None = None) -> list[Filing]:
         """Newest first."""
         actor.must_be_ours()
@@ -74,7 +83,11 @@ class Filings:
 
     async def held_for(self, holding: Holding, ticker: str | None = None) -> list[Filing]:
         """Those that may be quoted in the thesis's channel, newest first."""
-        return await self._store.filings.held(ticker or holding.ticker, [holding.channel or ""])
+        held = await self._store.filings.held(ticker or holding.ticker, [holding.channel or ""])
+        watch = await WatchStore(self._store.db).get(holding.id)
+        if watch is None or ticker not in (None, holding.ticker):
+            return held
+        return [one for one in held if not watch.company.disowns(one.cik, one.company)]
 
     async def named(self, actor: Actor, name: str) -> Source:
         """The held filing with this id, or else the name itself as a reference to EDGAR."""
@@ -88,14 +101,20 @@ class Filings:
         return filing
 
     async def read(
-        self, source: Source, ticker: str | None = None, *, background: bool = False
+        self,
+        source: Source,
+        ticker: str | None = None,
+        *,
+        background: bool = False,
+        thesis: str | None = None,
     ) -> Arrival:
-        """Read without storing. `ticker` helps to find an accession number on EDGAR."""
+        """Read without storing. `ticker` and `thesis` help to find an accession number on EDGAR."""
         started = time.monotonic()
         if isinstance(source, Arrival):
             return source
         if isinstance(source, str):
-            return await self.fetch(await self._resolve(source, ticker), background=background)
+            listing = await self._resolve(source, ticker, thesis)
+            return await self.fetch(listing, background=background)
         if isinstance(source, Filing):
             document = await self._bench.open(source, background=background)
             return Arrival(source, document, None, time.monotonic() - started)
@@ -132,27 +151,34 @@ class Filings:
         )
         return replace(arrival, filing=filing)
 
-    async def newest_results(self, ticker: str) -> "Listing":
-        """The company's latest report or earnings release on EDGAR."""
-        listed = await self.edgar.listed(await self.edgar.company(ticker))
-        results = (
-            one
-            for one in listed
-            if (one.is_periodic or "2.02" in one.items) and not one.is_amendment
-        )
-        newest = next(results, None) or next(iter(listed), None)
-        if newest is None:
-            raise BadInput(f"EDGAR lists no report of {ticker}. Upload one.")
-        return newest
+    async def newest_results(self, holding: Holding) -> Arrival:
+        """The company's latest report, earnings release or 6-K with results on EDGAR."""
+        from core.services.edgar.foreign import likely_results, reports_results
 
-    async def load_reports(self, ticker: str, count: int) -> list[Filing]:
+        listed = await self.edgar.listed(await self.registrants.company(holding.ticker, holding.id))
+        if not listed:
+            raise BadInput(f"EDGAR lists no report of {holding.ticker}. Upload one.")
+        results = (o for o in listed if (o.is_periodic or o.is_release) and not o.is_amendment)
+        newest = next(results, None)
+        for listing in likely_results(listed[: listed.index(newest)] if newest else listed):
+            with suppress(BadInput):  # Many a 6-K is only a picture or a PDF.
+                arrival = await self.fetch(listing)
+                if reports_results(arrival.document, newest and newest.period_end):
+                    return arrival
+        return await self.fetch(newest or listed[0])
+
+    async def load_reports(
+        self, ticker: str, count: int, thesis: str | None = None
+    ) -> list[Filing]:
         """Hold the latest annual and quarterly reports. Raises only if none can be had."""
-        company = await self.edgar.company(ticker)
-        listed = [one for one in await self.edgar.listed(company) if one.is_periodic]
+        company = await self.registrants.company(ticker, thesis)
+        listed = [one for one in await self.edgar.listed(company, reports=count) if one.is_periodic]
         loaded, failures = [], []
         for listing in [one for one in listed if not one.is_amendment][:count]:
             try:
-                loaded.append(await self.hold(await self.fetch(listing), ticker, None))
+                loaded.append(
+                    await self.hold(await self.fetch(listing), ticker, None, thesis=thesis)
+                )
             except (BadInput, OutsideFailure) as failure:
                 failures.append(failure)
         if failures and not loaded:
@@ -173,11 +199,17 @@ class Filings:
         return await self.hold(arrival, clean_ticker(ticker), audience, force=force)
 
     async def hold(
-        self, arrival: Arrival, ticker: str, audience: str | None, *, force: bool = False
+        self,
+        arrival: Arrival,
+        ticker: str,
+        audience: str | None,
+        *,
+        force: bool = False,
+        thesis: str | None = None,
     ) -> Filing:
         """Keep a filing as `ticker`'s. An `audience` is the one private channel that may see it."""
         filing = arrival.filing.but(ticker=ticker)
-        if await self.is_anothers(arrival, ticker):
+        if await self.is_anothers(arrival, ticker, thesis):
             whose = arrival.filing.company or arrival.filing.ticker or "another company"
             if not force:
                 raise AnotherCompany(
@@ -190,14 +222,20 @@ class Filings:
         public = filing.accession is not None
         return await self._store.filings.add(filing, EVERYONE if public else audience or EVERYONE)
 
-    async def is_anothers(self, arrival: Arrival, ticker: str) -> bool:
+    async def is_anothers(self, arrival: Arrival, ticker: str, thesis: str | None = None) -> bool:
+        """Whether the filing plainly is not the company's. A thesis's watch knows which that is."""
+        filing = arrival.filing
+        if filing.accession and self._bench.edgar:
+            # EDGAR may not know the ticker, but the filing may still name its own.
+            with suppress(BadInput, OutsideFailure):
+                return filing.cik not in (await self.registrants.company(ticker, thesis)).ciks
+        if thesis and (watch := await WatchStore(self._store.db).get(thesis)):
+            if filing.cik in watch.company.ciks:
+                return False
+            if watch.company.is_contenders(filing.cik, filing.company):
+                return True
         known = next((f for f in await self._store.filings.held(ticker, None) if f.cik), None)
         cik, company = (known.cik, known.company) if known else (None, None)
-        if arrival.filing.accession and self._bench.edgar:
-            try:
-                return arrival.filing.cik != (await self.edgar.company(ticker)).cik
-            except (BadInput, OutsideFailure):
-                pass  # EDGAR does not know the ticker, but the filing may still name its own.
         return is_another_company(arrival.document, ticker, cik=cik, company=company)
 
     async def search(
@@ -212,9 +250,10 @@ class Filings:
         )
         return found, self._bench.finder.degraded
 
-    async def _resolve(self, reference: str, ticker: str | None) -> "Listing":
+    async def _resolve(self, reference: str, ticker: str | None, thesis: str | None) -> "Listing":
         from core.services.edgar.reference import read_reference
 
         read_reference(reference, self._bench.settings.sec_www_url)  # Even with EDGAR off.
-        company = await self.edgar.company(ticker) if ticker and "/" not in reference else None
-        return await self.edgar.resolve(reference, company)
+        if not ticker or "/" in reference:
+            return await self.edgar.resolve(reference, None)
+        return await self.edgar.resolve(reference, await self.registrants.company(ticker, thesis))

@@ -59,7 +59,7 @@ class Timeline:
     async def load_past(self, actor: Actor, name: str | None) -> list[Filing]:
         """Fetch the last two years' reports from EDGAR."""
         holding = await self._theses.find(actor, name)
-        return await self._filings.load_reports(holding.ticker, PAST_REPORTS)
+        return await self._filings.load_reports(holding.ticker, PAST_REPORTS, holding.id)
 
     async def replay(self, actor: Actor, name: str | None) -> list[Replay]:
         """Oldest first. Nothing is saved, and no model is asked."""

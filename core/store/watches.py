@@ -5,19 +5,38 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from core.clock import now
-from core.services.edgar.listing import Company, Listing
+from core.services.edgar.listing import PERIODIC, Company, Listing
+from core.services.edgar.succession import Registrant
 from core.store.database import Database
 
 _WATCHED = "JOIN theses ON theses.id = thesis AND json_extract(theses.body, '$.watched')"
+_LAST_FILED = "SELECT max(filed) FROM sightings WHERE sightings.thesis = watches.thesis"
+_WATCHES = f"""
+    SELECT watches.*, channel, ticker, json_extract(theses.body, '$.watched') AS watched,
+        coalesce(
+            ({_LAST_FILED} AND json_extract(listing, '$.cik') = json_extract(company, '$.cik')),
+            json_extract(company, '$.since'),
+            began
+        ) AS latest,
+        coalesce(
+            ({_LAST_FILED} AND json_extract(listing, '$.form') IN {PERIODIC}), began
+        ) AS last_report
+    FROM watches JOIN theses ON theses.id = thesis
+"""
 
 
 @dataclass(frozen=True, slots=True)
 class Watch:
     thesis: str
+    ticker: str
+    """The thesis's own, which stays when the company's changes."""
     channel: str | None
-    company: Company
+    watched: bool
+    company: Registrant
     latest: date
-    """The day of the newest filing seen, or else the day that the watch began."""
+    """The day of the newest filing seen under this CIK, or else the day that following it began."""
+    last_report: date
+    """The day of the newest periodic report seen, or else the day that the watch began."""
     failures: int
     """Polls that have failed in a row."""
     told_at: datetime | None
@@ -36,17 +55,36 @@ class WatchStore:
         self._db = db
 
     async def all(self) -> list[Watch]:
-        rows = await self._db.all(
-            "SELECT watches.*, channel, coalesce("
-            " (SELECT max(filed) FROM sightings WHERE sightings.thesis = watches.thesis), began"
-            f") AS latest FROM watches {_WATCHED} ORDER BY thesis"
-        )
+        """Those of the theses that are watched."""
+        return await self._where("watched ORDER BY thesis", [])
+
+    async def get(self, thesis: str) -> Watch | None:
+        """It outlasts unwatching, as the record of which company the thesis is about."""
+        return next(iter(await self._where("thesis = ?", [thesis])), None)
+
+    async def replace_company(self, watch: Watch, company: Registrant) -> bool:
+        """False, and nothing changes, if somebody else has changed it since `watch` was read."""
+        async with self._db.transaction():
+            stored = await self.get(watch.thesis)
+            if stored is None or stored.company != watch.company:
+                return False
+            await self._db.execute(
+                "UPDATE watches SET company = ? WHERE thesis = ?",
+                [company.model_dump_json(), watch.thesis],
+            )
+        return True
+
+    async def _where(self, condition: str, values: list[str]) -> list[Watch]:
+        rows = await self._db.all(f"{_WATCHES} WHERE {condition}", values)
         return [
             Watch(
                 thesis=row["thesis"],
+                ticker=row["ticker"],
                 channel=row["channel"],
-                company=Company.model_validate_json(row["company"]),
+                watched=bool(row["watched"]),
+                company=Registrant.model_validate_json(row["company"]),
                 latest=date.fromisoformat(row["latest"]),
+                last_report=date.fromisoformat(row["last_report"]),
                 failures=row["failures"],
                 told_at=datetime.fromisoformat(row["told_at"]) if row["told_at"] else None,
             )

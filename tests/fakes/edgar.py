@@ -21,7 +21,16 @@ from core.settings import Settings
 
 USER_AGENT = "Example Capital research@example.com"
 WWW, DATA = "/www.sec.gov", "/data.sec.gov"
-_COLUMNS = ("accessionNumber", "form", "filingDate", "reportDate", "items", "primaryDocument")
+_COLUMNS = (
+    "accessionNumber",
+    "form",
+    "filingDate",
+    "reportDate",
+    "items",
+    "primaryDocument",
+    "primaryDocDescription",
+    "size",
+)
 
 
 @dataclass(frozen=True)
@@ -57,21 +66,39 @@ class FakeEdgar:
         self._recordings = recordings
         self._page_size = page_size
         self._companies = {}
+        self._filers = {}
         self._rows = {}
 
     def company(self, ticker, cik, name):
-        self._companies[ticker] = {"cik_str": cik, "ticker": ticker, "title": name}
-        self.pages[f"{WWW}/files/company_tickers.json"] = _json(
-            dict(enumerate(self._companies.values()))
-        )
+        """List a company, or give a ticker that is listed already to this one."""
+        self._companies[ticker] = self._filers[cik] = {
+            "cik_str": cik,
+            "ticker": ticker,
+            "title": name,
+        }
+        self._list_tickers()
         self._rows.setdefault(cik, [])
         self._list(cik)
 
+    def delist(self, ticker):
+        """Its filings stay, under its CIK."""
+        del self._companies[ticker]
+        self._list_tickers()
+
     def file(
-        self, ticker, form, filed, main="<p>Cover.</p>", *, period="", items="", exhibits=None
+        self,
+        filer,
+        form,
+        filed,
+        main="<p>Cover.</p>",
+        *,
+        period="",
+        items="",
+        exhibits=None,
+        description=None,
     ):
-        """List and serve a filing. `exhibits` maps a type, such as EX-99.1, to its HTML."""
-        company = self._companies[ticker]
+        """List and serve a ticker's or a CIK's filing. `exhibits` maps each type to its HTML."""
+        company = self._companies.get(filer) or self._filers[filer]
         cik, rows = company["cik_str"], self._rows[company["cik_str"]]
         accession = f"{cik:010d}-{filed[2:4]}-{len(rows) + 1:06d}"
         here = self.folder(accession)
@@ -99,7 +126,19 @@ class FakeEdgar:
         self.pages |= {f"{here}/{name}": body.encode() for _, name, body in documents}
         self.pages[f"{here}/{accession}.txt"] = f"{header}{parts}</SEC-DOCUMENT>\n".encode()
         self.pages[f"{WWW}/Archives/edgar/data/{cik}/{accession}-index.html"] = index.encode()
-        rows.insert(0, (accession, form, filed, period, items, "part1.htm"))
+        rows.insert(
+            0,
+            (
+                accession,
+                form,
+                filed,
+                period,
+                items,
+                "part1.htm",
+                description or form,
+                len(header + parts),
+            ),
+        )
         rows.sort(key=lambda row: row[2], reverse=True)
         self._list(cik)
         return accession
@@ -132,13 +171,24 @@ class FakeEdgar:
         self._server.shutdown()
         self._server.server_close()
 
+    def _list_tickers(self):
+        rows = dict(enumerate(self._companies.values()))
+        self.pages[f"{WWW}/files/company_tickers.json"] = _json(rows)
+
     def _list(self, cik):
         rows, size = self._rows[cik], self._page_size
         files = []
         for start in range(size, len(rows), size):
             page = rows[start : start + size]
             name = f"CIK{cik:010d}-submissions-{start // size:03d}.json"
-            files.append({"name": name, "filingFrom": page[-1][2], "filingTo": page[0][2]})
+            files.append(
+                {
+                    "name": name,
+                    "filingCount": len(page),
+                    "filingFrom": page[-1][2],
+                    "filingTo": page[0][2],
+                }
+            )
             self.pages[f"{DATA}/submissions/{name}"] = _json(_columns(page))
         filings = {"recent": _columns(rows[:size]), "files": files}
         self.pages[f"{DATA}/submissions/CIK{cik:010d}.json"] = _json({"filings": filings})

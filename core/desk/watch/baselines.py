@@ -7,6 +7,7 @@ from core.desk.filings import Filings
 from core.errors import ThesisError
 from core.filings.filing import Filing
 from core.services.edgar.listing import Listing
+from core.store.watches import Watch
 
 log = logging.getLogger(__name__)
 
@@ -16,7 +17,7 @@ RELEASES = 2
 
 
 async def gather_baselines(
-    filings: Filings, ticker: str, listing: Listing, earlier: Sequence[Listing]
+    filings: Filings, watch: Watch, listing: Listing, earlier: Sequence[Listing]
 ) -> list[Filing]:
     """Hold the reports back to the last annual one, as far as they can be had.
 
@@ -30,7 +31,8 @@ async def gather_baselines(
     held = []
     for one in [*releases, *reports[: annual + 1]]:
         try:
-            held.append(await filings.hold(await filings.fetch(one, background=True), ticker, None))
+            arrival = await filings.fetch(one, background=True)
+            held.append(await filings.hold(arrival, watch.ticker, None, thesis=watch.thesis))
         except ThesisError as error:
             log.info("Baseline %s could not be had: %s", one.accession, error)
     return held if any(filing.is_current for filing in held) else []

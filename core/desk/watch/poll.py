@@ -6,13 +6,14 @@ number. So a crash, an outage or a second poller neither loses a run nor repeats
 
 import logging
 import random
-from datetime import timedelta
+from datetime import date, timedelta
 
 from core.clock import now
 from core.desk.checks import Checks
 from core.desk.filings import Filings
 from core.desk.watch.baselines import gather_baselines
 from core.desk.watch.health import give_up, record_health, some_of
+from core.desk.watch.registrants import ask, news, question
 from core.errors import BadInput, ThesisError
 from core.filings.filing import Filing
 from core.runs.run import Run, RunKind, RunState
@@ -41,6 +42,10 @@ class Poll:
         """By thesis id, why it is not up to date. The next poll tries again."""
         self.skipped: list[str] = []
         """A sentence for each filing that was given up on."""
+        self.news: list[str] = []
+        """What has become of each company whose ticker or CIK has changed."""
+        self.questions: list[str] = []
+        """One for each thesis whose ticker may be another company's. People have to answer."""
         self._store = store
         self._watches = WatchStore(store.db)
         self._filings = filings
@@ -52,11 +57,14 @@ class Poll:
         for thesis, cause in self.troubles.items():
             theses.setdefault(cause, []).append(thesis)
         failed = (f"Polling failed for {some_of(ids)}. {cause}" for cause, ids in theses.items())
-        return [*failed, *self.skipped]
+        return [*failed, *self.skipped, *self.questions]
 
     async def look(self) -> None:
+        await self._trace()
         companies: dict[int, list[Watch]] = {}
         for watch in await self._watches.all():
+            if watch.company.contender:
+                await self._ask(watch)
             companies.setdefault(watch.company.cik, []).append(watch)
         unanswered, halt = 0, None
         # In a fixed order, a few that keep failing would pass for an outage and hide the rest.
@@ -69,6 +77,24 @@ class Poll:
                 self.troubles |= {watch.thesis: str(trouble) for watch in watches}
         self.runs.sort(key=lambda run: run.thesis or "")
         await record_health(self._store, self.troubles, now())
+
+    async def _trace(self) -> None:
+        """Follow each company through the SEC's list of tickers. Failing that, its CIK stands."""
+        watches = await self._watches.all()
+        for place, watch in enumerate(watches):
+            try:
+                company = await self._filings.registrants.refresh(watch)
+            except StoreFailure:
+                raise
+            except ThesisError as trouble:
+                self.troubles |= {one.thesis: str(trouble) for one in watches[place:]}
+                return
+            if said := news(watch, company, "thesis"):
+                self.news.append("\n".join(said))
+
+    async def _ask(self, watch: Watch) -> None:
+        self.questions.append("\n".join(question(watch, "thesis")))
+        await ask(self._store, watch)
 
     async def _follow(self, watches: list[Watch]) -> ThesisError | None:
         """Bring one company's theses up to date. Returns what cut that short, if anything."""
@@ -87,12 +113,13 @@ class Poll:
 
     async def _sight(self, watches: list[Watch]) -> None:
         edgar, company = self._filings.edgar, watches[0].company
-        recent = await edgar.listed(company)
+        recent = await edgar.recent(company)
         for watch in watches:
             # After a long downtime the first page no longer reaches back to what was seen.
             reaches = recent and recent[-1].filed < watch.latest
             listed = recent if reaches else await edgar.listed(company, watch.latest)
-            await self._watches.sight(watch.thesis, listed)
+            since = watch.company.since or date.min
+            await self._watches.sight(watch.thesis, [one for one in listed if one.filed >= since])
 
     async def _next(self, watch: Watch, tried: set[str]) -> Sighting | None:
         """Read anew each time, so that unwatching stops a long catch-up."""
@@ -124,8 +151,6 @@ class Poll:
 
     async def _start(self, watch: Watch, listing: Listing) -> list[Run]:
         """The run that this starts, or none if somebody has checked the filing already."""
-        holding = await self._store.theses.get(watch.thesis)
-        assert holding
         arrival = await self._filings.fetch(listing, background=True)
         if run_id := await self._checked(watch.thesis, arrival.filing):
             await self._watches.settle(watch.thesis, listing, run_id)
@@ -135,7 +160,7 @@ class Poll:
             WATCHER,
             watch.thesis,
             arrival,
-            baselines=await gather_baselines(self._filings, holding.ticker, listing, earlier),
+            baselines=await gather_baselines(self._filings, watch, listing, earlier),
             request=f"edgar:{watch.thesis}:{listing.accession}",
             background=True,
         )

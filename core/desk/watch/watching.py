@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from core.clock import now
 from core.desk.checks import Checks
@@ -10,6 +11,7 @@ from core.desk.filings import Filings
 from core.desk.theses import Theses
 from core.desk.watch.digest import post_digests
 from core.desk.watch.poll import Poll
+from core.desk.watch.registrants import question
 from core.desk.watch.reminders import post_reminders
 from core.errors import BadInput, OutsideFailure
 from core.runs.run import Run
@@ -37,10 +39,15 @@ class Watching:
         self._seconds = settings.thesis_poll_seconds
 
     async def watch(self, actor: Actor, name: str | None) -> Holding:
-        """What EDGAR lists now counts as seen. Asking again loses no filing that is still due."""
+        """What EDGAR lists now counts as seen. Asking again loses no filing that is still due.
+
+        Where people have been asked whether the ticker's new holder is the same company, it is
+        the answer yes.
+        """
         holding = await self._watchable(actor, name)
         self._must_have_edgar()
-        company = await self._filings.edgar.company(holding.ticker)
+        await self._settle_company(actor, holding)
+        company = await self._filings.registrants.company(holding.ticker, holding.id)
         listed = await self._filings.edgar.listed(company)
         async with self._store.transaction():
             holding = await self._theses.adopt(actor, await self._watchable(actor, holding.id))
@@ -55,20 +62,24 @@ class Watching:
         async with self._store.transaction():
             holding = await self._theses.find(actor, name)
             actor.must_review(holding)
+            if watch := await self._watches.get(holding.id):  # So that `watch` asks again.
+                await self._watches.replace_company(watch, watch.company.but(asked=None))
             holding = holding.but(watched=False)
             await self._store.theses.configure(holding)
         return holding
 
-    async def poll(self) -> list[Run]:
-        """Look once. Problems are raised if no run was started, and otherwise logged."""
+    async def poll(self, tell: Callable[[str], None] = log.warning) -> list[Run]:
+        """Look once, and `tell` the news. Problems are raised if no run was started, else told."""
         if await self._watches.all():
             self._must_have_edgar()
         poll = Poll(self._store, self._filings, self._checks)
         await poll.look()
+        for news in poll.news:
+            tell(news)
         if poll.problems and not poll.runs:
             raise OutsideFailure("\n".join(poll.problems))
         for problem in poll.problems:
-            log.warning("%s", problem)
+            tell(problem)
         return poll.runs
 
     async def keep(self) -> None:
@@ -82,8 +93,22 @@ class Watching:
         """Even with EDGAR switched off, since the channels that rely on it must hear of that."""
         poll = Poll(self._store, self._filings, self._checks)
         await poll.look()
-        for problem in poll.problems:
-            log.warning("%s", problem)
+        for said in (*poll.news, *poll.problems):
+            log.warning("%s", said)
+
+    async def _settle_company(self, actor: Actor, holding: Holding) -> None:
+        """Answer an open question with yes, but only one that people have had put to them."""
+        before = await self._watches.get(holding.id)
+        if before is None:
+            return
+        watch = replace(before, company=await self._filings.registrants.refresh(before))
+        contender = watch.company.contender
+        if contender is None:
+            return
+        if watch.company.asked != contender.cik:
+            await self._watches.replace_company(watch, watch.company.but(asked=contender.cik))
+            raise BadInput("\n".join(question(watch, actor.command)))
+        await self._filings.registrants.confirm(watch)
 
     async def _watchable(self, actor: Actor, name: str | None) -> Holding:
         holding = await self._theses.find(actor, name)

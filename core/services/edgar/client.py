@@ -4,12 +4,13 @@ import asyncio
 import json
 import re
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
 from typing import Any
 
 from core.errors import NotFound, OutsideFailure
+from core.services.edgar.foreign import incorporated_reports
 from core.services.edgar.http import Connection, Missing, TooLarge
 from core.services.edgar.listing import (
     Company,
@@ -22,6 +23,7 @@ from core.services.edgar.listing import (
     submission_url,
 )
 from core.services.edgar.reference import ACCESSION, ADDRESS, Reference, read_reference, unwrapped
+from core.services.edgar.tickers import Tickers
 from core.settings import Settings
 
 __all__ = ["Company", "Edgar", "Listing", "is_reference", "open_edgar"]
@@ -29,22 +31,30 @@ __all__ = ["Company", "Edgar", "Listing", "is_reference", "open_edgar"]
 TICKERS_KEPT = 3600
 """Seconds. The list is most of a megabyte, and changes about once a day."""
 HEADER_BYTES = 65_536
+MOST_PAGES = 30
+"""Older pages read in one search. A large bank fills about one a month with its notes."""
 
 
 class Edgar:
     def __init__(self, connection: Connection) -> None:
         self._http = connection
-        self._companies: dict[str, Company] = {}
-        self._companies_expire = 0.0
+        self._tickers: Tickers | None = None
+        self._tickers_expire = 0.0
+
+    async def tickers(self, *, wanted: str | None = None) -> Tickers:
+        """The SEC's list, fetched again when it is old or lacks the `wanted` ticker."""
+        kept = self._tickers if time.monotonic() < self._tickers_expire else None
+        if kept and (wanted is None or kept.holder(wanted)):
+            return kept
+        rows = await self._json(f"{self._http.www}/files/company_tickers.json", "tickers")
+        with _understood():
+            self._tickers = await asyncio.to_thread(Tickers, rows)
+        self._tickers_expire = time.monotonic() + TICKERS_KEPT
+        return self._tickers
 
     async def company(self, ticker: str) -> Company:
-        """By its exact ticker, never a similar one. BRK.B is the SEC's BRK-B."""
-        key = _sec_spelling(ticker)
-        if key not in self._companies or time.monotonic() >= self._companies_expire:
-            rows = await self._json(f"{self._http.www}/files/company_tickers.json", "tickers")
-            self._companies = await asyncio.to_thread(_by_ticker, rows)
-            self._companies_expire = time.monotonic() + TICKERS_KEPT
-        company = self._companies.get(key)
+        """Whoever has the ticker today."""
+        company = (await self.tickers(wanted=ticker)).holder(ticker)
         if company is None:
             raise NotFound(
                 f"EDGAR lists no company with the ticker {ticker}. "
@@ -52,19 +62,30 @@ class Edgar:
             )
         return company
 
-    async def listed(self, company: Company, since: date | None = None) -> list[Listing]:
+    async def recent(self, company: Company) -> list[Listing]:
+        """The reports and amendments on the first page of its list, newest first."""
+        return await self._listed(company.cik, date.max)
+
+    async def listed(
+        self, company: Company, since: date | None = None, *, reports: int = 1
+    ) -> list[Listing]:
         """Reports and their amendments filed on or after `since`, newest first.
 
-        Without `since`, those on the first page: a year or 1,000 filings, whichever is more.
+        Without `since`, they go back to the last annual report and hold at least so many periodic
+        `reports`, as far as older pages and the company's former CIKs have them.
         """
-        found = {
-            listing.accession: listing
-            async for page in self._pages(company.cik, since or date.max)
-            for listing in page
-            if (listing.is_periodic or listing.is_current) and listing.filed >= (since or date.min)
-        }
-        # The time of acceptance is in no one time zone, so a day keeps EDGAR's own order.
-        return sorted(found.values(), key=lambda listing: listing.filed, reverse=True)
+        if since:
+            return [one for one in await self._listed(company.cik, since) if one.filed >= since]
+        found: list[Listing] = []
+        for cik in company.ciks:
+            # A predecessor may go on filing, as a subsidiary.
+            until = min((one.filed for one in found if one.is_periodic), default=date.max)
+            async for page in self._pages(cik, date.min, most=MOST_PAGES):
+                found = _reports([*found, *(one for one in page if one.filed < until)])
+                periodic = [one for one in found if one.is_periodic and not one.is_amendment]
+                if len(periodic) >= reports and any(one.is_annual for one in periodic):
+                    return found
+        return found
 
     async def fetch(self, listing: Listing) -> bytes:
         """The main document or, where the news is in the exhibits, a submission that has them."""
@@ -83,6 +104,8 @@ class Edgar:
                 return await self._http.get(submission)
             except (Missing, TooLarge):  # Slides can put a short release over the limit.
                 return await self._assemble(listing, await self._parts(listing, "EX-99"))
+        if listing.form.startswith("20-F") and listing.url != submission:
+            return await self._with_annual_report(listing)
         if listing.form.startswith("10-K") and listing.url != submission:
             # Some companies keep their statements in the annual report, which is Exhibit 13.
             parts = []
@@ -92,11 +115,21 @@ class Edgar:
                 return await self._assemble(listing, parts)
         return await self._http.get(listing.url)
 
+    async def _with_annual_report(self, listing: Listing) -> bytes:
+        """A 20-F, with the exhibit that it incorporates its annual report from, if it does."""
+        form = await self._http.get(listing.url)
+        kinds = await asyncio.to_thread(incorporated_reports, form)
+        parts = await self._parts(listing, "EX-15") if kinds else []
+        exhibits = await self._documents(listing, [part for part in parts if part[1] in kinds])
+        if not exhibits:
+            return form
+        return as_submission(listing, [(listing.name, listing.form, form), *exhibits])
+
     async def resolve(self, text: str, company: Company | None) -> Listing:
         """The filing that an accession number or an EDGAR address names, whoever filed it."""
         reference = read_reference(text, self._http.www)
-        own = company.cik if company else None
-        likely = (reference.cik,) if reference.cik else (own, reference.filer)
+        own = company.ciks if company else ()
+        likely = (reference.cik,) if reference.cik else (*own, reference.filer)
         for cik in dict.fromkeys(filter(None, likely)):
             if listing := await self._find(cik, reference):
                 return listing
@@ -120,19 +153,26 @@ class Edgar:
     async def close(self) -> None:
         await self._http.close()
 
-    async def _pages(self, cik: int, back_to: date) -> AsyncIterator[list[Listing]]:
+    async def _listed(self, cik: int, back_to: date) -> list[Listing]:
+        return _reports([one async for page in self._pages(cik, back_to) for one in page])
+
+    async def _pages(
+        self, cik: int, back_to: date, up_to: date = date.max, *, most: int | None = None
+    ) -> AsyncIterator[list[Listing]]:
+        """The first page, then at `most` so many of the older ones that touch those days."""
         base, what = f"{self._http.data}/submissions", f"filings for CIK {cik}"
         reply = await self._json(f"{base}/CIK{cik:010d}.json", what)
         with _understood():
             columns = reply["filings"]["recent"]
             older = [
-                page["name"]
+                (page["filingTo"], page["name"])
                 for page in reply["filings"].get("files") or ()
                 if date.fromisoformat(page["filingTo"]) >= back_to
+                and date.fromisoformat(page["filingFrom"]) <= up_to
                 and re.fullmatch(r"[\w-]+\.json", page["name"])
             ]
         yield await self._listings(columns, cik)
-        for name in older:
+        for _, name in sorted(older, key=lambda page: page[0], reverse=True)[:most]:
             yield await self._listings(await self._json(f"{base}/{name}", what), cik)
 
     async def _listings(self, columns: dict[str, Any], cik: int) -> list[Listing]:
@@ -142,8 +182,9 @@ class Edgar:
     async def _find(self, cik: int, reference: Reference) -> Listing | None:
         """In the company's list, or else by its header: the list can lag the archive."""
         accession = reference.accession
+        year = date(reference.year, 1, 1), date(reference.year, 12, 31)
         with suppress(Missing):
-            async for page in self._pages(cik, date(reference.year, 1, 1)):
+            async for page in self._pages(cik, *year, most=MOST_PAGES):
                 for listing in page:
                     if listing.accession == accession:
                         return listing
@@ -162,9 +203,13 @@ class Edgar:
     async def _assemble(self, listing: Listing, parts: list[tuple[str, str]]) -> bytes:
         if not parts:
             raise _not_understood()
+        return as_submission(listing, await self._documents(listing, parts))
+
+    async def _documents(
+        self, listing: Listing, parts: list[tuple[str, str]]
+    ) -> list[tuple[str, str, bytes]]:
         here = folder(self._http.www, listing.cik, listing.accession)
-        documents = [(name, kind, await self._http.get(f"{here}/{name}")) for name, kind in parts]
-        return as_submission(listing, documents)
+        return [(name, kind, await self._http.get(f"{here}/{name}")) for name, kind in parts]
 
     async def _json(self, url: str, what: str) -> dict[str, Any]:
         try:
@@ -187,18 +232,11 @@ def is_reference(text: str) -> bool:
     return bool(ACCESSION.fullmatch(text) or ADDRESS.match(text))
 
 
-def _by_ticker(rows: dict[str, Any]) -> dict[str, Company]:
-    with _understood():
-        return {
-            _sec_spelling(row["ticker"]): Company(
-                cik=row["cik_str"], name=row["title"], ticker=row["ticker"]
-            )
-            for row in rows.values()
-        }
-
-
-def _sec_spelling(ticker: str) -> str:
-    return re.sub(r"[./ ]", "-", ticker.strip().lstrip("$").upper())
+def _reports(listings: Iterable[Listing]) -> list[Listing]:
+    """The periodic and current reports among them, once each and newest first."""
+    found = {one.accession: one for one in listings if one.is_periodic or one.is_current}
+    # The time of acceptance is in no one time zone, so a day keeps EDGAR's own order.
+    return sorted(found.values(), key=lambda listing: listing.filed, reverse=True)
 
 
 @contextmanager

@@ -8,8 +8,9 @@ from typing import Any
 from core.record import Record
 
 _ANNUAL = ("10-K", "10-KT", "10-K405", "20-F", "40-F")
-_PERIODIC = (*_ANNUAL, "10-Q", "10-QT")
-_CURRENT = ("8-K", "6-K")
+PERIODIC = (*_ANNUAL, "10-Q", "10-QT")
+_SUCCESSION = ("8-K12B", "8-K12G3")
+_CURRENT = ("8-K", "6-K", *_SUCCESSION)
 _FILE = r"\w[\w.-]*"
 _INDEX_ROW = re.compile(
     rf'<td[^>]*>\s*<a href="[^"]*/({_FILE}\.(?:html?|txt))"'
@@ -22,6 +23,12 @@ class Company(Record):
     cik: int
     name: str
     ticker: str
+    former: tuple[int, ...] = ()
+    """The CIKs that it filed under before it reorganised, latest first. EDGAR lists none."""
+
+    @property
+    def ciks(self) -> tuple[int, ...]:
+        return (self.cik, *self.former)
 
 
 class Listing(Record):
@@ -35,10 +42,14 @@ class Listing(Record):
     """An 8-K's item numbers."""
     url: str
     """The main document, or the full submission where that is not known."""
+    description: str = ""
+    """The filer's own words for the main document, often no more than the form."""
+    size: int = 0
+    """Bytes in the whole submission, or 0 where that is not known."""
 
     @property
     def is_periodic(self) -> bool:
-        return self.form.removesuffix("/A") in _PERIODIC
+        return self.form.removesuffix("/A") in PERIODIC
 
     @property
     def is_annual(self) -> bool:
@@ -52,6 +63,11 @@ class Listing(Record):
     @property
     def is_current(self) -> bool:
         return self.form.removesuffix("/A") in _CURRENT
+
+    @property
+    def is_succession(self) -> bool:
+        """Whether it is the 8-K by which a new registrant takes the place of another."""
+        return self.form in _SUCCESSION
 
     @property
     def is_amendment(self) -> bool:
@@ -84,7 +100,7 @@ def from_columns(columns: Mapping[str, Any], www: str, cik: int) -> Iterator[Lis
 
     def optional(name: str, row: int) -> str:
         column = columns.get(name) or ()
-        return (column[row] or "") if row < len(column) else ""
+        return str(column[row] or "") if row < len(column) else ""
 
     rows = zip(columns["accessionNumber"], columns["form"], columns["filingDate"], strict=True)
     for row, (accession, form, filed) in enumerate(rows):
@@ -100,6 +116,8 @@ def from_columns(columns: Mapping[str, Any], www: str, cik: int) -> Iterator[Lis
             filed=filed,
             period_end=optional("reportDate", row) or None,
             items=tuple(re.findall(r"\d+(?:\.\d+)?", optional("items", row))),
+            description=optional("primaryDocDescription", row),
+            size=optional("size", row) or 0,
             url=f"{folder(www, cik, accession)}/{document}"
             if served
             else submission_url(www, cik, accession),

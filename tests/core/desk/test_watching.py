@@ -14,6 +14,7 @@ from core.desk.watch.reminders import post_reminders
 from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
 from core.runs.notice import NoticeKind
 from core.runs.run import Run, RunState
+from core.services.edgar import foreign
 from core.services.edgar import http as edgar_http
 from core.store.watches import WatchStore
 from core.theses.access import Actor
@@ -123,6 +124,50 @@ async def test_downtime_is_caught_up_on_in_order_across_pages(desk, fake):
         fake.file("ACME", "4", f"2031-06-0{day}")
     missed.append(report(fake, "2031-08-01"))
     assert accessions(await poll(desk)) == missed
+
+
+async def test_a_heavy_filers_baselines_are_found_on_older_pages(desk, fake):
+    annual = report(fake, "2031-02-01", "10-K")
+    for day in range(1, 10):
+        fake.file("ACME", "424B2", f"2031-03-0{day}")
+    await desk.watching.watch(ANA, "acme")
+    report(fake, "2031-05-01")
+    (run,) = await poll(desk)
+    assert [baseline.accession for baseline in run.baselines] == [annual]
+
+
+def six_k(fake, filed, html, **more):
+    return fake.file("ACME", "6-K", filed, page("See exhibit."), exhibits={"EX-99.1": html}, **more)
+
+
+def figures(headline, heading, year, *labels):
+    rows = "".join(f"<tr><td>{label}</td><td>1,200</td><td>1,100</td></tr>" for label in labels)
+    return (
+        f"<p>{headline}</p><p>(in millions of euros)</p><table>"
+        f"<tr><td></td><td>{heading}, {year}</td><td>{heading}, {year - 1}</td></tr>{rows}</table>"
+    )
+
+
+async def test_a_later_6k_with_results_beats_the_last_20f(desk, fake, monkeypatch):
+    async def newest():
+        return (await desk.checks.start(ANA, "acme")).run.filing.accession
+
+    lines = ("Revenue", "Profit for the period")
+    annual = fake.file("ACME", "20-F", "2031-03-01", page("Pumps."), period="2030-12-31")
+    six_k(fake, "2031-03-02", figures("Annual report", "Year ended December 31", 2030, *lines))
+    six_k(fake, "2031-04-01", page(f"Results of the meeting. {VOTE}"))
+    assert await newest() == annual
+    half = figures("Acme in the first half", "Six months ended June 30", 2031, *lines)
+    results = six_k(fake, "2031-08-01", half)
+    six_k(fake, "2031-09-10", figures("August", "Eight months ended August 31", 2031, "Revenue"))
+    assert await newest() == results
+
+    monkeypatch.setattr(foreign, "MOST_READ", 3)
+    for day in range(11, 20):
+        six_k(fake, f"2031-09-{day}", page(f"Acme bought back {day},000 shares."))
+    fake.requests.clear()
+    assert await newest() == results
+    assert len(fake.asked(".txt")) <= 3
 
 
 async def test_a_release_is_read_with_its_exhibit_and_compared_with_the_last_one(desk, fake):

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from core.errors import BadInput, NotFound, OutsideFailure
 from core.filings.read import read_filing
+from core.services.edgar import client as edgar_client
 from core.services.edgar import http as edgar_http
 from core.services.edgar.client import Company, is_reference, open_edgar
+from core.services.edgar.foreign import incorporated_reports, reports_results
 from core.services.edgar.reference import Reference, read_reference
 from core.settings import Settings
 from tests.fakes import edgar as fakes
@@ -76,14 +78,82 @@ async def test_reports_and_amendments_are_listed_newest_first(edgar, fake):
 
 @pytest.mark.parametrize(
     ("since", "months", "pages"),
-    [(None, 3, 1), (date(2031, 7, 1), 2, 1), (date(2031, 5, 1), 4, 2), (date(2000, 1, 1), 8, 3)],
+    [(None, 6, 2), (date(2031, 7, 1), 2, 1), (date(2031, 5, 1), 4, 2), (date(2000, 1, 1), 8, 3)],
 )
 async def test_older_pages_are_read_only_when_needed(edgar, fake, since, months, pages):
     for month in range(1, 9):
-        fake.file("ACME", "6-K", f"2031-{month:02d}-01")
+        fake.file("ACME", "20-F" if month == 4 else "6-K", f"2031-{month:02d}-01")
     listed = await edgar.listed(ACME, since)
     assert [listing.filed.month for listing in listed] == list(range(8, 8 - months, -1))
     assert len(fake.requests) == pages
+
+
+def a_bank(fake):
+    """Four years of reports, each buried under a page of notes."""
+    reports = []
+    for year in range(2028, 2032):
+        for month, form in ((2, "10-K"), (5, "10-Q"), (8, "10-Q"), (11, "10-Q")):
+            reports.insert(0, fake.file("ACME", form, f"{year}-{month:02d}-01"))
+            for day in (2, 3):
+                fake.file("ACME", "424B2", f"{year}-{month:02d}-0{day}")
+    return reports
+
+
+@pytest.mark.parametrize(("wanted", "found"), [(1, 4), (8, 8), (99, 16)])
+async def test_a_heavy_filer_is_paged_back_to_its_annual_report(edgar, fake, wanted, found):
+    reports = a_bank(fake)
+    listed = await edgar.listed(ACME, reports=wanted)
+    assert [listing.accession for listing in listed] == reports[:found]
+    assert len(fake.requests) == found
+
+
+async def test_paging_is_bounded(edgar, fake, monkeypatch):
+    monkeypatch.setattr(edgar_client, "MOST_PAGES", 2)
+    a_bank(fake)
+    assert len(await edgar.listed(ACME)) == len(fake.requests) == 3
+
+
+async def test_an_old_number_is_sought_only_on_the_pages_of_its_year(edgar, fake):
+    oldest = a_bank(fake)[-1]
+    assert (await edgar.resolve(oldest, ACME)).size
+    assert len(fake.requests) == 5
+
+
+@pytest.mark.parametrize(
+    ("words", "taken"),
+    [
+        ("Our Annual Report, filed as <b>Exhibit&nbsp;15.1</b>, is incorporated by reference.", 1),
+        ("Exhibit 15.2 holds the annual report, which we incorporate by reference.", 2),
+        ("Its consent to the annual report is Exhibit 15.1. Bylaws are included by reference.", 0),
+        ("Exhibit 15.2 to this annual report, on reserves, is incorporated by reference.", 0),
+    ],
+)
+async def test_a_20f_comes_with_the_annual_report_that_it_incorporates(edgar, fake, words, taken):
+    exhibits = {f"EX-15.{number}": f"<p>Pumps rose {number}%.</p>" for number in (1, 2)}
+    fake.file("ACME", "20-F", "2031-04-01", f"<p>{words}</p>", exhibits=exhibits)
+    (listing,) = await edgar.listed(ACME)
+    text = read_filing(await edgar.fetch(listing)).text
+    assert "by reference" in text
+    assert [f"rose {number}%" in text for number in (1, 2)] == [taken == 1, taken == 2]
+
+
+def test_a_real_20f_whose_exhibits_15_are_letters_incorporates_none(shared):
+    form = shared / "filings" / "0001062993-21-003193.html"
+    assert incorporated_reports(form.read_bytes()) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "results"),
+    [
+        ("releases/FICO-FY2020-Q2.html", True),
+        ("releases/PSEM-FY2007-Q1.txt", True),
+        ("filings/BuckleInc.8-K.EX99.1.html", True),
+        ("filings/Oracle.8-K.html", False),
+        ("filings/form8k.Nordstrom.html", False),
+    ],
+)
+def test_real_results_are_known_without_item_numbers(shared, name, results):
+    assert reports_results(read_filing((shared / name).read_bytes()), None) is results
 
 
 @pytest.mark.parametrize("form", ["10-Q", "10-K"])
@@ -146,9 +216,9 @@ async def test_an_annual_report_that_is_an_exhibit_comes_with_its_form(edgar, fa
 async def test_a_filing_not_yet_listed_is_known_by_its_header(edgar, fake):
     before = fake.pages[LIST]
     accession = fake.file("ACME", "10-Q", "2031-08-01", period="2031-06-28")
-    listed = await edgar.listed(ACME)
+    (listing,) = await edgar.listed(ACME)
     fake.pages[LIST] = before
-    assert [await edgar.resolve(accession, None)] == listed
+    assert await edgar.resolve(accession, None) == listing.but(size=0, description="")
 
 
 async def test_an_unknown_number_is_not_found(edgar):
