@@ -29,7 +29,7 @@ _HUB_ANSWER_SECONDS = 4
 _HUB_DOWNLOAD_SECONDS = 45  # 23 MB. A slower download goes on, and a later call picks it up.
 
 _OPENAI_URL = "https://api.openai.com/v1"
-_REMOTE_BATCH = 64  # OpenAI takes 2,048 inputs a request; self-hosted servers take far fewer.
+_REMOTE_BATCH = 32  # OpenAI takes 2,048 inputs a request; Text Embeddings Inference takes 32.
 _REMOTE_CHARACTERS = 8000  # Safely within the 8,192 tokens that OpenAI takes in one input.
 _REMOTE_SECONDS = 15
 
@@ -194,6 +194,11 @@ class RemoteEmbedder:
             vectors = np.array(rows, dtype=np.float32)
         except openai.APIStatusError as error:
             # The reply's body may repeat the key, so it stays out of the message and its cause.
+            if error.status_code == 402:
+                raise OutsideFailure(
+                    "The embedding service's account is out of credit (402). Add credit with its "
+                    "provider, or unset THESIS_EMBEDDING_MODEL to embed on this machine."
+                ) from None
             raise self._failure(f"answered {error.status_code}") from None
         except openai.OpenAIError:
             raise self._failure("could not be reached") from None

@@ -1,40 +1,40 @@
-"""The chat model: any endpoint that speaks OpenAI's Chat Completions with a JSON schema."""
+"""The chat model: any endpoint that speaks OpenAI's Chat Completions."""
 
 import asyncio
 import json
+import random
 import re
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from core.errors import OutsideFailure
 from core.record import Record
-from core.services.retry_after import seconds_to_wait
+from core.services.model_replies import (
+    ModelFailed,
+    RateLimited,
+    Rejected,
+    Transient,
+    answer_in,
+    failure_of,
+    not_a_completion,
+)
 from core.settings import Settings
 
 if TYPE_CHECKING:
-    from openai import APIStatusError, AsyncOpenAI
+    from openai import AsyncOpenAI
     from openai.types.chat import ChatCompletion
+
+__all__ = ["Model", "ModelFailed", "Ping", "Usage", "open_model"]
 
 T = TypeVar("T", bound=BaseModel)
 
 OPENAI_URL = "https://api.openai.com/v1"
 PAUSES = (0.5, 2.0)
-"""Seconds before each retry, where the endpoint names no delay of its own."""
-
-
-class ModelFailed(OutsideFailure):
-    """The message is always ours: providers repeat keys and prompts in their error bodies."""
-
-
-class _Passing(ModelFailed):
-    """A failure that another try may not meet."""
-
-    def __init__(self, cause: str, retry_after: float | None = None) -> None:
-        super().__init__(cause)
-        self.retry_after = retry_after
+"""The most seconds before each retry, where the endpoint names no delay of its own."""
+RATE_LIMIT_PAUSES = (2.0, 4.0, 8.0, 16.0, 30.0)
+"""The same after a 429. Limits are counted by the minute, so these add up to one."""
 
 
 @dataclass
@@ -57,6 +57,15 @@ class Ping(Record):
     ok: bool
 
 
+@dataclass(frozen=True, slots=True)
+class _Question:
+    model: str
+    schema: type[BaseModel]
+    system: str
+    user: str
+    effort: str | None
+
+
 class Model:
     def __init__(self, name: str, settings: Settings) -> None:
         self.name = name
@@ -66,6 +75,8 @@ class Model:
         self._slots = asyncio.Semaphore(settings.thesis_model_concurrency)
         self._opening = asyncio.Lock()
         self._client: AsyncOpenAI | None = None
+        self._formats: dict[str, str | None] = {}
+        """The `response_format` of each model that has refused a schema. None sends none."""
 
     async def ask(self, schema: type[T], system: str, user: str, usage: Usage) -> T:
         """One reply in the shape of `schema`, from the model or else from its fallback.
@@ -99,25 +110,15 @@ class Model:
 
     async def _ask(self, name: str, schema: type[T], system: str, user: str, usage: Usage) -> T:
         client = await self._open()
+        question = _Question(name, schema, system, user, self._settings.thesis_reasoning_effort)
         limit = self._settings.thesis_model_timeout
         started = time.monotonic()
-        pauses = list(PAUSES)
         spent = Usage()
         try:
             async with asyncio.timeout(limit):
-                while True:
-                    try:
-                        completion = await _complete(client, name, schema, system, user, spent)
-                        return _parse(completion, schema)
-                    except _Passing as failure:
-                        if not pauses:
-                            raise
-                        pause = pauses.pop(0)
-                        if failure.retry_after is not None:
-                            pause = failure.retry_after
-                        if time.monotonic() + pause >= started + limit:
-                            raise
-                    await asyncio.sleep(pause)
+                return answer_in(
+                    await self._retry(client, question, spent, started + limit), schema
+                )
         except TimeoutError:
             raise ModelFailed(
                 f"The model did not answer within {limit:g} s. "
@@ -127,6 +128,33 @@ class Model:
             spent.seconds = time.monotonic() - started
             usage.add(spent)
             self.spent.add(spent)
+
+    async def _retry(
+        self, client: "AsyncOpenAI", question: _Question, usage: Usage, deadline: float
+    ) -> "ChatCompletion":
+        """Ask again after a pause if the failure may pass, and more plainly if rejected."""
+        pauses = {Transient: list(PAUSES), RateLimited: list(RATE_LIMIT_PAUSES)}
+        kind = first = self._formats.get(question.model, "json_schema")
+        while True:
+            try:
+                completion = await _complete(client, question, kind, usage)
+            except Rejected as rejection:
+                # Endpoints word a refused schema in many ways, so any rejection may be one.
+                if kind == "json_schema":
+                    kind = "json_object"
+                elif kind and rejection.names_format:
+                    kind = None
+                else:
+                    raise
+            except Transient as failure:
+                pause = _next_pause(pauses[type(failure)], failure.retry_after)
+                if pause is None or time.monotonic() + pause >= deadline:
+                    raise
+                await asyncio.sleep(pause)
+            else:
+                if kind != first:  # Only now is it known that the format was the cause.
+                    self._formats[question.model] = kind
+                return completion
 
     async def _open(self) -> "AsyncOpenAI":
         async with self._opening:
@@ -164,36 +192,49 @@ def _connect(settings: Settings) -> "AsyncOpenAI":
     return client
 
 
+def _next_pause(pauses: list[float], asked: float | None) -> float | None:
+    """Use up a retry. The jitter keeps calls that failed together from returning together."""
+    if not pauses:
+        return None
+    longest = pauses.pop(0)
+    return random.uniform(longest / 2, longest) if asked is None else asked
+
+
 async def _complete(
-    client: "AsyncOpenAI", name: str, schema: type[BaseModel], system: str, user: str, usage: Usage
+    client: "AsyncOpenAI", question: _Question, kind: str | None, usage: Usage
 ) -> "ChatCompletion":
+    """One request, with `kind` as the type of its `response_format`."""
     import openai
 
-    shape = openai.pydantic_function_tool(schema)["function"]["parameters"]
-    # Some servers enforce the schema without showing it to the model.
+    shape = openai.pydantic_function_tool(question.schema)["function"]["parameters"]
+    # Some servers hide the schema from the model, and some ignore it altogether.
     described = json.dumps(shape, separators=(",", ":"), ensure_ascii=False)
+    options: dict[str, Any] = {"response_format": {"type": kind}} if kind else {}
+    if kind == "json_schema":
+        named = {"name": question.schema.__name__, "schema": shape, "strict": True}
+        options["response_format"]["json_schema"] = named
+    if question.effort:
+        options["reasoning_effort"] = question.effort
+    system = f"{question.system}\n\nReply with one JSON object that fits this schema:\n{described}"
     usage.calls += 1
     try:
         # No temperature and no cap on tokens, since endpoints differ on both. Time is the cap.
-        completion = await client.chat.completions.create(
-            model=name,
+        completion: ChatCompletion = await client.chat.completions.create(
+            model=question.model,
             messages=[
-                {"role": "system", "content": f"{system}\n\nReply in JSON, as:\n{described}"},
-                {"role": "user", "content": user.encode(errors="replace").decode()},
+                {"role": "system", "content": system},
+                {"role": "user", "content": question.user.encode(errors="replace").decode()},
             ],
-            response_format={
-                "type": "json_schema",
-                "json_schema": {"name": schema.__name__, "schema": shape, "strict": True},
-            },
+            **options,
         )
     except openai.APIStatusError as error:
-        raise _refused(error) from None
+        raise failure_of(error.response, effort=bool(question.effort)) from None
     except openai.APIConnectionError:
-        raise _Passing(
+        raise Transient(
             "The model's endpoint could not be reached. Check OPENAI_BASE_URL, or try again."
         ) from None
     except (openai.OpenAIError, ValueError):
-        raise _not_a_completion() from None
+        raise not_a_completion() from None
     # The client validates nothing: a proxy's page arrives as a string, an error as no choices.
     spent = getattr(completion, "usage", None)
     usage.prompt_tokens += _tokens(spent, "prompt_tokens")
@@ -204,53 +245,3 @@ async def _complete(
 def _tokens(spent: object, kind: str) -> int:
     count = getattr(spent, kind, None)
     return count if isinstance(count, int) else 0
-
-
-def _parse(completion: "ChatCompletion", schema: type[T]) -> T:
-    try:
-        choice = completion.choices[0]
-        refusal, content = choice.message.refusal, choice.message.content
-    except (AttributeError, LookupError, TypeError):
-        raise _not_a_completion() from None
-    if refusal or choice.finish_reason == "content_filter":
-        raise ModelFailed("The model refused to answer.")
-    if choice.finish_reason == "length":
-        raise ModelFailed("The model's reply was cut off.")
-    try:
-        return schema.model_validate_json(_json_in(content) if isinstance(content, str) else "")
-    except ValidationError:
-        raise ModelFailed("The model's reply was not the JSON asked for.") from None
-
-
-def _json_in(content: str) -> str:
-    """Endpoints that cannot enforce a schema fence the JSON, introduce it, or think aloud first."""
-    if not content.lstrip().startswith("{"):
-        content = content.rpartition("</think>")[2]
-    return content[content.find("{") : content.rfind("}") + 1]
-
-
-def _not_a_completion() -> ModelFailed:
-    return ModelFailed("The endpoint's reply was not a chat completion. Check OPENAI_BASE_URL.")
-
-
-def _refused(error: "APIStatusError") -> ModelFailed:
-    status = error.status_code
-    wait = seconds_to_wait(error.response.headers.get("retry-after"))
-    if status in (401, 403):
-        return ModelFailed(
-            f"The model's endpoint refused the key ({status}). Check OPENAI_API_KEY."
-        )
-    if status == 404:
-        return ModelFailed(
-            "The endpoint has no such model (404). Check THESIS_MODEL and OPENAI_BASE_URL."
-        )
-    if error.code == "insufficient_quota":
-        return ModelFailed("The model's quota is used up (429). Check the account's billing.")
-    if status == 429:
-        return _Passing("The model is rate limited (429). Try again later.", wait)
-    if status == 408 or status >= 500:
-        return _Passing(f"The model's endpoint is failing ({status}). Try again later.", wait)
-    return ModelFailed(
-        f"The model's endpoint rejected the request ({status}). "
-        "Check that the model takes JSON schemas and has a context of 16,000 tokens."
-    )

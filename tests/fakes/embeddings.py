@@ -71,7 +71,9 @@ class FakeEmbeddings:
             return 404, {"error": {"message": "No such route."}}
         if self.status != 200:
             return self.status, {"error": {"message": f"Refused for the key {KEY}."}}
-        if not all(texts) or not 0 < len(texts) <= 2048:
+        if len(texts) > 32:  # As Text Embeddings Inference does by default.
+            return 413, {"message": "The batch is too large.", "code": 413}
+        if not texts or not all(texts):
             return 400, {"error": {"message": "'$.input' is invalid."}}
         self.texts += texts
         data = [

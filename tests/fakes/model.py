@@ -6,6 +6,9 @@
 Replies are scripted by the name of the schema asked for. A reply is a dict (sent as the JSON
 answer), a str (sent as it stands), a `Trouble`, or a function from the `Request` to one of those.
 A list is used in order, and its last reply repeats. A schema with no script gets a 400.
+
+`fake.formats` are the types of `response_format` that it takes, and `fake.efforts` the levels of
+reasoning effort. Like OpenAI and DeepSeek, it refuses `json_object` unless the prompt says "JSON".
 """
 
 import json
@@ -22,6 +25,7 @@ class Trouble:
     status: int = 200
     headers: dict = field(default_factory=dict)
     code: str | None = None
+    message: str | None = None
     refusal: str | None = None
     finish_reason: str = "stop"
     content: str | None = None
@@ -36,8 +40,15 @@ RATE_LIMIT = Trouble(429, {"Retry-After": "0"}, "rate_limit_exceeded")
 NO_QUOTA = Trouble(429, code="insufficient_quota")
 OUTAGE = Trouble(500, {"Retry-After": "0"})
 BAD_KEY = Trouble(401, code="invalid_api_key")
+NO_CREDIT = Trouble(402, message="Insufficient Balance")
 HANG = Trouble(hang=True)
 DROP = Trouble(drop=True)
+
+
+def gemini_error(status, message, *details):
+    """An array, with no Retry-After header."""
+    error = {"code": status, "message": message, "details": details}
+    return Trouble(status, body=json.dumps([{"error": error}], indent=2).encode())
 
 
 def reading(status, passages=(), explanation="The filing says so.", **more):
@@ -68,7 +79,11 @@ class Request:
 
     @property
     def schema(self):
-        return self.body["response_format"]["json_schema"]["name"]
+        return json.loads(self.system.rpartition("\n")[2])["title"]
+
+    @property
+    def format(self):
+        return self.body.get("response_format", {}).get("type")
 
     @property
     def system(self):
@@ -92,6 +107,8 @@ class Request:
 class FakeModel:
     def __init__(self, **script):
         self.requests = []
+        self.formats = {"json_schema", "json_object"}
+        self.efforts = {"low", "medium", "high"}
         self.most_at_once = 0
         self._at_once = 0
         self._script = {}
@@ -129,13 +146,13 @@ class FakeModel:
     def _reply_to(self, request):
         with self._lock:
             self.requests.append(request)
+            if rejection := self._rejection(request):
+                return rejection
             self._at_once += 1
             self.most_at_once = max(self.most_at_once, self._at_once)
             replies = self._script.get(request.schema, [Trouble(400)])
             reply = replies.pop(0) if len(replies) > 1 else replies[0]
         try:
-            if not _is_strict(request.body["response_format"]["json_schema"]["schema"]):
-                return Trouble(400, code="invalid_json_schema")
             reply = reply(request) if callable(reply) else reply
             if not isinstance(reply, Trouble):
                 return Trouble(content=reply if isinstance(reply, str) else json.dumps(reply))
@@ -145,6 +162,19 @@ class FakeModel:
         finally:
             with self._lock:
                 self._at_once -= 1
+
+    def _rejection(self, request):
+        body = request.body
+        if request.format not in (None, *self.formats):
+            return Trouble(400, message="This response_format type is unavailable now")
+        if request.format == "json_object" and "json" not in str(body["messages"]).lower():
+            return Trouble(400, message="Prompt must contain the word 'json'")
+        if not _is_strict(body.get("response_format")):
+            # A 400 would be answered with `json_object`, and the faulty schema would go unseen.
+            return Trouble(404, code="invalid_json_schema")
+        if "reasoning_effort" in body and body["reasoning_effort"] not in self.efforts:
+            return Trouble(400, message="Unrecognized request argument supplied: reasoning_effort")
+        return None
 
 
 def _is_strict(node):
@@ -186,7 +216,7 @@ class _Handler(BaseHTTPRequestHandler):
 def _payload(request, reply):
     if reply.status != 200:
         # Real providers repeat the key in their errors.
-        message = f"The request made with {request.authorization} failed."
+        message = reply.message or f"The request made with {request.authorization} failed."
         return {"error": {"message": message, "type": "error", "code": reply.code}}
     message = {"role": "assistant", "content": reply.content, "refusal": reply.refusal}
     prompt, completion = len(request.system + request.user) // 4, len(reply.content or "") // 4

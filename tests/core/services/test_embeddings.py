@@ -63,7 +63,7 @@ def test_remote_vectors_come_back_in_order_across_batches(service):
     embedder = open_embedder(service.settings())
     texts = ["", *(f"kettle {'urns ' * n}" for n in range(70))]
     vectors = embedder.embed(texts)
-    assert len(service.requests) == 2
+    assert len(service.requests) == 3
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1)
     assert np.array_equal(vectors[[3, 69]], embedder.embed([texts[3], texts[69]]))
 
@@ -73,6 +73,12 @@ def test_the_chat_models_key_never_goes_to_the_embedding_service(service, monkey
     monkeypatch.setenv("OPENAI_ORG_ID", "chat-organization")
     open_embedder(service.settings(embedding_api_key=None)).embed(["kettle"])
     assert "chat-" not in str(service.requests[0])
+
+
+def test_an_account_without_credit_is_named(service):
+    service.status = 402
+    with pytest.raises(OutsideFailure, match=r"out of credit \(402\). Add credit"):
+        open_embedder(service.settings()).embed(["kettle"])
 
 
 def test_a_refusal_names_the_settings_and_not_the_key(service):

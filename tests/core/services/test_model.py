@@ -7,6 +7,7 @@ import time
 import traceback
 from email.utils import formatdate
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,15 +16,17 @@ from core.services.model import ModelFailed, Ping, Usage, open_model
 from core.services.retry_after import seconds_to_wait
 from core.settings import Settings
 from tests.fakes import model as fakes
-from tests.fakes.model import FakeModel, Trouble
+from tests.fakes.model import FakeModel, Trouble, gemini_error
 
 KEY = "sk-very-secret"
 OK = {"ok": True}
+BACKOFF = service.RATE_LIMIT_PAUSES
 
 
 @pytest.fixture
 def fake(monkeypatch):
     monkeypatch.setattr(service, "PAUSES", (0, 0))
+    monkeypatch.setattr(service, "RATE_LIMIT_PAUSES", (0,) * len(BACKOFF))
     with FakeModel() as fake:
         yield fake
 
@@ -55,7 +58,7 @@ async def test_a_keyless_endpoint_gets_a_strict_schema_and_its_tokens_are_counte
     (request,) = fake.requests
     assert request.body["response_format"]["json_schema"]["strict"] is True
     assert '"ok"' in request.system
-    assert "temperature" not in request.body
+    assert not {"temperature", "reasoning_effort"} & set(request.body)
     assert (usage.calls, usage.completion_tokens) == (1, 3)
     assert usage.prompt_tokens > 0
     assert usage.seconds > 0
@@ -67,6 +70,8 @@ async def test_a_keyless_endpoint_gets_a_strict_schema_and_its_tokens_are_counte
         'Here it is: {"ok": true, "why": "</b>"} Done.',
         '```json\n{"ok": true}\n```',
         '<think>Is it {"ok": false}?</think>\n{"ok": true}',
+        'For {ok}, given {"type": "object"}:\n```\n{\n "ok": true\n}\n```\nNo {more} to say :}',
+        'Not {"ok": maybe}, but {"ok": true}. Again: {"ok":true}',
     ],
 )
 async def test_json_is_found_inside_a_fence_or_after_thinking(fake, content):
@@ -82,15 +87,25 @@ async def test_json_is_found_inside_a_fence_or_after_thinking(fake, content):
         (fakes.CUT_OFF, "cut off", 1),
         (f"Sure! {KEY}", "not the JSON", 1),
         ({"ok": "perhaps"}, "not the JSON", 1),
+        ('Either {"ok": true} or {"ok": false}.', "not the JSON", 1),
+        ('{"example": {"ok": true}}', "not the JSON", 1),
+        ('<think>Perhaps {"ok": true}', "not the JSON", 1),
+        pytest.param('{"a":' * 100_000, "not the JSON", 1, id="bottomless"),
         (Trouble(), "not the JSON", 1),
         (Trouble(body=b"<html>Sign in</html>"), "not a chat completion", 1),
         (Trouble(body=b"Hello", headers={"Content-Type": "text/html"}), "not a chat completion", 1),
         (Trouble(body=b'{"choices": [], "usage": 7}'), "not a chat completion", 1),
         (fakes.BAD_KEY, "Check OPENAI_API_KEY", 1),
         (Trouble(404), "Check THESIS_MODEL", 1),
-        (Trouble(400), "rejected the request", 1),
+        (Trouble(400), "rejected the request", 2),
+        (Trouble(400, code="context_length_exceeded"), "too long", 1),
+        (fakes.NO_CREDIT, r"out of credit \(402\). Add credit", 1),
+        (gemini_error(400, "Please pass a valid API key"), "Check OPENAI_API_KEY", 1),
+        (gemini_error(429, "Exhausted."), "rate limited", 6),
+        (gemini_error(429, "Exhausted.", {"retryDelay": "3600s"}), "rate limited", 1),
+        (gemini_error(429, "", {"violations": [{"quotaId": "RequestsPerDay"}]}), "quota", 1),
         (fakes.NO_QUOTA, "quota", 1),
-        (fakes.RATE_LIMIT, "rate limited", 3),
+        (fakes.RATE_LIMIT, "rate limited", 6),
         (Trouble(429, {"Retry-After": "3600"}), "rate limited", 1),
         (fakes.OUTAGE, r"failing \(500\)", 3),
         (fakes.DROP, "could not be reached", 3),
@@ -124,6 +139,62 @@ async def test_a_retry_waits_as_long_as_it_is_told(fake):
     fake.script(Ping=limited_once)
     await ask(fake.settings())
     assert times[1] - times[0] >= 0.3
+
+
+async def test_a_rate_limit_with_no_delay_named_is_waited_out_ever_longer(fake, monkeypatch):
+    pauses = []
+
+    async def note(seconds):
+        pauses.append(seconds)
+
+    monkeypatch.setattr(service, "RATE_LIMIT_PAUSES", BACKOFF)
+    monkeypatch.setattr(service, "asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": note}))
+    for _ in range(2):
+        fake.script(Ping=[*[gemini_error(429, "Exhausted.")] * 5, OK])
+        assert await ask(fake.settings()) == Ping(ok=True)
+    for pause, most in zip(pauses, (2, 4, 8, 16, 30) * 2, strict=True):
+        assert most / 2 <= pause <= most
+    assert pauses[:5] != pauses[5:]
+    fake.script(Ping=Trouble(429))
+    with pytest.raises(ModelFailed, match="rate limited"):
+        await ask(fake.settings(thesis_model_timeout=8))
+    assert max(pauses[10:]) < 8
+
+
+@pytest.mark.parametrize(
+    ("taken", "sent"),
+    [
+        ({"json_object"}, ["json_schema", "json_object", "json_object"]),
+        (set(), ["json_schema", "json_object", None, None]),
+    ],
+)
+async def test_a_refused_schema_is_asked_for_more_plainly_from_then_on(fake, taken, sent):
+    fake.formats = taken
+    fake.script(Ping=[OK, {"ok": "perhaps"}])
+    model = open_model(fake.settings())
+    assert await model.ask(Ping, "", "", Usage()) == Ping(ok=True)
+    with pytest.raises(ModelFailed, match="not the JSON"):
+        await model.ask(Ping, "", "", Usage())
+    await model.close()
+    assert [request.format for request in fake.requests] == sent
+    assert '"ok"' in fake.requests[-1].system
+
+
+async def test_a_rejection_for_another_cause_does_not_cost_the_schema(fake):
+    fake.script(Ping=[Trouble(422), Trouble(422), OK])
+    model = open_model(fake.settings())
+    with pytest.raises(ModelFailed, match="rejected"):
+        await model.ask(Ping, "", "", Usage())
+    await model.ask(Ping, "", "", Usage())
+    await model.close()
+    assert fake.requests[-1].format == "json_schema"
+
+
+async def test_the_reasoning_effort_is_sent_and_named_when_refused(fake):
+    await ask(fake.settings(thesis_reasoning_effort="Low"))
+    with pytest.raises(ModelFailed, match="Unset THESIS_REASONING_EFFORT"):
+        await ask(fake.settings(thesis_reasoning_effort="utmost"))
+    assert [request.body["reasoning_effort"] for request in fake.requests] == ["low", "utmost"]
 
 
 def test_retry_after_may_be_a_date_or_nonsense():
