@@ -163,7 +163,7 @@ class Filings:
         for listing in likely_results(listed[: listed.index(newest)] if newest else listed):
             with suppress(BadInput):  # Many a 6-K is only a picture or a PDF.
                 arrival = await self.fetch(listing)
-                if reports_results(arrival.document, newest and newest.period_end):
+                if reports_results(arrival.document, newest.period_end if newest else None):
                     return arrival
         return await self.fetch(newest or listed[0])
 

@@ -185,7 +185,7 @@ def poll(as_json: AsJson = False) -> None:
     from bot import shapes
 
     async def work(desk: "Desk", actor: "Actor") -> "list[Run]":
-        started = await desk.watching.poll()
+        started = await desk.watching.poll(warn)
         for one in started:
             await desk.driver.settle(one.id)
         return [await desk.runs.get(actor, one.id) for one in started]

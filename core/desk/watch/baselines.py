@@ -7,7 +7,7 @@ from core.desk.filings import Filings
 from core.errors import ThesisError
 from core.filings.filing import Filing
 from core.services.edgar.listing import Listing
-from core.store.watches import Watch
+from core.theses.holding import Holding
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ RELEASES = 2
 
 
 async def gather_baselines(
-    filings: Filings, watch: Watch, listing: Listing, earlier: Sequence[Listing]
+    filings: Filings, holding: Holding, listing: Listing, earlier: Sequence[Listing]
 ) -> list[Filing]:
     """Hold the reports back to the last annual one, as far as they can be had.
 
@@ -32,7 +32,7 @@ async def gather_baselines(
     for one in [*releases, *reports[: annual + 1]]:
         try:
             arrival = await filings.fetch(one, background=True)
-            held.append(await filings.hold(arrival, watch.ticker, None, thesis=watch.thesis))
+            held.append(await filings.hold(arrival, holding.ticker, None, thesis=holding.id))
         except ThesisError as error:
             log.info("Baseline %s could not be had: %s", one.accession, error)
     return held if any(filing.is_current for filing in held) else []

@@ -151,6 +151,8 @@ class Poll:
 
     async def _start(self, watch: Watch, listing: Listing) -> list[Run]:
         """The run that this starts, or none if somebody has checked the filing already."""
+        holding = await self._store.theses.get(watch.thesis)
+        assert holding
         arrival = await self._filings.fetch(listing, background=True)
         if run_id := await self._checked(watch.thesis, arrival.filing):
             await self._watches.settle(watch.thesis, listing, run_id)
@@ -160,7 +162,7 @@ class Poll:
             WATCHER,
             watch.thesis,
             arrival,
-            baselines=await gather_baselines(self._filings, watch, listing, earlier),
+            baselines=await gather_baselines(self._filings, holding, listing, earlier),
             request=f"edgar:{watch.thesis}:{listing.accession}",
             background=True,
         )

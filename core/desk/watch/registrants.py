@@ -1,6 +1,7 @@
 """Which company on EDGAR a thesis is about, as tickers and CIKs change hands."""
 
 from contextlib import suppress
+from functools import partial
 
 from core.clock import now
 from core.errors import NotFound
@@ -38,9 +39,13 @@ class Registrants:
 
     async def refresh(self, watch: Watch) -> Registrant:
         """Bring a watch's company up to date with the SEC's list, and tell its channel."""
-        company = await trace(self._edgar, watch.company, watch.ticker, watch.last_report)
-        if company != watch.company:
-            await self._change(watch, company)
+        today = partial(trace, self._edgar, watch.company, watch.ticker, watch.last_report)
+        if await today() == watch.company:
+            return watch.company
+        # Another process may have gone by a newer list than ours, and must not be undone.
+        self._edgar.forget_tickers()
+        company = await today()
+        await self._change(watch, company)
         return company
 
     async def confirm(self, watch: Watch) -> None:

@@ -52,6 +52,9 @@ class Edgar:
         self._tickers_expire = time.monotonic() + TICKERS_KEPT
         return self._tickers
 
+    def forget_tickers(self) -> None:
+        self._tickers = None
+
     async def company(self, ticker: str) -> Company:
         """Whoever has the ticker today."""
         company = (await self.tickers(wanted=ticker)).holder(ticker)

@@ -45,7 +45,7 @@ class Registrant(Company):
 
     def disowns(self, cik: int | None, name: str | None) -> bool:
         """Whether a filing held under its ticker is that of another holder of the ticker."""
-        stranger = cik and name and cik not in self.ciks and _words(name) != _words(self.name)
+        stranger = cik and cik not in self.ciks and _words(name or "") != _words(self.name)
         return bool(stranger) or self.is_contenders(cik, name)
 
 

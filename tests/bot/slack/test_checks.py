@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.errors import OutsideFailure
 from tests.fakes.edgar import FakeEdgar
 from tests.support.company import Q1, Q2, THESIS, report
 
@@ -161,6 +162,19 @@ class TestWithEdgar:
         await services_card(slack, channel)
         await ana.command("unwatch", channel)
         await slack.message(channel, "no longer watching")
+
+    async def test_the_channel_is_asked_about_a_tickers_new_holder(
+        self, slack, desk, edgar, bot, qlfx, ana, channel
+    ):
+        await ana.command("watch", channel)
+        await slack.message(channel, "is watching EDGAR")
+        edgar.company("QLFX", 77, "Grupo <Nuevo> & Co")
+        desk.filings.edgar.forget_tickers()
+        with pytest.raises(OutsideFailure):
+            await desk.watching.poll()
+        await slack.message(channel, "QLFX now belongs to Grupo", "/thesis watch qlfx")
+        await ana.command("watch qlfx", channel)
+        await slack.message(channel, "QLFX now files as Grupo")
 
     async def test_a_draft_is_edited_and_saved(self, slack, bot, ana, channel):
         await ana.command("draft qlfx", channel)

@@ -1,10 +1,13 @@
 """A watched company changes its CIK or its ticker, or loses the ticker to another."""
 
 from datetime import timedelta
+from pathlib import Path
+from shutil import copytree
 
 import pytest
 
 from core.clock import now
+from core.desk.desk import open_desk
 from core.desk.filings import AnotherCompany, Upload
 from core.desk.watch import registrants
 from core.errors import BadInput, NotAllowed
@@ -82,6 +85,26 @@ async def test_a_check_by_hand_follows_before_any_poll_and_is_not_repeated(desk,
     assert (await desk.checks.start(ANA, "acme")).run.filing.accession == first
     assert await poll(desk) == []
     assert len(await notices(desk)) == 1
+
+
+async def test_a_server_with_an_old_list_does_not_undo_a_move(
+    desk, fake, annual, settings, monkeypatch
+):
+    monkeypatch.setattr(edgar_client, "TICKERS_KEPT", 3600)
+    await poll(desk)
+    fake.company("ACME", 77, "Acme Inc")
+    async with open_desk(settings) as command:
+        await poll(command)
+    await poll(desk)
+    assert await titles(desk) == ["ACME now files as Acme Inc (CIK 77)."]
+
+
+async def test_a_watch_stored_in_format_4_follows_too(fake, settings):
+    copytree(Path(__file__).parents[2] / "formats" / "format-4", settings.thesis_home)
+    fake.company("QLFX", 77, "Quillfeather Instruments Holdings Corp")
+    first = report(fake, "2099-05-01", ticker="QLFX")
+    async with open_desk(settings) as released:
+        assert accessions(await poll(released)) == [first]
 
 
 async def test_a_like_name_is_followed_once_it_says_that_it_is_a_successor(desk, fake, annual):
