@@ -11,6 +11,7 @@ from core.desk.filings import Filings, Source, Upload
 from core.desk.reviews import Reviews
 from core.desk.runs import Runs
 from core.desk.theses import Theses
+from core.desk.watch.registrants import must_be_uncontested
 from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
 from core.filings.filing import Filing
 from core.memos.memo import (
@@ -89,6 +90,8 @@ class Memos:
                     f"{holding.id} belongs to a channel that you are not in. Join it first."
                 )
             channel, private = holding.channel, holding.private
+        if holding:
+            await must_be_uncontested(self._store, holding.id, actor.command)
         asked = await self._request(order, holding, known, actor, channel if private else None)
         run = Run(
             kind=RunKind.MEMO,

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from core.clock import now
-from core.errors import NotFound
+from core.errors import BadInput, NotFound
 from core.runs.notice import Line, Notice, NoticeKind
 from core.services.edgar.client import Company, Edgar, Listing
 from core.services.edgar.http import Missing
@@ -75,6 +75,13 @@ async def ask(store: Store, watch: Watch) -> None:
         asked = company.but(asked=company.contender.cik)
         if await WatchStore(store.db).replace_company(watch, asked):
             await _tell(store, watch, NoticeKind.TROUBLE, question(watch, "/thesis"))
+
+
+async def must_be_uncontested(store: Store, thesis: str, command: str) -> None:
+    """Refuse work on a thesis that would go by its ticker, while that may be another company's."""
+    watch = await WatchStore(store.db).get(thesis)
+    if watch and watch.company.contender:
+        raise BadInput("\n".join(question(watch, command)))
 
 
 async def _tell(store: Store, watch: Watch, kind: NoticeKind, said: list[str]) -> None:

@@ -9,6 +9,7 @@ import pytest
 from core.clock import now
 from core.desk.desk import open_desk
 from core.desk.filings import AnotherCompany, Upload
+from core.desk.memos import Order
 from core.desk.watch import registrants
 from core.errors import BadInput, NotAllowed
 from core.services.edgar import client as edgar_client
@@ -132,6 +133,8 @@ async def test_another_companys_filings_are_never_checked(desk, fake, annual, mo
     for source in (theirs, upload):
         with pytest.raises(AnotherCompany):
             await desk.checks.start(ANA, "acme", source)
+    with pytest.raises(BadInput, match="Is that still"):
+        await desk.memos.start(ANA, Order("acme"))
 
 
 async def test_two_holders_of_a_ticker_are_not_each_others_baselines(desk, fake, annual):
