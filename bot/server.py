@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
 
 import uvicorn
-from filelock import FileLock, Timeout
 from starlette.types import ASGIApp
 
 from bot.http.app import create_app
@@ -20,7 +19,6 @@ from core.desk.desk import open_desk
 from core.errors import BadInput, OutsideFailure
 from core.logs import log_to_stderr
 from core.settings import Settings
-from core.store.database import failures
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +59,7 @@ async def _until_signalled(settings: Settings) -> None:
 async def _serve(settings: Settings) -> None:
     async with AsyncExitStack() as stack:
         desk = await stack.enter_async_context(open_desk(settings))
-        stack.enter_context(_alone(settings))
+        stack.enter_context(desk.sole_server())
         listener = _listen(settings)
         if listener:
             stack.enter_context(listener)
@@ -78,25 +76,10 @@ async def _serve(settings: Settings) -> None:
             stack.push_async_callback(http.finish, answering)
             stack.callback(closing.set)
             log.info("HTTP routes on http://%s:%s", *listener.getsockname()[:2])
-        log.info("Serving %s, %s Slack.", desk.store.home, "with" if slack else "without")
+        log.info("Serving %s, %s Slack.", settings.thesis_home, "with" if slack else "without")
         async with asyncio.TaskGroup() as chores:
             chores.create_task(desk.keep())
             chores.create_task(metrics.follow())
-
-
-@contextmanager
-def _alone(settings: Settings) -> Iterator[None]:
-    lock = FileLock(settings.thesis_home / "locks" / "server.lock")
-    with failures():
-        try:
-            held = lock.acquire(blocking=False)
-        except Timeout:
-            raise BadInput(
-                f"Another server is already running on {settings.thesis_home}. "
-                "Stop it, or set THESIS_HOME to another folder."
-            ) from None
-    with held:
-        yield
 
 
 def _listen(settings: Settings) -> socket.socket | None:

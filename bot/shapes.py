@@ -9,8 +9,7 @@ from core.filings.document import NOMINAL_END, Document
 from core.filings.filing import Filing
 from core.memos.memo import Memo
 from core.runs.delta import Delta
-from core.runs.run import Run
-from core.store.runs import RunBrief
+from core.runs.run import Run, RunBrief
 from core.theses.changes import Revision
 from core.theses.holding import Holding
 from core.theses.thesis import Status

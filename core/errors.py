@@ -21,5 +21,9 @@ class OutsideFailure(ThesisError):
     """A service, the disk or the network failed, and trying again may work."""
 
 
+class StoreFailure(OutsideFailure):
+    """The data folder could not be read or written. What was stored before is whole."""
+
+
 class VersionConflict(ThesisError):
     """The thesis changed after the version that the work was based on."""

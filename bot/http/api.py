@@ -109,7 +109,7 @@ def _runs(desk: Desk, closing: asyncio.Event) -> APIRouter:
         started = await desk.checks.start(
             API, body.thesis, source, baselines=baselines, force=body.force
         )
-        return shapes.run(await desk.driver.settle(started.run.id) if wait else started.run)
+        return shapes.run(await desk.settle(started.run.id) if wait else started.run)
 
     @router.get("/{run}")
     async def show_run(run: str) -> Json:
@@ -138,9 +138,9 @@ def _runs(desk: Desk, closing: asyncio.Event) -> APIRouter:
     ) -> Response:
         """Server-sent events until the run ends. `Last-Event-ID` resumes, even after a restart."""
         found = await desk.runs.get(API, run)
-        if not (found.open or await desk.store.runs.events(run_id=found.id, after=last_event_id)):
+        if not (found.open or await desk.feed.events(last_event_id, run_id=found.id)):
             return Response(status_code=204)  # Which tells a browser not to connect again.
-        stream = event_stream(desk.store, found.id, last_event_id, closing)
+        stream = event_stream(desk.feed, found.id, last_event_id, closing)
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         return StreamingResponse(stream, media_type="text/event-stream", headers=headers)
 

@@ -14,7 +14,6 @@ from bot.slack.app import SlackBot
 from core.desk.desk import Desk
 from core.errors import BadInput, NotAllowed, NotFound, ThesisError, VersionConflict
 from core.runs.review import AlreadyDecided
-from core.store.database import StoreFailure
 
 _STATUSES: tuple[tuple[type[ThesisError], int], ...] = (
     (NotFound, 404),
@@ -47,11 +46,9 @@ def create_app(
     @app.get("/healthz", tags=["operations"])
     async def health() -> Response:
         """503 while the records cannot be read or Slack is not connected."""
-        parts = {"store": True, **({"slack": slack.connected} if slack else {})}
-        try:
-            await desk.store.runs.last_event()
-        except StoreFailure:
-            parts["store"] = False
+        parts = {"store": await desk.upkeep.records_are_readable()}
+        if slack:
+            parts["slack"] = slack.connected
         well = all(parts.values())
         return JSONResponse({"status": "ok" if well else "failing", **parts}, 200 if well else 503)
 

@@ -43,13 +43,13 @@ def memo_routes(desk: Desk, actor: Actor) -> APIRouter:
             prices=Upload(prices, "prices.csv") if prices else None,
         )
         run = await desk.memos.start(actor, order)
-        return shapes.run(await desk.driver.settle(run.id) if wait else run)
+        return shapes.run(await desk.settle(run.id) if wait else run)
 
     @router.post("/{run}/changes", status_code=202)
     async def request_changes(run: str, body: ChangesBody, wait: bool = False) -> Json:
         """Make a new draft, from the step that the comment affects."""
         found = await desk.memos.request_changes(actor, run, body.comment, draft=body.draft)
-        return shapes.run(await desk.driver.settle(found.id) if wait else found)
+        return shapes.run(await desk.settle(found.id) if wait else found)
 
     @router.post("/{run}/track")
     async def track(run: str) -> Json:

@@ -14,9 +14,8 @@ from prometheus_client import (
 
 from bot.slack.app import SlackBot
 from core.desk.desk import Desk
+from core.errors import StoreFailure
 from core.runs.run import Run, RunState
-from core.services.model import Usage
-from core.store.database import StoreFailure
 from core.verdicts.gates import Gate
 
 _STEP_BUCKETS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
@@ -25,8 +24,8 @@ _FOLLOW_SECONDS = 10
 
 class Metrics:
     def __init__(self, desk: Desk, slack: SlackBot | None) -> None:
-        self._runs = desk.store.runs
-        self._bench = desk.bench
+        self._feed = desk.feed
+        self._upkeep = desk.upkeep
         self._slack = slack
         self._last: int | None = None
         self._counted: dict[Counter, float] = {}
@@ -63,11 +62,11 @@ class Metrics:
 
     async def exposition(self) -> bytes:
         await self._catch_up()
-        self._queue.labels("runs").set(len(await self._runs.waiting_for_a_driver()))
+        self._queue.labels("runs").set(await self._upkeep.queued_runs())
         self._queue.labels("slack").set(await self._slack.queue_depth() if self._slack else 0)
         for error, total in self._slack.errors.items() if self._slack else ():
             self._raise_to(self._slack_errors.labels(error), total)
-        spent = self._bench.model.spent if self._bench.model else Usage()
+        spent = self._upkeep.model_usage
         self._raise_to(self._calls, spent.calls)
         self._raise_to(self._tokens.labels("prompt"), spent.prompt_tokens)
         self._raise_to(self._tokens.labels("completion"), spent.completion_tokens)
@@ -76,10 +75,10 @@ class Metrics:
     async def _catch_up(self) -> None:
         async with self._turn:
             if self._last is None:
-                self._last = await self._runs.last_event()
-            for event in await self._runs.events(after=self._last):
+                self._last = await self._feed.last_event()
+            for event in await self._feed.events(after=self._last):
                 if event.kind == RunState.AWAITING_REVIEW:
-                    self._observe(await self._runs.get(event.run))
+                    self._observe(await self._feed.run(event.run))
                 if event.kind in tuple(RunState):
                     self._states.labels(event.kind).inc()
                 self._last = event.id

@@ -27,11 +27,8 @@ from bot.slack.intake.transport import HttpReply, Socket, answer_http, bolt_app
 from bot.slack.registry import FILES
 from bot.slack.turn import Workspace
 from core.desk.desk import Desk
-from core.errors import OutsideFailure
+from core.errors import OutsideFailure, StoreFailure
 from core.settings import Settings
-from core.store.database import StoreFailure
-from core.store.inbox import InboxStore
-from core.store.outbox import OutboxStore
 
 log = logging.getLogger(__name__)
 
@@ -39,8 +36,6 @@ GRACE_SECONDS = 2.0
 
 _CONNECT_SECONDS = 20
 _DAY = 24 * 3600
-# Slack gives up on an event within a day, so no repeat comes later than this.
-_REMEMBER_SECONDS = 3 * _DAY
 
 
 class SlackBot:
@@ -49,8 +44,7 @@ class SlackBot:
         """Failed calls to Slack, by error code."""
         self._desk = desk
         self._settings = settings
-        self._inbox = InboxStore(desk.db)
-        self._outbox = OutboxStore(desk.db)
+        self._mailbox = desk.mailbox
         self._app: AsyncApp | None = None
         self._socket: Socket | None = None
         self._running = AsyncExitStack()
@@ -73,7 +67,7 @@ class SlackBot:
 
     async def queue_depth(self) -> int:
         """Requests not yet handled, and messages not yet sent."""
-        return await self._inbox.depth() + await self._outbox.depth()
+        return await self._mailbox.depth()
 
     async def handle_http(self, body: bytes, headers: Mapping[str, str]) -> HttpReply:
         secret = self._settings.slack_signing_secret
@@ -94,16 +88,16 @@ class SlackBot:
         if missing := missing_scopes(api):
             log.warning(missing)
 
-        outbox = Outbox(api, self._outbox, self._make_file)
+        outbox = Outbox(api, self._mailbox.outbox, self._make_file)
         running.push_async_callback(outbox.stop, GRACE_SECONDS)
         await outbox.start()
-        for chore in (Publisher(self._desk.store, outbox).follow, self._tidy):
+        for chore in (Publisher(self._desk.feed, outbox).follow, self._tidy):
             running.push_async_callback(_cancel, asyncio.create_task(chore()))
 
         directory = Directory(api, bot.user_id)
         actors = Actors(directory, self._desk)
         workspace = Workspace(bot, api, outbox, directory, actors, self._desk)
-        inbox = Inbox(self._inbox, Dispatcher(workspace).handle)
+        inbox = Inbox(self._mailbox.inbox, Dispatcher(workspace).handle)
         running.push_async_callback(inbox.stop, GRACE_SECONDS)
         await inbox.resume()
 
@@ -129,8 +123,7 @@ class SlackBot:
     async def _tidy(self) -> None:
         while True:
             with suppress(StoreFailure):
-                await self._inbox.forget(_REMEMBER_SECONDS)
-                await self._outbox.forget(_REMEMBER_SECONDS)
+                await self._mailbox.tidy()
             await asyncio.sleep(_DAY)
 
 

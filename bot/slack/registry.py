@@ -19,7 +19,6 @@ from bot.slack.handlers import (
 from bot.slack.turn import Turn
 from bot.slack.views.check import draw_check
 from bot.slack.views.memo import draw_memo
-from core.runs.notice import Notice, NoticeKind
 from core.runs.run import Run, RunKind
 
 Handler = Callable[[Turn], Awaitable[None]]
@@ -122,9 +121,6 @@ RUN_DRAWERS: dict[RunKind, Callable[[Run, str], Iterable[Outgoing]]] = {
     RunKind.MEMO: draw_memo,
 }
 """Given a run and its channel after each of its events: all the messages that it should have."""
-
-NOTICE_DRAWERS: dict[NoticeKind, Callable[[Notice], Iterable[Outgoing]]] = {}
-"""For kinds that need more than a title and lines."""
 
 FILES: dict[str, Callable[..., Awaitable[bytes | None]]] = {
     "run_chart": history.run_chart,

@@ -187,7 +187,7 @@ class Turn:
 
     async def address_of(self, run_id: str) -> str | None:
         """A link to the run's first message, once that is posted."""
-        place = await self.workspace.outbox.store.place(run_key(run_id))
+        place = await self.workspace.outbox.table.place(run_key(run_id))
         workspace = self.workspace.bot.url.rstrip("/")
         if not (place and workspace):
             return None

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from core.beliefs.asking import type_links
 from core.beliefs.editing import Change, Names
@@ -20,6 +21,12 @@ log = logging.getLogger(__name__)
 
 # A card holds five suggestions, so looking around more nodes than this buys little.
 _MOST_NODES = 25
+
+
+class LinkChoice(NamedTuple):
+    suggestion: str
+    accept: bool
+    kind: LinkType | None = None
 
 
 class Links:
@@ -96,6 +103,14 @@ class Links:
             await self._store.beliefs.decide(one)
         after = tuple(one if other.id == one.id else other for other in proposal.suggestions)
         return proposal.but(suggestions=after), True
+
+    async def decide_all(self, actor: Actor, choices: Sequence[LinkChoice]) -> None:
+        """For scripts: all of them or none, and one that was decided before is an error."""
+        async with self._store.transaction():
+            for number, accept, kind in choices:
+                _, first = await self.decide(actor, number, accept=accept, kind=kind)
+                if not first:
+                    raise BadInput(f"Suggestion {number} is already decided. Leave it out.")
 
     async def _propose(
         self, viewer: Actor, ids: Sequence[str], key: str, title: str, *, asked: bool

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.desk.theses import Theses
 from core.figures.figure import Check
 from core.filings.filing import Filing
-from core.store.runs import RunBrief
+from core.runs.run import RunBrief
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding

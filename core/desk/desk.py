@@ -1,18 +1,23 @@
 """The operations that Slack, the terminal and the API share, wired together in one place.
 
 Each group loads on first use, so that listing theses does not pay for checking them.
+`store`, `db`, `bench` and `driver` are the core's own: a test keeps `bot/` away from them.
 """
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.desk.book import Book
+from core.desk.feed import Feed
 from core.desk.runs import Runs
 from core.desk.theses import Theses
+from core.errors import BadInput
+from core.runs.run import Run
 from core.settings import Settings
+from core.store.database import failures
 from core.store.store import Store, open_store
 
 if TYPE_CHECKING:
@@ -23,9 +28,11 @@ if TYPE_CHECKING:
     from core.desk.filings import Filings
     from core.desk.forecasts import Forecasts
     from core.desk.history import Timeline
+    from core.desk.mailbox import Mailbox
     from core.desk.memos import Memos
     from core.desk.questions import Questions
     from core.desk.reviews import Reviews
+    from core.desk.upkeep import Upkeep
     from core.desk.watch.watching import Watching
     from core.workflows.driver import Driver
     from core.workflows.indexer import Indexer
@@ -40,6 +47,7 @@ class Desk:
         self.theses = Theses(store)
         self.book = Book(store, self.theses)
         self.runs = Runs(store)
+        self.feed = Feed(store)
 
     @cached_property
     def filings(self) -> "Filings":
@@ -108,6 +116,18 @@ class Desk:
         return Memos(self.bench, self.theses, self.filings, self.runs, self.reviews, self.driver)
 
     @cached_property
+    def mailbox(self) -> "Mailbox":
+        from core.desk.mailbox import Mailbox
+
+        return Mailbox(self.store)
+
+    @cached_property
+    def upkeep(self) -> "Upkeep":
+        from core.desk.upkeep import Upkeep
+
+        return Upkeep(self.bench)
+
+    @cached_property
     def bench(self) -> "Workbench":
         from core.workflows.workbench import Workbench
 
@@ -124,6 +144,26 @@ class Desk:
         from core.workflows.indexer import Indexer
 
         return Indexer(self.bench, self.driver)
+
+    async def settle(self, run_id: str) -> Run:
+        """Wait until the run has gone as far as it can without a person, and return it."""
+        return await self.driver.settle(run_id)
+
+    @contextmanager
+    def sole_server(self) -> Iterator[None]:
+        """Hold the data folder against a second server."""
+        from filelock import FileLock, Timeout
+
+        with failures():
+            try:
+                held = FileLock(self.store.locks / "server.lock").acquire(blocking=False)
+            except Timeout:
+                raise BadInput(
+                    f"Another server is already running on {self.store.home}. "
+                    "Stop it, or set THESIS_HOME to another folder."
+                ) from None
+        with held:
+            yield
 
     async def warm(self) -> None:
         """Load now what the first check would otherwise wait for."""

@@ -121,7 +121,8 @@ class Reviews:
                 await self._store.runs.save(run, "corrected", actor=actor.name, detail=claim)
         return run
 
-    async def cancel(self, actor: Actor, run_id: str) -> Run:
+    async def cancel(self, actor: Actor, run_id: str, *, wait: bool = False) -> Run:
+        """End the run unsaved. A process about to exit should `wait` until it is cleared away."""
         async with self._store.transaction():
             run = await self._runs.get(actor, run_id)
             if actor.name != run.requested_by:
@@ -134,7 +135,9 @@ class Reviews:
             if not run.open:
                 raise BadInput(f"Run {run.id} has already ended ({run.state.label}).")
             run = await self._store.runs.end(run, RunState.CANCELLED, actor.name)
-        self._driver.nudge(run.id)
+        clearing = self._driver.nudge(run.id)
+        if wait:
+            await clearing
         return run
 
     async def reviewable(self, actor: Actor, run_id: str) -> Run:

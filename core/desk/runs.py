@@ -1,7 +1,7 @@
 """Looking at runs."""
 
-from core.runs.run import Run
-from core.store.runs import RunBrief, no_such_run
+from core.runs.run import Run, RunBrief
+from core.store.runs import no_such_run
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding

@@ -161,6 +161,10 @@ class Theses:
                         await self._store.runs.write(moved)
         return holding
 
+    async def channels(self) -> set[str]:
+        """The channels that hold a thesis."""
+        return await self._store.theses.channels()
+
     async def set_private(self, channel: str, private: bool) -> None:
         """Follow a channel that has been made private, or public."""
         holdings = await self._theses.in_channel(channel)

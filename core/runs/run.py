@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -146,3 +147,20 @@ class Event(Record):
     actor: str | None
     detail: str | None
     at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class RunBrief:
+    """A run without its verdicts, for lists of hundreds."""
+
+    id: str
+    kind: RunKind
+    thesis: str | None
+    ticker: str
+    created_at: datetime
+    state: RunState
+    pending: int
+    filing: Filing | None
+    channel: str | None
+    private: bool
+    quiet: bool

@@ -9,17 +9,13 @@ from typing import Any
 
 import aiosqlite
 
-from core.errors import OutsideFailure
+from core.errors import StoreFailure
 from core.store.migrate import BUSY_SECONDS, migrate
 
 Row = sqlite3.Row
 
 _POLL_SECONDS = 0.5
 _MISTAKES = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISUSE)
-
-
-class StoreFailure(OutsideFailure):
-    """The data folder could not be read or written. What was stored before is whole."""
 
 
 class Database:

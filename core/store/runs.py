@@ -2,35 +2,17 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from core.clock import now
 from core.errors import NotFound
 from core.filings.filing import Filing
-from core.runs.run import Event, Run, RunKind, RunState
+from core.runs.run import Event, Run, RunBrief, RunKind, RunState
 from core.store.database import Database
 
 _RUNS = "SELECT body FROM runs JOIN run_bodies ON run_bodies.run = runs.id"
 _OPEN = "state IN ('running', 'awaiting_review')"
-
-
-@dataclass(frozen=True, slots=True)
-class RunBrief:
-    """A run without its verdicts, for lists of hundreds."""
-
-    id: str
-    kind: RunKind
-    thesis: str | None
-    ticker: str
-    created_at: datetime
-    state: RunState
-    pending: int
-    filing: Filing | None
-    channel: str | None
-    private: bool
-    quiet: bool
 
 
 class RunStore:

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
-from core.errors import ThesisError
+from core.errors import StoreFailure, ThesisError
 from core.logs import current_run
 from core.runs.run import Run, RunKind, RunState
-from core.store.database import StoreFailure, checkpoint_failures, failures
+from core.store.database import checkpoint_failures, failures
 from core.store.runs import RunEnded
 from core.store.store import CHECKPOINTS
 from core.workflows.priority_gate import PriorityGate

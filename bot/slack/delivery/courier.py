@@ -9,7 +9,7 @@ from contextlib import suppress
 from bot.slack.blocks import is_user, section, shorten
 from bot.slack.client.api import InDoubt, Json, Refused, SlackApi, SlackFailure
 from bot.slack.delivery.messages import Message, Upload, Whisper
-from core.store.outbox import OutboxStore, Place, Unsent
+from core.desk.mailbox import OutboxStore, Place, Unsent
 
 log = logging.getLogger(__name__)
 
@@ -26,9 +26,9 @@ class Deleted(Exception):
 
 
 class Courier:
-    def __init__(self, api: SlackApi, store: OutboxStore, make_file: MakeFile) -> None:
+    def __init__(self, api: SlackApi, table: OutboxStore, make_file: MakeFile) -> None:
         self._api = api
-        self._store = store
+        self._table = table
         self._make_file = make_file
 
     async def message(self, row: Unsent, message: Message) -> None:
@@ -37,15 +37,15 @@ class Courier:
             return
         where = await self._destination(message)
         if where is None:
-            await self._store.sent(row.key, row.revision)
+            await self._table.sent(row.key, row.revision)
             return
         # Anybody in the workspace can read metadata, and a key may name a claim.
         mark = hashlib.sha256(row.key.encode()).hexdigest()[:24]
         if found := await self._find(row, *where, lambda posted: _mark(posted) == mark):
             # What it says may be out of date, so it stays wanted and is edited next.
-            await self._store.sent(row.key, 0, found)
+            await self._table.sent(row.key, 0, found)
             return
-        await self._store.attempt(row.key)
+        await self._table.attempt(row.key)
         metadata = {"event_type": "thesis_message", "event_payload": {"key": mark}}
         address: Json = {"channel": where[0], "thread_ts": where[1], "metadata": metadata}
         address |= {"reply_broadcast": True} if message.broadcast and where[1] else {}
@@ -53,10 +53,10 @@ class Courier:
             posted = await self._send("chat.postMessage", message, address | _NO_UNFURLING)
         except SlackFailure as failure:
             if row.attempted_at is None and not isinstance(failure, InDoubt):
-                await self._store.never_arrived(row.key)
+                await self._table.never_arrived(row.key)
             raise
         place = Place(posted.get("channel") or where[0], posted["ts"])
-        await self._store.sent(row.key, row.revision, place)
+        await self._table.sent(row.key, row.revision, place)
 
     async def whisper(self, whisper: Whisper) -> None:
         """By the first way that works: a response URL also reaches channels that we are not in."""
@@ -80,14 +80,14 @@ class Courier:
             # A file can be shared only once, so finishing the earlier upload cannot double it.
             file = row.file or await self._transfer(row, upload)
             if file:
-                await self._store.attempt(row.key, file)
+                await self._table.attempt(row.key, file)
                 await self._api.call(
                     "files.completeUploadExternal",
                     files=json.dumps([{"id": file, "title": shorten(upload.title, 200)}]),
                     channel_id=where[0],
                     thread_ts=where[1],
                 )
-        await self._store.sent(row.key, row.revision)
+        await self._table.sent(row.key, row.revision)
 
     async def _transfer(self, row: Unsent, upload: Upload) -> str | None:
         data = await self._make_file(upload.recipe) if upload.recipe else row.data
@@ -106,7 +106,7 @@ class Courier:
             if refused.code == "message_not_found":
                 raise Deleted from None
             raise
-        await self._store.sent(row.key, row.revision)
+        await self._table.sent(row.key, row.revision)
 
     async def _send(self, method: str, message: Message | Whisper, address: Json) -> Json:
         content = message.arguments()
@@ -125,7 +125,7 @@ class Courier:
         """The channel and thread. None for a reply to a message that was never posted."""
         if message.parent is None:
             return message.channel, message.thread
-        parent = await self._store.place(message.parent)
+        parent = await self._table.place(message.parent)
         return (parent.channel, message.thread or parent.ts) if parent else None
 
     async def _find(

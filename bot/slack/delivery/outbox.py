@@ -13,8 +13,8 @@ from bot.slack.blocks import is_user, section
 from bot.slack.client.api import Busy, Refused, SlackApi
 from bot.slack.delivery.courier import Courier, Deleted, MakeFile
 from bot.slack.delivery.messages import Message, Outgoing, Rank, Upload, Whisper
+from core.desk.mailbox import OutboxStore, Place, Unsent, Waiting, Wanted
 from core.errors import OutsideFailure
-from core.store.outbox import OutboxStore, Place, Unsent, Waiting, Wanted
 
 log = logging.getLogger(__name__)
 
@@ -58,15 +58,15 @@ class _Lane:
 class Outbox:
     """Each channel has a lane, as do its files and each person's private replies."""
 
-    def __init__(self, api: SlackApi, store: OutboxStore, make_file: MakeFile) -> None:
-        self.store = store
+    def __init__(self, api: SlackApi, table: OutboxStore, make_file: MakeFile) -> None:
+        self.table = table
         self._api = api
-        self._courier = Courier(api, store, make_file)
+        self._courier = Courier(api, table, make_file)
         self._lanes: defaultdict[str, _Lane] = defaultdict(_Lane)
         self._stopping = False
 
     async def start(self) -> None:
-        self._wake(*await self.store.lanes())
+        self._wake(*await self.table.lanes())
 
     async def stop(self, grace: float) -> None:
         """Let calls under way finish. Whatever is unsent goes after the next start."""
@@ -82,10 +82,10 @@ class Outbox:
     async def send(self, *messages: Outgoing) -> None:
         """Returns once they are stored. A crash from then on delays them, and no more."""
         if messages:
-            self._wake(*await self.store.want([_wanted(message) for message in messages]))
+            self._wake(*await self.table.want([_wanted(message) for message in messages]))
 
     async def deleted(self, place: Place) -> None:
-        self._wake(*await self.store.deleted(place))
+        self._wake(*await self.table.deleted(place))
 
     def heard_from(self, channel: str) -> None:
         """A channel that could not be posted in may be open again."""
@@ -122,15 +122,15 @@ class Outbox:
         """Send one message, or say how long until one is due. None when there are none."""
         if (held := lane.held_until - time.monotonic()) > 0:
             return held
-        waiting = await self.store.waiting(name)
+        waiting = await self.table.waiting(name)
         if not waiting:
             return None
         waits = self._waits(name, lane, waiting)
         due = next((one for one, wait in zip(waiting, waits, strict=True) if wait <= 0), None)
         if due is None:
             return min(waits)
-        await self._attempt(name, lane, await self.store.unsent(due.key))
-        self._wake(*await self.store.lanes_under(due.key))
+        await self._attempt(name, lane, await self.table.unsent(due.key))
+        self._wake(*await self.table.lanes_under(due.key))
         return 0
 
     def _waits(self, name: str, lane: _Lane, waiting: list[Waiting]) -> list[float]:
@@ -159,7 +159,7 @@ class Outbox:
         except Deleted:
             assert row.place
             await self.deleted(row.place)
-            await self.store.sent(row.key, row.revision)
+            await self.table.sent(row.key, row.revision)
         except Refused as refused:
             await self._refused(lane, row, message, refused)
         except OutsideFailure as failure:
@@ -167,7 +167,7 @@ class Outbox:
             self._back_off(lane, row.key, LAST_RETRY)
         except Exception:
             log.exception("%s could not be sent", row.key)
-            await self.store.sent(row.key, row.revision)
+            await self.table.sent(row.key, row.revision)
         else:
             lane.blocked = False
             lane.failures.pop(row.key, None)
@@ -176,7 +176,7 @@ class Outbox:
     async def _deliver(self, lane: _Lane, row: Unsent, message: Outgoing) -> None:
         if isinstance(message, Whisper):
             await self._courier.whisper(message)
-            await self.store.sent(row.key, row.revision)
+            await self.table.sent(row.key, row.revision)
         elif isinstance(message, Upload):
             lane.spend()
             await self._courier.upload(row, message)
@@ -199,7 +199,7 @@ class Outbox:
                 key = f"blocked:{message.channel}:{owner}:{time.strftime('%F')}:{refused.code}"
                 await self.send(Whisper(key=key, user=owner, blocks=blocks))
         else:
-            await self.store.sent(row.key, row.revision)
+            await self.table.sent(row.key, row.revision)
             if isinstance(message, Upload) and not message.recipe and not row.file:
                 text = f"Slack would not take a file ({refused.code}). Run `thesis doctor`."
                 where = message.model_dump(include={"channel", "parent", "thread"})

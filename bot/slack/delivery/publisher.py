@@ -1,4 +1,4 @@
-"""Follows the store's run events and notices into the outbox, whichever process made them."""
+"""Follows the desk's run events and notices into the outbox, whichever process made them."""
 
 import asyncio
 import logging
@@ -7,10 +7,10 @@ from functools import partial
 
 from bot.slack.delivery.messages import Outgoing
 from bot.slack.delivery.outbox import Outbox
-from bot.slack.registry import NOTICE_DRAWERS, RUN_DRAWERS
+from bot.slack.registry import RUN_DRAWERS
 from bot.slack.views.notices import draw_notice
-from core.store.database import StoreFailure
-from core.store.store import Store
+from core.desk.feed import Feed
+from core.errors import StoreFailure
 
 log = logging.getLogger(__name__)
 
@@ -21,12 +21,12 @@ _BATCH = 500
 class Publisher:
     """The cursors move only after the messages are stored, and storing twice changes nothing."""
 
-    def __init__(self, store: Store, outbox: Outbox) -> None:
-        self._store = store
+    def __init__(self, feed: Feed, outbox: Outbox) -> None:
+        self._feed = feed
         self._outbox = outbox
 
     async def follow(self) -> None:
-        async for _ in self._store.db.changes():
+        async for _ in self._feed.changes():
             try:
                 await self._publish_runs()
                 await self._publish_notices()
@@ -36,22 +36,21 @@ class Publisher:
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def _publish_runs(self) -> None:
-        after = await self._outbox.store.cursor("events")
-        events = await self._store.runs.events(after=after, limit=_BATCH)
+        after = await self._outbox.table.cursor("events")
+        events = await self._feed.events(after=after, limit=_BATCH)
         for run_id in dict.fromkeys(event.run for event in events):
-            run = await self._store.runs.get(run_id)
+            run = await self._feed.run(run_id)
             if run.channel and not run.quiet and run.kind in RUN_DRAWERS:
                 await self._send(f"run {run.id}", partial(RUN_DRAWERS[run.kind], run, run.channel))
         if events:
-            await self._outbox.store.move_cursor("events", events[-1].id)
+            await self._outbox.table.move_cursor("events", events[-1].id)
 
     async def _publish_notices(self) -> None:
-        notices = await self._store.notices.after(await self._outbox.store.cursor("notices"))
+        notices = await self._feed.notices(await self._outbox.table.cursor("notices"))
         for _, notice in notices:
-            draw = NOTICE_DRAWERS.get(notice.kind, draw_notice)
-            await self._send(f"notice {notice.key}", partial(draw, notice))
+            await self._send(f"notice {notice.key}", partial(draw_notice, notice))
         if notices:
-            await self._outbox.store.move_cursor("notices", notices[-1][0])
+            await self._outbox.table.move_cursor("notices", notices[-1][0])
 
     async def _send(self, name: str, draw: Callable[[], Iterable[Outgoing]]) -> None:
         try:

@@ -12,9 +12,8 @@ from bot.slack.views.book import run_list
 from bot.slack.views.forms import upload_form
 from core.desk.checks import NothingNew, Started
 from core.desk.filings import AnotherCompany, Source
-from core.errors import BadInput, NotFound, OutsideFailure, ThesisError
+from core.errors import BadInput, NotFound, OutsideFailure, StoreFailure, ThesisError
 from core.services.edgar.client import is_reference
-from core.store.database import StoreFailure
 from core.theses.holding import Holding
 
 _FORCE = ("--force", "—force")  # A phone turns two hyphens into a dash.

@@ -45,5 +45,5 @@ async def export(turn: Turn) -> None:
 
 async def run_chart(desk: Desk, run_id: str, claim: str) -> bytes | None:
     with suppress(OutsideFailure):  # A filing that has gone missing will not come back by waiting.
-        return await desk.history.chart(await desk.store.runs.get(run_id), claim)
+        return await desk.history.chart(await desk.feed.run(run_id), claim)
     return None

@@ -1,6 +1,5 @@
 """`/thesis memo`, and the buttons on a memo."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -116,7 +115,7 @@ async def archive(turn: Turn) -> None:
 
 async def stored(desk: Desk, digest: str) -> bytes | None:
     with suppress(OutsideFailure):  # A file that has gone missing will not come back by waiting.
-        return await asyncio.to_thread(desk.store.blobs.get, digest)
+        return await desk.feed.file(digest)
     return None
 
 

@@ -5,7 +5,7 @@ from bot.slack.turn import Turn
 from bot.slack.views.answer import answer_blocks
 from bot.slack.views.check import subject_of
 from bot.slack.views.thesis import claim_states
-from core.store.outbox import Place
+from core.desk.mailbox import Place
 
 
 async def ask(turn: Turn) -> None:
@@ -23,5 +23,5 @@ async def thread_subject(turn: Turn) -> tuple[str | None, str | None]:
     request = turn.request
     if not (request.channel and request.thread):
         return None, None
-    key = await turn.workspace.outbox.store.key_at(Place(request.channel, request.thread))
+    key = await turn.workspace.outbox.table.key_at(Place(request.channel, request.thread))
     return subject_of(key or "")

@@ -49,7 +49,7 @@ class Actors:
         return posted or await self._directory.is_member(request.user, channel, insist=True)
 
     async def _elsewhere(self, user: str) -> frozenset[str]:
-        channels = await self._desk.store.theses.channels()
+        channels = await self._desk.theses.channels()
         joined, privacy = await asyncio.gather(
             self._directory.channels_of(user, channels), self._directory.privacy(channels)
         )

@@ -14,9 +14,8 @@ from bot.slack.intake.inbox import MOST_RESTARTS, Receipt
 from bot.slack.intake.request import Kind, Request
 from bot.slack.turn import FieldError, Turn, Workspace
 from bot.slack.views.help import help_blocks
-from core.errors import BadInput, ThesisError
-from core.store.database import StoreFailure
-from core.store.outbox import Place
+from core.desk.mailbox import Place
+from core.errors import BadInput, StoreFailure, ThesisError
 from core.theses.access import Actor
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from bot.slack.client.api import Json
 from bot.slack.intake.request import Kind, Request
-from core.store.database import StoreFailure
-from core.store.inbox import InboxStore
+from core.desk.mailbox import InboxStore
+from core.errors import StoreFailure
 
 log = logging.getLogger(__name__)
 
@@ -37,20 +37,20 @@ class Receipt:
 
 
 class Inbox:
-    def __init__(self, store: InboxStore, handle: Callable[[Receipt], Awaitable[None]]) -> None:
-        self.store = store
+    def __init__(self, table: InboxStore, handle: Callable[[Receipt], Awaitable[None]]) -> None:
+        self.table = table
         self._handle = handle
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def resume(self) -> None:
-        for body, restarts in await self.store.resume():
+        for body, restarts in await self.table.resume():
             receipt = Receipt(Request.model_validate_json(body), restarts)
             receipt.acknowledge()
             self._begin(receipt)
 
     async def accept(self, request: Request) -> Json | None:
         """Returns what to acknowledge it with, once it is safely stored."""
-        if not await self.store.add(request.key, request.model_dump_json()):
+        if not await self.table.add(request.key, request.model_dump_json()):
             return None
         receipt = Receipt(request)
         self._begin(receipt)
@@ -86,4 +86,4 @@ class Inbox:
         receipt.acknowledge()
         # If this fails, the request is handled again after a restart, which is safe.
         with suppress(StoreFailure):
-            await self.store.finish(receipt.request.key)
+            await self.table.finish(receipt.request.key)

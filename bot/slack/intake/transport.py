@@ -14,7 +14,7 @@ from slack_sdk.signature import SignatureVerifier
 from bot.slack.client.api import Json, SlackApi
 from bot.slack.intake.inbox import Inbox
 from bot.slack.intake.request import Identity, Kind, read_request
-from core.store.database import StoreFailure
+from core.errors import StoreFailure
 
 log = logging.getLogger(__name__)
 

@@ -19,7 +19,7 @@ from bot.slack.blocks import (
 )
 from bot.slack.views.thesis import home_of, states, title
 from core.desk.book import Position
-from core.store.runs import RunBrief
+from core.runs.run import RunBrief
 
 T = TypeVar("T")
 

@@ -9,7 +9,6 @@ import typer
 
 from bot.terminal.output import COLOURS, AsJson, count, emit, say, table, warn
 from bot.terminal.session import at_desk, read_file, write_file
-from core.errors import BadInput
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -171,16 +170,16 @@ def links(
     """List or decide the suggested links. None counts until it is accepted."""
     from core.beliefs.graph import link_type
     from core.beliefs.shapes import suggestion_data
+    from core.desk.beliefs_links import LinkChoice
 
     chosen = [one.partition("=") for one in accept or ()]
-    choices = [(number, True, link_type(kind) if kind else None) for number, _, kind in chosen]
-    choices += [(number, False, None) for number in dismiss or ()]
+    choices = [
+        LinkChoice(number, True, link_type(kind) if kind else None) for number, _, kind in chosen
+    ]
+    choices += [LinkChoice(number, False) for number in dismiss or ()]
 
     async def work(desk: "Desk", actor: "Actor") -> "list[Suggestion]":
-        async with desk.store.transaction():
-            for number, accepted, kind in choices:
-                if not (await desk.links.decide(actor, number, accept=accepted, kind=kind))[1]:
-                    raise BadInput(f"Suggestion {number} is already decided. Leave it out.")
+        await desk.links.decide_all(actor, choices)
         if name:
             await desk.links.suggest(actor, [name], secrets.token_hex(8))
         return await desk.links.undecided(actor)

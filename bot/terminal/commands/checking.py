@@ -51,7 +51,7 @@ def check(
             for warning in saved.warnings if saved.changed else ():
                 warn(warning)
         started = await desk.checks.start(actor, name, source, baselines=baselines, force=force)
-        return await desk.driver.settle(started.run.id)
+        return await desk.settle(started.run.id)
 
     conclude(at_desk(work), as_json)
 
@@ -100,10 +100,10 @@ def review(
         choices = ask_for_choices(waiting)
 
     async def work(desk: "Desk", actor: "Actor") -> "Run":
-        found = await desk.driver.settle((await desk.runs.get(actor, run)).id)
+        found = await desk.settle((await desk.runs.get(actor, run)).id)
         if request_changes is not None:
             await desk.memos.request_changes(actor, found.id, request_changes)
-            return await desk.driver.settle(found.id)
+            return await desk.settle(found.id)
         return await desk.reviews.review(actor, found.id, choices, rest, dict(reasons))
 
     conclude(at_desk(work), as_json, cards=False)
@@ -114,7 +114,7 @@ def recheck(run: RunId, as_json: AsJson = False) -> None:
     """Take up a run that conflicted or failed, keeping its decisions."""
 
     async def work(desk: "Desk", actor: "Actor") -> "Run":
-        return await desk.driver.settle((await desk.checks.recheck(actor, run)).run.id)
+        return await desk.settle((await desk.checks.recheck(actor, run)).run.id)
 
     conclude(at_desk(work), as_json)
 
@@ -156,13 +156,8 @@ def runs(
 @app.command()
 def cancel(run: RunId, as_json: AsJson = False) -> None:
     """End a run without saving anything."""
-
-    async def work(desk: "Desk", actor: "Actor") -> "Run":
-        cancelled = await desk.reviews.cancel(actor, run)
-        await desk.driver.nudge(cancelled.id)
-        return cancelled
-
-    print_run(at_desk(work), as_json, cards=False)
+    cancelled = at_desk(lambda desk, actor: desk.reviews.cancel(actor, run, wait=True))
+    print_run(cancelled, as_json, cards=False)
 
 
 @app.command()
@@ -187,7 +182,7 @@ def poll(as_json: AsJson = False) -> None:
     async def work(desk: "Desk", actor: "Actor") -> "list[Run]":
         started = await desk.watching.poll(warn)
         for one in started:
-            await desk.driver.settle(one.id)
+            await desk.settle(one.id)
         return [await desk.runs.get(actor, one.id) for one in started]
 
     found = at_desk(work)

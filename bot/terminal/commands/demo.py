@@ -47,7 +47,7 @@ def _demonstrate(settings: "Settings", yes: bool) -> None:
         await desk.filings.add(actor, filing_source(str(SAMPLE / "10-q-2025-03-31.html")))
         filing = filing_source(str(SAMPLE / "10-q-2025-06-30.html"))
         started = await desk.checks.start(actor, saved.holding.id, filing)
-        return await desk.driver.settle(started.run.id)
+        return await desk.settle(started.run.id)
 
     run = at_desk(check, settings)
     if run.error:
@@ -62,7 +62,7 @@ def _demonstrate(settings: "Settings", yes: bool) -> None:
 
     async def review(desk: "Desk", actor: "Actor") -> "Run":
         await desk.reviews.decide(actor, run.id, choices, Rest.APPROVE if yes else Rest.REJECT)
-        return await desk.driver.settle(run.id)
+        return await desk.settle(run.id)
 
     say()
     show_decisions(at_desk(review, settings))

@@ -60,7 +60,7 @@ def memo(
     )
 
     async def work(desk: "Desk", actor: "Actor") -> "Run":
-        return await desk.driver.settle((await desk.memos.start(actor, order)).id)
+        return await desk.settle((await desk.memos.start(actor, order)).id)
 
     conclude(at_desk(work), as_json)
 

@@ -26,12 +26,8 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Copy the data folder, even while serving."""
-    import asyncio
-
-    from core.store.backup import back_up
-
     folder = folder.expanduser().absolute()
-    files = at_desk(lambda desk, _: asyncio.to_thread(back_up, desk.store, folder))
+    files = at_desk(lambda desk, _: desk.upkeep.back_up(folder))
     if as_json:
         emit({"folder": str(folder), "files": files})
         return

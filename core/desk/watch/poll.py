@@ -14,12 +14,11 @@ from core.desk.filings import Filings
 from core.desk.watch.baselines import gather_baselines
 from core.desk.watch.health import give_up, record_health, some_of
 from core.desk.watch.registrants import ask, news, question
-from core.errors import BadInput, ThesisError
+from core.errors import BadInput, StoreFailure, ThesisError
 from core.filings.filing import Filing
 from core.runs.run import Run, RunKind, RunState
 from core.services.edgar.http import Blocked, Unreachable
 from core.services.edgar.listing import Listing
-from core.store.database import StoreFailure
 from core.store.store import Store
 from core.store.watches import Sighting, Watch, WatchStore
 from core.theses.access import Actor

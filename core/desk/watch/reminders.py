@@ -4,7 +4,7 @@ from calendar import SATURDAY
 from datetime import datetime
 
 from core.runs.notice import Line, Notice, NoticeKind
-from core.store.runs import RunBrief
+from core.runs.run import RunBrief
 from core.store.store import Store
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-from core.errors import BadInput, OutsideFailure
+from core.errors import BadInput, OutsideFailure, StoreFailure
 from core.figures.spans import period_reported
 from core.filings.filing import Filing
 from core.history.reports import filings_as_of, statements_as_of
@@ -18,7 +18,6 @@ from core.runs.run import Run
 from core.services.edgar.client import Edgar, Listing
 from core.services.edgar.http import Missing
 from core.services.yahoo.records import TOOLS
-from core.store.database import StoreFailure
 from core.theses.ids import ticker_key
 from core.workflows.memo.records import Records, together
 from core.workflows.workbench import Workbench

@@ -12,10 +12,9 @@ import yaml
 from bot.slack.app import SlackBot
 from bot.slack.client.diagnosis import SCOPES, diagnose
 from bot.slack.intake import inbox
-from core.errors import BadInput, OutsideFailure
+from core.errors import BadInput, OutsideFailure, StoreFailure
 from core.runs.notice import Line, Notice, NoticeKind
 from core.settings import Settings
-from core.store.database import StoreFailure
 from core.store.inbox import InboxStore
 from core.store.outbox import OutboxStore
 from tests.fakes.slack.delivery import signed

@@ -47,7 +47,7 @@ def note(key, text=None, channel="CDESK", **more):
 
 async def emptied(outbox):
     async with asyncio.timeout(30):
-        while await outbox.store.depth():
+        while await outbox.table.depth():
             await asyncio.sleep(0.01)
 
 

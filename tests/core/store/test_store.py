@@ -5,11 +5,10 @@ from contextlib import closing
 import pytest
 
 from core.desk.desk import open_desk
-from core.errors import BadInput, OutsideFailure, VersionConflict
+from core.errors import BadInput, OutsideFailure, StoreFailure, VersionConflict
 from core.runs.review import Rest
 from core.settings import Settings
 from core.store.backup import back_up
-from core.store.database import StoreFailure
 from core.store.migrate import migrations
 from core.store.store import RECORDS, open_store
 from tests.support.people import ANA, SAMPLE, approve, checked, decided, states

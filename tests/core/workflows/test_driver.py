@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from core.desk.desk import open_desk
+from core.errors import StoreFailure
 from core.runs.review import Rest
 from core.settings import Settings
-from core.store.database import StoreFailure
 from core.store.store import CHECKPOINTS
 from core.workflows.driver import MAX_ATTEMPTS
 from core.workflows.priority_gate import PriorityGate
