@@ -64,7 +64,7 @@ def filing(filing: Filing) -> Json:
 
 def passage(citation: Citation) -> Json:
     named = {"quote", "start", "end", "section", "page", "context", "new", "was", "filing", "form"}
-    return citation.model_dump(include=named)
+    return citation.model_dump(include=named | {"revised"})
 
 
 def figure(figure: Figure) -> Json:

@@ -2,7 +2,8 @@
 
 import typer
 
-from bot.terminal.views.check import show_card, show_lines, show_summary, worst_first
+from bot.cards import worst_first
+from bot.terminal.views.check import show_card, show_lines, show_summary
 from core.runs.delta import Decision, Delta
 from core.runs.review import Choice
 from core.runs.run import Run

@@ -11,7 +11,7 @@ from core.runs.run import RunBrief
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
-from core.theses.thesis import Claim
+from core.theses.thesis import Claim, Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,13 @@ class Position:
     waiting: tuple[RunBrief, ...]
     """Its runs with open cards that this person may decide."""
     last_filing: Filing | None
+
+    @property
+    def troubled(self) -> list[Claim]:
+        """Its claims that are possibly invalidated or weakened, worst first."""
+        head = self.holding.head
+        troubles = (Status.POSSIBLY_INVALIDATED, Status.WEAKENED)
+        return [c for state in troubles for c in head.thesis.claims if head.status(c.id) is state]
 
     @property
     def nearest(self) -> list[tuple[Claim, Check]]:

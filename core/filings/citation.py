@@ -1,7 +1,16 @@
 """An exact slice of a filing, with what a reader needs to place it."""
 
+import re
+from collections import Counter
+from typing import Any
+
+from pydantic import model_validator
+
 from core.filings.document import Document, Passage
 from core.record import Record
+
+_FIGURE_4 = re.compile(r"[$€£¥]\s?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*%|\d+(?:[.,]\d+)+")
+_PERIOD_4 = re.compile(r"\b(?:20\d\d|\w+ months|\w+ quarter|Q[1-4]|[A-Z][a-z]+ \d\d?,)")
 
 
 class Citation(Record):
@@ -20,6 +29,28 @@ class Citation(Record):
     """True if any word or figure differs from the baseline. None without a baseline."""
     was: str | None = None
     """How the baseline put it, where it was reworded."""
+    revised: bool = False
+    """Whether it gives another amount than `was` did for the same period, as new guidance does."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_4(cls, stored: Any) -> Any:
+        """Format 4 did not keep `revised`. Its cards judged by this rule, and must not change."""
+        if not isinstance(stored, dict) or "revised" in stored or not stored.get("was"):
+            return stored
+        was, now = stored["was"], stored["quote"]
+        is_row = re.search(r"\d", stored.get("context", ""))
+        same_period = set(_PERIOD_4.findall(now)) <= set(_PERIOD_4.findall(was))
+        dropped = Counter(_FIGURE_4.findall(was)) - Counter(_FIGURE_4.findall(now))
+        return stored | {"revised": bool(dropped and same_period and not is_row)}
+
+    @property
+    def is_row(self) -> bool:
+        """A row's context names its periods, and a transcript's only its speaker."""
+        return any(character.isdigit() for character in self.context)
+
+    def within(self, other: "Citation") -> bool:
+        return self.filing == other.filing and other.start <= self.start and self.end <= other.end
 
 
 def cite(document: Document, first: Passage, last: Passage | None = None) -> Citation:

@@ -79,6 +79,11 @@ class Delta(Record):
         return self.verdict.status is Status.UNKNOWN
 
     @property
+    def has_reading(self) -> bool:
+        """Whether arithmetic took it to mean some metric and period, which could be wrong."""
+        return bool(self.verdict.checks) or self.verdict.reason is Reason.AMBIGUOUS
+
+    @property
     def tested(self) -> Claim:
         """The claim with the formulas that its verdict used."""
         return self.claim.with_tests(self.verdict.tests) if self.verdict.tests else self.claim

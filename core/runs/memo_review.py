@@ -37,6 +37,13 @@ def sent_back(run: Run, request: Request, change: Change) -> Run:
     )
 
 
+def can_be_tracked(run: Run) -> bool:
+    """Whether it is a draft or an approved memo, on claims of its own that no thesis has yet."""
+    memo = memo_of(run)
+    live = bool(run.pending) or memo.outcome is Outcome.APPROVED
+    return live and bool(memo.own_claims) and not (run.thesis or memo.tracked)
+
+
 def must_await_review(run: Run, draft: int | None) -> None:
     """`draft` is the one that the reviewer was looking at."""
     memo = memo_of(run)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.slack.blocks import Block, bold, context, dotted, escape, prose, section
-from bot.slack.views.card import name_of, worked
+from bot.slack.views.card import named_and_worked
 from bot.slack.views.citations import passages
 from core.filings.filing import Filing
 from core.verdicts.answer import Answer
@@ -12,7 +12,7 @@ _QUOTE = 1200
 
 
 def answer_blocks(answer: Answer, filings: Sequence[Filing]) -> list[Block]:
-    figures = [f"{name_of(figure)}, {worked(figure)}" for figure in answer.figures]
+    figures = [named_and_worked(figure) for figure in answer.figures]
     company = next(filter(None, (one.company or one.ticker for one in filings)), "")
     lead = dotted(bold(company, 100), escape(answer.text) or prose(answer.note or ""))
     blocks = [section(*lines) for lines in ([lead], figures) if any(lines)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.cards import Card, card_of, name_of, ruling_of
 from bot.slack.blocks import (
     Block,
     actions,
@@ -18,39 +19,20 @@ from bot.slack.blocks import (
     select,
 )
 from bot.slack.delivery.messages import Content
-from bot.slack.views.citations import changes_a_figure, passages, source
+from bot.slack.views.citations import passages, source
 from bot.slack.views.states import MARK, move
-from core.errors import BadInput
-from core.figures import caution
 from core.figures.figure import Check, Figure
-from core.filings.citation import Citation
 from core.filings.filing import Filing
-from core.formulas.describe import describe
-from core.formulas.parser import parse
 from core.runs.delta import Decision, Delta
 from core.runs.run import Run, RunState
 from core.theses.thesis import Status
-from core.verdicts.verdict import Judge, Reason, Verdict
 
 CORRECT = "Wrong metric or period"
 QUOTE = 900
-MOST_QUOTES = 4
 
+_MOST_FALSIFIERS = 5
 _SETTABLE = [status for status in Status if status is not Status.UNKNOWN]
-_WHY_UNKNOWN = {
-    Reason.NEEDS_READING: "needs reading",
-    Reason.AMBIGUOUS: "ambiguous",
-    Reason.CONFLICTING: "conflicting evidence",
-    Reason.FAILED_CHECK: "the model's answer failed a check",
-    Reason.MODEL_FAILED: "the model gave no answer",
-    Reason.NOT_DISCLOSED: "not disclosed",
-    Reason.HYPOTHETICAL: "only hypothetical",
-}
-_JUDGE = {
-    Judge.ARITHMETIC: "by arithmetic",
-    Judge.MODEL: "read by a model",
-    Judge.REVIEWER: "read by a reviewer",
-}
+_RULING_MARK = {Decision.APPROVED: "✅", Decision.REJECTED: "🚫", Decision.SKIPPED: "⏭️"}
 _ABANDONED = {
     RunState.CANCELLED: "the check was cancelled",
     RunState.FAILED: "the check failed",
@@ -59,16 +41,16 @@ _ABANDONED = {
 
 
 def card(run: Run, delta: Delta) -> Content:
-    verdict = delta.verdict
-    title = f"{MARK[verdict.status]} {bold(delta.claim.text, 600)}"
-    standing = dotted(escape(run.ticker), _finding(delta))
-    blocks = [section(title, standing, *_falsifiers(delta))]
-    if reasoning := [*arithmetic(verdict), *_explanation(delta)]:
+    said = card_of(delta)
+    title = f"{MARK[said.status]} {bold(said.claim.text, 600)}"
+    standing = dotted(escape(run.ticker), _finding(said))
+    blocks = [section(title, standing, *_falsifiers(said))]
+    if reasoning := [*_arithmetic(said), *_explanation(said)]:
         blocks.append(section(*reasoning))
-    blocks += passages(_quotes(delta), filings_of(run), QUOTE)
-    if cautions := _cautions(delta):
-        blocks.append(section(*cautions))
-    if how := dotted(_read_as(verdict), verdict.by and _JUDGE[verdict.by]):
+    blocks += passages(said.quotes, filings_of(run), QUOTE)
+    if said.cautions:
+        blocks.append(section(*_cautions(said)))
+    if how := dotted(_read_as(said), said.judge):
         blocks.append(context(how))
     blocks.append(_controls(run, delta) if _is_open(run, delta) else context(outcome(run, delta)))
     return Content(blocks=blocks, text=f"{title}\n{standing}")
@@ -79,34 +61,18 @@ def repeats_card(run: Run, deltas: Sequence[Delta]) -> Content:
     title = f"*No change: {count(len(deltas), 'claim')}*  ·  {escape(run.ticker)}"
     blocks = [section(title)]
     for delta in deltas:
-        verdict, is_open = delta.verdict, _is_open(run, delta)
-        heading = f"{MARK[verdict.status]} {bold(delta.claim.text, 300)}"
+        said, is_open = card_of(delta), _is_open(run, delta)
+        heading = f"{MARK[said.status]} {bold(said.claim.text, 300)}"
         menu = overflow("decide:one", _options(run, delta)) if is_open else None
-        reasoning = [*arithmetic(verdict)[:2], *_explanation(delta), *_cautions(delta)]
-        cited = source(delta.passages[0], filings_of(run)) if delta.passages else None
+        reasoning = [*_arithmetic(said)[:2], *_explanation(said), *_cautions(said)]
+        cited = source(said.quotes[0], filings_of(run)) if said.quotes else None
         blocks += [
-            section(dotted(heading, _finding(delta)), *reasoning, accessory=menu),
-            context(dotted(_read_as(verdict), cited), None if is_open else outcome(run, delta)),
+            section(dotted(heading, _finding(said)), *reasoning, accessory=menu),
+            context(dotted(_read_as(said), cited), None if is_open else outcome(run, delta)),
         ]
     if pending := [delta for delta in deltas if _is_open(run, delta)]:
         blocks += [context("Approving renews the evidence."), actions(*_verdicts(run, pending))]
     return Content(blocks=blocks, text=title)
-
-
-def arithmetic(verdict: Verdict) -> list[str]:
-    """Each figure's working, and under it the thresholds that it was held to."""
-    by_figure: dict[str, list[Check]] = {}
-    for check in verdict.checks:
-        by_figure.setdefault(f"{check.figure.period_label} {check.figure.working}", []).append(
-            check
-        )
-    lines = []
-    for place, checks in enumerate(by_figure.values()):
-        figure = checks[0].figure
-        # "Read as" names only the first figure.
-        lines.append(f"{name_of(figure)}, {worked(figure)}" if place else worked(figure))
-        lines.append(dotted(*map(_threshold, checks)))
-    return lines
 
 
 def worked(figure: Figure) -> str:
@@ -118,38 +84,25 @@ def worked(figure: Figure) -> str:
     return f"{escape(figure.period_label, 100)}: {result}"
 
 
-def name_of(figure: Figure) -> str:
-    try:
-        name = describe(parse(figure.formula))
-    except BadInput:  # A figure that the company printed has its label in place of a formula.
-        name = figure.formula
-    return escape(name[:1].upper() + name[1:], 200)
+def named_and_worked(figure: Figure) -> str:
+    return f"{escape(name_of(figure), 200)}, {worked(figure)}"
 
 
 def outcome(run: Run, delta: Delta) -> str:
     """What became of a card that has no buttons."""
     if delta.superseded_by:
         return f"⏭️ Retired: a newer filing decides this claim (run `{delta.superseded_by}`)."
-    abandoned = _ABANDONED.get(run.state)
-    if not (delta.decided and delta.decided_by):
+    abandoned, ruling = _ABANDONED.get(run.state), ruling_of(delta)
+    if ruling is None:
         moved = run.replaced_by and f"see run `{run.replaced_by}`"
         return f"Closed with no decision: {moved or abandoned or 'the review has ended'}."
-    who = person(delta.decided_by)
-    if delta.overruled:
-        said = f"✅ Set to {delta.verdict.status.label} by {who}"
-    elif delta.decision is Decision.APPROVED:
-        said = f"✅ Approved by {who}"
-    else:
-        said = f"{'🚫 Rejected' if delta.decision is Decision.REJECTED else '⏭️ Skipped'} by {who}"
+    said = f"{_RULING_MARK[ruling.decision]} {ruling.action} by {person(ruling.by)}"
+    lost = abandoned and ruling.decision is Decision.APPROVED
     return dotted(
-        said + (f": “{escape(delta.note, 600)}”" if delta.note else ""),
+        said + (f": “{escape(ruling.note, 600)}”" if ruling.note else ""),
         delta.carried_from and f"carried over from run `{delta.carried_from}`",
-        f"not saved, as {abandoned}" if abandoned and delta.decision is Decision.APPROVED else None,
+        f"not saved, as {abandoned}" if lost else None,
     )
-
-
-def why_unknown(verdict: Verdict) -> str:
-    return _WHY_UNKNOWN[verdict.reason or Reason.NEEDS_READING]
 
 
 def filings_of(run: Run) -> list[Filing]:
@@ -160,35 +113,31 @@ def _is_open(run: Run, delta: Delta) -> bool:
     return run.open and delta.pending
 
 
-def _quotes(delta: Delta) -> list[Citation]:
-    """What it cites. A number that the company has quietly changed, such as guidance, is added."""
-    quotes = list(delta.passages[:MOST_QUOTES])
-    news = next(filter(changes_a_figure, (*quotes, *delta.verdict.pack)), None)
-    return [*quotes, news] if news else quotes
+def _finding(said: Card) -> str:
+    if not said.why_unknown:
+        return move(said.before, said.status)
+    stays = None if said.before is Status.UNKNOWN else f"last reviewed as {said.before.label}"
+    return dotted(f"unknown: *{said.why_unknown}*", stays)
 
 
-def _finding(delta: Delta) -> str:
-    if not delta.unknown:
-        return move(delta.before, delta.verdict.status)
-    stays = None if delta.before is Status.UNKNOWN else f"last reviewed as {delta.before.label}"
-    return dotted(f"unknown: *{why_unknown(delta.verdict)}*", stays)
+def _falsifiers(said: Card) -> list[str]:
+    if said.falsifier_met:
+        return [f"Falsifier met: “{escape(said.falsifier_met, 500)}”"]
+    return [f"Wrong if: {escape(text, 300)}" for text in said.look_for[:_MOST_FALSIFIERS]]
 
 
-def _falsifiers(delta: Delta) -> list[str]:
-    if delta.verdict.falsifier:
-        return [f"Falsifier met: “{escape(delta.verdict.falsifier, 500)}”"]
-    # Whoever has to read the passages needs to know what to look for.
-    wanted = delta.claim.falsifiers[:5] if delta.unknown else ()
-    return [f"Wrong if: {escape(falsifier.text, 300)}" for falsifier in wanted]
+def _arithmetic(said: Card) -> list[str]:
+    """Each figure's working, and under it the thresholds that it was held to."""
+    lines = []
+    for place, working in enumerate(said.workings):
+        # "Read as" names only the first figure.
+        lines.append(named_and_worked(working.figure) if place else worked(working.figure))
+        lines.append(dotted(*map(_threshold, working.checks)))
+    return lines
 
 
-def _explanation(delta: Delta) -> list[str]:
-    """Left out where it would only say the arithmetic, or "needs reading", over again."""
-    verdict = delta.verdict
-    computed = verdict.by is Judge.ARITHMETIC and verdict.checks and not delta.unknown
-    if computed or verdict.by is Judge.REVIEWER or verdict.reason is Reason.NEEDS_READING:
-        return []
-    return [escape(verdict.explanation, 1200)] if verdict.explanation else []
+def _explanation(said: Card) -> list[str]:
+    return [escape(said.explanation, 1200)] if said.explanation else []
 
 
 def _threshold(check: Check) -> str:
@@ -199,19 +148,15 @@ def _threshold(check: Check) -> str:
     return f"Falsifier {bound}: {found}"
 
 
-def _cautions(delta: Delta) -> list[str]:
-    verdict = delta.verdict
-    untested = () if delta.unknown or verdict.by is Judge.REVIEWER else verdict.untested
-    unsaid = [text for text in untested if not any(text == one.item for one in verdict.warnings)]
-    cautions = [*verdict.warnings, *map(caution.untested, unsaid)]
-    return [f"⚠️ {escape(one.text, 400)}" for one in cautions]
+def _cautions(said: Card) -> list[str]:
+    return [f"⚠️ {escape(text, 400)}" for text in said.cautions]
 
 
-def _read_as(verdict: Verdict) -> str | None:
-    if not verdict.checks:
+def _read_as(said: Card) -> str | None:
+    if not said.workings:
         return None
-    kept = " (approving keeps this reading)" if verdict.tests else ""
-    return f"Read as: {escape(verdict.checks[0].read_as, 400)}{kept}"
+    kept = " (approving keeps this reading)" if said.keeps_reading else ""
+    return f"Read as: {escape(said.workings[0].checks[0].read_as, 400)}{kept}"
 
 
 def _value(run: Run, what: str, deltas: Sequence[Delta]) -> str:
@@ -229,8 +174,9 @@ def _verdicts(run: Run, deltas: Sequence[Delta]) -> list[Block]:
 def _controls(run: Run, delta: Delta) -> Block:
     states = [option(s.label.capitalize(), _value(run, s, [delta])) for s in _SETTABLE]
     picker = select("Set state", "decide:state", states)
-    measured = delta.verdict.checks or delta.verdict.reason is Reason.AMBIGUOUS
-    correct = button(CORRECT, "correct", f"{run.id} {delta.claim.id}") if measured else None
+    correct = (
+        button(CORRECT, "correct", f"{run.id} {delta.claim.id}") if delta.has_reading else None
+    )
     if delta.unknown:
         skip = button("Skip", "decide:skip", _value(run, Decision.SKIPPED, [delta]))
         return actions(picker, skip, correct)

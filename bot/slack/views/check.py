@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
+from bot.cards import worst_first
 from bot.slack.blocks import is_user, section
 from bot.slack.delivery.messages import Content, Message, Outgoing, Rank, Upload, Whisper
 from bot.slack.views.card import card, repeats_card
@@ -49,9 +50,7 @@ def draw_check(run: Run, channel: str) -> Iterator[Outgoing]:
 
     first = post(run_key(run.id), summary(run), run.open or bool(controls(run)))
     yield first.but(delay=_PROGRESS_SECONDS if run.state is RunState.RUNNING else 0)
-    # Worst first, but what needs reading comes after every verdict, as it takes longest.
-    ranked = sorted(run.deltas, key=lambda delta: (delta.unknown, delta.verdict.status.rank))
-    for delta in ranked:
+    for delta in worst_first(run.deltas):
         if delta.showing in (Showing.CHANGE, Showing.READING):
             key = run_key(run.id, "card", delta.claim.id)
             yield (message := post(key, card(run, delta), delta in run.pending))

@@ -1,11 +1,12 @@
 """A quoted passage: its words, what changed in them, and where it stands."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 from urllib.parse import quote
 
+from bot.cards import Novelty, distinct, is_reworded, novelty
 from bot.slack.blocks import Block, bold, context, dotted, escape, link, quoted, section
+from core.evidence.changes.novelty import has_rolled_forward
 from core.evidence.changes.rewording import changed_words
 from core.filings.citation import Citation
 from core.filings.filing import Filing
@@ -14,16 +15,14 @@ _ANCHOR_WORDS = 8
 _AROUND = 12
 _LEGIBLE_CHANGES = 3
 _HEADINGS = 300
-# An amount or a percentage. A year moves on in every filing.
-_FIGURE = re.compile(r"[$€£¥]\s?\d|\d%|\d[.,]\d")
-_PERIOD = re.compile(r"\b(?:20\d\d|\w+ months|\w+ quarter|Q[1-4]|[A-Z][a-z]+ \d\d?,)")
+_NEWS = {Novelty.REWORDED: "✏️", Novelty.NEW: "🆕"}
 
 
 def passages(
     citations: Iterable[Citation], filings: Sequence[Filing], limit: int, *, dated: bool = False
 ) -> list[Block]:
     """Each quote, up to `limit` characters, over its source. Rows of one table go together."""
-    groups = [list(rows) for _, rows in groupby(_distinct(citations), _table)]
+    groups = [list(rows) for _, rows in groupby(distinct(citations), _table)]
     places = [dotted(source(rows[0], filings, dated=dated), _novelty(rows)) for rows in groups]
     blocks = []
     for rows, place, following in zip_longest(groups, places, places[1:]):
@@ -31,20 +30,6 @@ def passages(
         under = [headings, None if headings and place == following else place]
         blocks += [section(*(quoted(_words(row, limit)) for row in rows)), context(*under)]
     return blocks
-
-
-def within(inner: Citation, outer: Citation) -> bool:
-    return inner.filing == outer.filing and outer.start <= inner.start and inner.end <= outer.end
-
-
-def changes_a_figure(citation: Citation) -> bool:
-    """Whether it is prose that gives another number than the baseline did for the same period."""
-    was, now = citation.was or "", citation.quote
-    if not _reworded(citation) or _rolled_forward(citation):
-        return False
-    return any(
-        kind == "removed" and _FIGURE.search(words) for kind, words in changed_words(was, now)
-    )
 
 
 def source(citation: Citation, filings: Sequence[Filing], *, dated: bool = False) -> str:
@@ -69,28 +54,15 @@ def _table(citation: Citation) -> object:
     return shared if citation.context else citation
 
 
-def _distinct(citations: Iterable[Citation]) -> list[Citation]:
-    kept: list[Citation] = []
-    for citation in citations:
-        if not any(within(citation, other) for other in kept):
-            kept = [*(other for other in kept if not within(other, citation)), citation]
-    return kept
-
-
 def _unshouted(title: str) -> str:
     return title.capitalize() if title.isupper() and len(title.split()) > 2 else title
 
 
-def _rolled_forward(citation: Citation) -> bool:
-    """Whether it speaks of a period that the baseline's wording did not."""
-    return bool(set(_PERIOD.findall(citation.quote)) - set(_PERIOD.findall(citation.was or "")))
-
-
 def _words(citation: Citation, limit: int) -> str:
-    changes = changed_words(citation.was or "", citation.quote) if _reworded(citation) else []
+    changes = changed_words(citation.was or "", citation.quote) if is_reworded(citation) else []
     struck = sum(change == "removed" for change, _ in changes)
     # Last period's paragraph with every date and figure replaced is unreadable when marked up.
-    if not changes or (struck > _LEGIBLE_CHANGES and _rolled_forward(citation)):
+    if not changes or (struck > _LEGIBLE_CHANGES and has_rolled_forward(citation)):
         return escape(citation.quote, limit)
     marked = []
     for change, words in changes:
@@ -110,31 +82,16 @@ def _gist(text: str) -> str:
     )
 
 
-def _reworded(citation: Citation) -> bool:
-    """Prose only: every figure of a row differs each quarter, and striking them out hides it."""
-    return bool(citation.was) and not _is_row(citation)
-
-
-def _is_row(citation: Citation) -> bool:
-    """A row's context names its periods, and a transcript's only its speaker."""
-    return any(character.isdigit() for character in citation.context)
-
-
-def _novelty(citations: Sequence[Citation]) -> str | None:
-    first = citations[0]
-    if first.new is None:
-        return None
-    if _reworded(first):
-        return "✏️ reworded"
-    if not any(citation.new for citation in citations):
-        return "carried over"
-    return "new" if _is_row(first) else "🆕 new"
+def _novelty(rows: Sequence[Citation]) -> str | None:
+    news = novelty(rows)
+    # Every row is new each quarter, which is nothing to flag.
+    return f"{_NEWS[news]} {news}" if news in _NEWS and not rows[0].is_row else news
 
 
 def _address(filing: Filing | None, citation: Citation) -> str | None:
     if not (filing and filing.url):
         return None
-    if _is_row(citation) or not filing.url.endswith((".htm", ".html")) or not filing.accession:
+    if citation.is_row or not filing.url.endswith((".htm", ".html")) or not filing.accession:
         return filing.url
     # A text fragment: the browser scrolls to the passage on EDGAR and highlights it.
     opening = " ".join(citation.quote.split()[:_ANCHOR_WORDS])

@@ -27,12 +27,10 @@ from bot.slack.views.states import MARK, tally
 from bot.slack.views.thesis import home_of, states, title
 from core.desk.book import Position
 from core.figures.figure import Check
-from core.theses.thesis import Status
 
 THESES_A_PAGE = 20
 MOST_WAITING = 10
 
-_TROUBLED = (Status.POSSIBLY_INVALIDATED, Status.WEAKENED)
 _CLAIMS = 2
 
 
@@ -62,7 +60,7 @@ def _welcome() -> list[Block]:
 def _book(positions: Sequence[Position], links: Mapping[str, str | None], page: int) -> list[Block]:
     shown, page, last = page_of(positions, page, THESES_A_PAGE)
     size = "1 thesis" if len(positions) == 1 else f"{len(positions):,} theses"
-    worst = tally(p.holding.head.worst for p in positions if p.holding.head.worst in _TROUBLED)
+    worst = tally(p.holding.head.worst for p in positions if p.troubled)
     blocks = [
         *_waiting(positions, links),
         header("Your book"),
@@ -92,11 +90,9 @@ def _waiting(positions: Sequence[Position], links: Mapping[str, str | None]) -> 
 def _position(position: Position) -> list[Block]:
     holding, filing = position.holding, position.last_filing
     head = holding.head
-    troubled = [claim for claim in head.thesis.claims if head.status(claim.id) in _TROUBLED]
-    troubled.sort(key=lambda claim: head.status(claim.id).rank)
     nearest = {claim.id: check for claim, check in reversed(position.nearest)}
     shown = dict.fromkeys(
-        [*troubled[:_CLAIMS], *(claim for claim, _ in position.nearest[:_CLAIMS])]
+        [*position.troubled[:_CLAIMS], *(claim for claim, _ in position.nearest[:_CLAIMS])]
     )
     lines = [
         dotted(f"{MARK[head.status(c.id)]} {escape(c.text, 140)}", _room(nearest.get(c.id)))

@@ -26,7 +26,7 @@ from bot.slack.views.check import run_key
 from bot.slack.views.states import MARK
 from core.memos import wording
 from core.memos.memo import Appetite, Change, Memo, Outcome, Step
-from core.runs.memo_review import memo_of
+from core.runs.memo_review import can_be_tracked, memo_of
 from core.runs.run import Run, RunState
 
 _PROGRESS_SECONDS = 1.0
@@ -185,10 +185,8 @@ def _controls(run: Run, memo: Memo) -> Iterator[Block]:
     if memo.tracked:
         yield context(f"Tracked as the thesis {bold(memo.tracked)}.")
     if run.pending or memo.outcome:
-        live = memo.outcome is not Outcome.REJECTED and memo.own_claims
-        trackable = live and not (run.thesis or memo.tracked)
         yield actions(
-            button("Track as thesis", "memo_track", run.id) if trackable else None,
+            button("Track as thesis", "memo_track", run.id) if can_be_tracked(run) else None,
             command_button("Check it", f"check {memo.tracked}") if memo.tracked else None,
             command_button("Watch it", f"watch {memo.tracked}") if memo.tracked else None,
             button("Download the archive", "memo_archive", run.id),

@@ -1,5 +1,6 @@
 """The message above a run's cards: its progress, then its findings, then how it ended."""
 
+from bot.cards import why_unknown
 from bot.slack.blocks import (
     Block,
     actions,
@@ -17,7 +18,7 @@ from bot.slack.blocks import (
     section,
 )
 from bot.slack.delivery.messages import Content
-from bot.slack.views.card import filings_of, outcome, why_unknown
+from bot.slack.views.card import filings_of, outcome
 from bot.slack.views.citations import source
 from bot.slack.views.states import MARK, tally
 from core.runs.delta import Decision, Showing

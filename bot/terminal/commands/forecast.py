@@ -1,5 +1,6 @@
 """The command that gives the odds."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -90,7 +91,7 @@ def _shape(outlook: "Outlook") -> dict[str, Any]:
             | {
                 "figure": one.latest
                 and one.latest.model_dump(include={"unit", "period", "formula"})
-                | {"value": float(one.latest.value)}
+                | {"value": float(one.latest.value), "period_label": one.latest.period_label}
             }
             for one in outlook.falsifiers
         ],
@@ -123,7 +124,8 @@ def _show(outlook: "Outlook") -> None:
     _list("Which comes first", [wording.race(one) for one in made.races[:_RACES]])
     if entry := wording.entry(made):
         _list("Entry price", [entry])
-    lines = [f"“{one.falsifier}”\n{wording.falsifier(one)}" for one in outlook.falsifiers]
+    lines: list[str | tuple[str, str]]
+    lines = [(f"“{one.falsifier}”", wording.falsifier(one)) for one in outlook.falsifiers]
     if outlook.holding and any(one.lacks_history for one in outlook.falsifiers):
         lines.append(f"For more history: `thesis filings {made.ticker} --add FILING`.")
     _list(wording.FALSIFIERS, lines)
@@ -135,11 +137,12 @@ def _show(outlook: "Outlook") -> None:
     say(f"\n{wording.basis(made)}\n{wording.CAVEAT}", dim=True)
 
 
-def _list(heading: str, items: list[str]) -> None:
+def _list(heading: str, items: Sequence[str | tuple[str, str]]) -> None:
+    """Each item is a line, or a line and the detail that goes under it."""
     if items:
         say(f"\n{heading}", bold=True)
     for item in items:
-        first, _, more = item.partition("\n")
+        first, more = (item, "") if isinstance(item, str) else item
         say(first, 2)
         if more:
             say(more, 4)

@@ -1,4 +1,4 @@
-"""Commands that write a memo, and a memo's run as text."""
+"""Commands that write a memo, track it and save its records."""
 
 import os
 from pathlib import Path

@@ -1,17 +1,17 @@
 """A run as text: a summary, then a card for each claim, worst first."""
 
 import textwrap
-from collections.abc import Iterable
 
+from bot.cards import Card, Working, card_of, novelty, ruling_of, worst_first
 from bot.terminal.output import COLOURS, count, say, table
 from core.evidence.changes.rewording import changed_words
+from core.figures.figure import Check
 from core.filings.citation import Citation
 from core.runs.delta import Delta, Showing
 from core.runs.run import Run, RunState
 
 _QUOTE_CHARACTERS = 1000
 _CHANGE_CHARACTERS = 400
-_ROWS = 4
 _LINES = 12
 
 
@@ -27,11 +27,6 @@ def show_findings(run: Run) -> None:
     show_lines(run)
 
 
-def worst_first(deltas: Iterable[Delta]) -> list[Delta]:
-    """Verdicts by concern, then what is left to read."""
-    return sorted(deltas, key=lambda delta: (delta.unknown, delta.verdict.status.rank))
-
-
 def show_summary(run: Run) -> None:
     filing = run.filing
     against = f" against {filing.company or run.ticker}'s {filing.title}" if filing else ""
@@ -45,42 +40,51 @@ def show_summary(run: Run) -> None:
 
 
 def show_card(delta: Delta) -> None:
-    verdict = delta.verdict
-    say(f"\n● {delta.claim.text}", fg=COLOURS.get(verdict.status), bold=True)
-    if verdict.reason:
-        move = f"unknown ({verdict.reason.replace('_', ' ')})"
-    elif verdict.status is delta.before:
-        move = f"still {verdict.status.label}"
-    else:
-        move = f"{delta.before.label} → {verdict.status.label}"
-    by = f" · by {verdict.by}" if verdict.by else ""
-    say(f"{move}{by}  [{delta.claim.id}]", 2, fg=COLOURS.get(verdict.status))
-    if verdict.falsifier:
-        say(f"Falsifier met: “{verdict.falsifier}”", 2)
-    if verdict.by != "arithmetic" or not verdict.checks:
-        say(verdict.explanation, 2)
-    worked = set()
-    for check in verdict.checks:
-        if check.falsifier is None:
-            say(f"Read as: {check.read_as} ({'holds' if check.holds else 'does not hold'})", 2)
-        else:
-            room = f"not met, {check.room} of room" if check.room else "not met"
-            say(f"Wrong if: {check.read_as} ({'met' if check.holds else room})", 2)
-        if check.figure.working not in worked:
-            worked.add(check.figure.working)
-            say(f"{check.figure.period_label}: {check.figure.working}", 4)
-    if delta.unknown:
-        for falsifier in delta.claim.falsifiers:
-            say(f"Wrong if: {falsifier.text}", 2)
-    for passage in delta.passages[:_ROWS]:
+    said = card_of(delta)
+    say(f"\n● {said.claim.text}", fg=COLOURS.get(said.status), bold=True)
+    say(f"{_finding(said)}  [{said.claim.id}]", 2, fg=COLOURS.get(said.status))
+    if said.falsifier_met:
+        say(f"Falsifier met: “{said.falsifier_met}”", 2)
+    if said.explanation:
+        say(said.explanation, 2)
+    for working in said.workings:
+        _show_working(working)
+    for falsifier in said.look_for:
+        say(f"Wrong if: {falsifier}", 2)
+    for passage in said.quotes:
         show_passage(passage, _QUOTE_CHARACTERS)
-    for warning in (one.text for one in verdict.warnings):
-        say(f"! {warning}", 2, fg="yellow")
+    for caution in said.cautions:
+        say(f"! {caution}", 2, fg="yellow")
     if delta.superseded_by:
         say(f"Taken over by a newer filing, in run {delta.superseded_by}.", 2, bold=True)
-    elif delta.decided_by and delta.decision:
-        note = f": {delta.note}" if delta.note else "."
-        say(f"{delta.decision.capitalize()} by {delta.decided_by}{note}", 2, bold=True)
+    elif ruling := ruling_of(delta):
+        note = f": {ruling.note}" if ruling.note else "."
+        say(f"{ruling.action} by {ruling.by}{note}", 2, bold=True)
+
+
+def _finding(said: Card) -> str:
+    if said.why_unknown:
+        move = f"unknown ({said.why_unknown})"
+    elif said.status is said.before:
+        move = f"still {said.status.label}"
+    else:
+        move = f"{said.before.label} → {said.status.label}"
+    return f"{move} · {said.judge}" if said.judge else move
+
+
+def _show_working(working: Working) -> None:
+    first, *others = map(_tested, working.checks)
+    say(first, 2)
+    say(f"{working.figure.period_label}: {working.figure.working}", 4)
+    for line in others:
+        say(line, 2)
+
+
+def _tested(check: Check) -> str:
+    if check.falsifier is None:
+        return f"Read as: {check.read_as} ({'holds' if check.holds else 'does not hold'})"
+    room = f"not met, {check.room} of room" if check.room else "not met"
+    return f"Wrong if: {check.read_as} ({'met' if check.holds else room})"
 
 
 def show_passage(passage: Citation, characters: int) -> None:
@@ -89,8 +93,7 @@ def show_passage(passage: Citation, characters: int) -> None:
     if passage.was:
         say(f"Changed: {_changes(passage.was, passage.quote)}", 4, dim=True)
     page = passage.page and f"page {passage.page}"
-    news = {None: None, False: "carried over", True: "reworded" if passage.was else "new"}
-    place = [passage.context, passage.form, passage.section, page, news[passage.new]]
+    place = [passage.context, passage.form, passage.section, page, novelty([passage])]
     say(" · ".join(str(part) for part in place if part), 4, dim=True)
 
 

@@ -3,6 +3,7 @@
 from bot.terminal.output import COLOURS, say
 from bot.terminal.views.check import show_card
 from core.memos.memo import Memo
+from core.runs.memo_review import can_be_tracked
 from core.runs.run import Run, RunState
 
 
@@ -31,6 +32,6 @@ def show_memo(run: Run, memo: Memo, *, cards: bool) -> None:
     if run.pending:
         say(f"thesis review {run.id} --approve-all | --reject-all | --request-changes TEXT", 2)
     if run.pending or run.state is RunState.COMMITTED:
-        if not (run.thesis or memo.tracked):
+        if can_be_tracked(run):
             say(f"thesis track {run.id}      makes a thesis of it", 2)
         say(f"thesis records {run.id}    saves everything that it was made from", 2)

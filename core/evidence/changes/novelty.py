@@ -124,27 +124,24 @@ def is_revised(sentence: str, baselines: Sequence[Document]) -> bool:
 
     Most changed figures have only rolled forward, and their periods with them.
     """
-    if not baselines or not (amounts := _amounts(sentence)):
+    if not (baselines and _can_be_revised(sentence)):
         return False
-    period = _period(sentence)
-    if _ROLLING.search(sentence) or not (
-        any(map(str.isdigit, period)) or _EXPECTS.search(sentence)
-    ):
-        return False  # "Sales rose 5% in the quarter" means another quarter each time.
-    old = _as_it_was(sentence, [wording_of(baseline) for baseline in baselines])
-    if old is None or _period(old) != period:
-        return False
-    return len(before := _amounts(old)) == len(amounts) and before != amounts
+    return _revises(sentence, _as_it_was(sentence, [wording_of(one) for one in baselines]))
+
+
+def has_rolled_forward(citation: Citation) -> bool:
+    """Whether it speaks of a period that its earlier wording did not."""
+    return bool(_period(citation.quote) - _period(citation.was or ""))
 
 
 def mark(citations: Iterable[Citation], baselines: Sequence[Document]) -> tuple[Citation, ...]:
-    """Sets `new`, and `was` on reworded prose. Baselines go newest first; with none, nothing is."""
+    """Set `new`, `was` and `revised` against the baselines, newest first, if there are any."""
     if not baselines:
         return tuple(citations)
     earlier = [wording_of(baseline) for baseline in baselines]
     digests = {baseline.digest for baseline in baselines}
     return tuple(
-        citation.but(new=False, was=None)
+        citation.but(new=False, was=None, revised=False)
         if citation.filing in digests
         else _marked(citation, earlier)
         for citation in citations
@@ -156,7 +153,23 @@ def _marked(citation: Citation, earlier: Sequence[_Wording]) -> Citation:
     before = [_as_it_was(sentence, earlier) for sentence in said]
     reworded = any(old not in (None, now) for old, now in zip(before, said, strict=True))
     was = " ".join(dict.fromkeys(filter(None, before))) if reworded else None
-    return citation.but(new=before != said, was=was)
+    revised = any(map(_revises, said, before))
+    return citation.but(new=before != said, was=was, revised=revised)
+
+
+def _can_be_revised(sentence: str) -> bool:
+    """Whether it gives an amount for a period that stays put from one filing to the next."""
+    if not _amounts(sentence) or _ROLLING.search(sentence):
+        return False
+    # "Sales rose 5% in the quarter" means another quarter each time.
+    return any(map(str.isdigit, _period(sentence))) or bool(_EXPECTS.search(sentence))
+
+
+def _revises(sentence: str, old: str | None) -> bool:
+    if old is None or not _can_be_revised(sentence) or _period(old) != _period(sentence):
+        return False
+    before, now = _amounts(old), _amounts(sentence)
+    return len(before) == len(now) and before != now
 
 
 def _as_it_was(sentence: str, earlier: Sequence[_Wording]) -> str | None:

@@ -1,4 +1,4 @@
-from bot.slack.views.citations import changes_a_figure, passages, source
+from bot.slack.views.citations import passages, source
 from core.filings.citation import Citation
 from core.filings.filing import Filing
 
@@ -22,10 +22,9 @@ def test_a_source_names_its_form_section_and_page_and_links_to_the_words():
     )
 
 
-def test_a_new_number_for_the_same_period_is_news_and_survives_shortening():
+def test_a_new_number_for_the_same_period_survives_shortening():
     sentence = "We build plants and tools. " * 60 + "We expect to spend ${} million in 2031."
     citation = cited(sentence.format(70), was=sentence.format(95))
-    assert changes_a_figure(citation)
     assert "~$95~ *$70* million" in shown(citation) and len(shown(citation)) < 900
 
 
@@ -33,5 +32,4 @@ def test_a_paragraph_rolled_forward_to_a_new_period_is_quoted_plainly():
     sentence = "Sales were ${} and ${} for the {} ended {}, as units rose {}% overall."
     now = sentence.format(4, 3, "six months", "June 30, 2031", 8)
     citation = cited(now, was=sentence.format(9, 7, "year", "December 31, 2030", 5))
-    assert not changes_a_figure(citation)
     assert shown(citation) == f"> {now}"

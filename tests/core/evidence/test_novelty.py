@@ -68,6 +68,7 @@ def test_one_word_or_sign_makes_it_new(was, now):
 def test_a_figure_is_revised_only_if_its_period_is_the_same(was, now, revised):
     said = "We expect capital expenditures for our new kettle plants to exceed {}."
     assert is_revised(said.format(now), [discussion(said.format(was), *depots(5))]) is revised
+    assert marked(said.format(now), [said.format(was)]).revised is revised
 
 
 def test_a_sentence_unlike_any_before_has_no_earlier_wording():
