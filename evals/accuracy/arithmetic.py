@@ -1,6 +1,6 @@
 """How many measurable claims arithmetic decides, and how many of its verdicts are right.
 
-python -m evals.accuracy.arithmetic [DATA_FOLDER] [--quiet]
+python -m evals.accuracy.arithmetic [DATA] [--quiet]
 """
 
 import sys
@@ -17,10 +17,9 @@ from core.theses.thesis import Status
 from core.verdicts.arithmetic import judge_by_arithmetic, read_as
 from core.verdicts.verdict import Verdict
 from evals.accuracy.reading import strip_tags
-from evals.cases import Case, data_folder, load_cases, load_findver, score
+from evals.cases import OWN_CLAIMS, Case, data_folder, load_cases, load_findver, score
 
-OWN_DATA = Path(__file__).parents[1] / "data"
-OWN_SETS = {"Desk shorthand": "fresh*.jsonl", "Independently written claims": "independent*.jsonl"}
+BATCHES = {"Desk shorthand": "fresh", "Independently written claims": "independent"}
 
 
 @cache
@@ -32,7 +31,7 @@ def read(file: Path, stripped: bool) -> Document:
 
 
 def judge(case: Case, stripped: bool) -> Verdict:
-    earlier = [read(case.baseline, stripped)] if case.baseline else []
+    earlier = [read(file, stripped) for file in case.earlier]
     return judge_by_arithmetic(case.claim, read(case.filing, stripped), earlier)
 
 
@@ -99,11 +98,9 @@ def main() -> None:
     cases = load_cases(data)
     for stripped in (False, True):
         report("cases.jsonl", cases, stripped)
-    for title, pattern in OWN_SETS.items():
-        loaded = (
-            case for file in sorted(OWN_DATA.glob(pattern)) for case in load_cases(data, file)
-        )
-        own = [case for case in loaded if case.filing.exists()]
+    claims = [case for case in load_cases(data, OWN_CLAIMS) if case.filing.exists()]
+    for title, prefix in BATCHES.items():
+        own = [case for case in claims if str(case.batch).startswith(prefix)]
         for stripped in (False, True) if own else ():
             report(title, own, stripped)
     if (data / "findver").is_dir():

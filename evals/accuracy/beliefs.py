@@ -7,11 +7,9 @@ principles that bear on it, which may be on both sides of a contradiction. `--wo
 embedder could be reached.
 """
 
-import json
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import mean
 
 import numpy as np
@@ -23,8 +21,7 @@ from core.beliefs.pathway import TOP
 from core.beliefs.reasoning import Reasoner
 from core.services.embeddings import LocalEmbedder
 from core.services.tokens import count_tokens
-
-QUESTIONS = Path(__file__).parents[1] / "data" / "belief_questions.jsonl"
+from evals.cases import load_belief_questions
 
 
 @dataclass(frozen=True)
@@ -49,21 +46,20 @@ def score(graph: Graph, relevant: set[str], ids: Sequence[str], cancelled: Seque
 
 
 def evaluate(half: str | None, by_meaning: bool) -> None:
-    cases = [json.loads(line) for line in QUESTIONS.read_text(encoding="utf-8").splitlines()]
-    cases = [case for case in cases if half in (None, case["half"])]
+    cases = [case for case in load_belief_questions() if half in (None, case.half)]
     graph = graph_of(starter_set())
     reasoner, embedder = Reasoner(graph), LocalEmbedder()
     vectors = embedder.embed(reasoner.matcher.texts) if by_meaning else None
     scores: dict[str, list[Score]] = {}
     first = listed = unsettled = 0
     for case in cases:
-        question, relevant = case["question"], set(case["relevant"])
+        question, relevant = case.question, set(case.relevant)
         text = spelled_out(question)
         vector = embedder.embed([text])[0] if by_meaning else None
         likeness = reasoner.matcher.likeness(text, vector, vectors)
         domains = reasoner.resolve(likeness)
-        first += case["domain"] in [one.name for one in domains[:1]]
-        listed += case["domain"] in [one.name for one in domains]
+        first += case.domain in [one.name for one in domains[:1]]
+        listed += case.domain in [one.name for one in domains]
         results = {}
         for name in ("soft", "hard"):
             found = reasoner.pathway(question, likeness, domains, hard=name == "hard")

@@ -1,10 +1,9 @@
 """Thagard's ECHO networks, settled by the function that settles the belief graph.
 
-python -m evals.accuracy.beliefs_echo [DATA_FOLDER]
+python -m evals.accuracy.beliefs_echo [DATA]
 """
 
 import json
-import sys
 from collections import Counter
 from itertools import combinations
 from pathlib import Path
@@ -14,6 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from core.beliefs.settling import Rule, Settled, settle
+from evals.cases import data_folder
 
 Json = dict[str, Any]
 
@@ -84,4 +84,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if sys.argv[1:] else "../shared/data"))
+    main(data_folder())

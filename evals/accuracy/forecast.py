@@ -1,6 +1,6 @@
 """Backtest the price forecast on twenty stocks, beside lognormal baselines.
 
-    python -m evals.accuracy.forecast [DATA_FOLDER]
+    python -m evals.accuracy.forecast [DATA]
 
 From day 1,260, every 63rd day starts a quarter that is forecast from the days before it alone.
 The engine's constants were chosen on every other stock, from the first; the rest are held out.
@@ -8,7 +8,6 @@ The engine's constants were chosen on every other stock, from the first; the res
 
 import csv
 import math
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +20,7 @@ from core.market.assumptions import TRADING_YEAR, Assumptions, Level
 from core.market.forecast import QUANTILES, forecast
 from core.market.price_file import read_prices
 from core.market.prices import WINDOW, Prices
+from evals.cases import data_folder
 
 FIRST_DAY, QUARTER, PATHS = 1260, 63, 10_000
 SHARES = np.array(QUANTILES) / 100
@@ -133,4 +133,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data"))
+    main(data_folder())

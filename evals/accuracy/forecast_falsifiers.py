@@ -1,6 +1,6 @@
 """Backtest the falsifier odds on the quarterly figures in the SEC's companyfacts for Apple.
 
-    python -m evals.accuracy.forecast_falsifiers [DATA_FOLDER]
+    python -m evals.accuracy.forecast_falsifiers [DATA]
 
 At each quarter, lines are drawn above and below the latest figure, at multiples of the standard
 deviation of the quarters known. The odds of crossing each within four quarters are set against
@@ -8,7 +8,6 @@ what followed. It is one company, and the cases overlap, so this is a check and 
 """
 
 import json
-import sys
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
@@ -17,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from core.market.quarters import project
+from evals.cases import data_folder
 
 FACTS = "edgar/data.sec.gov/api/xbrl/companyfacts/CIK0000320193.json"
 REVENUE = ("SalesRevenueNet", "RevenueFromContractWithCustomerExcludingAssessedTax")
@@ -92,4 +92,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data"))
+    main(data_folder())

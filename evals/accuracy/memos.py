@@ -1,8 +1,8 @@
 """Whether a memo's verdict follows its hypothesis, with no model.
 
-    python -m evals.accuracy.memos [DATA_FOLDER] [--misses]
+    python -m evals.accuracy.memos [DATA] [--misses]
 
-`memos.tsv` has tickers, a label and a hypothesis on each line. It is model-labelled, on the latest
+`hypotheses.tsv` has tickers, a label and a hypothesis a line. It is model-labelled, on the latest
 filing of each company in the data folder. The labelled claims are tried as hypotheses too, and
 everything is tried a second time, denied.
 """
@@ -22,7 +22,7 @@ from core.memos.analysis.judgement import judge
 from core.memos.memo import Company, Request
 from core.memos.planning.plan import plan_of
 from core.theses.thesis import Status
-from evals.cases import data_folder, load_cases
+from evals.cases import data_folder, load_cases, load_hypotheses
 
 TODAY = date(2025, 9, 1)
 """Just after the latest filing, so that "by 2029" always means the same."""
@@ -50,11 +50,8 @@ def hypotheses(data: Path) -> Iterator[Trial]:
         paths = (data / "filings").glob(f"{ticker.lower()}-10-?-*.html")
         return sorted(paths, key=lambda path: path.stem[-10:], reverse=True)
 
-    for line in (
-        (Path(__file__).parents[1] / "data/hypotheses.tsv").read_text(encoding="utf-8").splitlines()
-    ):
-        tickers, label, text = line.split("\t")
-        yield {ticker: newest_first(ticker) for ticker in tickers.split(",")}, label, text
+    for one in load_hypotheses():
+        yield {ticker: newest_first(ticker) for ticker in one.tickers}, one.label, one.text
 
 
 def claims(data: Path) -> Iterator[Trial]:
@@ -62,7 +59,7 @@ def claims(data: Path) -> Iterator[Trial]:
     labels = {Status.SUPPORTED: "true", Status.WEAKENED: "false"}
     for case in load_cases(data):
         if case.measurable and case.status in labels:
-            paths = list(filter(None, (case.filing, case.baseline)))
+            paths = [case.filing, *case.earlier]
             yield {case.ticker: paths}, labels[case.status], case.claim.text
 
 

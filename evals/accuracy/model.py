@@ -6,7 +6,6 @@ Each claim takes the path that it takes in a check: arithmetic, then a model's f
 model's reading. `--sample` draws N cases and N statements from those that reach the model.
 """
 
-import argparse
 import asyncio
 import random
 import sys
@@ -30,14 +29,14 @@ from core.verdicts.gates import Gate
 from core.verdicts.reading import judge_by_model, needs_model
 from core.verdicts.rerank import rerank
 from core.verdicts.verdict import Judge, Reason, Verdict
-from evals.cases import DEFAULT_DATA, load_cases, load_findver
+from evals.cases import command_line, load_cases, load_findver
 
 
 @dataclass(frozen=True)
 class Question:
     claim: Claim
     filing: Path
-    baseline: Path | None
+    earlier: tuple[Path, ...]
     label: str
     right: tuple[Status, ...]
 
@@ -128,15 +127,15 @@ def report(title: str, results: Sequence[Result]) -> str:
 def questions_in(data: Path) -> dict[str, list[Question]]:
     sets = {
         "Cases": [
-            Question(case.claim, case.filing, case.baseline, case.status.label, (case.status,))
+            Question(case.claim, case.filing, case.earlier, case.status.label, (case.status,))
             for case in load_cases(data)
         ]
     }
     if (data / "findver").is_dir():
         sets["FinDVer"] = [
-            Question(s.claim, s.report, None, "true", (Status.SUPPORTED,))
+            Question(s.claim, s.report, (), "true", (Status.SUPPORTED,))
             if s.true
-            else Question(s.claim, s.report, None, "false", (Status.WEAKENED,))
+            else Question(s.claim, s.report, (), "false", (Status.WEAKENED,))
             for s in load_findver(data)
         ]
     return sets
@@ -163,7 +162,7 @@ async def evaluate(settings: Settings, data: Path, sample: int | None, seed: int
 
 
 def _documents(question: Question) -> tuple[Document, list[Document]]:
-    return _read(question.filing), [_read(question.baseline)] if question.baseline else []
+    return _read(question.filing), [_read(file) for file in question.earlier]
 
 
 @lru_cache(maxsize=32)
@@ -184,13 +183,10 @@ def _outcome(verdict: Verdict) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m evals.accuracy.model", description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=DEFAULT_DATA)
+    parser = command_line()
     parser.add_argument("--sample", type=int, metavar="N")
     parser.add_argument("--seed", type=int, default=0, metavar="N")
     arguments = parser.parse_args()
-    if not (arguments.data / "cases.jsonl").is_file():
-        parser.error(f"{arguments.data} holds no cases.jsonl. Name the data folder.")
     try:
         asyncio.run(evaluate(load_settings(), arguments.data, arguments.sample, arguments.seed))
     except ThesisError as error:

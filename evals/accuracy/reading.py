@@ -1,6 +1,6 @@
 """How well, and how fast, filings are read.
 
-    python -m evals.accuracy.reading [DATA_FOLDER]
+    python -m evals.accuracy.reading [DATA]
 
 The folder holds `filings/*.html` and, under `edgar/`, the SEC's companyfacts replies.
 Speed is set beside edgartools if that is installed: `uv run --with edgartools python -m …`.
@@ -19,10 +19,10 @@ from pathlib import Path
 
 from core.filings.document import Document, Fact, Origin, PassageKind
 from core.filings.read import read_filing
+from evals.cases import data_folder
 
 _HEADER = re.compile(rb"<ix:header\b.*?</ix:header>", re.I | re.S)
 _TAG = re.compile(rb"</?ix:[^>]*>", re.I)
-_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 # With fewer tags than this, a filing's statements are in another file.
 _FEWEST_TAGS = 100
 
@@ -179,4 +179,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else _DATA)
+    main(data_folder())

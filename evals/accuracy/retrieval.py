@@ -11,7 +11,6 @@ Five rankings go through the same packing, so that what each part adds can be se
 `--quick` leaves out `vector` and `fused`, which embed every filing whole.
 """
 
-import json
 import re
 import sys
 from collections import defaultdict
@@ -37,7 +36,7 @@ from core.services.embeddings import Embedder, open_embedder
 from core.settings import load_settings
 from core.text.sentences import sentences
 from core.text.stems import terms
-from evals.cases import data_folder, load_cases, load_findver
+from evals.cases import data_folder, load_cases, load_financebench, load_findver
 
 # These companies' cases and questions are scored apart, and were not used to choose weights.
 SET_ASIDE = {"BA", "NKE", "UNP", "BKE", "Boeing", "Pfizer", "Verizon", "General Mills", "Amazon"}
@@ -106,7 +105,7 @@ def score_cases(data: Path, methods: Methods) -> Results:
         if not case.evidence:
             continue
         texts = [case.claim.text, *(falsifier.text for falsifier in case.claim.falsifiers)]
-        baselines = [read(case.baseline)] if case.baseline else []
+        baselines = [read(file) for file in case.earlier]
         groups = _groups(case.ticker)
         if not case.measurable:
             groups += [f"{group}, qualitative" for group in groups]
@@ -121,14 +120,13 @@ def score_cases(data: Path, methods: Methods) -> Results:
 
 def score_financebench(data: Path, methods: Methods) -> Results:
     results: Results = defaultdict(list)
-    lines = (data / "financebench" / "questions.jsonl").read_text("utf-8").splitlines()
-    for asked in sorted(map(json.loads, lines), key=lambda asked: asked["filing"]):
-        document = read(data / "financebench" / "pdfs" / asked["filing"])
-        for method, found in methods.searches(document, asked["question"]):
-            pages, wanted = [citation.page for citation in found], set(asked["pages"])
+    for asked in sorted(load_financebench(data), key=lambda asked: asked.filing.name):
+        document = read(asked.filing)
+        for method, found in methods.searches(document, asked.question):
+            pages, wanted = [citation.page for citation in found], asked.pages
             place = next((n for n, page in enumerate(pages, 1) if page in wanted), 0)
             recall = len(wanted.intersection(pages)) / len(wanted)
-            for group in _groups(asked["company"]):
+            for group in _groups(asked.company):
                 results[group, method].append((recall, place and 1 / place))
     return results
 

@@ -7,7 +7,6 @@ The real server runs behind the fake Slack and the fake EDGAR. The filings are t
 is read anew, but copies of one filing share embeddings. It reads memory from /proc, so needs Linux.
 """
 
-import argparse
 import asyncio
 import random
 import re
@@ -22,7 +21,7 @@ from core.desk.desk import Desk, open_desk
 from core.runs.run import RunState
 from core.theses.access import Actor
 from core.theses.thesis import Claim, Thesis
-from evals.cases import DEFAULT_DATA, load_cases
+from evals.cases import command_line, load_cases
 from tests.fakes.edgar import FakeEdgar
 from tests.fakes.slack.process import Server, idle
 from tests.fakes.slack.server import FakeSlack
@@ -184,8 +183,7 @@ async def _account(day: Day, filings: int) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=DEFAULT_DATA)
+    parser = command_line()
     parser.add_argument("--theses", type=int, default=500)
     parser.add_argument("--filings", type=int, default=200)
     options = parser.parse_args()

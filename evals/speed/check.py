@@ -6,7 +6,6 @@ Each run has a new server, warmed by one check of the fictional sample, so nothi
 cached. The peer's command takes a filing and a thesis, prints {"seconds": …}, and runs in between.
 """
 
-import argparse
 import asyncio
 import json
 import subprocess
@@ -18,7 +17,7 @@ from pathlib import Path
 from statistics import median
 
 from core.store.store import open_store
-from evals.cases import DEFAULT_DATA
+from evals.cases import command_line
 from tests.fakes.slack.process import Server
 from tests.fakes.slack.server import FakeSlack
 from tests.support.company import Q2, THESIS
@@ -68,8 +67,7 @@ def start_times(thesis: Path) -> dict[str, list[float]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", nargs="?", type=Path, default=DEFAULT_DATA)
+    parser = command_line()
     parser.add_argument("--peer")
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()

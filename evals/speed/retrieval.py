@@ -1,4 +1,7 @@
-"""Eight claims on a 10-K that a warm process has never seen: `python -m evals.speed.retrieval`."""
+"""Eight claims on a 10-K that a warm process has never seen.
+
+python -m evals.speed.retrieval [DATA]
+"""
 
 import time
 from concurrent.futures import ThreadPoolExecutor

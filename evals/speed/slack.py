@@ -1,6 +1,6 @@
 """How fast the real server acknowledges Slack, behind the fake one, while it is busy.
 
-python -m evals.speed.slack [DATA_FOLDER]
+python -m evals.speed.slack [DATA]
 
 Every thesis in the data folder is checked against a filing of its company, all at once, while
 people click on the cards and type commands.
@@ -8,18 +8,17 @@ people click on the cards and type commands.
 
 import asyncio
 import statistics
-import sys
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 
 from core.theses.file import read_thesis
+from evals.cases import data_folder
 from tests.fakes.slack.person import Person
 from tests.fakes.slack.process import Server
 from tests.fakes.slack.server import FakeSlack
 
-DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 DESKS = 2
 """How many channels hold each thesis."""
 REQUESTS_A_SECOND = 20
@@ -90,4 +89,4 @@ def _report(slack: FakeSlack) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1]) if sys.argv[1:] else DATA))
+    asyncio.run(main(data_folder()))
