@@ -54,7 +54,7 @@ class Metrics:
             self._gates.labels(gate.value)
 
     async def follow(self) -> None:
-        """For ever, so that a scrape never has much to catch up on."""
+        """Count new events until cancelled, so that a scrape never has much to catch up on."""
         while True:
             with suppress(StoreFailure):
                 await self._catch_up()

@@ -26,7 +26,7 @@ def emit(value: object) -> None:
 def say(
     text: str = "", indent: int = 0, *, fg: str | None = None, bold: bool = False, dim: bool = False
 ) -> None:
-    """Wrapped at a terminal, and one whole line in a pipe."""
+    """Print text, wrapped at a terminal and unwrapped in a pipe."""
     width = min(shutil.get_terminal_size().columns, _WIDEST) if sys.stdout.isatty() else sys.maxsize
     for line in _CONTROLS.sub("", text).split("\n"):
         margin = " " * indent

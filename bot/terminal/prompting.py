@@ -19,7 +19,7 @@ _READING = {
 
 
 def ask_for_choices(run: Run) -> list[Choice]:
-    """Ctrl-C stops the asking, and keeps the answers so far."""
+    """Show each open card and ask what to do. Ctrl-C stops, and keeps the answers so far."""
     show_summary(run)
     show_lines(run)
     choices = []

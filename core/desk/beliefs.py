@@ -138,7 +138,7 @@ class TeamBeliefs:
             return await self._save(actor, view, change)
 
     async def _company_in(self, actor: Actor, question: str) -> str | None:
-        """By the first word of a filer's name, capitalised as a name is."""
+        """The company that the question names, by the capitalised first word of its name."""
         for filing in await self._store.filings.held(None, actor.audiences):
             name = re.match(r"(?i:the )?(\w{3,})", filing.company or "")
             if name and re.search(rf"\b(?=[A-Z])(?i:{name[1]})\b", question):
@@ -165,7 +165,7 @@ class TeamBeliefs:
 
 
 def must_link(actor: Actor, view: View, links: Sequence[Link]) -> None:
-    """A link to a claim is for that thesis's reviewers, and one between two for either's."""
+    """Refuse a link to a claim unless the actor reviews the thesis at one of its ends."""
     holdings = {one.id: one for one in view.holdings}
     for link in links:
         ends = [holdings[end.partition("/")[0]] for end in link[:2] if "/" in end]

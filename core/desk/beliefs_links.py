@@ -35,7 +35,7 @@ class Links:
         self._store = bench.store
 
     async def suggest(self, actor: Actor, names: Sequence[str], key: str) -> Proposal | None:
-        """For principles, claims or whole theses, by name. None if nothing is near them."""
+        """Suggest links for the named principles, claims or theses. None if nothing is near."""
         actor.must_be_ours()
         view = await view_of(self._store, actor)
         known = Names(view.beliefs.principles, view.holdings, actor.here)
@@ -48,13 +48,13 @@ class Links:
         return await self._propose(actor, ids, key, title, asked=True)
 
     async def suggest_for_principles(self, actor: Actor, added: Added, key: str) -> Proposal | None:
-        """For those just saved that have no link: a file that links its own needs no help."""
+        """Suggest links for the principles just saved that have none."""
         graph = (await view_of(self._store, actor)).graph
         alone = [one for one in added.saved if one in graph.places and not graph.around(one)]
         return await self.suggest(actor, alone, key) if alone else None
 
     async def suggest_for_claims(self, holding: Holding) -> Proposal | None:
-        """For the claims that a thesis's head added or reworded, to be shown in its channel."""
+        """Suggest links for the claims that a thesis's latest version added or reworded."""
         number = holding.head.number
         before = await self._store.theses.version(holding.id, number - 1)
         old = {(claim.id, claim.text) for claim in before.thesis.claims} if before else set()
@@ -74,7 +74,7 @@ class Links:
     async def decide(
         self, actor: Actor, suggestion_id: str, *, accept: bool, kind: LinkType | None = None
     ) -> tuple[Proposal, bool]:
-        """Its whole proposal as it now stands, and whether this was the first decision."""
+        """Accept or dismiss a link. Returns its proposal, and whether it was still undecided."""
         actor.must_be_ours()
         async with self._store.transaction():
             view = await view_of(self._store, actor)
@@ -105,7 +105,7 @@ class Links:
         return proposal.but(suggestions=after), True
 
     async def decide_all(self, actor: Actor, choices: Sequence[LinkChoice]) -> None:
-        """For scripts: all of them or none, and one that was decided before is an error."""
+        """Decide all of the suggestions or none. One that was decided before is an error."""
         async with self._store.transaction():
             for number, accept, kind in choices:
                 _, first = await self.decide(actor, number, accept=accept, kind=kind)
@@ -140,6 +140,6 @@ class Links:
 
 
 def _may_read(actor: Actor, proposal: Proposal) -> bool:
-    """It quotes whatever could be seen where it was made, so it is decided only there."""
+    """Whether the actor is where the proposal was made, as it quotes what was visible there."""
     places = (actor.channel,) if actor.channel else (actor.dm, actor.name)
     return actor.operator or (proposal.channel is not None and proposal.channel in places)

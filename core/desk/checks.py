@@ -54,7 +54,7 @@ class Checks:
         request: str | None = None,
         background: bool = False,
     ) -> Started:
-        """Returns once the run is stored. A `request` key that was seen before starts nothing."""
+        """Store a run and set it going. A `request` key that was seen before starts nothing."""
         if request and (run := await self._store.runs.requested(request)):
             return Started(run, already_open=False)
         holding = await self._theses.find(actor, thesis)

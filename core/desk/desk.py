@@ -175,7 +175,7 @@ class Desk:
         await self.bench.workers.run(lambda: self.bench.finder.warm(), background=True)
 
     async def keep(self) -> None:
-        """A server's standing work, until it is cancelled."""
+        """Resume stalled runs, index filings and watch EDGAR, until cancelled."""
         async with asyncio.TaskGroup() as chores:
             chores.create_task(self.driver.sweep())
             chores.create_task(self._indexer.run())

@@ -77,7 +77,7 @@ class Memos:
         self._driver = driver
 
     async def start(self, actor: Actor, order: Order, *, request: str | None = None) -> Run:
-        """Returns once the run is stored. A `request` key that was seen before starts nothing."""
+        """Store a run and set it going. A `request` key that was seen before starts nothing."""
         actor.must_be_ours()
         if request and (run := await self._store.runs.requested(request)):
             return run

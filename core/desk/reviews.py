@@ -38,7 +38,7 @@ class Reviews:
     async def decide(
         self, actor: Actor, run_id: str, choices: Sequence[Choice] = (), rest: Rest | None = None
     ) -> Review:
-        """A claim that was decided before stays as it is, and comes back under `already`."""
+        """Record decisions. A claim decided before stays so, and comes back under `already`."""
         async with self._store.transaction():
             review = await self._record(actor, await self.reviewable(actor, run_id), choices, rest)
         if review.made:

@@ -27,5 +27,5 @@ class Runs:
         return [brief for brief in briefs if actor.sees(brief.channel, brief.private)]
 
     async def holding(self, run: Run) -> Holding | None:
-        """None for a memo that is about no thesis."""
+        """The run's thesis. None for a memo that is about no thesis."""
         return await self._store.theses.get(run.thesis) if run.thesis else None

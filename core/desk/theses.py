@@ -32,12 +32,12 @@ class Theses:
         self._theses = store.theses
 
     async def visible(self, actor: Actor, *, archived: bool = False) -> list[Holding]:
-        """With `archived`, those too."""
+        """The theses that the actor may see, and with `archived` those too."""
         actor.must_be_ours()
         return [h for h in _seen(actor, await self._theses.all()) if archived or not h.archived]
 
     async def find(self, actor: Actor, name: str | None) -> Holding:
-        """By id or ticker, nearest first. With no name, the only one in the channel."""
+        """The thesis with this id or ticker, nearest first. With no name, the only one here."""
         actor.must_be_ours()
         if not name:
             return await self._only(actor)
@@ -74,7 +74,7 @@ class Theses:
         return list(map(revision, [None, *versions], versions))
 
     async def create(self, actor: Actor, thesis: Thesis) -> Saved:
-        """Creating the same thesis again changes nothing, so a request may be repeated."""
+        """Save version 1. Creating the same thesis again changes nothing."""
         async with self._store.transaction():
             existing = await self._namesake(actor, thesis)
             if existing is None:

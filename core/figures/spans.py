@@ -43,7 +43,7 @@ class Calendar:
         return Span(0, 4 if self.annual else 1)
 
     def span(self, period: Period) -> Span | None:
-        """None for a period that is no run of fiscal quarters, such as a month."""
+        """Count a period in fiscal quarters. None if it is no run of them, as a month is not."""
         back = self.quarters_since(period.end)
         quarters = round(period.days / QUARTER_DAYS)
         slack = _QUARTER_SLACK if back % 4 else _YEAR_SLACK
@@ -65,7 +65,7 @@ class Calendar:
         return Span(back, self.quarter_at(back) or 1)
 
     def named(self, period: NamedPeriod) -> Span | None:
-        """Without a year, it is this fiscal year's. `back` is negative if it is still to come."""
+        """Place a named period, by default in this year. `back` is negative if it is to come."""
         if self.quarter is None:
             return None
         years = self.year - (period.year or self.year)
@@ -96,7 +96,7 @@ class Calendar:
 
 
 def calendar_of(document: Document) -> Calendar | None:
-    """None for a document that has no figures."""
+    """Place a document in its fiscal year. None if it has no figures."""
     printed = [fact.period for fact in document.facts if fact.origin is not Origin.PROSE]
     periods = printed or [fact.period for fact in document.facts]
     if not periods:

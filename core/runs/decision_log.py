@@ -14,7 +14,7 @@ _HEADER = (
 
 
 def decision_log(runs: Iterable[Run]) -> str:
-    """Begins with a byte-order mark, without which Excel misreads UTF-8."""
+    """Every decision as CSV, after a byte-order mark, without which Excel misreads UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(_HEADER.split(","))
@@ -54,7 +54,7 @@ def _row(run: Run, delta: Delta) -> list[object]:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet runs text that starts like a formula. Numbers that we computed stay numbers."""
+    """Quote text that a spreadsheet would run as a formula. Computed numbers stay numbers."""
     if not isinstance(cell, str):
         return cell
     text = " ".join(cell.split())

@@ -101,7 +101,7 @@ class Delta(Record):
         return self.but(verdict=verdict, judged=not waits)
 
     def with_evidence(self, evidence: Evidence, marked: Mapping[Citation, Citation]) -> "Delta":
-        """`marked` has its citations as compared with the baseline."""
+        """A copy with its pack, and its citations as `marked` against the baseline."""
 
         def add(verdict: Verdict) -> Verdict:
             citations = tuple(marked.get(citation, citation) for citation in verdict.citations)

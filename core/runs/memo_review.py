@@ -17,7 +17,7 @@ def memo_of(run: Run) -> Memo:
 
 
 def decide_memo(run: Run, choices: Sequence[Choice], rest: Rest | None, by: str) -> Review:
-    """Choices do as well as `rest` if they give every claim the same decision."""
+    """Approve or reject a memo, by `rest` or by choices that decide every claim alike."""
     memo, outcome = memo_of(run), _outcome(run, choices, rest)
     if outcome is None or outcome is memo.outcome:
         return Review(run=run, made=(), already=())
@@ -45,7 +45,7 @@ def can_be_tracked(run: Run) -> bool:
 
 
 def must_await_review(run: Run, draft: int | None) -> None:
-    """`draft` is the one that the reviewer was looking at."""
+    """Refuse unless the memo awaits review at `draft`, the one that the reviewer saw."""
     memo = memo_of(run)
     if memo.outcome:
         raise AlreadyDecided(f"This memo was already {memo.outcome}. Start a new one to change it.")

@@ -32,7 +32,7 @@ def choices_of(
     skip: Iterable[str],
     states: Iterable[tuple[str, Status]],
 ) -> list[Choice]:
-    """From lists of claims, as scripts give them."""
+    """Choices made from lists of claims, as scripts give them."""
     plain = {Decision.APPROVED: approve, Decision.REJECTED: reject, Decision.SKIPPED: skip}
     return [
         *(Choice(claim=c, decision=d) for d, claims in plain.items() for c in claims),
@@ -81,7 +81,7 @@ def decide(run: Run, choices: Sequence[Choice], rest: Rest | None, by: str) -> R
 
 
 def must_not_contradict(review: Review, choices: Sequence[Choice], rest: Rest | None) -> None:
-    """Repeating a decision is harmless, but asking for another must not look as if it worked."""
+    """Refuse a choice that differs from an earlier decision. Repeating one is harmless."""
     asked = {choice.claim.lower(): choice for choice in choices}
     for delta in review.already:
         if delta.superseded_by:

@@ -26,7 +26,7 @@ class _Interrupted(Exception):
 
 
 async def describe(api: SlackApi, file: SharedFile) -> SharedFile:
-    """Fill in a stub."""
+    """The file with its name and address, which Slack is asked for if the event had none."""
     if file.url or file.external:
         return file
     try:

@@ -59,7 +59,7 @@ class Courier:
         await self._table.sent(row.key, row.revision, place)
 
     async def whisper(self, whisper: Whisper) -> None:
-        """By the first way that works: a response URL also reaches channels that we are not in."""
+        """Send a private reply by the first way that works. A response URL reaches any channel."""
         content = whisper.arguments()
         if url := whisper.response_url:
             private = content | {"response_type": "ephemeral", "replace_original": False}

@@ -80,7 +80,7 @@ class Outbox:
             await asyncio.gather(*late, return_exceptions=True)
 
     async def send(self, *messages: Outgoing) -> None:
-        """Returns once they are stored. A crash from then on delays them, and no more."""
+        """Store the messages for sending. From then on, a crash only delays them."""
         if messages:
             self._wake(*await self.table.want([_wanted(message) for message in messages]))
 
@@ -88,7 +88,7 @@ class Outbox:
         self._wake(*await self.table.deleted(place))
 
     def heard_from(self, channel: str) -> None:
-        """A channel that could not be posted in may be open again."""
+        """Retry a channel that could not be posted in, since it may be open again."""
         for name in (channel, _file_lane(channel)):
             if name in self._lanes and self._lanes[name].blocked:
                 self._lanes[name].held_until = 0

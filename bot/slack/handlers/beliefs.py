@@ -144,7 +144,7 @@ async def decide_link(turn: Turn) -> None:
 
 
 async def suggest_for_claims(turn: Turn, holding: Holding) -> None:
-    """After a thesis is saved, which stands whatever happens here."""
+    """Post links for a thesis that was just saved. A failure here is only logged."""
     try:
         if holding.channel:
             await _show(turn, await turn.desk.links.suggest_for_claims(holding))
@@ -153,7 +153,7 @@ async def suggest_for_claims(turn: Turn, holding: Holding) -> None:
 
 
 async def add_upload(turn: Turn, upload: Upload) -> bool:
-    """False, with nothing done, unless it is a beliefs file."""
+    """Save the upload if it is a beliefs file, and say whether it was."""
     if found := await asyncio.to_thread(is_beliefs_file, upload.data):
         await _add_file(turn, upload)
     return found

@@ -61,7 +61,7 @@ async def submit_upload(turn: Turn) -> None:
 
 
 async def offer(turn: Turn) -> None:
-    """A file has come with no subcommand."""
+    """Offer to check a file that came with no subcommand."""
     request = turn.request
     if request.addressed and all(map(is_thesis_file, request.files)):
         await add_files(turn, request.files)
@@ -97,7 +97,7 @@ async def runs(turn: Turn) -> None:
 
 
 async def say_started(turn: Turn, started: Started) -> None:
-    """Only where the run's own summary is not about to appear in front of them."""
+    """Tell them where the run is, unless its summary is about to appear in front of them."""
     run = started.run
     name = link(await turn.address_of(run.id), f"run {run.id}")
     where = "your direct messages" if is_direct(run.channel or "D") else f"<#{run.channel}>"
@@ -155,7 +155,7 @@ async def _check_without_a_file(
 
 
 async def _hold_offered(turn: Turn, holding: Holding) -> None:
-    """Somebody who shares a filing and then types `/thesis check` means it to be a candidate."""
+    """Store the filing that they shared just before `/thesis check`, so that it can be picked."""
     file = turn.workspace.offered.get((turn.request.user, turn.request.channel))
     if file is None:
         return
@@ -167,7 +167,7 @@ async def _hold_offered(turn: Turn, holding: Holding) -> None:
 
 
 async def _files_above(turn: Turn) -> list[SharedFile]:
-    """Those of the message that this one replies to."""
+    """The filings attached to the message that this one replies to."""
     request = turn.request
     if request.kind is not Kind.MESSAGE or not request.thread:
         return []

@@ -15,7 +15,7 @@ async def show(turn: Turn) -> None:
 
 
 async def refresh(turn: Turn) -> None:
-    """After a change that may have been made from Home, which Slack does not draw again."""
+    """Draw their Home tab again after a change, which Slack does not do by itself."""
     if turn.request.direct or turn.request.from_home:
         turn.text = ""
         await show(turn)

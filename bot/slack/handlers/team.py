@@ -91,7 +91,7 @@ async def _set_reviewers(turn: Turn, name: str, people: Sequence[str], independe
 
 
 async def _announce(turn: Turn, holding: Holding, news: str) -> None:
-    """The thesis's channel hears of each change to how it is looked after."""
+    """Post the news in the thesis's channel, and tell them too if they asked from elsewhere."""
     if holding.channel:
         await turn.post([section(f"{news}  ·  by {person(turn.actor.name)}")], holding.channel)
     if holding.channel != turn.request.channel or not holding.channel:

@@ -72,7 +72,7 @@ async def add(turn: Turn) -> None:
 
 
 async def add_files(turn: Turn, files: Sequence[SharedFile]) -> list[str]:
-    """Returns the ids of the theses."""
+    """Save each thesis file or beliefs file, and return the ids of the theses."""
     added = []
     for file in files:
         async with turn.workspace.reading:

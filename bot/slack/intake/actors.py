@@ -15,7 +15,7 @@ class Actors:
         self._recorded: dict[str, bool] = {}
 
     async def of(self, request: Request, *, wide: bool = True) -> Actor:
-        """With `wide`, their other channels are looked up too, which a card has no need of."""
+        """Who made the request. With `wide`, their other channels are looked up too."""
         if request.outsider:
             return Actor(name=request.user, outsider=True)
         if not wide:

@@ -136,7 +136,7 @@ async def _reassure(turn: Turn) -> None:
 
 
 def _split(text: str) -> tuple[str, str]:
-    """Forgives a command that is put politely, or was copied with its backticks or its slash."""
+    """The subcommand and the rest, without a polite lead-in, backticks or a slash."""
     word, *rest = _LEAD_IN.sub("", text.strip("` ")).split(maxsplit=1) or [""]
     return word.lower().rstrip(":,.!"), "".join(rest)
 

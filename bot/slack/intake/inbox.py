@@ -49,7 +49,7 @@ class Inbox:
             self._begin(receipt)
 
     async def accept(self, request: Request) -> Json | None:
-        """Returns what to acknowledge it with, once it is safely stored."""
+        """Store the request, start on it, and return what to acknowledge it with."""
         if not await self.table.add(request.key, request.model_dump_json()):
             return None
         receipt = Receipt(request)
@@ -60,7 +60,7 @@ class Inbox:
         return receipt.ack.result()
 
     async def stop(self, grace: float) -> None:
-        """What does not finish in time is taken up again at the next start."""
+        """Give requests `grace` seconds to finish. The rest are taken up at the next start."""
         if self._tasks:
             _, late = await asyncio.wait(self._tasks, timeout=grace)
             for task in late:

@@ -80,7 +80,7 @@ class Request(Record):
 
 
 def read_request(body: Json, bot: Identity) -> Request | None:
-    """None for what is no business of the bot's, such as people talking to each other."""
+    """The request in a payload. None if it has none, as when people talk to each other."""
     body = json.loads(_SURROGATE.sub("\ufffd", json.dumps(body, ensure_ascii=False)))
     if "event" in body:
         return _event(body, bot)

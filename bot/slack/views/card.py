@@ -160,7 +160,7 @@ def _read_as(said: Card) -> str | None:
 
 
 def _value(run: Run, what: str, deltas: Sequence[Delta]) -> str:
-    """Ids and revisions only: the run is read again when the click is handled."""
+    """What a button carries: ids and revisions only, as the run is read again on a click."""
     return " ".join([run.id, what, *(f"{d.claim.id}@{d.revision}" for d in deltas)])
 
 

@@ -21,7 +21,7 @@ _REVIEWED = (RunState.COMMITTED, RunState.UNCHANGED, RunState.VERSION_CONFLICT)
 
 
 def run_key(run_id: str, *parts: str) -> str:
-    """With no parts, the key of the run's first message, under which its notices go."""
+    """The outbox key of one of a run's messages. With no parts, that of its first."""
     return " ".join(["run", run_id, *parts])
 
 
@@ -86,7 +86,7 @@ def _chart(run: Run, delta: Delta, parent: Message) -> Upload:
 
 
 def _closing_word(run: Run, channel: str) -> Iterator[Whisper]:
-    """By the last card the summary has scrolled away, so its reviewer is told how it ended."""
+    """Tell the last reviewer how the run ended, since its summary has scrolled away."""
     user = last_reviewer(run)
     fresh = run.ended_at and now() - run.ended_at < _JUST_ENDED
     if user and fresh and run.state in _REVIEWED and not run.replaced_by:

@@ -35,7 +35,7 @@ _CLAIMS = 2
 
 
 def home_view(positions: Sequence[Position], links: Mapping[str, str | None], page: int) -> Block:
-    """`links` has the addresses of the first runs that are waiting."""
+    """The Home tab. `links` has the addresses of the first runs that are waiting."""
     blocks = _book(positions, links, page) if positions else _welcome()
     return {"type": "home", "blocks": fit_view(blocks)}
 

@@ -112,7 +112,7 @@ def wording_of(document: Document) -> _Wording:
 
 
 def is_carried_over(sentence: str, baselines: Sequence[Document]) -> bool:
-    """A quick look, for ranking. `mark` has the last word."""
+    """Whether a baseline printed this very sentence. Quicker and rougher than `mark`."""
     if not baselines:
         return False
     plain = _plain(sentence)
@@ -189,7 +189,7 @@ def _as_it_was(sentence: str, earlier: Sequence[_Wording]) -> str | None:
 
 
 def _other_subject(one: str, other: str) -> bool:
-    """Filings repeat a sentence for each segment, and Japan's is no rewording of Europe's."""
+    """Whether they open on different subjects: Japan's sentence is no rewording of Europe's."""
     ours, theirs = (
         [word for word in terms(text) if word not in _OPENERS and not is_figure(word)]
         for text in (one, other)

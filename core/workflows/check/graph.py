@@ -56,7 +56,7 @@ class _Check:
         self._store = bench.store
 
     async def read(self, state: State) -> None:
-        """The filing was read when it was accepted. After a restart it is opened again."""
+        """Open the filing, which costs nothing unless the server has restarted since it came."""
         await self._document(await self._store.runs.still_open(state["run"]))
 
     async def measure(self, state: State) -> None:
@@ -164,7 +164,7 @@ class _Check:
         return lambda run: run
 
     async def _judge_one(self, model: Model, run: Run, delta: Delta, document: Document) -> None:
-        """Saved and proposed as it arrives, so that a restart never pays for it again."""
+        """Judge one claim and save its verdict at once, so a restart never pays for it again."""
         usage = Usage()
         verdict = await read_by_model(self._bench, model, run, delta, document, usage)
         judged = delta.but(verdict=verdict, judged=True)

@@ -16,7 +16,7 @@ from core.workflows.workbench import Workbench
 async def read_by_model(
     bench: Workbench, model: Model, run: Run, delta: Delta, document: Document, usage: Usage
 ) -> Verdict:
-    """A formula first, since code counts better than a model reads. Then the passages."""
+    """Ask the model for a formula, which code then computes, or else to read the passages."""
     claim, verdict = delta.claim, delta.verdict
     if delta.unknown:
         earlier = bench.library.documents(run.earlier)
