@@ -1,12 +1,9 @@
 """How near a text is to each node: by meaning where there are vectors, and by shared words."""
 
 import math
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import zip_longest
-from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +11,7 @@ from core.beliefs.graph import Graph
 from core.beliefs.settling import Levels
 from core.services.embeddings import Vectors
 from core.text.stems import terms
+from core.vocabulary.jargon import spelled_out
 
 GLOSSES = {
     "value": "Valuation: is the stock cheap or expensive, multiples, intrinsic worth, a bargain.",
@@ -35,23 +33,6 @@ class Likeness:
     domains: Levels
     """In the order of `Graph.domains`."""
     by_meaning: bool
-
-
-def spelled_out(text: str) -> str:
-    """With plain words added for whatever jargon it uses. This is what is matched."""
-    stems = f" {' '.join(terms(text))} "
-    meanings = dict.fromkeys(plain for term, plain in _jargon() if term in stems)
-    return f"{text} ({'; '.join(meanings)})" if meanings else text
-
-
-@cache
-def _jargon() -> list[tuple[str, str]]:
-    table = tomllib.loads((Path(__file__).parent / "jargon.toml").read_text(encoding="utf-8"))
-    return [
-        (f" {' '.join(terms(term))} ", plain)
-        for plain, listed in table.items()
-        for term in listed.split(",")
-    ]
 
 
 class Matcher:

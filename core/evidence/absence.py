@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.evidence.vocabulary import vocabulary
 from core.filings.document import Document
 from core.text.stems import terms
+from core.vocabulary.topics import vocabulary
 
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]+\b(?: [A-Z][a-z]+\b)*")
 # A capital that does not begin a sentence. Initials are left out: a filing may spell them out.

@@ -14,11 +14,11 @@ from core.evidence.search.ranking import rank
 from core.evidence.search.units import gist, units_of
 from core.evidence.vectors.cache import VectorCache
 from core.evidence.vectors.chroma_cache import Shelf
-from core.evidence.vocabulary import vocabulary
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.services.embeddings import Embedder
 from core.services.tokens import count_tokens
+from core.vocabulary.topics import vocabulary
 
 _FILL_BATCH = 32  # About a tenth of a second on one core.
 _SEARCH_CANDIDATES = 30

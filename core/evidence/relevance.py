@@ -3,8 +3,8 @@
 from core.evidence.search.matches import Matches
 from core.evidence.search.ranking import Ranking
 from core.evidence.search.weights import states_an_amount
-from core.evidence.vocabulary import Role
 from core.filings.document import Document, SectionKind
+from core.vocabulary.topics import Role
 
 # The share of the claim's subject that is matched, plus the best cosine.
 _BEARS = 0.45

@@ -1,13 +1,12 @@
 """The standard measures, which `measures.toml` defines."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from core.vocabulary.names import Words, plain, words
+from core.vocabulary.tables import read_table
 
 _LONGEST_PHRASE = 8
 
@@ -17,7 +16,7 @@ class Measure:
     """The fields are explained at the top of `measures.toml`."""
 
     key: str
-    name: str
+    name: str = ""
     kind: str = "money"
     statement: str = ""
     say: str = ""
@@ -32,6 +31,9 @@ class Measure:
     lower_is_better: bool = False
     adds_up: str = ""
     rate: str = ""
+    related: str = ""
+    needs: str = ""
+    searched_as: str | None = None
 
     @cached_property
     def phrases(self) -> list[str]:
@@ -40,6 +42,15 @@ class Measure:
     @cached_property
     def loss_phrases(self) -> list[str]:
         return _listed(self.loss)
+
+    @property
+    def search_phrases(self) -> list[str]:
+        return _listed(f"{self.name} | {self.say} | {self.loss} | {self.related}")
+
+    @property
+    def is_computed(self) -> bool:
+        """Whether it is worked out from other lines, and no statement has a line for it."""
+        return bool(self.define) and not (self.printed or self.concepts or self.either)
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -53,12 +64,13 @@ def _listed(text: str) -> list[str]:
     return [phrase.strip() for phrase in text.split("|") if phrase.strip()]
 
 
-MEASURES = {
+LINE_ITEMS = {
     key: Measure(key=key, **{**fields, "define": tuple(fields.get("define", ()))})
-    for key, fields in tomllib.loads(
-        files(__package__).joinpath("measures.toml").read_text(encoding="utf-8")
-    ).items()
+    for key, fields in read_table("measures.toml").items()
 }
+"""All that search knows."""
+MEASURES = {key: item for key, item in LINE_ITEMS.items() if item.name}
+"""Those that a formula can name."""
 
 
 @cache

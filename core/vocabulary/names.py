@@ -1,18 +1,17 @@
 """Names reduced to the words that tell them apart: "Auto sales" is "Automotive revenues"."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.resources import files
 
 from core.text.decode import without_accents
 from core.text.numbers import SCALE_WORD
 from core.text.stems import singular
+from core.vocabulary.tables import read_table
 
 Words = tuple[str, ...]
 
-_DATA = tomllib.loads(files(__package__).joinpath("names.toml").read_text(encoding="utf-8"))
+_DATA = read_table("names.toml")
 _JOINERS = frozenset(_DATA.pop("joiners").split())
 _CANONICAL: dict[str, str] = {
     word: same for same, words in _DATA["same"].items() for word in words.split()

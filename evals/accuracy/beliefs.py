@@ -16,11 +16,11 @@ import numpy as np
 
 from core.beliefs.file import starter_set
 from core.beliefs.graph import Graph, graph_of
-from core.beliefs.matching import spelled_out
 from core.beliefs.pathway import TOP
 from core.beliefs.reasoning import Reasoner
 from core.services.embeddings import LocalEmbedder
 from core.services.tokens import count_tokens
+from core.vocabulary.jargon import spelled_out
 from evals.cases import load_belief_questions
 
 

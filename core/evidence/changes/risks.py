@@ -9,11 +9,11 @@ from core.evidence.evidence import RiskChange
 from core.evidence.search.index import index_of
 from core.evidence.search.matches import Matches
 from core.evidence.search.query import understand
-from core.evidence.vocabulary import Role
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, Passage, PassageKind, SectionKind
 from core.text.sentences import sentences
 from core.text.stems import terms
+from core.vocabulary.topics import Role
 
 _SHORTEST_TITLE = 6  # Words. A shorter heading names a group of risks, unless it is a sentence.
 _LONG_LIST = 10

@@ -13,10 +13,10 @@ from rank_bm25 import BM25Okapi
 
 from core.evidence.recent import per_document
 from core.evidence.search.units import Unit, units_of
-from core.evidence.vocabulary import vocabulary
 from core.filings.document import Document, Fact, SectionKind
 from core.text.abbreviations import Words, abbreviations, by_initials, by_prefix
 from core.text.stems import is_figure, terms
+from core.vocabulary.topics import vocabulary
 
 Scores = NDArray[np.float64]
 """One number for each unit."""

@@ -9,9 +9,9 @@ import numpy as np
 from core.evidence.search.index import Scores
 from core.evidence.search.matches import Matches, best_of, label_fit
 from core.evidence.search.query import Idea
-from core.evidence.vocabulary import Role
 from core.filings.document import SectionKind
 from core.text.stems import terms
+from core.vocabulary.topics import Role
 
 _COORDINATION = 0.3  # The power of the share of subjects met: two met beat one met well.
 _IMPLIED_ITEM = 0.5  # For a row that prints an item that the query needs but does not name.

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.evidence.search.index import Index, Scores
 from core.evidence.search.query import Idea, Query
-from core.evidence.vocabulary import Concept, Role, vocabulary
 from core.text.stems import is_figure, terms
+from core.vocabulary.topics import Concept, Role, vocabulary
 
 # What a match is worth, against 1 for the query's own word or another name of its line item.
 _RELATED_WORD = 0.75

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.evidence.search.matches import Matches, best_of, label_fit
 from core.evidence.search.query import Idea
-from core.evidence.vocabulary import Concept, Role
+from core.vocabulary.topics import Concept, Role
 
 _LEAST_FIT = 0.1
 _NAMED = 0.6

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from core.evidence.vocabulary import Concept, Role, vocabulary
 from core.filings.document import Document, SectionKind
 from core.text.companies import short_name
 from core.text.numbers import SCALE, SCALE_WORD, in_digits
 from core.text.sentences import sentences
 from core.text.stems import is_figure, terms
 from core.text.units import SYMBOLS
+from core.vocabulary.topics import Concept, Role, vocabulary
 
 # What an idea weighs, against 1 for an ordinary word.
 _NAME_WEIGHT = 1.3

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.beliefs.graph import Beliefs
-from core.beliefs.matching import Likeness, spelled_out
+from core.beliefs.matching import Likeness
 from core.beliefs.reasoning import Reasoner
 from core.errors import OutsideFailure
 from core.evidence.vectors.cache import RETRY_SECONDS
@@ -19,6 +19,7 @@ from core.services.embeddings import Embedder, Vectors
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
+from core.vocabulary.jargon import spelled_out
 from core.workflows.beliefs.view import narrowed
 from core.workflows.priority_gate import Workers
 

@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 
 from core.beliefs.file import starter_set
 from core.beliefs.graph import Graph, Link, LinkType, Node, graph_of
-from core.beliefs.matching import Likeness, spelled_out
+from core.beliefs.matching import Likeness
 from core.beliefs.network import RULE, Network
 from core.beliefs.pathway import Cause
 from core.beliefs.picture import picture
 from core.beliefs.reasoning import Reasoner
 from core.services.tokens import count_tokens
 from core.theses.thesis import Status
+from core.vocabulary.jargon import spelled_out
 
 WORDS = ["apples", "bridges", "candles", "dolphins", "engines", "forests", "glaciers", "harbours"]
 ALLIED = [kind for kind in LinkType if kind is not LinkType.CONTRADICTS]

@@ -1,10 +1,11 @@
 import pytest
 
 from core.evidence.modality import is_hypothetical
-from core.evidence.vocabulary import vocabulary
 from core.text.abbreviations import abbreviations
 from core.text.sentences import sentences
 from core.text.stems import terms
+from core.vocabulary.measures import MEASURES, measure_called
+from core.vocabulary.topics import vocabulary
 
 
 @pytest.mark.parametrize(
@@ -72,3 +73,23 @@ def test_every_item_that_a_measure_needs_is_defined():
 def test_only_initials_define_an_abbreviation():
     text = "Under the Safe Kettles Act (the “SKA”), we pay a fee (USD) to the Board of Trade (BT)."
     assert abbreviations(text) == {"SKA": "Safe Kettles Act", "BT": "Board of Trade"}
+
+
+def test_search_knows_every_name_that_a_formula_does():
+    known = vocabulary()
+    for measure in MEASURES.values():
+        key = measure.key if measure.searched_as is None else measure.searched_as
+        for phrase in measure.phrases if key else ():
+            found = {mention.concept.term for mention in known.mentions(terms(phrase))}
+            assert f"#{key}" in found or len(terms(phrase)) == 1, phrase
+        assert not key or f"#{key}" in known.concepts
+
+
+def test_a_related_word_is_for_search_alone():
+    assert vocabulary().with_concepts(terms("overhead")) == ["overhead", "#sga"]
+    assert measure_called("overhead") is None
+    assert measure_called("pension") is None
+
+
+def test_a_computed_measure_needs_what_its_formula_names():
+    assert vocabulary().concepts["#free_cash_flow"].needs == ("#operating_cash_flow", "#capex")

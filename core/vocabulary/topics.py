@@ -1,16 +1,24 @@
-"""Finance's many names for one thing, read from line_items.toml and topics.toml."""
+"""What search knows by many names: the line items of measures.toml, and topics.toml."""
 
-import tomllib
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from importlib.resources import files
-from typing import Any
 
 from core.filings.document import SectionKind
 from core.text.stems import terms
+from core.vocabulary.measures import LINE_ITEMS, Measure
+from core.vocabulary.tables import read_table
+
+Phrase = tuple[str, ...]
+
+_STATEMENTS = {
+    "income": SectionKind.INCOME_STATEMENT,
+    "balance": SectionKind.BALANCE_SHEET,
+    "cash": SectionKind.CASH_FLOW,
+}
 
 
 class Role(Enum):
@@ -41,15 +49,13 @@ class Mention:
 class Vocabulary:
     def __init__(self) -> None:
         self.concepts: dict[str, Concept] = {}
-        self._named: dict[tuple[str, ...], list[Concept]] = defaultdict(list)
+        self._named: dict[Phrase, list[Concept]] = defaultdict(list)
         self._longest: dict[str, int] = {}
-        for key, entry in _read("line_items.toml").items():
-            names = _listed(entry["names"])
-            statement = SectionKind(entry["statement"]) if "statement" in entry else None
-            role = Role.STATEMENT if key.endswith(("_statement", "_sheet")) else Role.ITEM
-            needs = tuple(f"#{need}" for need in _listed(entry.get("needs", "")))
-            self._add(Concept(f"#{key}", role, statement, needs), names)
-        topics = _read("topics.toml")
+        topics = read_table("topics.toml")
+        for kind, names in topics["statements"].items():
+            self._add(Concept(f"={kind}", Role.STATEMENT, SectionKind(kind)), _phrases(names))
+        for key, phrases in _item_phrases().items():
+            self._add(_item(LINE_ITEMS[key]), phrases - _phrases(topics["everyday"]))
         self.filler = frozenset(terms(topics["filler"]))
         homes = {
             key: SectionKind(kind)
@@ -58,12 +64,11 @@ class Vocabulary:
         }
         for table, role in (("qualifiers", Role.QUALIFIER), ("subjects", Role.SUBJECT)):
             for key, listed in topics[table].items():
-                names = _listed(listed)
-                self._add(Concept(f"~{key}", role, homes.get(key)), names)
+                self._add(Concept(f"~{key}", role, homes.get(key)), _phrases(listed))
 
-    def _add(self, concept: Concept, names: Sequence[str]) -> None:
+    def _add(self, concept: Concept, phrases: set[Phrase]) -> None:
         self.concepts[concept.term] = concept
-        for phrase in {tuple(terms(name)) for name in names}:
+        for phrase in phrases:
             self._named[phrase].append(concept)
             self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
 
@@ -88,8 +93,31 @@ def vocabulary() -> Vocabulary:
     return Vocabulary()
 
 
-def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("core.evidence").joinpath(name).read_text("utf-8"))
+def _item(item: Measure) -> Concept:
+    """A line item as search knows it: where it is printed, or what it is computed from."""
+    home = None if item.is_computed else _STATEMENTS.get(item.statement)
+    formula = item.define[0] if item.define and not home else ""
+    keys = (key for key in re.findall(r"\w+", item.needs or formula) if key in LINE_ITEMS)
+    needs = dict.fromkeys(f"#{_searched_as(LINE_ITEMS[key])}" for key in keys)
+    term = f"#{item.key}"
+    return Concept(term, Role.ITEM, home, tuple(need for need in needs if need != term))
+
+
+def _item_phrases() -> dict[str, set[Phrase]]:
+    """The phrases of each item, with those of the measures that are searched as it."""
+    phrases: dict[str, set[Phrase]] = defaultdict(set)
+    for item in LINE_ITEMS.values():
+        if key := _searched_as(item):
+            phrases[key].update(tuple(terms(phrase)) for phrase in item.search_phrases)
+    return phrases
+
+
+def _searched_as(item: Measure) -> str:
+    return item.key if item.searched_as is None else item.searched_as
+
+
+def _phrases(names: str) -> set[Phrase]:
+    return {tuple(terms(name)) for name in _listed(names)}
 
 
 def _listed(names: str) -> list[str]:
