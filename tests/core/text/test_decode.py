@@ -15,8 +15,15 @@ def test_text_is_the_same_however_it_was_saved(encoding, ending):
     assert decode(WORDS.replace("\n", ending).encode(encoding)) == WORDS
 
 
-def test_one_stray_byte_does_not_garble_the_rest_of_utf8():
-    assert decode(WORDS.encode() + b"\xe2").startswith(WORDS)
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("text", ["Date,Close\n2024-01-02,€7412\n", "| ± | × | ½ | § |\n" * 20])
+def test_text_that_is_dense_with_signs_is_not_garbled(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+def test_a_file_cut_within_a_character_keeps_the_rest():
+    text = "Net sales of “kettles” rose in the quarter – as they did a year ago.\n" * 20
+    assert decode(f"{text}”".encode()[:-1]).startswith(text)
 
 
 @given(st.binary())
