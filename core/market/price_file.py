@@ -16,7 +16,7 @@ _LIKE_A_DATE = re.compile(r"\W*\d+\W+\w+\W+\d+\W*")
 
 
 def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:
-    """Blocking. Rows after `as_of` are dropped before their prices are looked at."""
+    """One ticker's daily closes. Rows after `as_of` are dropped before they are looked at."""
     rows, mark = price_rows(data, ticker)
     dated = _dated([row for row in rows if not _EVENT.search(row.close)])
     if as_of and (first := min(day for day, _ in dated)) > as_of:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from core.errors import BadInput
 from core.market.prices import listed
-from core.market.spellings import decimal_mark, is_date, plain
-from core.text.decode import decode, squash
+from core.market.spellings import decimal_mark, is_date
+from core.text.decode import decode, squash, without_accents
 from core.theses.ids import ticker_key
 
 MAX_BYTES = 30 * 2**20
@@ -46,29 +46,15 @@ def price_rows(data: bytes, ticker: str) -> tuple[list[PriceRow], str | None]:
     """The rows under the header, and the decimal mark that the file seems to use."""
     rows, separator = _table(data)
     header, *body = (cells for _, cells in rows)
-    names = [_name(cell) for cell in header]
+    names, owners = _fields_and_owners(header, body[0])
     day = next((place for place, name in enumerate(names) if _DATE.fullmatch(name)), 0)
-    # yfinance's download() writes the tickers as a second header row, above or below the fields.
-    owners: Sequence[str] = ()
-    if _SYMBOL.fullmatch(_name(body[0][0])):
-        owners = body[0]
-    elif _SYMBOL.fullmatch(names[0]) and _name(body[0][0]) == "price":
-        owners, names = header, [_name(cell) for cell in body[0]]
     mine = [p for p in range(len(names)) if p != day and (not owners or _is(owners, p, ticker))]
     if owners and not mine:
         raise _lacks(ticker, owners[1:])
 
     def column(pattern: re.Pattern[str]) -> int | None:
-        own = _name(ticker)
-        found = [
-            place
-            for place in mine
-            if any(
-                map(
-                    pattern.fullmatch, (n := names[place], n.removeprefix(own), n.removesuffix(own))
-                )
-            )
-        ]
+        own = f"(?:{_name(ticker)})?"
+        found = [p for p in mine if re.fullmatch(f"{own}(?:{pattern.pattern}){own}", names[p])]
         if len({tuple(_cell(cells, place) for cells in body) for place in found}) > 1:
             raise BadInput(
                 f"The price file has {len(found)} columns named “{header[found[0]][:40]}”. "
@@ -102,6 +88,13 @@ def price_rows(data: bytes, ticker: str) -> tuple[list[PriceRow], str | None]:
         )
         for line, cells in rows
     ], decimal_mark((cell for _, cells in rows[:_SAMPLE] for cell in cells), separator)
+
+
+def _fields_and_owners(header: list[str], second: list[str]) -> tuple[list[str], list[str]]:
+    """Each column's name, and its ticker where a second header row has those, as in yfinance."""
+    if _SYMBOL.fullmatch(_name(header[0])) and _name(second[0]) == "price":
+        header, second = second, header
+    return [_name(cell) for cell in header], second if _SYMBOL.fullmatch(_name(second[0])) else []
 
 
 def _table(data: bytes) -> tuple[Rows, str]:
@@ -155,7 +148,9 @@ def _unwrapped(cell: str) -> str:
 
 
 def _name(heading: str) -> str:
-    return re.sub(r"\(.*?\)|\[.*?\]|\b(?:usd|eur|gbp)$|[^a-z]", "", plain(heading))
+    return re.sub(
+        r"\(.*?\)|\[.*?\]|\b(?:usd|eur|gbp)$|[^a-z]", "", without_accents(heading).lower().strip()
+    )
 
 
 def _cell(cells: Sequence[str], place: int | None) -> str:

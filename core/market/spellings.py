@@ -2,64 +2,52 @@
 cannot: whether 01/02 is in January, and whether 1.234 is more than a thousand."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
 from core.clock import now
 from core.errors import BadInput
+from core.text.decode import without_accents
+from core.text.months import MONTHS
+from core.text.units import SYMBOLS
 
-_MONTH_NAMES = (
-    "jan janv ene gen",
-    "feb fev",
-    "mar mrz maer mrt",
-    "apr avr abr",
-    "may mai mag mei",
-    "jun juin giu",
-    "jul juil lug",
-    "aug aou ago",
-    "sep set",
-    "oct okt ott out",
-    "nov",
-    "dec dez dic",
+# How months begin in other European languages, where that is not as in English.
+_OTHER_MONTHS = {
+    "ene": 1, "gen": 1, "fev": 2, "mrz": 3, "maer": 3, "mrt": 3, "avr": 4, "abr": 4, "mai": 5,
+    "mag": 5, "mei": 5, "juin": 6, "giu": 6, "juil": 7, "lug": 7, "aou": 8, "ago": 8, "set": 9,
+    "okt": 10, "ott": 10, "out": 10, "dez": 12, "dic": 12,
+}  # fmt: skip
+_MONTHS = {name: str(number) for name, number in (MONTHS | _OTHER_MONTHS).items()}
+_BESIDE_THE_DATE = re.compile(
+    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+|(?<=\d)(?:st|nd|rd|th)\b|\b(?:de|of)\b"
+    r"|(?:t|\s+|,\s*)(?:at\s+)?\d{1,2}:\d\d.*$"
 )
-_MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_TIME = re.compile(r"(?:t|\s+|,\s*)(?:at\s+)?\d{1,2}:\d\d.*$")
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _NOTHING = re.compile(r"[-–—.?]*|null|none|nil|nan|#?n[/.]?a\.?(?: n/a)?|nd|#[a-z/0]+[!?]", re.I)
-_CURRENCY = re.compile(r"^(?:[A-Z]{0,2}[$€£¥₹]|[A-Z]{3})|(?:[$€£¥₹p]|[A-Z]{3}|GBp)$")
+_CURRENCY = re.compile(rf"^(?:[A-Z]{{0,2}}[{SYMBOLS}]|[A-Z]{{3}})|(?:[{SYMBOLS}p]|[A-Z]{{3}}|GBp)$")
 _WITH_POINT = re.compile(r"[+-]?(?:(?:[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)")
-_DECIMALS = re.compile(r"[-+$€£]?\d+([.,])(?:\d\d?|\d{4,})[%KMB]?")
+_DECIMALS = re.compile(rf"[-+{SYMBOLS}]?\d+([.,])(?:\d\d?|\d{{4,}})[%KMB]?")
 _EXPONENT = re.compile(r"(?<=\d)[eE][+-]?\d{1,2}$")
 _SWAP = str.maketrans(",.", ".,")
 
 
-def plain(text: str) -> str:
-    """Lower case, without accents."""
-    letters = unicodedata.normalize("NFKD", text.lower())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter)).strip()
-
-
 def read_date(text: str, *, day_first: bool) -> date | None:
-    text = _WEEKDAY.sub("", _TIME.sub("", plain(text)))
-    parts = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:de|of)\b", "", text))
-    try:
-        if re.fullmatch(r"\d+(?:[.,]\d+)?", text):
-            return _from_number(parts[0])
-        if len(parts) != 3:
-            return None
-        if words := [part for part in parts if part.isalpha()]:
-            parts.remove(words[0])
-            month = _MONTHS.get(words[0][:4]) or _MONTHS.get(words[0][:3], 0)
-            day, year = reversed(parts) if len(parts[0]) == 4 else parts
-            return date(_year(year), month, int(day))
-        if len(parts[0]) == 4:
-            return date(*map(int, parts))
-        first, second = int(parts[0]), int(parts[1])
-        return date(_year(parts[2]), *((second, first) if day_first else (first, second)))
-    except (ValueError, OverflowError):
+    """None if it is no date. `day_first` counts only where the month is a number."""
+    text = _BESIDE_THE_DATE.sub("", without_accents(text).lower().strip())
+    if number := re.fullmatch(r"(\d{5}|\d{9,10}|\d{12,13})(?:[.,]\d+)?", text):
+        return _from_count(number[1])
+    parts = re.findall(r"\d+|[a-z]+", re.sub(r"^(\d{4})(\d\d)(\d\d)([.,]\d+)?$", r"\1 \2 \3", text))
+    if len(parts) != 3 or sum(map(str.isalpha, parts)) > 1 or parts[2].isalpha():
         return None
+    order = "%d %m" if parts[1].isalpha() or (day_first and parts[0].isdecimal()) else "%m %d"
+    numbers = " ".join(_MONTHS.get(part[:4]) or _MONTHS.get(part[:3], part) for part in parts)
+    for layout in ("%Y %m %d", f"{order} %Y", f"{order} %y"):
+        with suppress(ValueError):
+            day = datetime.strptime(numbers, layout).date()
+            is_too_late = "%y" in layout and day.year > now().year + 10
+            return day.replace(year=day.year - 100) if is_too_late else day
+    return None
 
 
 def is_date(text: str) -> bool:
@@ -127,19 +115,8 @@ def _number(text: str) -> float | None:
     return float(text.replace(",", "")) if _WITH_POINT.fullmatch(_EXPONENT.sub("", text)) else None
 
 
-def _year(digits: str) -> int:
-    if len(digits) == 2:
-        year = 2000 + int(digits)
-        return year if year <= now().year + 10 else year - 100
-    return int(digits) if len(digits) == 4 else 0
-
-
-def _from_number(digits: str) -> date | None:
-    if len(digits) == 8:
-        return date(int(digits[:4]), int(digits[4:6]), int(digits[6:]))
+def _from_count(digits: str) -> date:
+    """A spreadsheet's count of days, or a Unix time in seconds or milliseconds."""
     if len(digits) == 5:
         return _SPREADSHEET_EPOCH + timedelta(days=int(digits))
-    if len(digits) in (9, 10, 12, 13):
-        seconds = int(digits) // (1000 if len(digits) > 10 else 1)
-        return datetime.fromtimestamp(seconds, UTC).date()
-    return None
+    return datetime.fromtimestamp(int(digits) // (1000 if len(digits) > 10 else 1), UTC).date()
