@@ -55,7 +55,7 @@ class Vocabulary:
         for kind, names in topics["statements"].items():
             self._add(Concept(f"={kind}", Role.STATEMENT, SectionKind(kind)), _phrases(names))
         for key, phrases in _item_phrases().items():
-            self._add(_item(LINE_ITEMS[key]), phrases - _phrases(topics["everyday"]))
+            self._add(_item(LINE_ITEMS[key]), phrases - _phrases(topics["not_items"]))
         self.filler = frozenset(terms(topics["filler"]))
         homes = {
             key: SectionKind(kind)

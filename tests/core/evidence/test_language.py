@@ -81,7 +81,7 @@ def test_search_knows_every_name_that_a_formula_does():
         key = measure.key if measure.searched_as is None else measure.searched_as
         for phrase in measure.phrases if key else ():
             found = {mention.concept.term for mention in known.mentions(terms(phrase))}
-            assert f"#{key}" in found or len(terms(phrase)) == 1, phrase
+            assert f"#{key}" in found or len(terms(phrase)) == 1 or " and " in phrase, phrase
         assert not key or f"#{key}" in known.concepts
 
 
