@@ -15,7 +15,7 @@ from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
 from core.figures.values import Printed, Value, combine
 from core.filings.document import Dating, Document, Fact
 from core.formulas.describe import describe
-from core.formulas.tree import Item, Node
+from core.formulas.tree import Item, Node, items
 from core.vocabulary.measures import MEASURES
 
 # With more rivals than this, the line that was meant may well be none of them.
@@ -68,7 +68,7 @@ class Items:
         if way := self._settled.get((item, kinds)):
             return self._by(way, item, span, kinds)
         failure: Undecided | None = None
-        for rivals in ways(self.ledger, item, span.quarters, kinds):
+        for rivals in self._ways(item, span, kinds):
             usable: list[Way] = []
             for way in rivals:
                 mark = self.trail.mark()
@@ -82,6 +82,17 @@ class Items:
                 way = self._settled[item, kinds] = self._pick(item, usable)
                 return self._by(way, item, span, kinds)
         raise failure or _unnamed(item)
+
+    def _ways(self, item: Item, span: Span, kinds: frozenset[str]) -> Iterator[list[Way]]:
+        """A filing with no line for a part of a sum has no such part. Data may merely lack it."""
+        fuller: list[set[Item]] = []
+        for rivals in ways(self.ledger, item, span.quarters, kinds):
+            if self.ledger.is_data and isinstance(rivals[0], Definition):
+                parts = set(items(rivals[0].node))
+                if any(parts < other for other in fuller):
+                    continue
+                fuller.append(parts)
+            yield rivals
 
     def _pick(self, item: Item, rivals: list[Way]) -> Way:
         if len(rivals) > 1:

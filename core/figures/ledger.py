@@ -16,7 +16,7 @@ from core.figures.index.segments import (
 )
 from core.figures.index.statements import find_statements, widen_buybacks
 from core.figures.spans import Calendar, calendar_of
-from core.filings.document import Document, SectionKind
+from core.filings.document import Document, Origin, PassageKind, SectionKind
 from core.vocabulary.names import words
 
 _LONGEST_CONTEXT = 600
@@ -65,6 +65,13 @@ class Ledger:
         """The words of the names of the company's segments, products and regions."""
         lines = (line for line in self.of("revenue") if line.table is not None)
         return frozenset(word for line in lines for part in line.parts for word in part.words)
+
+    @cached_property
+    def is_data(self) -> bool:
+        """Whether it is bare tagged rows, as companyfacts gives them: the standard lines only."""
+        return all(one.kind is PassageKind.ROW for one in self.document.passages) and all(
+            fact.origin is Origin.XBRL for fact in self.document.facts
+        )
 
     @cached_property
     def lowered(self) -> str:

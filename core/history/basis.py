@@ -1,9 +1,9 @@
 """Whether two reports state their figures on one basis: no split or restatement lies between."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
 from core.figures.evaluate import Evaluator
 from core.figures.ledger import Ledger, remembered
@@ -34,16 +34,28 @@ def same_shares(ledgers: Sequence[Ledger]) -> bool:
     )
 
 
-def restates(later: Ledger, earlier: Iterable[Ledger | None], items: Sequence[Item]) -> bool:
-    """Whether a report changes these lines of any of the last year's, given newest first."""
-    for ledger in filter(None, earlier):
-        back = later.calendar.quarters_since(ledger.calendar.end)
-        if back > 4:
-            break
-        for item, span in product(items, {ledger.calendar.latest, ledger.calendar.year_to_date()}):
-            now, then = _amount(later, item, span.earlier(back)), _amount(ledger, item, span)
-            if now is not None and then is not None and abs(now - then) > _RESTATED * abs(then):
-                return True
+def is_recast(ledgers: Sequence[Ledger], oldest: Ledger, items: Sequence[Item]) -> bool:
+    """Whether these lines may have been restated at some time after the `oldest` report.
+
+    A restatement shows only where a report repeats a period, up to a year after the event. So
+    `ledgers`, newest first, should reach a year to either side of the reports in question.
+    """
+    return any(
+        later.calendar.end > oldest.calendar.end
+        and later.calendar.quarters_since(earlier.calendar.end) <= 4
+        and differ(later, earlier, items)
+        for later, earlier in combinations(ledgers, 2)
+    )
+
+
+def differ(later: Ledger, earlier: Ledger, items: Sequence[Item]) -> bool:
+    """Whether they give different figures for one of these lines, in the earlier one's period."""
+    calendar = earlier.calendar
+    back = later.calendar.quarters_since(calendar.end)
+    for item, span in product(items, {calendar.latest, calendar.year_to_date()}):
+        now, then = _amount(later, item, span.earlier(back)), _amount(earlier, item, span)
+        if now is not None and then is not None and abs(now - then) > _RESTATED * abs(then):
+            return True
     return False
 
 

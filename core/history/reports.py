@@ -32,6 +32,8 @@ class Report:
     period_end: date | None
     public: date | None = None
     """The day on which it was filed, if that is known."""
+    data: "Report | None" = None
+    """The SEC's data on this filing, which shows whether both mean the same by a line."""
 
     @cached_property
     def document(self) -> Document:
@@ -75,15 +77,19 @@ def in_order(
     """Newest period first, after `first`. A filing takes the place of the SEC's data on it."""
     if first is None and filings and not filings[0].dated:
         first = filings[0]
-    reports: dict[Filing, Report] = {}
+
+    def as_report(one: Statement) -> Report:
+        return Report(partial(as_document, one, company, ticker), one.period_end, one.filed)
+
+    reports = {
+        _as_filing(one): as_report(one)
+        for one in statements
+        if not any(_is_data_on(one, filing) for filing in filings)
+    }
     for filing in filings:
-        data = next((one for one in statements if _is_data_on(one, filing)), None)
-        public = filing.filed or (data.filed if data else None)
-        reports[filing] = Report(partial(open_filing, filing), filing.period_end, public)
-    for one in statements:
-        if not any(_is_data_on(one, filing) for filing in filings):
-            document = partial(as_document, one, company, ticker)
-            reports[_as_filing(one)] = Report(document, one.period_end, one.filed)
+        data = next((as_report(one) for one in statements if _is_data_on(one, filing)), None)
+        public = filing.filed or (data.public if data else None)
+        reports[filing] = Report(partial(open_filing, filing), filing.period_end, public, data)
     order = sorted(reports, key=lambda one: (one == first, *_recency(one)), reverse=True)
     return [reports[one] for one in order]
 

@@ -19,7 +19,7 @@ from core.filings.document import Dating, Document, Period
 from core.filings.fiscal import add_months
 from core.formulas import tree
 from core.formulas.tree import Call, Comparison, Node
-from core.history.basis import restates, same_shares
+from core.history.basis import differ, is_recast, same_shares
 from core.history.reports import Report
 
 CHARTED = 12
@@ -91,6 +91,18 @@ class History(Sequence[Document]):
                 failures.append(failure)
         raise failures[0] if failures else Missing("No figures could be read.")
 
+    def trusted_on(self, formula: Node) -> "History":
+        """Without the SEC's data, if that disagrees on these lines with the filing it is from.
+
+        The data may have a total where the statements print the current part, or a gross figure
+        where they print a net one. Together they would show a jump that never happened.
+        """
+        both = ((one.ledger, one.data.ledger) for one in self.reports if one.data)
+        printed, data = next(both, (None, None))
+        if printed and data and differ(printed, data, tree.items(formula)):
+            return History([one for one in self.reports if one.ledger and not one.ledger.is_data])
+        return self
+
     def of(
         self, formula: Node, length: int | None = None, *, last: int | None = None
     ) -> list[Point]:
@@ -102,7 +114,7 @@ class History(Sequence[Document]):
         """
         subject = next(comparisons(formula)) if tree.is_condition(formula) else formula
         try:
-            series = self.newest(lambda history: _Series(history, subject))
+            series = self.trusted_on(subject).newest(lambda history: _Series(history, subject))
         except (Undecided, ArithmeticError):
             return []
         points = series.points(length, last)
@@ -190,7 +202,7 @@ class _Series:
             since = newest if reading.value.kind in ("percent", "ratio") else 0
             if not self._is_unsplit(since, oldest):
                 return False
-        return not self._is_restated(newest, oldest)
+        return newest == oldest or not self._is_recast(newest, oldest)
 
     def _cited(self, trail: Trail) -> list[int]:
         """The places in the history of the documents that were read, newest first."""
@@ -204,14 +216,17 @@ class _Series:
         ledgers = (one.ledger for one in self._history.reports[newest : oldest + 1])
         return same_shares(list(filter(None, ledgers)))
 
-    def _is_restated(self, newest: int, oldest: int) -> bool:
-        """Whether a report after the oldest of these restated the one of a year before it."""
-        reports, items = self._history.reports, tree.items(self._subject)
-        return any(
-            restates(later, (one.ledger for one in reports[place + 1 :]), items)
-            for place in range(newest, oldest)
-            if (later := reports[place].ledger)
-        )
+    def _is_recast(self, newest: int, oldest: int) -> bool:
+        first = self._history.reports[oldest].ledger
+        assert first, "A figure was read from it."
+        near = []
+        for place, ledger, _ in self._ledgers():
+            apart = first.calendar.quarters_since(ledger.calendar.end)
+            if apart > _YEAR:
+                break
+            if place >= newest or apart >= -_YEAR:
+                near.append(ledger)
+        return is_recast(near, first, tree.items(self._subject))
 
     def _point(self, reading: _Reading) -> Point:
         value, trail, calendar = reading.value, reading.trail, reading.ledger.calendar

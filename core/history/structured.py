@@ -150,10 +150,10 @@ def from_yahoo(survey: Survey) -> list[Statement]:
 
 
 def as_document(statement: Statement, company: str | None, ticker: str) -> Document:
-    """A table for each financial statement, and a row for each concept."""
+    """A table for each financial statement, and a row for each measure."""
     tables: dict[str, dict[tuple[str, str], list[Entry]]] = defaultdict(lambda: defaultdict(list))
-    for entry in statement.entries:
-        measure, _ = by_concept()[entry.concept.partition(":")[2]]
+    for entry in _preferred(statement):
+        measure, _ = _measure(entry)
         tables[measure.statement][entry.concept, entry.unit].append(entry)
     money = [e.value for e in statement.entries if len(e.unit) == 3 and e.value]
     scale = next(s for s in _SCALES if 2 * sum(not v % 10**s for v in money) >= len(money) or not s)
@@ -204,6 +204,22 @@ def as_document(statement: Statement, company: str | None, ticker: str) -> Docum
         fiscal_year=statement.fiscal_year,
         fiscal_period=statement.fiscal_period,
     )
+
+
+def _measure(entry: Entry) -> tuple[Measure, int]:
+    return by_concept()[entry.concept.partition(":")[2]]
+
+
+def _preferred(statement: Statement) -> list[Entry]:
+    """Those of each measure's best concept. Two rows of one name would be added up as halves."""
+
+    def rank(entry: Entry) -> tuple[bool, int]:
+        return entry.end != statement.period_end, _measure(entry)[1]
+
+    best: dict[Measure, str] = {}
+    for entry in sorted(statement.entries, key=rank):
+        best.setdefault(_measure(entry)[0], entry.concept)
+    return [entry for entry in statement.entries if entry.concept in best.values()]
 
 
 def _entries(reply: Mapping[str, Any]) -> Iterator[tuple[Entry, Mapping[str, Any]]]:

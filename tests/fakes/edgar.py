@@ -38,6 +38,8 @@ class Reply:
     status: int = 200
     body: bytes = b""
     headers: dict = field(default_factory=dict)
+    held: threading.Event | None = None
+    """It is not sent until this is set."""
 
 
 def notice(status, title, **headers):
@@ -143,6 +145,11 @@ class FakeEdgar:
         self._list(cik)
         return accession
 
+    def facts(self, ticker, reply):
+        """Serve a company's companyfacts: a reply as `tests.support.facts` makes, or a Reply."""
+        path = f"{DATA}/api/xbrl/companyfacts/CIK{self._companies[ticker]['cik_str']:010d}.json"
+        self.pages[path] = reply if isinstance(reply, Reply) else _json(reply)
+
     def folder(self, accession):
         return f"{WWW}/Archives/edgar/data/{int(accession[:10])}/{accession.replace('-', '')}"
 
@@ -219,6 +226,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         request = Request(self.path, self.headers["User-Agent"] or "", time.monotonic())
         reply = self.server.fake._reply_to(request)
+        if reply.held:
+            reply.held.wait(60)
         self.send_response(reply.status)
         for name, value in ({"Content-Length": len(reply.body)} | reply.headers).items():
             self.send_header(name, value)

@@ -5,11 +5,13 @@ from decimal import Decimal
 import pytest
 
 from core.errors import OutsideFailure
+from core.formulas.parser import parse
 from core.history.reports import statements_as_of
 from core.history.series import History
 from core.history.structured import as_document, from_company_facts
 from core.memos.analysis.judgement import with_odds
 from core.theses.thesis import Status
+from tests.support.facts import company_facts, filed
 from tests.support.memos import analysed
 
 
@@ -41,6 +43,14 @@ def test_the_quarter_is_told_from_the_year_to_date_by_its_dates_and_is_cited():
 def test_a_proxy_statements_figure_does_not_displace_the_reports():
     proxy = row("2025-04-01", "2025-06-30", 1, "b", "DEF 14A")
     assert [one.accession for one in from_company_facts(facts(proxy, *QUARTERS))] == ["a"]
+
+
+def test_a_line_is_its_best_concept_alone_and_a_sum_is_never_one_of_its_parts():
+    balances = {"InventoryNet": 70, "InventoryFinishedGoodsNetOfReserves": 30}
+    balances["CashAndCashEquivalentsAtCarryingValue"] = 50
+    documents = shelf(company_facts(filed(2025, 2, Revenues=(960, 900), balances=balances)))
+    assert [one.figure.shown for one in documents.of(parse("inventory"))] == ["$70M"]
+    assert documents.of(parse("cash")) and not documents.of(parse("cash_and_investments"))
 
 
 def test_a_segment_is_never_answered_with_the_total():

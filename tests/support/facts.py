@@ -1,0 +1,45 @@
+"""The SEC's companyfacts for a fictional company whose fiscal year is the calendar's."""
+
+from calendar import monthrange
+from datetime import date, timedelta
+
+PER_SHARE, SHARES = "EarningsPerShareDiluted", "WeightedAverageNumberOfDilutedSharesOutstanding"
+_UNITS = {PER_SHARE: "USD/shares", SHARES: "shares"}
+
+
+def filed(year, quarter, *, balances=None, **flows):
+    """The rows of one report, filed 32 days after its period. The fourth quarter's is a 10-K.
+
+    Each flow is a concept with this year's figure and last year's, in millions unless per share.
+    """
+    month, annual = 3 * quarter, quarter == 4
+
+    def end(year):
+        return date(year, month, monthrange(year, month)[1])
+
+    about = {
+        "accn": f"0009900001-{year % 100}-00000{quarter}",
+        "form": "10-K" if annual else "10-Q",
+        "fy": year,
+        "fp": "FY" if annual else f"Q{quarter}",
+        "filed": str(end(year) + timedelta(days=32)),
+    }
+    rows = [
+        (concept, {"end": str(end(year)), "val": value * 10**6} | about)
+        for concept, value in (balances or {}).items()
+    ]
+    for concept, pair in flows.items():
+        scale = 1 if concept == PER_SHARE else 10**6
+        for back, value in enumerate(pair):
+            start = date(year - back, 1 if annual else month - 2, 1)
+            row = {"start": str(start), "end": str(end(year - back)), "val": value * scale}
+            rows.append((concept, row | about))
+    return rows
+
+
+def company_facts(*reports):
+    concepts = {}
+    for concept, row in (row for report in reports for row in report):
+        units = concepts.setdefault(concept, {"units": {}})["units"]
+        units.setdefault(_UNITS.get(concept, "USD"), []).append(row)
+    return {"facts": {"us-gaap": concepts}}
