@@ -21,6 +21,7 @@ from core.filings.citation import Citation, cite
 from core.filings.document import Document, SectionKind
 from core.formulas import tree
 from core.formulas.describe import SYMBOLS, describe, read_as
+from core.formulas.parser import MAX_READS, reads
 from core.formulas.tree import Call, Comparison, Item, Logic, Node, Not, Number
 from core.text.display import show, show_threshold
 from core.text.units import kind_of
@@ -112,6 +113,8 @@ def on_latest(
     choices: Mapping[Item, int] | None = None,
 ) -> tuple[_T, Evaluator, Span]:
     """Do the work for the period that a formula is about when it names none."""
+    if reads(node) > MAX_READS:
+        raise Ambiguous("The formula nests too many functions of time to be worked out.")
     latest, to_date = ledger.calendar.latest, ledger.calendar.year_to_date()
     span = to_date if _is_of_cash_flow(node) else latest
     evaluator = Evaluator(ledger, earlier, choices)

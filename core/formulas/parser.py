@@ -17,6 +17,8 @@ from core.vocabulary.measures import MEASURES, measure_called
 MAX_TOKENS = 200
 MAX_DEPTH = 25
 MAX_STREAK = 12
+# Twelve quarters in a row of growth in a trailing margin take about 200.
+MAX_READS = 500
 
 FUNCTIONS = {
     "growth": "growth(revenue) or growth(revenue, qoq)",
@@ -41,6 +43,8 @@ FUNCTIONS = {
 """Each function, with an example of its use."""
 
 _FIGURES_TAKEN = {"share": 2, "min": 2, "max": 2, "between": 3}
+# At most, how often a function works out what is inside it. Nesting them multiplies.
+_REPEATS = {"ttm": 4, "average": 2, "growth": 2, "change": 2, "excluding": 2}
 _SPELLINGS = {
     "yoy": ("growth", None),
     "yoy_growth": ("growth", None),
@@ -92,7 +96,26 @@ def parse_test(text: str) -> Node:
         )
     if not tree.items(node):
         raise BadInput(f"The formula `{text}` names no figure. Try `growth(revenue) >= 10%`.")
+    if reads(node) > MAX_READS:
+        raise BadInput(
+            f"The formula `{_short(text)}` would read over {MAX_READS} figures. Put fewer of "
+            "`ttm`, `average`, `growth` and `consecutive` inside one another."
+        )
     return node
+
+
+def reads(node: Node) -> int:
+    """At most, how many figures are read to work a formula out."""
+    inside = sum(map(reads, tree.children(node))) or 1
+    if not isinstance(node, Call):
+        return inside
+    if node.function == "consecutive":
+        return inside * int(node.option or 1)
+    return inside * _REPEATS.get(node.function, 1)
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 120 else text[:119] + "…"
 
 
 class _Parser:
@@ -143,7 +166,7 @@ class _Parser:
 
     def _error(self, problem: str, hint: str, position: int | None = None) -> BadInput:
         position = self._next.position if position is None else position
-        shown = self.text if len(self.text) <= 120 else self.text[:119] + "…"
+        shown = _short(self.text)
         return BadInput(f"In the formula `{shown}`, at character {position + 1}: {problem}. {hint}")
 
     def _condition(self, node: Node, position: int) -> Node:
