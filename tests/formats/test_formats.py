@@ -37,3 +37,16 @@ def test_a_released_folder_opens_and_its_paused_runs_go_on(folder, thesis, tmp_p
     assert Path(approved["pdf"]).is_relative_to(tmp_path)
     assert Path(approved["pdf"]).read_bytes().startswith(b"%PDF")
     assert thesis("check", "qlfx", "--json").status == 2, "the last filing is known as reviewed"
+
+
+@pytest.mark.parametrize("change", ["Make it shorter", "Use a 2 year horizon"])
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_a_released_memo_is_revised_from_its_stored_records(folder, change, thesis, tmp_path):
+    shutil.copytree(folder, tmp_path / "home")
+    memo = thesis("runs", "--json").json[0]
+    before = thesis("runs", memo["run"], "--json").json
+
+    revised = thesis("review", memo["run"], "--request-changes", change, "--json").json
+
+    assert (revised["draft"], revised["status"]) == (before["draft"] + 1, before["status"])
+    assert Path(revised["pdf"]).read_bytes().startswith(b"%PDF")
