@@ -97,6 +97,8 @@ class Histories:
             await self.company_facts(edgar, ticker, refresh=True)
         except (BadInput, OutsideFailure) as failure:
             log.info("No companyfacts for %s: %s", ticker, failure)
+        except Exception:  # Nothing awaits this task's result, so it would pass unseen.
+            log.exception("The companyfacts of %s could not be read", ticker)
 
     def _is_fresh(self, ticker: str) -> bool:
         with suppress(OSError):
