@@ -67,9 +67,7 @@ def draw_trend(title: str, points: Sequence[Point], checks: Sequence[Check]) -> 
                 linewidth=1.8,
                 label=f"{'Claim' if own else 'Wrong if'} {check.bound}",
             )
-        axes.set_xticks(
-            places, [wrapped(figure.period_label, 9, 3) for figure in figures], fontsize=9
-        )
+        axes.set_xticks(places, [_label(figure) for figure in figures], fontsize=9)
         axes.set_xlim(-0.5, len(figures) - 0.5)
         axes.margins(y=0.22)
         axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: _tick(y, first.figure.unit)))
@@ -79,6 +77,12 @@ def draw_trend(title: str, points: Sequence[Point], checks: Sequence[Check]) -> 
             canvas.legend(loc="outside lower left", ncols=3, fontsize=10)
 
     return png(draw)
+
+
+def _label(figure: Figure) -> str:
+    """With the year on a line of its own, so that twelve fit side by side."""
+    period, _, year = figure.period_label.rpartition(" ")
+    return f"{wrapped(period, 9, 3)}\n{year}".strip()
 
 
 def _alike(one: Figure, other: Figure) -> bool:

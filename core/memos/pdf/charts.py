@@ -8,6 +8,7 @@ from matplotlib.figure import Figure as Canvas
 
 from core.charts.canvas import AMBER, BLUE, GREEN, INK, MUTED, RED, png, wrapped
 from core.figures.figure import Check, Figure
+from core.history.series import CHARTED
 from core.market.chart import fan_chart
 from core.memos import wording
 from core.memos.analysis.calculation import Chart
@@ -59,7 +60,7 @@ def _claim(finding: Finding) -> bytes:
     lines = {float(c.threshold): c for c in reversed(checks) if c.threshold is not None}
     # A margin moves by little, which bars from zero would hide.
     is_a_margin = first.figure.unit == "percent" and "growth(" not in first.figure.formula
-    labels = [wrapped(row[0].period_label, 14) for row in rows]
+    labels = [wrapped(row[0].period_label, 9, 3) for row in rows]
     title = " against ".join(one.name for one in series)
     return _draw(title, labels, series, lines, bars=not is_a_margin, joined=len(finding.history))
 
@@ -112,7 +113,7 @@ def _draw(
             word, colour = ("Claim", GREEN) if check.falsifier is None else ("Wrong if", RED)
             label = f"{word} {check.bound}"
             axes.axhline(value, color=colour, linestyle="--", linewidth=1.3, label=label, zorder=2)
-        step = 1 + (len(labels) - 1) // 10
+        step = 1 + (len(labels) - 1) // (CHARTED + 1)
         axes.set_xticks(range(len(labels))[::step], labels[::step], fontsize=10)
         margin = 0.6 + max(0, 4 - len(labels)) / 4
         axes.set_xlim(-margin, len(labels) - 1 + margin)

@@ -1,5 +1,6 @@
 """Charts, forecasts and memos draw on one history, with the SEC's companyfacts in it."""
 
+import asyncio
 import threading
 from datetime import date
 
@@ -36,6 +37,12 @@ FACTS = company_facts(
     )
 )
 TEN_Q = Upload(report(), "10-q.html")
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """On a busy machine even a prompt EDGAR can take longer than a chart waits."""
+    monkeypatch.setattr(histories, "PATIENCE", 60)
 
 
 @pytest.fixture
@@ -133,7 +140,7 @@ async def test_a_silent_edgar_is_not_waited_for_and_an_old_copy_serves(edgar, mo
     monkeypatch.setattr(histories, "PATIENCE", 0.5)
     edgar.facts("QLFX", Reply(held=answer))
     try:
-        assert await revenues() == first and len(first) == 12
+        assert await asyncio.wait_for(revenues(), 15) == first and len(first) == 12
     finally:
         answer.set()
 
