@@ -28,16 +28,20 @@ oauth_config:
       - im:history # the same in direct messages
       - channels:read # whether a channel is private, and who is in it
       - groups:read # the same for private channels
+      - users:read # who is a guest, and who is from a sister workspace
+      - app_mentions:read # the mention that invites Thesis to a channel
 settings:
   event_subscriptions:
     bot_events:
       - app_home_opened
+      - app_mention
       - message.channels
       - message.groups
       - message.im
       - member_joined_channel
       - member_left_channel
       - channel_unarchive
+      - group_unarchive
   interactivity:
     is_enabled: true
   socket_mode_enabled: true

@@ -95,7 +95,7 @@ class SlackBot:
             running.push_async_callback(_cancel, asyncio.create_task(chore()))
 
         directory = Directory(api, bot.user_id)
-        actors = Actors(directory, self._desk)
+        actors = Actors(directory, self._desk, bot)
         workspace = Workspace(bot, api, outbox, directory, actors, self._desk)
         inbox = Inbox(self._mailbox.inbox, Dispatcher(workspace).handle)
         running.push_async_callback(inbox.stop, GRACE_SECONDS)

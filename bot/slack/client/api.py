@@ -70,6 +70,10 @@ class SlackApi:
         self._origin = URL(url).origin()
         self._paused_until: dict[tuple[str, str], float] = {}
 
+    def lacks(self, scope: str) -> bool:
+        """Whether Slack has listed the token's scopes, and this is not among them."""
+        return self.scopes is not None and scope not in self.scopes
+
     def pause(self, method: str, channel: str = "") -> float:
         """How much longer Slack has asked us to wait before this call."""
         return max(0, self._paused_until.get(_limit(method, channel), 0) - time.monotonic())

@@ -20,9 +20,15 @@ SCOPES = {
     "channels:read": "who is in a channel",
     "groups:read": "who is in a private channel",
 }
-"""What manifest.yml asks for, and what each is needed for."""
+"""What Thesis cannot work without, and what each is needed for."""
+OPTIONAL_SCOPES = {
+    "users:read": "telling guests and a sister workspace's people from others",
+    "app_mentions:read": "answering the mention that invites Thesis to a channel",
+}
+"""The rest of what manifest.yml asks for."""
 
 _PATIENCE = 5
+_REINSTALL = "Paste manifest.yml into its App Manifest, and reinstall it."
 _BOT_TOKEN = "Copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page."
 _APP_TOKEN = (
     "On the app's Basic Information page, make an app-level token (xapp-…) with connections:write."
@@ -60,11 +66,13 @@ async def socket_address(api: SlackApi, token: str) -> str:
 
 
 def missing_scopes(api: SlackApi) -> str | None:
-    missing = [scope for scope in SCOPES if api.scopes is not None and scope not in api.scopes]
-    if not missing:
-        return None
-    needs = ", ".join(f"{scope} (for {SCOPES[scope]})" for scope in missing)
-    return f"The app lacks {needs}. Paste manifest.yml into its App Manifest, and reinstall it."
+    """What to do about the needed scopes that the token lacks. None if it has them all."""
+    needs = _lacking(api, SCOPES)
+    return f"The app lacks {needs}. {_REINSTALL}" if needs else None
+
+
+def _lacking(api: SlackApi, scopes: dict[str, str]) -> str:
+    return ", ".join(f"{scope} (for {use})" for scope, use in scopes.items() if api.lacks(scope))
 
 
 async def diagnose(settings: Settings) -> list[tuple[str, bool, str]]:
@@ -85,6 +93,8 @@ async def _check_bot(api: SlackApi) -> list[tuple[str, bool, str]]:
         return [("Slack bot token", False, str(error))]
     missing = missing_scopes(api)
     granted = "All are granted." if api.scopes else "Slack did not list them."
+    if more := _lacking(api, OPTIONAL_SCOPES):
+        granted = f"The app has those that it needs. A reinstall would add {more}. {_REINSTALL}"
     return [
         ("Slack bot token", True, f"Signed in to {bot.team or bot.team_id} as {bot.user_id}."),
         ("Slack scopes", not missing, missing or granted),

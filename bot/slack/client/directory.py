@@ -1,4 +1,4 @@
-"""Which channels are private and who is in them. In doubt, a channel is private."""
+"""Who people are, which channels are private and who is in them. In doubt, a channel is private."""
 
 import asyncio
 import time
@@ -27,6 +27,18 @@ class Room:
     joined: bool = True
     """False only if the bot is known not to be in it."""
     archived: bool = False
+    shared: bool | None = None
+    """Whether another organisation is in it, or is invited. None if Slack would not say."""
+    our_teams: frozenset[str] = frozenset()
+    """Our organisation's workspaces, of those that a shared channel is in."""
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    team: str | None
+    enterprise: str | None
+    """Their Enterprise Grid organisation."""
+    guest: bool
 
 
 class _Cache(Generic[T]):
@@ -57,6 +69,7 @@ class Directory:
         self._api = api
         self._bot_user = bot_user
         self._rooms = _Cache(self._describe)
+        self._people = _Cache(self._look_up)
         self._members = _Cache(self._list_members)
         self._listings = _Cache(self._list_channels)
         self._private: dict[str, bool] = {}
@@ -80,6 +93,10 @@ class Directory:
         room = await self._rooms.get(channel)
         # Whoever was told that it is closed to the bot will have put that right.
         return room if room.joined and not room.archived else await self._rooms.get(channel, asked)
+
+    async def person(self, user: str) -> Person | None:
+        """None if Slack would not say, as when the app lacks users:read."""
+        return await self._people.get(user)
 
     async def is_member(self, user: str, channel: str, *, insist: bool = False) -> bool:
         """With `insist`, a remembered "no" is checked again: they may just have joined."""
@@ -139,8 +156,26 @@ class Directory:
         kinds = [info[kind] for kind in ("is_private", "is_group", "is_mpim") if kind in info]
         if kinds:
             self._private[channel] = any(kinds)
-        joined = info.get("is_member") is not False
-        return Room(self._private.get(channel), joined, bool(info.get("is_archived")))
+        return Room(
+            private=self._private.get(channel),
+            joined=info.get("is_member") is not False,
+            archived=bool(info.get("is_archived")),
+            shared=bool(info.get("is_ext_shared") or info.get("is_pending_ext_shared")),
+            our_teams=frozenset(info.get("internal_team_ids") or ()),
+        )
+
+    async def _look_up(self, user: str) -> Person | None:
+        if self._api.lacks("users:read"):
+            return None
+        try:
+            info = (await self._api.ask("users.info", user=user, patience=_PATIENCE))["user"]
+        except SlackFailure:
+            return None
+        return Person(
+            team=info.get("team_id"),
+            enterprise=(info.get("enterprise_user") or {}).get("enterprise_id"),
+            guest=bool(info.get("is_restricted") or info.get("is_ultra_restricted")),
+        )
 
     async def _can_read(self, channel: str) -> bool:
         try:

@@ -29,6 +29,7 @@ _HOLDS_ITS_PLACE = 3
 
 _BLOCKED = {
     "is_archived": "it is archived. Unarchive it",
+    "is_inactive": "it is archived. Unarchive it",
     "not_in_channel": "Thesis is not in it. Type `/invite @Thesis` there",
     "channel_not_found": "Thesis is not in it. Type `/invite @Thesis` there",
     "restricted_action": "posting there is restricted. Ask an admin to allow Thesis",

@@ -3,26 +3,42 @@
 import asyncio
 
 from bot.slack.client.directory import Directory
-from bot.slack.intake.request import Kind, Request
+from bot.slack.intake.request import Identity, Kind, Request
 from core.desk.desk import Desk
 from core.theses.access import Actor
 
 
 class Actors:
-    def __init__(self, directory: Directory, desk: Desk) -> None:
+    def __init__(self, directory: Directory, desk: Desk, bot: Identity) -> None:
+        self._bot = bot
         self._directory = directory
         self._desk = desk
         self._recorded: dict[str, bool] = {}
 
     async def of(self, request: Request, *, wide: bool = True) -> Actor:
         """Who made the request. With `wide`, their other channels are looked up too."""
-        if request.outsider:
+        if request.outsider and not await self._is_from_a_sister_workspace(request):
             return Actor(name=request.user, outsider=True)
         if not wide:
             return await self._where(request)
         actor, others = await asyncio.gather(self._where(request), self._elsewhere(request.user))
         # Their own id stands for their direct messages, where Slack has not named that channel.
         return actor.but(member_of=(others - {request.channel}) | {request.user})
+
+    async def _is_from_a_sister_workspace(self, request: Request) -> bool:
+        """Whether somebody of another workspace is of our Enterprise Grid organisation.
+
+        A click, a form or a message names their workspace, but not its organisation.
+        """
+        if not self._bot.enterprise_id or request.kind is Kind.COMMAND:
+            return False
+        if person := await self._directory.person(request.user):
+            return person.enterprise == self._bot.enterprise_id
+        # Without users:read, go by the place: outsiders reach only what is shared with them.
+        if request.channel is None or request.direct:
+            return not request.shared
+        room = await self._directory.room(request.channel)
+        return request.team in room.our_teams or (room.shared is False and not request.shared)
 
     async def _where(self, request: Request) -> Actor:
         user, channel, directory = request.user, request.channel, self._directory

@@ -14,6 +14,7 @@ from core.record import Record
 _LINK = re.compile(r"<((?:https?://|mailto:)([^|>]*))(?:\|([^>]*))?>")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _WRITTEN_BY_PEOPLE = (None, "file_share", "thread_broadcast")
+_CONVERSIONS = ("channel_convert_to_private", "channel_convert_to_public")
 
 
 class Kind(StrEnum):
@@ -24,7 +25,7 @@ class Kind(StrEnum):
     HOME = "home"
     DELETION = "deletion"
     CHANNEL = "channel"
-    """Somebody, perhaps the bot, has joined or left it, or it was unarchived."""
+    """Somebody, perhaps the bot, has joined or left it, or it has changed."""
 
 
 class Identity(Record):
@@ -54,6 +55,11 @@ class Request(Record):
     kind: Kind
     user: str = ""
     outsider: bool = False
+    """Whether the payload fails to show that they are ours. `Actors` has the last word."""
+    team: str | None = None
+    """Their workspace, where the payload says."""
+    shared: bool = False
+    """Whether the payload says that another organisation is in the conversation."""
     channel: str | None = None
     channel_private: bool | None = None
     """Where the payload says."""
@@ -93,6 +99,7 @@ def read_request(body: Json, bot: Identity) -> Request | None:
         return request.but(
             user=body["user_id"],
             outsider=not ours and _foreign(body.get("team_id"), bot),
+            team=body.get("team_id"),
             channel=body.get("channel_id"),
             channel_private=body.get("channel_name") == "privategroup" or None,
             text=_typed(body.get("text") or ""),
@@ -128,9 +135,8 @@ def form_metadata(channel: str | None, about: str) -> str:
 def _by(request: Request, body: Json, bot: Identity) -> Request:
     # In a shared channel `team` may be the other organisation even when the person is ours.
     user = body["user"]
-    ours = bot.enterprise_id and user.get("enterprise_id") == bot.enterprise_id
     team = user.get("team_id") or (body.get("team") or {}).get("id")
-    return request.but(user=user["id"], outsider=not ours and _foreign(team, bot))
+    return request.but(user=user["id"], team=team, outsider=_foreign(team, bot))
 
 
 def _click(request: Request, body: Json) -> Request:
@@ -190,6 +196,8 @@ def _event(body: Json, bot: Identity) -> Request | None:
             )
         case "member_joined_channel" | "member_left_channel" | "channel_unarchive":
             return Request(key=key, kind=Kind.CHANNEL, channel=channel)
+        case "message" if subtype in _CONVERSIONS:
+            return Request(key=key, kind=Kind.CHANNEL, channel=channel)
         case "message" | "app_mention" if subtype in _WRITTEN_BY_PEOPLE:
             return _message(body, bot)
         case "message" if subtype == "message_deleted":
@@ -212,12 +220,15 @@ def _message(body: Json, bot: Identity) -> Request | None:
     if not (addressed or files):
         return None
     team = event.get("user_team") or event.get("team") or (files and files[0].get("user_team"))
+    shared = bool(body.get("is_ext_shared_channel"))
     return Request(
         # A mention can come as both kinds of event, of which only one may carry the files.
         key=f"{event['channel']}:{event['ts']}:{len(files)}",
         kind=Kind.MESSAGE,
         user=event["user"],
-        outsider=_foreign(team, bot) if team else bool(body.get("is_ext_shared_channel")),
+        outsider=_foreign(team, bot) if team else shared,
+        team=team or None,
+        shared=shared,
         channel=event["channel"],
         channel_private=None if kind is None else kind != "channel",
         text=_typed(text) if addressed else "",

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from bot.slack.app import SlackBot
-from bot.slack.client.diagnosis import SCOPES, diagnose
+from bot.slack.client.diagnosis import OPTIONAL_SCOPES, SCOPES, diagnose
 from bot.slack.intake import inbox
 from core.errors import BadInput, OutsideFailure, StoreFailure
 from core.runs.notice import Line, Notice, NoticeKind
@@ -195,4 +195,4 @@ async def test_the_doctor_names_a_missing_scope(slack, settings):
 
 def test_the_manifest_asks_for_the_scopes_that_are_checked():
     manifest = yaml.safe_load((Path(__file__).parents[3] / "manifest.yml").read_text())
-    assert manifest["oauth_config"]["scopes"]["bot"] == list(SCOPES)
+    assert manifest["oauth_config"]["scopes"]["bot"] == [*SCOPES, *OPTIONAL_SCOPES]

@@ -61,7 +61,7 @@ def test_a_card_deleted_under_its_replies_counts_as_deleted():
 def test_an_outsider_is_told_by_the_persons_team_and_not_the_channels():
     assert not click({"id": "U1", "team_id": "TOURS"}, team={"id": "TTHEIRS"}).outsider
     assert click({"id": "U1", "team_id": "TTHEIRS"}, team={"id": "TOURS"}).outsider
-    assert not click({"id": "U1", "team_id": "TSISTER", "enterprise_id": "EGRID"}).outsider
+    assert not click({"id": "U1", "team_id": "EGRID"}).outsider
     assert not click({"id": "U1"}).outsider
     assert not message(text="<@UBOT> hi").outsider
     assert message(shared=True, text="<@UBOT> hi").outsider

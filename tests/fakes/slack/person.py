@@ -23,8 +23,10 @@ class Person:
             "token": VERIFICATION_TOKEN,
             "api_app_id": APP,
             "team_id": self.team,
+            "team_domain": "fund",
+            "is_enterprise_install": "false",
             "channel_id": channel,
-            "channel_name": "directmessage" if channel.startswith("D") else channel[1:].lower(),
+            "channel_name": self._channel_name(channel),
             "user_id": self.id,
             "user_name": self.id[1:].lower(),
             "command": "/thesis",
@@ -32,6 +34,8 @@ class Person:
             "trigger_id": self._trigger(),
             "response_url": self._response_url(channel),
         }
+        if self.slack.enterprise and self.slack.is_ours(self.team):
+            payload |= {"enterprise_id": self.slack.enterprise, "enterprise_name": "Fund Group"}
         return await self.slack.delivery.send("slash_commands", payload)
 
     async def say(self, text, channel, *, files=(), thread=None):
@@ -49,8 +53,8 @@ class Person:
             event |= {"subtype": "file_share", "files": [self._file(file) for file in files]}
         else:
             event["team"] = self.team
-        if room.shared:
-            event["user_team"] = self.team
+        if room.shared or self.team != TEAM:
+            event |= {"user_team": self.team, "source_team": self.team}
         return await self.event(event, shared=room.shared)
 
     async def upload(self, name, data, channel, text="", *, thread=None, **traits):
@@ -58,11 +62,21 @@ class Person:
         file = self.slack.add_file(name, data, **traits)
         return await self.say(text, channel, files=[file], thread=thread)
 
+    async def make_private(self, channel):
+        """Convert a public channel, which keeps its id."""
+        self.slack.channels[channel].private = True
+        ts = self.slack.new_ts()
+        event = {"type": "message", "subtype": "channel_convert_to_private", "user": self.id}
+        event |= {"channel": channel, "channel_type": "group", "ts": ts, "event_ts": ts}
+        return await self.event(event, shared=self.slack.channels[channel].shared)
+
     async def event(self, event, *, shared=False):
         payload = {"token": VERIFICATION_TOKEN, "type": "event_callback", "api_app_id": APP}
         payload |= {"team_id": TEAM, "event": event, "event_id": self.slack.new_id("Ev")}
         payload |= {"event_time": int(time.time()), "is_ext_shared_channel": shared}
-        payload["authorizations"] = [{"team_id": TEAM, "user_id": BOT_USER, "is_bot": True}]
+        installed = {"enterprise_id": self.slack.enterprise, "team_id": TEAM, "user_id": BOT_USER}
+        payload["authorizations"] = [installed | {"is_bot": True, "is_enterprise_install": False}]
+        payload |= {"enterprise_id": self.slack.enterprise} if self.slack.enterprise else {}
         return await self.slack.delivery.send("events_api", payload)
 
     async def home(self):
@@ -94,7 +108,10 @@ class Person:
         else:
             container = {"type": "message", "message_ts": surface.ts, "channel_id": surface.channel}
             payload["container"] = container | {"is_ephemeral": bool(surface.only_for)}
-            payload["channel"] = {"id": surface.channel, "name": surface.channel[1:].lower()}
+            payload["channel"] = {
+                "id": surface.channel,
+                "name": self._channel_name(surface.channel),
+            }
             payload["response_url"] = self._response_url(surface.channel, surface)
             if not surface.only_for:
                 payload["message"] = {"ts": surface.ts, **copy.deepcopy(surface.content)}
@@ -148,9 +165,18 @@ class Person:
         return message
 
     def _interaction(self, kind):
-        who = {"user": {"id": self.id, "team_id": self.team}, "team": {"id": self.team}}
-        app = {"token": VERIFICATION_TOKEN, "api_app_id": APP}
+        """`user` names no organisation, and `team` and `enterprise` need not be the person's."""
+        name, enterprise = self.id[1:].lower(), self.slack.enterprise
+        user = {"id": self.id, "username": name, "name": name, "team_id": self.team}
+        who = {"user": user, "team": {"id": TEAM, "domain": "fund"}, "enterprise": None}
+        if enterprise:
+            who["team"] |= {"enterprise_id": enterprise, "enterprise_name": "Fund Group"}
+            who["enterprise"] = {"id": enterprise, "name": "Fund Group"}
+        app = {"token": VERIFICATION_TOKEN, "api_app_id": APP, "is_enterprise_install": False}
         return {"type": kind, "trigger_id": self._trigger(), **who, **app}
+
+    def _channel_name(self, channel):
+        return "directmessage" if channel.startswith("D") else channel[1:].lower()
 
     def _trigger(self):
         trigger = self.slack.new_id("trigger-")

@@ -30,6 +30,7 @@ from tests.fakes.slack.workspace import (
     BOT_USER,
     SIGNING_SECRET,
     TEAM,
+    Account,
     Channel,
     Message,
     Workspace,
@@ -86,12 +87,14 @@ class FakeSlack(Workspace):
         )
         return {"SLACK_API_URL": f"{self.url}/api/", "SLACK_BOT_TOKEN": BOT_TOKEN, **second}
 
-    def person(self, user, team=TEAM):
+    def person(self, user, team=TEAM, *, guest=None):
+        """A colleague, one from the SISTER workspace, an outsider, or a guest: see `Account`."""
+        self.accounts[user] = Account(user, team, guest)
         return Person(self, user, team)
 
     def channel(self, name, *people, private=False, bot=True):
         members = {person.id for person in people} | ({BOT_USER} if bot else set())
-        shared = any(person.team != TEAM for person in people)
+        shared = not all(self.is_ours(person.team) for person in people)
         self.channels[name] = Channel(name, members, private, shared)
         return name
 

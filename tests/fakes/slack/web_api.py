@@ -2,6 +2,7 @@
 
 import time
 
+from tests.fakes.slack import objects
 from tests.fakes.slack.limits import Invalid, check_message, check_view, pings
 from tests.fakes.slack.workspace import BOT, BOT_USER, TEAM, Message, View
 
@@ -25,6 +26,7 @@ SCOPES = {
     "files.info": "files:read",
     "files.getUploadURLExternal": "files:write",
     "files.completeUploadExternal": "files:write",
+    "users.info": "users:read",
     "users.conversations": "channels:read",
     "conversations.history": _HISTORY,
     "conversations.replies": _HISTORY,
@@ -59,14 +61,15 @@ class WebApi:
 
     def auth_test(self, args):
         who = {"team": "Fund", "team_id": TEAM, "user": "thesis", "user_id": BOT_USER}
-        return {"url": self.slack.url + "/", "bot_id": BOT, **who}
+        who |= {"enterprise_id": self.slack.enterprise} if self.slack.enterprise else {}
+        return {"url": self.slack.url + "/", "bot_id": BOT, "is_enterprise_install": False, **who}
 
     def apps_connections_open(self, args):
         return {"url": self.slack.url.replace("http", "ws") + "/socket"}
 
     def chat_postmessage(self, args):
         name = args["channel"]
-        channel = self.slack.dm(name) if name.startswith("U") else self._writable(name)
+        channel = self._postable(self.slack.dm(name).id if name.startswith("U") else name)
         self.check(args)
         if args.get("unfurl_links") is not False or args.get("unfurl_media") is not False:
             self.slack.violations.append("Slack would fetch the links in a message")
@@ -118,23 +121,19 @@ class WebApi:
 
     def conversations_info(self, args):
         channel = self._channel(args["channel"], member=False)
-        described = {
-            "id": channel.id,
-            "name": channel.id[1:].lower(),
-            "is_im": channel.kind == "im",
-            "is_private": channel.private,
-            "is_archived": channel.archived,
-            "is_ext_shared": channel.shared,
-            "is_member": BOT_USER in channel.members,
-        }
-        return {"channel": described}
+        return {"channel": objects.conversation(self.slack, channel)}
 
     def conversations_members(self, args):
         return _page("members", sorted(self._channel(args["channel"], member=False).members), args)
 
+    def users_info(self, args):
+        if args["user"] not in (*self.slack.accounts, BOT_USER):
+            raise Refused("user_not_found")
+        return {"user": objects.user(self.slack, self.slack.account(args["user"]))}
+
     def users_conversations(self, args):
         shared = [
-            {"id": channel.id, "is_private": channel.private}
+            objects.conversation(self.slack, channel)
             for channel in self.slack.channels.values()
             if channel.kind != "im"
             and args["user"] in channel.members
@@ -158,7 +157,7 @@ class WebApi:
         if any(file.shared or not file.data for file in files):
             raise Refused("file_not_found")
         if args.get("channel_id"):
-            channel = self._writable(args["channel_id"])
+            channel = self._postable(args["channel_id"])
             content = {"text": args.get("initial_comment") or ""}
             self.slack.violations += [f"ping: {ping}" for ping in pings(content)]
             ts, parent = self.slack.new_ts(), self._parent(channel, args)
@@ -202,10 +201,16 @@ class WebApi:
             raise Refused("not_in_channel")
         return channel
 
-    def _writable(self, name):
+    def _writable(self, name, archived="is_archived"):
         channel = self._channel(name)
         if channel.archived:
-            raise Refused("is_archived")
+            raise Refused(archived)
+        return channel
+
+    def _postable(self, name):
+        channel = self._writable(name)
+        if channel.refusal:
+            raise Refused(channel.refusal)
         return channel
 
     def _parent(self, channel, args):
@@ -214,7 +219,7 @@ class WebApi:
         return args.get("thread_ts")
 
     def _own(self, args):
-        message = self.slack.find(self._writable(args["channel"]).id, args["ts"])
+        message = self.slack.find(self._writable(args["channel"], "is_inactive").id, args["ts"])
         if message is None:
             raise Refused("message_not_found")
         if message.user != BOT_USER:

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from tests.fakes.slack.limits import walk
 
 TEAM, APP, BOT, BOT_USER = "T0FUND", "A0THESIS", "B0THESIS", "U0THESIS"
+ENTERPRISE, SISTER = "E0GROUP", "T0SISTER"
+"""An Enterprise Grid organisation, and its other workspace."""
 BOT_TOKEN, APP_TOKEN = "xoxb-fake-bot-token", "xapp-fake-app-token"
 SIGNING_SECRET, VERIFICATION_TOKEN = "fake-signing-secret", "fake-verification-token"
 
@@ -95,12 +97,23 @@ class View(Surface):
 
 
 @dataclass
+class Account:
+    id: str
+    team: str = TEAM
+    guest: str | None = None
+    """A guest of a "single" channel, or of "several"."""
+
+
+@dataclass
 class Channel:
     id: str
     members: set
     private: bool = False
     shared: bool = False
+    """With another organisation, by Slack Connect."""
     archived: bool = False
+    refusal: str | None = None
+    """The error that the app's posts and files get, such as a read-only channel's."""
     messages: list = field(default_factory=list)
 
     @property
@@ -129,6 +142,9 @@ class Workspace:
         self.url = ""
         self.patience = 60
         """Seconds after which waiting for the app fails the test."""
+        self.enterprise = None
+        """Set it to ENTERPRISE, before the app starts, for a workspace of an organisation."""
+        self.accounts = {}
         self.channels = {}
         self.files = {}
         self.views = {}
@@ -166,9 +182,15 @@ class Workspace:
                     await self._changed.wait()
         return value
 
+    def account(self, user):
+        return self.accounts.get(user) or Account(user)
+
+    def is_ours(self, team):
+        return team == TEAM or (team == SISTER and bool(self.enterprise))
+
     def dm(self, user):
-        name = "D" + user[1:]
-        return self.channels.setdefault(name, Channel(name, {user, BOT_USER}, private=True))
+        name, shared = "D" + user[1:], not self.is_ours(self.account(user).team)
+        return self.channels.setdefault(name, Channel(name, {user, BOT_USER}, True, shared))
 
     def add_file(self, name, data, **traits):
         file = File(self.new_id("F"), name, data, **traits)
