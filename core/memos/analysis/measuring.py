@@ -30,7 +30,7 @@ from core.formulas.tree import Call, Comparison, Item, Node
 from core.history.series import CHARTED, RATES, History
 from core.memos.analysis.calculation import Row
 from core.memos.analysis.findings import Finding, KeyFigure, Measured, PastTest, Projection
-from core.text.display import show
+from core.text.display import show_rounded
 
 KEY_MEASURES = (
     "revenue",
@@ -126,7 +126,7 @@ def projections(test: Node, documents: Sequence[Document], years: int) -> list[P
                     pace=pace,
                     period=calendar.name(Span(-4 * years, line.quarters)),
                     value=float(value),
-                    shown=_shown(value, line.figure.unit),
+                    shown=show_rounded(value, line.figure.unit),
                 )
                 found.append(projection)
     return found
@@ -203,14 +203,6 @@ def rows(
                     found.append(row)
                     cited += point.citations
     return found, list({(c.filing, c.section): c for c in cited}.values())
-
-
-def _shown(value: Decimal, unit: str) -> str:
-    if unit in RATES:
-        return show(round(value, 1), unit)
-    if value >= 10**8:  # A projection has no claim to more digits than a filing prints.
-        return show(round(value, -6), unit, 6)
-    return show(value, unit, 6 if value >= 10**7 else 0)
 
 
 def _ledger(documents: Sequence[Document]) -> Ledger:
