@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raised whenever the same bytes would give another Document, so that cached ones are read anew."""
 
 MAX_BYTES = 100 * 1024 * 1024
@@ -172,6 +172,8 @@ class Document:
     tickers: tuple[str, ...] = ()
     """Every symbol that it gives as its own: share classes and listed notes too."""
     dating: Dating = Dating.STATED
+    warnings: tuple[str, ...] = ()
+    """What is, or may be, missing from it, in words for whoever relies on it."""
 
     def __hash__(self) -> int:
         return hash(self.digest)

@@ -104,6 +104,8 @@ class Layout:
     """True if the pages are ones that a reader can turn to."""
     header: dict[str, str] = field(default_factory=dict)
     """The fields of an EDGAR submission's header."""
+    unclosed: bool = False
+    """True if its markup breaks off before the end."""
 
     def drop_orphans(self) -> None:
         """An exhibit's tags mean nothing without the form's contexts, so read it as untagged."""

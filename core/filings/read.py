@@ -4,6 +4,7 @@ import hashlib
 
 from core.errors import BadInput
 from core.filings.body import Body
+from core.filings.completeness import cut_short
 from core.filings.cover import read_cover
 from core.filings.currency import reporting_currency
 from core.filings.document import Document
@@ -49,4 +50,5 @@ def read_filing(data: bytes, name: str = "") -> Document:
         fiscal_period=cover.fiscal_period,
         tickers=identity.tickers,
         dating=cover.dating,
+        warnings=tuple(cut_short(body.text, cover.form, unclosed=layout.unclosed)),
     )

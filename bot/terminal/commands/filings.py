@@ -72,6 +72,8 @@ def read(
         return
     whose = [document.company or "Company not stated", document.ticker, arrival.filing.title]
     say(" · ".join(filter(None, whose)), bold=True)
+    for warning in document.warnings:
+        say(f"Warning: {warning}")
     origins = Counter(fact.origin for fact in document.facts)
     sources = ", ".join(f"{number:,} from {origin}" for origin, number in origins.items())
     say(f"{count(len(document.text), 'character')}, {count(len(document.tables), 'table')}")

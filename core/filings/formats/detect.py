@@ -5,9 +5,11 @@ A refusal's message follows the file's name: "report.pdf is a scanned PDF…".
 
 import email
 import re
+from dataclasses import replace
 from email import policy
 
 from core.errors import BadInput
+from core.filings.completeness import is_unclosed
 from core.filings.document import MAX_BYTES
 from core.filings.formats.html import read_html
 from core.filings.formats.plain import read_lines
@@ -89,14 +91,14 @@ def read_layout(data: bytes) -> Layout:
     if len(_CONTROL.findall(source, 0, 4000)) > min(len(source), 4000) / 20:
         raise BadInput(f"is not a document that can be read. {_FORMATS}")
     if is_submission(source):
-        return read_submission(source, _read_text)
+        return replace(read_submission(source, _read_text), unclosed=is_unclosed(source))
     if _SAVED_PAGE.search(source, 0, 3000) and not _HTML.search(source, 0, 100):
         source = _saved_page(data)
     if re.search(r"<(?:xbrli:)?xbrl[\s>]", source[:3000]) and not _HTML.search(source, 0, 3000):
         raise BadInput(f"is XBRL data without the report's text. {_DOWNLOAD}")
     layout = _read_text(source)
     _refuse_stand_in(source, layout)
-    return layout
+    return replace(layout, unclosed=is_unclosed(source))
 
 
 def _read_text(source: str) -> Layout:

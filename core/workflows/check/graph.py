@@ -135,7 +135,7 @@ class _Check:
                 c for d in run.deltas for c in d.verdict.citations if c.filing == document.digest
             ]
             marked = dict(zip(cited, mark(cited, baselines), strict=True))
-            degraded = bench.finder.degraded
+            warnings = [*document.warnings, *filter(None, [bench.finder.degraded])]
             return lambda run: run.with_deltas(
                 delta.with_evidence(found[delta.claim.id], marked)
                 for delta in run.deltas
@@ -143,7 +143,7 @@ class _Check:
             ).but(
                 risk_changes=tuple(risks),
                 no_longer_reported={claim: metric for claim, metric in gone.items() if metric},
-                warnings=tuple(dict.fromkeys([*run.warnings, *filter(None, [degraded])])),
+                warnings=tuple(dict.fromkeys([*run.warnings, *warnings])),
             )
 
         return await bench.workers.run(compare, background=run.background)
