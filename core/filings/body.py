@@ -102,7 +102,7 @@ class Body:
             outline.heading,
             context,
             table,
-            page if self._paged else None,
+            page if self._paged and page else None,
         )
         self.passages.append(passage)
         self._texts.append(text)

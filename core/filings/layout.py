@@ -106,6 +106,8 @@ class Layout:
     """The fields of an EDGAR submission's header."""
     unclosed: bool = False
     """True if its markup breaks off before the end."""
+    warnings: list[str] = field(default_factory=list)
+    """What had to be left out of it."""
 
     def drop_orphans(self) -> None:
         """An exhibit's tags mean nothing without the form's contexts, so read it as untagged."""

@@ -50,5 +50,5 @@ def read_filing(data: bytes, name: str = "") -> Document:
         fiscal_period=cover.fiscal_period,
         tickers=identity.tickers,
         dating=cover.dating,
-        warnings=tuple(cut_short(body.text, cover.form, unclosed=layout.unclosed)),
+        warnings=(*layout.warnings, *cut_short(body.text, cover.form, unclosed=layout.unclosed)),
     )

@@ -3,15 +3,15 @@
 A refusal's message follows the file's name: "report.pdf is a scanned PDF…".
 """
 
-import email
 import re
 from dataclasses import replace
-from email import policy
+from functools import partial
 
 from core.errors import BadInput
 from core.filings.completeness import is_unclosed
 from core.filings.document import MAX_BYTES
 from core.filings.formats.html import read_html
+from core.filings.formats.mail import is_mime, read_mime
 from core.filings.formats.plain import read_lines
 from core.filings.formats.submission import is_submission, read_submission
 from core.filings.layout import Layout, Paragraph
@@ -28,8 +28,8 @@ _OTHER_FILES = {
         b"MM\0*",
     ): f"is a picture. {_FORMATS}",
     (b"\xd0\xcf\x11\xe0",): (
-        "is an old Office file (.doc, .xls), or one locked with a password. "
-        "Save it as .docx or PDF, without a password, and upload that."
+        "is an old Office file (.doc, .xls, .msg), or one locked with a password. "
+        "Save it as .docx, PDF or .eml, without a password, and upload that."
     ),
     (b"{\\rtf",): "is in Rich Text Format. Save it as .docx or PDF and upload that.",
     (
@@ -41,7 +41,6 @@ _OTHER_FILES = {
 }
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|p|table|font|h[1-6]|span|pre)[\s>]", re.I)
 _OLD_TABLE = re.compile(r"<S>\s+<C>|<CAPTION>\s*\n|<PAGE>")
-_SAVED_PAGE = re.compile(r"^content-type:\s*multipart/(?:related|alternative|mixed)", re.I | re.M)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 _DOWNLOAD = "Open the filing on EDGAR in a browser, save it, and upload that."
 _STAND_INS = {
@@ -66,9 +65,11 @@ _STAND_INS = {
 }
 # A page that stands in for a filing has fewer characters of text than this.
 _SHORT = 6000
+_DEEPEST = 3
 
 
-def read_layout(data: bytes) -> Layout:
+def read_layout(data: bytes, depth: int = 0) -> Layout:
+    """`depth` counts the emails that the bytes were attached to."""
     if len(data) > MAX_BYTES:
         raise BadInput(
             f"is {len(data) / 2**20:,.0f} MB, and the limit is {MAX_BYTES // 2**20} MB. "
@@ -86,14 +87,20 @@ def read_layout(data: bytes) -> Layout:
         if data.startswith(marks):
             raise BadInput(refusal)
     source = decode(data)
+    if is_mime(source):
+        if depth >= _DEEPEST:
+            raise BadInput("is an email within too many others. Upload its attachment alone.")
+        return read_mime(data, partial(read_layout, depth=depth + 1))
+    return _read_source(source)
+
+
+def _read_source(source: str) -> Layout:
     if not source or source.isspace():
         raise BadInput("is empty. Check the file and upload it again.")
     if len(_CONTROL.findall(source, 0, 4000)) > min(len(source), 4000) / 20:
         raise BadInput(f"is not a document that can be read. {_FORMATS}")
     if is_submission(source):
         return replace(read_submission(source, _read_text), unclosed=is_unclosed(source))
-    if _SAVED_PAGE.search(source, 0, 3000) and not _HTML.search(source, 0, 100):
-        source = _saved_page(data)
     if re.search(r"<(?:xbrli:)?xbrl[\s>]", source[:3000]) and not _HTML.search(source, 0, 3000):
         raise BadInput(f"is XBRL data without the report's text. {_DOWNLOAD}")
     layout = _read_text(source)
@@ -111,19 +118,6 @@ def _read_text(source: str) -> Layout:
     if not tags and opening.lstrip().startswith(("<!--", "<?xml")) and _HTML.search(source):
         return read_html(source)
     return Layout(read_lines(source), paged="\f" in source.strip())
-
-
-def _saved_page(data: bytes) -> str:
-    """The largest page in an MHTML file or an email: a viewer keeps the filing in a frame."""
-    try:
-        parts = list(email.message_from_bytes(data, policy=policy.compat32).walk())
-    except RecursionError:
-        parts = []
-    for kind in ("text/html", "application/xhtml+xml", "text/plain"):
-        pages = [part.get_payload(decode=True) for part in parts if part.get_content_type() == kind]
-        if pages := [page for page in pages if isinstance(page, bytes)]:
-            return decode(max(pages, key=len))
-    raise BadInput(f"is a saved web page with no page in it. {_DOWNLOAD}")
 
 
 def _refuse_stand_in(source: str, layout: Layout) -> None:
