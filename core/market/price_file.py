@@ -6,7 +6,8 @@ from datetime import date
 
 from core.errors import BadInput
 from core.market.assumptions import HIGHEST_PRICE
-from core.market.price_table import PriceRow, price_rows
+from core.market.price_table import PriceRow, price_table
+from core.market.price_title import check_title
 from core.market.prices import FILE, Prices, listed
 from core.market.spellings import is_date, is_missing, read_dates, read_numbers
 
@@ -17,16 +18,17 @@ _LIKE_A_DATE = re.compile(r"\W*\d+\W+\w+\W+\d+\W*")
 
 def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:
     """One ticker's daily closes. Rows after `as_of` are dropped before they are looked at."""
-    rows, mark = price_rows(data, ticker)
-    dated = _dated([row for row in rows if not _EVENT.search(row.close)])
+    table = price_table(data, ticker)
+    notes = check_title(table.title, ticker)
+    dated = _dated([row for row in table.rows if not _EVENT.search(row.close)])
     if as_of and (first := min(day for day, _ in dated)) > as_of:
         raise BadInput(f"The prices start on {first}, after {as_of}. Choose a later date.")
     dated = [(day, row) for day, row in dated if not as_of or day <= as_of]
-    closes = _column(dated, [row.close for _, row in dated], mark)
+    closes = _column(dated, [row.close for _, row in dated], table.mark)
     if not closes:
         raise BadInput(f"The price file has no price of {ticker}. Check the ticker and the file.")
     days = _trading_days(closes)
-    adjusted = _column(dated, [row.adjusted for _, row in dated], mark)
+    adjusted = _column(dated, [row.adjusted for _, row in dated], table.mark)
     # Blanks before the first price are only the time before a listing.
     blank = sorted({day for day, _ in dated if day not in closes and day > days[0]})
     return Prices(
@@ -35,7 +37,7 @@ def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:
         dates=tuple(days),
         closes=tuple(closes[day] for day in days),
         adjusted=tuple(adjusted[day] for day in days) if adjusted.keys() >= set(days) else None,
-        notes=(f"Skipped for want of a price: {listed(blank)}.",) if blank else (),
+        notes=(*notes, f"Skipped for want of a price: {listed(blank)}.") if blank else notes,
     )
 
 

@@ -42,9 +42,18 @@ class PriceRow:
     """It has more cells than the header, so they may have slipped."""
 
 
-def price_rows(data: bytes, ticker: str) -> tuple[list[PriceRow], str | None]:
-    """The rows under the header, and the decimal mark that the file seems to use."""
-    rows, separator = _table(data)
+@dataclass(frozen=True, slots=True)
+class PriceTable:
+    rows: list[PriceRow]
+    mark: str | None
+    """The decimal mark that the file seems to use."""
+    title: str
+    """The rows above the header. Empty where the table itself names the ticker."""
+
+
+def price_table(data: bytes, ticker: str) -> PriceTable:
+    """The cells of one ticker's rows, not yet read as dates and numbers."""
+    title, rows, separator = _table(data)
     header, *body = (cells for _, cells in rows)
     names, owners = _fields_and_owners(header, body[0])
     day = next((place for place, name in enumerate(names) if _DATE.fullmatch(name)), 0)
@@ -78,7 +87,7 @@ def price_rows(data: bytes, ticker: str) -> tuple[list[PriceRow], str | None]:
         every, rows = rows, [row for row in rows if _is(row[1], symbol, ticker)]
         if not rows:
             raise _lacks(ticker, [_cell(cells, symbol) for _, cells in every])
-    return [
+    picked = [
         PriceRow(
             line,
             _cell(cells, day),
@@ -87,7 +96,9 @@ def price_rows(data: bytes, ticker: str) -> tuple[list[PriceRow], str | None]:
             overlong=any(cells[len(header) :]),
         )
         for line, cells in rows
-    ], decimal_mark((cell for _, cells in rows[:_SAMPLE] for cell in cells), separator)
+    ]
+    mark = decimal_mark((cell for _, cells in rows[:_SAMPLE] for cell in cells), separator)
+    return PriceTable(picked, mark, "" if owners or by_ticker or symbol is not None else title)
 
 
 def _fields_and_owners(header: list[str], second: list[str]) -> tuple[list[str], list[str]]:
@@ -97,8 +108,8 @@ def _fields_and_owners(header: list[str], second: list[str]) -> tuple[list[str],
     return [_name(cell) for cell in header], second if _SYMBOL.fullmatch(_name(second[0])) else []
 
 
-def _table(data: bytes) -> tuple[Rows, str]:
-    """From the header down, without empty rows and columns."""
+def _table(data: bytes) -> tuple[str, Rows, str]:
+    """The title; the rows from the header down, without empty ones; and the separator."""
     if len(data) > MAX_BYTES:
         raise BadInput(f"The price file is over {MAX_BYTES >> 20} MB. Export only this ticker.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
@@ -110,9 +121,11 @@ def _table(data: bytes) -> tuple[Rows, str]:
     for named in (True, False):
         for separator in _SEPARATORS:
             if (start := _header(_split(opening, separator), named=named)) is not None:
-                rows = _split(text, separator)[start:]
+                rows = _split(text, separator)
+                title = "\n".join("\t".join(cells).strip() for _, cells in rows[:start])
+                rows = rows[start:]
                 margin = min(next(p for p, c in enumerate(cells) if c) for _, cells in rows)
-                return [(line, cells[margin:]) for line, cells in rows], separator
+                return title, [(line, cells[margin:]) for line, cells in rows], separator
     raise BadInput(f"No dated prices were found in the price file. {_WANTED}")
 
 

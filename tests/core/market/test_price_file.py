@@ -145,3 +145,35 @@ def test_any_text_is_read_or_refused(parts, header):
         return
     assert len(prices.dates) == len(prices.closes) > 0
     assert min(prices.closes) > 0
+
+
+TITLES = ["Security,{} US Equity\nPeriod,D", "Symbol: {}", "Some Corp ({})", "NYSE:{} daily"]
+
+
+@pytest.mark.parametrize("title", [*TITLES, "RIC,{}.O", "{} UW Equity,"])
+def test_a_file_titled_with_another_ticker_is_refused(title):
+    assert read(f"{title.format('ACME')}\n\n{table()}") == read(table())
+    with pytest.raises(BadInput, match=r"titled ZED(\.O)?, not ACME"):
+        read(f"{title.format('ZED')}\n\n{table()}")
+
+
+@pytest.mark.parametrize(
+    ("title", "ticker"),
+    [
+        ("Daily closes (USD)", "ACME"),
+        ("Security,Acme Corp", "ACME"),
+        ("EOD prices", "ACME"),
+        ("Security,700 HK Equity", "0700.HK"),
+        ("Security,BRK/B US Equity", "BRK.B"),
+    ],
+)
+def test_a_title_that_names_no_other_ticker_is_passed_over(title, ticker):
+    assert read(f"{title}\n{table()}", ticker).notes == ()
+
+
+def test_a_title_that_may_be_another_ticker_gets_a_note():
+    assert "title says ZED" in read(f"ZED Historical Data\n{table()}").notes[0]
+
+
+def test_a_column_named_for_the_ticker_outranks_the_title():
+    assert read("Index,ZED Index\n" + table("Date,ACME")).closes == CLOSES
