@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from core.errors import BadInput
 from core.market.assumptions import HIGHEST_PRICE
+from core.market.price_scale import split_adjusted
 from core.market.price_table import PriceRow, price_table
 from core.market.price_title import check_title
 from core.market.prices import FILE, Prices, listed
@@ -13,6 +14,7 @@ from core.market.spellings import is_date, is_missing, read_dates, read_numbers
 
 # Yahoo's history page puts these between the prices.
 _EVENT = re.compile(r"dividend|split", re.I)
+_RATIO = re.compile(r"(\d{1,6}(?:[.,]\d+)?)(?: ?(?:[:/]|-?for-?) ?([1-9]\d{0,5}))?")
 _LIKE_A_DATE = re.compile(r"\W*\d+\W+\w+\W+\d+\W*")
 
 
@@ -31,12 +33,16 @@ def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:
     adjusted = _column(dated, [row.adjusted for _, row in dated], table.mark)
     # Blanks before the first price are only the time before a listing.
     blank = sorted({day for day, _ in dated if day not in closes and day > days[0]})
+    splits = _splits(dated)
     return Prices(
         ticker=ticker,
         source=FILE,
         dates=tuple(days),
-        closes=tuple(closes[day] for day in days),
-        adjusted=tuple(adjusted[day] for day in days) if adjusted.keys() >= set(days) else None,
+        closes=split_adjusted(days, [closes[day] for day in days], splits or {}),
+        adjusted=split_adjusted(days, [adjusted[day] for day in days], splits or {})
+        if adjusted.keys() >= set(days)
+        else None,
+        lists_splits=splits is not None,
         notes=(*notes, f"Skipped for want of a price: {listed(blank)}.") if blank else notes,
     )
 
@@ -81,6 +87,19 @@ def _column(
                 "Keep one close a day."
             )
     return prices
+
+
+def _splits(dated: Sequence[tuple[date, PriceRow]]) -> dict[date, float] | None:
+    """Each split's ratio. None unless a column lists them, each on its own day."""
+    splits = {}
+    for day, row in dated:
+        if row.split is None or not (is_missing(row.split) or _RATIO.fullmatch(row.split)):
+            return None
+        if found := _RATIO.fullmatch(row.split):
+            splits[day] = float(found[1].replace(",", ".")) / float(found[2] or 1)
+    splits = {day: ratio for day, ratio in splits.items() if ratio not in (0, 1)}
+    # A factor that is carried from day to day is a running total, not a list.
+    return None if any(day + timedelta(days=1) in splits for day in splits) else splits
 
 
 def _trading_days(closes: dict[date, float]) -> list[date]:

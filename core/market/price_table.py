@@ -26,6 +26,7 @@ _CLOSES = (
     re.compile(r"(?:px)?last(?:price|close)?|price|kurs|dernier|ultimo|zuletzt|nav"),
 )
 _ADJUSTED = re.compile(r"adj(?:usted)?clos(?:e|ing)(?:price)?|closeadj(?:usted)?")
+_SPLIT = re.compile(r"(?:stock)?splits?(?:ratio|factor|coefficient)?")
 _SYMBOL = re.compile(r"tickers?|symbols?|tickersymbol")
 _WANTED = "It needs a header row with Date, and Close or the ticker."
 
@@ -38,6 +39,8 @@ class PriceRow:
     date: str
     close: str
     adjusted: str
+    split: str | None
+    """None if the file has no column of splits."""
     overlong: bool
     """It has more cells than the header, so they may have slipped."""
 
@@ -73,6 +76,7 @@ def price_table(data: bytes, ticker: str) -> PriceTable:
 
     adjusted = column(_ADJUSTED)
     by_ticker = [place for place in mine if _is(header, place, ticker) and not owners]
+    split = None if by_ticker else column(_SPLIT)
     choices = (*by_ticker, column(_CLOSES[0]), adjusted, column(_CLOSES[1]))
     close = next((place for place in choices if place is not None), None)
     if close is None:
@@ -93,6 +97,7 @@ def price_table(data: bytes, ticker: str) -> PriceTable:
             _cell(cells, day),
             _cell(cells, close),
             "" if by_ticker else _cell(cells, adjusted),
+            None if split is None else _cell(cells, split),
             overlong=any(cells[len(header) :]),
         )
         for line, cells in rows

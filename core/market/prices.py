@@ -37,6 +37,8 @@ class Prices(Record):
     closes: tuple[float, ...]
     adjusted: tuple[float, ...] | None = None
     """The closes adjusted for splits and dividends, where the source gives them."""
+    lists_splits: bool = False
+    """True if a file listed its splits, so that the closes are adjusted for them."""
     notes: tuple[str, ...] = ()
 
 
@@ -74,7 +76,7 @@ def returns_of(prices: Prices) -> Returns:
         size = max(after / before, before / after)
         if days > _LONGEST_BREAK:
             gaps.append(f"{days} days to {day}")
-        elif prices.source != YAHOO and not _was_adjusted(prices) and _is_split(size):
+        elif not _was_adjusted(prices) and _is_split(prices, size):
             splits.append(_move(day, before, after))
         else:
             # Two weekdays are usually one and a holiday. More are several days' moves in one.
@@ -119,16 +121,19 @@ def _was_adjusted(prices: Prices) -> bool:
     return prices.adjusted is not None and prices.adjusted != prices.closes
 
 
-def _is_split(size: float) -> bool:
+def _is_split(prices: Prices, size: float) -> bool:
+    """Whether a move of this many times looks like a split that the source did not allow for."""
+    if prices.source == YAHOO:
+        return False
     near = any(abs(math.log(size / ratio)) < room for ratio, room in _SPLITS.items())
-    return near or size > _ALWAYS_A_SPLIT
+    return (near and not prices.lists_splits) or size > _ALWAYS_A_SPLIT
 
 
 def _comparable_from(prices: Prices) -> int:
     closes = prices.closes
-    for place in range(len(closes) - 1, 0, -1) if prices.source != YAHOO else ():
+    for place in range(len(closes) - 1, 0, -1):
         ratio = closes[place] / closes[place - 1]
-        if _is_split(max(ratio, 1 / ratio)):
+        if _is_split(prices, max(ratio, 1 / ratio)):
             return place
     return 0
 
