@@ -9,7 +9,7 @@ from core.market.assumptions import HIGHEST_PRICE
 from core.market.price_scale import split_adjusted
 from core.market.price_table import PriceRow, price_table
 from core.market.price_title import check_title
-from core.market.prices import FILE, Prices, listed
+from core.market.prices import FILE, Prices, listed, with_one_unit
 from core.market.spellings import is_date, is_missing, read_dates, read_numbers
 
 # Yahoo's history page puts these between the prices.
@@ -34,7 +34,7 @@ def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:
     # Blanks before the first price are only the time before a listing.
     blank = sorted({day for day, _ in dated if day not in closes and day > days[0]})
     splits = _splits(dated)
-    return Prices(
+    prices = Prices(
         ticker=ticker,
         source=FILE,
         dates=tuple(days),
@@ -45,6 +45,7 @@ def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:
         lists_splits=splits is not None,
         notes=(*notes, f"Skipped for want of a price: {listed(blank)}.") if blank else notes,
     )
+    return with_one_unit(prices)
 
 
 def _dated(rows: Sequence[PriceRow]) -> list[tuple[date, PriceRow]]:

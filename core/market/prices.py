@@ -10,6 +10,7 @@ from statistics import median
 import numpy as np
 
 from core.errors import BadInput
+from core.market.price_scale import in_one_unit
 from core.record import Record
 from core.services.yahoo.records import PriceHistory
 
@@ -53,7 +54,7 @@ class Returns:
 
 
 def from_yahoo(history: PriceHistory) -> Prices:
-    return Prices(
+    prices = Prices(
         ticker=history.ticker,
         source=YAHOO,
         currency=history.currency,
@@ -61,6 +62,20 @@ def from_yahoo(history: PriceHistory) -> Prices:
         closes=tuple(bar.close for bar in history.bars),
         adjusted=tuple(bar.adjusted for bar in history.bars),
     )
+    return with_one_unit(prices)
+
+
+def with_one_unit(prices: Prices) -> Prices:
+    """Vendors now and then give a day in pounds among days in pence, or the reverse."""
+    closes = in_one_unit(prices.closes)
+    adjusted = prices.adjusted and in_one_unit(prices.adjusted)
+    days = [day for day, a, b in zip(prices.dates, closes, prices.closes, strict=True) if a != b]
+    note = (
+        f"The closes of {listed(days)} are 100 times off the others, as pounds are from pence. "
+        f"They were put in the others' unit, in which the last close is {closes[-1]:,.2f}."
+    )
+    notes = (*prices.notes, note) if days else prices.notes
+    return prices.but(closes=closes, adjusted=adjusted, notes=notes)
 
 
 def returns_of(prices: Prices) -> Returns:

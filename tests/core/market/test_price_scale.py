@@ -41,3 +41,17 @@ def test_a_fall_by_half_is_real_where_splits_are_listed_and_it_is_not():
 
 def test_a_running_factor_is_not_a_list_of_splits():
     assert not read(CLOSES, "1", otherwise="4").lists_splits
+
+
+@pytest.mark.parametrize("days", [DAYS[-1:], DAYS[-3:], DAYS[:5], DAYS[50:52]])
+@pytest.mark.parametrize("factor", [0.01, 100])
+def test_days_in_another_unit_are_put_in_the_usual_one_with_a_note(days, factor):
+    prices = read({day: 10 * close for day, close in scaled(factor, days).items()})
+    assert prices.closes == pytest.approx([10 * close for close in CLOSES.values()])
+    assert f"The closes of {days[0]}" in prices.notes[0]
+
+
+def test_a_penny_stocks_reverse_split_is_no_change_of_unit():
+    closes = {day: close / 1000 for day, close in scaled(100, DAYS[-3:]).items()}
+    prices = read(closes)
+    assert (prices.closes[-1], prices.notes) == (closes[DAYS[-1]], ())
