@@ -126,7 +126,9 @@ def _principle(value: Plain, where: str) -> Principle:
     if isinstance(value, str):
         value = {"text": value}
     given = fields(value, where, ["text"], ["id", "domains", "anchor", "measure"])
-    anchor = (text_of(given.get("anchor"), f"the anchor of {where}") or "no").lower()
+    flag = given.get("anchor")
+    written = str(flag) if isinstance(flag, bool) else text_of(flag, f"the anchor of {where}")
+    anchor = (written or "no").lower()
     if anchor not in (*_YES, *_NO):
         raise BadInput(f"The anchor of {where} is “{anchor[:20]}”. Write true or false.")
     domains = items(given.get("domains"), f"the domains of {where}")

@@ -15,13 +15,14 @@ import yaml
 from core.errors import BadInput
 from core.text.decode import decode
 
-Plain: TypeAlias = "str | list[Plain] | dict[str, Plain] | None"
+Plain: TypeAlias = "str | bool | list[Plain] | dict[str, Plain] | None"
 
 MAX_BYTES = 2_000_000
 # Aliases let a small file stand for an enormous one.
 _MAX_VALUES = 200_000
 # As it comes when copied from a chat or a Markdown page.
 _FENCED = re.compile(r"\s*```\w*[ \t\r]*(\n.*)```\s*", re.DOTALL)
+_TRUTHS = ("true", "false", "yes", "no")
 _QUOTE_IT = "Put quotes around text that holds a colon or a #."
 
 
@@ -77,6 +78,8 @@ def fields(
 def items(value: Plain, where: str) -> list[Plain]:
     if isinstance(value, dict):
         raise BadInput(f"Expected {where} to be a list. Start each with “- ”.")
+    if isinstance(value, bool) or (isinstance(value, str) and value.lower() in _TRUTHS):
+        raise BadInput(f"Expected {where} to be a list, not true or false. Write each one out.")
     if value is None:
         return []
     return [value] if isinstance(value, str) else value

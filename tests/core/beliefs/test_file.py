@@ -64,3 +64,17 @@ def test_the_starter_set_covers_each_domain_contradicts_itself_and_survives_expo
 def test_a_beliefs_file_is_told_from_a_thesis_file():
     assert is_beliefs_file(b'{"principles": []}')
     assert not any(map(is_beliefs_file, [THESIS.read_bytes(), b"[1", b""]))
+
+
+@pytest.mark.parametrize(("written", "anchor"), [("true", True), ("false", False), ("1", True)])
+def test_an_anchor_may_be_json_s_own_true_or_false(written, anchor):
+    data = f'{{"principles": [{{"text": "Cash is a fact.", "anchor": {written}}}]}}'
+    assert read_beliefs(data.encode()).principles[0].anchor is anchor
+
+
+@pytest.mark.parametrize(
+    "text", ['{"principles": true}', "links: false", '{"principles":[{"text":"x","domains":true}]}']
+)
+def test_true_or_false_is_no_list(text):
+    with pytest.raises(BadInput, match="to be a list, not true or false"):
+        read_beliefs(text.encode())

@@ -132,3 +132,16 @@ def test_a_claim_keeps_its_id_when_it_is_reworded_or_moved():
     second = identify(read_claims("Debt is low\nA rival exits\nServices grows 12% y/y"), first)
 
     assert [c.id for c in second] == [first[1].id, "a-rival-exits", first[0].id]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"ticker": "QLFX", "claims": [{"claim": "x", "falsifiers": true}]}',
+        '{"ticker": "QLFX", "claims": false}',
+        "ticker: QLFX\nclaims:\n- claim: x\n  falsifiers: true",
+    ],
+)
+def test_true_or_false_is_no_list(text):
+    with pytest.raises(BadInput, match="to be a list, not true or false"):
+        read_thesis(text.encode())
