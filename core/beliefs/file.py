@@ -46,7 +46,11 @@ def read_beliefs(data: bytes, name: str = "The beliefs file") -> Beliefs:
 
 
 def is_beliefs_file(data: bytes) -> bool:
-    """As against a thesis file."""
+    """Whether a file holds beliefs, as against a thesis. Most theses are told without parsing."""
+    if re.search(rb"(?im)^claims *:", data) or not re.search(
+        rb"(?i)(?:principles|links)\W{0,3}:", data.replace(b"\0", b"")
+    ):
+        return False
     try:
         top = load(data)
     except BadInput:

@@ -6,18 +6,21 @@ from typing import Any
 import yaml
 
 from core.errors import BadInput
-from core.theses.plain import Plain, fields, items, load, text_of
+from core.theses.plain import Plain, TooManyValues, fields, items, load, text_of
 from core.theses.thesis import Claim, Falsifier, Levels, Thesis
-from core.theses.validation import new_thesis, read_price
+from core.theses.validation import MAX_CLAIMS, MAX_FALSIFIERS, check_count, new_thesis, read_price
 
 # Far more than any thesis that people write, and little enough to read without a pause.
 _USUAL_BYTES = 50_000
+# The most that a valid thesis has: 11 keys and values for a claim, 5 for a falsifier, and the top.
+_MOST_VALUES = MAX_CLAIMS * (11 + 5 * MAX_FALSIFIERS) + 100
 
 
 def read_thesis(data: bytes, name: str = "The thesis file") -> Thesis:
     try:
-        top = fields(load(data), "the file", ["ticker", "claims"], ["id", "title", "levels"])
+        top = fields(_load(data), "the file", ["ticker", "claims"], ["id", "title", "levels"])
         claims = items(top["claims"], "claims")
+        check_count(len(claims))
         return new_thesis(
             ticker=text_of(top["ticker"], "ticker") or "",
             claims=tuple(_claim(one, f"claim {number}") for number, one in enumerate(claims, 1)),
@@ -34,7 +37,7 @@ def is_a_thesis(data: bytes) -> bool:
     if len(data) > _USUAL_BYTES or not re.search(rb"(?i)claims\W{0,2}:", data.replace(b"\0", b"")):
         return False
     try:
-        top = load(data)
+        top = _load(data)
     except BadInput:
         return False
     return isinstance(top, dict) and {"ticker", "claims"} <= top.keys()
@@ -62,6 +65,16 @@ def as_data(thesis: Thesis) -> dict[str, Any]:
     )
 
 
+def _load(data: bytes) -> Plain:
+    try:
+        return load(data, _MOST_VALUES)
+    except TooManyValues:
+        raise BadInput(
+            f"It is too long for a thesis. Keep it to {MAX_CLAIMS} claims, "
+            f"with up to {MAX_FALSIFIERS} falsifiers each."
+        ) from None
+
+
 def _present(**values: object) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
@@ -71,12 +84,13 @@ def _claim(value: Plain, where: str) -> Claim:
         value = {"claim": value}
     claim = fields(value, where, ["claim"], ["id", "rationale", "test", "falsifiers"])
     falsifiers = items(claim.get("falsifiers"), f"the falsifiers of {where}")
+    written = [one for one in falsifiers if one][: MAX_FALSIFIERS + 1]  # Enough to be refused.
     return Claim(
         id=text_of(claim.get("id"), f"the id of {where}") or "",
         text=text_of(claim["claim"], where) or "",
         rationale=text_of(claim.get("rationale"), f"the rationale of {where}"),
         test=text_of(claim.get("test"), f"the test of {where}"),
-        falsifiers=tuple(_falsifier(one, f"a falsifier of {where}") for one in falsifiers if one),
+        falsifiers=tuple(_falsifier(one, f"a falsifier of {where}") for one in written),
     )
 
 

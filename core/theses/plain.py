@@ -18,7 +18,6 @@ from core.text.decode import decode
 Plain: TypeAlias = "str | bool | list[Plain] | dict[str, Plain] | None"
 
 MAX_BYTES = 2_000_000
-# Aliases let a small file stand for an enormous one.
 _MAX_VALUES = 200_000
 # As it comes when copied from a chat or a Markdown page.
 _FENCED = re.compile(r"\s*```\w*[ \t\r]*(\n.*)```\s*", re.DOTALL)
@@ -26,7 +25,12 @@ _TRUTHS = ("true", "false", "yes", "no")
 _QUOTE_IT = "Put quotes around text that holds a colon or a #."
 
 
-def load(data: bytes) -> Plain:
+class TooManyValues(BadInput):
+    """Reading stopped before the end of the file."""
+
+
+def load(data: bytes, most_values: int = _MAX_VALUES) -> Plain:
+    """YAML is slow to read, so reading stops at `most_values` keys, values and list entries."""
     if len(data) > MAX_BYTES:
         raise BadInput("It is over 2 MB. Is it the right file?")
     text = decode(data)
@@ -47,7 +51,7 @@ def load(data: bytes) -> Plain:
                 return value
             except json.JSONDecodeError:
                 pass  # YAML's braces are more forgiving, and its errors as precise.
-        return _Reader(text).read()
+        return _Reader(text, most_values).read()
     except yaml.MarkedYAMLError as error:
         line = f"Line {error.problem_mark.line + 1}" if error.problem_mark else "It"
         raise BadInput(
@@ -110,20 +114,30 @@ def _mapping(pairs: Sequence[tuple[str, Plain]]) -> dict[str, Plain]:
     return mapping
 
 
-class _Reader:
-    def __init__(self, text: str) -> None:
+class _Reader(yaml.SafeLoader):
+    def __init__(self, text: str, most_values: int) -> None:
         # YAML forbids indenting with tabs, and word processors put in no-break spaces.
         indent = re.compile(r"^[ \t]+", re.MULTILINE)
         self._text = indent.sub(lambda m: m[0].expandtabs(2), text.replace("\xa0", " "))
-        self._values = 0
+        super().__init__(self._text)
+        self._most_values = most_values
+        self._written = self._values = self._characters = 0
 
     def read(self) -> Plain:
-        node = yaml.compose(self._text, yaml.SafeLoader)
+        node = self.get_single_node()
         return None if node is None else self._plain(node)
 
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
+        self._written += 1
+        if self._written > self._most_values:
+            raise TooManyValues(f"It has over {self._most_values:,} entries. Split it.")
+        return super().compose_node(parent, index)
+
     def _plain(self, node: yaml.Node) -> Plain:
+        # Aliases let a small file stand for an enormous one.
         self._values += 1
-        if self._values > _MAX_VALUES:
+        self._characters += len(node.value) if isinstance(node, yaml.ScalarNode) else 0
+        if self._values > self._most_values or self._characters > MAX_BYTES:
             raise BadInput("Its aliases repeat too much. Write the entries out.")
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item) for item in node.value]

@@ -26,10 +26,7 @@ def new_thesis(
 ) -> Thesis:
     """A checked thesis. Claims may still lack ids, which saving gives them."""
     ticker = clean_ticker(ticker)
-    if not claims:
-        raise BadInput("The thesis has no claims. Write at least one.")
-    if len(claims) > MAX_CLAIMS:
-        raise BadInput(f"The thesis has {len(claims)} claims. Keep it to {MAX_CLAIMS}.")
+    check_count(len(claims))
     for number, claim in enumerate(claims, 1):
         _check_claim(claim, f"Claim {number}" + (f" ({claim.id})" if claim.id else ""))
     for claim_id, uses in Counter(claim.id.lower() for claim in claims if claim.id).items():
@@ -44,6 +41,13 @@ def new_thesis(
         claims=claims,
         levels=None if levels == Levels() else levels,
     )
+
+
+def check_count(claims: int) -> None:
+    if not claims:
+        raise BadInput("The thesis has no claims. Write at least one.")
+    if claims > MAX_CLAIMS:
+        raise BadInput(f"The thesis has {claims:,} claims. Keep it to {MAX_CLAIMS}.")
 
 
 def read_price(text: str, name: str) -> float:

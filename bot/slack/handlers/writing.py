@@ -1,5 +1,6 @@
 """Writing a thesis: the form, a draft to start from, and a thesis file."""
 
+import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -79,7 +80,8 @@ async def add_files(turn: Turn, files: Sequence[SharedFile]) -> list[str]:
             upload = await turn.download(file)
             if await beliefs.add_upload(turn, upload):
                 continue
-            saved = await turn.desk.theses.add(turn.actor, read_thesis(upload.data, upload.name))
+            thesis = await asyncio.to_thread(read_thesis, upload.data, upload.name)
+            saved = await turn.desk.theses.add(turn.actor, thesis)
         await _announce(turn, saved)
         added.append(saved.holding.id)
     return added

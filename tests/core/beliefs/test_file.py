@@ -78,3 +78,9 @@ def test_an_anchor_may_be_json_s_own_true_or_false(written, anchor):
 def test_true_or_false_is_no_list(text):
     with pytest.raises(BadInput, match="to be a list, not true or false"):
         read_beliefs(text.encode())
+
+
+def test_aliases_cannot_repeat_a_long_text():
+    text = f"principles:\n- &long {'word ' * 399}\n" + "- *long\n" * 10_000
+    with pytest.raises(BadInput, match="aliases repeat too much"):
+        read_beliefs(text.encode())

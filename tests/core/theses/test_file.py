@@ -9,7 +9,7 @@ from core.errors import BadInput
 from core.theses.file import as_data, read_thesis, write_thesis
 from core.theses.ids import identify
 from core.theses.plain import one_line
-from core.theses.thesis import Claim, Falsifier
+from core.theses.thesis import Claim, Falsifier, Levels
 from core.theses.typed import read_claims, write_claims
 from core.theses.validation import new_thesis
 from tests.support.company import THESIS
@@ -145,3 +145,28 @@ def test_a_claim_keeps_its_id_when_it_is_reworded_or_moved():
 def test_true_or_false_is_no_list(text):
     with pytest.raises(BadInput, match="to be a list, not true or false"):
         read_thesis(text.encode())
+
+
+def test_aliases_cannot_repeat_a_long_text():
+    text = f"ticker: QLFX\ntitle: &long {'word ' * 20_000}\nclaims:\n" + "- *long\n" * 2000
+    with pytest.raises(BadInput, match="aliases repeat too much"):
+        read_thesis(text.encode())
+
+
+def test_thousands_of_claims_are_refused_before_the_end_is_read():
+    claim = "- claim: Sales grow\n  falsifiers: [Sales fall]\n"
+    with pytest.raises(BadInput, match="Keep it to 100 claims"):
+        read_thesis(f"ticker: QLFX\nclaims:\n{claim * 5000}] not YAML".encode())
+    with pytest.raises(BadInput, match=r"has 5,000 claims\. Keep it to 100"):
+        read_thesis(json.dumps({"ticker": "QLFX", "claims": [{"typo": ""}] * 5000}).encode())
+
+
+def test_the_largest_thesis_allowed_reads_back():
+    test = "revenue > 0"
+    falsifiers = tuple(Falsifier(text=f"Fault {n}", test=test) for n in range(20))
+    claims = tuple(
+        Claim(id=f"c{n}", text="Sales grow", rationale="Why", test=test, falsifiers=falsifiers)
+        for n in range(100)
+    )
+    thesis = new_thesis("QLFX", claims, "Title", Levels(entry=2, exit=3, stop=1))
+    assert read_thesis(write_thesis(thesis).encode()) == thesis
