@@ -23,6 +23,7 @@ _WHY_UNKNOWN = {
     Reason.FAILED_CHECK: "the model's answer failed a check",
     Reason.MODEL_FAILED: "the model gave no answer",
     Reason.NOT_DISCLOSED: "not disclosed",
+    Reason.NOT_DUE: "not due yet",
     Reason.HYPOTHETICAL: "only hypothetical",
 }
 _JUDGE = {

@@ -10,7 +10,7 @@ from core.theses.access import Actor
 from core.theses.ids import clean_ticker
 from core.theses.thesis import Claim, Thesis
 from core.theses.validation import new_thesis
-from core.verdicts.arithmetic import read_as
+from core.verdicts.arithmetic import Explained, explain_reading
 from core.workflows.workbench import Workbench
 
 
@@ -24,11 +24,11 @@ class Draft:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """How arithmetic understands a claim. None is a line that is left to a reader."""
+    """How arithmetic understands a claim."""
 
     claim: Claim
-    read_as: str | None
-    falsifiers: tuple[str | None, ...]
+    lines: tuple[Explained, ...]
+    """The claim's own, then each falsifier's."""
 
 
 class Drafts:
@@ -40,11 +40,9 @@ class Drafts:
         """Against the company's latest report, if one is held."""
         filing = _best(await self._filings.held(actor, thesis.ticker))
         document = await self._bench.open(filing) if filing else None
-        read = await self._bench.workers.run(lambda: [read_as(c, document) for c in thesis.claims])
-        return [
-            Reading(claim, own, tuple(falsifiers))
-            for claim, (own, *falsifiers) in zip(thesis.claims, read, strict=True)
-        ]
+        return await self._bench.workers.run(
+            lambda: [Reading(claim, explain_reading(claim, document)) for claim in thesis.claims]
+        )
 
     async def draft(self, actor: Actor, ticker: str, pitch: str = "") -> Draft:
         from core.verdicts.draft import draft_claims

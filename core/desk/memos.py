@@ -25,9 +25,9 @@ from core.memos.memo import (
     Step,
 )
 from core.memos.planning.changes import revise
-from core.memos.planning.clauses import cleaned
-from core.memos.planning.companies import distinct, opens_with_a_rival, read_line, tickers_in
-from core.memos.planning.terms import MOST_MONTHS, looks_ahead, read_appetite, read_horizon
+from core.memos.planning.hypothesis import cleaned
+from core.memos.planning.terms import horizon_in, read_appetite, read_horizon
+from core.memos.planning.tickers import distinct, opens_with_a_rival, read_line, tickers_in
 from core.runs.memo_review import memo_of, must_await_review, sent_back
 from core.runs.run import Run, RunKind
 from core.theses.access import Actor
@@ -248,8 +248,7 @@ class Memos:
         return Request(
             hypothesis=hypothesis,
             companies=tuple(companies),
-            months=months
-            or min(looks_ahead(hypothesis, now().date()).months or DEFAULT_MONTHS, MOST_MONTHS),
+            months=months or horizon_in(hypothesis, now().date()) or DEFAULT_MONTHS,
             appetite=appetite,
             filings=tuple(filings),
             prices=await self._attached(order.prices) if order.prices else None,

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from core.clock import now
 from core.errors import BadInput, NotAllowed, NotFound, VersionConflict
 from core.record import Record
 from core.runs.run import RunState
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.changes import Revision, revision, undone_by
+from core.theses.dating import dated
 from core.theses.holding import Holding
 from core.theses.ids import identify, ticker_key, unused
 from core.theses.thesis import Thesis
@@ -206,7 +208,7 @@ class Theses:
             id=unused(thesis.id, await self._theses.ids()), claims=identify(thesis.claims)
         )
         holding = Holding(
-            head=first_version(own, actor.name),
+            head=first_version(dated(own, None, now().date()), actor.name),
             name=thesis.id,
             author=actor.name,
             channel=actor.here,
@@ -242,4 +244,5 @@ def _single(found: Sequence[Holding], trouble: str) -> Holding:
 
 
 def _as_next(thesis: Thesis, holding: Holding) -> Thesis:
-    return thesis.but(id=holding.id, claims=identify(thesis.claims, holding.thesis.claims))
+    named = thesis.but(id=holding.id, claims=identify(thesis.claims, holding.thesis.claims))
+    return dated(named, holding.thesis, now().date())

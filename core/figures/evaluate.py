@@ -10,7 +10,7 @@ from core.figures.items import Items
 from core.figures.ledger import Ledger
 from core.figures.resolve.sources import CHANGES, LEVELS
 from core.figures.spans import Span
-from core.figures.undecided import Ambiguous, Missing, Unnamed
+from core.figures.undecided import Ambiguous, Missing, NotDue, Unnamed
 from core.figures.values import (
     ATOM,
     PRODUCT,
@@ -131,7 +131,7 @@ class Evaluator:
                 f"The filing does not say which fiscal period it covers, to find {label}."
             )
         if span.back < 0:
-            raise Missing(f"{label} has not been reported yet.")
+            raise NotDue(f"{label} has not been reported yet.")
         return span
 
     def _before(self, span: Span) -> Span:

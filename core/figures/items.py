@@ -65,6 +65,8 @@ class Items:
 
     def read(self, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         """The way that gives the judged period is kept for the periods that it is compared with."""
+        if item.company:
+            raise Missing(f"{item.company}'s figures are not in this company's filings.")
         if way := self._settled.get((item, kinds)):
             return self._by(way, item, span, kinds)
         failure: Undecided | None = None

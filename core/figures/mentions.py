@@ -2,7 +2,8 @@
 
 import re
 
-from core.claims.grammar.lexer import listed
+from core.claims.companies import Company
+from core.claims.grammar.lexicon import listed
 from core.figures.index.segments import company_words
 from core.figures.ledger import Ledger, ledger_of, remembered
 from core.figures.resolve.sources import name_words, revenue_of
@@ -42,6 +43,12 @@ def may_be_disclosed(item: Item, document: Document) -> bool:
     if any(not found for word, found in known.items() if word.istitle() and len(word) > 3):
         return False
     return not said or any(known.values()) or all(word.isupper() for word in said)
+
+
+def company_in(document: Document) -> list[Company]:
+    """The filing's own company, if it names one, for the reader of claims to know it by."""
+    ticker = document.ticker or document.company
+    return [Company(ticker=ticker, name=document.company)] if ticker else []
 
 
 def is_company(text: str, ledger: Ledger) -> bool:

@@ -11,6 +11,10 @@ class Missing(Undecided):
     """The line is known, but the filing does not give it for the period."""
 
 
+class NotDue(Missing):
+    """Its period is still to come."""
+
+
 class Unnamed(Undecided):
     """No line of the filing has this name."""
 

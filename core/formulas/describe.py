@@ -37,6 +37,8 @@ def describe(node: Node) -> str:
     match node:
         case Number():
             return show_threshold(node.value, node.unit)
+        case Item(company=str(ticker)):
+            return f"{ticker} {describe(tree.of_company(node, None))}"
         case Item(measure=None):
             return node.name
         case Item():

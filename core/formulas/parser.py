@@ -223,7 +223,8 @@ class _Parser:
     def _signed(self) -> Node:
         sign = self._take("-", "+")
         if sign is None:
-            return self._atom()
+            node = self._atom()
+            return tree.of_company(node, self._name().upper()) if self._take("of") else node
         position = self._next.position
         node = self._figure(self._signed(), position)
         if sign == "+":

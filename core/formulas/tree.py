@@ -31,6 +31,8 @@ class Item:
 
     measure: str | None
     name: str = ""
+    company: str | None = None
+    """Its ticker, if it is not the company that the formula is tested on."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,34 @@ def is_ratio(node: Node) -> bool:
     if isinstance(node, Call):
         return node.function == "share"
     return isinstance(node, Arithmetic) and node.operator == "/"
+
+
+def moves(node: Node) -> bool:
+    """Whether a growth or a change is any part of it."""
+    return any(isinstance(each, Call) and each.function in MOVES for each in walk(node))
+
+
+def conjuncts(condition: Node) -> list[Node]:
+    """The conditions that "and" joins."""
+    if isinstance(condition, Logic) and condition.operator == "and":
+        return [*conjuncts(condition.left), *conjuncts(condition.right)]
+    return [condition]
+
+
+def each_figure(condition: Node, change: Callable[[Node], Node]) -> Node:
+    """With each figure that it compares changed, and its thresholds as they were."""
+
+    def figure(node: Node) -> Node | None:
+        return None if is_condition(node) else node if isinstance(node, Number) else change(node)
+
+    return rewrite(condition, figure)
+
+
+def of_company(node: Node, ticker: str | None) -> Node:
+    """With every item as that company's."""
+    return rewrite(
+        node, lambda one: replace(one, company=ticker) if isinstance(one, Item) else None
+    )
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -168,6 +198,8 @@ def write(node: Node) -> str:
     match node:
         case Number():
             return write_number(node)
+        case Item(company=str(ticker)):
+            return f"{write(replace(node, company=None))} of {_quoted(ticker)}"
         case Item(measure=None):
             return _quoted(node.name)
         case Item():

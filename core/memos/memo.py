@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pydantic import Field
 
+from core.claims import companies
 from core.filings.filing import Filing
 from core.record import Record
 from core.theses.thesis import Status
@@ -46,9 +47,7 @@ class Part(StrEnum):
     QUOTES = "quotes"
 
 
-class Company(Record):
-    ticker: str
-    name: str | None = None
+class Company(companies.Company):
     peer: bool = False
     """Added for its figures alone, so that the hypothesis is not claimed of it."""
 

@@ -92,7 +92,9 @@ async def elaborate(model: Model, planned: Planned, today: date, usage: Usage) -
     given = (text, "0%; $0")  # Zero is only a direction.
     falsifiers = [Falsifier(text=one) for one in _passed(reply.falsifiers, given) if one != text]
     claim = planned.claim.but(falsifiers=tuple(falsifiers[:_MOST_FALSIFIERS]))
-    implied = (about(planned.ticker, one, one, today) for one in _passed(reply.implications, given))
+    implied = (
+        about(planned.companies[:1], one, one, today) for one in _passed(reply.implications, given)
+    )
     measurable = [one.but(implied_by=claim.id) for one in implied if one.data is Data.FIGURES]
     return Plan(claims=(planned.but(claim=claim), *measurable))
 

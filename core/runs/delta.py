@@ -123,13 +123,9 @@ class Delta(Record):
         status, reason = self.verdict.status, self.verdict.reason
         bears = self.verdict.citations or (self.bears and self.verdict.pack)
         if reason is Reason.NEEDS_READING and not bears:
-            silent = self.verdict.but(
-                reason=Reason.NOT_DISCLOSED, explanation="No passage of this filing bears on it."
-            )
+            why = f"No passage of this filing bears on it. {self.verdict.explanation}".strip()
+            silent = self.verdict.but(reason=Reason.NOT_DISCLOSED, explanation=why)
             return self.but(verdict=silent).proposed()
-        if reason is Reason.NEEDS_READING and not self.verdict.explanation:
-            asks = self.verdict.but(explanation="Arithmetic cannot settle it. Read the passages.")
-            return self.but(verdict=asks).proposed()
         if status is Status.UNKNOWN:
             readable = reason is not None and reason.readable and bears
             showing = Showing.READING if readable else Showing.LINE

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from core.record import Record
+from core.theses.dating import undated
 from core.theses.thesis import Claim, Status, Thesis
 from core.theses.version import Standing, Version
 
@@ -52,6 +53,7 @@ def undone_by(file: Thesis, versions: Sequence[Version], author: str) -> Version
     That is so if the file is an earlier version whole, or still has a claim as it stood before
     somebody else's edit since the author's last.
     """
+    file, versions = undated(file), [one.but(thesis=undated(one.thesis)) for one in versions]
     if file == versions[-1].thesis:
         return None
     changes = [(old, new) for old, new in pairwise(versions) if old.thesis != new.thesis]

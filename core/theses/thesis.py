@@ -1,6 +1,7 @@
 """Why a team owns a stock: claims, each with what would prove it wrong."""
 
 import re
+from datetime import date
 from enum import StrEnum
 
 from core.errors import BadInput
@@ -50,6 +51,13 @@ class Claim(Record):
     rationale: str | None = None
     test: str | None = None
     """A formula that is true while the claim holds. It takes the place of reading `text`."""
+    written: date | None = None
+    """The day from which "next year" is counted, if it or a falsifier says such a thing."""
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """Its text, then each falsifier's."""
+        return (self.text, *(falsifier.text for falsifier in self.falsifiers))
 
     def with_tests(self, tests: Tests) -> "Claim":
         own, *others = tests

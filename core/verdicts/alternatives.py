@@ -12,7 +12,7 @@ from core.figures.undecided import Undecided
 from core.filings.document import Document
 from core.formulas import describe, tree
 from core.formulas.parser import parse
-from core.formulas.tree import Call, Item, Node, Number
+from core.formulas.tree import Call, Item, Node
 from core.record import Record
 from core.theses.thesis import Claim, Tests
 from core.verdicts.conditions import conditions
@@ -52,6 +52,8 @@ def alternatives(
     if ledger is None:
         return []
     read = conditions(claim, ledger, earlier)
+    if any(each.horizon and each.horizon.waits for each in read):
+        return []  # A written formula would be tested at once.
     tests = [parse(each.tested.check.test) if each.tested else each.test for each in read]
     main = next(filter(None, tests), None)
     if main is None:
@@ -69,13 +71,15 @@ def alternatives(
             continue
         if (figure.value, figure.period) not in seen:
             seen.add((figure.value, figure.period))
-            new = [test and rewrite(test) for test in tests]
-            written = (
-                tree.write(a) if a and a != b else None for a, b in zip(new, tests, strict=True)
-            )
             label = _label(describe.read_as(parse(figure.formula)), figure.shown)
-            found.append(Alternative(label=label, tests=tuple(written)))
+            found.append(Alternative(label=label, tests=_rewritten(tests, rewrite)))
     return found[:MAX_ALTERNATIVES]
+
+
+def _rewritten(tests: list[Node | None], rewrite: Rewrite) -> Tests:
+    """None for a test that stays as it is."""
+    new = (test and rewrite(test) for test in tests)
+    return tuple(tree.write(a) if a and a != b else None for a, b in zip(new, tests, strict=True))
 
 
 def _label(name: str, shown: str) -> str:
@@ -92,14 +96,12 @@ def _periods(ledger: Ledger) -> Iterator[Rewrite]:
 
 
 def _over(length: str) -> Rewrite:
-    def place(node: Node) -> Node | None:
-        if tree.is_condition(node):
-            return None
+    def place(node: Node) -> Node:
         if isinstance(node, Call) and node.function in tree.PERIOD_FUNCTIONS:
             node = node.arguments[0]
-        return node if isinstance(node, Number) else Call(length, (node,))
+        return Call(length, (node,))
 
-    return lambda test: tree.rewrite(test, place)
+    return lambda test: tree.each_figure(test, place)
 
 
 def _against(basis: str | None) -> Rewrite:

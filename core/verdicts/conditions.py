@@ -2,136 +2,197 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from core.claims.grammar.sentence import Reading, readings
+from core.claims.companies import Company
+from core.claims.grammar.refusals import Obstacle, Unread
 from core.claims.grammar.topic import Topic, topic_of
+from core.claims.horizon import Horizon
+from core.claims.measurable import is_measurable
+from core.claims.reader import Reading, falsifier_horizon, readings
 from core.errors import BadInput
 from core.figures import caution
 from core.figures.checks import Tested, run_test
 from core.figures.ledger import Ledger
-from core.figures.mentions import is_company, is_stranger, is_theme, kept_whole, parts_mentioned
+from core.figures.mentions import (
+    company_in,
+    is_company,
+    is_stranger,
+    is_theme,
+    kept_whole,
+    parts_mentioned,
+)
 from core.figures.undecided import Ambiguous, Undecided, Unnamed
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.parser import parse_test
 from core.formulas.tree import Item, Node
-from core.theses.thesis import Claim
+from core.history.peers import Peers, compare_companies
+from core.theses.thesis import Claim, Falsifier
+from core.verdicts.timing import Waiting, run_when_due
 
 _MOST_READINGS = 6
-_LOOKS_WRITTEN = re.compile(r'\w_\w|\w\("|^\s*(?:growth|change|share)\(')
+_LOOKS_WRITTEN = re.compile(r'\w_\w|\w\("|^\s*(?:growth|change|share)\(| of "\w+"$')
+_OF_ITS_CLAIM = "may be about whatever its claim is about, which is not known. Name the figure"
 
 
 @dataclass(frozen=True)
 class Condition:
     text: str
+    place: int | None
+    """Which falsifier it is, counted from 0. None for the claim."""
     test: Node | None = None
     """None where it is left to a reader."""
     topic: Topic | None = None
+    horizon: Horizon | None = None
     tested: Tested | None = None
     failure: Undecided | None = None
+    refusal: Unread | None = None
+    """Why there is no test."""
     is_written: bool = False
+
+    @property
+    def is_understood(self) -> bool:
+        """Whether the filing has its figure, though it may be too early to test."""
+        return self.tested is not None or isinstance(self.failure, Waiting)
+
+    @property
+    def is_measurable(self) -> bool:
+        return self.test is not None and is_measurable(self.text, self.test)
+
+    def refused(self, why: str) -> "Condition":
+        return Condition(self.text, self.place, refusal=Unread(why, self.text))
+
+
+@dataclass(frozen=True)
+class Others:
+    """The companies that a claim may name, with its own first, and the histories of the rest."""
+
+    companies: Sequence[Company] = ()
+    histories: Peers = field(default_factory=dict)
+
+
+ALONE = Others()
 
 
 def conditions(
-    claim: Claim, ledger: Ledger | None, earlier: Sequence[Document] = ()
+    claim: Claim, ledger: Ledger | None, earlier: Sequence[Document] = (), others: Others = ALONE
 ) -> list[Condition]:
     """The claim's, then each falsifier's. With a ledger, each is tested on it."""
-    reader = _Reader(ledger, earlier)
-    own = reader.read(claim.text, claim.test, None, None)
-    falsifiers = []
-    for place, falsifier in enumerate(claim.falsifiers):
-        read = reader.read(falsifier.text, falsifier.test, own.topic, place)
-        falsifiers.append(reader.in_light_of(own, read, place))
+    reader = _Reader(claim, ledger, earlier, others)
+    own = reader.read(claim, None, None)
+    falsifiers = [
+        reader.in_light_of(own, reader.read(falsifier, place, own))
+        for place, falsifier in enumerate(claim.falsifiers)
+    ]
     if not own.is_written and (sharper := _sharpened(own, falsifiers)):
-        own = reader.test(Condition(claim.text, sharper, own.topic), None)
+        own = reader.test(replace(own, test=sharper))
     return [own, *falsifiers]
 
 
 @dataclass(frozen=True)
 class _Reader:
+    claim: Claim
     ledger: Ledger | None
     earlier: Sequence[Document]
+    others: Others
 
-    def read(
-        self, text: str, written: str | None, lean: Topic | None, place: int | None
-    ) -> Condition:
-        """Of the ways to read English, the first whose names the filing knows."""
-        if written:
-            try:
-                return self._written(text, written, place)
-            except BadInput as error:
-                return Condition(text, failure=Undecided(str(error)))
-        if _LOOKS_WRITTEN.search(text):
-            with suppress(BadInput):
-                return self._written(text, text, place)
-        first: Condition | None = None
-        for reading in self._readings(text, lean, place is not None):
-            condition = self.test(Condition(text, reading.test, reading.topic), place)
-            if not isinstance(condition.failure, Unnamed):
-                return self._with_asides(condition, reading)
-            first = first or condition
-        return first or Condition(text)
-
-    def test(self, condition: Condition, place: int | None) -> Condition:
-        if self.ledger is None or condition.test is None:
-            return condition
+    def read(self, line: Claim | Falsifier, place: int | None, own: Condition | None) -> Condition:
+        """`own` is the claim's condition, for a falsifier to lean on."""
+        unread = Condition(line.text, place)
         try:
-            return replace(
-                condition, tested=run_test(condition.test, self.ledger, self.earlier, place)
+            if line.test or _LOOKS_WRITTEN.search(line.text):
+                test = parse_test(line.test or line.text)
+                return self.test(replace(unread, test=test, topic=topic_of(test), is_written=True))
+        except BadInput as error:
+            if line.test:
+                return replace(unread, failure=Undecided(str(error)))
+        return self._from_english(unread, own)
+
+    def test(self, condition: Condition) -> Condition:
+        ledger, place = self.ledger, condition.place
+        if ledger is None or condition.test is None:
+            return condition
+
+        def run(test: Node) -> Tested:
+            if any(item.company for item in tree.items(test)):
+                peers = self.others.histories
+                return compare_companies(test, ledger.document, self.earlier, peers, place)
+            return run_test(test, ledger, self.earlier, place)
+
+        try:
+            tested = run_when_due(
+                condition.test, condition.horizon, self.claim.written, ledger.calendar, run
             )
         except Undecided as failure:
-            return replace(condition, failure=failure)
+            return replace(condition, tested=None, failure=failure)
         except ArithmeticError:
-            return replace(condition, failure=Undecided("The numbers are too large to work with."))
+            too_large = Undecided("The numbers are too large to work with.")
+            return replace(condition, tested=None, failure=too_large)
+        return replace(condition, tested=tested, failure=None)
 
-    def in_light_of(self, claim: Condition, falsifier: Condition, place: int) -> Condition:
+    def in_light_of(self, claim: Condition, falsifier: Condition) -> Condition:
         """A falsifier that names no part of the company may still mean the one in its claim."""
-        subject = falsifier.topic.subject if falsifier.topic else None
-        if self.ledger is None or subject is None or falsifier.test is None or falsifier.is_written:
+        ledger = self.ledger
+        if ledger is None or falsifier.topic is None or not _may_lean(falsifier, claim):
             return falsifier
-        if (
-            subject.name
-            or subject.whole
-            or (claim.tested and claim.topic and not claim.topic.subject.name)
-        ):
-            return falsifier
-        was_refused = claim.test is None and next(readings(claim.text), None) is not None
-        if was_refused or (claim.tested is None and is_stranger(claim.text, self.ledger)):
-            return Condition(falsifier.text)
-        parts = parts_mentioned(claim.text, self.ledger)
-        if not parts:
-            is_clear = not subject.is_implied or is_company(
-                claim.text.partition(" ")[0], self.ledger
-            )
-            return falsifier if is_clear or claim.tested else Condition(falsifier.text)
-        narrowed = _narrowed(falsifier.test, subject.node, parts[0])
-        of_part = self.test(Condition(falsifier.text, narrowed, falsifier.topic), place)
-        if subject.is_implied:
-            return of_part if len(parts) == 1 else Condition(falsifier.text)
-        if (
-            of_part.tested
-            and falsifier.tested
-            and of_part.tested.check.holds != falsifier.tested.check.holds
-        ):
+        if _is_of_a_stranger(claim, ledger):
+            return falsifier.refused(_OF_ITS_CLAIM)
+        if parts := parts_mentioned(claim.text, ledger):
+            return self._of_a_part(falsifier, falsifier.topic, parts)
+        is_clear = claim.is_understood or is_company(claim.text.partition(" ")[0], ledger)
+        is_implied = falsifier.topic.subject.is_implied
+        return falsifier.refused(_OF_ITS_CLAIM) if is_implied and not is_clear else falsifier
+
+    def _of_a_part(self, falsifier: Condition, topic: Topic, parts: list[str]) -> Condition:
+        assert falsifier.test
+        narrowed = _narrowed(falsifier.test, topic.subject.node, parts[0])
+        of_part = self.test(replace(falsifier, test=narrowed))
+        if topic.subject.is_implied:
+            return of_part if len(parts) == 1 else falsifier.refused(_OF_ITS_CLAIM)
+        if len({each.tested.check.holds for each in (of_part, falsifier) if each.tested}) > 1:
             doubt = f"It could be about {parts[0]} or the whole company, and they differ."
             return replace(falsifier, tested=None, failure=Ambiguous(doubt))
         return falsifier
 
-    def _written(self, text: str, formula: str, place: int | None) -> Condition:
-        test = parse_test(formula)
-        return self.test(Condition(text, test, topic_of(test), is_written=True), place)
-
-    def _readings(self, text: str, lean: Topic | None, is_falsifier: bool) -> Iterator[Reading]:
-        found = islice(readings(text, lean, is_falsifier), _MOST_READINGS)
-        yield from filter(None, map(self._scoped, found))
-        if self.ledger:
-            found = islice(
-                readings(text, lean, is_falsifier, kept_whole(self.ledger)), _MOST_READINGS
+    def _from_english(self, unread: Condition, own: Condition | None) -> Condition:
+        """Of the ways to read it, the first whose names the filing knows."""
+        first, refusals = None, list[Unread]()
+        for reading in self._readings(unread.text, own, refusals):
+            horizon = (
+                falsifier_horizon(unread.text, reading, own.topic, own.horizon)
+                if own
+                else reading.horizon
             )
-            yield from filter(None, map(self._scoped, found))
+            condition = self.test(
+                replace(unread, test=reading.test, topic=reading.topic, horizon=horizon)
+            )
+            if not isinstance(condition.failure, Unnamed):
+                return self._with_asides(condition, reading)
+            first = first or condition
+        return first or replace(unread, refusal=refusals[0])
+
+    def _readings(
+        self, text: str, own: Condition | None, refusals: list[Unread]
+    ) -> Iterator[Reading]:
+        """First with the grammar's own words, then with the filing's labels kept whole."""
+        lean = own.topic if own else None
+        companies = self.others.companies or (
+            company_in(self.ledger.document) if self.ledger else ()
+        )
+        for with_labels in (False, True) if self.ledger else (False,):
+            labels = kept_whole(self.ledger) if self.ledger and with_labels else frozenset()
+            try:
+                found = readings(text, lean, own is not None, labels, companies)
+            except Unread as refusal:
+                refusals.append(refusal)
+                continue
+            for reading in islice(found, _MOST_READINGS):
+                if scoped := self._scoped(reading):
+                    yield scoped
+                else:
+                    refusals.append(Unread(Obstacle.STRANGER, reading.lead))
 
     def _scoped(self, reading: Reading) -> Reading | None:
         """Under a heading that names a part of the company, a figure is that part's."""
@@ -140,7 +201,7 @@ class _Reader:
         if is_stranger(reading.lead, self.ledger):
             return None
         topic, subject = reading.topic, reading.topic.subject
-        if reading.heading is None or subject.name or subject.whole or subject.is_implied:
+        if reading.heading is None or any((subject.name, subject.whole, subject.is_implied)):
             return reading
         parts = parts_mentioned(reading.lead, self.ledger)
         if len(parts) != 1:
@@ -155,11 +216,22 @@ class _Reader:
         lead = "" if is_company(reading.lead, self.ledger) else reading.lead
         if not (left := [f"“{text}”" for text in (lead, reading.aside) if text]):
             return condition
-        warnings = (
-            *condition.tested.warnings,
-            caution.assumed(f"Only the figure was tested, not {' or '.join(left)}."),
-        )
+        untested = caution.assumed(f"Only the figure was tested, not {' or '.join(left)}.")
+        warnings = (*condition.tested.warnings, untested)
         return replace(condition, tested=replace(condition.tested, warnings=warnings))
+
+
+def _may_lean(falsifier: Condition, claim: Condition) -> bool:
+    """Whether it names no part of the company, while its claim may be about one."""
+    assert falsifier.topic
+    subject = falsifier.topic.subject
+    is_of_the_whole = claim.is_understood and claim.topic and not claim.topic.subject.name
+    return not any((falsifier.is_written, subject.name, subject.whole, is_of_the_whole))
+
+
+def _is_of_a_stranger(claim: Condition, ledger: Ledger) -> bool:
+    is_headed_by_one = claim.refusal is not None and claim.refusal.obstacle is Obstacle.STRANGER
+    return is_headed_by_one or (not claim.is_understood and is_stranger(claim.text, ledger))
 
 
 def _narrowed(test: Node, subject: Node, part: str) -> Node:

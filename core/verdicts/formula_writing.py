@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
+from core.claims.reader import horizon_of
 from core.errors import BadInput
 from core.figures import caution
 from core.figures.catalog import LANGUAGE, line_items
@@ -84,6 +85,7 @@ def _open_sentences(claim: Claim, measured: Verdict) -> dict[int, str]:
     if measured.status is Status.POSSIBLY_INVALIDATED or measured.reason in (
         Reason.AMBIGUOUS,
         Reason.CONFLICTING,
+        Reason.NOT_DUE,
     ):
         return {}
     counted = _read_as(measured)
@@ -91,8 +93,14 @@ def _open_sentences(claim: Claim, measured: Verdict) -> dict[int, str]:
     return {
         place: text
         for place, (text, test) in enumerate(sentences)
-        if test is None and place not in counted and may_be_measurable(text)
+        if test is None and place not in counted and may_be_measurable(text) and not _waits(text)
     }
+
+
+def _waits(text: str) -> bool:
+    """Whether it is about a time to come, where a written formula would be tested at once."""
+    horizon = horizon_of(text)
+    return horizon is not None and horizon.waits
 
 
 def _checked(reply: Formulas, wanted: dict[int, str], document: Document) -> dict[int, str]:

@@ -39,7 +39,7 @@ def needs_model(measured: Verdict) -> bool:
     """Whether reading the pack could add anything to arithmetic's verdict."""
     if not measured.pack or measured.status is Status.POSSIBLY_INVALIDATED:
         return False
-    if measured.status is Status.UNKNOWN:
+    if not measured.is_settled:
         # Figures that allow two readings, or growth on a loss, are for a person to settle.
         return measured.reason not in (Reason.AMBIGUOUS, Reason.CONFLICTING)
     return bool(measured.untested)
@@ -83,7 +83,7 @@ def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document
         for one in measured.warnings
         if one.kind is not CautionKind.UNTESTED or one.item in untested
     )
-    if measured.status is not Status.UNKNOWN and met is None:
+    if measured.is_settled and met is None:
         # Arithmetic decided the claim, so the model's view of it is neither used nor shown.
         return measured.but(untested=untested, warnings=warnings)
     if not cited and status is not Status.UNKNOWN:
@@ -157,7 +157,7 @@ def _only_suppose(cited: Sequence[Citation]) -> bool:
 
 def _set_aside(measured: Verdict, reason: Reason, why: str, gate: Gate | None) -> Verdict:
     name = gate and gate.value
-    if measured.status is not Status.UNKNOWN:
+    if measured.is_settled:
         warning = caution.remark(f"{why} The verdict rests on arithmetic alone.")
         return measured.but(warnings=(*measured.warnings, warning), gate=name)
     return measured.but(reason=reason, explanation=why, gate=name, by=gate and Judge.MODEL)

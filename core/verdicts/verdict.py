@@ -13,6 +13,7 @@ class Reason(StrEnum):
     """Why a verdict is `unknown`."""
 
     NOT_DISCLOSED = "not_disclosed"
+    NOT_DUE = "not_due"
     HYPOTHETICAL = "hypothetical"
     CONFLICTING = "conflicting"
     AMBIGUOUS = "ambiguous"
@@ -54,3 +55,8 @@ class Verdict(Record):
     """Formulas chosen by a reviewer or written by a model, which approving keeps."""
     gate: str | None = None
     """The gate that turned a model's verdict into `unknown`."""
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether reading could change it only by finding a falsifier met."""
+        return self.status is not Status.UNKNOWN or self.reason is Reason.NOT_DUE

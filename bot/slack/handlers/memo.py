@@ -13,7 +13,7 @@ from bot.slack.views.memo import changes_form, memo_form, standing
 from core.desk.desk import Desk
 from core.desk.memos import Order, WhichCompany
 from core.errors import BadInput, OutsideFailure
-from core.memos.planning.clauses import cleaned
+from core.memos.planning.hypothesis import cleaned
 from core.memos.planning.terms import read_horizon
 from core.runs.delta import Decision
 from core.runs.memo_review import memo_of, must_await_review

@@ -26,6 +26,7 @@ from core.theses.version import Standing, Version
 
 if TYPE_CHECKING:
     from core.desk.drafts import Reading
+    from core.verdicts.arithmetic import Explained
 
 _BY_READING = "judged by reading the passages"
 
@@ -65,11 +66,8 @@ def saved_blocks(
         claim = reading.claim
         texts = [f"{MARK[head.status(claim.id)]} {bold(claim.text, 500)}"]
         texts += [f"Wrong if: {escape(falsifier.text, 300)}" for falsifier in claim.falsifiers]
-        read = (reading.read_as, *reading.falsifiers)
-        if any(read):
-            blocks.append(section(*(f"{t}\n{_as(r)}" for t, r in zip(texts, read, strict=True))))
-        else:
-            blocks.append(section(*texts, _as(None)))
+        read = zip(texts, reading.lines, strict=True)
+        blocks.append(section(*(f"{text}\n{_as(line)}" for text, line in read)))
     return [*blocks, *sections(f"⚠️ {prose(one)}" for one in warnings), _next_steps(holding)]
 
 
@@ -119,8 +117,10 @@ def _state(version: Version, claim: Claim) -> str:
     return f"{MARK[status]} {escape(claim.text, 300)}  ·  *{status.label}*"
 
 
-def _as(read_as: str | None) -> str:
-    return f"↳ Read as: {escape(read_as, 300)}" if read_as else f"↳ _{_BY_READING}_"
+def _as(line: "Explained") -> str:
+    if line.read_as:
+        return f"↳ Read as: {escape(line.read_as, 300)}"
+    return f"↳ _{_BY_READING}_: {escape(line.why or '', 200)}"
 
 
 def _next_steps(holding: Holding) -> Block:

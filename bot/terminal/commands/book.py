@@ -21,8 +21,6 @@ app = typer.Typer()
 
 ThesisId = Annotated[str, typer.Argument(metavar="ID", help="A thesis's id or ticker.")]
 
-_LEFT_TO_A_READER = "left to a reader"
-
 
 @app.command()
 def add(
@@ -42,8 +40,14 @@ def add(
     for warning in saved.warnings:
         warn(warning)
     if as_json:
-        read_as = {one.claim.id: [one.read_as, *one.falsifiers] for one in readings}
-        extra = {"changed": saved.changed, "warnings": saved.warnings, "read_as": read_as}
+        read_as = {one.claim.id: [line.read_as for line in one.lines] for one in readings}
+        why = {one.claim.id: [line.why for line in one.lines] for one in readings}
+        extra = {
+            "changed": saved.changed,
+            "warnings": saved.warnings,
+            "read_as": read_as,
+            "not_read": why,
+        }
         emit(shapes.version(saved.holding.head) | extra)
         return
     name, number = saved.holding.id, saved.holding.head.number
@@ -51,11 +55,9 @@ def add(
         f"{name} is {'saved as' if saved.changed else 'unchanged, at'} version {number}.", bold=True
     )
     for one in readings:
-        say(f"\n{one.claim.text}  [{one.claim.id}]")
-        say(f"Read as: {one.read_as or _LEFT_TO_A_READER}", 4, dim=True)
-        for falsifier, read in zip(one.claim.falsifiers, one.falsifiers, strict=True):
-            say(f"Wrong if: {falsifier.text}", 2)
-            say(f"Read as: {read or _LEFT_TO_A_READER}", 4, dim=True)
+        for place, (text, line) in enumerate(zip(one.claim.lines, one.lines, strict=True)):
+            say(f"Wrong if: {text}" if place else f"\n{text}  [{one.claim.id}]", 2 if place else 0)
+            say(f"Read as: {line.read_as or f'left to a reader. {line.why}'}", 4, dim=True)
     say(f"\nNext: thesis check {name} FILING")
 
 

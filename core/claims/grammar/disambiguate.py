@@ -1,185 +1,188 @@
-"""Settles the words whose part depends on those around them, and drops those that have none."""
+"""Settles the words whose part depends on those around them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import takewhile
 
-from core.claims.grammar.lexer import listed
+from core.claims.grammar.lexicon import phrases
+from core.claims.grammar.refusals import Unread
+from core.claims.grammar.rules import Rules
 from core.claims.grammar.tokens import (
     AMOUNTS,
     BOUNDS,
+    COMPARISONS,
+    LINKS,
     MOVES,
     POSTFIX_BOUNDS,
-    RACES,
+    Kind,
+    Place,
     Token,
-    Unread,
     has_noun,
     kinds_of,
     text_of,
 )
 from core.formulas.tree import Number
-from core.vocabulary.measures import by_phrase
-from core.vocabulary.names import NAMES, words
+from core.vocabulary.measures import split_measure
+from core.vocabulary.names import words
 
-_NOTHING = Token("", "")
 _ALSO_NOUNS = ("decline", "declines", "decrease", "drop", "fall")
 _AFTER_NOUN = ("is", "are", "contained to", "limited to", "held to", "capped at", "exceeds")
-_OF_CAUSES = {"lift": "up", "trim": "down", "carry": "filler"}
-_OF_A_CAUSE = {"noun", "and", "of", "in", "growth", "share"}
-# What comes before one of these is either whose figure it is, or only what moves it.
-_EITHER_WAY = ("shrink", "expand", "widen", "narrow", "compress", "keep", "improv")
+
+PARTS = Rules[Place, list[Token]]()
+"""Each gives the tokens that stand for the word: none, if it only joins two others."""
 
 
 def settle(tokens: Sequence[Token]) -> list[Token]:
     settled: list[Token] = []
+    tokens = _with_comparative_whole(list(tokens))
     for at, token in enumerate(tokens):
-        before, after = tokens[:at], tokens[at + 1 :]
-        if token.kind == "multiple" and token.number:
-            if "growth" in kinds_of(before):
-                # "Growth halves" is about the rate, and is not a fall of 50%.
-                raise Unread
-            # "Doubles" is "grows 100%".
-            size = Number(abs(token.number.value), "percent")
-            move = replace(token, kind="grow" if token.number.value > 0 else "down", past=False)
-            settled += [move, replace(token, kind="amount", number=size, past=False)]
-        elif token.kind == "band" and [each.kind for each in settled[-2:]] == ["band", "to"]:
-            settled[-2:] = [replace(settled[-2], high=token.high)]
-        elif token.kind == "band" and settled and settled[-1].kind == "band":
-            settled[-1] = replace(settled[-1], high=token.high)
-        elif token.text.isdecimal():
-            settled.append(_number(token, settled, after))
-        elif kind := _kind(token, before, after):
-            settled.append(
-                replace(token, kind=kind, meaning="" if kind == "down" else token.meaning)
-            )
+        joined = 2 if [each.kind for each in settled[-2:]] == [Kind.BAND, Kind.TO] else 1
+        if token.kind is Kind.BAND and settled and settled[-joined].kind is Kind.BAND:
+            settled[-joined:] = [replace(settled[-joined], high=token.high)]  # "MSD to HSD"
+        else:
+            before = settled if token.text.isdecimal() else tokens[:at]
+            found = PARTS.first(Place(before, token, tokens[at + 1 :]))
+            settled += [token] if found is None else found
     return settled
 
 
-def _number(token: Token, before: Sequence[Token], after: Sequence[Token]) -> Token:
-    """A bare number may be a count, a year, or a name such as the 787."""
-    last, following = before[-1].kind if before else "", (after or [_NOTHING])[0].kind
-    others = kinds_of((*before, *after)) & AMOUNTS
-    if token.kind == "period":
-        is_count = last in BOUNDS and not others and following == "noun"
-        return (
-            replace(token, kind="amount", number=Number(Decimal(token.text))) if is_count else token
-        )
-    is_name = others or kinds_of(after) & (MOVES | RACES | {"growth", "multiple"})
-    stands_alone = last in ("", "noun", "filler") and following not in POSTFIX_BOUNDS | {"plus"}
-    return replace(token, kind="noun") if is_name and stands_alone else token
-
-
-def _kind(token: Token, before: Sequence[Token], after: Sequence[Token]) -> str | None:
-    """None for a word that only joins two others."""
-    last, following = (before or [_NOTHING])[-1], (after or [_NOTHING])[0]
-    match token.kind:
-        case "plus" if last.kind in AMOUNTS:
-            return "or_more"
-        case "plus" if following.kind == "band":
-            return "up"
-        case "plus" if following.kind == "amount" and BOUNDS & kinds_of(before):
-            return "by"
-        case "and" if any(each.word in ("combined", "together") for each in (*before, *after)):
-            return "plus" if last.kind == following.kind == "noun" else "and"
-        case "reason" if token.word in ("as", "which"):
-            return "filler"
-        case "filler" | "at_most" if token.text in ("IT", "MAX") and not text_of(after).isupper():
-            return "noun"
-        case "at_most" if token.word == "within" and following.kind == "noun":
-            return "filler"
-        case "at_most" if token.word.endswith((" to", " at")) and following.kind in BOUNDS:
-            return None
-        case "slash" if following.kind in ("quarter", "year"):
-            return None
-        case "implied" if token.meaning == "loss" and any(each.unit == "points" for each in after):
-            return "down"
-        case "covers" if not before and following.kind in BOUNDS | MOVES:
-            return "noun"
-        case "covers" if token.past and "by" in kinds_of(after):
-            return "covered"
-        case "stall" if BOUNDS & kinds_of(after) and AMOUNTS & kinds_of(after):
-            return "slow"
-        case "down" | "fall" if token.word in _ALSO_NOUNS:
-            is_noun = following.kind in MOVES | {"hold"} or following.word in _AFTER_NOUN
-            return "decline" if is_noun else token.kind
-        case "up" if token.word == "up" and following.word == "to":
-            # "Capex up to $5bn" may be a ceiling or a rise.
-            raise Unread
-    return token.kind
-
-
-def without_units(tokens: list[Token]) -> list[Token]:
-    """In "velocity above 210 miles a day", what follows the number is no part of the name."""
-    at = next((at for at, token in enumerate(tokens) if token.kind in AMOUNTS), None)
-    if at is None or tokens[at].unit is not None or not has_noun(tokens[:at]):
-        return tokens
-
-    def is_unit(token: Token) -> bool:
-        is_counted = token.kind == "noun" and set(words(token.text)) <= NAMES.counted
-        return is_counted or token.kind in ("slash", "filler")
-
-    run = list(takewhile(lambda token: token.kind in BOUNDS or is_unit(token), tokens[at + 1 :]))
-    bounds = [token for token in run if not is_unit(token)]
-    return [*tokens[: at + 1], *bounds, *tokens[at + 1 + len(run) :]]
-
-
-def without_start(tokens: list[Token]) -> list[Token]:
-    """A forecast of a move "from 40% to 45%" is tested on where it ends."""
-    for at in range(len(tokens) - 3):
-        start, amount, end = tokens[at : at + 3]
-        is_path = start.word == "from" and amount.kind == "amount" and end.kind == "to"
-        if is_path and not any(token.past for token in tokens):
-            return [*tokens[:at], *tokens[at + 2 :]]
+def _with_comparative_whole(tokens: list[Token]) -> list[Token]:
+    """Reads "A has a higher margin than B" as "A has a margin higher than B margin"."""
+    said = [token.word for token in tokens]
+    for at, word in enumerate(said[: said.index("than")] if "than" in said else ()):
+        between, than = tokens[at + 1 : said.index("than")], said.index("than")
+        is_name = has_noun(between) and kinds_of(between) <= {*LINKS, Kind.NOUN, Kind.GROWTH}
+        if is_name and (whole := phrases().get((word, "than"))):
+            joined = replace(whole, text=f"{tokens[at].text} than")
+            other = tokens[than + 1 :]
+            is_bare = kinds_of(other) <= {*LINKS, Kind.NOUN, Kind.FILLER}
+            shared = between if is_bare and not split_measure(words(text_of(other))) else []
+            return [*tokens[:at], *between, joined, *other, *shared]
     return tokens
 
 
-def split_cause(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
-    """In "Pricing lifts revenue by 5%", the cause, and the clause that is left to test."""
-    cause: list[Token] = []
-    for at, token in enumerate(tokens):
-        before = [each for each in tokens[:at] if each.kind not in ("filler", "hold")]
-        after = [each.kind for each in tokens[at + 1 :] if each.kind != "filler"]
-        if takes_object(tokens, at) and not all(map(is_name, before)):
-            raise Unread
-        if token.kind in _OF_CAUSES and after[:1] == ["noun"]:
-            is_share_of_move = listed("causes").intersection(words(text_of(before))) and not {
-                "to",
-                "above",
-                "below",
-            } & set(after)
-            if is_share_of_move or not kinds_of(before) <= _OF_A_CAUSE:
-                raise Unread
-            has_own_verb = token.kind == "carry" or not MOVES.isdisjoint(after)
-            cause, tokens = before, tokens[at + has_own_verb :]
-            break
-    return cause, [replace(token, kind=_OF_CAUSES.get(token.kind, token.kind)) for token in tokens]
+def _as(kind: Kind, at: Place, fits: object) -> list[Token] | None:
+    return [replace(at.token, kind=kind, meaning="")] if fits else None
 
 
-def takes_object(tokens: Sequence[Token], at: int) -> bool:
-    """As in "Cloud expands margins" and "Buybacks shrink the share count"."""
-    token, before = tokens[at], kinds_of(tokens[:at])
-    is_verb = token.word.startswith(_EITHER_WAY) and (token.kind in MOVES or token.kind == "filler")
-    following = next((each.kind for each in tokens[at + 1 :] if each.kind != "filler"), "")
-    return (
-        is_verb and following == "noun" and "noun" in before and before <= {*_OF_A_CAUSE, "filler"}
-    )
+@PARTS.rule("Revenue doubles", "growth(revenue) >= 100%")
+def multiple_is_growth(at: Place) -> list[Token] | None:
+    token = replace(at.token, past=False)
+    if token.kind is not Kind.MULTIPLE or token.number is None:
+        return None
+    if Kind.GROWTH in kinds_of(at.before):
+        raise Unread("is said of a growth rate. Write the rate that you mean", token)
+    size = Number(abs(token.number.value), "percent")
+    move = replace(token, kind=Kind.GROW if token.number.value > 0 else Kind.DOWN)
+    return [move, replace(token, kind=Kind.AMOUNT, number=size)]
 
 
-def is_name(token: Token) -> bool:
-    """Whether a noun could be that of a segment or a company, by its looks."""
-    is_common = token.text.islower() or token.text.endswith(("ing", "ity", "ion"))
-    return token.kind != "noun" or not (is_common or words(token.text) in by_phrase())
+@PARTS.rule("More than 2000 stores", "stores > 2000")
+def year_is_a_count(at: Place) -> list[Token] | None:
+    token = at.token
+    if token.kind is not Kind.PERIOD or not token.text.isdecimal():
+        return None
+    is_only_number = AMOUNTS.isdisjoint(kinds_of((*at.before, *at.after)))
+    if at.last.kind in BOUNDS and is_only_number and at.next.kind is Kind.NOUN:
+        return [replace(token, kind=Kind.AMOUNT, number=Number(Decimal(token.text)))]
+    return None
 
 
-def is_label(before: Sequence[Token], after: Sequence[Token]) -> bool:
-    """Whether the words before a colon are the subject, as in "Cloud: GM above 60%"."""
-    nouns = [
-        token
-        for token in takewhile(lambda each: each.kind not in AMOUNTS, after)
-        if token.kind == "noun"
-    ]
-    if nouns and not all(map(is_name, before)):
-        return False
-    is_repeated = set(words(text_of(before))) & set(words(text_of(nouns)))
-    return not is_repeated and kinds_of(before) <= {"noun", "and", ",", "growth", "share"}
+@PARTS.rule("787 deliveries above 30", '"787 deliveries" > 30')
+def number_is_a_name(at: Place) -> list[Token] | None:
+    if at.token.kind is Kind.PERIOD or not at.token.text.isdecimal():
+        return None
+    predicates = AMOUNTS | MOVES | COMPARISONS | {Kind.GROWTH, Kind.MULTIPLE}
+    is_subject = kinds_of(at.before) & AMOUNTS or kinds_of(at.after) & predicates
+    is_bounded = at.next.kind in POSTFIX_BOUNDS | {Kind.PLUS}
+    stands_alone = at.last.kind in (Kind.GAP, Kind.NOUN, Kind.FILLER) and not is_bounded
+    return _as(Kind.NOUN, at, is_subject and stands_alone)
+
+
+@PARTS.rule("GM 40%+", "gross_margin >= 40%")
+def plus_after_amount(at: Place) -> list[Token] | None:
+    return _as(Kind.OR_MORE, at, at.token.kind is Kind.PLUS and at.last.kind in AMOUNTS)
+
+
+@PARTS.rule("Revenue +HSD", "growth(revenue) >= 7%")
+def plus_before_band(at: Place) -> list[Token] | None:
+    return _as(Kind.UP, at, at.token.kind is Kind.PLUS and at.next.kind is Kind.BAND)
+
+
+@PARTS.rule("FCF above capex + $1bn", "free_cash_flow >= capex + $1bn")
+def plus_is_a_gap(at: Place) -> list[Token] | None:
+    is_added = at.token.kind is Kind.PLUS and at.next.kind is Kind.AMOUNT
+    return _as(Kind.BY, at, is_added and BOUNDS & kinds_of(at.before))
+
+
+@PARTS.rule("Mac and iPad combined top $9bn", '"Mac" + "iPad" > $9bn')
+def and_is_a_sum(at: Place) -> list[Token] | None:
+    joins = at.token.kind is Kind.AND and at.last.kind is at.next.kind is Kind.NOUN
+    said = (each.word in ("combined", "together") for each in (*at.before, *at.after))
+    return _as(Kind.PLUS, at, joins and any(said))
+
+
+@PARTS.rule("GM as high as before", None)
+def as_gives_no_reason(at: Place) -> list[Token] | None:
+    return _as(Kind.FILLER, at, at.token.kind is Kind.REASON and at.token.word in ("as", "which"))
+
+
+@PARTS.rule("IT revenue grows", 'growth(revenue("IT")) > 0%')
+def capitals_make_a_name(at: Place) -> list[Token] | None:
+    is_short_word = at.token.text in ("IT", "MAX") and at.token.kind in (Kind.FILLER, Kind.AT_MOST)
+    return _as(Kind.NOUN, at, is_short_word and not text_of(at.after).isupper())
+
+
+@PARTS.rule("Margin within Cloud tops 30%", 'margin("Cloud") > 30%')
+def within_a_part(at: Place) -> list[Token] | None:
+    return _as(Kind.FILLER, at, at.token.word == "within" and at.next.kind is Kind.NOUN)
+
+
+@PARTS.rule("Capex limited to under $5bn", "capex < $5bn")
+def bound_said_twice(at: Place) -> list[Token] | None:
+    is_verb = at.token.kind is Kind.AT_MOST and at.token.word.endswith((" to", " at"))
+    return [] if is_verb and at.next.kind in BOUNDS else None
+
+
+@PARTS.rule("FCF above $1bn divided by quarter", "quarter(free_cash_flow) > $1bn")
+def slash_before_length(at: Place) -> list[Token] | None:
+    is_per = at.token.kind is Kind.SLASH and at.next.kind in (Kind.QUARTER, Kind.YEAR)
+    return [] if is_per else None
+
+
+@PARTS.rule("GM loses more than 200bps", "change(gross_margin) < -200bps")
+def losing_points(at: Place) -> list[Token] | None:
+    loses = at.token.kind is Kind.IMPLIED and at.token.meaning == "loss"
+    return _as(Kind.DOWN, at, loses and any(each.unit == "points" for each in at.after))
+
+
+@PARTS.rule("Cover < 1x", "free_cash_flow / capex < 1x", claim="FCF covers capex 2x")
+def cover_is_a_noun(at: Place) -> list[Token] | None:
+    opens = at.token.kind is Kind.COVERS and not at.before
+    return _as(Kind.NOUN, at, opens and at.next.kind in BOUNDS | MOVES)
+
+
+@PARTS.rule("Capex is covered 2x by FCF", "free_cash_flow / capex >= 2x")
+def covered_by(at: Place) -> list[Token] | None:
+    is_participle = at.token.kind is Kind.COVERS and at.token.past
+    return _as(Kind.COVERED, at, is_participle and Kind.BY in kinds_of(at.after))
+
+
+@PARTS.rule("Revenue stalls below 3%", "growth(revenue) < 3%")
+def stall_to_a_rate(at: Place) -> list[Token] | None:
+    after = kinds_of(at.after)
+    return _as(Kind.SLOW, at, at.token.kind is Kind.STALL and BOUNDS & after and AMOUNTS & after)
+
+
+@PARTS.rule("Sales declines moderate to under 8%", "growth(revenue) > -8%")
+def decline_is_a_noun(at: Place) -> list[Token] | None:
+    has_verb = at.next.kind in MOVES | {Kind.HOLD} or at.next.word in _AFTER_NOUN
+    is_either = at.token.kind in (Kind.DOWN, Kind.FALL) and at.token.word in _ALSO_NOUNS
+    return _as(Kind.DECLINE, at, is_either and has_verb)
+
+
+@PARTS.rule("Capex up to $5bn", None)
+def up_to(at: Place) -> list[Token] | None:
+    if at.token.kind is Kind.UP and (at.token.word, at.next.word) == ("up", "to"):
+        raise Unread("could be a ceiling or a rise. Write “at most” or “rises to”", "up to")
+    return None

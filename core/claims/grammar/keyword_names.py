@@ -6,13 +6,23 @@ To drop one would turn a claim about a part of the company into one about all of
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.claims.grammar.lexer import listed
-from core.claims.grammar.tokens import BOUNDS, MOVES, RACES, STATES, Token, kinds_of, text_of
+from core.claims.grammar.lexicon import listed
+from core.claims.grammar.tokens import (
+    BOUNDS,
+    COMPARISONS,
+    MOVES,
+    STATES,
+    STOPS,
+    Kind,
+    Place,
+    Token,
+    kinds_of,
+    text_of,
+)
 from core.vocabulary.names import words
 
 _DETERMINERS = ("a", "an", "the", "its", "our")
-_SILENT = ("verb", "padding", "hold", "reach", "implied")
-_NOTHING = Token("", "")
+_SILENT = (Kind.VERB, Kind.PADDING, Kind.HOLD, Kind.REACH, Kind.IMPLIED)
 
 
 def with_names(tokens: Sequence[Token]) -> list[Token]:
@@ -22,47 +32,49 @@ def with_names(tokens: Sequence[Token]) -> list[Token]:
     named: list[Token] = []
     clause: list[Token] = []
     for at, token in enumerate(tokens):
-        after = tokens[at + 1 :]
-        if _is_name(token, clause, after, has_case and at > 0):
-            token = replace(token, kind="noun", meaning="")
-        elif token.kind in ("verb", "padding") or _is_idle(token, clause, after):
-            token = replace(token, kind="filler")
+        place = Place(clause, token, tokens[at + 1 :])
+        if _is_name(place, has_case):
+            token = replace(token, kind=Kind.NOUN, meaning="")
+        elif token.kind in (Kind.VERB, Kind.PADDING) or _is_idle(place):
+            token = replace(token, kind=Kind.FILLER)
         named.append(token)
         if token.word not in _DETERMINERS:
-            clause = [] if token.kind in (":", ";", ".") else [*clause, token]
+            clause = [] if token.kind in STOPS else [*clause, token]
     return named
 
 
-def _is_name(token: Token, before: Sequence[Token], after: Sequence[Token], has_case: bool) -> bool:
-    following = (after or [_NOTHING])[0]
-    if not token.text.isalpha() or token.past or (before and before[-1].kind != "noun"):
+def _is_name(at: Place, has_case: bool) -> bool:
+    token = at.token
+    if not token.text.isalpha() or token.past or (at.before and at.last.kind is not Kind.NOUN):
         return False
-    if token.kind in MOVES | BOUNDS | RACES:
-        has_verb = following.kind in MOVES | {"hold"} or following.word in ("keep", "keeps", "are")
-        is_first = not before and following.kind == "noun" and not token.word.endswith("s")
-        return (has_verb or is_first) and not listed("also_nouns").isdisjoint(words(token.text))
-    if token.kind not in _SILENT:
-        return False
-    if has_case and before and token.text.istitle():
-        return True
-    is_finite = token.kind != "padding" and token.word.endswith("s")
-    is_nominal = token.kind == "padding" or token.word.endswith("ing")
-    if following.kind == "noun" and token.kind in ("verb", "implied") and "grow" in kinds_of(after):
-        return not (before and is_finite) and not (is_finite and token.kind == "implied")
-    if before:
-        return is_nominal and following.kind == "noun"
-    return not is_finite and (is_nominal or token.kind == "verb") and following.kind not in STATES
+    if token.kind in MOVES | BOUNDS | COMPARISONS:
+        return _opens_a_subject(at) and not listed("also_nouns").isdisjoint(words(token.text))
+    is_capitalised = has_case and bool(at.before) and token.text.istitle()
+    return token.kind in _SILENT and (is_capitalised or _is_no_verb(at))
 
 
-def _is_idle(token: Token, before: Sequence[Token], after: Sequence[Token]) -> bool:
+def _opens_a_subject(at: Place) -> bool:
+    has_verb = at.next.kind in MOVES | {Kind.HOLD} or at.next.word in ("keep", "keeps", "are")
+    is_first = not at.before and at.next.kind is Kind.NOUN and not at.token.word.endswith("s")
+    return has_verb or is_first
+
+
+def _is_no_verb(at: Place) -> bool:
+    kind, before_noun = at.token.kind, at.next.kind is Kind.NOUN
+    is_finite = kind is not Kind.PADDING and at.token.word.endswith("s")
+    is_nominal = kind is Kind.PADDING or at.token.word.endswith("ing")
+    if before_noun and kind in (Kind.VERB, Kind.IMPLIED) and Kind.GROW in kinds_of(at.after):
+        return not (is_finite and (at.before or kind is Kind.IMPLIED))
+    if at.before:
+        return is_nominal and before_noun
+    return not is_finite and (is_nominal or kind is Kind.VERB) and at.next.kind not in STATES
+
+
+def _is_idle(at: Place) -> bool:
     """As "business" is in "a $2bn business", but not "Management" in "Management fees"."""
-    if token.kind != "noun" or (after and after[0].kind == "noun"):
+    token, said = at.token, set(words(at.token.text))
+    if token.kind is not Kind.NOUN or at.next.kind is Kind.NOUN or not said:
         return False
-    said = set(words(token.text))
-    if before and before[-1].kind == "noun":
-        return token.text.islower() and bool(said) and said <= listed("idle_after_name")
-    return (
-        (token.text.islower() or token.word == "management")
-        and bool(said)
-        and said <= listed("idle")
-    )
+    if at.last.kind is Kind.NOUN:
+        return token.text.islower() and said <= listed("idle_after_name")
+    return (token.text.islower() or token.word == "management") and said <= listed("idle")

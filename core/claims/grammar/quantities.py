@@ -3,154 +3,215 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from core.claims.grammar.limits import Scale, around, limit
+from core.claims.grammar.limits import EITHER_WAY, Scale, around, limit
+from core.claims.grammar.refusals import Unread
+from core.claims.grammar.rules import Rules
+from core.claims.grammar.slots import Said
 from core.claims.grammar.statement import Statement
 from core.claims.grammar.subjects import of_measure, share_of
-from core.claims.grammar.tokens import Unread
+from core.claims.grammar.tokens import Kind
 from core.formulas import tree
 from core.formulas.tree import Call, Comparison, Item, Minus, Node, Number
 from core.vocabulary.names import NAMES, words
 
 # No margin moves by this many points, so a larger number after a verb of motion is a level.
 _LARGEST_MOVE = 8
-_OF_LEVELS = ("above", "below", "breach")
+_CROSSINGS = ((Kind.FALL, Kind.BELOW), (Kind.FALL, Kind.UNDER), (Kind.UP, Kind.ABOVE))
+
+QUANTITIES = Rules[Statement, Node]()
+IS_A_MOVE = Rules[Statement, bool]()
+"""Whether the number is how far the subject moves, rather than where it is."""
 
 
-def read_quantity(statement: Statement, number: Number) -> Node:
-    slots, subject, move = statement.slots, statement.subject, statement.slots.move_kind
-    if "give_or_take" in slots.said:
-        if slots.state not in ("flat", "steady") or move or slots.bound:
-            raise Unread
-        return around(statement.growth(), replace(number, value=Decimal(0)), number.value)
-    if slots.state and (move or slots.state not in ("positive", "steady", "profitable")):
-        raise Unread
-    is_bare = not (move or slots.bound or statement.is_falsifier)
-    if is_bare and slots.is_negated and statement.toward < 0:
-        # "Margin never hits 40%" may be said from above or from below.
-        raise Unread
-    if move in ("accelerate", "slow") or (slots.growth and move not in ("rise", "decline")):
-        return _of_growth(statement, number)
-    if _is_size(statement, number):
-        return _of_move(statement, number)
-    found = limit(
-        _level(statement), slots, Scale(statement.good, statement.sign or statement.toward)
-    )
-    return _mirrored(found) if subject.loss and number.value > 0 else found
+def read_quantity(it: Statement) -> Node:
+    if found := QUANTITIES.first(it):
+        return found
+    found = limit(_level(it), it.slots, Scale(it.good, it.sign or it.toward))
+    return _mirrored(found) if it.subject.loss and it.number.value > 0 else found
 
 
-def _of_growth(statement: Statement, number: Number) -> Node:
-    """The growth rate is the subject: "growth slows to below 8%"."""
-    slots = statement.slots
-    if number.unit == "points" and slots.move:
-        return _size(statement, statement.acceleration(), statement.sign)
-    if number.unit not in ("percent", "points", None):
-        return _size(statement, statement.change(), 1)
-    if slots.move and "by" in slots.said:
-        raise Unread
-    scale = Scale(statement.good, statement.sign or statement.toward, is_growth=True)
-    return limit(statement.growth(), slots, scale)
+@QUANTITIES.rule("Revenue is flat ±2%", "between(growth(revenue), -2%, 2%)")
+def give_or_take(it: Statement) -> Node | None:
+    slots = it.slots
+    if Said.GIVE_OR_TAKE not in slots.said:
+        return None
+    if slots.state_kind not in (Kind.FLAT, Kind.STEADY) or slots.move or slots.bound:
+        raise Unread("is read only after “flat”. Write a range", slots.said[Said.GIVE_OR_TAKE])
+    return around(it.growth(), replace(it.number, value=Decimal(0)), it.number.value)
 
 
-def _of_move(statement: Statement, number: Number) -> Node:
-    subject = statement.subject
-    # "-10%" and "-10%+" are falls of that size, where "above -10%" is a limit on the growth.
-    bound = statement.slots.bound
-    is_fall = number.value < 0 and (bound is None or bound.word in ("+", "plus", "or more"))
-    sign = statement.sign or -is_fall
-    if number.unit == "ratio" and subject.kind != "ratio":
-        raise Unread
-    if number.unit != "percent" or subject.kind == "percent":
-        found = _size(statement, statement.change(), sign)
-        return _mirrored(found) if subject.loss else found
-    node = Minus(subject.node) if subject.loss else subject.node
-    return _size(statement, statement.growth(None if subject.kind == "rate" else node), sign)
+@QUANTITIES.rule("Revenue is flat at 5%", None)
+def state_and_number(it: Statement) -> Node | None:
+    slots = it.slots
+    agrees = slots.state_kind in (Kind.POSITIVE, Kind.STEADY, Kind.PROFITABLE) and not slots.move
+    if slots.state and not agrees:
+        raise Unread(f"says something else than “{it.amount.text}”", slots.state)
+    return None
 
 
-def _size(statement: Statement, figure: Node, sign: int) -> Node:
-    """A fall is bounded by its size, so "more than" is further down."""
-    slots, way = statement.slots, -1 if sign < 0 else 1
-    assert slots.amount and slots.amount.number
-    number = slots.amount.number
-    if statement.subject.kind == "percent" and number.unit == "percent" and not slots.amount.high:
-        number = replace(number, unit="points")
-    amount = replace(
-        slots.amount, number=number if way > 0 else replace(number, value=abs(number.value))
-    )
-    # "Opex grows 5%" and "Humira falls 30%" could each be a floor or a ceiling.
-    is_clear = statement.is_falsifier or statement.good == way or amount.kind == "band"
-    toward = statement.toward * way if is_clear else 0
-    if slots.is_negated and statement.sign:
-        # "Fails to grow 10%" denies a move of that size, whoever hopes for it.
-        toward = 1
-    scale = Scale(statement.good * way, toward, is_growth=True)
-    found = limit(figure, replace(slots, amount=amount), scale)
-    return found if way > 0 else _mirrored(found)
+@QUANTITIES.rule("GM never hits 40%", None)
+def never_reached(it: Statement) -> Node | None:
+    """It may be said from above or from below."""
+    is_bare = not (it.slots.move or it.slots.bound or it.is_falsifier)
+    if is_bare and it.slots.is_negated and it.toward < 0:
+        raise Unread(EITHER_WAY, it.amount)
+    return None
 
 
-def _is_size(statement: Statement, number: Number) -> bool:
-    """Whether the number is how far the subject moves, rather than where it is."""
-    slots, kind = statement.slots, statement.subject.kind
-    move, bound = slots.move_kind, slots.bound_kind
-    if move in ("rise", "decline") or (move and "by" in slots.said):
+@QUANTITIES.rule("Revenue growth slows to below 8%", "growth(revenue) < 8%")
+def of_the_growth_rate(it: Statement) -> Node | None:
+    slots, move = it.slots, it.slots.move_kind
+    is_noun = slots.growth and move not in (Kind.RISE, Kind.DECLINE)
+    return _of_growth(it) if is_noun or move in (Kind.ACCELERATE, Kind.SLOW) else None
+
+
+@QUANTITIES.rule("Revenue falls less than 3%", "growth(revenue) > -3%")
+def of_the_move(it: Statement) -> Node | None:
+    return _of_move(it) if IS_A_MOVE.first(it) else None
+
+
+@IS_A_MOVE.rule("GM rises by 2%", "change(gross_margin) >= 200bps")
+def by_or_to(it: Statement) -> bool | None:
+    slots = it.slots
+    if slots.move_kind in (Kind.RISE, Kind.DECLINE) or (slots.move and Said.BY in slots.said):
         return True
-    if "to" in slots.said:
-        return False
-    if number.unit == "points":
-        crosses = (move, bound) in (("fall", "below"), ("fall", "under"), ("up", "above"))
-        return not crosses and bool(move or slots.is_signed or slots.basis)
-    if slots.whole:
-        return False
-    if not move:
-        return _is_shorthand_for_move(statement, number)
-    if number.unit == "percent" and kind not in ("percent", "ratio") and move == "grow":
-        return True
-    if bound in _OF_LEVELS:
-        return False
-    # "Over" and "under" serve for both: "up over $1bn" is a move, "rises over $50bn" a level.
-    is_bare = bool(slots.basis) or (
-        slots.move is not None and slots.move.text.lower() in ("up", "down")
+    return False if Said.TO in slots.said else None
+
+
+@IS_A_MOVE.rule("GM expands 100bps", "change(gross_margin) >= 100bps")
+def points(it: Statement) -> bool | None:
+    slots = it.slots
+    crosses = (slots.move_kind, slots.bound_kind) in _CROSSINGS
+    moves = not crosses and bool(slots.move or slots.is_signed or slots.basis)
+    return moves if slots.unit == "points" else None
+
+
+@IS_A_MOVE.rule("Cloud grows past 30% of revenue", 'share("Cloud", revenue) > 30%')
+def part_of_a_whole(it: Statement) -> bool | None:
+    return False if it.slots.whole else None
+
+
+@IS_A_MOVE.rule("Rev +10%", "growth(revenue) >= 10%")
+def shorthand(it: Statement) -> bool | None:
+    """With no verb, a sign or "y/y" makes a move. A margin of −3% is a level."""
+    slots, kind = it.slots, it.subject.kind
+    if slots.move:
+        return None
+    signs = (slots.basis, slots.is_signed and slots.unit == "percent")
+    if kind == "percent":
+        signs = (None, bool(slots.basis) and slots.is_signed)
+    return kind != "rate" and any((slots.is_signed and it.number.value > 0, *signs))
+
+
+@IS_A_MOVE.rule("Revenue grows above 10%", "growth(revenue) > 10%")
+def grows_in_percent(it: Statement) -> bool | None:
+    is_amount = it.subject.kind not in ("percent", "ratio")
+    return (
+        True
+        if is_amount and (it.slots.move_kind, it.slots.unit) == (Kind.GROW, "percent")
+        else None
     )
-    is_large = kind == "percent" and abs(number.value) >= _LARGEST_MOVE
-    if (bound, statement.sign) in (("over", 1), ("under", -1)):
-        if kind == "percent" or number.unit != "percent":
-            return is_bare and not is_large
-        return move != "fall"
-    if is_large:
-        raise Unread
+
+
+@IS_A_MOVE.rule("GM falls below 40%", "gross_margin < 40%")
+def crosses_a_level(it: Statement) -> bool | None:
+    return False if it.slots.bound_kind in (Kind.ABOVE, Kind.BELOW, Kind.BREACH) else None
+
+
+@IS_A_MOVE.rule("Revenue up over $1bn", "change(revenue) > $1bn")
+def over_or_under(it: Statement) -> bool | None:
+    """These serve for both: "up over $1bn" is a move, and "rises over $50bn" a level."""
+    slots = it.slots
+    if (slots.bound_kind, it.sign) not in ((Kind.OVER, 1), (Kind.UNDER, -1)):
+        return None
+    if it.subject.kind != "percent" and slots.unit == "percent":
+        return slots.move_kind is not Kind.FALL
+    is_bare = slots.basis or (slots.move and slots.move.word in ("up", "down"))
+    return bool(is_bare) and not _is_large(it)
+
+
+@IS_A_MOVE.rule("GM rises more than 40%", None)
+def any_other_move(it: Statement) -> bool | None:
+    if _is_large(it):
+        raise Unread("could be a level or a change. Write “to” or “by”", it.amount)
     return True
 
 
-def _is_shorthand_for_move(statement: Statement, number: Number) -> bool:
-    """As in "Rev +10%" and "EPS >5% y/y". A margin of −3% is a level."""
-    slots, kind = statement.slots, statement.subject.kind
-    if kind == "rate":
-        return False
-    is_plus = slots.is_signed and number.value > 0
-    if kind == "percent":
-        return is_plus or bool(slots.basis and slots.is_signed)
-    return is_plus or bool(slots.basis) or (slots.is_signed and number.unit == "percent")
+def _is_large(it: Statement) -> bool:
+    return it.subject.kind == "percent" and abs(it.number.value) >= _LARGEST_MOVE
 
 
-def _level(statement: Statement) -> Node:
+def _of_growth(it: Statement) -> Node:
+    slots = it.slots
+    if slots.unit == "points" and slots.move:
+        return _size(it, it.acceleration(), it.sign)
+    if slots.unit not in ("percent", "points", None):
+        return _size(it, it.change(), 1)
+    if slots.move and Said.BY in slots.said:
+        raise Unread("could be points or a share of the rate. Write it in bps", "by", it.amount)
+    return limit(it.growth(), slots, Scale(it.good, it.sign or it.toward, is_growth=True))
+
+
+def _of_move(it: Statement) -> Node:
+    subject, bound = it.subject, it.slots.bound
+    # "-10%" and "-10%+" are falls of that size, where "above -10%" is a limit on the growth.
+    is_fall = it.number.value < 0 and (bound is None or bound.word in ("+", "plus", "or more"))
+    sign = it.sign or -is_fall
+    if it.slots.unit == "ratio" and subject.kind != "ratio":
+        raise Unread("is a multiple. Write the growth in percent", it.amount)
+    if it.slots.unit != "percent" or subject.kind == "percent":
+        return _change(it, sign)
+    node = Minus(subject.node) if subject.loss else subject.node
+    return _size(it, it.growth(None if subject.kind == "rate" else node), sign)
+
+
+def _change(it: Statement, sign: int) -> Node:
+    found = _size(it, it.change(), sign)
+    return _mirrored(found) if it.subject.loss else found
+
+
+def _size(it: Statement, figure: Node, sign: int) -> Node:
+    """A fall is bounded by its size, so "more than" is further down."""
+    way, number = -1 if sign < 0 else 1, it.number
+    if it.subject.kind == "percent" and number.unit == "percent" and not it.amount.high:
+        number = replace(number, unit="points")
+    number = number if way > 0 else replace(number, value=abs(number.value))
+    slots = replace(it.slots, amount=replace(it.amount, number=number))
+    found = limit(figure, slots, Scale(it.good * way, _side_of_size(it, way), is_growth=True))
+    return found if way > 0 else _mirrored(found)
+
+
+def _side_of_size(it: Statement, way: int) -> int:
+    """Whether a bare size is a floor or a ceiling. "Opex grows 5%" could be either."""
+    if it.slots.is_negated and it.sign:
+        return 1  # "Fails to grow 10%" denies a move of that size, whoever hopes for it.
+    is_clear = it.is_falsifier or it.good == way or it.amount.kind is Kind.BAND
+    return it.toward * way if is_clear else 0
+
+
+def _level(it: Statement) -> Node:
     """The figure that a level is of. An amount of money is never a percentage."""
-    subject, lean = statement.subject, statement.lean
-    if statement.slots.unit not in ("percent", "points") or subject.kind in (
-        "percent",
-        "rate",
-        "ratio",
-    ):
+    subject, lean = it.subject, it.lean
+    if it.slots.unit not in ("percent", "points") or subject.kind in ("percent", "rate", "ratio"):
         return subject.node
     if lean and lean.figure != lean.subject.node:
         return lean.figure
-    if statement.slots.basis or set(words(subject.name)) & NAMES.qualifiers - {"adjusted", "core"}:
-        return statement.growth()
+    if it.slots.basis or set(words(subject.name)) & NAMES.qualifiers - {"adjusted", "core"}:
+        return it.growth()
+    return _as_percentage(it)
+
+
+def _as_percentage(it: Statement) -> Node:
+    subject = it.subject
     if subject.measure is None:
         return subject.node
     if subject.measure.rate:
         return Item(subject.measure.rate, subject.name)
     if subject.measure.cost and subject.is_adverse:
         return share_of(subject, of_measure("revenue")).node
-    raise Unread
+    raise Unread(
+        f"is a percentage, and {subject.measure.name} is not. Add “growth” or “of …”", it.amount
+    )
 
 
 def _mirrored(test: Node) -> Node:

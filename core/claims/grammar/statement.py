@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from core.claims.grammar.slots import Slots
+from core.claims.grammar.slots import Said, Slots
 from core.claims.grammar.subjects import Subject
+from core.claims.grammar.tokens import Kind, Token
 from core.claims.grammar.topic import Topic
 from core.formulas import tree
 from core.formulas.tree import Call, Comparison, Node, Number
 
-_UPWARD = ("grow", "up", "rise", "accelerate")
-_DOWNWARD = ("down", "fall", "decline", "slow")
+_UPWARD = (Kind.GROW, Kind.UP, Kind.RISE, Kind.ACCELERATE)
+_DOWNWARD = (Kind.DOWN, Kind.FALL, Kind.DECLINE, Kind.SLOW)
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,16 @@ class Statement:
     is_falsifier: bool
 
     @property
+    def amount(self) -> Token:
+        assert self.slots.amount
+        return self.slots.amount
+
+    @property
+    def number(self) -> Number:
+        assert self.amount.number
+        return self.amount.number
+
+    @property
     def good(self) -> int:
         """1 if more of the subject is better, −1 if less."""
         return -1 if self.subject.is_adverse else 1
@@ -30,8 +41,8 @@ class Statement:
     def sign(self) -> int:
         """Which way the subject is said to move. 0 if that is not said."""
         move = self.slots.move_kind
-        if move in ("better", "worse"):
-            return self.good if move == "better" else -self.good
+        if move in (Kind.BETTER, Kind.WORSE):
+            return self.good if move is Kind.BETTER else -self.good
         return 1 if move in _UPWARD else -1 if move in _DOWNWARD else 0
 
     @property
@@ -59,7 +70,7 @@ class Statement:
         """The growth rate against the one before it."""
         node = self.subject.node
         rate = node if self.subject.kind == "rate" else Call("growth", (node,))
-        on_last_year = self.slots.basis == "yoy" and "than before" in self.slots.said
+        on_last_year = self.slots.basis == "yoy" and Said.THAN_BEFORE in self.slots.said
         return Call("change", (rate,), None if on_last_year else "qoq")
 
     def against_zero(self, operator: str, figure: Node) -> Node:

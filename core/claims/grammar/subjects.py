@@ -5,15 +5,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from core.claims.grammar.lexer import listed
-from core.claims.grammar.tokens import Token, Unread
+from core.claims.grammar.lexicon import listed
+from core.claims.grammar.refusals import Unread
+from core.claims.grammar.tokens import LINKS, Kind, Token, has_noun, text_of
 from core.formulas import tree
+from core.formulas.describe import describe
 from core.formulas.tree import Arithmetic, Call, Item, Node
 from core.vocabulary.measures import MEASURES, Measure, Named, by_phrase
 from core.vocabulary.names import NAMES, telling, words
 
 _WHOLE = frozenset(words("total consolidated company overall group companywide firmwide"))
-_LINKS = ("and", "of", "in", "to", "by", ",")
+_OPERATORS = (
+    {Kind.SHARE_OF},
+    {Kind.SLASH},
+    {Kind.EXCLUDING, Kind.INCLUDING},
+    {Kind.PLUS, Kind.MINUS},
+)
 _LONGEST_NAME = 8
 _SPLIT_BY_SEGMENT = ("gross_profit", "operating_income", "earnings", "ebitda", "backlog")
 
@@ -29,6 +36,8 @@ class Subject:
     """Whether the claim says that it is the whole company's."""
     is_implied: bool = False
     """Whether the clause left it unsaid."""
+    is_company: bool = False
+    """Whether the clause named the company, and no figure of it."""
 
     @property
     def key(self) -> str | None:
@@ -48,10 +57,24 @@ class Subject:
         return self.measure.kind if self.measure else None
 
     @property
+    def title(self) -> str:
+        return describe(self.node)
+
+    @property
+    def may_be_loss(self) -> bool:
+        return bool(self.measure and self.measure.loss)
+
+    @property
+    def is_profit(self) -> bool:
+        """Whether it is a profit or a margin, and so can be called profitable."""
+        return self.kind == "percent" or self.may_be_loss
+
+    @property
     def is_adverse(self) -> bool:
+        """Whether less of it is better."""
         if self.loss or (self.measure and (self.measure.cost or self.measure.lower_is_better)):
-            return not self.measure or self.measure.key not in ("buybacks", "dividends_paid")
-        is_vague = self.measure is None or self.measure.key == "earnings"
+            return self.key not in ("buybacks", "dividends_paid")
+        is_vague = self.key in (None, "earnings")
         heads = [word for word in words(self.name) if word not in ("ratio", "rate", "time")][-1:]
         return is_vague and not listed("adverse").isdisjoint(heads)
 
@@ -59,6 +82,10 @@ class Subject:
         """Beside another sum of money, "the dividend" is all that was paid."""
         is_dividend = self.measure is MEASURES["dividend"] and isinstance(self.node, Item)
         return of_measure("dividends_paid", self.name) if is_dividend else self
+
+    def as_a_base(self) -> "Subject":
+        """What is covered or divided by "interest" is set against the expense."""
+        return of_measure("interest_expense") if self.node == Item(None, "interest") else self
 
     def strictly(self) -> "Subject":
         """In a sum, "cash" is cash and equivalents alone."""
@@ -84,38 +111,38 @@ def of_measure(key: str, name: str = "") -> Subject:
 
 def read_subject(tokens: Sequence[Token]) -> Subject | None:
     """None if the tokens name nothing. They hold only nouns and what may stand between them."""
-    kinds = [token.kind for token in tokens]
-    if "noun" not in kinds:
+    if not has_noun(tokens):
         return None
-    for operators in (("share_of",), ("slash",), ("excluding", "including"), ("plus", "minus")):
-        at = next((at for at in reversed(range(len(kinds))) if kinds[at] in operators), None)
-        if at is not None:
-            return _compound(tokens[:at], tokens[at], tokens[at + 1 :])
+    for operators in _OPERATORS:
+        for at in reversed(range(len(tokens))):
+            if tokens[at].kind in operators:
+                return _compound(tokens[:at], tokens[at], tokens[at + 1 :])
     return _simple(tokens)
 
 
 def _compound(before: Sequence[Token], operator: Token, after: Sequence[Token]) -> Subject:
-    if operator.kind in ("excluding", "including"):
+    if operator.kind in (Kind.EXCLUDING, Kind.INCLUDING):
         return _qualified(before, operator, after)
     left, right = read_subject(before), read_subject(after)
     if left is None or right is None or left.loss or right.loss:
-        raise Unread
+        raise Unread("does not stand between two figures", operator)
     left, right = left.in_total(), right.in_total()
-    if operator.kind == "share_of":
+    if operator.kind is Kind.SHARE_OF:
         return share_of(left, right)
-    if operator.kind == "slash":
+    if operator.kind is Kind.SLASH:
         return ratio_of(left, right)
-    left, right = left.strictly(), right.strictly()
+    return _sum(left.strictly(), "+" if operator.kind is Kind.PLUS else "-", right.strictly())
+
+
+def _sum(left: Subject, sign: str, right: Subject) -> Subject:
     if left.measure is None and right.name and isinstance(left.node, Item) and right.measure:
         left = of_measure(right.measure.key, left.name)
-    return replace(
-        left, node=Arithmetic("+" if operator.kind == "plus" else "-", left.node, right.node)
-    )
+    return replace(left, node=Arithmetic(sign, left.node, right.node))
 
 
 def ratio_of(part: Subject, whole: Subject) -> Subject:
     """Debt is set against a year's EBITDA, whatever the filing's period."""
-    whole = of_measure("interest_expense") if whole.node == Item(None, "interest") else whole
+    whole = whole.as_a_base()
     base = (
         Call("ttm", (whole.node,))
         if whole.key == "ebitda" and part.key != "capex"
@@ -136,7 +163,7 @@ def share_of(part: Subject, whole: Subject) -> Subject:
         # "Services is 40% of gross profit" is about Services' gross profit.
         node = Item(whole.key, part.name)
     if base == node:
-        raise Unread
+        raise Unread("is taken as a share of itself", part.title)
     return replace(part, node=Call("share", (node, base)))
 
 
@@ -144,12 +171,12 @@ def _qualified(before: Sequence[Token], operator: Token, after: Sequence[Token])
     """Takes "GM ex credits", and "ex-China revenue" where the measure comes last."""
     left, right = read_subject(before), read_subject(after)
     if right is None:
-        raise Unread
+        raise Unread("is followed by no name", operator)
     part = _text(after)
     if (left is None or left.measure is None) and right.measure and right.name:
         left, part = of_measure(right.measure.key, left.name if left else ""), right.name
     left = left or of_measure("revenue")
-    if operator.kind == "including":
+    if operator.kind is Kind.INCLUDING:
         return left.named(f"{left.name} including {part}".strip())
     return replace(left, node=Call("excluding", (left.node,), part))
 
@@ -162,19 +189,20 @@ def _simple(tokens: Sequence[Token]) -> Subject:
     if found is None or _is_modifier(said[found.end :]):
         name = _name(said)
         return Subject(Item(None, name), None, name, whole=is_whole and not name)
-    measure, rest = found.measure, list(found.rest)
-    if other := _measure_among(rest):
-        joints = {word.lower() for word in rest} & {"and", "&", "to"}
-        if joints and not _name(other.rest):
-            pair = (
-                (other.measure, measure) if other.start < found.start else (measure, other.measure)
-            )
-            return _paired(*pair, is_ratio="to" in joints)
-        rest = list(other.rest) if other.measure is measure else rest
+    other = _measure_among(list(found.rest))
+    joints = {word.lower() for word in found.rest} & {"and", "&", "to"}
+    if other and joints and not _name(other.rest):
+        first, second = (other, found) if other.start < found.start else (found, other)
+        return _paired(first.measure, second.measure, is_ratio="to" in joints)
+    return _of_a_part(found, other, said, is_whole)
+
+
+def _of_a_part(found: Named, other: Named | None, said: list[str], is_whole: bool) -> Subject:
+    measure = found.measure
+    rest = other.rest if other and other.measure is measure else found.rest
     if measure.kind == "count":
-        rest = [
-            word for word in rest if not set(words(word)) <= NAMES.counted | {"average", "fleet"}
-        ]
+        units = NAMES.counted | {"average", "fleet"}
+        rest = tuple(word for word in rest if not set(words(word)) <= units)
         if _name(rest) and not (measure.statement or measure.define):
             # "Online stores" may be a line of revenue, and "retail stores" a count.
             return Subject(Item(None, _name(said)), None, _name(said))
@@ -183,13 +211,13 @@ def _simple(tokens: Sequence[Token]) -> Subject:
 
 
 def _paired(first: Measure, second: Measure, is_ratio: bool) -> Subject:
-    """ "Debt to EBITDA", or a sum such as "capex and dividends"."""
+    """A ratio such as "debt to EBITDA", or a sum such as "capex and dividends"."""
     one, other = (of_measure(each.key).in_total() for each in (first, second))
     if is_ratio:
         return ratio_of(one, other)
     are_outlays = all(each.measure and each.measure.cost for each in (one, other))
     if not (are_outlays or one.statement == other.statement == "balance"):
-        raise Unread
+        raise Unread("are two figures. Write a clause for each", one.title, "and", other.title)
     return replace(one, node=Arithmetic("+", one.strictly().node, other.strictly().node))
 
 
@@ -224,20 +252,20 @@ def _name(said: Sequence[str]) -> str:
         kept.pop(0)
     name = " ".join(kept).strip(" ,")
     if len(words(name)) > _LONGEST_NAME:
-        raise Unread
+        raise Unread("is too long to be the name of a line", name)
     return name if set(words(name)) - NAMES.neutral else ""
 
 
 def _text(tokens: Sequence[Token]) -> str:
     """The nouns as they were typed, with the small words that join them."""
-    nouns = [at for at, token in enumerate(tokens) if token.kind == "noun"]
-    text = ""
-    last: Token | None = None
-    for at in range(nouns[0], nouns[-1] + 1):
-        token = tokens[at]
-        is_link = token.kind in _LINKS and tokens[at - 1].kind in ("noun", ",") and at + 1 in nouns
-        if token.kind == "noun" or is_link or (token.kind == "," and tokens[at + 1].kind == "and"):
-            prefix = last is not None and last.text.lower() in ("non", "e", "pre", "same")
-            text += ("" if token.kind == "," else "-" if prefix else " ") + token.text
-            last = token
-    return text.strip()
+    kinds = [token.kind for token in tokens]
+    nouns = [at for at, kind in enumerate(kinds) if kind is Kind.NOUN]
+
+    def is_kept(at: int) -> bool:
+        is_link = (
+            kinds[at] in LINKS and kinds[at - 1] in (Kind.NOUN, Kind.COMMA) and at + 1 in nouns
+        )
+        return at in nouns or is_link or kinds[at : at + 2] == [Kind.COMMA, Kind.AND]
+
+    text = text_of(tokens[at] for at in range(nouns[0], nouns[-1] + 1) if is_kept(at))
+    return re.sub(r"(?i)(?<!\S)(non|e|pre|same) (?!store)", r"\1-", text.replace(" ,", ","))

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from core.claims.grammar.lexer import listed
-from core.claims.grammar.slots import Slots
+from core.claims.grammar.lexicon import listed
+from core.claims.grammar.refusals import Unread
+from core.claims.grammar.slots import Said, Slots
 from core.claims.grammar.subjects import Subject, of_measure, read_subject
-from core.claims.grammar.tokens import OF_PROFIT, Token, Unread
+from core.claims.grammar.tokens import OF_PROFIT, Kind, Token, text_of
 from core.formulas import tree
 from core.formulas.tree import Arithmetic, Call, Item, Node
 from core.vocabulary.measures import MEASURES, measure_called
@@ -49,17 +50,21 @@ def subject_of(slots: Slots, lean: Topic | None) -> tuple[Subject, Topic | None]
     subject = _own(slots)
     if subject and lean and tree.is_ratio(lean.figure) and _is_word_for_ratio(slots.subject):
         return replace(lean.subject, node=lean.figure), lean
-    if subject and subject.node != Item(None, ""):
-        if lean and (same := _same(subject, lean.subject, slots)):
-            return same, lean
-        return _in_segment(subject, lean, slots), None
-    is_whole = subject is not None and subject.whole
+    if subject is None or subject.node == Item(None, ""):
+        return _unnamed(slots, lean, is_whole=subject is not None and subject.whole)
+    if lean and (same := _same(subject, lean.subject, slots)):
+        return same, lean
+    return _in_segment(subject, lean, slots), None
+
+
+def _unnamed(slots: Slots, lean: Topic | None, is_whole: bool) -> tuple[Subject, Topic | None]:
+    """With no figure named, it is the claim's, or else the company's revenue or earnings."""
     if lean and not is_whole:
         return replace(_taken_over(slots, lean), is_implied=True), lean
-    if not (is_whole or slots.state in OF_PROFIT or (slots.growth and slots.amount)):
-        raise Unread
-    company = of_measure("earnings" if slots.state in OF_PROFIT else "revenue")
-    return replace(company, whole=is_whole, is_implied=not is_whole), None
+    if not (is_whole or slots.state_kind in OF_PROFIT or (slots.growth and slots.amount)):
+        raise Unread("does not say which figure", *slots.tokens)
+    company = of_measure("earnings" if slots.state_kind in OF_PROFIT else "revenue")
+    return replace(company, whole=is_whole, is_implied=not is_whole, is_company=is_whole), None
 
 
 def other_side(subject: Subject, lean: Topic | None) -> Subject | None:
@@ -68,31 +73,28 @@ def other_side(subject: Subject, lean: Topic | None) -> Subject | None:
         return None
     if subject.node == lean.subject.node:
         return lean.rival
-    said, rival = (set(telling(words(each.name))) for each in (subject, lean.rival))
+    said, rival = _words_of(subject), _words_of(lean.rival)
     return lean.subject if subject.node == lean.rival.node or (said and said <= rival) else None
 
 
 def _is_word_for_ratio(tokens: list[Token]) -> bool:
-    said = {word for token in tokens if token.kind == "noun" for word in words(token.text)}
+    said = {word for token in tokens if token.kind is Kind.NOUN for word in words(token.text)}
     return said <= listed("ratio")
 
 
 def _own(slots: Slots) -> Subject | None:
     subject = read_subject(slots.subject)
-    if "per_share" in slots.said:
+    if Said.PER_SHARE in slots.said:
         return _per_share(subject, slots)
     if slots.implied and (subject is None or subject.measure is None) and _fits_verb(slots):
-        return read_subject([*slots.subject, Token("noun", slots.implied)])
+        return read_subject([*slots.subject, Token(Kind.NOUN, slots.implied)])
     number = slots.amount.number if slots.amount else None
-    return (
-        subject.in_total()
-        if subject and number and abs(number.value) > _LARGEST_PER_SHARE
-        else subject
-    )
+    is_large = number is not None and abs(number.value) > _LARGEST_PER_SHARE
+    return subject.in_total() if subject and is_large else subject
 
 
 def _fits_verb(slots: Slots) -> bool:
-    """ "Delivers 500 jets" is about deliveries, and "delivers 5% growth" is not."""
+    """Whether the verb names the subject: "delivers 500 jets" does, "delivers 5%" does not."""
     if slots.implied in _COUNTED:
         return slots.amount is not None and slots.unit is None
     is_payout = slots.unit == "percent" and slots.whole and slots.implied == "shareholder returns"
@@ -104,29 +106,28 @@ def _fits_verb(slots: Slots) -> bool:
 
 
 def _per_share(subject: Subject | None, slots: Slots) -> Subject | None:
-    if subject is None and not slots.implied:
-        return None
-    name = subject.name if subject else ""
-    if subject and subject.kind == "per_share":
+    if subject is None:
+        return _eps("", slots.implied == "loss") if slots.implied else None
+    if subject.kind == "per_share":
         return subject
-    if subject and subject.key in ("dividend", "dividends_paid"):
-        return of_measure("dividend_per_share", name)
-    if (
-        subject is None
-        or subject.key in ("earnings", "net_income")
-        or (slots.implied and not subject.key)
-    ):
-        name = " ".join(
-            word for word in name.replace(",", " ").split() if word.lower() != "diluted"
-        )
-        return replace(
-            of_measure("eps", name), loss=slots.implied == "loss" or bool(subject and subject.loss)
-        )
-    said = subject.measure.phrases if subject.measure else [name]
+    if subject.key in ("dividend", "dividends_paid"):
+        return of_measure("dividend_per_share", subject.name)
+    if subject.key in ("earnings", "net_income") or (slots.implied and not subject.key):
+        return _eps(subject.name, slots.implied == "loss" or subject.loss)
+    return _divided_by_shares(subject)
+
+
+def _eps(name: str, loss: bool) -> Subject:
+    kept = (word for word in name.replace(",", " ").split() if word.lower() != "diluted")
+    return replace(of_measure("eps", " ".join(kept)), loss=loss)
+
+
+def _divided_by_shares(subject: Subject) -> Subject:
+    said = subject.measure.phrases if subject.measure else [subject.name]
     if known := next(filter(None, (measure_called(f"{each} per share") for each in said)), None):
-        return of_measure(known.key, name if subject.measure else "")
+        return of_measure(known.key, subject.name if subject.measure else "")
     if subject.measure is None:
-        return subject.named(f"{name} per share")
+        return subject.named(f"{subject.name} per share")
     return replace(subject, node=Arithmetic("/", subject.node, Item("diluted_shares")))
 
 
@@ -134,31 +135,33 @@ def _same(subject: Subject, topic: Subject, slots: Slots) -> Subject | None:
     """The topic, if the subject is a shorter way to say it: "China" for "Greater China"."""
     if subject.node == topic.node:
         return subject
-    said, its = (set(telling(words(each.name))) for each in (subject, topic))
     if not isinstance(subject.node, Item) or subject.whole:
         return None
+    said = _words_of(subject)
+    is_within = said <= _words_of(topic) and not (said and isinstance(topic.node, Arithmetic))
     if subject.measure is None:
-        if _is_short_for(said, topic):
-            return topic
-        is_about_it = topic.key in (None, "revenue") or _is_level(slots, topic)
-        return (
-            topic
-            if said <= its and is_about_it and not isinstance(topic.node, Arithmetic)
-            else None
-        )
+        is_about_it = is_within and _is_level(slots, topic)
+        return topic if is_about_it or _is_short_for(said, topic) else None
+    return _same_measure(subject, topic, is_within)
+
+
+def _same_measure(subject: Subject, topic: Subject, is_within: bool) -> Subject | None:
     if subject.key == "payout_ratio" and topic.key in _PAYOUTS:
         return topic
-    if not said <= its or (isinstance(topic.node, Arithmetic) and said):
+    if not is_within:
         return None
-    if topic.measure is None:
-        if subject.key != "revenue":
-            return None
+    if topic.measure is None and subject.key == "revenue":
         return subject.named(topic.name) if isinstance(topic.node, Item) else topic
-    is_its_margin = subject.key == "margin" and str(topic.key).endswith("margin")
-    is_its_profit = subject.key == "earnings" and topic.kind == "money" and topic.measure.loss
-    if subject.measure is topic.measure or is_its_margin or is_its_profit:
-        return replace(topic, loss=subject.loss)
-    return None
+    is_it = {
+        "margin": str(topic.key).endswith("margin"),
+        "earnings": topic.kind == "money" and topic.may_be_loss,
+        topic.key: True,
+    }
+    return replace(topic, loss=subject.loss) if is_it.get(subject.key) else None
+
+
+def _words_of(subject: Subject) -> set[str]:
+    return set(telling(words(subject.name)))
 
 
 def _is_short_for(said: set[str], topic: Subject) -> bool:
@@ -174,43 +177,31 @@ def _is_short_for(said: set[str], topic: Subject) -> bool:
 
 def _in_segment(subject: Subject, lean: Topic | None, slots: Slots) -> Subject:
     """Another figure of the claim's segment, where the clause names it in part or as "segment"."""
-    said = set(telling(words(subject.name)))
-    its = set(telling(words(lean.subject.name))) if lean else set()
-    if (
-        lean
-        and said
-        and said <= its
-        and isinstance(subject.node, Item)
-        and not its & NAMES.qualifiers
-    ):
-        return subject.named(lean.subject.name)
-    says_segment = any({"segment", "division"} & set(words(token.text)) for token in slots.subject)
-    if said or subject.whole or not says_segment:
-        return subject
-    if not (lean and its and isinstance(subject.node, Item)):
-        raise Unread
-    return subject.named(lean.subject.name)
+    said = _words_of(subject)
+    its = _words_of(lean.subject) if lean and isinstance(subject.node, Item) else set()
+    says_segment = {"segment", "division"} & set(words(text_of(slots.subject)))
+    is_unnamed = says_segment and not (said or subject.whole)
+    if is_unnamed and not its:
+        raise Unread("does not say which segment", *slots.subject)
+    is_shortened = said and said <= its and not its & NAMES.qualifiers
+    return subject.named(lean.subject.name) if lean and (is_unnamed or is_shortened) else subject
 
 
 def _taken_over(slots: Slots, lean: Topic) -> Subject:
     subject, figure = lean.subject, lean.figure
     if isinstance(figure, Call) and figure.function == "change":
         figure = figure.arguments[0]
-    is_its_own_ratio = bool(slots.whole) or "share" in slots.said
+    is_its_own_ratio = bool(slots.whole) or Said.SHARE in slots.said
     if isinstance(figure, Call) and figure.function == "growth":
         is_rate = slots.unit == "percent" or slots.amount is None
         slots.growth |= is_rate and not (slots.move or is_its_own_ratio)
     elif tree.is_ratio(figure) and not (is_its_own_ratio or slots.growth):
         return replace(subject, node=figure)
-    is_profit = subject.kind == "percent" or (subject.measure and subject.measure.loss)
-    return (
-        of_measure("earnings", subject.name)
-        if slots.state in OF_PROFIT and not is_profit
-        else subject
-    )
+    is_of_earnings = slots.state_kind in OF_PROFIT and not subject.is_profit
+    return of_measure("earnings", subject.name) if is_of_earnings else subject
 
 
 def _is_level(slots: Slots, topic: Subject) -> bool:
     """Whether "Services falls below 70%" can only be about the claim's margin."""
-    is_bounded = slots.bound_kind in ("above", "below", "under", "over")
+    is_bounded = slots.bound_kind in (Kind.ABOVE, Kind.BELOW, Kind.UNDER, Kind.OVER)
     return topic.kind != "percent" or (is_bounded and not slots.whole and not slots.growth)

@@ -1,104 +1,85 @@
 """A planned claim's verdict by arithmetic, with its history and its projection."""
 
 import math
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from decimal import Decimal
 
+from core.claims.grammar.refusals import Obstacle
+from core.claims.horizon import Timing
 from core.figures import caution
 from core.figures.checks import COMPARE
 from core.figures.figure import Check
-from core.figures.undecided import Ambiguous, Missing, Undecided
-from core.filings.document import Document
+from core.figures.ledger import ledger_of
+from core.figures.undecided import Missing, Undecided
 from core.formulas import tree
-from core.formulas.describe import SYMBOLS
-from core.formulas.parser import parse, parse_test
-from core.formulas.tree import Call, Comparison, Node, Number
-from core.history.series import RATES, History
+from core.formulas.parser import parse_test
+from core.formulas.tree import Comparison, Node
+from core.history.peers import NO_ONE_FIGURE, Peers, company_of
+from core.history.series import History
 from core.market.falsifiers import falsifier_odds
 from core.memos import wording
 from core.memos.analysis import measuring
 from core.memos.analysis.commentary import commentary
 from core.memos.analysis.findings import Finding, Measured, Projection
-from core.memos.planning.phrasing import Tense, is_conditional
 from core.memos.planning.plan import NOT_BY_THEN, Data, Planned, falsifier_of
-from core.theses.thesis import Claim, Falsifier, Status
+from core.theses.thesis import Claim, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
-from core.verdicts.verdict import Judge, Reason, Verdict
-
-Shelves = Mapping[str, History]
-"""Each company's history, by its ticker."""
-
-# Two companies' quarters are at most this far apart, even if one has yet to report.
-_COMPARABLE_DAYS = 200
-_YEARLY = re.compile(r"(?i)\b(?:a|per|each|every) year|annual|yearly|y/y|yoy|cagr|digits?|compound")
+from core.verdicts.conditions import Condition, Others, conditions
+from core.verdicts.timing import Waiting, due_period
+from core.verdicts.verdict import Reason, Verdict
 
 
-def judge(planned: Planned, shelves: Shelves, months: int) -> Finding:
-    """A planned claim's verdict, on the newest document that gives its figure."""
-    documents = shelves[planned.ticker]
-    if planned.data is Data.PRICES:
-        why = "No filing can settle where a share price goes. The forecast gives the odds."
-        return _unknown(planned, Reason.HYPOTHETICAL, why)
-    if planned.rivalry:
-        return _rivals(planned, shelves)
-    if planned.rival:
-        why = "It names two companies, and not one figure to compare them on."
-        return _unknown(planned, Reason.AMBIGUOUS, why)
-    if not documents:
-        return _unknown(planned, Reason.NOT_DISCLOSED, f"There is no data on {planned.ticker}.")
-    if planned.said and is_conditional(planned.said):
-        why = "It says what would or might happen, which no reported figure can settle."
-        return _unknown(planned, Reason.HYPOTHETICAL, why)
-    if planned.year and (end := documents[0].period_end):
-        planned = planned.but(months=12 * max(1, planned.year - end.year))
-    asked = planned.claim if planned.said is None else Claim(id="", text=planned.said)
-    verdict, used = _verdict(asked, documents)
-    if verdict.reason:
-        # What was planned as a formula's opposite means nothing if the names were no figures.
-        guessed = planned.said is not None and planned.data is Data.FIGURES
-        unread = guessed and verdict.reason is Reason.NEEDS_READING
-        claim = planned.claim.but(falsifiers=()) if unread else planned.claim
-        return Finding(planned=planned, claim=claim, verdict=verdict)
-    claim = planned.claim
+def judge(planned: Planned, histories: Peers, months: int) -> Finding:
+    """The verdict that a check would give, on the newest document that has the claim's figure."""
+    history, others = histories[planned.ticker], Others(planned.companies, histories)
+    asked = planned.claim
     if planned.said is not None:
-        claim, verdict = _as_planned(planned, verdict, used)
-    if used[0] is not documents[0]:
-        assert verdict.figure
+        asked = asked.but(text=planned.said, falsifiers=())
+    own = conditions(asked, None, others=others)[0]
+    history = history.trusted_on(own.test) if own.test and not planned.rival else history
+    if beyond := _beyond_figures(planned, own, history):
+        return Finding(planned=planned, claim=planned.claim, verdict=beyond)
+    verdict, used = _verdict(asked, history, others)
+    finding = Finding(planned=planned, claim=planned.claim, verdict=verdict)
+    if verdict.reason:
+        return _undecided(finding, asked, used, months)
+    if planned.said is not None:
+        finding = _with_its_opposite(finding, used, others)
+    if used[0] is not history[0] and verdict.figure:
         period = verdict.figure.period_label
         older = f"The later data at hand lacks this figure, so it is tested on {period}."
-        verdict = verdict.but(warnings=(*verdict.warnings, caution.assumed(older)))
-    return with_figures(Finding(planned=planned, claim=claim, verdict=verdict), used, months)
+        warnings = (*finding.verdict.warnings, caution.assumed(older))
+        finding = finding.but(verdict=finding.verdict.but(warnings=warnings))
+    if planned.rival:
+        return finding.but(sides=_of_each_company(finding, histories))
+    return with_figures(finding, used, months)
 
 
-def with_figures(finding: Finding, documents: History, months: int) -> Finding:
-    """With the working, past and projection of the test that comes first in its verdict."""
-    test = parse_test(finding.verdict.checks[0].test)
+def with_figures(
+    finding: Finding, history: History, months: int, check: Check | None = None
+) -> Finding:
+    """With the working, past and projection of a test: by default, the first in its verdict."""
+    is_decided, check = check is None, check or finding.verdict.checks[0]
+    test = parse_test(check.test)
     with suppress(Undecided, ArithmeticError):
-        sides = tuple(measuring.measure(side, documents) for side in measuring.sides_of(test))
-        past = measuring.past_tests(finding.verdict.checks[0], documents)
+        sides = tuple(measuring.measure(side, history) for side in measuring.sides_of(test))
+        past = measuring.past_tests(check, history) if is_decided else ()
         finding = finding.but(sides=sides, history=past)
-    finding = finding.but(commentary=commentary(tree.items(test), documents[0]))
-    if finding.verdict.checks[0].falsifier is not None or finding.planned.tense is Tense.NOW:
+    finding = finding.but(commentary=commentary(tree.items(test), history[0]))
+    if check.falsifier is not None or (horizon := finding.planned.horizon) is None:
         return finding
-    years = math.ceil((finding.planned.months or months) / 12)
-    projected = measuring.projections(test, documents, years)
-    check = finding.verdict.checks[0]
+    projected = measuring.projections(test, history, _years(finding.planned, history, months))
     ahead = _holds_ahead(test, check, projected)
     finding = finding.but(projections=tuple(projected), holds_ahead=ahead)
-    if finding.planned.tense is Tense.COMES and ahead not in (None, check.holds):
-        now, then = ("does not meet", "would") if ahead else ("meets", "would not")
-        latest, coming = check.figure.period_label, projected[0].period_label
-        why = f"{latest} {now} it, but at the latest pace {coming} {then}."
-        undecided = {"status": Status.UNKNOWN, "reason": Reason.HYPOTHETICAL, "explanation": why}
-        return finding.but(verdict=finding.verdict.but(**undecided))
-    if finding.planned.tense is Tense.COMES and finding.planned.months and check.holds:
-        why = f"{check.figure.period_label} meets it, but its own period is not reported yet."
-        undecided = {"status": Status.UNKNOWN, "reason": Reason.HYPOTHETICAL, "explanation": why}
-        return finding.but(verdict=finding.verdict.but(**undecided))
-    return finding
+    if horizon.timing is not Timing.SOMETIME or ahead in (None, check.holds):
+        return finding
+    now, then = ("does not meet", "would") if ahead else ("meets", "would not")
+    latest, coming = check.figure.period_label, projected[0].period_label
+    why = f"{latest} {now} it, but at the latest pace {coming} {then}."
+    verdict = finding.verdict.but(
+        status=Status.UNKNOWN, reason=Reason.HYPOTHETICAL, explanation=why
+    )
+    return finding.but(verdict=verdict)
 
 
 def with_odds(finding: Finding, documents: History) -> Finding:
@@ -109,13 +90,29 @@ def with_odds(finding: Finding, documents: History) -> Finding:
     return finding.but(odds=tuple(o for o in found if o.probability is not None and not o.met))
 
 
-def _verdict(claim: Claim, history: History) -> tuple[Verdict, History]:
+def _beyond_figures(planned: Planned, own: Condition, history: History) -> Verdict | None:
+    """Why no figure will settle it, if that is known before any is looked at."""
+    reason = Reason.HYPOTHETICAL
+    if planned.data is Data.PRICES:
+        why = "No filing can settle where a share price goes. The forecast gives the odds."
+    elif planned.said and own.refusal and own.refusal.obstacle is Obstacle.CONDITION:
+        why = str(own.refusal)
+    elif planned.rival and not (own.test and any(item.company for item in tree.items(own.test))):
+        reason, why = Reason.AMBIGUOUS, NO_ONE_FIGURE
+    elif not history:
+        reason, why = Reason.NOT_DISCLOSED, f"There is no data on {planned.ticker}."
+    else:
+        return None
+    return Verdict(status=Status.UNKNOWN, reason=reason, explanation=why)
+
+
+def _verdict(claim: Claim, history: History, others: Others) -> tuple[Verdict, History]:
     """The verdict, and the history from the document that gave it."""
     undecided = []
 
     def on_first(since: History) -> tuple[Verdict, History]:
-        verdict = judge_by_arithmetic(claim, since[0], since[1:])
-        if verdict.reason in (None, Reason.AMBIGUOUS) or verdict.checks:
+        verdict = judge_by_arithmetic(claim, since[0], since[1:], others)
+        if verdict.is_settled or verdict.reason is Reason.AMBIGUOUS or verdict.checks:
             return verdict, since
         undecided.append(verdict)
         raise Missing(verdict.explanation)
@@ -126,36 +123,64 @@ def _verdict(claim: Claim, history: History) -> tuple[Verdict, History]:
     return next((v for v in undecided if v.reason is Reason.NEEDS_READING), undecided[0]), history
 
 
-def _as_planned(
-    planned: Planned, read: Verdict, documents: Sequence[Document]
-) -> tuple[Claim, Verdict]:
-    """The claim with the formula that its words were read as, and that formula's opposite."""
-    test, assumed = _a_year(parse_test(read.checks[0].test), planned)
-    test = tree.negate(test) if planned.denied else test
-    falsifier = falsifier_of(test, planned.tense)
-    claim = planned.claim.but(test=tree.write(test), falsifiers=(falsifier,))
+def _undecided(finding: Finding, asked: Claim, history: History, months: int) -> Finding:
+    planned, reason = finding.planned, finding.verdict.reason
+    if planned.said is not None and reason is Reason.NEEDS_READING and planned.data is Data.FIGURES:
+        # What was planned as a formula's opposite means nothing if the names were no figures.
+        return finding.but(claim=finding.claim.but(falsifiers=()))
+    if reason is not Reason.NOT_DUE or planned.rival:
+        return finding
+    waiting = conditions(asked, ledger_of(history[0]), history[1:], Others(planned.companies))[
+        0
+    ].failure
+    latest = waiting.latest if isinstance(waiting, Waiting) else None
+    finding = finding.but(claim=_as_said(planned))
+    return with_figures(finding, history, months, latest.check) if latest else finding
+
+
+def _as_said(planned: Planned) -> Claim:
+    """A claim with a date keeps its words, since a written formula would be tested at once."""
+    if planned.said is None:
+        return planned.claim
+    return planned.claim.but(text=wording.capital(planned.said), falsifiers=(NOT_BY_THEN,))
+
+
+def _with_its_opposite(finding: Finding, history: History, others: Others) -> Finding:
+    """With the formula that its words were read as, and that formula's opposite as a falsifier."""
+    read, horizon = finding.verdict, finding.planned.horizon
+    if horizon and horizon.waits:
+        return finding.but(claim=_as_said(finding.planned))
+    falsifier = falsifier_of(parse_test(read.checks[0].test), horizon)
+    claim = finding.claim.but(test=read.checks[0].test, falsifiers=(falsifier,))
     tested = claim if falsifier.test else claim.but(falsifiers=())
-    verdict = judge_by_arithmetic(tested, documents[0], documents[1:])
-    warnings = tuple(
-        dict.fromkeys([*map(caution.assumed, assumed), *read.warnings, *verdict.warnings])
+    verdict = judge_by_arithmetic(tested, history[0], history[1:], others)
+    warnings = tuple(dict.fromkeys([*read.warnings, *verdict.warnings]))
+    return finding.but(claim=claim, verdict=verdict.but(warnings=warnings))
+
+
+def _of_each_company(finding: Finding, histories: Peers) -> tuple[Measured, ...]:
+    def measured(side: Node) -> Measured:
+        ticker = company_of(side) or finding.planned.ticker
+        return owned(
+            ticker, measuring.measure_newest(tree.of_company(side, None), histories[ticker])
+        )
+
+    def owned(ticker: str, one: Measured) -> Measured:
+        name = f"{ticker} {wording.lowered(one.name, one.figure.formula)}"
+        return one.but(name=name, reached=one.reached and owned(ticker, one.reached))
+
+    return tuple(map(measured, measuring.sides_of(parse_test(finding.verdict.checks[0].test))))
+
+
+def _years(planned: Planned, history: History, months: int) -> int:
+    """How far to project: to the claim's own time, or else over the memo's horizon."""
+    horizon, ledger = planned.horizon, ledger_of(history[0])
+    due = (
+        due_period(horizon, planned.claim.written, ledger.calendar) if horizon and ledger else None
     )
-    return claim, verdict.but(warnings=warnings)
-
-
-def _a_year(test: Node, planned: Planned) -> tuple[Node, list[str]]:
-    """ "Doubles in five years" is a rate of 14.9% a year."""
-    match test:
-        case Comparison(left=Call("growth", option=None), right=Number(total, "percent")) if (
-            planned.tense is Tense.COMES
-            and (months := planned.months or 0) > 12
-            and total > -100
-            and total
-            and not _YEARLY.search(planned.said or "")
-        ):
-            rate = round(((1 + total / 100) ** (Decimal(12) / months) - 1) * 100, 1)
-            assumed = f"{total:,}% over {wording.horizon(months)} is read as {rate}% a year."
-            return replace(test, right=Number(rate, "percent")), [assumed]
-    return test, []
+    if ledger and due and due.year:
+        return max(1, due.year - ledger.calendar.year)
+    return math.ceil(months / 12)
 
 
 def _holds_ahead(test: Node, check: Check, projected: Sequence[Projection]) -> bool | None:
@@ -167,94 +192,3 @@ def _holds_ahead(test: Node, check: Check, projected: Sequence[Projection]) -> b
         return None
     values = [*(one.value for one in projected), float(check.threshold or 0)]
     return bool(COMPARE[test.operator](*values[:2]))
-
-
-def _rivals(planned: Planned, shelves: Shelves) -> Finding:
-    rivalry = planned.rivalry
-    assert rivalry and planned.rival
-    asked = ((planned.ticker, parse(rivalry.own)), (planned.rival, parse(rivalry.theirs)))
-    try:
-        own, theirs = (_of(ticker, node, shelves) for ticker, node in asked)
-        if own.quarters != theirs.quarters and own.figure.unit not in RATES:
-            own, theirs = (_of(ticker, Call("ttm", (node,)), shelves) for ticker, node in asked)
-        _must_be_comparable(own, theirs)
-    except Undecided as failure:
-        reason = Reason.AMBIGUOUS if isinstance(failure, Ambiguous) else Reason.NOT_DISCLOSED
-        return _unknown(planned, reason, str(failure))
-
-    def reads(operator: str) -> str:
-        return f"{own.name} {SYMBOLS.get(operator, operator)} {theirs.name}"
-
-    holds = bool(COMPARE[rivalry.operator](own.figure.value, theirs.figure.value))
-    refuted = not holds and planned.tense is not Tense.COMES
-    opposite = Falsifier(text=reads(tree.OPPOSITE[rivalry.operator]))
-    falsifier = NOT_BY_THEN if planned.tense is Tense.COMES else opposite
-    check = Check(
-        falsifier=None,
-        test=f"{rivalry.own} {rivalry.operator} {rivalry.theirs}",
-        read_as=reads(rivalry.operator),
-        figure=own.figure,
-        holds=holds,
-        bound=f"{SYMBOLS.get(rivalry.operator, rivalry.operator)} {theirs.figure.shown}",
-        threshold=theirs.figure.value,
-    )
-    periods = [
-        f"{ticker}'s {one.figure.period_label} ended on {wording.day(one.figure.period_end)}"
-        for (ticker, _), one in zip(asked, (own, theirs), strict=True)
-    ]
-    differ = own.quarters != theirs.quarters or own.figure.period_end != theirs.figure.period_end
-    apart = f"The periods differ: {periods[0]}, and {periods[1]}."
-    verdict = Verdict(
-        status=Status.SUPPORTED
-        if holds
-        else Status.POSSIBLY_INVALIDATED
-        if refuted
-        else Status.WEAKENED,
-        falsifier=falsifier.text if refuted else None,
-        by=Judge.ARITHMETIC,
-        explanation=" ".join(
-            f"{m.name}, {m.figure.period_label}: {m.figure.working}." for m in (own, theirs)
-        ),
-        warnings=(
-            *map(caution.assumed, filter(None, (rivalry.assumed, apart * differ))),
-            *own.notes,
-            *theirs.notes,
-        ),
-        figure=own.figure,
-        checks=(check,),
-        citations=(*own.citations, *theirs.citations),
-    )
-    claim = planned.claim.but(falsifiers=(falsifier,))
-    return Finding(planned=planned, claim=claim, verdict=verdict, sides=(own, theirs))
-
-
-def _of(ticker: str, node: Node, shelves: Shelves) -> Measured:
-    if not shelves[ticker]:
-        raise Undecided(f"There is no data on {ticker}.")
-    try:
-        measured = measuring.measure_newest(node, shelves[ticker])
-    except Undecided as failure:
-        kind = Ambiguous if isinstance(failure, Ambiguous) else Undecided
-        raise kind(f"{ticker}: {failure}") from None
-
-    def owned(one: Measured) -> Measured:
-        name = f"{ticker} {wording.lowered(one.name, one.figure.formula)}"
-        return one.but(name=name, reached=one.reached and owned(one.reached))
-
-    return owned(measured)
-
-
-def _must_be_comparable(own: Measured, theirs: Measured) -> None:
-    one, other = own.figure, theirs.figure
-    if one.unit != other.unit:
-        raise Ambiguous(f"{one.shown} and {other.shown} are not in the same unit.")
-    if abs((one.period_end - other.period_end).days) > _COMPARABLE_DAYS:
-        raise Ambiguous(
-            f"The latest figures end on {wording.day(one.period_end)} and "
-            f"{wording.day(other.period_end)}, too far apart to compare."
-        )
-
-
-def _unknown(planned: Planned, reason: Reason, why: str) -> Finding:
-    verdict = Verdict(status=Status.UNKNOWN, reason=reason, explanation=why)
-    return Finding(planned=planned, claim=planned.claim, verdict=verdict)

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from core.claims.horizon import LENGTH
+from core.claims.splitting import claims_in
 from core.errors import BadInput
 from core.memos import wording
 from core.memos.memo import Company, Part, Request, Step
-from core.memos.planning.clauses import clauses, cleaned, is_advice
-from core.memos.planning.companies import distinct, tickers_in
-from core.memos.planning.terms import APPETITE, LENGTH, read_appetite, read_horizon
+from core.memos.planning.hypothesis import cleaned, is_advice
+from core.memos.planning.terms import APPETITE, read_appetite, read_horizon
+from core.memos.planning.tickers import distinct, tickers_in
 from core.theses.plain import one_line
 
 LONGEST_COMMENT = 1000
@@ -67,7 +69,7 @@ _Found = tuple[Request, Step, str] | None
 
 
 def _claims(request: Request, comment: str) -> _Found:
-    said = clauses(request.hypothesis)
+    said = claims_in(request.hypothesis)
     if found := re.match(
         r"(?i)(?:please )?(?:(?:new |change the )?hypothesis(?::| to:?| should be)"
         r"|(?:test|try) instead:?|instead,? test(?: that| whether)?:?) (.+)",

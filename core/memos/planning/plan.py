@@ -4,37 +4,33 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from enum import StrEnum
+from typing import Any
 
+from pydantic import model_validator
+
+from core.claims.companies import Company, Mention, mentions
+from core.claims.framing import as_statement, denied, each_of
+from core.claims.grammar.refusals import Obstacle
+from core.claims.horizon import Horizon, Timing
+from core.claims.prices import price_in
+from core.claims.reader import horizon_of, tokens_of
+from core.claims.splitting import claims_in
 from core.formulas import tree
-from core.formulas.describe import read_as as in_words
+from core.formulas.describe import read_as
 from core.formulas.tree import Node
-from core.memos.memo import Company, Request
-from core.memos.planning.clauses import VERB, clauses, denied
-from core.memos.planning.companies import Mention, mentions, opens_with_a_rival, short_name
-from core.memos.planning.phrasing import Tense, each_of, is_conditional, plainly
-from core.memos.planning.rivalry import Rivalry, read_rivalry
+from core.memos.memo import Request
+from core.memos.planning.tickers import opens_with_a_rival
 from core.memos.wording import capital
 from core.record import Record
 from core.theses.ids import identify
 from core.theses.thesis import Claim, Falsifier, Thesis
-from core.verdicts.arithmetic import read_as
-from core.verdicts.conditions import conditions
+from core.verdicts.arithmetic import explain_reading
+from core.verdicts.conditions import Others, conditions
 
 NOT_BY_THEN = Falsifier(text="The time that it allows runs out without it coming true")
 """Of a claim about a change to come. No filing before then can meet it."""
 
-_SHARE_PRICE = re.compile(
-    r"(?i)^(?:the |its )?(?:stock(?![- ](?:based|comp|buyback|repurchase))|shares? price"
-    r"|shares(?! outstanding| repurchased| count)|price)\s+(?:price )?"
-    r"(?:will|won['’]t|is|are|should|can|keeps?|\w+s)\b"
-)
-_LEVEL = re.compile(
-    r"\$(\d{1,3}(?:,\d{3})+|\d{1,6})(\.\d+)?(?![\d,.]*\s?(?:[kmbt]|[mbt]\w*ion|bn)\b)"
-)
-_EVERYONE = re.compile(r"(?i)\b(?:both|all|each|the two) (?:compan|of them|have|has)\w*|^they ")
-_PRONOUN = re.compile(
-    r"(?i)^(?:its|their|they|(?:both|all|each|the two) (?:compan\w+['’]?|of them)) "
-)
+_EVERYONE = re.compile(r"(?i)^(?:(?:both|all|each|the two) (?:compan\w+['’]?|of them)|they)(?= )")
 _JOINING = re.compile(r"(?i)\s*(?:,|and|&|, and)\s*")
 
 
@@ -50,25 +46,39 @@ class Planned(Record):
     ticker: str
     data: Data
     said: str | None = None
-    """The words for arithmetic, without the company or the horizon. None for a thesis's claim."""
-    denied: bool = False
-    tense: Tense = Tense.NOW
-    months: int | None = None
-    year: int | None = None
-    """The time that the claim itself names: how far off, and any year."""
-    rival: str | None = None
-    """Another company that it names."""
-    rivalry: Rivalry | None = None
-    """How the two are compared, if that could be read."""
+    """The claim as a statement about one company. None for a thesis's claim."""
+    companies: tuple[Company, ...] = ()
+    """Its own, and then any that it is compared with."""
     level: float | None = None
     """The share price that it names."""
     implied_by: str | None = None
     """The claim that a model drew this one from. Such a claim can only count against."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_4(cls, stored: Any) -> Any:
+        """Format 4 kept a claim's denial, horizon and rival apart from its words."""
+        if not isinstance(stored, dict) or not stored.get("said") or "tense" not in stored:
+            return stored
+        horizon, pair = horizon_of(stored["claim"]["text"]), stored["rivalry"]
+        said = f"{'It is not true that ' * stored['denied']}{stored['said']}"
+        said = f"{said} {horizon.words}".strip() if horizon else said
+        if pair and not (horizon and horizon.waits):
+            said = f'{pair["own"]} {pair["operator"]} ({pair["theirs"]}) of "{stored["rival"]}"'
+        tickers = filter(None, (stored["ticker"], stored["rival"]))
+        companies = [{"ticker": ticker} for ticker in tickers]
+        return stored | {"said": said, "companies": companies}
+
+    @property
+    def rival(self) -> str | None:
+        return self.companies[1].ticker if self.companies[1:] else None
+
+    @property
+    def horizon(self) -> Horizon | None:
+        return horizon_of(self.said or "")
+
     def is_trackable(self, ticker: str) -> bool:
         """Whether that company's filings alone can test it, as a thesis's must."""
-        if self.tense is Tense.COMES and self.months:
-            return False  # Its formula would be tested on the wrong period.
         return self.ticker == ticker and not self.rival and self.data is not Data.PRICES
 
 
@@ -78,17 +88,19 @@ class Plan(Record):
 
 
 def plan_of(request: Request, today: date) -> Plan:
-    """A clause that names no company is about that of the clause before it.
+    """A claim that names no company is about that of the claim before it.
 
     If the hypothesis names none at all, it is about each that it was asked for.
     """
-    everyone = [company.ticker for company in request.companies if not company.peer]
-    meant = everyone[:1] if mentions(request.hypothesis, request.companies) else everyone
+    everyone = [company for company in request.companies if not company.peer]
+    meant: Sequence[Company] = (
+        everyone[:1] if mentions(request.hypothesis, request.companies) else everyone
+    )
     found: list[Planned] = []
-    for clause in clauses(request.hypothesis):
-        meant = everyone if _EVERYONE.search(clause) else meant
-        claims = list(_planned(clause, request.companies, meant, today))
-        meant = list(dict.fromkeys(planned.ticker for planned in claims))
+    for text in claims_in(request.hypothesis):
+        meant = everyone if _EVERYONE.match(text) else meant
+        claims = list(_planned(text, request.companies, meant, today))
+        meant = list(dict.fromkeys(planned.companies[0] for planned in claims))
         found += claims
     return Plan(claims=with_ids(found))
 
@@ -107,84 +119,62 @@ def with_ids(claims: Sequence[Planned]) -> tuple[Planned, ...]:
     return tuple(planned.but(claim=claim) for planned, claim in zip(claims, named, strict=True))
 
 
-def about(ticker: str, text: str, said: str, today: date, *, is_denied: bool = False) -> Planned:
-    """One claim about one company. `text` is for people, and `said` for arithmetic."""
-    plain = plainly(said, is_denied, today)
+def about(companies: Sequence[Company], text: str, said: str, today: date) -> Planned:
+    """A claim about the first company. `text` is for people, and `said` for the reader."""
+    horizon = horizon_of(said)
+    claim = Claim(id="", text=capital(text), written=today if horizon and horizon.months else None)
+    read = conditions(claim.but(text=said), None, others=Others(companies))[0]
     planned = Planned(
-        claim=Claim(id="", text=capital(text)),
-        ticker=ticker,
-        data=Data.PASSAGES if is_conditional(said) else _data_for(Claim(id="", text=plain.said)),
-        denied=is_denied,
-        **plain._asdict(),
+        claim=claim,
+        ticker=companies[0].ticker,
+        data=Data.PASSAGES,
+        said=said,
+        companies=tuple(companies),
     )
-    if _SHARE_PRICE.match(plain.said):
-        level = _LEVEL.search(plain.said)
-        price = float(level[1].replace(",", "") + (level[2] or "")) if level else None
-        return planned.but(data=Data.PRICES, level=price or None)
-    test = conditions(Claim(id="", text=plain.said), None)[0].test
-    if planned.data is Data.FIGURES and test:
-        falsifier = falsifier_of(tree.negate(test) if is_denied else test, plain.tense)
-        return planned.but(claim=planned.claim.but(falsifiers=(falsifier,)))
-    return planned
+    if read.refusal and read.refusal.obstacle is Obstacle.PRICE:
+        return planned.but(data=Data.PRICES, level=float(price_in(tokens_of(said)) or 0) or None)
+    if read.test and read.is_measurable:
+        falsifiers = (falsifier_of(read.test, horizon),)
+        return planned.but(data=Data.FIGURES, claim=claim.but(falsifiers=falsifiers))
+    return planned.but(data=Data.FIGURES) if planned.rival else planned
 
 
-def falsifier_of(test: Node, tense: Tense) -> Falsifier:
-    if tense is Tense.COMES:
+def falsifier_of(test: Node, horizon: Horizon | None) -> Falsifier:
+    """Its opposite, unless it is still to come, which the latest period cannot refute."""
+    if horizon and horizon.timing is not Timing.THROUGHOUT:
         return NOT_BY_THEN
     opposite = tree.negate(test)
-    return Falsifier(text=in_words(opposite), test=tree.write(opposite))
+    return Falsifier(text=read_as(opposite), test=tree.write(opposite))
 
 
 def _planned(
-    clause: str, companies: Sequence[Company], meant: Sequence[str], today: date
+    text: str, known: Sequence[Company], meant: Sequence[Company], today: date
 ) -> Iterator[Planned]:
-    inner = denied(clause)
-    text, is_denied = inner or clause, inner is not None
-    named = mentions(text, companies)
-    subjects = _subjects(text, named)
-    # In "margins at Tesla exceed Apple's", Tesla is the subject though it does not come first.
-    opens = (
-        subjects or len({m.ticker for m in named}) > 1 or not opens_with_a_rival(text, companies)
-    )
-    first = named[0].ticker if named and opens else meant[0]
-    rivals = [one.ticker for one in named if one not in subjects and one.ticker != first]
-    if rivals or (is_denied and subjects[1:]):
-        plain = plainly(_without(text, named), is_denied, today)
-        is_a_pair = len(rivals) == 1 and not (subjects[1:] or is_conditional(text))
-        yield Planned(
-            claim=Claim(id="", text=capital(clause)),
-            ticker=first,
-            data=Data.FIGURES,
-            rival=rivals[0] if rivals else subjects[1].ticker,
-            rivalry=read_rivalry(plain.said, denied=is_denied) if is_a_pair else None,
-            **plain._asdict(),
+    """The claim of each company, and of each subject, that it is said of."""
+    by_ticker = {company.ticker: company for company in known}
+    said = _EVERYONE.sub("The company", as_statement(text))
+    named = mentions(said, known)
+    if len(subjects := _subjects(said, named)) > 1 and not denied(said):
+        opening = re.sub(r"(?i)both ", "", said[: subjects[0].start])
+        said = re.sub(
+            r"(?i)\b(?:both|each) ", "", f"{opening}The company{said[subjects[-1].end :]}"
         )
-        return
-    # Taken out of "Services outgrows Apple", its own name would leave half a comparison.
-    said = _PRONOUN.sub("", _without(text, named, subjects) if opens else text)
-    if re.match(r"(?i)will (?:reach|hit|trade at) \$[\d,.]+(?:$| (?:by|in|within|next) )", said):
-        said = f"The stock {said}"
-    elif (subjects or _PRONOUN.match(text)) and re.match(rf"(?i)(?:both )?{VERB}\b", said):
-        said = f"The company {said}"
-    tickers = dict.fromkeys([one.ticker for one in subjects or named] or meant)
-    names = {company.ticker: short_name(company) for company in companies}
-    parts = None if is_denied else each_of(said)
-    for ticker in tickers:
-        for subject, words, is_false in parts or [("", said, is_denied)]:
-            which = " ".join(filter(None, (names[ticker] * (len(tickers) > 1), subject)))
-            shown = f"{clause} ({which})" if which else clause
-            yield about(ticker, shown, words, today, is_denied=is_false)
+    elif named and (len({one.ticker for one in named}) > 1 or not opens_with_a_rival(said, known)):
+        subjects = named[:1]
+    else:
+        subjects = []
+    meant = [by_ticker[one.ticker] for one in subjects] or (meant[:1] if named else meant)
+    for company in dict.fromkeys(meant):
+        rivals = [by_ticker[one.ticker] for one in named if one not in subjects]
+        for subject, words in each_of(said) or [("", said)]:
+            which = " ".join(filter(None, (company.title * (len(meant) > 1), subject)))
+            shown = f"{text} ({which})" if which else text
+            yield about(list(dict.fromkeys([company, *rivals])), shown, words, today)
 
 
 def _subjects(text: str, named: Sequence[Mention]) -> list[Mention]:
-    """The companies that open the clause: "Both Apple and Tesla …"."""
-    if not named or text[: named[0].start].strip().lower() not in (
-        "",
-        "both",
-        "does",
-        "is",
-        "will",
-    ):
+    """The companies that open the claim: "Both Apple and Tesla …"."""
+    if not named or text[: named[0].start].strip().lower() not in ("", "both", "will"):
         return []
     subjects = [named[0]]
     for mention in named[1:]:
@@ -194,13 +184,5 @@ def _subjects(text: str, named: Sequence[Mention]) -> list[Mention]:
     return subjects
 
 
-def _without(text: str, named: Sequence[Mention], subjects: Sequence[Mention] = ()) -> str:
-    will = "will " * bool(subjects and text.lower().startswith("will "))
-    spans = [(m.start, m.end) for m in named if m not in subjects]
-    for start, end in reversed([(0, subjects[-1].end), *spans] if subjects else spans):
-        text = re.sub(r"(?i)\b(?:at|for|of) $", "", text[:start]) + text[end:]
-    return will + " ".join(text.split()).lstrip(":, ")
-
-
 def _data_for(claim: Claim) -> Data:
-    return Data.FIGURES if any(read_as(claim)) else Data.PASSAGES
+    return Data.FIGURES if any(each.read_as for each in explain_reading(claim)) else Data.PASSAGES

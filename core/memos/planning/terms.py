@@ -1,32 +1,16 @@
 """A memo's horizon and risk appetite, as people write them."""
 
-import math
 import re
 from datetime import date
-from typing import NamedTuple
 
+from core.claims.horizon import LENGTH, months_in
+from core.claims.reader import horizon_of
+from core.claims.splitting import claims_in
 from core.errors import BadInput
 from core.memos.memo import Appetite
 
 MOST_MONTHS = 60
 
-_SPELT = "one two three four five six seven eight nine ten eleven twelve"
-_NUMBERS = {"a": 1, "an": 1, "eighteen": 18} | {word: n for n, word in enumerate(_SPELT.split(), 1)}
-_MONTHS_IN = {"m": 1, "q": 3, "y": 12}
-_COUNT = rf"\d{{1,3}}(?:\.\d)?|(?:{'|'.join(_NUMBERS)})\b"
-LENGTH = rf"(?P<count>{_COUNT})[\s-]*(?P<unit>months?|mos?|m|quarters?|q|years?|yrs?|y)\b"
-_AHEAD = re.compile(
-    r",?\s*\b(?:"
-    r"(?:(?:over|for|in|within|during|through) )?(?:the )?(?:next|coming) "
-    rf"(?:(?P<count>{_COUNT})[\s-])?(?P<unit>months?|quarters?|years?)"
-    rf"|(?:in|within) (?P<within>{_COUNT}) (?P<units>months?|quarters?|years?)"
-    r"|(?:by|through|until|into|in) (?:the end of |end of |year[- ]end )?(?:fiscal |FY ?)?"
-    r"(?P<year>20\d\d)"
-    r"|for (?:years|quarters)(?: to come)?|going forward|from here|in (?:the )?future"
-    r"|for the foreseeable future|(?:in|over) the (?:long|medium|near)[ -](?:run|term)"
-    r")\b,?",
-    re.IGNORECASE,
-)
 _APPETITES = {
     Appetite.LOW: ("low", "lower", "cautious", "conservative"),
     Appetite.MEDIUM: ("medium", "moderate", "balanced"),
@@ -36,9 +20,9 @@ APPETITE = "|".join(word for words in _APPETITES.values() for word in words)
 
 
 def read_horizon(text: str) -> int:
-    """In months."""
+    """A length of time, such as 6m or 2y, in months."""
     found = re.fullmatch(LENGTH, text.strip() + "m" * text.strip().isdecimal(), re.IGNORECASE)
-    months = _months(found["count"], found["unit"]) if found else 0
+    months = months_in(found["count"], found["unit"]) if found else 0
     if not 1 <= months <= MOST_MONTHS:
         raise BadInput(
             f"“{text[:40]}” is not a horizon from a month to {MOST_MONTHS // 12} years. "
@@ -54,27 +38,8 @@ def read_appetite(text: str) -> Appetite:
     raise BadInput(f"“{text[:40]}” is not a risk appetite. Choose low, medium or high.")
 
 
-class Ahead(NamedTuple):
-    rest: str
-    """The text without its words for a time to come."""
-    found: bool
-    months: int | None
-    year: int | None
-
-
-def looks_ahead(text: str, today: date) -> Ahead:
-    found = [one for one in _AHEAD.finditer(text) if int(one["year"] or today.year) >= today.year]
-    months = year = None
-    for one in reversed(found):
-        text = f"{text[: one.start()]} {text[one.end() :]}"
-        count, unit = one["count"] or one["within"], one["unit"] or one["units"]
-        if one["year"]:
-            year = int(one["year"])
-            months = 12 * (year - today.year) + 13 - today.month
-        elif unit and (count or not unit.endswith("s")):
-            months = _months(count or "1", unit) or None
-    return Ahead(" ".join(text.split()).replace(" ?", "?"), bool(found), months, year)
-
-
-def _months(count: str, unit: str) -> int:
-    return math.ceil((_NUMBERS.get(count.lower()) or float(count)) * _MONTHS_IN[unit[0].lower()])
+def horizon_in(hypothesis: str, today: date) -> int | None:
+    """The months to the furthest time that it names, within what a memo can project."""
+    horizons = filter(None, (horizon_of(claim) for claim in claims_in(hypothesis)))
+    months = max((horizon.months_from(today) or 0 for horizon in horizons), default=0)
+    return min(months, MOST_MONTHS) if months > 0 else None

@@ -3,12 +3,11 @@
 import textwrap
 from collections.abc import Iterator
 
+from core.claims.splitting import gives_a_cause
 from core.memos import wording
 from core.memos.analysis.findings import Finding
 from core.memos.memo import Part
 from core.memos.outline import Block, Sentence, Table, bullet, note, say
-from core.memos.planning.clauses import gives_a_cause
-from core.memos.planning.phrasing import Tense
 from core.memos.prose import claim_prose, context_prose, counterevidence
 from core.memos.prose.material import Material
 from core.theses.thesis import Status
@@ -122,7 +121,7 @@ def _basis(material: Material) -> Iterator[Sentence]:
         checks = stated[0].verdict.checks
         yield say(f"{checks[0].read_as if counted else 'The hypothesis'}, {way}.")
         yield from claim_prose.record(stated[0], material.sources)
-    if any(finding.planned.tense is not Tense.NOW for finding in (*counted, *read)):
+    if any(finding.planned.horizon for finding in (*counted, *read)):
         yield say("It is about the future, so the verdict is on the latest period reported.")
     if not material.updates and gives_a_cause(material.request.hypothesis):
         yield say("It names a cause, and figures cannot show that one thing causes another.")

@@ -18,7 +18,7 @@ from core.memos.outline import (
     note,
     say,
 )
-from core.memos.planning.clauses import is_advice
+from core.memos.planning.hypothesis import is_advice
 from core.memos.planning.plan import Data
 from core.memos.prose import claim_prose, context_prose, counterevidence
 from core.memos.prose.material import Material

@@ -129,7 +129,7 @@ class Analyst:
             verdict.checks
             or planned.rival
             or planned.implied_by
-            or verdict.reason is Reason.HYPOTHETICAL
+            or verdict.reason in (Reason.HYPOTHETICAL, Reason.NOT_DUE)
         )
         if bench.model is None or is_settled:
             return finding.but(verdict=verdict)

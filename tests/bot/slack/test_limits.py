@@ -33,6 +33,7 @@ from core.theses.holding import Holding
 from core.theses.thesis import Claim, Falsifier, Status, Thesis
 from core.theses.version import first_version
 from core.verdicts.answer import Answer
+from core.verdicts.arithmetic import Explained
 from core.verdicts.verdict import Judge, Reason, Verdict
 from tests.fakes.slack.limits import check_message, check_view, pings, walk
 
@@ -141,7 +142,7 @@ def test_everything_shown_of_a_thesis_fits(run):
     head = next_version(first, run) if run.approved else first
     holding = Holding(head=head, name="acme", author="U1", channel="C1")
     positions = [Position(holding, (), run.filing)] * 30
-    readings = [Reading(c, run.title, (run.title,) * len(c.falsifiers)) for c in claims]
+    readings = [Reading(c, (Explained(None, run.title),) * len(c.lines)) for c in claims]
     verdict = run.deltas[0].verdict
     figures = tuple(check.figure for check in verdict.checks)
     answer = Answer(text=run.error, citations=verdict.citations, figures=figures)

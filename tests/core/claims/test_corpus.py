@@ -1,39 +1,55 @@
-"""Sentences and the formulas that they are read as. No filing is needed."""
+"""Sentences and the formulas that they are read as, and sentences that must be refused.
+
+No filing is needed. Both files are model-written.
+"""
 
 import csv
 from pathlib import Path
 
+import pytest
+
 from core.formulas import tree
 from core.theses.thesis import Claim, Falsifier
+from core.verdicts.arithmetic import explain_reading
 from core.verdicts.conditions import conditions
 from tests.support.memos import planned
 
-HERE = Path(__file__).parent
-
 
 def rows(name):
-    with (HERE / name).open(encoding="utf-8", newline="") as file:
+    with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def checked(claim, falsifier=""):
-    falsifiers = (Falsifier(text=falsifier),) if falsifier else ()
-    test = conditions(Claim(id="", text=claim, falsifiers=falsifiers), None)[-1].test
-    return tree.write(test) if test else ""
+def claim_of(text, falsifier=""):
+    return Claim(id="", text=text, falsifiers=(Falsifier(text=falsifier),) if falsifier else ())
 
 
-def in_a_memo(claim):
-    return " and ".join(filter(None, (checked(one.said or "") for one in planned(claim))))
+def read(text, falsifier=""):
+    """The formula and the timing of the last line, if it is shown as read."""
+    last = conditions(claim_of(text, falsifier), None)[-1]
+    if not last.is_measurable:
+        return "", ""
+    return tree.write(last.test), last.horizon.timing if last.horizon and last.horizon.words else ""
 
 
 def test_each_sentence_is_read_as_its_formula():
     corpus = rows("corpus.tsv")
-    assert [
-        row for row in corpus if checked(row["claim"], row["falsifier"]) != row["formula"]
-    ] == []
+    found = [read(row["claim"], row["falsifier"]) for row in corpus]
+    assert found == [(row["formula"], row["timing"]) for row in corpus]
 
 
-def test_a_memo_reads_each_claim_as_a_check_does():
-    claims = [row for row in rows("corpus.tsv") if not row["falsifier"]]
-    differ = [row["claim"] for row in claims if in_a_memo(row["claim"]) != row["formula"]]
-    assert differ == (HERE / "exceptions.txt").read_text(encoding="utf-8").splitlines()
+def test_each_sentence_of_the_negative_corpus_is_refused_at_its_words():
+    for row in rows("refused.tsv"):
+        last = explain_reading(claim_of(row["claim"], row["falsifier"]))[-1]
+        assert last.read_as is None and last.why.startswith(f"“{row['stopped by']}” "), row
+
+
+@pytest.mark.parametrize("name", ["corpus.tsv", "refused.tsv"])
+def test_a_memo_reads_each_claim_as_a_check_does(name):
+    differ = []
+    for row in (row for row in rows(name) if not row["falsifier"] and "?" not in row["claim"]):
+        parts = [read(one.said) for one in planned(row["claim"])]
+        whole = all(formula for formula, _ in parts)
+        in_a_memo = " and ".join(formula for formula, _ in parts) * whole, parts[-1][1] * whole
+        differ += [(row["claim"], in_a_memo)] * (in_a_memo != read(row["claim"]))
+    assert differ == []

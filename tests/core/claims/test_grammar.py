@@ -1,6 +1,9 @@
 import pytest
 
+from core.claims.companies import Company
+from core.claims.reader import readings
 from core.formulas import tree
+from core.formulas.parser import parse
 from core.verdicts.arithmetic import read_as
 from core.verdicts.conditions import conditions
 from tests.core.figures.harbor import claim
@@ -103,38 +106,6 @@ def test_a_falsifier_leans_on_its_claim(text, falsifier, formula):
     assert formulas(text, falsifier)[1] == formula
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Revenue grows 10% next year",
-        "Revenue reaches $5bn by 2027",
-        "Revenue could fall 5%",
-        "Revenue grows 10% if tariffs are lifted",
-        "Revenue grows faster than the market",
-        "Revenue grows significantly",
-        "EPS beats consensus",
-        "Guidance for revenue rises 5%",
-        "FX lifts revenue by 2%",
-        "Gross margin rises more than 40%",
-        "Opex grows 5%",
-        "No product exceeds 30% of revenue",
-        "ROTCE of 17% through the cycle",
-        "Revenue grows 5% on a two-year stack",
-        "Does revenue grow?",
-        "Revenue grew 5% last year",
-        "Revenue does not fall in any region",
-        "All segments grow",
-        "Management expects revenue to grow 5%",
-        "Customer loyalty improves",
-        "The moat widens",
-        "Tariffs do not dent hardware margins.",
-        "",
-    ],
-)
-def test_leaves_to_a_reader_what_it_does_not_wholly_understand(text):
-    assert read_as(claim(text)) == (None,)
-
-
 def test_says_how_it_read_a_claim_without_any_filing():
     said = claim(
         "Services GM stays above 72%.",
@@ -153,3 +124,25 @@ def test_a_written_test_takes_the_place_of_the_words_and_can_be_leaned_on():
         "Services has pricing power", "Falls below 70%", test='gross_margin("Services") > 72%'
     )
     assert read_as(said) == ("Services gross margin > 72%", "Services gross margin < 70%")
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        ("Acme's revenue grows", "growth(revenue) > 0%"),
+        ("Revenue is falling at Acme", "growth(revenue) < 0%"),
+        ("Acme Direct grows", 'growth("Acme Direct") > 0%'),
+        ("US Acme grows", 'growth("US Acme") > 0%'),
+        ("ACME outgrows Bolt", 'growth(revenue) > growth(revenue of "BOLT")'),
+        (
+            "Cloud GM is higher than Bolt's",
+            'gross_margin("Cloud") > gross_margin("Cloud") of "BOLT"',
+        ),
+        ("Acme has more FCF than BOLT", 'free_cash_flow > free_cash_flow of "BOLT"'),
+        ("Bolt's capex keeps growing", 'growth(capex of "BOLT") > 0%'),
+    ],
+)
+def test_a_company_is_the_lines_own_or_another(text, formula):
+    known = [Company(ticker="ACME", name="Acme Corp."), Company(ticker="BOLT", name="Bolt, Inc.")]
+    test = next(readings(text, companies=known)).test
+    assert tree.write(test) == formula and parse(formula) == test

@@ -1,10 +1,12 @@
 import asyncio
+from datetime import UTC, datetime
 
 import pytest
 
 from core.errors import BadInput, NotAllowed, NotFound, VersionConflict
 from core.runs.review import Rest
 from core.theses.thesis import Claim
+from core.theses.validation import new_thesis
 from tests.support.people import (
     ANA,
     BEN,
@@ -135,3 +137,15 @@ async def test_the_book_puts_the_worst_first(desk):
     assert (first.holding.id, second.holding.id) == ("qlfx", "aaa")
     assert first.last_filing.form == "10-Q"
     assert {claim.id for claim, _ in first.nearest} == {"services", "products-margin"}
+
+
+async def test_next_year_keeps_its_day_until_the_words_change(desk, monkeypatch):
+    async def saved(day, *texts):
+        monkeypatch.setattr("core.desk.theses.now", lambda: datetime(2025, 8, day, tzinfo=UTC))
+        claims = tuple(Claim(id=f"c{n}", text=text) for n, text in enumerate(texts))
+        done = await desk.theses.add(ANA, new_thesis("ZZZZ", claims))
+        return done.changed, [one.written and one.written.day for one in done.holding.thesis.claims]
+
+    assert await saved(1, "Revenue grows next year", "EPS grows") == (True, [1, None])
+    assert await saved(2, "Revenue grows next year", "EPS grows") == (False, [1, None])
+    assert await saved(3, "Revenue grows next year", "EPS grows next year") == (True, [1, 3])

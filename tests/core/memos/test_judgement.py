@@ -42,7 +42,7 @@ def rival():
         ("Services grows double digits and its laboratories trust the brand", UNKNOWN),
         ("Products will keep outgrowing Services", REFUTED),
         ("Products will outgrow Services", WEAKENED),
-        ("Revenue will double in five years", WEAKENED),
+        ("Revenue will double in five years", UNKNOWN),
         ("Revenue will grow 15% over the next three years", UNKNOWN),
         ("Revenue grows 5% next year", UNKNOWN),
         ("Revenue grows approx. 20%", REFUTED),

@@ -2,13 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.claims.horizon import Timing
+from core.claims.splitting import claims_in
 from core.errors import BadInput
 from core.memos.memo import Company
-from core.memos.planning.clauses import clauses, cleaned
-from core.memos.planning.companies import read_line, tickers_in
-from core.memos.planning.phrasing import Tense
+from core.memos.planning.hypothesis import cleaned
 from core.memos.planning.plan import Data
-from core.memos.planning.terms import looks_ahead, read_horizon
+from core.memos.planning.terms import horizon_in, read_horizon
+from core.memos.planning.tickers import read_line, tickers_in
 from tests.support.memos import OUTGROWS, TODAY, planned
 
 QLFX = Company(ticker="QLFX", name="Quillfeather Instruments, Inc.")
@@ -33,7 +34,7 @@ BRMB = Company(ticker="BRMB", name="Brambleworth Optics Corp.")
     ],
 )
 def test_a_compound_hypothesis_is_split_into_its_claims(hypothesis, expected):
-    assert clauses(hypothesis) == expected
+    assert claims_in(hypothesis) == expected
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,7 @@ def test_a_compound_hypothesis_is_split_into_its_claims(hypothesis, expected):
     ],
 )
 def test_what_is_claimed_as_one_stays_whole(hypothesis):
-    assert clauses(hypothesis) == [hypothesis]
+    assert claims_in(hypothesis) == [hypothesis]
 
 
 def test_a_measurable_claim_is_wrong_if_its_opposite_is_true():
@@ -62,17 +63,17 @@ def test_a_measurable_claim_is_wrong_if_its_opposite_is_true():
 @pytest.mark.parametrize(
     ("hypothesis", "data", "tense"),
     [
-        ("Revenue grew", Data.FIGURES, Tense.NOW),
-        ("Revenue will keep growing", Data.FIGURES, Tense.CONTINUES),
-        ("Revenue will not keep growing", Data.FIGURES, Tense.COMES),
-        ("Gross margin tops 50% by 2027", Data.FIGURES, Tense.COMES),
-        ("Its laboratories trust the brand", Data.PASSAGES, Tense.NOW),
-        ("The stock will reach $120", Data.PRICES, Tense.COMES),
+        ("Revenue grew", Data.FIGURES, None),
+        ("Revenue will keep growing", Data.FIGURES, Timing.THROUGHOUT),
+        ("Revenue will not keep growing", Data.FIGURES, Timing.SOMETIME),
+        ("Gross margin tops 50% by 2027", Data.FIGURES, Timing.BY),
+        ("Its laboratories trust the brand", Data.PASSAGES, None),
+        ("The stock will reach $120", Data.PRICES, Timing.SOMETIME),
     ],
 )
 def test_the_plan_chooses_each_claims_data_and_notes_its_tense(hypothesis, data, tense):
     (one,) = planned(hypothesis)
-    assert (one.data, one.tense) == (data, tense)
+    assert (one.data, one.horizon and one.horizon.timing) == (data, tense)
 
 
 def test_a_claim_that_names_no_company_is_made_of_each():
@@ -138,12 +139,9 @@ def test_a_horizon_out_of_range_is_refused(text):
 
 
 def test_a_year_that_has_passed_is_a_period_and_not_a_horizon():
-    assert looks_ahead("Revenue grew in 2024", TODAY).rest == "Revenue grew in 2024"
-    assert looks_ahead("Revenue grows over the next two years", TODAY)[:3] == (
-        "Revenue grows",
-        True,
-        24,
-    )
+    assert horizon_in("Revenue grew in 2024, and doubled by 2024", TODAY) is None
+    assert horizon_in("Revenue grows over the next two years", TODAY) == 24
+    assert horizon_in("Revenue grows; GM tops 50% by 2027", TODAY) == 29
 
 
 def test_a_view_on_trading_is_taken_out_and_refused_if_it_is_all_there_is():

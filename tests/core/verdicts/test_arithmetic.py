@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.claims.grammar.lexer import vocabulary
+from core.claims.grammar.lexicon import lexicon
 from core.figures import caution
 from core.figures.caution import CautionKind
 from core.filings.read import read_filing
@@ -112,7 +112,7 @@ def test_warns_of_what_a_reviewer_should_know(text, warning):
     [
         ("Brunswick revenue grows 5%", Reason.NOT_DISCLOSED),
         ("Inventory is down y/y", Reason.NOT_DISCLOSED),
-        ("Q3 revenue tops $1bn", Reason.NOT_DISCLOSED),
+        ("Q3 revenue tops $1bn", Reason.NOT_DUE),
         ("Boat units grow 5%", Reason.NEEDS_READING),
         ("Management allocates capital well", Reason.NEEDS_READING),
         ("Brunswick's problem: revenue grows 5%", Reason.NEEDS_READING),
@@ -224,7 +224,7 @@ def test_with_a_filing_a_name_that_it_lacks_is_left_to_a_reader():
 _WORDS = [
     *(
         phrase.strip().replace("*", "")
-        for said in vocabulary()["kinds"].values()
+        for said in lexicon()["kinds"].values()
         for phrase in said.split("|")[:2]
     ),
     *[

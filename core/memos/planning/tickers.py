@@ -1,30 +1,23 @@
-"""Which companies a line of text names. What could be a word as well as a ticker is not taken."""
+"""Which tickers a request for a memo names. What could be a word as well is not taken."""
 
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from core.claims.companies import JARGON, Company, mentions
+from core.claims.grammar.lexicon import verb_pattern
+from core.claims.grammar.tokens import BOUNDS, COMPARISONS, Kind, kinds_of, text_of
+from core.claims.reader import tokens_of
 from core.errors import BadInput
-from core.memos.memo import Company
-from core.memos.planning.clauses import VERB
-from core.memos.planning.rivalry import compares, is_company_wide
 from core.theses.ids import clean_ticker, ticker_key
-from core.vocabulary.measures import by_phrase, split_measure
-from core.vocabulary.names import words
+from core.vocabulary.measures import split_measure
+from core.vocabulary.names import telling, words
 
 MOST_COMPANIES = 4
 
 _SYMBOL = r"[A-Za-z0-9]{1,10}(?:[./-][A-Za-z]{1,2})?"
 _OPENING = re.compile(rf"(\$?{_SYMBOL})(?:(,\s*|\s+(?:vs\.?|versus|and|&)\s+)|:?\s+|(?=['’]s\s)|$)")
 _CAPITALS = re.compile(r"[A-Z]{2,5}(?:[./-][A-Z]{1,2})?|\d{4,6}\.[A-Z]{1,2}|[B-HJ-Z]")
-# Some are tickers too, and are then written with a dollar sign.
-_JARGON = """AI AR ARPU ARR ASP AUM AWS CAPEX CEO CFO COGS CPU DTC EBIT EMEA APAC LATAM EPS EU EV
-FCF FX FY GAAP GDP GMV GPU IT NII NIM OCF OPEX PC ROA ROE ROIC RPO SAAS SBC SGA TAM THE TTM TV UK US
-USA YOY YTD"""
-_LEGAL_FORM = re.compile(
-    r"(?i)(?:[,&\s]+(?:inc|incorporated|corp|corporation|co|company|ltd|limited|plc|llc|lp|nv|sa"
-    r"|ag|se|holdings?|group|/\w+/?)\b[./]?|\.com)+$|^the "
-)
 _DOLLARED = re.compile(r"\$([A-Za-z]{1,5}(?:\.[A-Za-z]{1,2})?)\b")
 _RIVAL = re.compile(
     r"\b(?:than|vs\.?|versus|out[a-z]+|beats?|lags?|trails?|exceeds?) ([A-Z]{2,5})\b(?!&)(['’]s)?"
@@ -44,14 +37,6 @@ class Line:
     risk: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
-    ticker: str
-    start: int
-    end: int
-    """After any possessive."""
-
-
 def read_line(text: str, known: Collection[str], given: Collection[str] = ()) -> Line:
     """`known` are the tickers of theses and filings, which may be written in any case.
 
@@ -63,7 +48,7 @@ def read_line(text: str, known: Collection[str], given: Collection[str] = ()) ->
     while not given and (found := _OPENING.match(rest)) and _is_ticker(found[1], keys, listed):
         tickers.append(clean_ticker(found[1]))
         rest, listed = rest[found.end() :], found[2] is not None
-    if tickers and re.match(rf"(?i)['’]s\s|{VERB}\b", rest):
+    if tickers and re.match(rf"(?i)['’]s\s|{verb_pattern()}\b", rest):
         # The last one is the sentence's subject too: "NVDA outgrows AMD".
         last = whole[: len(whole) - len(rest)].split()[-1]
         rest = whole if re.search(r" (?:and|&) ", whole.removesuffix(rest)) else f"{last} {rest}"
@@ -84,7 +69,8 @@ def tickers_in(hypothesis: str, known: Sequence[Company]) -> list[str]:
 def opens_with_a_rival(hypothesis: str, companies: Sequence[Company]) -> bool:
     """Whether it names only whom its subject is compared with: "revenue outgrows AAPL's"."""
     named = mentions(hypothesis, companies)
-    return bool(named) and compares(hypothesis[: named[0].start])
+    before = kinds_of(tokens_of(hypothesis[: named[0].start])) if named else set()
+    return bool(before & {*BOUNDS, *COMPARISONS, Kind.VERSUS})
 
 
 def distinct(tickers: Sequence[str]) -> list[str]:
@@ -96,44 +82,15 @@ def distinct(tickers: Sequence[str]) -> list[str]:
     return list(kept.values())
 
 
-def mentions(text: str, companies: Sequence[Company], *, sure: bool = False) -> list[Mention]:
-    """In order. With `sure`, only spellings that could not be an ordinary word."""
-    found = []
-    for company in companies:
-        ticker = re.escape(company.ticker)
-        spellings = [rf"\${ticker}"]
-        if not (company.ticker in _JARGON.split() or (sure and len(company.ticker) < 3)):
-            # In lower case, tickers such as COST and CASH are words.
-            lower = not sure and not _is_word(company.ticker)
-            spellings.append(ticker if lower else f"(?-i:{ticker})")
-        for name in _names(company.name):
-            first = f"(?-i:{re.escape(name[0].upper())})" if sure else re.escape(name[0])
-            spellings.append(first + re.escape(name[1:]))
-        pattern = rf"(?<![\w$&])(?:{'|'.join(spellings)})(?:['’]s?)?(?![\w&])"
-        found += [Mention(company.ticker, *m.span()) for m in re.finditer(pattern, text, re.I)]
-    return sorted(found, key=lambda mention: mention.start)
-
-
-def short_name(company: Company) -> str:
-    return _LEGAL_FORM.sub("", company.name or "").strip() or company.ticker
-
-
-def _names(name: str | None) -> list[str]:
-    short = _LEGAL_FORM.sub("", name or "").strip()
-    return list(dict.fromkeys(filter(None, (name and name.rstrip("."), short))))
-
-
 def _is_rival(found: re.Match[str]) -> bool:
     """In "Gaming outgrows OEM" it is a segment. A whole company is compared with another."""
-    if found[1] in _JARGON.split() or split_measure(words(found[1])):
+    if found[1] in JARGON or split_measure(words(found[1])):
         return False
     clause = re.split(r"[,;]| and | but ", found.string[: found.start()])[-1]
-    return bool(found[2]) or is_company_wide(re.sub(r"^\s*[A-Z.]{1,6}(?:['’]s)? ", "", clause))
-
-
-def _is_word(ticker: str) -> bool:
-    said = set(words(ticker))
-    return len(ticker) < 4 or any(said & set(phrase) for phrase in by_phrase())
+    subject = tokens_of(re.sub(r"^\s*[A-Z.]{1,6}(?:['’]s)? ", "", clause))
+    said = telling(words(text_of(token for token in subject if token.kind is Kind.NOUN)))
+    measure = split_measure(said)
+    return bool(found[2]) or not (measure.rest if measure else said)
 
 
 def _is_ticker(word: str, known: Collection[str], listed: bool) -> bool:
@@ -142,4 +99,4 @@ def _is_ticker(word: str, known: Collection[str], listed: bool) -> bool:
     if ticker_key(word) in known and (listed or word.isupper()):
         return True
     # In "NVDA HBM sales grow", only a comma or "vs" would make the second word a ticker.
-    return listed and _CAPITALS.fullmatch(word) is not None and word not in _JARGON.split()
+    return listed and _CAPITALS.fullmatch(word) is not None and word not in JARGON
