@@ -204,8 +204,8 @@ class Theses:
         return next((h for h in here if thesis.id in (h.id, h.name) and not h.archived), None)
 
     async def _create(self, actor: Actor, thesis: Thesis) -> Saved:
-        own = thesis.but(
-            id=unused(thesis.id, await self._theses.ids()), claims=identify(thesis.claims)
+        own = thesis.with_lines(identify(thesis.lines)).but(
+            id=unused(thesis.id, await self._theses.ids())
         )
         holding = Holding(
             head=first_version(dated(own, None, now().date()), actor.name),
@@ -244,5 +244,5 @@ def _single(found: Sequence[Holding], trouble: str) -> Holding:
 
 
 def _as_next(thesis: Thesis, holding: Holding) -> Thesis:
-    named = thesis.but(id=holding.id, claims=identify(thesis.claims, holding.thesis.claims))
+    named = thesis.with_lines(identify(thesis.lines, holding.thesis.lines)).but(id=holding.id)
     return dated(named, holding.thesis, now().date())

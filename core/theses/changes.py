@@ -26,7 +26,7 @@ class Revision(Record):
 
 def revision(previous: Version | None, version: Version) -> Revision:
     changes = []
-    for claim in version.thesis.claims:
+    for claim in version.thesis.lines:
         old = previous.thesis.claim(claim.id) if previous else None
         before = previous.status(claim.id) if previous else Status.UNKNOWN
         after, standing = version.status(claim.id), version.standings.get(claim.id)
@@ -41,7 +41,7 @@ def revision(previous: Version | None, version: Version) -> Revision:
     if previous:
         changes += [
             Change(kind="removed", claim=old, before=previous.status(old.id), after=Status.UNKNOWN)
-            for old in previous.thesis.claims
+            for old in previous.thesis.lines
             if version.thesis.claim(old.id) is None
         ]
     return Revision(version=version, changes=tuple(changes))
@@ -64,7 +64,7 @@ def undone_by(file: Thesis, versions: Sequence[Version], author: str) -> Version
     for old, new in reversed(changes):
         if new.run is None and new.author == author:
             break
-        for claim in {claim.id for claim in (*old.thesis.claims, *new.thesis.claims)}:
+        for claim in {claim.id for claim in (*old.thesis.lines, *new.thesis.lines)}:
             kept = versions[-1].thesis.claim(claim)
             if (
                 new.run is None

@@ -8,19 +8,19 @@ from core.theses.thesis import Claim, Thesis
 def dated(thesis: Thesis, before: Thesis | None, today: date) -> Thesis:
     def with_its_day(claim: Claim) -> Claim:
         old = before.claim(claim.id) if before else None
-        if old and old.lines == claim.lines:
+        if old and old.texts == claim.texts:
             return claim.but(written=old.written)
         return claim.but(written=claim.written or today) if _is_relative(claim) else claim
 
-    return thesis.but(claims=tuple(map(with_its_day, thesis.claims)))
+    return thesis.with_lines(map(with_its_day, thesis.lines))
 
 
 def undated(thesis: Thesis) -> Thesis:
     """As a thesis file has it."""
-    return thesis.but(claims=tuple(claim.but(written=None) for claim in thesis.claims))
+    return thesis.with_lines(line.but(written=None) for line in thesis.lines)
 
 
 def _is_relative(claim: Claim) -> bool:
     from core.claims.reader import horizon_of  # `list` and `show` start faster without the grammar.
 
-    return any(horizon.months for horizon in filter(None, map(horizon_of, claim.lines)))
+    return any(horizon.months for horizon in filter(None, map(horizon_of, claim.texts)))

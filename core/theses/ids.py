@@ -59,6 +59,7 @@ def identify(claims: Sequence[Claim], previous: Sequence[Claim] = ()) -> tuple[C
         for place, new in enumerate(claims)
         if place not in ids
         for old in previous
+        if old.is_trigger == new.is_trigger
     ]
     for likeness, place, old_id in sorted(pairs, key=lambda pair: -pair[0]):
         if likeness >= _REWORDED and place not in ids and old_id not in ids.values():

@@ -1,8 +1,11 @@
 """Why a team owns a stock: claims, each with what would prove it wrong."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from enum import StrEnum
+
+from pydantic import Field
 
 from core.errors import BadInput
 from core.record import Record
@@ -19,6 +22,11 @@ class Status(StrEnum):
     @property
     def rank(self) -> int:
         return list(Status).index(self)
+
+    @property
+    def met(self) -> bool | None:
+        """What it says of a trigger."""
+        return None if self is Status.UNKNOWN else self is Status.POSSIBLY_INVALIDATED
 
     @property
     def label(self) -> str:
@@ -45,17 +53,26 @@ Tests = tuple[str | None, ...]
 
 
 class Claim(Record):
+    """A claim, or a trigger: a falsifier of the whole thesis, which is reviewed as a claim is.
+
+    A trigger has no falsifiers, and its `test` is true when it is met. A met one has the state
+    `possibly_invalidated`, one that is not met `supported`, and an untested one `unknown`.
+    """
+
     id: str
     text: str
     falsifiers: tuple[Falsifier, ...] = ()
     rationale: str | None = None
     test: str | None = None
     """A formula that is true while the claim holds. It takes the place of reading `text`."""
+    is_trigger: bool = False
+    manual: bool = False
+    """Whether its author said "I will judge this one", so that no filing gives it a card."""
     written: date | None = None
     """The day from which "next year" is counted, if it or a falsifier says such a thing."""
 
     @property
-    def lines(self) -> tuple[str, ...]:
+    def texts(self) -> tuple[str, ...]:
         """Its text, then each falsifier's."""
         return (self.text, *(falsifier.text for falsifier in self.falsifiers))
 
@@ -69,7 +86,8 @@ class Claim(Record):
 
     def says_the_same(self, other: "Claim") -> bool:
         """Whether a state reviewed for one still holds for the other."""
-        return (self.text, self.test, self.falsifiers) == (other.text, other.test, other.falsifiers)
+        mine = self.text, self.test, self.falsifiers, self.is_trigger
+        return mine == (other.text, other.test, other.falsifiers, other.is_trigger)
 
 
 class Levels(Record):
@@ -85,7 +103,21 @@ class Thesis(Record):
     ticker: str
     title: str
     claims: tuple[Claim, ...]
+    triggers: tuple[Claim, ...] = ()
     levels: Levels | None = None
+    groups: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Names for sets of other companies, by their tickers."""
+
+    @property
+    def lines(self) -> tuple[Claim, ...]:
+        """Its claims, then its triggers. They share one space of ids."""
+        return (*self.claims, *self.triggers)
 
     def claim(self, claim_id: str) -> Claim | None:
-        return next((claim for claim in self.claims if claim.id == claim_id), None)
+        """The claim or the trigger with that id."""
+        return next((line for line in self.lines if line.id == claim_id), None)
+
+    def with_lines(self, lines: Iterable[Claim]) -> "Thesis":
+        given = tuple(lines)
+        claims = tuple(line for line in given if not line.is_trigger)
+        return self.but(claims=claims, triggers=tuple(line for line in given if line.is_trigger))

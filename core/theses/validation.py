@@ -24,7 +24,7 @@ def new_thesis(
     levels: Levels | None = None,
     thesis_id: str | None = None,
 ) -> Thesis:
-    """A checked thesis. Claims may still lack ids, which saving gives them."""
+    """A checked thesis, of claims and triggers. They may still lack ids, which saving gives."""
     ticker = clean_ticker(ticker)
     check_count(len(claims))
     for number, claim in enumerate(claims, 1):
@@ -38,9 +38,9 @@ def new_thesis(
         id=clean_id(thesis_id or ticker).lower(),
         ticker=ticker,
         title=title or ticker,
-        claims=claims,
+        claims=(),
         levels=None if levels == Levels() else levels,
-    )
+    ).with_lines(claims)
 
 
 def check_count(claims: int) -> None:
@@ -62,7 +62,7 @@ def warnings(thesis: Thesis) -> list[str]:
     return [
         f"“{claim.text}” has no falsifier, so no filing can invalidate it."
         for claim in thesis.claims
-        if not claim.falsifiers
+        if not (claim.falsifiers or thesis.triggers)
     ]
 
 

@@ -40,7 +40,7 @@ class Version(Record):
 
     @property
     def worst(self) -> Status:
-        states = (self.status(claim.id) for claim in self.thesis.claims)
+        states = (self.status(claim.id) for claim in self.thesis.lines)
         return min(states, key=lambda status: status.rank)
 
     @property
@@ -53,7 +53,7 @@ class Version(Record):
         """The next version. A claim keeps its state only if it still says the same."""
         kept = {
             claim.id: self.standings[claim.id]
-            for claim in thesis.claims
+            for claim in thesis.lines
             if claim.id in self.standings
             and (before := self.thesis.claim(claim.id))
             and before.says_the_same(claim)

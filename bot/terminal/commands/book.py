@@ -55,7 +55,7 @@ def add(
         f"{name} is {'saved as' if saved.changed else 'unchanged, at'} version {number}.", bold=True
     )
     for one in readings:
-        for place, (text, line) in enumerate(zip(one.claim.lines, one.lines, strict=True)):
+        for place, (text, line) in enumerate(zip(one.claim.texts, one.lines, strict=True)):
             say(f"Wrong if: {text}" if place else f"\n{text}  [{one.claim.id}]", 2 if place else 0)
             say(f"Read as: {line.read_as or f'left to a reader. {line.why}'}", 4, dim=True)
     say(f"\nNext: thesis check {name} FILING")

@@ -142,7 +142,7 @@ def test_everything_shown_of_a_thesis_fits(run):
     head = next_version(first, run) if run.approved else first
     holding = Holding(head=head, name="acme", author="U1", channel="C1")
     positions = [Position(holding, (), run.filing)] * 30
-    readings = [Reading(c, (Explained(None, run.title),) * len(c.lines)) for c in claims]
+    readings = [Reading(c, (Explained(None, run.title),) * len(c.texts)) for c in claims]
     verdict = run.deltas[0].verdict
     figures = tuple(check.figure for check in verdict.checks)
     answer = Answer(text=run.error, citations=verdict.citations, figures=figures)
