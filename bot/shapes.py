@@ -212,6 +212,7 @@ def _delta(delta: Delta) -> Json:
         "decided_at": delta.decided_at and delta.decided_at.isoformat(),
         "note": delta.note,
         "superseded_by": delta.superseded_by,
+        "returned_in": delta.returned_in,
         "figure": verdict.figure and figure(verdict.figure),
         "checks": [_check(one) for one in verdict.checks],
         "citations": [passage(one) for one in verdict.citations],

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from core.desk.runs import Runs
 from core.errors import BadInput, NotAllowed
-from core.runs.delta import Delta
+from core.runs.delta import Decision, Delta
 from core.runs.memo_review import decide_memo
 from core.runs.review import (
     Choice,
@@ -21,6 +21,7 @@ from core.theses.access import Actor
 from core.theses.plain import one_line
 from core.theses.thesis import Tests
 from core.theses.validation import MAX_TEXT
+from core.workflows.check.returning import bring_back
 from core.workflows.driver import Driver
 from core.workflows.workbench import Workbench
 
@@ -135,9 +136,10 @@ class Reviews:
             if not run.open:
                 raise BadInput(f"Run {run.id} has already ended ({run.state.label}).")
             run = await self._store.runs.end(run, RunState.CANCELLED, actor.name)
-        clearing = self._driver.nudge(run.id)
+            await bring_back(self._store, run.thesis)
+        self._driver.nudge(run.id)
         if wait:
-            await clearing
+            await self._driver.settle(run.id)
         return run
 
     async def reviewable(self, actor: Actor, run_id: str) -> Run:
@@ -157,6 +159,8 @@ class Reviews:
             detail = ", ".join(f"{d.claim.id}: {d.decision}" for d in review.made)
             await self._store.runs.save(review.run, "decided", actor=actor.name, detail=detail)
             await self._store.runs.want(run.id)
+        if any(not (d.unknown or d.decision is Decision.APPROVED) for d in review.made):
+            await bring_back(self._store, run.thesis)
         return review
 
 

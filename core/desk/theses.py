@@ -16,6 +16,7 @@ from core.theses.ids import identify, ticker_key, unused
 from core.theses.thesis import Thesis
 from core.theses.validation import warnings
 from core.theses.version import Version, first_version
+from core.workflows.check.returning import bring_back
 
 
 class Saved(Record):
@@ -144,6 +145,7 @@ class Theses:
             await self._theses.configure(holding)
             for run in await self._store.runs.open_on(holding.id) if archived else ():
                 await self._store.runs.end(run, RunState.CANCELLED, actor.name)
+            await bring_back(self._store, holding.id)
         return holding
 
     async def adopt(self, actor: Actor, holding: Holding) -> Holding:

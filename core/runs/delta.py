@@ -63,6 +63,8 @@ class Delta(Record):
     """Counts corrections, so that a click on an outdated card approves nothing unseen."""
     superseded_by: str | None = None
     """The run of a newer filing that has taken this claim over."""
+    returned_in: str | None = None
+    """The run in which its retired card came back, this one having ended."""
     carried_from: str | None = None
     """The earlier run on which the decision was made."""
 
@@ -73,6 +75,13 @@ class Delta(Record):
     @property
     def decided(self) -> bool:
         return self.decision not in (None, Decision.PENDING)
+
+    @property
+    def retired(self) -> bool:
+        """Whether its card was closed for a newer filing's, with no decision of a person's."""
+        return (
+            bool(self.superseded_by) and self.decision is Decision.SKIPPED and not self.decided_by
+        )
 
     @property
     def unknown(self) -> bool:
@@ -136,6 +145,11 @@ class Delta(Record):
             showing = Showing.CHANGE
         decision = None if showing is Showing.LINE else Decision.PENDING
         return self.but(showing=showing, decision=decision)
+
+    def unretired(self) -> "Delta":
+        return self.but(
+            decision=Decision.PENDING, decided_at=None, superseded_by=None, carried_from=None
+        )
 
     def decided_as(self, other: "Delta", run: str) -> "Delta":
         return self.but(

@@ -87,7 +87,7 @@ def must_not_contradict(review: Review, choices: Sequence[Choice], rest: Rest | 
         if delta.superseded_by:
             raise AlreadyDecided(
                 f"A newer filing has taken {delta.claim.id} over. "
-                f"Decide it on run {delta.superseded_by}."
+                f"Decide it on run {delta.returned_in or delta.superseded_by}."
             )
         if not _asks_for(asked[delta.claim.id.lower()], delta):
             raise AlreadyDecided(

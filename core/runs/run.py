@@ -103,6 +103,16 @@ class Run(Record):
         return self.state in (RunState.RUNNING, RunState.AWAITING_REVIEW)
 
     @property
+    def reviewed(self) -> bool:
+        """Whether people finished it."""
+        return self.state in (RunState.COMMITTED, RunState.UNCHANGED)
+
+    @property
+    def abandoned(self) -> bool:
+        """Whether it ended with its decisions unsaved."""
+        return not (self.open or self.reviewed)
+
+    @property
     def pending(self) -> tuple[Delta, ...]:
         """The deltas that can be decided now. A memo is one decision, so one stands for it."""
         pending = tuple(delta for delta in self.deltas if delta.pending) if self.open else ()
@@ -114,6 +124,28 @@ class Run(Record):
         return tuple(
             d for d in self.deltas if d.decision is Decision.APPROVED and not d.superseded_by
         )
+
+    @property
+    def affects(self) -> tuple[str, ...]:
+        """The other runs that may have to be driven after this one."""
+        return (*self.follows, *{d.returned_in for d in self.deltas if d.returned_in})
+
+    def decides(self, claim_id: str) -> bool:
+        """Whether it has a verdict on the claim that is saved, or still may be."""
+        return not self.abandoned and any(
+            d.claim.id == claim_id
+            and d.decision in (Decision.PENDING, Decision.APPROVED)
+            and not (d.unknown or d.superseded_by)
+            for d in self.deltas
+        )
+
+    def is_later_than(self, other: "Run") -> bool:
+        """Whether the dates show its filing to be the same company's later disclosure."""
+        ours, theirs = self.filing, other.filing
+        return bool(ours and theirs and ours.ticker == theirs.ticker and theirs.precedes(ours))
+
+    def same_filing(self, other: "Run") -> bool:
+        return bool(self.filing and other.filing and self.filing.digest == other.filing.digest)
 
     def delta(self, claim_id: str) -> Delta:
         for delta in self.deltas:

@@ -1,8 +1,11 @@
 """What passes from one run to another: to a re-check, and to the run of a newer filing."""
 
+from collections.abc import Sequence
+
 from core.clock import now
-from core.runs.delta import Decision, Delta
-from core.runs.run import Run
+from core.runs.delta import Decision, Delta, Showing
+from core.runs.run import Run, RunState
+from core.theses.holding import Holding
 from core.theses.version import Version
 from core.verdicts.verdict import Reason
 
@@ -51,22 +54,81 @@ def proposed_after(delta: Delta, older: list[Run]) -> Delta:
 
 
 def retired(older: Run, newer: Run) -> Run:
-    """`older` without the open cards whose claims the newer filing decides."""
-    decides = {d.claim.id for d in newer.deltas if d.showing and not d.unknown}
-    return older.with_deltas(_superseded(d, newer) for d in older.pending if d.claim.id in decides)
+    """`older` without the open cards whose claims a later, dated filing decides."""
+    return older.with_deltas(
+        _superseded(delta, newer) for delta in older.pending if _retires(newer, older, delta)
+    )
+
+
+def reconsidered(older: Run, runs: Sequence[Run]) -> tuple[Run, list[Delta]]:
+    """`older` with each retired card under a run that still decides it, and those with none."""
+    by_id = {run.id: run for run in runs}
+    moved, returned = [], []
+    for delta in older.deltas:
+        if not delta.retired or delta.returned_in or _stays_retired(delta, older, by_id):
+            continue
+        if newer := next((run for run in runs if _retires(run, older, delta)), None):
+            moved.append(delta.but(superseded_by=newer.id))
+        else:
+            returned.append(delta)
+    return older.with_deltas(moved), returned
+
+
+def follow_up(older: Run, holding: Holding) -> Run:
+    """An empty run on a finished one's filing, to hold the cards that have come back."""
+    kept = ("thesis", "ticker", "filing", "baselines", "earlier", "requested_by", "background")
+    why = (
+        f"These cards of run {older.id} are back: the later check that retired them was "
+        "cancelled, failed, was rejected or was not saved."
+    )
+    return Run(
+        **{name: getattr(older, name) for name in kept},
+        state=RunState.AWAITING_REVIEW,
+        step="review",
+        title=holding.thesis.title,
+        base_version=holding.head.number,
+        warnings=(why,),
+        channel=older.channel,
+        private=older.private,
+    )
+
+
+def with_returned(run: Run, returned: Sequence[Delta], head: Version) -> Run:
+    """`run` with an open card for each of these claims that it lacks."""
+    known = {delta.claim.id for delta in run.deltas}
+    cards = [
+        delta.unretired().but(claim=claim, before=head.status(claim.id)).proposed()
+        for delta in returned
+        if delta.claim.id not in known and (claim := head.thesis.claim(delta.claim.id))
+    ]
+    return run.but(deltas=(*run.deltas, *cards))
 
 
 def rebased(run: Run, committed: Run, version: Version) -> Run:
     """Move an open run onto the version that a run before or after it has just made."""
     run = run.but(base_version=version.number)
-    if run.id not in committed.follows:
-        unknown = (delta for delta in run.deltas if delta.unknown and not delta.decided)
-        return run.with_deltas(d.but(before=version.status(d.claim.id)) for d in unknown)
-    # What was approved on the newer filing must not be overwritten from the older one.
     saved = {claim for claim, one in version.standings.items() if one.run == committed.id}
+    if committed.is_later_than(run):
+        # What was approved on the newer filing must not be overwritten from the older one.
+        return run.with_deltas(_superseded(d, committed) for d in run.deltas if d.claim.id in saved)
     return run.with_deltas(
-        _superseded(delta, committed) for delta in run.deltas if delta.claim.id in saved
+        delta.but(before=version.status(delta.claim.id))
+        for delta in run.deltas
+        if delta.claim.id in saved and not delta.decided and delta.showing is not Showing.REPEAT
     )
+
+
+def _retires(newer: Run, older: Run, delta: Delta) -> bool:
+    return newer.is_later_than(older) and newer.decides(delta.claim.id)
+
+
+def _stays_retired(delta: Delta, older: Run, runs: dict[str, Run]) -> bool:
+    newer = runs[delta.superseded_by or ""]
+    if newer.replaced_by and runs[newer.replaced_by].state is RunState.RUNNING:
+        return True  # Its re-check will say in a moment.
+    # Format 4 let an undated filing retire a card. What people then saved from it stands.
+    saved = newer.reviewed and newer.decides(delta.claim.id)
+    return saved or _retires(newer, older, delta)
 
 
 def _superseded(delta: Delta, newer: Run) -> Delta:

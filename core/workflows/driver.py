@@ -19,6 +19,7 @@ from core.runs.run import Run, RunKind, RunState
 from core.store.database import checkpoint_failures, failures
 from core.store.runs import RunEnded
 from core.store.store import CHECKPOINTS
+from core.workflows.check.returning import bring_back
 from core.workflows.priority_gate import PriorityGate
 from core.workflows.workbench import Workbench
 
@@ -84,7 +85,7 @@ class Driver:
             self._tasks.pop(run_id).cancel()
         self.nudge(run_id)
 
-    async def settle(self, run_id: str) -> Run:
+    async def settle(self, run_id: str, seen: frozenset[str] = frozenset()) -> Run:
         """The run once it has gone as far as it can, whichever process takes it there."""
         while await self._runs.undriven(run_id):
             task = self.nudge(run_id)
@@ -93,8 +94,10 @@ class Driver:
                 task.result()
             if await self._runs.undriven(run_id):
                 await asyncio.sleep(_POLL_SECONDS)
-        for older in (await self._runs.get(run_id)).follows:  # It may have ended their reviews.
-            await self.settle(older)
+        seen = seen | {run_id}
+        for other in (await self._runs.get(run_id)).affects:
+            if other not in seen:
+                await self.settle(other, seen)
         return await self._runs.get(run_id)
 
     async def sweep(self) -> None:
@@ -171,7 +174,7 @@ class Driver:
             await self._runs.end_drive(run_id)  # The disk's fault is not counted against the run.
             raise
         await self._runs.end_drive(run_id, wanted)
-        for other in run.follows:
+        for other in run.affects:
             self.nudge(other)
 
     async def _advance(self, run_id: str) -> None:
@@ -203,12 +206,14 @@ class Driver:
 
     async def _fail(self, run_id: str, error: str) -> None:
         with suppress(RunEnded):
-            await self._runs.update(
-                run_id,
-                RunState.FAILED,
-                lambda run: run.ended(RunState.FAILED).but(error=error, quiet=False),
-                detail=error,
-            )
+            async with self._bench.store.transaction():
+                run = await self._runs.update(
+                    run_id,
+                    RunState.FAILED,
+                    lambda run: run.ended(RunState.FAILED).but(error=error, quiet=False),
+                    detail=error,
+                )
+                await bring_back(self._bench.store, run.thesis)
 
     async def _graph(self, kind: RunKind) -> "CompiledStateGraph[State, Any, State, State]":
         if kind not in self._graphs:

@@ -159,3 +159,9 @@ def report(
         "</body></html>\n",
     ]
     return "\n".join(lines).encode()
+
+
+Q3 = report(2025, 3, operating_cash=(420, 390), capex=(120, 100))
+"""A later quarter, in which free cash flow has recovered."""
+NOTE = b"Quillfeather (QLFX) desk note\n\nFree cash flow was $160 million, up 6% year over year.\n"
+"""Undated, and at odds with the second quarter's report."""

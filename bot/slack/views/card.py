@@ -90,6 +90,8 @@ def named_and_worked(figure: Figure) -> str:
 
 def outcome(run: Run, delta: Delta) -> str:
     """What became of a card that has no buttons."""
+    if delta.returned_in:
+        return f"↩️ Open again, in run `{delta.returned_in}`."
     if delta.superseded_by:
         return f"⏭️ Retired: a newer filing decides this claim (run `{delta.superseded_by}`)."
     abandoned, ruling = _ABANDONED.get(run.state), ruling_of(delta)

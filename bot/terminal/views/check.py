@@ -55,7 +55,9 @@ def show_card(delta: Delta) -> None:
         show_passage(passage, _QUOTE_CHARACTERS)
     for caution in said.cautions:
         say(f"! {caution}", 2, fg="yellow")
-    if delta.superseded_by:
+    if delta.returned_in:
+        say(f"Open again, in run {delta.returned_in}.", 2, bold=True)
+    elif delta.superseded_by:
         say(f"Taken over by a newer filing, in run {delta.superseded_by}.", 2, bold=True)
     elif ruling := ruling_of(delta):
         note = f": {ruling.note}" if ruling.note else "."

@@ -8,10 +8,9 @@ from core.runs.run import Run, RunState
 from core.runs.succession import proposed_after, rebased, retired
 from core.store.store import Store
 from core.workflows.beliefs.view import tell_ripples
+from core.workflows.check.returning import bring_back
 
 log = logging.getLogger(__name__)
-
-_ABANDONED = (RunState.CANCELLED, RunState.FAILED, RunState.VERSION_CONFLICT)
 
 
 async def propose(store: Store, run_id: str, *, last: bool) -> None:
@@ -22,10 +21,10 @@ async def propose(store: Store, run_id: str, *, last: bool) -> None:
         if run.state is not RunState.RUNNING or not (ready or last):
             return
         older = [await store.runs.get(one) for one in run.follows]
-        older = [one for one in older if one.state not in _ABANDONED]
+        older = [one for one in older if not one.abandoned]
         run = run.with_deltas(proposed_after(delta, older) for delta in ready)
         for newer in await store.runs.after(run):
-            if run.id in newer.follows and newer.state not in _ABANDONED:
+            if run.id in newer.follows:
                 run = retired(run, newer)
         if any(delta.showing not in (None, Showing.LINE) for delta in run.deltas):
             run = run.but(quiet=False)
@@ -36,12 +35,17 @@ async def propose(store: Store, run_id: str, *, last: bool) -> None:
             if one.open and (changed := retired(one, run)) != one:
                 await store.runs.save(changed, "superseded", detail=run.id)
                 await store.runs.want(one.id)
+        if last and run.rechecks:
+            await bring_back(store, run.thesis)
 
 
 async def commit(store: Store, run_id: str) -> Run:
-    """End the run, unless a correction has just opened a card again."""
+    """End the run, unless a card has just been opened again."""
     async with store.transaction():
         run = await store.runs.still_open(run_id)
+        if any(delta.retired for delta in run.deltas):  # Format 4 never brought a card back.
+            await bring_back(store, run.thesis)
+            run = await store.runs.get(run_id)
         if run.pending:
             return run
         assert run.thesis
@@ -62,5 +66,7 @@ async def commit(store: Store, run_id: str) -> Run:
                     await store.runs.want(other.id)
             run = run.but(version=version.number).ended(RunState.COMMITTED)
         await store.runs.save(run, run.state)
+        if run.abandoned:
+            await bring_back(store, run.thesis)
     log.info("ended: %s", run.state)
     return run

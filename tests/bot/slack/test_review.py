@@ -8,7 +8,7 @@ from core.runs.run import RunState
 from core.theses.access import Actor
 from core.theses.thesis import Status
 from tests.fakes.model import FakeModel, reading
-from tests.support.company import Q1, report
+from tests.support.company import Q1, Q3, report
 
 TERMINAL = Actor(name="terminal:ada", operator=True)
 
@@ -230,3 +230,22 @@ class TestWithAModel:
         assert card.buttons == ["Approve", "Reject", "Set state"]
         await ana.say("@Thesis what will the distributor do?", channel, thread=card)
         await slack.reply(card, "distributor will put", "Written by a model")
+
+
+@pytest.mark.parametrize("finished", [False, True])
+async def test_a_retired_card_gets_its_buttons_back(
+    desk, slack, cards, check, ana, channel, settled, finished
+):
+    later = await check(Q3)
+    assert "Retired" in cards["Free cash"].text and not cards["Free cash"].buttons
+    if finished:
+        await ana.click(cards["summary"], "Approve the rest")
+        await settled()
+    await ana.click(later["summary"], "Cancel check")
+    await settled()
+    card = await slack.message(channel, "Falsifier met", button="Approve")
+    assert ("Open again, in run" in cards["Free cash"].text) == finished
+    await ana.click(card, "Approve")
+    await ana.click(await slack.message(channel, button="Approve the rest"), "Approve the rest")
+    await settled()
+    assert (await head(desk)).status("cash") is Status.POSSIBLY_INVALIDATED

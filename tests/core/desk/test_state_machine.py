@@ -14,11 +14,11 @@ from core.errors import BadInput
 from core.runs.review import Rest
 from core.settings import Settings
 from core.theses.thesis import Status
-from tests.support.company import Q1, Q2
+from tests.support.company import NOTE, Q1, Q2, Q3
 from tests.support.people import ANA, BEN, SAMPLE, approve, reject, reworded, upload
 
 claims = st.sampled_from([claim.id for claim in SAMPLE.claims])
-recent = st.integers(-2, -1)
+recent = st.integers(-3, -1)
 
 
 class Book(RuleBasedStateMachine):
@@ -29,7 +29,8 @@ class Book(RuleBasedStateMachine):
         self.open()
         self.loop.run(self.desk.theses.create(ANA, SAMPLE))
         self.runs, self.acknowledged, self.versions = [], {}, []
-        self.check(Q1, wait=True)
+        self.failed = set()
+        self.check(Q2.read_bytes(), wait=True)
 
     def open(self):
         self.stack = AsyncExitStack()
@@ -51,9 +52,9 @@ class Book(RuleBasedStateMachine):
         thesis = reworded(head.thesis, "services", f"Services grows at least {growth}% y/y.")
         self.loop.run(self.desk.theses.edit(BEN, "qlfx", thesis, head.number))
 
-    @rule(filing=st.sampled_from([Q1, Q2]), wait=st.booleans())
+    @rule(filing=st.sampled_from([Q1.read_bytes(), Q2.read_bytes(), Q3, NOTE]), wait=st.booleans())
     def check(self, filing, wait):
-        started = self.desk.checks.start(ANA, "qlfx", upload(filing.read_bytes()))
+        started = self.desk.checks.start(ANA, "qlfx", upload(filing))
         self.began(self.loop.run(started).run, wait)
 
     @rule(back=recent, claim=claims, how=st.sampled_from(["approve", "reject", "set"]))
@@ -78,6 +79,11 @@ class Book(RuleBasedStateMachine):
         with suppress(BadInput):
             self.loop.run(self.desk.reviews.cancel(ANA, self.pick(back)))
 
+    @rule(back=recent)
+    def fail(self, back):
+        self.loop.run(self.desk.driver._fail(self.pick(back), "It failed."))
+        self.failed.add(self.pick(back))
+
     @precondition(lambda self: self.acknowledged)
     @rule(back=recent)
     def recheck(self, back):
@@ -98,7 +104,7 @@ class Book(RuleBasedStateMachine):
     def the_book_is_true(self):
         runs, versions = self.loop.run(self.snapshot())
         assert versions[: len(self.versions)] == self.versions, "a version changed"
-        self.versions = versions
+        self.versions, self.runs = versions, list(runs)
         for (run, claim), decision in self.acknowledged.items():
             delta = runs[run].delta(claim)
             assert (delta.decision, delta.verdict.status) == decision, "a click was lost"
@@ -116,12 +122,36 @@ class Book(RuleBasedStateMachine):
         filings = [run.filing.digest for run in runs.values() if run.open]
         assert len(filings) == len(set(filings)), "two open runs on one filing"
 
+    @invariant()
+    def no_card_goes_quiet(self):
+        """A retired card's claim is before people, or saved, on a filing that is no older."""
+        runs, versions = self.loop.run(self.snapshot())
+        for run in (run for run in runs.values() if not run.abandoned):
+            for delta in (d for d in run.deltas if d.superseded_by and not d.decided_by):
+                claim, heir = delta.claim.id, runs[delta.returned_in or delta.superseded_by]
+                if delta.returned_in:
+                    assert heir.filing == run.filing and heir.delta(claim)
+                elif heir.replaced_by and runs[heir.replaced_by].state == "running":
+                    pass  # Its re-check is under way.
+                elif run.open or versions[-1].thesis.claim(claim) == delta.claim:
+                    assert run.filing.period_end < heir.filing.period_end
+                    assert any(
+                        not other.abandoned
+                        and run.filing.precedes(other.filing)
+                        and d.claim.id == claim
+                        and d.decision in ("pending", "approved")
+                        and not d.unknown
+                        for other in runs.values()
+                        for d in other.deltas
+                    ), "a card stayed retired with nothing in its place"
+
     def teardown(self):
         try:
             for run in self.runs:
                 self.loop.run(self.desk.driver.settle(run))
             for run in self.loop.run(self.snapshot())[0].values():
-                assert run.state != "failed" and run.open == bool(run.pending), "a run is stuck"
+                assert run.state != "failed" or run.id in self.failed
+                assert run.open == bool(run.pending), "a run is stuck"
         finally:
             self.loop.run(self.stack.aclose())
             self.loop.close()
@@ -129,4 +159,4 @@ class Book(RuleBasedStateMachine):
 
 
 TestBook = Book.TestCase
-TestBook.settings = settings(max_examples=8, stateful_step_count=20)
+TestBook.settings = settings(max_examples=8, stateful_step_count=25)

@@ -1,0 +1,65 @@
+"""Bringing retired cards back once no later filing's run decides their claims."""
+
+from collections.abc import Sequence
+
+from core.runs.delta import Delta
+from core.runs.run import Run, RunKind
+from core.runs.succession import follow_up, reconsidered, with_returned
+from core.store.store import Store
+from core.theses.holding import Holding
+
+
+async def bring_back(store: Store, thesis_id: str | None) -> None:
+    """Call it in any transaction after which a run may have stopped deciding a claim."""
+    holding = await store.theses.get(thesis_id) if thesis_id else None
+    if holding is None or holding.archived:
+        return
+    runs = await _checks(store, holding)
+    # Newest first, since a card that comes back keeps the older ones on its claim retired.
+    for place in reversed(range(len(runs))):
+        older, returned = reconsidered(runs[place], runs)
+        if older.reviewed:
+            older = await _reopen(store, holding, older, returned, runs)
+        else:
+            older = older.with_deltas(delta.unretired() for delta in returned)
+        if older == runs[place]:
+            continue
+        await store.runs.save(older, "returned" if returned else "superseded")
+        await store.runs.want(older.id)
+        runs = await _checks(store, holding)
+
+
+async def _checks(store: Store, holding: Holding) -> list[Run]:
+    return [run for run in await store.runs.of_thesis(holding.id) if run.kind is RunKind.CHECK]
+
+
+async def _reopen(
+    store: Store, holding: Holding, older: Run, returned: Sequence[Delta], runs: Sequence[Run]
+) -> Run:
+    """A run makes one version at most, so a finished one's cards move to a run on its filing."""
+    # Rewording a claim resets its state, so a verdict on the old words has nothing to set.
+    returned = [d for d in returned if _still_claimed(holding, d)]
+    if not returned:
+        return older
+    again = next((run for run in runs if run.open and run.same_filing(older)), None)
+    if again is None:
+        again = await _start(store, follow_up(older, holding), runs)
+    await store.runs.save(with_returned(again, returned, holding.head), "returned", detail=older.id)
+    await store.runs.want(again.id)
+    return older.with_deltas(delta.but(returned_in=again.id) for delta in returned)
+
+
+def _still_claimed(holding: Holding, delta: Delta) -> bool:
+    claim = holding.thesis.claim(delta.claim.id)
+    return claim is not None and claim.says_the_same(delta.claim)
+
+
+async def _start(store: Store, run: Run, runs: Sequence[Run]) -> Run:
+    """Store a run in its place among the open ones, so that they commit in any order."""
+    others = [one for one in runs if one.open]
+    run = run.but(follows=tuple(one.id for one in others if run.is_later_than(one)))
+    await store.runs.create(run)
+    for other in others:
+        if other.id not in run.follows:
+            await store.runs.write(other.but(follows=(*other.follows, run.id)))
+    return run
