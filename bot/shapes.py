@@ -118,6 +118,11 @@ def version(version: Version) -> Json:
             }
             for claim in thesis.claims
         ],
+        "triggers": [
+            {"id": one.id, "text": one.text, "test": one.test, "met": version.status(one.id).met}
+            for one in thesis.triggers
+        ],
+        "groups": thesis.groups,
     }
 
 

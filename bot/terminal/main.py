@@ -33,6 +33,7 @@ def run(arguments: Sequence[str]) -> int:
     import typer
 
     from bot.terminal.commands import (
+        adding,
         beliefs,
         book,
         checking,
@@ -53,7 +54,18 @@ def run(arguments: Sequence[str]) -> int:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for module in (demo, book, checking, filings, beliefs, forecast, memo, doctor, operating):
+    for module in (
+        demo,
+        adding,
+        book,
+        checking,
+        filings,
+        beliefs,
+        forecast,
+        memo,
+        doctor,
+        operating,
+    ):
         app.add_typer(module.app)
     try:
         command = typer.main.get_command(app)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from core.errors import BadInput
 from core.text.units import SYMBOLS
@@ -13,6 +14,8 @@ from core.theses.thesis import Claim, Levels, Thesis
 MAX_CLAIMS = 100
 MAX_FALSIFIERS = 20
 MAX_TEXT = 2000
+MAX_GROUPS = 20
+MAX_MEMBERS = 20
 
 _PRICE = re.compile(rf"[{SYMBOLS}]?\s*(\d{{1,3}}(?:,\d{{3}})+|\d+)(\.\d+)?")
 
@@ -23,15 +26,17 @@ def new_thesis(
     title: str | None = None,
     levels: Levels | None = None,
     thesis_id: str | None = None,
+    groups: Mapping[str, Sequence[str]] | None = None,
 ) -> Thesis:
     """A checked thesis, of claims and triggers. They may still lack ids, which saving gives."""
     ticker = clean_ticker(ticker)
     check_count(len(claims))
-    for number, claim in enumerate(claims, 1):
-        _check_claim(claim, f"Claim {number}" + (f" ({claim.id})" if claim.id else ""))
+    for noun, is_trigger in (("Claim", False), ("Trigger", True)):
+        for number, claim in enumerate((c for c in claims if c.is_trigger == is_trigger), 1):
+            _check_claim(claim, f"{noun} {number}" + (f" ({claim.id})" if claim.id else ""))
     for claim_id, uses in Counter(claim.id.lower() for claim in claims if claim.id).items():
         if uses > 1:
-            raise BadInput(f"Two claims have the id “{claim_id}”. Give each its own.")
+            raise BadInput(f"Two claims or triggers have the id “{claim_id}”. Give each its own.")
     if title and len(title) > MAX_TEXT:
         raise BadInput(f"The title is over {MAX_TEXT:,} characters long. Shorten it.")
     return Thesis(
@@ -40,14 +45,15 @@ def new_thesis(
         title=title or ticker,
         claims=(),
         levels=None if levels == Levels() else levels,
+        groups=_clean_groups(groups or {}),
     ).with_lines(claims)
 
 
 def check_count(claims: int) -> None:
     if not claims:
-        raise BadInput("The thesis has no claims. Write at least one.")
+        raise BadInput("The thesis has no claims and no triggers. Write at least one.")
     if claims > MAX_CLAIMS:
-        raise BadInput(f"The thesis has {claims:,} claims. Keep it to {MAX_CLAIMS}.")
+        raise BadInput(f"The thesis has {claims:,} claims and triggers. Keep it to {MAX_CLAIMS}.")
 
 
 def read_price(text: str, name: str) -> float:
@@ -66,6 +72,18 @@ def warnings(thesis: Thesis) -> list[str]:
     ]
 
 
+def _clean_groups(groups: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
+    if len(groups) > MAX_GROUPS:
+        raise BadInput(f"The thesis has {len(groups):,} groups. Keep it to {MAX_GROUPS}.")
+    for name, tickers in groups.items():
+        if not (0 < len(name) <= 64 and 0 < len(tickers) <= MAX_MEMBERS):
+            raise BadInput(
+                f"The group “{name[:64]}” needs a short name and 1 to {MAX_MEMBERS} tickers. "
+                "Write it like `rivals: [MSFT, GOOGL]`."
+            )
+    return {name: tuple(dict.fromkeys(map(clean_ticker, all_))) for name, all_ in groups.items()}
+
+
 def _check_claim(claim: Claim, where: str) -> None:
     if claim.id:
         clean_id(claim.id)
@@ -73,7 +91,8 @@ def _check_claim(claim: Claim, where: str) -> None:
         raise BadInput(f"{where} has over {MAX_FALSIFIERS} falsifiers. Split it.")
     for text, test in [(claim.text, claim.test), *((f.text, f.test) for f in claim.falsifiers)]:
         if not text:
-            raise BadInput(f"{where} or one of its falsifiers is empty. Write it or remove it.")
+            part = " or one of its falsifiers" if claim.falsifiers else ""
+            raise BadInput(f"{where}{part} is empty. Write it or remove it.")
         if max(len(text), len(test or "")) > MAX_TEXT:
             raise BadInput(f"{where} has a line of over {MAX_TEXT:,} characters. Shorten it.")
         if test:

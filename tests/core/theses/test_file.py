@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import BadInput
-from core.theses.file import as_data, read_thesis, write_thesis
+from core.theses.file import as_data, is_a_thesis, read_thesis, write_thesis
 from core.theses.ids import identify
 from core.theses.plain import one_line
 from core.theses.thesis import Claim, Falsifier, Levels
@@ -64,7 +64,10 @@ def test_a_ticker_stays_text(ticker):
         ("ticker: A", "“claims” is missing"),
         ("ticker: A\nclaims:\n- claim: x\n  falsifers: [y]", "Did you mean “falsifiers”"),
         ("ticker: A\nclaims:\n- claim: x\n  claim: y", "given twice"),
-        ("ticker: A\nclaims:\n- {id: a, claim: x}\n- {id: A, claim: y}", "Two claims have the id"),
+        (
+            "ticker: A\nclaims:\n- {id: a, claim: x}\n- {id: A, claim: y}",
+            "Two claims or triggers have the id",
+        ),
         ("ticker: A\nclaims:\n- claim: We stay #1 in pumps", "Line 3 would be cut off"),
         ("ticker: A\nclaims:\n- claim: x: y: z", "Line 3 is not valid"),
         ("ticker: A\nlevels: {stop: -4}\nclaims: [x]", "stop level"),
@@ -157,7 +160,7 @@ def test_thousands_of_claims_are_refused_before_the_end_is_read():
     claim = "- claim: Sales grow\n  falsifiers: [Sales fall]\n"
     with pytest.raises(BadInput, match="Keep it to 100 claims"):
         read_thesis(f"ticker: QLFX\nclaims:\n{claim * 5000}] not YAML".encode())
-    with pytest.raises(BadInput, match=r"has 5,000 claims\. Keep it to 100"):
+    with pytest.raises(BadInput, match=r"has 5,000 claims and triggers\. Keep it to 100"):
         read_thesis(json.dumps({"ticker": "QLFX", "claims": [{"typo": ""}] * 5000}).encode())
 
 
@@ -170,3 +173,57 @@ def test_the_largest_thesis_allowed_reads_back():
     )
     thesis = new_thesis("QLFX", claims, "Title", Levels(entry=2, exit=3, stop=1))
     assert read_thesis(write_thesis(thesis).encode()) == thesis
+
+
+WITH_TRIGGERS = b"""ticker: QLFX
+claims: [{claim: Labs trust the brand, manual: true}]
+triggers:
+  - Gross margin under 45%
+  - {id: cash, text: It burns cash, test: free_cash_flow < 0}
+  - {text: The founder leaves, manual: yes}
+groups:
+  Rivals: [vxhq, MYWQ]
+"""
+
+
+def test_triggers_groups_and_manual_lines_are_read_and_exported():
+    thesis = read_thesis(WITH_TRIGGERS)
+
+    assert [(one.id, one.text, one.manual) for one in thesis.triggers] == [
+        ("", "Gross margin under 45%", False),
+        ("cash", "It burns cash", False),
+        ("", "The founder leaves", True),
+    ]
+    assert thesis.claims[0].manual
+    assert thesis.groups == {"rivals": ("VXHQ", "MYWQ")}
+    saved = thesis.with_lines(identify(thesis.lines))
+    assert read_thesis(write_thesis(saved).encode()) == saved
+    assert read_thesis(json.dumps(as_data(saved)).encode()) == saved
+
+
+def test_one_trigger_is_a_thesis():
+    data = b"ticker: QLFX\ntriggers: [Sales fall]"
+
+    assert is_a_thesis(data)
+    assert [one.text for one in read_thesis(data).triggers] == ["Sales fall"]
+
+
+def test_a_thesis_without_triggers_exports_no_new_field():
+    assert as_data(SAMPLE).keys() <= {"id", "ticker", "title", "levels", "claims"}
+    assert "manual" not in write_thesis(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("claims: [{id: a, claim: x}]\ntriggers: [{id: a, text: y}]", "have the id “a”"),
+        ("claims: []\ntriggers: []", "no claims and no triggers"),
+        ("claims: [x]\ntriggers: [{text: y, test: 'revenue >'}]", "Trigger 1 has a test"),
+        ("triggers: [{text: y, manual: maybe}]", "true or false"),
+        ("claims: [x]\ngroups: [MSFT]", "groups to have names"),
+        ("claims: [x]\ngroups: {rivals: []}", "1 to 20 tickers"),
+    ],
+)
+def test_a_mistake_in_a_trigger_or_a_group_is_named(text, message):
+    with pytest.raises(BadInput, match=message):
+        read_thesis(f"ticker: QLFX\n{text}".encode())
