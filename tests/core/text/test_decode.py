@@ -26,6 +26,11 @@ def test_a_file_cut_within_a_character_keeps_the_rest():
     assert decode(f"{text}”".encode()[:-1]).startswith(text)
 
 
+@given(st.text("abc 019%,.\n€£–’“”•é±×½§≥任"))
+def test_sound_utf_8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode()) == text
+
+
 @given(st.binary())
 def test_any_bytes_decode_without_a_carriage_return(data):
     assert "\r" not in decode(data)
