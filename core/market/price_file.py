@@ -1,78 +1,87 @@
 """A price file, as brokers and Yahoo export it."""
 
+import math
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
 from datetime import date, timedelta
+from itertools import pairwise
 
 from core.errors import BadInput
 from core.market.assumptions import HIGHEST_PRICE
-from core.market.price_scale import split_adjusted
-from core.market.price_table import PriceRow, price_table
-from core.market.price_title import check_title
+from core.market.price_table import Column, PriceTable, some_of
 from core.market.prices import FILE, Prices, listed, with_one_unit
-from core.market.spellings import is_date, is_missing, read_dates, read_numbers
+from core.market.spellings import dates_in, is_missing, read_dates, read_numbers
 
+_CLOSE = r"close(?:last|price)?|closing(?:price)?|schluss(?:kurs)?|cloture|cierre|chiusura"
+_ADJUSTED = r"adj(?:usted)?clos(?:e|ing)(?:price)?|closeadj(?:usted)?"
+# The last choice: a broker's "Price" beside a "Close" is something else.
+_LAST = r"(?:px)?last(?:price|close)?|price|kurs|dernier|ultimo|zuletzt|nav"
+_SPLIT = r"(?:stock)?splits?(?:ratio|factor|coefficient)?"
 # Yahoo's history page puts these between the prices.
 _EVENT = re.compile(r"dividend|split", re.I)
 _RATIO = re.compile(r"(\d{1,6}(?:[.,]\d+)?)(?: ?(?:[:/]|-?for-?) ?([1-9]\d{0,5}))?")
 _LIKE_A_DATE = re.compile(r"\W*\d+\W+\w+\W+\d+\W*")
 
+Days = dict[int, date]
+"""By line of the file."""
+Series = dict[date, float]
+
 
 def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:
     """One ticker's daily closes. Rows after `as_of` are dropped before they are looked at."""
-    table = price_table(data, ticker)
-    notes = check_title(table.title, ticker)
-    dated = _dated([row for row in table.rows if not _EVENT.search(row.close)])
-    if as_of and (first := min(day for day, _ in dated)) > as_of:
-        raise BadInput(f"The prices start on {first}, after {as_of}. Choose a later date.")
-    dated = [(day, row) for day, row in dated if not as_of or day <= as_of]
-    closes = _column(dated, [row.close for _, row in dated], table.mark)
-    if not closes:
+    table = PriceTable(data, ticker)
+    if not (column := table.column(_CLOSE) or table.column(_ADJUSTED) or table.column(_LAST)):
+        raise BadInput(
+            f"The price file has no column named Close or {ticker}. Its columns are "
+            f"{some_of(table.header)}. Check the ticker, or rename one."
+        )
+    lines = _days(table.dates, column, as_of or date.max)
+    if not (closes := _series(table, column, lines)):
         raise BadInput(f"The price file has no price of {ticker}. Check the ticker and the file.")
-    days = _trading_days(closes)
-    adjusted = _column(dated, [row.adjusted for _, row in dated], table.mark)
+    adjusted = _series(table, table.column(_ADJUSTED), lines)
+    days, splits = _trading_days(closes), _splits(table.column(_SPLIT), lines)
     # Blanks before the first price are only the time before a listing.
-    blank = sorted({day for day, _ in dated if day not in closes and day > days[0]})
-    splits = _splits(dated)
+    blank = sorted({day for day in lines.values() if day not in closes and day > days[0]})
+    skipped = [f"Skipped for want of a price: {listed(blank)}."] if blank else []
     prices = Prices(
         ticker=ticker,
         source=FILE,
         dates=tuple(days),
-        closes=split_adjusted(days, [closes[day] for day in days], splits or {}),
-        adjusted=split_adjusted(days, [adjusted[day] for day in days], splits or {})
-        if adjusted.keys() >= set(days)
-        else None,
+        closes=_split_adjusted(closes, days, splits),
+        adjusted=_split_adjusted(adjusted, days, splits) if adjusted.keys() >= set(days) else None,
         lists_splits=splits is not None,
-        notes=(*notes, f"Skipped for want of a price: {listed(blank)}.") if blank else notes,
+        notes=(*table.notes, *skipped),
     )
     return with_one_unit(prices)
 
 
-def _dated(rows: Sequence[PriceRow]) -> list[tuple[date, PriceRow]]:
-    """Without footers and totals. A row among the prices must have a date."""
-    days = read_dates([row.date for row in rows])
-    dated = [(day, row) for day, row in zip(days, rows, strict=True) if day]
-    for day, row in zip(days, rows, strict=True):
-        inside = not dated or dated[0][1].line < row.line < dated[-1][1].line
-        if not day and row.close and (inside or _LIKE_A_DATE.fullmatch(row.date)):
+def _days(dates: Column, closes: Column, as_of: date) -> Days:
+    """Up to `as_of`, without footers and totals. A row among the prices must have a date."""
+    dates = {line: cell for line, cell in dates.items() if not _EVENT.search(closes[line])}
+    read = zip(dates, read_dates([*dates.values()]), strict=True)
+    days = {line: day for line, day in read if day}
+    among = range(min(days), max(days)) if days else dates
+    for line, cell in dates.items():
+        if line not in days and closes[line] and (line in among or _LIKE_A_DATE.fullmatch(cell)):
             fault = "has day and month in another order than the other rows"
             raise BadInput(
-                f"Line {row.line} of the price file: “{row.date[:40]}” "
-                f"{fault if is_date(row.date) else 'is not a date'}. Write it like 2024-01-31."
+                f"Line {line} of the price file: “{cell[:40]}” "
+                f"{fault if dates_in(cell) else 'is not a date'}. Write it like 2024-01-31."
             )
-    if not dated:
+    if not days:
         raise BadInput("The price file has a header but no prices. Export it again.")
-    return dated
+    if (first := min(days.values())) > as_of:
+        raise BadInput(f"The prices start on {first}, after {as_of}. Choose a later date.")
+    return {line: day for line, day in days.items() if day <= as_of}
 
 
-def _column(
-    dated: Sequence[tuple[date, PriceRow]], cells: Sequence[str], mark: str | None
-) -> dict[date, float]:
-    prices: dict[date, float] = {}
-    numbers = read_numbers(cells, mark)
-    for (day, row), cell, price in zip(dated, cells, numbers, strict=True):
-        where = f"Line {row.line} of the price file"
-        if row.overlong:
+def _series(table: PriceTable, column: Column, lines: Days) -> Series:
+    """The column's price on each day that has one."""
+    prices: Series = {}
+    cells = [column.get(line, "") for line in lines]
+    for line, cell, price in zip(lines, cells, read_numbers(cells, table.mark), strict=True):
+        where, day = f"Line {line} of the price file", lines[line]
+        if any(table.rows[line][len(table.header) :]):
             raise BadInput(
                 f"{where} has more cells than the header. If its numbers contain commas, "
                 "put them in quotes."
@@ -90,23 +99,34 @@ def _column(
     return prices
 
 
-def _splits(dated: Sequence[tuple[date, PriceRow]]) -> dict[date, float] | None:
-    """Each split's ratio. None unless a column lists them, each on its own day."""
+def _trading_days(closes: Series) -> list[date]:
+    """Without weekends that only repeat Friday, which would water the volatility down."""
+    days = sorted(closes)
+    weekends = {day: before for before, day in pairwise(days) if day.weekday() > 4}
+    are_filled_in = all(closes[day] == closes[before] for day, before in weekends.items())
+    return [day for day in days if not (are_filled_in and day in weekends)]
+
+
+def _splits(column: Column, lines: Days) -> Series | None:
+    """Each split's ratio. None unless the column lists them, each on its own day."""
     splits = {}
-    for day, row in dated:
-        if row.split is None or not (is_missing(row.split) or _RATIO.fullmatch(row.split)):
-            return None
-        if found := _RATIO.fullmatch(row.split):
+    for line, day in lines.items():
+        if found := _RATIO.fullmatch(column.get(line, "")):
             splits[day] = float(found[1].replace(",", ".")) / float(found[2] or 1)
+        elif not column or not is_missing(column[line]):
+            return None
     splits = {day: ratio for day, ratio in splits.items() if ratio not in (0, 1)}
     # A factor that is carried from day to day is a running total, not a list.
     return None if any(day + timedelta(days=1) in splits for day in splits) else splits
 
 
-def _trading_days(closes: dict[date, float]) -> list[date]:
-    """Without weekends that only repeat Friday, which would water the volatility down."""
-    days = sorted(closes)
-    weekends = [place for place, day in enumerate(days) if place and day.weekday() > 4]
-    if all(closes[days[place]] == closes[days[place - 1]] for place in weekends):
-        return [day for place, day in enumerate(days) if not place or day.weekday() < 5]
-    return days
+def _split_adjusted(prices: Series, days: list[date], splits: Series | None) -> tuple[float, ...]:
+    """In today's shares. A split that the prices already allow for changes nothing."""
+    adjusted = [prices[day] for day in days]
+    for day, ratio in (splits or {}).items():
+        if 0 < (place := bisect_left(days, day)) < len(days):
+            move = math.log(adjusted[place] / adjusted[place - 1])
+            # Vendors write a split of two for one as 2, or as 0.5.
+            factor = min((1, ratio, 1 / ratio), key=lambda one: abs(move - math.log(one)))
+            adjusted[:place] = [close * factor for close in adjusted[:place]]
+    return tuple(adjusted)

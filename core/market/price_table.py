@@ -1,120 +1,90 @@
-"""Finding the dates and one ticker's closes in a delimited file."""
+"""Finding one ticker's rows and columns in a delimited file."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from itertools import chain, islice, pairwise, product
 
 from core.errors import BadInput
+from core.market.price_title import check_title
 from core.market.prices import listed
-from core.market.spellings import decimal_mark, is_date
+from core.market.spellings import dates_in, decimal_mark
 from core.text.decode import decode, squash, without_accents
 from core.theses.ids import ticker_key
 
 MAX_BYTES = 30 * 2**20
 _SEPARATORS = ",;\t|"
-_TITLE_LINES = 40
+_OPENING_LINES = 80
 _SAMPLE = 50
 _DATE = re.compile(
     r"(?:trade|trading|price|pricing|asof|exchange)?(?:dates?|day)(?:time)?(?:utc)?"
     r"|time(?:stamp)?|datum|fecha|data"
 )
-# In order of preference: a broker's "Price" beside a "Close" is something else.
-_CLOSES = (
-    re.compile(r"close(?:last|price)?|closing(?:price)?|schluss(?:kurs)?|cloture|cierre|chiusura"),
-    re.compile(r"(?:px)?last(?:price|close)?|price|kurs|dernier|ultimo|zuletzt|nav"),
-)
-_ADJUSTED = re.compile(r"adj(?:usted)?clos(?:e|ing)(?:price)?|closeadj(?:usted)?")
-_SPLIT = re.compile(r"(?:stock)?splits?(?:ratio|factor|coefficient)?")
 _SYMBOL = re.compile(r"tickers?|symbols?|tickersymbol")
 _WANTED = "It needs a header row with Date, and Close or the ticker."
 
-Rows = list[tuple[int, list[str]]]
+Rows = dict[int, list[str]]
+Column = dict[int, str]
+"""Both are by line of the file."""
 
 
-@dataclass(frozen=True, slots=True)
-class PriceRow:
-    line: int
-    date: str
-    close: str
-    adjusted: str
-    split: str | None
-    """None if the file has no column of splits."""
-    overlong: bool
-    """It has more cells than the header, so they may have slipped."""
-
-
-@dataclass(frozen=True, slots=True)
 class PriceTable:
-    rows: list[PriceRow]
-    mark: str | None
-    """The decimal mark that the file seems to use."""
-    title: str
-    """The rows above the header. Empty where the table itself names the ticker."""
+    """One ticker's cells, whether the file has it alone, among its columns or among its rows."""
 
+    def __init__(self, data: bytes, ticker: str) -> None:
+        title, (self.header, second), self.rows, separator = _table(data)
+        names = dict(enumerate(map(_name, self.header)))
+        day = next((place for place in names if _DATE.fullmatch(names[place])), 0)
+        del names[day]
+        symbol = next((place for place in names if _SYMBOL.fullmatch(names[place])), None)
+        if symbol is not None:
+            self.rows = {line: self.rows[line] for line in _own(self._cells(symbol), ticker)}
+        own = {p: n for p, n in _own_columns(self.header, second, ticker).items() if p != day}
+        self._ticker, self._names = ticker, own or names
+        self.dates = self._cells(day)
+        self.mark = decimal_mark([*chain(*islice(self.rows.values(), _SAMPLE))], separator)
+        # What the table itself says outranks its title.
+        self.notes = () if own or symbol is not None else check_title(title, ticker)
 
-def price_table(data: bytes, ticker: str) -> PriceTable:
-    """The cells of one ticker's rows, not yet read as dates and numbers."""
-    title, rows, separator = _table(data)
-    header, *body = (cells for _, cells in rows)
-    names, owners = _fields_and_owners(header, body[0])
-    day = next((place for place, name in enumerate(names) if _DATE.fullmatch(name)), 0)
-    mine = [p for p in range(len(names)) if p != day and (not owners or _is(owners, p, ticker))]
-    if owners and not mine:
-        raise _lacks(ticker, owners[1:])
-
-    def column(pattern: re.Pattern[str]) -> int | None:
-        own = f"(?:{_name(ticker)})?"
-        found = [p for p in mine if re.fullmatch(f"{own}(?:{pattern.pattern}){own}", names[p])]
-        if len({tuple(_cell(cells, place) for cells in body) for place in found}) > 1:
+    def column(self, pattern: str) -> Column:
+        """The one whose name fits, with or without the ticker beside it. Empty if none does."""
+        own = f"(?:{_name(self._ticker)})?"
+        found = [p for p, n in self._names.items() if re.fullmatch(f"{own}(?:{pattern}){own}", n)]
+        if any(self._cells(place) != self._cells(found[0]) for place in found[1:]):
             raise BadInput(
-                f"The price file has {len(found)} columns named “{header[found[0]][:40]}”. "
-                f"Keep the one for {ticker}."
+                f"The price file has {len(found)} columns named “{self.header[found[0]][:40]}”. "
+                f"Keep the one for {self._ticker}."
             )
-        return found[0] if found else None
+        return self._cells(found[0]) if found else {}
 
-    adjusted = column(_ADJUSTED)
-    by_ticker = [place for place in mine if _is(header, place, ticker) and not owners]
-    split = None if by_ticker else column(_SPLIT)
-    choices = (*by_ticker, column(_CLOSES[0]), adjusted, column(_CLOSES[1]))
-    close = next((place for place in choices if place is not None), None)
-    if close is None:
-        raise BadInput(
-            f"The price file has no column named Close or {ticker}. Its columns are "
-            f"{listed((cell[:20] for cell in header if cell), 24)}. "
-            "Check the ticker, or rename one."
-        )
-    rows = [(line, cells) for line, cells in rows[2 if owners else 1 :] if cells != header]
-    symbol = next((p for p in mine if _SYMBOL.fullmatch(names[p])), None)
-    if symbol is not None:
-        every, rows = rows, [row for row in rows if _is(row[1], symbol, ticker)]
-        if not rows:
-            raise _lacks(ticker, [_cell(cells, symbol) for _, cells in every])
-    picked = [
-        PriceRow(
-            line,
-            _cell(cells, day),
-            _cell(cells, close),
-            "" if by_ticker else _cell(cells, adjusted),
-            None if split is None else _cell(cells, split),
-            overlong=any(cells[len(header) :]),
-        )
-        for line, cells in rows
-    ]
-    mark = decimal_mark((cell for _, cells in rows[:_SAMPLE] for cell in cells), separator)
-    return PriceTable(picked, mark, "" if owners or by_ticker or symbol is not None else title)
+    def _cells(self, place: int) -> Column:
+        return {line: row[place] if place < len(row) else "" for line, row in self.rows.items()}
 
 
-def _fields_and_owners(header: list[str], second: list[str]) -> tuple[list[str], list[str]]:
-    """Each column's name, and its ticker where a second header row has those, as in yfinance."""
+def _own_columns(header: list[str], second: list[str], ticker: str) -> dict[int, str]:
+    """The names of the columns that the file says are the ticker's, by their places."""
     if _SYMBOL.fullmatch(_name(header[0])) and _name(second[0]) == "price":
         header, second = second, header
-    return [_name(cell) for cell in header], second if _SYMBOL.fullmatch(_name(second[0])) else []
+    # yfinance gives each column's ticker in a header row of its own.
+    if _SYMBOL.fullmatch(_name(second[0])):
+        owners = dict(enumerate(second[1 : len(header)], 1))
+        return {place: _name(header[place]) for place in _own(owners, ticker)}
+    return {place: "close" for place, cell in enumerate(header) if _is(cell, ticker)}
 
 
-def _table(data: bytes) -> tuple[str, Rows, str]:
-    """The title; the rows from the header down, without empty ones; and the separator."""
+def _own(symbols: dict[int, str], ticker: str) -> list[int]:
+    """The lines or places at which the ticker is written. Refuses a file that has only others."""
+    if found := [key for key, symbol in symbols.items() if _is(symbol, ticker)]:
+        return found
+    raise BadInput(
+        f"The price file has no prices of {ticker}, only of "
+        f"{some_of(dict.fromkeys(symbols.values())) or 'no ticker'}. Check the ticker and the file."
+    )
+
+
+def _table(data: bytes) -> tuple[str, list[list[str]], Rows, str]:
+    """The title; the header and the row under it; the rows below the header; and the separator."""
     if len(data) > MAX_BYTES:
         raise BadInput(f"The price file is over {MAX_BYTES >> 20} MB. Export only this ticker.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
@@ -122,40 +92,40 @@ def _table(data: bytes) -> tuple[str, Rows, str]:
     text = decode(data).replace("\x00", "").rstrip("\x1a")
     if not text.strip():
         raise BadInput(f"The price file is empty. {_WANTED}")
-    opening = "\n".join(text.split("\n", 2 * _TITLE_LINES)[: 2 * _TITLE_LINES])
-    for named in (True, False):
-        for separator in _SEPARATORS:
-            if (start := _header(_split(opening, separator), named=named)) is not None:
-                rows = _split(text, separator)
-                title = "\n".join("\t".join(cells).strip() for _, cells in rows[:start])
-                rows = rows[start:]
-                margin = min(next(p for p, c in enumerate(cells) if c) for _, cells in rows)
-                return title, [(line, cells[margin:]) for line, cells in rows], separator
+    opening = "\n".join(text.split("\n", _OPENING_LINES)[:_OPENING_LINES])
+    for named, separator in product((True, False), _SEPARATORS):
+        if start := _header_line(_split(opening, separator), named=named):
+            rows = _split(text, separator)
+            title = "\n".join("\t".join(rows.pop(n)).strip() for n in range(start) if n in rows)
+            margin = min(next(p for p, cell in enumerate(row) if cell) for row in rows.values())
+            top = [row[margin:] for row in islice(rows.values(), 2)]
+            body = {line: row[margin:] for line, row in rows.items() if row != rows[start]}
+            return title, top, body, separator
     raise BadInput(f"No dated prices were found in the price file. {_WANTED}")
 
 
 def _split(text: str, separator: str) -> Rows:
+    """The rows that are not empty."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
-        rows = [(reader.line_num, [_unwrapped(cell) for cell in cells]) for cells in reader]
+        rows = [(reader.line_num, [*map(_unwrapped, cells)]) for cells in reader]
     except csv.Error:
         raise BadInput(
             f"The price file cannot be read as CSV near line {reader.line_num}. "
             "Look for an unclosed quotation mark, or export it again."
         ) from None
-    return [(line, cells) for line, cells in rows if any(cells)]
+    return {line: cells for line, cells in rows if any(cells)}
 
 
-def _header(rows: Rows, *, named: bool) -> int | None:
-    """The place of the row that names the date column or, failing that, stands above dates."""
-    for place, (_, cells) in enumerate(rows[:-1]):
-        first, below = _name(cells[0]), rows[place + 1][1]
-        if len(cells) < 2 or len(below) < 2 or any(is_date(cell) for cell in cells):
+def _header_line(rows: Rows, *, named: bool) -> int | None:
+    """The line that names the date column or, without `named`, that stands above dates."""
+    for (line, cells), (_, below) in pairwise(rows.items()):
+        if len(cells) < 2 or len(below) < 2 or any(map(dates_in, cells)):
             continue
-        if {first, _name(below[0])} == {"price", "ticker"}:
-            return place
-        if any(_DATE.fullmatch(_name(cell)) for cell in cells) if named else is_date(below[0]):
-            return place
+        if {_name(cells[0]), _name(below[0])} == {"price", "ticker"}:
+            return line
+        if any(_DATE.fullmatch(_name(cell)) for cell in cells) if named else dates_in(below[0]):
+            return line
     return None
 
 
@@ -166,24 +136,16 @@ def _unwrapped(cell: str) -> str:
 
 
 def _name(heading: str) -> str:
-    return re.sub(
-        r"\(.*?\)|\[.*?\]|\b(?:usd|eur|gbp)$|[^a-z]", "", without_accents(heading).lower().strip()
-    )
+    """Its letters in lower case, without asides or a currency: "Close (USD)" is "close"."""
+    plain = without_accents(heading).lower().strip()
+    return re.sub(r"\(.*?\)|\[.*?\]|\b(?:usd|eur|gbp)$|[^a-z]", "", plain)
 
 
-def _cell(cells: Sequence[str], place: int | None) -> str:
-    return cells[place] if place is not None and place < len(cells) else ""
-
-
-def _is(cells: Sequence[str], place: int, ticker: str) -> bool:
+def _is(cell: str, ticker: str) -> bool:
     """AAPL is also written NASDAQ:AAPL, AAPL.US and AAPL US Equity."""
-    written = re.sub(r"^\w+:|[. ]US(?: EQUITY)?$", "", _cell(cells, place).upper())
-    return ticker_key(written) == ticker_key(ticker)
+    return ticker_key(re.sub(r"^\w+:|[. ]US(?: EQUITY)?$", "", cell.upper())) == ticker_key(ticker)
 
 
-def _lacks(ticker: str, others: Sequence[str]) -> BadInput:
-    names = listed((name[:20] for name in dict.fromkeys(others) if name), 24)
-    return BadInput(
-        f"The price file has no prices of {ticker}, only of {names or 'no ticker'}. "
-        "Check the ticker and the file."
-    )
+def some_of(cells: Iterable[str]) -> str:
+    """As many of a file's cells as a message has room for."""
+    return listed((cell[:20] for cell in cells if cell), 24)

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
-from statistics import median
+from statistics import median, mode
 
 import numpy as np
 
 from core.errors import BadInput
-from core.market.price_scale import in_one_unit
 from core.record import Record
 from core.services.yahoo.records import PriceHistory
 
@@ -25,7 +24,8 @@ _LONGEST_BREAK = 7
 _SPLITS = {2: 0.035, 3: 0.08} | dict.fromkeys((4, 5), 0.12)
 _ALWAYS_A_SPLIT = 5.5
 _SUSPECT = 1.4
-_EPOCH = date(1970, 1, 1).toordinal()
+# As a power of a hundred: a day's real move of up to a quarter may come on top of a change of unit.
+_ROOM = 0.05
 
 
 class Prices(Record):
@@ -67,8 +67,8 @@ def from_yahoo(history: PriceHistory) -> Prices:
 
 def with_one_unit(prices: Prices) -> Prices:
     """Vendors now and then give a day in pounds among days in pence, or the reverse."""
-    closes = in_one_unit(prices.closes)
-    adjusted = prices.adjusted and in_one_unit(prices.adjusted)
+    closes = _in_one_unit(prices.closes)
+    adjusted = prices.adjusted and _in_one_unit(prices.adjusted)
     days = [day for day, a, b in zip(prices.dates, closes, prices.closes, strict=True) if a != b]
     note = (
         f"The closes of {listed(days)} are 100 times off the others, as pounds are from pence. "
@@ -78,11 +78,28 @@ def with_one_unit(prices: Prices) -> Prices:
     return prices.but(closes=closes, adjusted=adjusted, notes=notes)
 
 
+def _in_one_unit(closes: Sequence[float]) -> tuple[float, ...]:
+    """In the unit that most of them are in, where some are in pounds and others in pence."""
+    powers = [0]
+    for before, after in pairwise(closes):
+        jump = math.log(after / before, 100)
+        powers.append(powers[-1] + (round(jump) if abs(abs(jump) - 1) < _ROOM else 0))
+    jumps = [place for place in range(1, len(closes)) if powers[place] != powers[place - 1]]
+    # A penny stock that rises a hundredfold, once, has had a reverse split.
+    if len(jumps) == 1 and powers[-1] == 1 and closes[jumps[0] - 1] < 1:
+        return tuple(closes)
+    usual = mode(powers)
+    return tuple(
+        close * 100.0 ** (usual - power) for close, power in zip(closes, powers, strict=False)
+    )
+
+
 def returns_of(prices: Prices) -> Returns:
+    """The daily returns of the last ten years, without gaps and unadjusted splits."""
     first = max(0, len(prices.dates) - WINDOW - 1)
     dates, values = prices.dates[first:], (prices.adjusted or prices.closes)[first:]
     breaks = [(later - earlier).days for earlier, later in pairwise(dates)]
-    calendar = np.array([day.toordinal() - _EPOCH for day in dates], "datetime64[D]")
+    calendar = np.array(dates, "datetime64[D]")
     weekdays = np.busday_count(calendar[:-1], calendar[1:]).tolist()
     _must_be_daily(prices, breaks, weekdays)
     daily, gaps, splits, suspects = [], [], [], []

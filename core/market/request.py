@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import date
 
 from core.market.assumptions import RATES, Assumptions, BadAssumption, Level
-from core.market.spellings import read_date
+from core.market.spellings import dates_in
 from core.record import Record
 from core.text.units import SYMBOLS
 
@@ -99,8 +99,7 @@ def _levels(text: str) -> list[Level]:
 
 
 def _day(text: str) -> date:
-    readings = {read_date(text, day_first=order) for order in (True, False)}
-    days = sorted(day for day in readings if day)
+    days = dates_in(text)
     # A bare number would pass for a spreadsheet's count of days.
     if len(days) != 1 or (text.isdigit() and len(text) != 8):
         fault = f"could be {days[0]} or {days[1]}" if days[1:] else "is not a date"

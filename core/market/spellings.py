@@ -2,7 +2,7 @@
 cannot: whether 01/02 is in January, and whether 1.234 is more than a thousand."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
@@ -32,7 +32,7 @@ _EXPONENT = re.compile(r"(?<=\d)[eE][+-]?\d{1,2}$")
 _SWAP = str.maketrans(",.", ".,")
 
 
-def read_date(text: str, *, day_first: bool) -> date | None:
+def _date(text: str, *, day_first: bool) -> date | None:
     """None if it is no date. `day_first` counts only where the month is a number."""
     text = _BESIDE_THE_DATE.sub("", without_accents(text).lower().strip())
     if number := re.fullmatch(r"(\d{5}|\d{9,10}|\d{12,13})(?:[.,]\d+)?", text):
@@ -50,16 +50,17 @@ def read_date(text: str, *, day_first: bool) -> date | None:
     return None
 
 
-def is_date(text: str) -> bool:
-    return bool(read_date(text, day_first=True) or read_date(text, day_first=False))
+def dates_in(text: str) -> list[date]:
+    """Each date that it could be, earliest first: two for 01/02/2024, and none for a word."""
+    return sorted({day for order in (True, False) if (day := _date(text, day_first=order))})
 
 
 def read_dates(cells: Sequence[str]) -> list[date | None]:
     """None for a cell that is no date in the order that the rest of the column uses."""
-    month_first = [read_date(cell, day_first=False) for cell in cells]
+    month_first = [_date(cell, day_first=False) for cell in cells]
     if all(re.match(r"\d{4}", cell) for cell in cells):
         return month_first
-    day_first = [read_date(cell, day_first=True) for cell in cells]
+    day_first = [_date(cell, day_first=True) for cell in cells]
     if month_first.count(None) != day_first.count(None) or month_first == day_first:
         return min(month_first, day_first, key=lambda dates: dates.count(None))
     cell = next(c for c, a, b in zip(cells, month_first, day_first, strict=True) if a != b)
@@ -73,9 +74,8 @@ def is_missing(text: str) -> bool:
     return bool(_NOTHING.fullmatch(text))
 
 
-def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
+def decimal_mark(sample: Sequence[str], separator: str) -> str | None:
     """What a sample of the whole file suggests, for a column that cannot settle it alone."""
-    sample = list(cells)
     marks = {found[1] for cell in sample if (found := _DECIMALS.fullmatch(cell))}
     if len(marks) == 1:
         return marks.pop()

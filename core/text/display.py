@@ -10,23 +10,23 @@ SUFFIXES = {3: "K", 6: "M", 9: "B", 12: "T"}
 def show(amount: Decimal, unit: str | None, scale: int = 0, *, signed: bool = False) -> str:
     """As the filing would print it: 13.3%, $27,423M, $0.88."""
     sign = "−" if amount < 0 else "+" if signed and amount > 0 else ""
-    size, kind = abs(amount), unit and kind_of(unit)
+    return sign + _size(abs(amount), unit or "count", scale)
+
+
+def _size(size: Decimal, unit: str, scale: int) -> str:
+    kind, currency = kind_of(unit), _currency(unit)
     if kind == "percent":
-        digits = _rounded(
-            size, 2 if not _is_exact(size, 1) and (size < 1 or _is_exact(size, 2)) else 1
-        )
-        return f"{sign}{digits}{'%' if unit == 'percent' else ' points'}"
+        places = 2 if not _is_exact(size, 1) and (size < 1 or _is_exact(size, 2)) else 1
+        return f"{_rounded(size, places)}{'%' if unit == 'percent' else ' points'}"
     if kind == "ratio":
-        return f"{sign}{_rounded(size, 2)}x"
-    currency = _currency(unit) if kind in ("money", "per_share") else ""
+        return f"{_rounded(size, 2)}x"
     if kind == "per_share" or (currency and not scale and size < 1000 and not _is_exact(size, 0)):
-        return f"{sign}{currency}{_rounded(size, 2)}"
+        return f"{currency}{_rounded(size, 2)}"
     power = 6 if scale == 3 and size >= 10**7 else scale if scale in SUFFIXES else 0
     size = size.scaleb(-power)
-    places = (
-        0 if _is_exact(size, 0) or size >= 1000 else 1 if _is_exact(size, 1) or size >= 100 else 2
-    )
-    return f"{sign}{currency}{_rounded(size, places)}{SUFFIXES.get(power, '')}"
+    is_whole = _is_exact(size, 0) or size >= 1000
+    places = 0 if is_whole else 1 if _is_exact(size, 1) or size >= 100 else 2
+    return f"{currency}{_rounded(size, places)}{SUFFIXES.get(power, '')}"
 
 
 def show_rounded(amount: Decimal | float, unit: str) -> str:
@@ -44,21 +44,20 @@ def show_rounded(amount: Decimal | float, unit: str) -> str:
 def show_threshold(amount: Decimal, unit: str | None) -> str:
     """As a person would write it: 10%, 200 bps, $25B."""
     sign, size = "−" if amount < 0 else "", abs(amount)
-    kind = unit and kind_of(unit)
+    kind, currency = kind_of(unit or "count"), _currency(unit or "count")
     if unit == "points":
         return f"{sign}{plain(size * 100)} bps" if size else "0"
     if kind in ("percent", "ratio"):
         return f"{sign}{plain(round(size, 2))}{'%' if kind == 'percent' else 'x'}"
     power = next((power for power in (12, 9, 6) if size >= 10**power), 0)
-    currency = _currency(unit) if kind in ("money", "per_share") else ""
     size = size.scaleb(-power).normalize()
     cents = currency and not power and not _is_exact(size, 0) and _is_exact(size, 2)
     return f"{sign}{currency}{size:,{'.2f' if cents else 'f'}}{SUFFIXES.get(power, '')}"
 
 
-def _currency(unit: str | None) -> str:
-    code = (unit or "").removesuffix("_per_share")
-    return SIGNS.get(code, f"{code.upper()} ")
+def _currency(unit: str) -> str:
+    code = unit.removesuffix("_per_share")
+    return SIGNS.get(code, f"{code.upper()} ") if kind_of(unit) in ("money", "per_share") else ""
 
 
 def plain(value: Decimal) -> str:

@@ -95,6 +95,7 @@ REFUSED = {
     "no column named Close or ACME. Its columns are Date, ZED": table("Date,ZED"),
     "only of ZED": table("Symbol,Date,Close", "ZED,{},{}"),
     "2 columns named “Close”": table("Date,Close,Close", "{},5,{}"),
+    "2 columns named “ACME”": table("Date,ACME,ACME", "{},5,{}"),
     "day or the month first": table(days=("01/02/2024", "01/03/2024", "01/04/2024")),
     "Line 4.*another order": table(days=("13/01/2024", "14/01/2024", "01/16/2024")),
     "Line 4.*not a date": table(days=(*ISO[:2], "2024-02-30")),
