@@ -38,7 +38,7 @@ _DRAWING = threading.Lock()
 
 
 def png(draw: Callable[[Figure], None], inches: tuple[float, float] = (7.2, 3.8)) -> bytes:
-    """Blocking. The same drawing gives the same bytes."""
+    """What `draw` puts on a figure, as the same bytes each time. It blocks."""
     with _DRAWING, rc_context(_STYLE):  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure = Figure(figsize=inches, dpi=140, layout="constrained")

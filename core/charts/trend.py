@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 
 from matplotlib.figure import Figure as Canvas
-from matplotlib.ticker import FuncFormatter
 
 from core.charts.canvas import BLUE, GREEN, MUTED, RED, png, wrapped
 from core.figures.checks import comparisons
 from core.figures.figure import Check, Figure
 from core.formulas.parser import parse
 from core.history.series import CHARTED, History, Point
+from core.text.display import SUFFIXES
 from core.theses.thesis import Claim
 from core.verdicts.latest import latest_checks
 
-_SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
-_SUFFIXES = {"percent": "%", "points": " pts", "ratio": "×"}
+_UNITS = {"percent": "%", "points": " pts", "ratio": "×"}
 
 
 def trend_chart(claim: Claim, history: History, checks: Sequence[Check] = ()) -> bytes | None:
@@ -36,7 +35,7 @@ def _points(check: Check, history: History) -> list[Point]:
 def draw_trend(title: str, points: Sequence[Point], checks: Sequence[Check]) -> bytes:
     """`points` are those of the first check. Another has a line if it tests the same figure."""
     first = checks[0]
-    lines = [c for c in checks if c.threshold is not None and _alike(c.figure, first.figure)]
+    lines = [c for c in checks if c.threshold is not None and c.figure.is_same(first.figure)]
 
     figures = [point.figure for point in points]
     if not any(figure.period == first.figure.period for figure in figures):
@@ -70,7 +69,7 @@ def draw_trend(title: str, points: Sequence[Point], checks: Sequence[Check]) -> 
         axes.set_xticks(places, [_label(figure) for figure in figures], fontsize=9)
         axes.set_xlim(-0.5, len(figures) - 0.5)
         axes.margins(y=0.22)
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: _tick(y, first.figure.unit)))
+        axes.yaxis.set_major_formatter(lambda y, _: _tick(y, first.figure.unit))
         canvas.suptitle(wrapped(title), x=0.01, ha="left", fontweight="bold", fontsize=12)
         axes.set_title(wrapped(first.read_as, 84), color=MUTED, fontsize=10, fontweight="normal")
         if lines:
@@ -85,11 +84,8 @@ def _label(figure: Figure) -> str:
     return f"{wrapped(period, 9, 3)}\n{year}".strip()
 
 
-def _alike(one: Figure, other: Figure) -> bool:
-    return (one.value, one.unit, one.period) == (other.value, other.unit, other.period)
-
-
 def _tick(value: float, unit: str) -> str:
-    scale, letter = next(((s, letter) for s, letter in _SCALES if abs(value) >= s), (1, ""))
+    power = next((power for power in (12, 9, 6) if abs(value) >= 10**power), 0)
     sign, currency = "−" if value < 0 else "", "$" if unit.startswith("usd") else ""
-    return f"{sign}{currency}{round(abs(value) / scale, 6):,g}{letter}{_SUFFIXES.get(unit, '')}"
+    size = f"{round(abs(value) / 10**power, 6):,g}{SUFFIXES.get(power, '')}"
+    return f"{sign}{currency}{size}{_UNITS.get(unit, '')}"

@@ -3,7 +3,7 @@
 from core.evidence.search.matches import Matches
 from core.evidence.search.ranking import Ranking
 from core.evidence.search.weights import states_an_amount
-from core.filings.document import Document, SectionKind
+from core.filings.document import CURRENT_FORMS, Document, SectionKind
 from core.vocabulary.topics import Role
 
 # The share of the claim's subject that is matched, plus the best cosine.
@@ -14,7 +14,6 @@ _BY_CHANCE = 0.15
 _MOST_OF_IT = 0.5
 _IN_SO_MANY_WORDS = 0.9
 
-_CURRENT_REPORTS = ("8-K", "6-K")
 _FORMALITIES = (SectionKind.COVER, SectionKind.EXHIBITS)
 
 
@@ -23,7 +22,7 @@ def bears(document: Document, ranking: Ranking) -> bool:
     query = ranking.query
     if ranking.needed_rows and query.names_an_item:
         return True
-    if (document.form or "").startswith(_CURRENT_REPORTS) and not ranking.index.main_rows:
+    if (document.form or "").startswith(CURRENT_FORMS) and not ranking.index.main_rows:
         return _is_news_of_it(document, ranking)
     if not query.subjects:
         return True

@@ -26,6 +26,10 @@ class Figure(Record):
         """The period for people: "Q3 FY25"."""
         return fiscal_label(self.period)
 
+    def is_same(self, other: "Figure") -> bool:
+        """Whether both are one figure, however each was written."""
+        return (self.value, self.unit, self.period) == (other.value, other.unit, other.period)
+
 
 class Check(Record):
     """A claim or one of its falsifiers, tested on a figure."""

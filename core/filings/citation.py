@@ -53,16 +53,16 @@ class Citation(Record):
         return self.filing == other.filing and other.start <= self.start and self.end <= other.end
 
 
-def cite(document: Document, first: Passage, last: Passage | None = None) -> Citation:
-    """Cite one passage, or the run of them from `first` to `last`."""
-    end = (last or first).end
+def cite(document: Document, passage: Passage, span: tuple[int, int] | None = None) -> Citation:
+    """Cite a passage or, placed as it is, a `span` of the text that begins within it."""
+    start, end = span or (passage.start, passage.end)
     return Citation(
-        quote=document.text[first.start : end],
-        start=first.start,
+        quote=document.text[start:end],
+        start=start,
         end=end,
-        section=document.sections[first.section].title,
-        page=first.page,
-        context=first.context,
+        section=document.sections[passage.section].title,
+        page=passage.page,
+        context=passage.context,
         filing=document.digest,
         form=document.form,
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from core.filings.body import Body
-from core.filings.document import NOMINAL_END, Dating, SectionKind
+from core.filings.document import ANNUAL_FORMS, CURRENT_FORMS, NOMINAL_END, Dating, SectionKind
 from core.filings.fiscal import Calendar, add_months, is_year_before, to_date
 from core.filings.layout import Layout
 from core.filings.words.when import NEVER, When, read_when
@@ -45,6 +45,8 @@ _QUARTER = re.compile(
     r"(?:,?(?: of| for)?[ -]?(?:fiscal(?: year)? |FY ?)?['’]?(?:20\d\d|(?<! )\d\d)\b)?",
     re.I,
 )
+_FISCAL = re.compile(r"(?i)\b(?:fiscal|FY ?\d\d)")
+_FORECAST = re.compile(r"(?i)outlook|guidance|forecast|estimat|project|\b(?:low|high)\b")
 _RESULTS = re.compile(
     r"\b(?:results|earnings|reports|announces|update|net (?:income|sales))\b", re.I
 )
@@ -64,7 +66,7 @@ def read_cover(body: Body, layout: Layout) -> Cover:
     tagged = {name: values[0] for name, values in layout.markup.cover.items() if values}
     said = {name: value for name, (value, _) in tagged.items()}
     form = said.get("DocumentType") or layout.header.get("form") or _form(body)
-    annual = (form or "").startswith(("10-K", "20-F", "40-F"))
+    annual = (form or "").startswith(ANNUAL_FORMS)
     periodic = annual or (form or "").startswith("10-Q")
     is_report = periodic or _is_report(body)
     context = layout.markup.contexts.get(tagged.get("DocumentType", ("", ""))[1])
@@ -100,7 +102,7 @@ def read_cover(body: Body, layout: Layout) -> Cover:
 def _by_name(body: Body, form: str | None, event: date | None, named: When | None) -> Cover:
     """For a document that gives no date for its period: "Q3 2025", "FY2024", or nothing."""
     quarter, year = named.quarters[0] if named else 0, max(named.years if named else (), default=0)
-    is_news = bool(event) or form in ("8-K", "6-K")
+    is_news = bool(event) or form in CURRENT_FORMS
     if not year and not is_news:
         quarter, year = _latest_named(body, quarter)
     if is_news and not _RESULTS.search(_opening(body)):
@@ -216,9 +218,6 @@ def _reported_end(columns: list[tuple[date, When]], opening: str) -> date | None
     return max(compared or common, default=None)
 
 
-_FORECAST = re.compile(r"(?i)outlook|guidance|forecast|estimat|project|\b(?:low|high)\b")
-
-
 def _named_quarter(opening: str) -> When | None:
     """The quarter of a headline, with its year if any early mention gives one."""
     named = [
@@ -229,9 +228,7 @@ def _named_quarter(opening: str) -> When | None:
 
 
 def _has_fiscal_years(text: str) -> bool:
-    return len(re.findall(r"(?i)\b(?:fiscal|FY ?\d\d)", text[:60_000])) > 2 or bool(
-        re.search(r"(?i)\b(?:fiscal|FY ?\d\d)", text[:1000])
-    )
+    return len(_FISCAL.findall(text, 0, 60_000)) > 2 or bool(_FISCAL.search(text, 0, 1000))
 
 
 def _quarter_by_lengths(months: set[int], end: date, known: list[date], body: Body) -> int | None:

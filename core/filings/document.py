@@ -13,8 +13,13 @@ READER_VERSION = 4
 
 MAX_BYTES = 100 * 1024 * 1024
 MAX_PAGES = 3000
+MONTH_DAYS = 30.44
 NOMINAL_END = date(1901, 3, 31)
 """Stands for the period of a document that names none. It is never shown."""
+# How their names begin, so that amendments and transition reports count too.
+ANNUAL_FORMS = ("10-K", "20-F", "40-F")
+PERIODIC_FORMS = (*ANNUAL_FORMS, "10-Q")
+CURRENT_FORMS = ("8-K", "6-K")
 
 
 class SectionKind(StrEnum):
@@ -33,6 +38,14 @@ class SectionKind(StrEnum):
     NOTES = "notes"
     EXHIBITS = "exhibits"
     OTHER = "other"
+
+
+STATEMENTS = (
+    SectionKind.INCOME_STATEMENT,
+    SectionKind.BALANCE_SHEET,
+    SectionKind.CASH_FLOW,
+    SectionKind.EQUITY,
+)
 
 
 class PassageKind(StrEnum):
@@ -77,7 +90,7 @@ class Period:
     @property
     def months(self) -> int:
         """Rounded, so that 13 weeks are 3 months and 53 weeks are 12. A balance has 0."""
-        return round(self.days / 30.44)
+        return round(self.days / MONTH_DAYS)
 
 
 @dataclass(frozen=True, slots=True)

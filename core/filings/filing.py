@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from core.filings.document import ANNUAL_FORMS, CURRENT_FORMS, PERIODIC_FORMS
 from core.record import Record
 from core.text.periods import fiscal_label
 
@@ -39,16 +40,16 @@ class Filing(Record):
 
     @property
     def is_annual(self) -> bool:
-        return (self.form or "").startswith(("10-K", "20-F", "40-F"))
+        return (self.form or "").startswith(ANNUAL_FORMS)
 
     @property
     def is_periodic(self) -> bool:
-        return self.is_annual or (self.form or "").startswith("10-Q")
+        return (self.form or "").startswith(PERIODIC_FORMS)
 
     @property
     def is_current(self) -> bool:
         """Whether it reports an event, as an 8-K does, and not a period."""
-        return (self.form or "").startswith(("8-K", "6-K"))
+        return (self.form or "").startswith(CURRENT_FORMS)
 
     @property
     def is_amendment(self) -> bool:

@@ -6,7 +6,7 @@ from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from core.filings.document import Period
+from core.filings.document import MONTH_DAYS, Period
 from core.filings.words.when import Day, Length, When
 from core.text.months import MONTH
 from core.text.numbers import QUARTER_ORDINAL
@@ -24,7 +24,6 @@ YEAR = Length(12)
 _DAY = timedelta(days=1)
 # A year of 52 or 53 weeks ends within a week of the same date; a 14th week adds a little.
 _DRIFT = 9
-_DAYS_A_MONTH = 30.44
 
 
 def to_date(day: Day, year: int = 0) -> date | None:
@@ -92,7 +91,7 @@ class Calendar:
         """The end of the period that ends so many months after, or before, another."""
         if not self._in_weeks and is_month_end(end):
             return add_months(end, months)
-        near = end + timedelta(weeks=round(months * _DAYS_A_MONTH / 7))
+        near = end + timedelta(weeks=round(months * MONTH_DAYS / 7))
         return self._snap(near, end.weekday()) or near
 
     def _snap(self, near: date, weekday: int | None = None) -> date | None:

@@ -10,14 +10,6 @@ from core.filings.words.scales import read_scale, without_scale
 from core.filings.words.when import read_when
 from core.text.companies import LEGAL_FORM
 
-STATEMENTS = frozenset(
-    {
-        SectionKind.INCOME_STATEMENT,
-        SectionKind.BALANCE_SHEET,
-        SectionKind.CASH_FLOW,
-        SectionKind.EQUITY,
-    }
-)
 _LONGEST = 200
 _LONGEST_RISK_TITLE = 700
 _LONGEST_ON_A_COVER = 1000

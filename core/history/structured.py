@@ -9,6 +9,7 @@ from typing import Any
 
 from core.errors import OutsideFailure
 from core.filings.document import (
+    PERIODIC_FORMS,
     Document,
     Fact,
     Origin,
@@ -22,10 +23,9 @@ from core.filings.document import (
 from core.filings.filing import Filing
 from core.record import Record
 from core.services.yahoo.records import Survey
+from core.text.wording import capital, day
 from core.vocabulary.measures import MEASURES, Measure, by_concept
 
-# Proxy statements and 8-Ks carry tagged figures too, which must not displace a report's.
-_FORMS = ("10-K", "10-Q", "20-F", "40-F")
 _SECTIONS = {
     "income": SectionKind.INCOME_STATEMENT,
     "balance": SectionKind.BALANCE_SHEET,
@@ -138,9 +138,8 @@ def from_yahoo(survey: Survey) -> list[Statement]:
     ]
     if not entries:
         return []
-    fetched = replies[0].fetched
     statement = Statement(
-        publisher=f"Yahoo Finance, retrieved {fetched:%B} {fetched.day}, {fetched.year}",
+        publisher=f"Yahoo Finance, retrieved {day(replies[0].fetched)}",
         form="annual statements",
         period_end=max(entry.end for entry in entries),
         fiscal_period="FY",
@@ -231,10 +230,11 @@ def _entries(reply: Mapping[str, Any]) -> Iterator[tuple[Entry, Mapping[str, Any
                 power = 2 if unit == "pure" and measure.admits("percent") else 0
                 unit = "percent" if power else unit.replace("pure", "ratio")
                 for row in rows:
-                    if row["form"] in _FORMS:
+                    # Proxies and 8-Ks have figures too, which must not displace a report's.
+                    if row["form"] in PERIODIC_FORMS:
                         entry = Entry(
                             concept=f"{taxonomy}:{name}",
-                            label=_label(measure),
+                            label=capital(measure.name),
                             unit=unit,
                             start=row.get("start"),
                             end=row["end"],
@@ -247,16 +247,12 @@ def _yahoo_entry(key: str, value: float, end: date, currency: str) -> Entry:
     measure = MEASURES[key]
     return Entry(
         concept=f"yahoo:{measure.concepts.split()[0]}",
-        label=_label(measure),
+        label=capital(measure.name),
         unit=f"{currency}_per_share" if measure.kind == "per_share" else currency,
         start=None if measure.statement == "balance" else end - timedelta(days=364),
         end=end,
         value=Decimal(str(abs(value) if measure.statement == "cash" and measure.cost else value)),
     )
-
-
-def _label(measure: Measure) -> str:
-    return measure.name[:1].upper() + measure.name[1:]
 
 
 def _period_end(entries: list[Entry]) -> date:

@@ -67,7 +67,7 @@ class Forecast(Record):
 
 
 def forecast(prices: Prices, assumptions: Assumptions, paths: int = PATHS) -> Forecast:
-    """Blocking. The same prices and assumptions give the same forecast."""
+    """Simulate the price's paths. The same inputs give the same forecast. It blocks."""
     assumptions.check()
     returns = returns_of(prices)
     process = filtered(np.array(returns.daily))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from core.market.assumptions import TRADING_YEAR, Level
 from core.market.forecast import Forecast, Race, Touch
+from core.text.wording import plural
 
 if TYPE_CHECKING:
     from core.market.falsifiers import FalsifierOdds
@@ -33,7 +34,7 @@ def change(value: float, start: float) -> str:
 
 
 def trading_days(days: int) -> str:
-    return f"{days:,} trading day{'' if days == 1 else 's'}"
+    return f"{days:,} trading {plural('day', days)}"
 
 
 def horizon(days: int) -> str:

@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import OutsideFailure
+from core.services.background import in_daemon_thread
+from core.services.model import OPENAI_URL
 from core.settings import Settings
 
 if TYPE_CHECKING:
@@ -28,7 +30,6 @@ _MINILM_TOKENS = 256  # The longest input that the model was tuned for.
 _HUB_ANSWER_SECONDS = 4
 _HUB_DOWNLOAD_SECONDS = 45  # 23 MB. A slower download goes on, and a later call picks it up.
 
-_OPENAI_URL = "https://api.openai.com/v1"
 _REMOTE_BATCH = 32  # OpenAI takes 2,048 inputs a request; Text Embeddings Inference takes 32.
 _REMOTE_CHARACTERS = 8000  # Safely within the 8,192 tokens that OpenAI takes in one input.
 _REMOTE_SECONDS = 15
@@ -54,7 +55,7 @@ def open_embedder(settings: Settings) -> Embedder:
     key = settings.embedding_api_key
     return RemoteEmbedder(
         settings.thesis_embedding_model,
-        settings.embedding_base_url or _OPENAI_URL,
+        settings.embedding_base_url or OPENAI_URL,
         key.get_secret_value() if key else None,
     )
 
@@ -91,12 +92,6 @@ class LocalEmbedder:
             ) from error
 
 
-@cache
-def _loaded(model_path: str, tokenizer_path: str) -> "_MiniLM":
-    """One copy for the process: onnxruntime never gives its memory back."""
-    return _MiniLM(model_path, tokenizer_path)
-
-
 def _cached_files() -> list[str] | None:
     from huggingface_hub import try_to_load_from_cache
 
@@ -112,17 +107,7 @@ def _start_download() -> Future[list[str]]:
     # hf_hub_download retries an unreachable Hub for minutes, so ask once first.
     get_hf_file_metadata(hf_hub_url(_MINILM, _MINILM_FILES[0]), timeout=_HUB_ANSWER_SECONDS)
     disable_progress_bars()
-    paths: Future[list[str]] = Future()
-
-    def download() -> None:
-        try:
-            paths.set_result([hf_hub_download(_MINILM, name) for name in _MINILM_FILES])
-        except Exception as error:
-            paths.set_exception(error)
-
-    # A daemon, so that a stalled download cannot keep the process from ending.
-    threading.Thread(target=download, name="embedder-download", daemon=True).start()
-    return paths
+    return in_daemon_thread(lambda: [hf_hub_download(_MINILM, name) for name in _MINILM_FILES])
 
 
 class _MiniLM:
@@ -167,6 +152,10 @@ class _MiniLM:
         }
         mean: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
         return mean
+
+
+# One copy for the process: onnxruntime never gives its memory back.
+_loaded = cache(_MiniLM)
 
 
 class RemoteEmbedder:

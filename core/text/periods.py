@@ -11,3 +11,10 @@ def fiscal_label(period: str) -> str:
     Formulas, JSON and CSV keep the first spelling. A date, or a run of months, is left as it is.
     """
     return _FISCAL.sub(lambda found: f"{found[1] or ''} FY{found[2] or found[3]}".strip(), period)
+
+
+def during(period: str, *, is_balance: bool) -> str:
+    """As a sentence has it: "in Q3 FY25", "in the 12 months to Jun 28, 2025", "at Jun 28, 2025"."""
+    if is_balance or _FISCAL.search(period):
+        return f"{'at' if is_balance else 'in'} {fiscal_label(period)}"
+    return f"in the {period.removeprefix('the ')}"

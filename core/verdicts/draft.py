@@ -13,6 +13,7 @@ from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.tree import Item
 from core.text.display import show_threshold
+from core.text.wording import capital
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.vocabulary.measures import MEASURES
@@ -97,7 +98,7 @@ def _main_parts(document: Document) -> list[Item]:
 def _names(item: Item) -> tuple[str, str]:
     name = f"{item.name} {MEASURES[str(item.measure)].name}".strip()
     key = "-".join((*name_words(item.name), str(item.measure).replace("_", "-")))
-    return key, name if item.name and not name.split()[0].islower() else name[0].upper() + name[1:]
+    return key, capital(name)
 
 
 def _growth(item: Item, document: Document) -> Iterator[Draft]:

@@ -10,13 +10,14 @@ from bot.slack.views.forecast import Typed, forecast_blocks, forecast_form, form
 from core.errors import BadInput, NotAllowed, ThesisError
 from core.market.assumptions import Assumptions, BadAssumption, named_levels
 from core.market.request import read_request, write_levels
+from core.text.units import SYMBOLS
 
 _SETTINGS = ("days", "drift", "shock", "required-return", "odds", "as-of", "seed", "level")
 _NAMED_LEVELS = ("entry", "exit", "stop")
 # As at the terminal (--days 63) or shorter (days=63). A phone turns two hyphens into a dash.
 _SETTING = re.compile(r"(?<!\S)(?:(?:--|—)([a-z_-]+)(?:[= ]+|$)|([a-z_-]+)=)(\S*)", re.IGNORECASE)
 _QUESTION = re.compile(r'["“]|(?:what|if|how|suppose) ', re.IGNORECASE)
-_ONLY_LEVELS = re.compile(r"(?:entry|exit|stop|[\d\s.,;:$€£])+", re.IGNORECASE)
+_ONLY_LEVELS = re.compile(rf"(?:entry|exit|stop|[\d\s.,;:{SYMBOLS}])+", re.IGNORECASE)
 
 
 async def forecast(turn: Turn) -> None:

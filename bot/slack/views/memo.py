@@ -24,10 +24,10 @@ from bot.slack.blocks import (
 from bot.slack.delivery.messages import Content, Message, Outgoing, Rank, Upload
 from bot.slack.views.check import run_key
 from bot.slack.views.states import MARK
-from core.memos import wording
 from core.memos.memo import Appetite, Change, Memo, Outcome, Step
 from core.runs.memo_review import can_be_tracked, memo_of
 from core.runs.run import Run, RunState
+from core.text import wording
 
 _PROGRESS_SECONDS = 1.0
 _MOST_CLAIMS, _MOST_GAPS = 10, 4

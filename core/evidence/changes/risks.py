@@ -10,7 +10,7 @@ from core.evidence.search.index import index_of
 from core.evidence.search.matches import Matches
 from core.evidence.search.query import understand
 from core.filings.citation import Citation, cite
-from core.filings.document import Document, Passage, PassageKind, SectionKind
+from core.filings.document import ANNUAL_FORMS, Document, Passage, PassageKind, SectionKind
 from core.text.sentences import sentences
 from core.text.stems import terms
 from core.vocabulary.topics import Role
@@ -38,18 +38,17 @@ class _Risk:
 
     def citation(self) -> Citation:
         first = self.passages[0]
-        return cite(self.document, first).but(quote=self.title, end=first.start + len(self.title))
+        return cite(self.document, first, (first.start, first.start + len(self.title)))
 
 
 def risk_changes(
     document: Document, baselines: Sequence[Document], claims: Mapping[str, str]
 ) -> list[RiskChange]:
+    """Those that bear on a claim. `claims` maps each claim's id to its text and falsifiers."""
     now = _risks(document) if baselines and claims else []
-    earlier = [(b, _risks(b)) for b in baselines if now and _has_risk_section(b)]
+    found = ((one, _risks(one)) for one in baselines if now and _has_risk_section(one))
     # An annual report always has risks, so where none were found, its layout was not understood.
-    earlier = [
-        (baseline, risks) for baseline, risks in earlier if risks or not _is_annual(baseline)
-    ]
+    earlier = [(one, risks) for one, risks in found if risks or not _is_annual(one)]
     full = [risks for baseline, risks in earlier if _is_full_list(baseline, risks)]
     # Against a quarter's few updates, nearly every risk in a year's list would look new.
     if not earlier or (len(now) >= _LONG_LIST and not full):
@@ -82,7 +81,7 @@ def _is_full_list(document: Document, risks: Sequence[_Risk]) -> bool:
 
 
 def _is_annual(document: Document) -> bool:
-    return (document.form or "").startswith(("10-K", "20-F", "40-F"))
+    return (document.form or "").startswith(ANNUAL_FORMS)
 
 
 def _risks(document: Document) -> list[_Risk]:

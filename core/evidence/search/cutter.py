@@ -61,12 +61,7 @@ class Cutter:
         context, table = first.passage.context, first.passage.table
         if table is not None and context != last.passage.context:
             context = self._document.tables[table].headings  # The quote names its row groups.
-        return cite(self._document, first.passage).but(
-            quote=self._document.text[first.start : last.end],
-            start=first.start,
-            end=last.end,
-            context=context,
-        )
+        return cite(self._document, first.passage, (first.start, last.end)).but(context=context)
 
     def spanning(self, run: Run, rows: Sequence[int], characters: int) -> Run:
         """The run, stretched to take in those of the rows that are in its table and on its page."""

@@ -13,7 +13,7 @@ from rank_bm25 import BM25Okapi
 
 from core.evidence.recent import per_document
 from core.evidence.search.units import Unit, units_of
-from core.filings.document import Document, Fact, SectionKind
+from core.filings.document import STATEMENTS, Document, Fact, SectionKind
 from core.text.abbreviations import Words, abbreviations, by_initials, by_prefix
 from core.text.stems import is_figure, terms
 from core.vocabulary.topics import vocabulary
@@ -34,12 +34,6 @@ _COMMONEST = 1.0  # A filing repeats what matters to it, so a common word still 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CAPTION = 240
 _CLIPPED = (3, 4, 5)  # The lengths of a word cut short, such as "adj" or "amort".
-_STATEMENTS = (
-    SectionKind.INCOME_STATEMENT,
-    SectionKind.BALANCE_SHEET,
-    SectionKind.CASH_FLOW,
-    SectionKind.EQUITY,
-)
 
 
 class _BM25(BM25Okapi):  # type: ignore[misc]
@@ -81,7 +75,7 @@ class Index:
         self.main_rows = {
             kind: self.is_row & np.array([unit.passage.section == n for unit in units])
             for kind, n in longest.items()
-            if kind in _STATEMENTS
+            if kind in STATEMENTS
         }
         """For each financial statement, which units are its rows."""
         self._paragraph = np.array([unit.passage.id for unit in units], np.intp)

@@ -50,12 +50,8 @@ class Matches:
         return replace(idea, stands_for=names)
 
     def _rarity(self, idea: Idea) -> float:
-        return min(
-            map(
-                self.index.rarity,
-                [c.term for c in idea.concepts] or chain(idea.words, *idea.stands_for),
-            )
-        )
+        said = [concept.term for concept in idea.concepts] or chain(idea.words, *idea.stands_for)
+        return min(map(self.index.rarity, said))
 
     def _match(self, idea: Idea) -> Scores:
         around = self.index.around

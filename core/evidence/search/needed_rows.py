@@ -58,10 +58,8 @@ def _labelled(matches: Matches, subjects: Sequence[Idea]) -> int | None:
     """The row named as the subject is, for a measure that the vocabulary does not know."""
     index = matches.index
     match = matches.weighted(subjects) * index.is_row
-    fits = {
-        n: label_fit(index.words[n], matches.query.subjects)
-        for n in best_of(match, _LABELS_COMPARED)
-    }
+    compared = best_of(match, _LABELS_COMPARED)
+    fits = {n: label_fit(index.words[n], matches.query.subjects) for n in compared}
     named = [n for n, fit in fits.items() if fit >= _NAMED]
     best = max(named, key=lambda number: match[number] * fits[number], default=None)
     if best is None or matches.coverage([best], subjects) < _NAMES_THE_SUBJECT:

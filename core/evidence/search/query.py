@@ -99,6 +99,7 @@ class Query:
 
 
 def understand(text: str, document: Document) -> Query:
+    """Break a claim or a question into weighted ideas, for a search of this document."""
     text = text[:_LONGEST_QUERY]
     said = [" ".join(sentence.split()) for sentence in sentences(text)]
     asks = "?" in text and len(said) > 1
@@ -178,15 +179,12 @@ def _ideas(
     taken = {at for start, end in phrases for at in range(start, end)}
     for at, word in enumerate(words):
         if at not in taken:
-            weight = _word_weight(word, names, own_name)
-            ideas.append(Idea((word,), weight * share))
+            ideas.append(Idea((word,), _word_weight(word, names, own_name) * share))
     return ideas
 
 
 def _word_weight(word: str, names: frozenset[str], own_name: frozenset[str]) -> float:
-    if word in own_name or word in vocabulary().filler:
-        return _FAINT
-    if _YEAR.fullmatch(word):
+    if word in own_name or word in vocabulary().filler or _YEAR.fullmatch(word):
         return _FAINT
     if is_figure(word):
         # A round number is the analyst's threshold; an exact one was copied from a filing.

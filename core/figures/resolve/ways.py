@@ -16,6 +16,7 @@ from core.figures.resolve.spellings import spellings, without_company
 from core.formulas import tree
 from core.formulas.parser import parse
 from core.formulas.tree import Call, Item, Node
+from core.text.wording import capital
 from core.vocabulary.measures import MEASURES, Measure, split_measure
 from core.vocabulary.names import NAMES, Words, words
 
@@ -186,6 +187,6 @@ def _define(measure: Measure, text: str, name: str) -> Definition:
             said = [word for word in said if not {"adjusted", "core"}.intersection(words(word))]
         return Item(node.measure, " ".join((*said, node.name)).strip())
 
-    title = measure.name[0].upper() + measure.name[1:]
+    title = capital(measure.name)
     note = caution.assumed(f"{title} was taken as {measure.assumed}.") if measure.assumed else None
     return Definition(tree.rewrite(parse(text), narrow), note)

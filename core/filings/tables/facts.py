@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from core.filings.body import Body, PrintedTable
-from core.filings.document import Fact, Origin, SectionKind
+from core.filings.document import STATEMENTS, Fact, Origin, SectionKind
 from core.filings.fiscal import Calendar, only_period_until
-from core.filings.outline import STATEMENTS
 from core.filings.tables.anchors import Anchors
 from core.filings.tables.cells import FOOTNOTE_MARK
 from core.filings.tables.columns import SEQUENTIAL, read_columns

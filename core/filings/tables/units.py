@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from core.filings.body import PrintedTable
-from core.filings.outline import STATEMENTS
+from core.filings.document import STATEMENTS
 from core.filings.tables.columns import Column, Key
 from core.filings.tables.lines import Entry, Line
 from core.filings.words.amounts import Amount, scaled

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from core.filings.document import MONTH_DAYS
 from core.text.months import MONTH, MONTHS, full_year
 from core.text.numbers import CARDINAL, ORDINALS, QUARTER_ORDINAL, read_number
 
@@ -214,7 +215,7 @@ def _length(count: str, unit: str) -> Length:
     count = re.sub(r"-? (?:and|or) $", "", count, flags=re.I)
     number = int(read_number(count) or 0)
     number *= 3 if unit[0] in "qQ" else 1
-    return Length(round(number * 7 / 30.44), number) if unit[0] in "wW" else Length(number)
+    return Length(round(number * 7 / MONTH_DAYS), number) if unit[0] in "wW" else Length(number)
 
 
 def _year(digits: str | None) -> int:

@@ -9,10 +9,10 @@ from core.history.reports import in_order
 from core.history.series import History
 from core.history.structured import Statement, from_yahoo
 from core.market.prices import Prices
-from core.memos import wording
 from core.memos.outline import Source
 from core.record import Record
 from core.services.yahoo.records import Survey
+from core.text import wording
 
 
 class Harvest(Record):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 
-from core.memos import wording
 from core.memos.analysis.collected import Dossier
+from core.text import wording
 
 # A quarter, and the time to report on it, twice over: a later report is then surely out.
 _STALE_FIGURES = timedelta(days=200)

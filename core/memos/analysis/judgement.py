@@ -17,11 +17,11 @@ from core.formulas.tree import Comparison, Node
 from core.history.peers import NO_ONE_FIGURE, Peers, company_of
 from core.history.series import History
 from core.market.falsifiers import falsifier_odds
-from core.memos import wording
 from core.memos.analysis import measuring
 from core.memos.analysis.commentary import commentary
 from core.memos.analysis.findings import Finding, Measured, Projection
 from core.memos.planning.plan import NOT_BY_THEN, Data, Planned, falsifier_of
+from core.text import wording
 from core.theses.thesis import Claim, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.conditions import Condition, Others, conditions

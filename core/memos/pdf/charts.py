@@ -10,12 +10,12 @@ from core.charts.canvas import AMBER, BLUE, GREEN, INK, MUTED, RED, png, wrapped
 from core.figures.figure import Check, Figure
 from core.history.series import CHARTED
 from core.market.chart import fan_chart
-from core.memos import wording
 from core.memos.analysis.calculation import Chart
 from core.memos.analysis.findings import Analysis, Finding
 from core.memos.outline import Paper
-from core.memos.prose.claim_prose import chart_name, is_same
+from core.memos.prose.claim_prose import chart_name
 from core.memos.prose.context_prose import CALCULATION_CHART, FORECAST_CHART
+from core.text import wording
 from core.text.display import show_rounded
 
 _INCHES = (9.6, 2.7)
@@ -53,15 +53,14 @@ def _claim(finding: Finding) -> bytes:
         rows.append(tuple(side.figure for side in sides[: len(rows[0])]))
     columns = zip(*rows, strict=True)
     series = [_series(side.name, figures) for side, figures in zip(sides, columns, strict=False)]
-    checks = [
-        c for c in finding.verdict.checks if is_same(c.figure, first.figure) and not series[1:]
-    ]
+    checks = [c for c in finding.verdict.checks if c.figure.is_same(first.figure)]
     # The first of two on one line is the claim, whose falsifier is only its opposite.
     lines = {float(c.threshold): c for c in reversed(checks) if c.threshold is not None}
     # A margin moves by little, which bars from zero would hide.
     is_a_margin = first.figure.unit == "percent" and "growth(" not in first.figure.formula
     labels = [wrapped(row[0].period_label, 9, 3) for row in rows]
     title = " against ".join(one.name for one in series)
+    lines = {} if series[1:] else lines
     return _draw(title, labels, series, lines, bars=not is_a_margin, joined=len(finding.history))
 
 

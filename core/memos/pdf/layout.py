@@ -28,7 +28,7 @@ from core.memos.outline import (
 )
 from core.memos.pdf import typography as style
 from core.memos.pdf.typography import in_font, marked_up
-from core.memos.wording import day
+from core.text.wording import day
 from core.theses.thesis import Status
 
 FEWEST_PAGES, MOST_PAGES = 2, 5
@@ -43,7 +43,7 @@ _SETTING = threading.Lock()
 
 
 def render(paper: Paper, pictures: Mapping[str, bytes], stamp: str, *, draft: bool) -> bytes:
-    """Blocking. `stamp` heads every page. The same memo gives the same bytes."""
+    """The memo as a PDF, the same bytes each time. `stamp` heads every page. It blocks."""
     spares = {block.spare for section in paper.sections for block in section.blocks}
     with _SETTING:
         style.load_fonts()

@@ -8,11 +8,11 @@ from functools import partial
 from core.claims.horizon import LENGTH
 from core.claims.splitting import claims_in
 from core.errors import BadInput
-from core.memos import wording
 from core.memos.memo import Company, Part, Request, Step
 from core.memos.planning.hypothesis import cleaned, is_advice
 from core.memos.planning.terms import APPETITE, read_appetite, read_horizon
 from core.memos.planning.tickers import distinct, tickers_in
+from core.text import wording
 from core.theses.plain import one_line
 
 LONGEST_COMMENT = 1000

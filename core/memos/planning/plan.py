@@ -20,8 +20,8 @@ from core.formulas.describe import read_as
 from core.formulas.tree import Node
 from core.memos.memo import Request
 from core.memos.planning.tickers import opens_with_a_rival
-from core.memos.wording import capital
 from core.record import Record
+from core.text.wording import capital
 from core.theses.ids import identify
 from core.theses.thesis import Claim, Falsifier, Thesis
 from core.verdicts.arithmetic import explain_reading

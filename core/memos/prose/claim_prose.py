@@ -4,31 +4,33 @@ import textwrap
 from collections.abc import Iterator
 
 from core.figures.caution import CautionKind
-from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.formulas.parser import parse
 from core.formulas.tree import Comparison
 from core.market.wording import falsifier as worded_odds
-from core.memos import wording
 from core.memos.analysis.findings import Finding, Measured
 from core.memos.outline import Block, ClaimHeading, Picture, Quote, Sentence, Table, body, note, say
 from core.memos.planning.plan import NOT_BY_THEN, Data
 from core.memos.prose.sources import Sources
+from core.text import wording
+from core.text.periods import during
 from core.theses.thesis import Status
 from core.verdicts.advice import gives_advice
 from core.verdicts.verdict import Judge, Reason
 
 _LONGEST_QUOTE = 430
 _FEWEST_WORDS = 8
-_BOUNDS = {">": "more than", "≥": "at least", "<": "less than", "≤": "at most", "=": "exactly"}
+_SIGNS_IN_WORDS = str.maketrans(
+    {">": "more than", "≥": "at least", "<": "less than", "≤": "at most", "=": "exactly"}
+)
 _LEADS = {Judge.ARITHMETIC: "Reported", Judge.MODEL: "Read by a model"}
 
 
 def result(finding: Finding, sources: Sources) -> Sentence:
     """What decided the claim, or why nothing did."""
-    verdict = finding.verdict
+    verdict, figure = finding.verdict, finding.verdict.figure
     cited = sources.of(verdict.citations)
-    own = next((side for side in finding.sides if is_same(side.figure, verdict.figure)), None)
+    own = next((side for side in finding.sides if figure and side.figure.is_same(figure)), None)
     if verdict.by is not Judge.ARITHMETIC or own is None:
         return say(verdict.explanation or _unread(finding), *cited)
     text, first = wording.capital(stated(own)), verdict.checks[0]
@@ -40,23 +42,14 @@ def result(finding: Finding, sources: Sources) -> Sentence:
     else:
         # That a line grew or fell already says how it stands against zero.
         is_plain = first.threshold == 0 and (first.holds or own.reached)
-        text += "." if is_plain else f"; the claim needs {_in_words(first.bound)}."
+        text += "." if is_plain else f"; the claim needs {first.bound.translate(_SIGNS_IN_WORDS)}."
     return say(f"{text} {verdict.explanation}" if verdict.reason else text, *cited)
-
-
-def is_same(one: Figure, other: Figure | None) -> bool:
-    """However each was written."""
-    return other is not None and (one.value, one.unit, one.period) == (
-        other.value,
-        other.unit,
-        other.period,
-    )
 
 
 def stated(measured: Measured, *, dated: bool = True) -> str:
     """A clause: "revenue grew 9.6% year on year in Q3 FY25, to $94,036M"."""
     figure, line = measured.figure, measured.reached
-    when = f" {_during(figure)}" if dated else ""
+    when = f" {during(figure.period, is_balance=not measured.quarters)}" if dated else ""
     if line is None or not figure.value:
         return f"{named(measured)} was {figure.shown}{when}"
     verb = "fell" if figure.value < 0 else "grew" if figure.unit == "percent" else "rose"
@@ -149,25 +142,12 @@ def record(finding: Finding, sources: Sources) -> Iterator[Sentence]:
 def rival(finding: Finding) -> Measured | None:
     """The figure that its own is compared with, where the claim is one such comparison."""
     sides, verdict = finding.sides, finding.verdict
-    is_a_pair = len(sides) == 2 and is_same(sides[0].figure, verdict.figure)
+    is_a_pair = len(sides) == 2 and verdict.figure and sides[0].figure.is_same(verdict.figure)
     return sides[1] if is_a_pair and isinstance(parse(verdict.checks[0].test), Comparison) else None
 
 
 def named(measured: Measured) -> str:
     return wording.lowered(measured.name, measured.figure.formula)
-
-
-def _in_words(bound: str) -> str:
-    sign, _, rest = bound.partition(" ")
-    return f"{_BOUNDS[sign]} {rest}" if sign in _BOUNDS else bound
-
-
-def _during(figure: Figure) -> str:
-    """A period is "Q3 FY25", "12 months to Jun 28, 2025" or, for a balance, "Jun 28, 2025"."""
-    word = (
-        "in the" if " to " in figure.period_label else "at" if "," in figure.period_label else "in"
-    )
-    return f"{word} {figure.period_label}"
 
 
 def _unread(finding: Finding) -> str:
@@ -194,7 +174,8 @@ def _wrong_if(finding: Finding) -> Iterator[Sentence]:
         if falsifier.text == verdict.falsifier:
             yield say(f"{text} (met).")
         elif check := checks.get(place):
-            yield say(f"{text} ({_how_near(check)}).")
+            room = f", with {check.room} of room" if check.room else ""
+            yield say(f"{text} (met)." if check.holds else f"{text} (not met{room}).")
             for odds in (one for one in finding.odds if one.falsifier == falsifier.text):
                 chance = worded_odds(odds.but(latest=None))
                 yield say(f"Projected within four quarters: {chance[0].lower()}{chance[1:]}")
@@ -203,12 +184,6 @@ def _wrong_if(finding: Finding) -> Iterator[Sentence]:
         else:
             untested = falsifier.text in verdict.untested or verdict.reason
             yield say(f"{text} ({'not tested' if untested else 'not met'}).")
-
-
-def _how_near(check: Check) -> str:
-    if check.holds:
-        return "met"
-    return f"not met, with {check.room} of room" if check.room else "not met"
 
 
 def _passages(finding: Finding) -> list[Citation]:

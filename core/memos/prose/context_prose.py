@@ -1,20 +1,19 @@
 """The parts of a memo around its claims: the company, the market, the beliefs and the odds."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import timedelta
 
-from core.beliefs.pathway import Pathway
 from core.market import wording as odds
 from core.market.forecast import Forecast
 from core.market.prices import YAHOO
-from core.memos import wording
-from core.memos.analysis.calculation import Result
 from core.memos.analysis.findings import KeyFigure
-from core.memos.memo import Request
+from core.memos.memo import Part
 from core.memos.outline import Block, Picture, Sentence, Table, body, bullet, note, say
+from core.memos.prose.material import Material
 from core.memos.prose.sources import Sources
 from core.services.yahoo.records import Reply, Survey
+from core.text import wording
 from core.text.display import show_rounded
 from core.verdicts.advice import gives_advice
 
@@ -29,32 +28,42 @@ _TIP = re.compile(
 )
 
 
-def key_figures(figures: Sequence[KeyFigure], name: str, sources: Sources, spare: int) -> Table:
-    rows = tuple(
-        (
-            say(one.now.name, *sources.of(one.now.citations)),
-            say(one.now.figure.period_label),
-            say(one.now.figure.shown),
-            say(one.before.figure.shown, *_if_elsewhere(one, sources)) if one.before else say("–"),
-            say(one.change.figure.shown if one.change else "–"),
-        )
-        for one in figures
-    )
-    head = (name, "Period", "Latest", "A year earlier", "Change")
-    return Table(
-        head=head, rows=rows, widths=(0.33, 0.16, 0.17, 0.17, 0.17), figures_from=2, spare=spare
+def business(material: Material) -> Iterator[Block]:
+    """Each company's key figures, and what the market says of the first."""
+    for place, dossier in enumerate(material.dossiers):
+        if figures := material.analysis.key_figures.get(dossier.ticker):
+            yield Table(
+                head=(dossier.ticker, "Period", "Latest", "A year earlier", "Change"),
+                rows=tuple(_key_figure(one, material.sources) for one in figures),
+                widths=(0.33, 0.16, 0.17, 0.17, 0.17),
+                figures_from=2,
+                spare=4 if place else 1,
+            )
+    survey = material.dossiers[0].survey
+    if survey and Part.MARKET not in material.request.omitted:
+        yield from _market(survey, material.sources)
+
+
+def _key_figure(one: KeyFigure, sources: Sources) -> tuple[Sentence, ...]:
+    now, before = one.now, one.before
+    elsewhere = [c for c in before.citations if c not in now.citations] if before else []
+    return (
+        say(now.name, *sources.of(now.citations)),
+        say(now.figure.period_label),
+        say(now.figure.shown),
+        say(before.figure.shown if before else "–", *sources.of(elsewhere)),
+        say(one.change.figure.shown if one.change else "–"),
     )
 
 
-def market(survey: Survey, sources: Sources) -> Iterator[Block]:
+def _market(survey: Survey, sources: Sources) -> Iterator[Block]:
     if facts := list(_market_facts(survey, sources)):
         *others, last = facts
         bare = (one if one.sources != last.sources else say(one.text) for one in others)
         yield body(*bare, last, lead="The market.", spare=2)
     if survey.news:
-        plain = [
-            a for a in survey.news.articles if not (_TIP.search(a.title) or gives_advice(a.title))
-        ]
+        articles = survey.news.articles
+        plain = [one for one in articles if not (_TIP.search(one.title) or gives_advice(one.title))]
         for article in plain[:_HEADLINES]:
             when = wording.day(article.published.date()) if article.published else "undated"
             text = f"{article.publisher or 'News'}, {when}, by way of Yahoo Finance."
@@ -62,7 +71,10 @@ def market(survey: Survey, sources: Sources) -> Iterator[Block]:
             yield bullet(title, lead="Headline, unchecked:", spare=5)
 
 
-def beliefs(pathway: Pathway | None, sources: Sources) -> Iterator[Block]:
+def beliefs(material: Material) -> Iterator[Block]:
+    if Part.BELIEFS in material.request.omitted:
+        return
+    pathway, sources = material.analysis.pathway, material.sources
     steps = [step for step in pathway.steps if not gives_advice(step.node.text)] if pathway else []
     if pathway is None or not steps:
         yield note(say("None of the team's recorded beliefs bears on this hypothesis."))
@@ -94,7 +106,8 @@ def _numbered(how: str, other: str | None, numbers: Mapping[str, int]) -> str:
     return how.replace(f" {other}", f" belief {number}") if number else how
 
 
-def downside(forecast: Forecast, request: Request, sources: Sources) -> Sentence:
+def downside(forecast: Forecast, material: Material) -> Sentence:
+    request = material.request
     price = " ".join(filter(None, (odds.price(forecast.at_odds), forecast.currency)))
     return say(
         f"For a {request.appetite} risk appetite, the downside is the one-in-"
@@ -102,23 +115,29 @@ def downside(forecast: Forecast, request: Request, sources: Sources) -> Sentence
         f"{wording.horizon(request.months)}, {odds.change(forecast.at_odds, forecast.last_price)} "
         f"from the last price of {odds.price(forecast.last_price)} "
         f"on {wording.day(forecast.as_of)}.",
-        _prices(forecast, request, sources),
+        _prices(forecast, material),
     )
 
 
-def outlook(forecast: Forecast, request: Request, sources: Sources) -> Iterator[Block]:
-    cited = _prices(forecast, request, sources)
+def outlook(material: Material) -> Iterator[Block]:
+    if Part.FORECAST in material.request.omitted:
+        return
+    if not (forecast := material.analysis.forecast):
+        yield note(say("There are no usable prices, so there is no forecast."))
+        return
     touches = [say(odds.touch(level, forecast)) for level in forecast.levels]
-    band = say(odds.band(forecast), cited)
-    yield body(
-        band, downside(forecast, request, sources), *touches, lead="Projected, not reported."
-    )
+    band = say(odds.band(forecast), _prices(forecast, material))
+    yield body(band, downside(forecast, material), *touches, lead="Projected, not reported.")
     yield Picture(name=FORECAST_CHART, share=0.78, spare=2)
     basis = (*forecast.notes, odds.assumed(forecast), odds.basis(forecast))
     yield note(*map(say, basis), say("The odds come from past prices and ignore the hypothesis."))
 
 
-def calculation(result: Result, cited: Sequence[int]) -> Iterator[Block]:
+def calculation(material: Material) -> Iterator[Block]:
+    attempt = material.analysis.calculation
+    if not (result := attempt and attempt.result):
+        return
+    cited = material.sources.of(material.analysis.calculated_from)
     yield body(
         say("A model wrote code that ran on the figures collected; the appendix has it.", *cited),
         say("These results play no part in the verdict."),
@@ -131,14 +150,10 @@ def calculation(result: Result, cited: Sequence[int]) -> Iterator[Block]:
         yield Picture(name=CALCULATION_CHART, spare=2)
 
 
-def _if_elsewhere(one: KeyFigure, sources: Sources) -> list[int]:
-    before = one.before.citations if one.before else ()
-    return sources.of(citation for citation in before if citation not in one.now.citations)
-
-
-def _prices(forecast: Forecast, request: Request, sources: Sources) -> int:
-    whose = YAHOO if forecast.source == YAHOO or not request.prices else request.prices.name
-    return sources.named(
+def _prices(forecast: Forecast, material: Material) -> int:
+    file = material.request.prices
+    whose = file.name if file and forecast.source != YAHOO else YAHOO
+    return material.sources.named(
         f"{whose}: daily closes of {forecast.ticker}, {wording.day(forecast.history_from)} to "
         f"{wording.day(forecast.as_of)}."
     )

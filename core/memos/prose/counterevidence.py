@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from core.figures.caution import CautionKind
+from core.figures.spans import QUARTER_DAYS
 from core.history.series import RATES
-from core.memos import wording
 from core.memos.analysis.findings import Finding, KeyFigure, PastTest
 from core.memos.outline import Sentence, say
 from core.memos.prose import claim_prose
 from core.memos.prose.sources import Sources
+from core.text import wording
 from core.text.display import show_rounded
 from core.theses.thesis import Status
 from core.vocabulary.measures import MEASURES
@@ -20,7 +21,6 @@ _NARROWED = 0.8
 _NEAR = 0.1
 # Smaller falls, in percent or in points, are noise to a committee.
 _NOTABLE_FALL = {"percent": -5, "points": -1}
-_QUARTER_DAYS = 91.31
 
 
 def against(finding: Finding, sources: Sources) -> Iterator[Sentence]:
@@ -53,14 +53,11 @@ def near_falsifiers(findings: Sequence[Finding], sources: Sources) -> Iterator[S
 def falls(figures: Sequence[KeyFigure], sources: Sources) -> Iterator[Sentence]:
     """Among the company's main lines, whatever the hypothesis is about."""
     for one in figures:
-        change = one.change
-        is_main = one.now.figure.formula in MEASURES
-        if is_main and change and change.figure.value <= _NOTABLE_FALL.get(change.figure.unit, 0):
-            measure = MEASURES[one.now.figure.formula]
-            if not (measure.cost or measure.lower_is_better):
-                yield say(
-                    wording.sentence(claim_prose.stated(change)), *sources.of(change.citations)
-                )
+        measure, change = MEASURES.get(one.now.figure.formula), one.change
+        if not (measure and change) or measure.cost or measure.lower_is_better:
+            continue
+        if change.figure.value <= _NOTABLE_FALL.get(change.figure.unit, 0):
+            yield say(wording.sentence(claim_prose.stated(change)), *sources.of(change.citations))
 
 
 def _narrowing(finding: Finding, sources: Sources) -> Iterator[Sentence]:
@@ -68,7 +65,7 @@ def _narrowing(finding: Finding, sources: Sources) -> Iterator[Sentence]:
     if not finding.is_history_current:
         return
     *earlier, latest = finding.history
-    days = (latest.quarters - 0.5) * _QUARTER_DAYS
+    days = (latest.quarters - 0.5) * QUARTER_DAYS
     end = latest.figures[0].period_end
     apart = [point for point in earlier if (end - point.figures[0].period_end).days > max(days, 0)]
     if not (apart and apart[-1].holds and latest.holds):

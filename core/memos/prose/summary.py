@@ -4,12 +4,12 @@ import textwrap
 from collections.abc import Iterator
 
 from core.claims.splitting import gives_a_cause
-from core.memos import wording
 from core.memos.analysis.findings import Finding
 from core.memos.memo import Part
 from core.memos.outline import Block, Sentence, Table, bullet, note, say
 from core.memos.prose import claim_prose, context_prose, counterevidence
 from core.memos.prose.material import Material
+from core.text import wording
 from core.theses.thesis import Status
 from core.verdicts.verdict import Judge
 
@@ -50,14 +50,13 @@ def summary(material: Material) -> Iterator[Block]:
         caveats = [say(wording.sentence(text)) for text in list(assumed)[:most]]
         yield bullet(*caveats, lead="What was assumed.")
     supported = (finding for finding in findings if finding.verdict.status is Status.SUPPORTED)
-    if doubt := next(
-        ((f, one) for f in supported for one in counterevidence.against(f, sources)), None
-    ):
-        number = material.number(doubt[0])
-        yield bullet(doubt[1], lead=f"Against claim {number}." if number else "Against it.")
+    for finding in supported:
+        if doubt := next(counterevidence.against(finding, sources), None):
+            number = material.number(finding)
+            yield bullet(doubt, lead=f"Against claim {number}." if number else "Against it.")
+            break
     if analysis.forecast and Part.FORECAST not in material.request.omitted:
-        downside = context_prose.downside(analysis.forecast, material.request, sources)
-        yield bullet(downside, lead="Price risk.")
+        yield bullet(context_prose.downside(analysis.forecast, material), lead="Price risk.")
     if gaps := analysis.gaps:
         more = [say("“Data and method” has the rest.")] if gaps[_MOST_CAVEATS:] else []
         yield bullet(*map(say, gaps[:_MOST_CAVEATS]), *more, lead="Limits of the data.")

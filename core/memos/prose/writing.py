@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.memos import wording
 from core.memos.analysis.findings import Finding
 from core.memos.memo import Part
 from core.memos.outline import (
@@ -23,6 +22,7 @@ from core.memos.planning.plan import Data
 from core.memos.prose import claim_prose, context_prose, counterevidence
 from core.memos.prose.material import Material
 from core.memos.prose.summary import headline, summary
+from core.text import wording
 from core.theses.thesis import Status
 from core.verdicts.advice import gives_advice
 from core.verdicts.verdict import Reason
@@ -45,10 +45,10 @@ def write(material: Material) -> Paper:
         "Summary": summary,
         "The claims" if material.findings[1:] else "The claim": _claims,
         "Evidence against": _against,
-        "Further analysis (model-computed)": _calculation,
-        "The business in figures": _business,
-        "Belief pathway": _beliefs,
-        "Price forecast": _forecast,
+        "Further analysis (model-computed)": context_prose.calculation,
+        "The business in figures": context_prose.business,
+        "Belief pathway": context_prose.beliefs,
+        "Price forecast": context_prose.outlook,
         "Risks": _risks,
         "Next steps": _next_steps,
         "Data and method": _method,
@@ -128,43 +128,11 @@ def _against(material: Material) -> Iterator[Block]:
         yield body(say("None was found in the figures, which do not test it. That is no support."))
 
 
-def _calculation(material: Material) -> Iterator[Block]:
-    attempt = material.analysis.calculation
-    if attempt and attempt.result:
-        cited = material.sources.of(material.analysis.calculated_from)
-        yield from context_prose.calculation(attempt.result, cited)
-
-
-def _business(material: Material) -> Iterator[Block]:
-    for place, dossier in enumerate(material.dossiers):
-        if figures := material.analysis.key_figures.get(dossier.ticker):
-            spare = 4 if place else 1
-            yield context_prose.key_figures(figures, dossier.ticker, material.sources, spare)
-    survey = material.dossiers[0].survey
-    if survey and Part.MARKET not in material.request.omitted:
-        yield from context_prose.market(survey, material.sources)
-
-
-def _beliefs(material: Material) -> Iterator[Block]:
-    if Part.BELIEFS not in material.request.omitted:
-        yield from context_prose.beliefs(material.analysis.pathway, material.sources)
-
-
-def _forecast(material: Material) -> Iterator[Block]:
-    if Part.FORECAST in material.request.omitted:
-        return
-    if forecast := material.analysis.forecast:
-        yield from context_prose.outlook(forecast, material.request, material.sources)
-    else:
-        yield note(say("There are no usable prices, so there is no forecast."))
-
-
 def _risks(material: Material) -> Iterator[Block]:
     sources, analysis = material.sources, material.analysis
     near = list(counterevidence.near_falsifiers(material.findings, sources))[:3]
-    falls = list(
-        counterevidence.falls(analysis.key_figures.get(material.dossiers[0].ticker, ()), sources)
-    )
+    figures = analysis.key_figures.get(material.dossiers[0].ticker, ())
+    falls = list(counterevidence.falls(figures, sources))
     risks = [risk for risk in analysis.risks if not gives_advice(risk.quote)]
     if near:
         yield bullet(*near, lead="Close to a falsifier.")
@@ -184,7 +152,7 @@ def _next_steps(material: Material) -> Iterator[Block]:
     wanted = [
         step.replace(
             _IT,
-            f"claim{'s' * (len(some) > 1)} {wording.listed(some)}"
+            f"{wording.plural('claim', len(some))} {wording.listed(some)}"
             if material.findings[1:]
             else "the hypothesis",
         )

@@ -7,6 +7,7 @@ import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
+from functools import partial
 from typing import Any
 
 from core.errors import NotFound, OutsideFailure
@@ -16,11 +17,10 @@ from core.services.edgar.listing import (
     Company,
     Listing,
     as_submission,
-    folder,
+    file_url,
     from_columns,
     from_header,
     main_and_exhibits,
-    submission_url,
 )
 from core.services.edgar.reference import ACCESSION, ADDRESS, Reference, read_reference, unwrapped
 from core.services.edgar.tickers import Tickers
@@ -101,7 +101,7 @@ class Edgar:
             ) from None
 
     async def _fetch(self, listing: Listing) -> bytes:
-        submission = submission_url(self._http.www, listing.cik, listing.accession)
+        submission = file_url(self._http.www, listing.cik, listing.accession)
         if listing.is_cover_for_exhibits:
             try:
                 return await self._http.get(submission)
@@ -192,7 +192,7 @@ class Edgar:
                     if listing.accession == accession:
                         return listing
         try:
-            url = submission_url(self._http.www, cik, accession)
+            url = file_url(self._http.www, cik, accession)
             start = await self._http.get(url, first=HEADER_BYTES)
         except Missing:
             return None
@@ -211,8 +211,8 @@ class Edgar:
     async def _documents(
         self, listing: Listing, parts: list[tuple[str, str]]
     ) -> list[tuple[str, str, bytes]]:
-        here = folder(self._http.www, listing.cik, listing.accession)
-        return [(name, kind, await self._http.get(f"{here}/{name}")) for name, kind in parts]
+        url = partial(file_url, self._http.www, listing.cik, listing.accession)
+        return [(name, kind, await self._http.get(url(name))) for name, kind in parts]
 
     async def _json(self, url: str, what: str) -> dict[str, Any]:
         try:

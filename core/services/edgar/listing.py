@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from core.record import Record
+from core.text.wording import day
 
 _ANNUAL = ("10-K", "10-KT", "10-K405", "20-F", "40-F")
 PERIODIC = (*_ANNUAL, "10-Q", "10-QT")
@@ -80,19 +81,17 @@ class Listing(Record):
 
     @property
     def title(self) -> str:
-        return f"{self.form} of {self.filed:%B} {self.filed.day}, {self.filed.year}"
+        return f"{self.form} of {day(self.filed)}"
 
     @property
     def name(self) -> str:
         return self.url.rpartition("/")[2]
 
 
-def folder(www: str, cik: int, accession: str) -> str:
-    return f"{www}/Archives/edgar/data/{cik}/{accession.replace('-', '')}"
-
-
-def submission_url(www: str, cik: int, accession: str) -> str:
-    return f"{folder(www, cik, accession)}/{accession}.txt"
+def file_url(www: str, cik: int, accession: str, name: str | None = None) -> str:
+    """The address of one of a filing's documents or, with no name, of the whole submission."""
+    folder = f"{www}/Archives/edgar/data/{cik}/{accession.replace('-', '')}"
+    return f"{folder}/{name or f'{accession}.txt'}"
 
 
 def from_columns(columns: Mapping[str, Any], www: str, cik: int) -> Iterator[Listing]:
@@ -118,9 +117,7 @@ def from_columns(columns: Mapping[str, Any], www: str, cik: int) -> Iterator[Lis
             items=tuple(re.findall(r"\d+(?:\.\d+)?", optional("items", row))),
             description=optional("primaryDocDescription", row),
             size=optional("size", row) or 0,
-            url=f"{folder(www, cik, accession)}/{document}"
-            if served
-            else submission_url(www, cik, accession),
+            url=file_url(www, cik, accession, document if served else None),
         )
 
 
@@ -140,9 +137,7 @@ def from_header(start: bytes, www: str, cik: int, accession: str) -> Listing:
         form=field("CONFORMED SUBMISSION TYPE:"),
         filed=date.fromisoformat(field("FILED AS OF DATE:")),
         period_end=date.fromisoformat(period) if period else None,
-        url=f"{folder(www, cik, accession)}/{document}"
-        if served
-        else submission_url(www, cik, accession),
+        url=file_url(www, cik, accession, document if served else None),
     )
 
 

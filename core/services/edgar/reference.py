@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from core.errors import BadInput
+from core.text.months import full_year
 
 SEC_HOSTS = ("www.sec.gov", "sec.gov")
 
@@ -30,8 +31,7 @@ class Reference:
 
     @property
     def year(self) -> int:
-        year = int(self.accession[11:13])
-        return year + (1900 if year >= 93 else 2000)  # EDGAR opened in 1993.
+        return full_year(self.accession[11:13])
 
 
 def unwrapped(text: str) -> str:

@@ -6,13 +6,15 @@ import re
 import threading
 import time
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future
 from datetime import date, timedelta
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from cachetools import TTLCache
+
 from core.clock import now
 from core.errors import NotFound, OutsideFailure, ThesisError
+from core.services.background import in_daemon_thread
 from core.services.yahoo import frames
 from core.services.yahoo.records import (
     TOOLS,
@@ -59,7 +61,7 @@ class Yahoo:
         self._seconds = seconds
         self._pauses = pauses
         self._places = asyncio.Semaphore(_AT_ONCE)
-        self._replies: dict[Hashable, Reply] = {}
+        self._replies: TTLCache[Hashable, Reply] = TTLCache(_REMEMBERED, _FRESH_SECONDS)
         self._limited_until = 0.0
         self._set_up = False
 
@@ -114,50 +116,42 @@ class Yahoo:
 
     async def survey(self, ticker: str) -> Survey:
         """All twelve at once, with yearly statements. One that fails stops none of the others."""
-        replies: dict[str, Reply] = {}
-        failures: dict[str, str] = {}
 
-        async def ask(tool: str) -> None:
+        async def ask(tool: str) -> Reply | str:
             try:
-                replies[tool] = await getattr(self, tool)(ticker)
+                return cast(Reply, await getattr(self, tool)(ticker))
             except ThesisError as failure:
-                failures[tool] = str(failure)
+                return str(failure)
 
-        await asyncio.gather(*map(ask, TOOLS))
-        in_order = {tool: failures[tool] for tool in TOOLS if tool in failures}
-        return Survey.model_validate(replies | {"failures": in_order})
+        replies = dict(zip(TOOLS, await asyncio.gather(*map(ask, TOOLS)), strict=True))
+        failures = {tool: why for tool, why in replies.items() if isinstance(why, str)}
+        return Survey.model_validate(replies | dict.fromkeys(failures) | {"failures": failures})
 
     async def _ask(
         self, kind: type[R], what: str, ticker: str, read: Callable[..., frames.Fields], *args: Any
     ) -> R:
-        key = (what, ticker, args)
-        known = self._replies.pop(key, None)
-        if not known or (now() - known.fetched).total_seconds() > _FRESH_SECONDS:
+        def attempt() -> Reply:
+            try:
+                return kind(ticker=ticker, fetched=now(), **read(self._stock(ticker), *args))
+            except Exception as error:
+                raise _explained(error, what, ticker) from None
 
-            def attempt() -> Reply:
-                try:
-                    return kind(ticker=ticker, fetched=now(), **read(self._stock(ticker), *args))
-                except Exception as error:
-                    raise _explained(error, what, ticker) from None
-
+        if (reply := self._replies.get((what, ticker, args))) is None:
             try:
                 async with asyncio.timeout(self._seconds), self._places:
-                    known = await self._with_retries(attempt)
+                    reply = self._replies[what, ticker, args] = await self._with_retries(attempt)
             except TimeoutError:
                 raise OutsideFailure(
                     f"Yahoo Finance did not send the {what} of {ticker} within "
                     f"{self._seconds:g} seconds. Try again later."
                 ) from None
-        self._replies[key] = known
-        if len(self._replies) > _REMEMBERED:
-            del self._replies[next(iter(self._replies))]
-        return cast(R, known)
+        return cast(R, reply)
 
     async def _with_retries(self, attempt: Callable[[], Reply]) -> Reply:
         pauses = list(self._pauses)
         while time.monotonic() >= self._limited_until:
             try:
-                return await _in_thread(attempt)
+                return await asyncio.wrap_future(in_daemon_thread(attempt))
             except OutsideFailure as failure:
                 if not pauses:
                     if isinstance(failure, RateLimited):
@@ -189,21 +183,6 @@ def open_yahoo(settings: Settings) -> Yahoo | None:
 def symbol(ticker: str) -> str:
     """Yahoo writes a share class with a hyphen (BRK-B), and an exchange with a dot (OCDO.L)."""
     return re.sub(r"[./]([ABC])(?=\.|$)", r"-\1", ticker.upper())
-
-
-async def _in_thread(work: Callable[[], Reply]) -> Reply:
-    """In a daemon thread: one that has outlived its time limit must not keep the process alive."""
-    future: Future[Reply] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-    threading.Thread(target=run, name="yahoo", daemon=True).start()
-    return await asyncio.wrap_future(future)
 
 
 def _explained(error: Exception, what: str, ticker: str) -> ThesisError:

@@ -10,7 +10,6 @@ from core.filings.filing import Filing
 from core.history.reports import filings_as_of, statements_as_of
 from core.market.price_file import read_prices
 from core.market.prices import from_yahoo
-from core.memos import wording
 from core.memos.analysis.collected import Dossier, Harvest, dossier_of
 from core.memos.memo import Company, Step
 from core.runs.memo_review import memo_of
@@ -18,6 +17,7 @@ from core.runs.run import Run
 from core.services.edgar.client import Edgar, Listing
 from core.services.edgar.http import Missing
 from core.services.yahoo.records import TOOLS
+from core.text import wording
 from core.theses.ids import ticker_key
 from core.workflows.memo.records import Records, together
 from core.workflows.workbench import Workbench

@@ -23,11 +23,11 @@ from core.memos.pdf.layout import render
 from core.memos.planning.plan import Data, Plan, Planned, plan_of, plan_of_thesis
 from core.memos.prose.material import Material
 from core.memos.prose.writing import with_caveat, with_summary, write
-from core.memos.wording import day
 from core.runs.delta import Decision, Delta, Showing
 from core.runs.memo_review import memo_of
 from core.runs.run import Run, RunState
 from core.services.model import Model, ModelFailed, Usage
+from core.text.wording import day
 from core.theses.thesis import Status
 from core.theses.version import Version
 from core.workflows.graph import Graph, State, await_decisions

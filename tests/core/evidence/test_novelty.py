@@ -12,7 +12,8 @@ GUIDANCE = "We expect capital expenditures for our new kettle plants to exceed $
 
 def marked(block, *baselines):
     document = discussion(block)
-    citation = cite(document, document.passages[1], document.passages[-1])
+    first, last = document.passages[1], document.passages[-1]
+    citation = cite(document, first, (first.start, last.end))
     return mark([citation], [discussion(*blocks, *depots(5)) for blocks in baselines])[0]
 
 

@@ -1,4 +1,4 @@
-"""Dates, lists and counts as a memo writes them."""
+"""Dates, lists and counts as prose has them."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -18,8 +18,12 @@ def spelt(number: int) -> str:
     return in_words(number) if number else "no"
 
 
+def plural(noun: str, number: int) -> str:
+    return noun if number == 1 else f"{noun}s"
+
+
 def counted(number: int, noun: str) -> str:
-    return f"{spelt(number)} {noun}{'' if number == 1 else 's'}"
+    return f"{spelt(number)} {plural(noun, number)}"
 
 
 def share(some: int, total: int) -> str:
@@ -30,7 +34,7 @@ def share(some: int, total: int) -> str:
 def horizon(months: int) -> str:
     if months > 12 and not months % 12:
         return f"{months // 12} years"
-    return f"{months} month{'' if months == 1 else 's'}"
+    return f"{months} {plural('month', months)}"
 
 
 def capital(text: str) -> str:
