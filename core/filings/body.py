@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from core.filings.document import Passage, PassageKind, Section, SectionKind, Table
 from core.filings.furniture import is_contents, mark_furniture
-from core.filings.layout import Cell, Exhibit, Grid, Layout, Paragraph
+from core.filings.layout import Block, Cell, Exhibit, Grid, Layout, Paragraph
 from core.filings.outline import Outline, Place
 from core.filings.speakers import mark_speakers
 from core.filings.tables.headings import carry_headings, describe_columns
 from core.filings.tables.lines import Line, read_table
 from core.filings.words import titles
+from core.filings.words.amounts import Amount
 from core.filings.words.scales import Scale, read_scale, without_scale
 from core.filings.words.when import Length, read_when
 from core.text.companies import SHORTENED_FORMS
@@ -27,10 +29,11 @@ _NUMBERED_TABLE = re.compile(r"(?i)table \d{1,3}(?:\.\d\d?)?:?")
 _STANDING = re.compile(
     r"unless|otherwise|tabular|\btables\b|all (?:dollar )?(?:amounts|figures)|throughout", re.I
 )
+_ENDS_A_NAME = re.compile(rf"(?i)\b{any_of(SHORTENED_FORMS)}\.$")
 _INTRODUCES = re.compile(r"(?i):$|\btables?\b|follow|below|summar|\(.*\)\.?$")
 
 
-@dataclass(slots=True)
+@dataclass
 class PrintedTable:
     """A table of figures, with what the page around it says of them."""
 
@@ -38,8 +41,6 @@ class PrintedTable:
     rows: list[Line]
     """Those of its lines that hold figures."""
     page: int
-    has_money: bool
-    """Whether any figure has a currency sign."""
     first: int = 0
     """The passage of its first line."""
     kind: SectionKind = SectionKind.OTHER
@@ -51,6 +52,15 @@ class PrintedTable:
     """As given for the whole of this part of the filing."""
     length: Length | None = None
     """Set if the whole document speaks of periods of only one length."""
+
+    @cached_property
+    def amounts(self) -> list[Amount]:
+        return [amount for line in self.rows for amount in line.amounts]
+
+    @cached_property
+    def has_money(self) -> bool:
+        """Whether any figure has a currency sign."""
+        return any(amount.sign for amount in self.amounts)
 
 
 _Block = Paragraph | PrintedTable | Exhibit
@@ -117,12 +127,8 @@ class Body:
             following = ahead[0].text if ahead and isinstance(ahead[0], Paragraph) else ""
             is_heading = self._outline.enter(paragraph, following, _leads_to_table(ahead))
             kind = PassageKind.HEADING if is_heading else PassageKind.PROSE
-        if (
-            len(text) < 400
-            and _SCALE_WORD.search(text)
-            and (scale := read_scale(text))
-            and self._stands(paragraph)
-        ):
+        scale = read_scale(text) if len(text) < 400 and _SCALE_WORD.search(text) else None
+        if scale and self._stands(paragraph):
             self._standing = scale
         self._lead = [paragraph, *self._lead[: 2 * _LEAD]]
         passage = self._add(text, kind, paragraph.page, paragraph.speaker)
@@ -144,11 +150,8 @@ class Body:
         continued = last and all(_is_caption(other) for other in self._lead) and len(self._lead) < 5
         if last and continued and self.passages[last.first].section == len(self._starts) - 1:
             table.lead = [*table.lead, *last.lead][:_LEAD]
-            if (
-                table.page == last.page + 1
-                and carry_headings(last.lines, table.lines)
-                and last.scale
-            ):
+            is_overleaf = table.page == last.page + 1
+            if is_overleaf and carry_headings(last.lines, table.lines) and last.scale:
                 table.lead.insert(0, f"({last.scale.text})")
         table.scale = next(filter(None, map(read_scale, [*_over_all(table), *table.lead])), None)
         scale = table.scale or (table.standing if table.has_money else None)
@@ -213,9 +216,7 @@ def _introduction(above: list[Paragraph]) -> list[str]:
             # The end of a footnote to the table before introduces nothing.
             introduces = len(text) <= 130 or _INTRODUCES.search(last)
             lead += [last, *about[-1:]] if introduces else about[-1:]
-            if _names_something(text) and not re.search(
-                rf"(?i)\b{any_of(SHORTENED_FORMS)}\.$", text
-            ):
+            if _names_something(text) and not _ENDS_A_NAME.search(text):
                 break
         else:
             lead.append(text)
@@ -245,27 +246,24 @@ def _new_outline(blocks: list[_Block]) -> Outline:
     return Outline(opening, has_items, max(sizes, key=sizes.__getitem__, default=0))
 
 
-def _interpret(block: Paragraph | Grid | Exhibit) -> Iterator[_Block]:
+def _interpret(block: Block) -> Iterable[_Block]:
+    if isinstance(block, Grid):
+        return _interpret_grid(block)
+    if isinstance(block, Paragraph) and not block.tags:
+        pair = titles.split_run_in(block.text) or ()
+        return [Paragraph(text, block.page, size=block.size) for text in pair] or [block]
+    return [block]
+
+
+def _interpret_grid(block: Grid) -> Iterator[_Block]:
     """A grid is a table of figures, a table of contents, or only a way to arrange words."""
-    if (
-        isinstance(block, Paragraph)
-        and not block.tags
-        and (pair := titles.split_run_in(block.text))
-    ):
-        yield from (Paragraph(text, block.page, size=block.size) for text in pair)
-        return
-    if not isinstance(block, Grid):
-        yield block
-        return
     if is_contents(block):
-        for row in block.rows:
-            if paragraph := _as_paragraph(row, block.page):
-                paragraph.furniture = paragraph.listed = True
-                yield paragraph
+        for paragraph in _as_paragraphs(block.rows, block.page):
+            yield replace(paragraph, furniture=True, listed=True)
         return
     for index, row in enumerate(block.rows[:4]):
         if len(row) == 2 and _NUMBERED_TABLE.fullmatch(row[0].text):
-            yield from filter(None, [_as_paragraph(row, block.page)])
+            yield from _as_paragraphs([row], block.page)
             block.rows[index] = []
     lines = read_table(block)
     rows = [index for index, line in enumerate(lines) if line.kind is PassageKind.ROW]
@@ -276,25 +274,19 @@ def _interpret(block: Paragraph | Grid | Exhibit) -> Iterator[_Block]:
     for index, line in enumerate(lines[: rows[0]] if rows else ()):
         if len(line.cells) == 1 and titles.is_landmark(line.text):
             first = index + 1
-    for line in lines[:first]:
-        yield from filter(None, [_as_paragraph(line.cells, block.page)])
+    yield from _as_paragraphs([line.cells for line in lines[:first]], block.page)
     if rows:
-        signs = (entry.amount and entry.amount.sign for line in lines for entry in line.entries)
-        yield PrintedTable(
-            lines[first:last], [lines[index] for index in rows], block.page, any(signs)
-        )
-    for line in lines[last:]:
-        yield from filter(None, [_as_paragraph(line.cells, block.page)])
+        yield PrintedTable(lines[first:last], [lines[index] for index in rows], block.page)
+    yield from _as_paragraphs([line.cells for line in lines[last:]], block.page)
 
 
-def _as_paragraph(row: list[Cell], page: int) -> Paragraph | None:
-    cells = [cell for cell in row if not cell.carried]
-    if not cells:
-        return None
-    return Paragraph(
-        " ".join([cell.text for cell in cells]),
-        page,
-        bold=all(cell.bold for cell in cells),
-        link=all(cell.link for cell in cells),
-        tags=[tag for cell in cells for tag in cell.tags],
-    )
+def _as_paragraphs(rows: list[list[Cell]], page: int) -> Iterator[Paragraph]:
+    for row in rows:
+        if cells := [cell for cell in row if not cell.carried]:
+            yield Paragraph(
+                " ".join([cell.text for cell in cells]),
+                page,
+                bold=all(cell.bold for cell in cells),
+                link=all(cell.link for cell in cells),
+                tags=[tag for cell in cells for tag in cell.tags],
+            )

@@ -22,7 +22,7 @@ def reporting_currency(body: Body, tagged: Sequence[Fact]) -> str:
     named: Counter[str] = Counter()
     in_dollars = 0
     for table in body.printed:
-        signs = {entry.amount.sign for line in table.rows for entry in line.entries if entry.amount}
+        signs = {amount.sign for amount in table.amounts}
         said = {table.scale and table.scale.currency}
         named.update(filter(None, said | {CURRENCY_SIGNS.get(sign) for sign in signs}))
         in_dollars += "$" in signs

@@ -28,7 +28,6 @@ _ANNOUNCES = re.compile(r"(?i)\b(?:today|announce[sd]|report(?:s|ed)|released?)\
 _EQUITY_ROW = re.compile(
     r"(?i:common (?:stock|shares|units)|ordinary shares|capital stock|depositary (?:shares|"
     r"receipts))"
-    r"(?P<rest>.{0,160})"
 )
 _LISTED_AS = re.compile(
     rf"(?<![\w$.-])[“\"]?(?P<symbol>{_SYMBOL})[”\"]?,? (?:[—–] )*(?:The |THE )?"
@@ -111,8 +110,8 @@ def is_another_company(
         return False
     if cik and document.cik:
         return True
-    names = _name_words(company or ""), _name_words(document.company or "")
-    if all(names) and _is_same_name(*names):
+    ours, theirs = _name_words(company or ""), _name_words(document.company or "")
+    if ours and ("".join(ours) == "".join(theirs) or sorted(ours) == sorted(theirs)):
         return False
     if own:
         # A joint release lists each company, and either may be the one followed.
@@ -120,9 +119,9 @@ def is_another_company(
         return not any(
             ticker.upper() in re.findall(_SYMBOL, m["symbols"]) and _is_joint(m) for m in listings
         )
-    if not all(names) or not _REGISTRANT.search(document.text, 0, _OPENING):
+    if not (ours and theirs) or not _REGISTRANT.search(document.text, 0, _OPENING):
         return False
-    return not set(names[0]) & set(names[1])
+    return set(ours).isdisjoint(theirs)
 
 
 def _is_joint(listing: re.Match[str]) -> bool:
@@ -144,10 +143,6 @@ def _is_class_of(one: str, other: str) -> bool:
 def _name_words(name: str) -> list[str]:
     words = re.findall(r"[a-z0-9]+", re.sub(r"/\w+/?$|['’.](?=\w)", "", name.lower()))
     return [word for word in words if word not in _NOT_THE_NAME]
-
-
-def _is_same_name(one: list[str], other: list[str]) -> bool:
-    return "".join(one) == "".join(other) or sorted(one) == sorted(other)
 
 
 def _registrant(opening: str) -> str | None:

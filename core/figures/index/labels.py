@@ -7,7 +7,7 @@ from core.figures.index.members import members_of
 from core.figures.index.titles import Titled, could_be, lists_sales, measure_in, part_of
 from core.filings.document import SectionKind
 from core.vocabulary.measures import Measure, by_concept, split_measure
-from core.vocabulary.names import NAMES, Words, spaced, telling, words
+from core.vocabulary.names import NAMES, spaced, telling, words
 
 BY_LABEL, BY_HEADING, BY_TOTAL, BY_CAPTION = 20, 21, 22, 23
 """Preferences, after those of the XBRL concepts."""
@@ -34,7 +34,7 @@ def classify(line: Line) -> None:
         column,
         *(part_of(group, line.change, is_group=True) for group in line.groups),
     )
-    if label and NAMES.qualifiers & label.words:
+    if label and label.is_qualifier:
         # "Organic sales" under the heading "Non-GAAP" is just that, and not adjusted besides.
         printed = tuple(
             None if at >= _GROUP and part and part.words == {"adjusted"} else part
@@ -85,19 +85,13 @@ def _read_tags(line: Line, printed: tuple[Part | None, ...]) -> None:
 
 @lru_cache(maxsize=8192)
 def _named_by(concept: str, label: Part | None) -> Part:
-    aliases = (*(label.aliases if label else ()), telling(_concept_words(concept)) or (concept,))
+    aliases = (*(label.aliases if label else ()), telling(words(spaced(concept))) or (concept,))
     return Part(label.title if label else spaced(concept), aliases)
-
-
-@lru_cache(maxsize=8192)
-def _concept_words(concept: str) -> Words:
-    return words(spaced(concept))
 
 
 def _read_print(line: Line, printed: tuple[Part | None, ...]) -> None:
     """The measure is in the label, else in the column, else in the nearest group that has one."""
-    titles = (line.label, line.column, *line.groups)
-    read = [measure_in(title, line, heading=at > _LABEL) for at, title in enumerate(titles)]
+    read = [measure_in(title, line, heading=at > _LABEL) for at, title in enumerate(line.titles)]
     parts = list(printed)
     if printed[_LABEL] and (joined := _with_group(line, read[_LABEL])):
         read[_LABEL], parts[_GROUP] = joined, None
@@ -130,16 +124,13 @@ def _with_group(line: Line, alone: Titled | None) -> Titled | None:
     if line.kind not in ("per_share", "count") or not line.groups or (alone and not alone.rest):
         return None
     joined = measure_in(f"{line.groups[0]} {line.label}", line)
-    return (
-        joined
-        if joined and (not joined.rest or NAMES.qualifiers.intersection(joined.rest))
-        else None
-    )
+    is_narrowed = joined and joined.rest and NAMES.qualifiers.isdisjoint(joined.rest)
+    return None if is_narrowed else joined
 
 
 def _could_be_tagged(measure: Measure, line: Line, is_whole_label: bool) -> bool:
     """A concept that is no known one may be a company's own name for a measure or for its part."""
-    said = _concept_words((line.first.concept or "").rpartition(":")[2])
+    said = words(spaced(line.first.concept or ""))
     if line.table is None:
         found = split_measure(said)
         return found is not None and found.end == len(said) and NAMES.not_a_part.isdisjoint(said)
@@ -161,9 +152,5 @@ def _needing_measure(part: Part, measure: Measure, line: Line) -> Part:
     found = measure_in(part.title, line, heading=True)
     if found is None or found.measure is not measure:
         return part
-    aliases = (
-        part.aliases
-        if NAMES.qualifiers & part.words
-        else (telling(words(measure.name)), *part.aliases)
-    )
-    return Part(part.title, aliases)
+    named = () if part.is_qualifier else (telling(words(measure.name)),)
+    return Part(part.title, (*named, *part.aliases))

@@ -12,7 +12,7 @@ from core.filings.document import Document, Fact, Origin, SectionKind
 from core.text.numbers import QUARTER_ORDINAL, SCALE_WORD
 from core.text.units import kind_of
 from core.vocabulary.measures import Measure
-from core.vocabulary.names import Words
+from core.vocabulary.names import NAMES, Words
 
 _SAYS_CHANGE = re.compile(
     r"(?i)\b(?:growth|change|increase|decrease|decline|chg"
@@ -46,6 +46,11 @@ class Part:
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(word for alias in self.aliases for word in alias)
+
+    @property
+    def is_qualifier(self) -> bool:
+        """Whether it makes a figure another one, as "adjusted" and "organic" do."""
+        return not NAMES.qualifiers.isdisjoint(self.words)
 
 
 @dataclass(eq=False, slots=True)
@@ -86,6 +91,11 @@ class Line:
     @property
     def label(self) -> str:
         return self.first.label
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """Its label, its column and its groups."""
+        return self.label, self.column, *self.groups
 
     @property
     def key(self) -> str | None:

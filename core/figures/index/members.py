@@ -46,12 +46,7 @@ def _matched(
     stranger: Part | None = None
     for place, part in enumerate(printed):
         aliases = tuple(filter(None, map(_without_measure, part.aliases))) if part else ()
-        if (
-            part is None
-            or not aliases
-            or lists_sales(part.title)
-            or set(aliases[0]) <= NAMES.layout
-        ):
+        if not (part and aliases) or lists_sales(part.title) or set(aliases[0]) <= NAMES.layout:
             continue
         overlaps = {at: _overlap(aliases[0], members[at].aliases[0]) for at in unclaimed}
         best = max(overlaps, key=overlaps.__getitem__, default=None)

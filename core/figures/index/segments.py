@@ -74,9 +74,8 @@ def place_in_segments(lines: list[Line], revenues: list[Line]) -> None:
         if NAMES.never_dropped.isdisjoint(alias)
     }
     wholes = [line for line in amounts if not line.parts]
-    face = [line for line in wholes if line.primary] or sorted(wholes, key=lambda line: line.size)[
-        -1:
-    ]
+    largest = sorted(wholes, key=lambda line: line.size)[-1:]
+    face = [line for line in wholes if line.primary] or largest
 
     @cache
     def segment_in(heading: str, caption: str) -> Part | None:
@@ -89,13 +88,8 @@ def place_in_segments(lines: list[Line], revenues: list[Line]) -> None:
         if line.tagged or line.primary:
             continue
         line.within = segment_in(line.heading, line.caption)
-        revenue = line.revenue
-        if (
-            line.within is None
-            and revenue
-            and not revenue.parts
-            and all(revenue.agrees(each) is False for each in face)
-        ):
+        revenue = None if line.within else line.revenue
+        if revenue and not revenue.parts and all(revenue.agrees(each) is False for each in face):
             line.within = _titled(line.caption) or _titled(line.heading.rpartition(" › ")[2])
 
 
@@ -122,7 +116,6 @@ def _titled(title: str) -> Part | None:
 def _scope(line: Line) -> object:
     names = frozenset(part.aliases[0] for part in line.parts)
     if line.tagged:
-        return frozenset(line.first.dimensions.values()) - {
-            "us-gaap:OperatingSegmentsMember"
-        }, names
+        members = frozenset(line.first.dimensions.values())
+        return members - {"us-gaap:OperatingSegmentsMember"}, names
     return (line.table if line.table is not None else -1 - line.passage), names

@@ -9,7 +9,6 @@ from core.figures.index.lines import Line
 from core.figures.spans import Calendar, Span
 from core.filings.document import SectionKind
 from core.vocabulary.measures import MEASURES, measure_printed
-from core.vocabulary.names import NAMES
 
 _USUAL_LINES = {
     SectionKind.INCOME_STATEMENT: (
@@ -81,10 +80,7 @@ def _statement(
 def _is_whole(line: Line) -> bool:
     """Whether nothing narrows it but the row groups, which in a statement only arrange it."""
     return not line.change and not any(
-        line.tagged
-        or part.required
-        or part.title not in line.groups
-        or NAMES.qualifiers & part.words
+        line.tagged or part.required or part.title not in line.groups or part.is_qualifier
         for part in line.parts
     )
 

@@ -15,6 +15,7 @@ _BROKEN_DOWN_BY = re.compile(
 )
 _SALES_AND = re.compile(r"(?i)(?:^|\bfrom |\btotal )sales and (?!other)\w")
 _OF_BALANCES = re.compile(r"(?i)average|balance|period.end")
+_CHANGING = ("money", "per_share", "count", "percent")
 _OF_A_DATE = {"year", "period", "quarter", "end", "ending"}
 # These are words that people use, for one of several things that a filing prints.
 _NEVER_PRINTED = ("earnings", "dividend", "margin", "cash_position", "cash_flow")
@@ -41,11 +42,7 @@ def measure_in(title: str, line: Line, heading: bool = False) -> Titled | None:
         return None
     kinds: tuple[str, ...] = (line.kind,)
     if line.change:
-        kinds = (
-            ("percent",)
-            if line.first.unit == "points"
-            else ("money", "per_share", "count", "percent")
-        )
+        kinds = ("percent",) if line.first.unit == "points" else _CHANGING
     for kind in kinds:
         found = _measure_of_kind(title, kind, line.change, heading)
         if found and could_be(found.measure, line):

@@ -33,11 +33,7 @@ def addends(ledger: Ledger, measure: Measure) -> list[Line]:
     rows = {line.passage: line for line in side}
     lines = [line for line in rows.values() if measure.pattern.fullmatch(plain(line.label))]
     totals = [line for line in lines if plain(line.label).startswith("total")]
-    return (
-        totals[-1:]
-        if totals and totals[-1] is lines[-1] and len(totals) == 1
-        else [line for line in lines if line not in totals]
-    )
+    return totals if totals == lines[-1:] else [line for line in lines if line not in totals]
 
 
 def both_halves(ledger: Ledger, line: Line) -> list[Line]:
@@ -46,11 +42,8 @@ def both_halves(ledger: Ledger, line: Line) -> list[Line]:
         return []
     sheet = ledger.statements[SectionKind.BALANCE_SHEET]
     label = plain(line.label)
-    rows = {
-        each.passage: each
-        for each in sheet
-        if each.kind == line.kind and plain(each.label) == label
-    }
+    alike = (each for each in sheet if each.kind == line.kind and plain(each.label) == label)
+    rows = {each.passage: each for each in alike}
     return list(rows.values()) if len(rows) == 2 and label != "total" else []
 
 
@@ -70,11 +63,4 @@ def _is_of_company(line: Line) -> bool:
 
 
 def _place(lines: list[Line], key: str) -> int | None:
-    return next(
-        (
-            at
-            for at, line in enumerate(lines)
-            if line.measure and line.measure.key == key and not line.parts
-        ),
-        None,
-    )
+    return next((at for at, line in enumerate(lines) if line.key == key and not line.parts), None)

@@ -47,6 +47,7 @@ def belongs(line: Line | None, revenue: Source | None) -> bool | None:
 
 
 def choose(fits: Mapping[Line, Fit | None], quarters: int, whole: Source | None) -> list[Source]:
+    """The line that fits best, or its rivals too. `whole` is the company's revenue."""
     fitting = {line: found for line, found in fits.items() if found is not None}
     current = [line for line in fitting if line.is_current]
     if not current:

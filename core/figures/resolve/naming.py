@@ -57,9 +57,8 @@ def fit(
         used = used or left & acronyms(part.title)[0]
         if used and (used & left or not part.required):
             left -= used
-            slack |= any(used < set(alias) for alias in part.aliases) and used not in map(
-                set, part.aliases
-            )
+            aliases = [set(alias) for alias in part.aliases]
+            slack |= used not in aliases and any(used < alias for alias in aliases)
         else:
             pending.append(part)
     for part in pending:

@@ -44,13 +44,10 @@ def lines_of_label(
         # A row's share of revenue, printed beside its amount, is not what its name means.
         amounts = part or labelled(ledger, name, quarters, _MONEY)
         label = [] if amounts and amounts[0].fit <= label[0].fit else label
-    is_closer = (
-        is_wanted
-        and label
-        and label[0].line.primary
-        and label[0].fit.closeness < part[0].fit.closeness
-    )
-    return (part, revenue) if is_wanted and not is_closer else (label, None)
+    is_on_face = label and label[0].line.primary
+    if not is_wanted or (is_on_face and label[0].fit.closeness < part[0].fit.closeness):
+        return label, None
+    return part, revenue
 
 
 def _by_other_words(
@@ -81,7 +78,7 @@ def _says_so(line: Line, phrase: Words) -> bool:
     """For the whole company's figure, neither a caption nor a label's initials are enough."""
     if line.measure or (line.is_amount and line.section is SectionKind.NOTES and not line.tagged):
         return False
-    own = {word for title in (line.label, line.column, *line.groups) for word in words(title)}
+    own = {word for title in line.titles for word in words(title)}
     own.update(word for part in line.printed for word in part.words)
     if "gross" in words(line.label) and "gross" not in phrase:
         return False
@@ -94,11 +91,8 @@ def _may_be(source: Source, measure: Measure) -> bool:
         return False
     if measure.key == "earnings" and line.is_balance:
         return "retained" in words(line.label)
-    if (
-        measure.statement
-        and line.table is not None
-        and line.is_balance != (measure.statement == "balance")
-    ):
+    is_misplaced = measure.statement and line.is_balance != (measure.statement == "balance")
+    if is_misplaced and line.table is not None:
         return False
     if not source.fit.from_context or measure.key == "total_expenses":
         return True

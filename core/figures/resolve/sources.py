@@ -64,11 +64,8 @@ def labelled(
     sought = telling_words or (*name, "".join(word[0] for word in name), "".join(name))
     sought = tuple(word for word in sought if word not in ledger.company) or sought
     near = [line for word in sought for line in ledger.by_word.get(word, ())]
-    near += (
-        [line for word in sought for line in _by_acronym(ledger).get(word, ())]
-        if len(name) < 4
-        else []
-    )
+    if len(name) < 4:
+        near += [line for word in sought for line in _by_acronym(ledger).get(word, ())]
     whole = revenue_of(ledger, ())
     lines = (line for line in dict.fromkeys(near) if _is_of(line, kinds))
     return choose({line: _fit_label(ledger, line, name, whole) for line in lines}, quarters, whole)
@@ -146,14 +143,10 @@ def _fit_whole(ledger: Ledger, line: Line, whole: Source | None) -> Fit | None:
     if not line.parts:
         return EXACT
     # A row is often under a group, such as "Capital ratios", that is no part of the company.
-    is_sure = of_company or not (line.change or line.key in ("revenue", *_ALWAYS_ON_THE_FACE))
-    is_sure = is_sure and (
-        of_company or not line.is_amount or line.section is not SectionKind.NOTES
-    )
-    narrows = (
-        part.required or NAMES.qualifiers & part.words or revenue_of(ledger, part.aliases[0])
-        for part in line.parts
-    )
+    may_be_a_part = line.change or line.key in ("revenue", *_ALWAYS_ON_THE_FACE)
+    is_in_notes = line.is_amount and line.section is SectionKind.NOTES
+    is_sure = of_company or not (may_be_a_part or is_in_notes)
+    narrows = (p.required or p.is_qualifier or revenue_of(ledger, p.aliases[0]) for p in line.parts)
     return EXACT._replace(unsaid=1) if is_sure and not any(narrows) else None
 
 
@@ -175,9 +168,8 @@ def _is_only_a_piece(ledger: Ledger, line: Line) -> bool:
 
 def _is_of_another(ledger: Ledger, line: Line) -> bool:
     """Whether a line of the income statement is printed here for an investee or a hedge."""
-    if line.section is not SectionKind.NOTES or not (
-        line.measure and line.measure.statement == "income"
-    ):
+    is_of_income = line.measure and line.measure.statement == "income"
+    if line.section is not SectionKind.NOTES or not is_of_income:
         return False
     return line.key in _ALWAYS_ON_THE_FACE or not NAMES.of_another.isdisjoint(ledger.context(line))
 
@@ -186,13 +178,8 @@ def _fit_part(
     ledger: Ledger, line: Line, name: Words, revenue: Source | None, whole: Source | None
 ) -> Fit | None:
     is_its = belongs(line.revenue, revenue)
-    if (
-        is_its
-        and revenue
-        and not line.change
-        and not belongs(line.revenue, whole)
-        and not _is_qualified(line, name)
-    ):
+    is_own = is_its and not line.change and not belongs(line.revenue, whole)
+    if revenue and is_own and not _is_qualified(line, name):
         return revenue.fit
     found = _fit_within(ledger, line, name, line.parts, loose=True)
     if found is None or (
@@ -203,17 +190,11 @@ def _fit_part(
         return None
     of_company = _is_of_company(ledger, line.revenue, whole)
     # Headings name a part only where the figures show that the table is not the whole company's.
-    if (
-        not line.parts
-        and not line.within
-        and (line.tagged or of_company is not False or not found.from_context)
-    ):
+    is_named_by_heading = found.from_context and of_company is False and not line.tagged
+    if not (line.parts or line.within or is_named_by_heading):
         return None
-    if (
-        of_company
-        and not line.tagged
-        and not any(part.required or NAMES.qualifiers & part.words for part in line.parts)
-    ):
+    is_narrowed = any(part.required or part.is_qualifier for part in line.parts)
+    if of_company and not line.tagged and not is_narrowed:
         return None
     if line.total and not line.total.parts and line.key == "revenue":
         if _is_of_company(ledger, line.total, whole):
@@ -249,28 +230,17 @@ def _is_only_of_namesake(fits: dict[Line, Fit | None], name: Words, revenue: Sou
 
 def _fit_label(ledger: Ledger, line: Line, name: Words, whole: Source | None) -> Fit | None:
     found = _fit_within(ledger, line, name, line.printed, loose=False)
-    if found is None or (
-        found.slack and line.section is SectionKind.CASH_FLOW and _is_proceeds(line)
-    ):
+    is_proceeds = line.section is SectionKind.CASH_FLOW and words(line.label)[:1] == ("revenue",)
+    if found is None or (found.slack and is_proceeds):
         return None
-    if line.tagged and found.unsaid:
-        members = (
-            part
-            for part in line.printed[1:]
-            if line.first.dimensions and part.title not in line.groups
-        )
+    if line.tagged and found.unsaid and line.first.dimensions:
+        members = (part for part in line.printed[1:] if part.title not in line.groups)
         if any(part.words.isdisjoint(name) for part in members):
             return None
-    if (
-        not (found.from_context or line.parts or line.within)
-        and _is_of_company(ledger, line.revenue, whole) is False
-    ):
+    is_placed = found.from_context or line.parts or line.within
+    if not is_placed and _is_of_company(ledger, line.revenue, whole) is False:
         return found._replace(inside=True)
     return found._replace(unsaid=0) if line.primary else found
-
-
-def _is_proceeds(line: Line) -> bool:
-    return words(line.label)[:1] == ("revenue",)
 
 
 def _fit_within(
@@ -292,9 +262,7 @@ def _fit_within(
 
 def _context(ledger: Ledger, line: Line, name: Words) -> frozenset[str]:
     """The words that a name may have though the line's own parts lack them."""
-    own = frozenset(
-        word for title in (line.label, line.column, *line.groups) for word in words(title)
-    )
+    own = frozenset(word for title in line.titles for word in words(title))
     spare = NAMES.implied | (NAMES.counted if line.kind == "count" else frozenset())
     if line.table is None:
         # A paragraph may say whose figure it is, but not what kind of figure.

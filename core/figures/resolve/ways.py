@@ -38,11 +38,10 @@ class Lines:
     def is_unsigned(self) -> bool:
         """Whether it is an outflow or a debt, which is positive however it is printed."""
         line = self.sources[0].line
-        if self.measure is None:
-            return not line.change and (
-                bool(_OUTFLOW.match(line.label)) or bool(line.measure and line.measure.cost)
-            )
-        return not line.change and bool(self.measure.cost or self.measure.adds_up)
+        if self.measure:
+            return not line.change and bool(self.measure.cost or self.measure.adds_up)
+        is_cost = line.measure and line.measure.cost
+        return not line.change and bool(is_cost or _OUTFLOW.match(line.label))
 
 
 @dataclass(frozen=True)
@@ -125,11 +124,8 @@ def _by_label(ledger: Ledger, name: str, quarters: int, kinds: frozenset[str]) -
     for spelling, assumed in spellings(name_words(name), ledger):
         if not spelling:
             # The company's name alone, as in "Acme grows 10%", stands for its revenue.
-            return (
-                [Definition(Item("revenue"))]
-                if name_words(name) and kinds & {"money", "change"}
-                else []
-            )
+            is_revenue = name_words(name) and kinds & {"money", "change"}
+            return [Definition(Item("revenue"))] if is_revenue else []
         sources, measure = lines_of_label(ledger, spelling, quarters, kinds)
         if sources:
             return _as_ways(ledger, sources, measure, name, assumed)
@@ -152,9 +148,7 @@ def _as_ways(
 
 
 def _is_home_and_abroad(sources: list[Source]) -> bool:
-    if len(sources) != 2 or not all(
-        source.line.is_amount and source.line.parts for source in sources
-    ):
+    if len(sources) != 2 or not all(each.line.is_amount and each.line.parts for each in sources):
         return False
     one, other = ({part.aliases[0] for part in source.line.parts} for source in sources)
     return one ^ other in _HALVES and bool(one & other)
@@ -169,11 +163,8 @@ def _note(source: Source, measure: Measure | None, name: str, assumed: bool) -> 
     if measure and measure.assumed:
         return caution.assumed(f"Uses the company's own figure for {measure.name}: “{line.label}”.")
     if measure and measure.key == "operating_income" and not line.tagged:
-        stand_in = next(
-            filter(_NOT_OPERATING.search, (line.label, line.column, *line.groups)), None
-        )
-        if stand_in:
-            return caution.assumed(f"“{stand_in}” was taken as operating income.")
+        stand_in = next(filter(_NOT_OPERATING.search, line.titles), None)
+        return caution.assumed(f"“{stand_in}” was taken as operating income.") if stand_in else None
     return None
 
 

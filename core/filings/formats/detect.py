@@ -18,25 +18,16 @@ from core.filings.layout import Layout, Paragraph
 from core.text.decode import decode
 
 _FORMATS = "Upload the filing as HTML, PDF, Word (.docx), Markdown or text."
+_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*")
+_ARCHIVES = (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a")
 _OTHER_FILES = {
-    (
-        b"\x89PNG",
-        b"\xff\xd8\xff",
-        b"GIF87a",
-        b"GIF89a",
-        b"II*\0",
-        b"MM\0*",
-    ): f"is a picture. {_FORMATS}",
+    _PICTURES: f"is a picture. {_FORMATS}",
     (b"\xd0\xcf\x11\xe0",): (
         "is an old Office file (.doc, .xls, .msg), or one locked with a password. "
         "Save it as .docx, PDF or .eml, without a password, and upload that."
     ),
     (b"{\\rtf",): "is in Rich Text Format. Save it as .docx or PDF and upload that.",
-    (
-        b"\x1f\x8b",
-        b"7z\xbc\xaf",
-        b"Rar!\x1a",
-    ): "is compressed. Unpack it and upload the filing inside.",
+    _ARCHIVES: "is compressed. Unpack it and upload the filing inside.",
     (b"bplist00",): "is a Safari web archive. Save the page as Page Source or PDF and upload that.",
 }
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|p|table|font|h[1-6]|span|pre)[\s>]", re.I)

@@ -1,7 +1,7 @@
 """How a run of HTML text is set, and how runs join into one paragraph."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from core.filings.formats.css import Style
@@ -39,13 +39,11 @@ def prevailing(runs: list[tuple[str, Type]]) -> Type:
     first, *rest = [t for text, t in runs if not t.raised and _WORD.search(text)] or [runs[0][1]]
     if not rest or not (first.bold or first.italic or first.link):
         return first
-    return Type(
-        first.bold and all(type_.bold for type_ in rest),
-        first.italic and all(type_.italic for type_ in rest),
-        first.size,
-        first.indent,
-        first.level,
-        first.link and all(type_.link for type_ in rest),
+    return replace(
+        first,
+        bold=first.bold and all(type_.bold for type_ in rest),
+        italic=first.italic and all(type_.italic for type_ in rest),
+        link=first.link and all(type_.link for type_ in rest),
     )
 
 

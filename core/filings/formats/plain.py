@@ -3,7 +3,9 @@
 import html
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
+from operator import itemgetter
 
 from core.filings.formats.columns import MOST_COLUMNS, by_order, is_value
 from core.filings.formats.typeset import TypeLine, Word, gather
@@ -37,9 +39,7 @@ def read_lines(source: str, first_page: int = 1) -> list[Block]:
     for page, text in enumerate(_PAGE_BREAK.split(source), first_page):
         text = _SGML.sub(lambda match: " " * len(match[0]), text)
         lines = _BROKEN_DATE.sub(", ", text).split("\n")
-        for kind, group in groupby(
-            zip(_kinds(lines), lines, strict=True), key=lambda pair: pair[0]
-        ):
+        for kind, group in groupby(zip(_kinds(lines), lines, strict=True), itemgetter(0)):
             run = [line for _, line in group]
             if kind == "text":
                 blocks += _text(run, page)
@@ -145,11 +145,7 @@ def _table(texts: list[list[str]], page: int) -> Iterator[Block]:
     if len(widths) == 1 and max(widths) <= 3 * MOST_COLUMNS and _is_aligned(rows):
         yield Grid([_widened(row, max(widths)) for row in rows], page)
     else:
-        yield by_order([[_unplaced(cell) for cell in row] for row in rows], page)
-
-
-def _unplaced(cell: Cell) -> Cell:
-    return Cell(cell.text, 0, 0, indent=cell.indent, bold=cell.bold)
+        yield by_order([[replace(cell, left=0, right=0) for cell in row] for row in rows], page)
 
 
 def _is_aligned(rows: list[list[Cell]]) -> bool:
@@ -158,7 +154,7 @@ def _is_aligned(rows: list[list[Cell]]) -> bool:
 
 
 def _are_periods(row: list[Cell]) -> bool:
-    return all((when := read_when(cell.text)).says_anything and not when.rest for cell in row)
+    return all(read_when(cell.text).is_only_a_period for cell in row)
 
 
 def _widened(row: list[Cell], width: int) -> list[Cell]:
@@ -204,11 +200,10 @@ def _text(lines: list[str], page: int) -> list[Block]:
         bold = line.strip()[:2] == "**" == line.strip()[-2:]
         if bold or "](" in line or "**" in line or "\\" in line:
             line = _unmarked(line)
+        piece = _PHRASE if len(line) > _WIDEST_PAGE else _WORD
         words = [
             Word(text, match.start() * _WIDTH, match.end() * _WIDTH)
-            for match in (_PHRASE if len(line) > _WIDEST_PAGE else _WORD).finditer(
-                line.expandtabs()
-            )
+            for match in piece.finditer(line.expandtabs())
             if (text := squash(match[0]))
         ]
         if words:

@@ -146,10 +146,9 @@ def _is_row(line: TypeLine) -> bool:
     if len(cells) < 2 or not any(map(is_figure, cells[1:])):
         return False
     values = sum(map(is_value, cells))
-    marks = sum(bool(re.fullmatch(r"\(\d\)", cell.text)) for cell in cells[1:])
-    if (marks and marks == values and len(cells) - marks > 1) or all(
-        re.fullmatch(r"\(\d\)", cell.text) for cell in cells
-    ):
+    are_marks = [bool(re.fullmatch(r"\(\d\)", cell.text)) for cell in cells]
+    marks = sum(are_marks[1:])
+    if all(are_marks) or (marks == values and len(cells) - marks > 1):
         return False
     if values > 1:
         return len(cells) - values <= max(3, values)
@@ -194,9 +193,8 @@ def _start_of_table(lines: list[TypeLine], row: int, done: int, edge: float) -> 
     for index in range(row - 1, max(done, row - _TALLEST_HEAD - _MOST_BETWEEN) - 1, -1):
         line = lines[index]
         last = line.cells[-1]
-        if lines[index + 1].top - line.top > (3.6 if headed else 5.5) * line.size or is_landmark(
-            line.text
-        ):
+        is_apart = lines[index + 1].top - line.top > (3.6 if headed else 5.5) * line.size
+        if is_apart or is_landmark(line.text):
             break
         if last.left > (margin + edge) / 2 and last.right > edge - 2 * line.size:
             if len(line.cells) == 1 and last.left < edge - 5 * line.size and headed:
@@ -265,8 +263,6 @@ def _continues(group: list[TypeLine], line: TypeLine, right: float, spacing: flo
 
 
 def _joined(lines: list[TypeLine]) -> str:
-    pieces = []
-    for line in lines:
-        text = line.text
-        pieces += [text, "" if text[-1] == "-" and text[-2:-1].isalpha() else " "]
-    return "".join(pieces).strip()
+    """With no space after a word that is broken at a hyphen."""
+    texts = (line.text for line in lines)
+    return "".join(t if t[-1] == "-" and t[-2:-1].isalpha() else f"{t} " for t in texts).strip()

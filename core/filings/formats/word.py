@@ -79,27 +79,13 @@ def _setting(element: Any, group: str, name: str, attribute: str = _VALUE) -> st
 
 
 def _paragraph(element: Any, levels: dict[str, int]) -> Paragraph | None:
-    runs = [
-        (
-            run,
-            "".join(
-                (part.text or "") if part.tag == _TEXT else _SPACES.get(part.tag, "")
-                for part in run
-            ),
-        )
-        for run in element.iter(_RUN)
-    ]
-    text = squash("".join(piece for _, piece in runs))
-    if not text:
+    runs = {run: "".join(map(_characters, run)) for run in element.iter(_RUN)}
+    if not (text := squash("".join(runs.values()))):
         return None
-    level = [
-        (run, piece)
-        for run, piece in runs
-        if _setting(run, "w:rPr", "w:vertAlign") != "superscript"
-    ]
+    unraised = [run for run in runs if _setting(run, "w:rPr", "w:vertAlign") != "superscript"]
 
     def all_are(name: str) -> bool:
-        settings = (_setting(run, "w:rPr", name) for run, piece in level if piece.strip())
+        settings = (_setting(run, "w:rPr", name) for run in unraised if runs[run].strip())
         return all(setting in ("", "1", "true") for setting in settings)
 
     twips = _setting(element, "w:pPr", "w:ind", qn("w:left")) or ""
@@ -109,8 +95,12 @@ def _paragraph(element: Any, levels: dict[str, int]) -> Paragraph | None:
         italic=all_are("w:i"),
         level=levels.get(_setting(element, "w:pPr", "w:pStyle") or "", 0),
         indent=int(twips) / 20 if twips.isdecimal() else 0,
-        bare=squash("".join(piece for _, piece in level)) if len(level) < len(runs) else "",
+        bare=squash("".join(runs[run] for run in unraised)) if len(unraised) < len(runs) else "",
     )
+
+
+def _characters(part: Any) -> str:
+    return (part.text or "") if part.tag == _TEXT else _SPACES.get(part.tag, "")
 
 
 def _table(element: Any, levels: dict[str, int]) -> list[Block]:

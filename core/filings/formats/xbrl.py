@@ -112,11 +112,8 @@ def _period(dates: dict[str, str]) -> Period | None:
         end = date.fromisoformat(dates["enddate" if start else "instant"])
     except (KeyError, ValueError):
         return None
-    return Period(start, end) if _is_plausible(end) and _is_plausible(start or end) else None
-
-
-def _is_plausible(day: date) -> bool:
-    return 1900 <= day.year <= 2200
+    is_plausible = all(1900 <= day.year <= 2200 for day in (start or end, end))
+    return Period(start, end) if is_plausible else None
 
 
 def _unit(measures: list[str]) -> str:
@@ -125,9 +122,7 @@ def _unit(measures: list[str]) -> str:
         return "count"
     money = measures[0].lower().startswith("iso4217")
     if len(names) > 1:
-        if money and names[1] == "shares":
-            return f"{names[0]}_per_share"
-        return "ratio"
+        return f"{names[0]}_per_share" if money and names[1] == "shares" else "ratio"
     if money or names[0] == "shares":
         return names[0]
     return "ratio" if names[0] in ("pure", "rate") else "count"

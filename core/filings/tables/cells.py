@@ -67,12 +67,8 @@ def clean_label(cell: Cell) -> str:
 
 def holds_figures(row: list[Cell]) -> bool:
     if len(row) < 2:
-        return (
-            bool(row)
-            and row[0].left > 0
-            and _is_bare_figure(row[0])
-            and not FOOTNOTE_MARK.match(row[0].text)
-        )
+        alone = (cell for cell in row if cell.left > 0 and not FOOTNOTE_MARK.match(cell.text))
+        return any(map(_is_bare_figure, alone))
     if len(row[1].text) > 30 and read_amount(row[0].text):
         return False  # A footnote, or a line in a list of exhibits.
     figures = [cell for cell in row[1:] if not cell.carried and is_figure(cell)]

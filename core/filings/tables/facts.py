@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from operator import attrgetter
 
 from core.filings.body import Body, PrintedTable
 from core.filings.document import STATEMENTS, Fact, Origin, SectionKind
@@ -20,6 +22,7 @@ from core.text.units import SYMBOLS
 _NOT_ACTUAL = re.compile(
     r"(?i)\bpro ?forma\b|\boutlook\b|\bguidance\b(?! (?:on|for|in) )|hypothetical|\btargets\b"
 )
+_description = attrgetter("period", "column", "unit", "change")
 _GROWTH_ROW = re.compile(
     r"(?i)^(?:%|percent(?:age)?) (?:change|growth|increase)|\by ?[/o] ?y\b|year[ -]over[ -]year|"
     r"(?:\bgrowth|\bchange\)?|\bincrease|\bdecrease\)?)(?: rate| ?%| \(%\))?$"
@@ -41,35 +44,23 @@ def table_facts(body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: 
     facts: list[Fact] = []
     # The statements go first, as they say most about themselves and the rest repeat them.
     for table in sorted(body.printed, key=lambda t: (t.kind not in STATEMENTS, t.scale is None)):
-        if (
-            any(
-                entry.amount and not entry.cell.tags
-                for line in table.rows
-                for entry in line.entries
-            )
-            and not _is_a_list(table)
-            and not any(map(_NOT_ACTUAL.search, table.lead[:1]))
-        ):
-            if len(body.text) <= only_one_until:
-                table.length = calendar.length
-            scale = table.scale or _implied_scale(table, anchors, usual)
-            found = list(_facts(table, body, calendar, anchors, scale, dollar))
-            anchors.add(found)
-            facts += found
+        entries = (entry for line in table.rows for entry in line.entries)
+        is_tagged = all(entry.cell.tags for entry in entries if entry.amount)
+        if is_tagged or _is_a_list(table) or any(map(_NOT_ACTUAL.search, table.lead[:1])):
+            continue
+        if len(body.text) <= only_one_until:
+            table.length = calendar.length
+        scale = table.scale or _implied_scale(table, anchors, usual)
+        found = list(_facts(table, body, calendar, anchors, scale, dollar))
+        anchors.add(found)
+        facts += found
     return facts
 
 
 def _is_a_list(table: PrintedTable) -> bool:
     """Whether its numbers are only those of exhibits and addresses."""
-    if (
-        table.kind not in (SectionKind.EXHIBITS, SectionKind.COVER)
-        or table.has_money
-        or table.scale
-    ):
-        return False
-    return not any(
-        entry.amount and entry.amount.unit for line in table.rows for entry in line.entries
-    )
+    has_units = table.scale or any(amount.sign or amount.unit for amount in table.amounts)
+    return table.kind in (SectionKind.EXHIBITS, SectionKind.COVER) and not has_units
 
 
 def _usual_scale(body: Body) -> int | None:
@@ -82,19 +73,15 @@ def _usual_scale(body: Body) -> int | None:
     if stated.total() > len(statements) / 3:
         best, count = stated.most_common(1)[0]
         return best if count >= 0.8 * stated.total() else None
-    amounts = (entry.amount for table in tables for line in table.rows for entry in line.entries)
     # Prose that speaks of millions, beside tables of small numbers, shows a scale line was missed.
-    is_whole = any(amount and abs(amount.number) >= 1_000_000 for amount in amounts)
+    is_whole = any(abs(one.number) >= 1_000_000 for table in tables for one in table.amounts)
     return 0 if is_whole or len(re.findall(r"\d [mb]illion", body.text)) < 2 else None
 
 
 def _implied_scale(table: PrintedTable, anchors: Anchors, usual: int | None) -> Scale | None:
     """For a table that states none. What is implied has no `text`."""
     anchored = anchors.scale(
-        (line.label, entry.amount.number)
-        for line in table.rows
-        for entry in line.entries
-        if entry.amount and not entry.amount.unit
+        (line.label, one.number) for line in table.rows for one in line.amounts if not one.unit
     )
     standing = table.standing
     if anchored is not None and not (standing and standing.money == anchored):
@@ -173,10 +160,7 @@ def _sound(row: list[Fact]) -> list[Fact]:
     if {fact.unit for fact in row if not fact.change and not fact.column} == {"percent"}:
         row = [fact for fact in row if not fact.change or fact.unit == "points"]
     # Two different figures of the same description cannot both be what they seem.
-    keys = [(fact.period, fact.column, fact.unit, fact.change) for fact in row]
-    if len(set(keys)) == len(keys):
-        return row
-    counts = Counter(
-        key for key, _ in {(key, fact.value) for key, fact in zip(keys, row, strict=True)}
-    )
-    return [fact for key, fact in zip(keys, row, strict=True) if counts[key] == 1]
+    values: dict[object, set[Decimal]] = {}
+    for fact in row:
+        values.setdefault(_description(fact), set()).add(fact.value)
+    return [fact for fact in row if len(values[_description(fact)]) == 1]

@@ -62,13 +62,13 @@ class RowGroups:
         depth = _depth(cell)
         when = read_when(name)
         is_period = when.says_anything and len(when.rest) < 3 and not is_continuation(name)
-        if is_period and not self._is_unfinished():
+        if is_period and not self._continues(""):
             # A period holds until the next one, whatever groups come between.
             self._period = (*self._period[-2:], name) if self._period_is_new else (name,)
             self._open = self._open if self._just_opened or when.rest else []
             self._period_is_new = True
             return
-        if self._just_opened and self._continues(name):
+        if self._continues(name):
             self._open[-1].name = f"{self._open[-1].name[-300:]} {name}"
             self._open[-1].colon = colon
             return
@@ -95,11 +95,8 @@ class RowGroups:
         groups = tuple([group.name for group in self._open])
         if total and self._open:
             groups = self._close(label) or groups
-        is_under = (
-            figure.endswith("%")
-            and (depth or 0) > self._above_depth + _STEP
-            and _MARGIN.search(label)
-        )
+        is_indented = (depth or 0) > self._above_depth + _STEP
+        is_under = is_indented and figure.endswith("%") and _MARGIN.search(label)
         if self._above and (is_under or _OF_THE_ROW_ABOVE.match(label)):
             groups = (*groups, self._above)
         else:
@@ -107,14 +104,11 @@ class RowGroups:
         self._just_opened = self._after_gap = self._period_is_new = False
         return label, (*self._period, *groups)
 
-    def _is_unfinished(self) -> bool:
-        return self._just_opened and self._continues("")
-
     def _continues(self, text: str) -> bool:
-        last = self._open[-1]
-        return not last.colon and (
-            is_continuation(text) or bool(_UNFINISHED.search(last.name[-12:]))
-        )
+        """Whether the words finish the name of a group that was opened on the line above."""
+        if not self._just_opened or self._open[-1].colon:
+            return False
+        return is_continuation(text) or bool(_UNFINISHED.search(self._open[-1].name[-12:]))
 
     def _leave(self, label: str, depth: float, total: bool) -> None:
         while self._open:

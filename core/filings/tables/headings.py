@@ -14,7 +14,6 @@ def describe_columns(entries: list[Entry]) -> str:
     stacks = [
         [name for head in entry.heads if (name := _UNAUDITED.sub("", without_scale(head)))]
         for entry in entries
-        if entry.heads
     ]
     parts = []
     for upper, group in groupby([stack for stack in stacks if stack], key=lambda stack: stack[:-1]):
@@ -30,9 +29,8 @@ def carry_headings(earlier: list[Line], lines: list[Line]) -> bool:
     if any(entry.heads for line in rows for entry in line.entries):
         return False
     full = [line for line in rows if len(line.entries) == len(model.entries)]
-    if len(full) <= len(rows) / 2 or len({e.heads for ln in earlier for e in ln.entries}) != len(
-        model.entries
-    ):
+    headings = {entry.heads for line in earlier for entry in line.entries}
+    if len(full) <= len(rows) / 2 or len(headings) != len(model.entries):
         return False
     for line in full:
         line.corner = model.corner

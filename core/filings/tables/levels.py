@@ -1,6 +1,7 @@
 """The period of a column of levels, from its headings, the words above, and what it repeats."""
 
 import re
+from datetime import date
 from functools import cached_property
 
 from core.filings.body import PrintedTable
@@ -10,7 +11,7 @@ from core.filings.tables.anchors import Anchors, Printed
 from core.filings.tables.columns import Column
 from core.filings.tables.labels import read_label
 from core.filings.words.measures import Timing, timing
-from core.filings.words.when import NEVER, When, read_when
+from core.filings.words.when import NEVER, Length, When, read_when
 
 FLOW_STATEMENTS = (SectionKind.INCOME_STATEMENT, SectionKind.CASH_FLOW)
 _OPEN_ENDED = re.compile(r"(?i)(?:.* )?(?:prior|thereafter|beyond|earlier)")
@@ -125,14 +126,10 @@ class Levels:
                 return known
             if not known.start and self._by_words is not Timing.FLOW:
                 return known
-        return self._by_wording(own, when)
+        return self._by_wording(own, when, end, length)
 
-    def _by_wording(self, own: When, when: When) -> Period | None:
-        calendar = self.calendar
-        end, length = calendar.end_of(when), calendar.length_of(when)
-        is_flow = self._by_words is Timing.FLOW
-        if not end:
-            return None
+    def _by_wording(self, own: When, when: When, end: date, length: Length | None) -> Period | None:
+        calendar, is_flow = self.calendar, self._by_words is Timing.FLOW
         if when.instant and not (length and is_flow):
             return Period(None, end)
         # A date with no length of time beside it is nearly always that of a balance.

@@ -51,6 +51,10 @@ class Line:
     corner: str = ""
     """What the headings in force say above the labels, or across the whole table."""
 
+    @property
+    def amounts(self) -> list[Amount]:
+        return [entry.amount for entry in self.entries if entry.amount]
+
 
 def read_table(grid: Grid) -> list[Line]:
     """Its rows, of which none is a ROW if the grid holds no figures."""
@@ -217,11 +221,9 @@ class _Reader:
 def _set_apart(text: str) -> str:
     """A bare "Thousands" is a scale line only where a phrase begins."""
     scale = read_scale(text)
-    return (
-        f"({scale.text}){text[len(scale.text) :]}"
-        if scale and text.startswith(scale.text)
-        else text
-    )
+    if scale and text.startswith(scale.text):
+        return f"({scale.text}){text.removeprefix(scale.text)}"
+    return text
 
 
 def _edges(row: list[Cell]) -> list[float]:
@@ -232,8 +234,5 @@ def _are_headings(cells: list[Cell]) -> bool:
     """Whether words in the body of a table head its columns anew, and are not its data."""
     if all(is_blank(cell) for cell in cells):
         return False
-    return all(cell.bold for cell in cells) or any(
-        read_scale(cell.text)
-        or (read_when(cell.text).says_anything and not read_when(cell.text).rest)
-        for cell in cells
-    )
+    heads = (read_scale(cell.text) or read_when(cell.text).is_only_a_period for cell in cells)
+    return all(cell.bold for cell in cells) or any(heads)

@@ -14,7 +14,7 @@ from core.filings.tables.columns import Column
 from core.filings.tables.labels import read_label
 from core.filings.tables.levels import FLOW_STATEMENTS, Levels
 from core.filings.tables.lines import Line
-from core.filings.words.measures import Timing, is_balance_item, is_flow_item, timing
+from core.filings.words.measures import BALANCE_ITEM, FLOW_ITEM, Timing, timing
 from core.filings.words.when import NEVER, When
 
 _OF_CHANGES = re.compile(r"(?i)operating activities|changes? in|cash flow|impairment|charges|write")
@@ -63,14 +63,11 @@ class TablePeriods:
 
     def _by_name(self, line: Line, column: Column) -> Period | None:
         """Under a bare year that nothing explains, the best-known lines explain themselves."""
-        if (
-            column.is_change
-            or column.words
-            or not (self._calendar.annual and column.when.is_only_a_year)
-        ):
+        is_bare_year = column.when.is_only_a_year and not (column.is_change or column.words)
+        if not (is_bare_year and self._calendar.annual):
             return None
         end = None if self._levels.lead.has_length else self._calendar.end_of(column.when)
-        if end and is_flow_item(line.label):
+        if end and FLOW_ITEM.match(line.label):
             return self._calendar.period(end, YEAR)
         return Period(None, end) if end and timing(line.label) is Timing.CLOSING else None
 
@@ -81,7 +78,7 @@ class TablePeriods:
         known = self._known(line, balance.end)
         if known and known.start:
             return known
-        if not is_flow_item(line.label):
+        if not FLOW_ITEM.match(line.label):
             return balance
         is_year = (
             self._calendar.annual and balance.end.month == (self._calendar.end or date.min).month
@@ -90,33 +87,30 @@ class TablePeriods:
 
     def _is_stock(self, line: Line, period: Period) -> bool:
         """A summary may set balances among the flows, under one heading."""
-        if self._levels.rolls_down and not self._says("as of and for"):
-            return is_balance_item(line.label) and bool(re.search(r"(?i)equity|cash", line.label))
+        if self._levels.rolls_down and "as of and for" not in self._names:
+            return bool(
+                BALANCE_ITEM.match(line.label) and re.search(r"(?i)equity|cash", line.label)
+            )
         if any("balance sheet" in group.lower() for group in line.groups):
             return True
         if timing(line.label) is Timing.FLOW or self._table.kind in FLOW_STATEMENTS:
             return False
-        if is_balance_item(line.label) and not self._is_of_changes:
+        if BALANCE_ITEM.match(line.label) and not self._is_of_changes:
             return True
         return self._known(line, period.end) == Period(None, period.end)
 
     def _known(self, line: Line, end: date) -> Period | None:
         """The period that this same line has in a table already read."""
-        figures = [(line.label, entry.amount.number) for entry in line.entries if entry.amount]
+        figures = [(line.label, amount.number) for amount in line.amounts]
         known = self._anchors.period(figures, [end.year], same_label=True)
         return known if known and known.end == end else None
 
     @cached_property
     def _names(self) -> str:
         """All the words in and above the table, but for those of columns of changes."""
-        names = {
-            name for line in self._table.rows for name in (line.corner, line.label, *line.groups)
-        }
+        names = {name for row in self._table.rows for name in (row.corner, row.label, *row.groups)}
         words = {column.words for column in self._columns if not column.is_change}
         return "\n".join([*self._table.lead[:2], *names, *words]).lower()
-
-    def _says(self, words: str) -> bool:
-        return words in self._names
 
     @cached_property
     def _is_of_changes(self) -> bool:
@@ -148,7 +142,7 @@ class TablePeriods:
             when = when._replace(lengths=(YEAR,))
         if column.is_change and not re.search(r"(?i)growth|year|y/?o?y", column.words):
             return None
-        figures = [(line.label, entry.amount.number) for entry in line.entries if entry.amount]
+        figures = [(line.label, amount.number) for amount in line.amounts]
         return self._levels.resolve(when, figures, column.edge if not when.has_length else None)
 
     def _day(self, own: When, within: Period | None) -> date | None:

@@ -37,6 +37,9 @@ class _Words(NamedTuple):
     own: frozenset[Measure]
     group: frozenset[Measure]
     above: frozenset[Measure]
+    signed: bool
+    """Whether it, or a like figure in its row, has a currency sign."""
+    scale: Scale | None
 
 
 class _Mark(NamedTuple):
@@ -55,8 +58,7 @@ class TableUnits:
         self, table: PrintedTable, columns: dict[Key, Column], scale: Scale | None, dollar: str
     ) -> None:
         self._table, self._columns, self._scale, self._dollar = table, columns, scale, dollar
-        amounts = [e.amount for line in table.rows for e in line.entries if e.amount]
-        plain = [amount for amount in amounts if not amount.unit and not amount.dash]
+        plain = [amount for amount in table.amounts if not amount.unit and not amount.dash]
         money = [amount for amount in plain if amount.sign and amount.decimals < 2]
         places = Counter(amount.decimals for amount in money or plain)
         self._decimals = places.most_common(1)[0][0] if places else 0
@@ -85,21 +87,22 @@ class TableUnits:
             return amount.unit, 0
         lowest = measures(without_scale(entry.heads[-1])) if entry.heads else _NOTHING
         group = next(filter(None, map(measures, reversed(line.groups))), _NOTHING)
-        words = _Words(measures(line.label), group, measures(column.words) | lowest)
+        nearest_first = (line.label, *line.groups[::-1], *entry.heads[::-1], line.corner)
+        scale = next(filter(None, map(read_scale, nearest_first)), self._scale)
+        signed = any(
+            other.amount and other.amount.sign and self._columns[other.column].words == column.words
+            for other in line.entries
+        )
+        words = _Words(measures(line.label), group, measures(column.words) | lowest, signed, scale)
         if amount.scale is None and not amount.sign:
             if not column.has_signs and (points := _POINTS.search(column.words)):
                 return "points", -2 if points[0][0] in "bB" else 0
             if self._is_percent(line, entry, amount, words):
                 return "percent", 0
-        scale = self._scale_of(line, entry)
-        signed = bool(amount.sign) or any(
-            other.amount and other.amount.sign and self._columns[other.column].words == column.words
-            for other in line.entries
-        )
         measure = (
-            self._of_shares(line, amount, column, words, signed)
-            or self._not_money(line, amount, column, words, signed, scale)
-            or self._by_default(line, entry, amount, words, signed, scale)
+            self._of_shares(line, amount, column, words)
+            or self._not_money(line, amount, column, words)
+            or self._by_default(line, entry, amount, words)
         )
         if measure is not Measure.UNCLEAR:
             self._after_others[entry.column] = measure is not Measure.MONEY
@@ -124,10 +127,8 @@ class TableUnits:
             case Measure.RATIO:
                 unit, power = "ratio", 0
             case Measure.VOLUME | Measure.HEADCOUNT:
-                unit, power = (
-                    "count",
-                    amount.scale or self._count_power(line, amount, measure, scale),
-                )
+                unit = "count"
+                power = amount.scale or self._count_power(line, amount, measure, scale)
             case _:
                 return None
         return None if power is None else (unit, power)
@@ -149,15 +150,11 @@ class TableUnits:
             return True
         if Measure.PERCENT in words.own or self._all_percent or self._beside_percent(line, entry):
             return True
-        if Measure.PERCENT in words.group and not (
-            last and after_money and last.groups == line.groups
-        ):
+        is_same_group = last is not None and last.groups == line.groups
+        if Measure.PERCENT in words.group and not (after_money and is_same_group):
             return True
-        if (
-            not last
-            or last.amount.unit != "percent"
-            or words.own & {Measure.PER_SHARE, Measure.SHARES}
-        ):
+        is_of_shares = words.own & {Measure.PER_SHARE, Measure.SHARES}
+        if not last or last.amount.unit != "percent" or is_of_shares:
             return False
         if read_scale(line.label) or not (amount.dash or amount.decimals == last.amount.decimals):
             return False
@@ -166,7 +163,7 @@ class TableUnits:
         if _RATE.search(line.label) and line.label.lower() != "gross margin":
             return not amount.dash
         is_unlike_money = amount.decimals != self._decimals and not amount.dash
-        return is_unlike_money and (last.groups == line.groups or bool(_RATE.search(line.label)))
+        return is_unlike_money and (is_same_group or bool(_RATE.search(line.label)))
 
     def _beside_percent(self, line: Line, entry: Entry) -> bool:
         """ "35.6% | 31.3": a row is of one kind in every period."""
@@ -182,10 +179,10 @@ class TableUnits:
         return found
 
     def _of_shares(
-        self, line: Line, amount: Amount, column: Column, words: _Words, signed: bool
+        self, line: Line, amount: Amount, column: Column, words: _Words
     ) -> Measure | None:
         """Shares, or an amount for each share, where the nearest words say so."""
-        own, group, above = words
+        own, group, above, signed, _ = words
         cents = amount.decimals >= 2
         if not signed and not cents:
             if _OF_SHARES.search(column.words) and self._lacks_signs(column):
@@ -194,12 +191,9 @@ class TableUnits:
                 return Measure.UNCLEAR if amount.dash else Measure.SHARES
         if _OF_MONEY.search(column.words):
             above -= {Measure.SHARES}
-        if (
-            cents
-            or Measure.PER_SHARE in own
-            or (Measure.MONEY in own and Measure.SHARES not in own)
-        ):
-            group -= {Measure.SHARES} if cents or self._table.has_money else _NOTHING
+        is_money = Measure.PER_SHARE in own or (Measure.MONEY in own and Measure.SHARES not in own)
+        if cents or (is_money and self._table.has_money):
+            group -= {Measure.SHARES}
         for said in (above, own, group):
             if Measure.PER_SHARE in said and (cents or amount.scale == -2):
                 return Measure.PER_SHARE
@@ -214,16 +208,10 @@ class TableUnits:
         return Measure.UNCLEAR if Measure.PER_SHARE in group and amount.dash else None
 
     def _not_money(
-        self,
-        line: Line,
-        amount: Amount,
-        column: Column,
-        words: _Words,
-        signed: bool,
-        scale: Scale | None,
+        self, line: Line, amount: Amount, column: Column, words: _Words
     ) -> Measure | None:
         """A ratio, a price or a count, where the words say so."""
-        own, group, above = words
+        own, group, above, signed, scale = words
         near = own | above
         if _MULTIPLE.search(line.label) and amount.decimals and not signed:
             return Measure.RATIO
@@ -250,19 +238,12 @@ class TableUnits:
             return None
         return Measure.UNCLEAR if timing(line.label) else Measure.VOLUME
 
-    def _by_default(
-        self,
-        line: Line,
-        entry: Entry,
-        amount: Amount,
-        words: _Words,
-        signed: bool,
-        scale: Scale | None,
-    ) -> Measure:
+    def _by_default(self, line: Line, entry: Entry, amount: Amount, words: _Words) -> Measure:
         """Most figures are money, and say so only at the top of their column."""
         table, column = self._table, self._columns[entry.column]
-        named = Measure.MONEY in words.own | words.group | words.above
-        if not signed and column.words and not words.above and self._lacks_signs(column):
+        own, group, above, signed, scale = words
+        named = Measure.MONEY in own | group | above
+        if not signed and column.words and not above and self._lacks_signs(column):
             return Measure.UNCLEAR
         if amount.decimals >= 2 > self._decimals and scale and scale.money:
             return Measure.UNCLEAR
@@ -293,10 +274,6 @@ class TableUnits:
         return (
             column.stack in self._signed_stacks and (column.stack, column.words) not in self._signed
         )
-
-    def _scale_of(self, line: Line, entry: Entry) -> Scale | None:
-        nearest_first = (line.label, *line.groups[::-1], *entry.heads[::-1], line.corner)
-        return next(filter(None, map(read_scale, nearest_first)), self._scale)
 
     def _money_power(self, amount: Amount, scale: Scale | None) -> int | None:
         if amount.scale is not None:

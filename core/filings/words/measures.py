@@ -122,26 +122,18 @@ _CLOSING = re.compile(
 )
 
 
-_FLOW_ITEM = re.compile(
+FLOW_ITEM = re.compile(
     r"(?:total |net |operating |diluted |basic )*(?:revenues?|sales|gross (?:profit|margin)|"
     r"(?:income|earnings|profit|loss)(?: \(loss\))?(?: per (?:common )?share)?)$|"
     r"(?:net )?cash (?:provided|used)|capital expenditures|free cash flow",
     re.I,
 )
-_BALANCE_ITEM = re.compile(
+BALANCE_ITEM = re.compile(
     r"(?:total )?(?:(?:merchandise )?inventor(?:y|ies)|goodwill|cash and (?:cash )?equivalents|"
     r"(?:accounts |trade )?receivables?|property,? (?:plant,? )?and equipment|"
     r"(?:(?:stock|share)holders.? )?equity|deposits|loans)(?:,? net)?$",
     re.I,
 )
-
-
-def is_flow_item(label: str) -> bool:
-    return _FLOW_ITEM.match(label) is not None
-
-
-def is_balance_item(label: str) -> bool:
-    return _BALANCE_ITEM.match(label) is not None
 
 
 class Timing(Enum):

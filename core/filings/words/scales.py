@@ -62,10 +62,10 @@ def read_scale(text: str) -> Scale | None:
         return None
     money: int | None = None
     shares: int | None = None
-    only_money, done = False, max(0, text.rfind("(", 0, matches[0].start() + 1))
-    if not done:
-        done = _lead_in(text, matches[0].start())
-    start = done
+    only_money, first = False, matches[0].start()
+    # The line begins at its bracket, or else with the words that lead in: "Dollar amounts".
+    lead_in = _NOTE_WORDS.search(text, max(0, first - 50), first)
+    start = done = max(0, text.rfind("(", 0, first + 1)) or (lead_in.start() if lead_in else first)
     for match in matches[:4]:
         between = text[done : match.end()]
         if ")" in between[:-1] and money is not None and not _SHARES.search(between):
@@ -79,25 +79,13 @@ def read_scale(text: str) -> Scale | None:
             shares = power
         if money is None and (of_money or not of_shares or "amounts and" in subject.lower()):
             money, only_money = power, bool(of_money)
-    end = _end(text, done)
+    end = tail.end() if (tail := _TAIL.match(text, done, done + 160)) else done
     exceptions = _PER_SHARE.sub("", text[done:end]).lower()
     if shares is None and _SHARES.search(exceptions):
         shares = 0
     printed = text[start:end].strip("( ,;")
     printed = printed[:-1] if printed.count(")") > printed.count("(") else printed
     return Scale(money, shares, read_currency(printed), only_money, exceptions, printed)
-
-
-def _lead_in(text: str, position: int) -> int:
-    """Where the words that belong to a scale line begin: "Dollar amounts" in millions."""
-    window = max(0, position - 50)
-    match = _NOTE_WORDS.search(text, window, position)
-    return match.start() if match else position
-
-
-def _end(text: str, position: int) -> int:
-    match = _TAIL.match(text, position, position + 160)
-    return match.end() if match else position
 
 
 def without_scale(text: str) -> str:

@@ -27,6 +27,7 @@ _NOTES = re.compile(
     r"(?:[ (—–-]+(?:unaudited|continued|cont.d|for|dollars|in|amounts|tabular)\b.*)?$",
     re.I,
 )
+_SEE = re.compile(r"\(?(?:see|the|refer)\b.{0,30}notes", re.I)
 _REFERENCE = re.compile(
     r"\b(?:see|refer|included?s?|herein|above|below|incorporated|contains?|describes?|is|are|"
     r"of (?:this|our|the company’s) (?:annual|quarterly|form|report)|for (?:more|further|a))\b"
@@ -74,6 +75,7 @@ _STATEMENTS = (
         SectionKind.OTHER,
     ),
 )
+_STATEMENT_HINT = re.compile(r"(?i)statement|sheet|results of")
 _STATEMENT = re.compile(
     rf"(?P<owner>.{{0,70}}?\b(?:{LEGAL_FORM}|subsidiaries)\b\.?,? )?"
     rf"(?P<title>(?P<qualifiers>{_QUALIFIERS})"
@@ -144,9 +146,6 @@ def opens_notes(text: str) -> bool:
     return "otes " in text.lower() and bool(_NOTES.match(text)) and not _SEE.match(text)
 
 
-_SEE = re.compile(r"\(?(?:see|the|refer)\b.{0,30}notes", re.I)
-
-
 def read_statement(text: str) -> tuple[str, SectionKind, bool] | None:
     """A financial statement's title and kind, and whether it is called consolidated."""
     match = _STATEMENT.match(text) if _STATEMENT_HINT.search(text) else None
@@ -156,16 +155,11 @@ def read_statement(text: str) -> tuple[str, SectionKind, bool] | None:
     return match["title"], kind, bool(match["qualifiers"])
 
 
-_STATEMENT_HINT = re.compile(r"(?i)statement|sheet|results of")
-
-
 def statement_of(labels: list[str]) -> tuple[str, SectionKind] | None:
     """The statement that a table with these rows is, going by the rows that only it has."""
-    text = (
-        "\n".join(label[:200] for label in labels[:120]).lower()
-        if len(labels) >= _FEWEST_ROWS
-        else ""
-    )
+    if len(labels) < _FEWEST_ROWS:
+        return None
+    text = "\n".join(label[:200] for label in labels[:120]).lower()
     for statement, marks in _SIGNATURES.items():
         if all(re.search(mark, text) for mark in marks):
             return statement

@@ -111,6 +111,10 @@ class When(NamedTuple):
     def says_anything(self) -> bool:
         return self.is_dated or self.has_length or self.instant or self.fiscal
 
+    @property
+    def is_only_a_period(self) -> bool:
+        return self.says_anything and not self.rest
+
     def within(self, outer: "When") -> "When":
         """This, with what it leaves unsaid taken from a wider heading."""
         when = self
