@@ -182,8 +182,17 @@ def field(
 def text_input(value: str = "", placeholder: str = "", *, multiline: bool = False) -> Block:
     element: Block = {"type": "plain_text_input", "multiline": multiline}
     if value:
-        element["initial_value"] = _UNPRINTABLE.sub(" ", value)[:TEXT_LIMIT]
+        element["initial_value"] = _in_a_field(value)
     return element | {"placeholder": plain(placeholder, 150)} if placeholder else element
+
+
+def untouched(typed: str, value: str) -> bool:
+    """Whether a `text_input` that was given `value` has come back as it was shown."""
+    return typed.split() == _in_a_field(value).split()
+
+
+def _in_a_field(value: str) -> str:
+    return _UNPRINTABLE.sub(" ", value)[:TEXT_LIMIT]
 
 
 def modal(title: str, blocks: Sequence[Block], form: str = "", submit: str = "Save") -> Block:

@@ -1,11 +1,13 @@
 """Claims as people type them in a form: bullets, and "wrong if …"."""
 
 import re
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Callable, Sequence
 
 from core.errors import BadInput
 from core.theses.plain import one_line
 from core.theses.thesis import Claim, Falsifier
+from core.theses.validation import MAX_TEXT
 
 _BULLET = re.compile(r"(?:[-*–—>+]\s+|[•◦▪‣·]\s*|\(?(?:\d{1,2}|[a-z])[.)]\s+)")
 _WRONG_IF = (
@@ -16,14 +18,68 @@ _FALSIFIER = re.compile(rf"(?:(?:or|also)\s+)?(?:{_WRONG_IF})|or\s+if\b", re.IGN
 _INLINE = re.compile(rf"[\s,;|(—–-]*(?<!\w)(?:{_WRONG_IF})", re.IGNORECASE)
 _ANOTHER = re.compile(r"\s*;\s*(?:or\s+)?(?:if\s+)?|,?\s+or\s+if\s+", re.IGNORECASE)
 _NOTE = re.compile(r"(test|because|rationale|why|claim)\s*:\s*(.*)", re.IGNORECASE)
+# Marks that turn the direction of the text after them, which would scramble a form.
+_DIRECTION = re.compile("[\u202a-\u202e\u2066-\u2069]")
+# Indenting means nothing before "because", "test" or "wrong if", and a field may lose it.
+_IDLE_SPACE = re.compile(r"^ +(?=\w)|\s+$", re.MULTILINE)
 
 
 def read_claims(text: str, previous: Sequence[Claim] = ()) -> tuple[Claim, ...]:
     """One claim a line; a line that is indented under it or says "wrong if" is its falsifier.
 
-    A line that repeats a claim or falsifier of `previous` is never split again.
+    Whatever is still as `write_claims` showed it of `previous` comes back exactly as it was.
     """
-    whole = {c.text for c in previous} | {f.text for c in previous for f in c.falsifiers}
+    if _IDLE_SPACE.sub("", text) == _IDLE_SPACE.sub("", write_claims(previous)):
+        return tuple(previous)
+    originals = {_shown(one): one for claim in previous for one in _texts(claim)}
+    whole = {_shown(one.text) for claim in previous for one in _statements(claim)}
+    return tuple(_with_texts(c, lambda one: originals.get(one, one)) for c in _read(text, whole))
+
+
+def write_claims(claims: Sequence[Claim]) -> str:
+    """The text that `read_claims` reads back as these claims, in lines that each fit a field."""
+    lines = []
+    for claim in claims:
+        lines.append(f"- {_shown(claim.text)}")
+        lines += [f"  because: {part}" for part in _in_lines(claim.rationale or "")]
+        lines += [f"  test: {_shown(claim.test)}"] if claim.test else []
+        for falsifier in claim.falsifiers:
+            lines.append(f"  wrong if: {_shown(falsifier.text)}")
+            lines += [f"    test: {_shown(falsifier.test)}"] if falsifier.test else []
+    return "\n".join(lines)
+
+
+def _in_lines(text: str) -> list[str]:
+    visible = one_line(_DIRECTION.sub("\ufffd", text))
+    return textwrap.wrap(visible, MAX_TEXT, break_on_hyphens=False)
+
+
+def _shown(text: str) -> str:
+    return " ".join(_in_lines(text))
+
+
+def _statements(claim: Claim) -> list[Claim | Falsifier]:
+    return [claim, *claim.falsifiers]
+
+
+def _texts(claim: Claim) -> list[str]:
+    lines = (text for one in _statements(claim) for text in (one.text, one.test))
+    return list(filter(None, (claim.rationale, *lines)))
+
+
+def _with_texts(claim: Claim, change: Callable[[str], str]) -> Claim:
+    def changed(one: Claim | Falsifier) -> dict[str, str | None]:
+        return {"text": change(one.text), "test": one.test and change(one.test)}
+
+    return claim.but(
+        **changed(claim),
+        rationale=claim.rationale and change(claim.rationale),
+        falsifiers=tuple(one.but(**changed(one)) for one in claim.falsifiers),
+    )
+
+
+def _read(text: str, whole: set[str]) -> list[Claim]:
+    """A line that is one of `whole` is never split."""
     claims: list[Claim] = []
     claim_indent = 0
     listing = False
@@ -48,20 +104,7 @@ def read_claims(text: str, previous: Sequence[Claim] = ()) -> tuple[Claim, ...]:
         else:
             claims.append(_claim(note[2] if note else line, whole))
             claim_indent, listing = indent, False
-    return tuple(claims)
-
-
-def write_claims(claims: Sequence[Claim]) -> str:
-    """The text that `read_claims` reads back as these claims."""
-    lines = []
-    for claim in claims:
-        lines.append(f"- {claim.text}")
-        lines += [f"  because: {claim.rationale}"] if claim.rationale else []
-        lines += [f"  test: {claim.test}"] if claim.test else []
-        for falsifier in claim.falsifiers:
-            lines.append(f"  wrong if: {falsifier.text}")
-            lines += [f"    test: {falsifier.test}"] if falsifier.test else []
-    return "\n".join(lines)
+    return claims
 
 
 def _last(claims: list[Claim], line: str) -> Claim:
@@ -87,7 +130,7 @@ def _falsified(claim: Claim, text: str, whole: set[str]) -> Claim:
 
 def _annotated(claim: Claim, kind: str, text: str) -> Claim:
     if kind != "test":
-        return claim.but(rationale=text or None)
+        return claim.but(rationale=f"{claim.rationale or ''} {text}".strip() or None)
     if not claim.falsifiers:
         return claim.but(test=text or None)
     *others, last = claim.falsifiers

@@ -1,6 +1,6 @@
 """The buttons on a run's cards and summary."""
 
-from bot.slack.blocks import actions, bold, button, context, escape
+from bot.slack.blocks import actions, bold, button, context, escape, untouched
 from bot.slack.handlers.checks import say_started
 from bot.slack.handlers.questions import thread_subject
 from bot.slack.intake.request import Kind
@@ -94,8 +94,12 @@ async def open_reason(turn: Turn) -> None:
 
 async def submit_reason(turn: Turn) -> None:
     run_id, *claims = turn.text.split()
+    run = await turn.desk.reviews.reviewable(turn.actor, run_id)
+    typed, shown = turn.request.fields["reason"], run.delta(claims[0]).note
+    if shown and untouched(typed, shown) and not turn.resumed:
+        return
     for claim in claims:
-        await turn.desk.reviews.explain(turn.actor, run_id, claim, turn.request.fields["reason"])
+        await turn.desk.reviews.explain(turn.actor, run_id, claim, typed)
 
 
 async def reason(turn: Turn) -> None:

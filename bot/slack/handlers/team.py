@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.slack.blocks import actions, bold, button, escape, person, section
+from bot.slack.blocks import actions, bold, button, escape, is_user, person, section
 from bot.slack.turn import Turn
 from bot.slack.views.forms import reviewers_form
 from bot.slack.views.thesis import who_decides
@@ -57,7 +57,14 @@ async def open_reviewers(turn: Turn) -> None:
 
 async def submit_reviewers(turn: Turn) -> None:
     fields = turn.request.fields
-    await _set_reviewers(turn, turn.text, fields["people"].split(), bool(fields.get("independent")))
+    people, independent = fields["people"].split(), bool(fields.get("independent"))
+    holding = await turn.desk.theses.find(turn.actor, turn.text)
+    # The form cannot show reviewers who were named at the terminal.
+    same = set(people) == set(filter(is_user, holding.reviewers))
+    if same and independent == holding.independent and not turn.resumed:
+        await turn.tell(f"Nothing changed. {who_decides(holding)}")
+    else:
+        await _set_reviewers(turn, turn.text, people, independent)
 
 
 async def archive(turn: Turn) -> None:

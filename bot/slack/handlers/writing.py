@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 
-from bot.slack.blocks import Block, bold, escape, prose
+from bot.slack.blocks import Block, bold, escape, prose, untouched
 from bot.slack.client.api import SlackFailure
 from bot.slack.handlers import beliefs, home
 from bot.slack.intake.request import SharedFile, is_direct
@@ -15,7 +15,7 @@ from core.desk.theses import Saved
 from core.errors import BadInput, ThesisError, VersionConflict
 from core.theses.access import Actor
 from core.theses.file import read_thesis
-from core.theses.ids import clean_ticker
+from core.theses.ids import clean_ticker, identify
 from core.theses.plain import one_line
 from core.theses.thesis import Levels, Thesis
 from core.theses.typed import read_claims
@@ -52,12 +52,13 @@ async def submit_thesis(turn: Turn) -> None:
     if turn.text:
         name, version = turn.text.split()
         old = (await turn.desk.theses.version(turn.actor, name, int(version))).thesis
+        thesis = await asyncio.to_thread(_read, fields, old)
         try:
-            saved = await turn.desk.theses.edit(turn.actor, name, _read(fields, old), int(version))
+            saved = await turn.desk.theses.edit(turn.actor, name, thesis, int(version))
         except VersionConflict as conflict:
             raise FieldError("claims", f"{conflict} Copy your text first.") from None
     else:
-        thesis = _read(fields, None)
+        thesis = await asyncio.to_thread(_read, fields, None)
         turn.actor = await _author(turn)
         saved = await turn.desk.theses.create(turn.actor, thesis)
     turn.accept()
@@ -116,7 +117,11 @@ def _read(fields: dict[str, str], old: Thesis | None) -> Thesis:
         typed = "\n".join(fields[part] for part in sorted(fields) if part.startswith("claims"))
         claims = read_claims(typed, old.claims if old else ())
         title = one_line(fields.get("title", ""))
-        return new_thesis(ticker, claims, title, Levels(**prices), old.id if old else None)
+        if old is None:
+            return new_thesis(ticker, claims, title, Levels(**prices))
+        title = old.title if untouched(fields.get("title", ""), old.title) else title
+        thesis = new_thesis(ticker, claims, title, Levels(**prices), old.id)
+        return thesis.but(claims=identify(claims, old.claims))
     except BadInput as error:
         raise FieldError(name, str(error)) from None
 

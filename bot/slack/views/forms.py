@@ -1,7 +1,9 @@
 """The modals. A view's `private_metadata` is what it is about, and comes back as `Turn.text`."""
 
 import hashlib
+import json
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from bot.slack.blocks import (
@@ -17,7 +19,6 @@ from bot.slack.blocks import (
     option,
     prose,
     section,
-    size,
     text_input,
 )
 from bot.slack.views.card import CORRECT
@@ -36,7 +37,7 @@ LEVELS = tuple(Levels.model_fields)
 
 _HOW = "One claim a line. After it, or on the next line, write “wrong if …” for each falsifier."
 # Each field is left some room to type in.
-_CLAIMS_A_FIELD = TEXT_LIMIT - 500
+_CLAIMS_A_FIELD, _LINES_A_FIELD = TEXT_LIMIT - 500, TEXT_LIMIT - 200
 _MOST_FIELDS = 90
 _RADIO_BUTTONS = 10
 
@@ -75,9 +76,10 @@ def thesis_form(
         hint = "Its cards go there. Leave it empty to keep the thesis to yourself."
         blocks.append(field("channel", "Channel", channels, hint=hint, optional=True))
     for name, price in thesis.levels or Levels():
-        typed = "" if price is None else f"{price:.10f}".rstrip("0").rstrip(".")
+        typed = "" if price is None else f"{Decimal(repr(price)).normalize():f}"
         blocks.append(field(name, f"{name.title()} price", text_input(typed), optional=True))
-    if len(more) > _MOST_FIELDS or size(blocks) > VIEW_BYTES:
+    # Measured as it is sent, where a character outside ASCII takes six bytes or twelve.
+    if len(more) > _MOST_FIELDS or len(json.dumps(blocks)) > VIEW_BYTES:
         raise BadInput(
             "That thesis is too long for a form. Get its file with `/thesis export`, "
             "and post the new one with `@Thesis add`."
@@ -156,7 +158,7 @@ def _in_fields(text: str) -> list[str]:
     parts = [""]
     for line in text.splitlines():
         # By choice between claims, since a falsifier is told from a claim by how it begins.
-        room = _CLAIMS_A_FIELD if line.startswith("-") else TEXT_LIMIT
+        room = _CLAIMS_A_FIELD if line.startswith("-") else _LINES_A_FIELD
         if parts[-1] and len(parts[-1]) + len(line) >= room:
             parts.append(line)
         else:
