@@ -1,13 +1,11 @@
 """The API: the terminal's operations and JSON, behind a bearer token."""
 
 import asyncio
-import hmac
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, Header, Request, Response
 from fastapi.responses import StreamingResponse
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from pydantic import SecretStr
+from fastapi.security import HTTPBearer
 
 from bot import shapes
 from bot.http.bodies import CheckBody, ReviewBody, body_of, raw
@@ -16,27 +14,16 @@ from bot.http.memos import memo_routes
 from bot.shapes import Json
 from core.desk.desk import Desk
 from core.desk.filings import Upload
-from core.filings.document import MAX_BYTES
 from core.runs.run import RunState
-from core.theses import plain
 from core.theses.access import Actor
 from core.theses.file import read_thesis
 
 API = Actor(name="api", operator=True)
 
 
-def api_routes(desk: Desk, token: SecretStr, closing: asyncio.Event) -> APIRouter:
-    bearer = HTTPBearer(auto_error=False)
-
-    async def authorised(
-        given: Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)],
-    ) -> None:
-        expected = token.get_secret_value().encode()
-        if not (given and hmac.compare_digest(given.credentials.encode(), expected)):
-            detail = "Send THESIS_API_TOKEN as `Authorization: Bearer …`."
-            raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
-
-    router = APIRouter(prefix="/api", dependencies=[Depends(authorised)])
+def api_routes(desk: Desk, closing: asyncio.Event) -> APIRouter:
+    # This only describes the token to OpenAPI. `Guard` checks it.
+    router = APIRouter(prefix="/api", dependencies=[Depends(HTTPBearer(auto_error=False))])
     router.include_router(_theses(desk), tags=["theses"])
     router.include_router(_filings(desk), tags=["filings"])
     router.include_router(_runs(desk, closing), tags=["runs"])
@@ -54,7 +41,7 @@ def _theses(desk: Desk) -> APIRouter:
     @router.post("", openapi_extra=raw("application/json", "application/yaml"))
     async def add_thesis(request: Request) -> Json:
         """The body is a thesis file. It makes a version if it differs from the head."""
-        data = await body_of(request, plain.MAX_BYTES)
+        data = await body_of(request)
         saved = await desk.theses.add(API, await asyncio.to_thread(read_thesis, data, "The body"))
         extra = {"changed": saved.changed, "warnings": saved.warnings}
         return shapes.version(saved.holding.head) | extra
@@ -80,7 +67,7 @@ def _filings(desk: Desk) -> APIRouter:
     @router.post("", status_code=201, openapi_extra=raw("application/octet-stream"))
     async def add_filing(request: Request, ticker: str | None = None, name: str = "") -> Json:
         """The body is the file. Give `ticker` if the filing does not state its own."""
-        upload = Upload(await body_of(request, MAX_BYTES), name or "The uploaded file")
+        upload = Upload(await body_of(request), name or "The uploaded file")
         return shapes.filing(await desk.filings.add(API, upload, ticker))
 
     @router.get("/{filing}")

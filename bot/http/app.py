@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from bot.http.api import api_routes
-from bot.http.bodies import body_of
+from bot.http.guard import Guard
 from bot.http.metrics import Metrics
 from bot.slack.app import SlackBot
 from core.desk.desk import Desk
@@ -23,8 +23,7 @@ _STATUSES: tuple[tuple[type[ThesisError], int], ...] = (
     (BadInput, 400),
     (ThesisError, 503),
 )
-# Slack's largest payload is a view, of at most 250 kB before it is encoded.
-_SLACK_BYTES = 2 * 1024 * 1024
+_UNREADABLE = "The records cannot be read. `thesis doctor` checks the data folder."
 
 
 def create_app(
@@ -37,6 +36,7 @@ def create_app(
         openapi_url="/openapi.json" if token else None,
         redoc_url=None,
     )
+    app.add_middleware(Guard, token=token)
 
     @app.exception_handler(ThesisError)
     async def refuse(_: Request, error: ThesisError) -> Response:
@@ -45,12 +45,14 @@ def create_app(
 
     @app.get("/healthz", tags=["operations"])
     async def health() -> Response:
-        """503 while the records cannot be read or Slack is not connected."""
-        parts = {"store": await desk.upkeep.records_are_readable()}
+        """503, with `reasons`, while the records cannot be read or Slack cannot be used."""
+        troubles = {"store": None if await desk.upkeep.records_are_readable() else _UNREADABLE}
         if slack:
-            parts["slack"] = slack.connected
-        well = all(parts.values())
-        return JSONResponse({"status": "ok" if well else "failing", **parts}, 200 if well else 503)
+            troubles["slack"] = slack.trouble
+        parts = {name: trouble is None for name, trouble in troubles.items()}
+        if reasons := list(filter(None, troubles.values())):
+            return JSONResponse({"status": "failing", **parts, "reasons": reasons}, 503)
+        return JSONResponse({"status": "ok", **parts})
 
     @app.get("/metrics", tags=["operations"])
     async def scrape() -> Response:
@@ -61,10 +63,10 @@ def create_app(
 
         @app.post("/slack/events", include_in_schema=False)
         async def slack_events(request: Request) -> Response:
-            body = await body_of(request, _SLACK_BYTES)
+            body = await request.body()
             status, headers, reply = await slack.handle_http(body, dict(request.headers))
             return Response(reply, status, headers)
 
     if token:
-        app.include_router(api_routes(desk, token, closing))
+        app.include_router(api_routes(desk, closing))
     return app

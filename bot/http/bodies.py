@@ -40,12 +40,8 @@ def raw(*media_types: str) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": schemas}}
 
 
-async def body_of(request: Request, limit: int) -> bytes:
+async def body_of(request: Request) -> bytes:
+    """The file that was sent as the body."""
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise HTTPException(415, "Send the file itself as the body, as `curl --data-binary` does.")
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
-            raise HTTPException(413, f"The body is over {limit:,} bytes. Send a smaller one.")
-    return bytes(body)
+    return await request.body()

@@ -9,7 +9,8 @@ from contextlib import AsyncExitStack, suppress
 import aiohttp
 from slack_bolt.async_app import AsyncApp
 
-from bot.slack.client.api import TIMEOUT, SlackApi
+from bot.slack.blocks import is_user
+from bot.slack.client.api import TIMEOUT, SlackApi, SlackFailure
 from bot.slack.client.diagnosis import (
     app_token,
     bot_token,
@@ -29,10 +30,12 @@ from bot.slack.turn import Workspace
 from core.desk.desk import Desk
 from core.errors import OutsideFailure, StoreFailure
 from core.settings import Settings
+from core.theses.access import Actor
 
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 2.0
+TOKEN_CHECK_SECONDS = 60.0
 
 _CONNECT_SECONDS = 20
 _DAY = 24 * 3600
@@ -45,13 +48,25 @@ class SlackBot:
         self._desk = desk
         self._settings = settings
         self._mailbox = desk.mailbox
+        self._api: SlackApi | None = None
         self._app: AsyncApp | None = None
         self._socket: Socket | None = None
         self._running = AsyncExitStack()
 
     @property
     def connected(self) -> bool:
-        return self._app is not None and (self._socket is None or self._socket.connected)
+        return self.trouble is None
+
+    @property
+    def trouble(self) -> str | None:
+        """Why Thesis cannot hear or answer Slack. None if it can."""
+        if self._app is None or self._api is None:
+            return "Thesis is starting or stopping."
+        if code := self._api.signed_out:
+            return f"Slack refuses SLACK_BOT_TOKEN ({code}). Set a new one, and restart."
+        if self._socket and not self._socket.connected:
+            return "The socket to Slack is down. `thesis doctor` checks SLACK_APP_TOKEN."
+        return None
 
     async def start(self) -> None:
         """Raises BadInput or OutsideFailure, with the next step, if Slack will not have us."""
@@ -82,21 +97,22 @@ class SlackBot:
         token, socket_token = bot_token(settings), app_token(settings)
         session = aiohttp.ClientSession(timeout=TIMEOUT, trust_env=True)
         await running.enter_async_context(session)
-        api = SlackApi(session, settings.slack_api_url, token, self.errors)
+        self._api = api = SlackApi(session, settings.slack_api_url, token, self.errors)
         bot = await identify(api)
         address = await socket_address(api, socket_token) if socket_token else None
         if missing := missing_scopes(api):
             log.warning(missing)
 
-        outbox = Outbox(api, self._mailbox.outbox, self._make_file)
+        outbox = Outbox(api, self._mailbox.outbox, self._make_file, self._authors)
         running.push_async_callback(outbox.stop, GRACE_SECONDS)
         await outbox.start()
-        for chore in (Publisher(self._desk.feed, outbox).follow, self._tidy):
-            running.push_async_callback(_cancel, asyncio.create_task(chore()))
+        publisher = Publisher(self._desk.feed, outbox)
+        for chore in (publisher.follow(), self._tidy(), _check_token(api)):
+            running.push_async_callback(_cancel, asyncio.create_task(chore))
 
         directory = Directory(api, bot.user_id)
         actors = Actors(directory, self._desk, bot)
-        workspace = Workspace(bot, api, outbox, directory, actors, self._desk)
+        workspace = Workspace(bot, api, outbox, directory, actors, self._desk, publisher.redeliver)
         inbox = Inbox(self._mailbox.inbox, Dispatcher(workspace).handle)
         running.push_async_callback(inbox.stop, GRACE_SECONDS)
         await inbox.resume()
@@ -120,11 +136,23 @@ class SlackBot:
     async def _make_file(self, recipe: Sequence[str]) -> bytes | None:
         return await FILES[recipe[0]](self._desk, *recipe[1:])
 
+    async def _authors(self, channel: str) -> set[str]:
+        book = await self._desk.theses.visible(Actor(name="server", operator=True))
+        return {one.author for one in book if one.channel == channel and is_user(one.author)}
+
     async def _tidy(self) -> None:
         while True:
             with suppress(StoreFailure):
                 await self._mailbox.tidy()
             await asyncio.sleep(_DAY)
+
+
+async def _check_token(api: SlackApi) -> None:
+    """Call Slack now and then, so that a revoked token is noticed on a quiet day too."""
+    while True:
+        await asyncio.sleep(TOKEN_CHECK_SECONDS)
+        with suppress(SlackFailure):
+            await api.call("auth.test")
 
 
 async def _cancel(task: asyncio.Task[None]) -> None:

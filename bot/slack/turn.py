@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -44,6 +44,8 @@ class Workspace:
     directory: Directory
     actors: Actors
     desk: Desk
+    redeliver: Callable[[str], Awaitable[None]]
+    """Sends those of a run's messages that never reached Slack."""
     reading: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(4))
     """Held while a file is in memory, so that a flood of uploads waits in the inbox."""
     offered: dict[tuple[str, str | None], SharedFile] = field(default_factory=dict)
@@ -111,7 +113,8 @@ class Turn:
 
     async def attach(self, under: Message, name: str, title: str, data: bytes) -> None:
         """Put a file in the thread of a message that `post` has returned."""
-        where = {"channel": under.channel, "parent": under.key, "thread": under.thread}
+        where: Block = {"channel": under.channel, "parent": under.key, "thread": under.thread}
+        where["owner"] = self.request.user
         file = Upload(key=f"{under.key} {name}", name=name, title=title, data=data, **where)
         await self.workspace.outbox.send(file)
 

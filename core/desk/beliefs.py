@@ -1,5 +1,6 @@
 """Writing the team's beliefs, and asking them why."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 
@@ -106,7 +107,7 @@ class TeamBeliefs:
 
     async def load_starter(self, actor: Actor) -> Added:
         """For the whole workspace. It leaves alone whatever the team holds under the same ids."""
-        starter = starter_set()
+        starter = await asyncio.to_thread(starter_set)
         async with self._store.transaction():
             view = await self.view(actor)
             names = _names(actor, view)

@@ -1,5 +1,6 @@
 """Taking filings in, from people and from EDGAR, and looking inside them."""
 
+import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -119,7 +120,7 @@ class Filings:
             document = await self._bench.open(source, background=background)
             return Arrival(source, document, None, time.monotonic() - started)
         name = one_line(source.name)[:200] or "The file"
-        if is_a_thesis(source.data):
+        if await asyncio.to_thread(is_a_thesis, source.data):
             raise BadInput(f"{name} is a thesis file, not a filing. Give the company's report.")
         document = await self._bench.readers.run(
             lambda: self._bench.library.read(source.data, name), background=background

@@ -1,5 +1,6 @@
 """Finding, writing and looking after theses."""
 
+import asyncio
 from collections.abc import Sequence
 from difflib import get_close_matches
 
@@ -78,6 +79,7 @@ class Theses:
 
     async def create(self, actor: Actor, thesis: Thesis) -> Saved:
         """Save version 1. Creating the same thesis again changes nothing."""
+        thesis = await self._with_known_ids(actor, thesis)
         async with self._store.transaction():
             existing = await self._namesake(actor, thesis)
             if existing is None:
@@ -102,6 +104,7 @@ class Theses:
 
     async def add(self, actor: Actor, thesis: Thesis, *, keep_edits: bool = False) -> Saved:
         """Version 1, or the next one. With `keep_edits`, a file that is out of date is refused."""
+        thesis = await self._with_known_ids(actor, thesis)
         async with self._store.transaction():
             holding = await self._namesake(actor, thesis)
             if holding is None:
@@ -204,6 +207,13 @@ class Theses:
             return await self._theses.get(thesis.id)
         here = await self._theses.in_channel(actor.here) if actor.here else []
         return next((h for h in here if thesis.id in (h.id, h.name) and not h.archived), None)
+
+    async def _with_known_ids(self, actor: Actor, thesis: Thesis) -> Thesis:
+        """Matching long claims takes seconds, so is kept off the loop and out of transactions."""
+        if holding := await self._namesake(actor, thesis):
+            claims = await asyncio.to_thread(identify, thesis.claims, holding.thesis.claims)
+            return thesis.but(claims=claims)
+        return thesis
 
     async def _create(self, actor: Actor, thesis: Thesis) -> Saved:
         own = thesis.with_lines(identify(thesis.lines)).but(

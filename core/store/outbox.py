@@ -34,7 +34,9 @@ _SENT = f"""{batch("name", "revision", "posted_in", "posted_at")}
         data = CASE WHEN keep OR wanted > revision THEN data END
     FROM batch WHERE key = name
 """
-_NEVER_ARRIVED = batch("key") + "UPDATE outbox SET attempted_at = NULL WHERE key IN batch"
+_NEVER_ARRIVED = f"""{batch("key")}
+    UPDATE outbox SET attempted_at = NULL, file = NULL WHERE key IN batch
+"""
 _MOVE_CURSOR = batch("name", "position") + "INSERT OR REPLACE INTO cursors SELECT * FROM batch"
 
 
@@ -78,6 +80,7 @@ class Unsent:
     place: Place | None
     attempted_at: float | None
     file: str | None
+    due: float
 
 
 class OutboxStore:
@@ -129,6 +132,7 @@ class OutboxStore:
             place=Place(row["channel"], row["ts"]) if row["ts"] else None,
             attempted_at=row["attempted_at"],
             file=row["file"],
+            due=row["due"],
         )
 
     async def place(self, key: str) -> Place | None:
@@ -162,6 +166,14 @@ class OutboxStore:
         )
         async with self._db.transaction():
             return {row["lane"] for row in await self._db.all(sql, [place.channel, place.ts])}
+
+    async def forget_undelivered(self, key: str) -> None:
+        """Let the messages under `key` that were given up, and never posted, be wanted afresh."""
+        await self._db.execute(
+            "DELETE FROM outbox WHERE (key = ?1 OR (key > ?1 || ' ' AND key < ?1 || '!'))"
+            " AND wanted = sent AND ts IS NULL AND file IS NULL",
+            [key],
+        )
 
     async def forget(self, older_than: float) -> None:
         """Drop the record of old replies that have no place in Slack to be updated at."""

@@ -19,6 +19,8 @@ Json = dict[str, Any]
 TIMEOUT = aiohttp.ClientTimeout(total=20)
 TRANSFER_TIMEOUT = aiohttp.ClientTimeout(total=600, sock_connect=20, sock_read=60)
 
+SIGNED_OUT = {"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"}
+
 _SLACK_DOMAINS = ("slack.com", "slack-edge.com", "slack-files.com", "slack-gov.com")
 _PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 _RATE_LIMITED = {"ratelimited", "rate_limited"}
@@ -33,9 +35,10 @@ class SlackFailure(OutsideFailure):
 class Refused(SlackFailure):
     """Slack answered with an error, and did nothing."""
 
-    def __init__(self, method: str, code: str) -> None:
+    def __init__(self, method: str, code: str, reply: Json) -> None:
         super().__init__(f"Slack refused {method} ({code}). `thesis doctor` checks the set-up.")
         self.code = code
+        self.reply = reply
 
 
 class Busy(SlackFailure):
@@ -67,6 +70,8 @@ class SlackApi:
         )
         self.scopes: frozenset[str] | None = None
         """The bot token's scopes, if Slack has listed them."""
+        self.signed_out: str | None = None
+        """Slack's error, while it refuses the token."""
         self._origin = URL(url).origin()
         self._paused_until: dict[tuple[str, str], float] = {}
 
@@ -93,6 +98,7 @@ class SlackApi:
             raise self._failure(method, channel, error.response) from None
         except (aiohttp.ClientError, TimeoutError, OSError, ValueError) as error:
             raise self._in_doubt(method, type(error).__name__) from None
+        self.signed_out = None
         if scopes := _header(reply.headers, "x-oauth-scopes"):
             self.scopes = frozenset(scope.strip() for scope in scopes.split(","))
         return reply.data if isinstance(reply.data, dict) else {}
@@ -159,7 +165,9 @@ class SlackApi:
         if status >= 500 or code in _PASSING or (status == 200 and not code):
             return self._in_doubt(method, code or f"http_{status}")
         self.errors[code or f"http_{status}"] += 1
-        return Refused(method, code or f"http_{status}")
+        if code in SIGNED_OUT:
+            self.signed_out = code
+        return Refused(method, code or f"http_{status}", data if isinstance(data, dict) else {})
 
     def _in_doubt(self, method: str, cause: str) -> InDoubt:
         self.errors[cause] += 1

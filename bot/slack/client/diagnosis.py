@@ -1,10 +1,12 @@
 """Checks of the tokens and scopes, for start-up and for `thesis doctor`."""
 
+import json
 from collections import Counter
 
 import aiohttp
 
-from bot.slack.client.api import TIMEOUT, InDoubt, Refused, SlackApi
+from bot.slack import blocks
+from bot.slack.client.api import TIMEOUT, InDoubt, Refused, SlackApi, SlackFailure
 from bot.slack.intake.request import Identity
 from core.errors import BadInput, OutsideFailure, ThesisError
 from core.settings import Settings
@@ -98,6 +100,37 @@ async def _check_bot(api: SlackApi) -> list[tuple[str, bool, str]]:
     return [
         ("Slack bot token", True, f"Signed in to {bot.team or bot.team_id} as {bot.user_id}."),
         ("Slack scopes", not missing, missing or granted),
+        ("Slack cards", *await _check_card(api)),
+    ]
+
+
+async def _check_card(api: SlackApi) -> tuple[bool, str]:
+    """Have Slack validate a card, which posts nothing."""
+    try:
+        await api.ask("blocks.validate", blocks=json.dumps(_sample_card()), patience=_PATIENCE)
+    except SlackFailure as failure:
+        if not (isinstance(failure, Refused) and failure.code == "invalid_blocks"):
+            cause = failure.code if isinstance(failure, Refused) else "no answer"
+            return True, f"Not checked: Slack would not validate a sample card ({cause})."
+        errors = failure.reply.get("errors") or []
+        faults = "; ".join(f"{one.get('pointer')}: {one.get('message')}" for one in errors[:3])
+        return False, f"Slack refuses a sample card ({faults or failure.code}). Upgrade Thesis."
+    return True, "Slack accepts a sample card."
+
+
+def _sample_card() -> list[blocks.Block]:
+    """Each kind of block and control that a check's messages use."""
+    states = [blocks.option("Supported", "supported"), blocks.option("Weakened", "weakened")]
+    cancel = blocks.button("Cancel", "cancel", "sample")
+    return [
+        blocks.section(blocks.bold("Margins hold"), accessory=blocks.overflow("one", states)),
+        blocks.section(blocks.quoted(blocks.escape("R&D was <5% of sales."))),
+        blocks.context(blocks.link("https://www.sec.gov/", "10-Q")),
+        blocks.actions(
+            blocks.button("Approve", "approve", "sample", "primary"),
+            blocks.select("Set state", "state", states),
+            blocks.confirmed(cancel, "Cancel the check?", "Nothing is saved.", "Yes", "No"),
+        ),
     ]
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
@@ -19,6 +20,8 @@ _NO_UNFURLING = {"unfurl_links": False, "unfurl_media": False}
 _BAD_CONTENT = {"invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long"}
 # How far our clock may be ahead of Slack's, in seconds.
 _CLOCK_SKEW = 600
+# How long a file may take to show in its thread.
+_SHARING_SECONDS = 60
 
 
 class Deleted(Exception):
@@ -72,7 +75,13 @@ class Courier:
             with suppress(Refused):
                 await self._api.call("chat.postEphemeral", **where, **content)
                 return
-        await self._send("chat.postMessage", whisper, {"channel": whisper.user} | _NO_UNFURLING)
+        try:
+            await self._send("chat.postMessage", whisper, {"channel": whisper.user} | _NO_UNFURLING)
+        except Refused:
+            if not whisper.fallback:
+                raise
+            where = {"channel": whisper.fallback, "user": whisper.user}
+            await self._api.call("chat.postEphemeral", **where, **content)
 
     async def upload(self, row: Unsent, upload: Upload) -> None:
         where = await self._destination(upload)
@@ -80,14 +89,24 @@ class Courier:
             # A file can be shared only once, so finishing the earlier upload cannot double it.
             file = row.file or await self._transfer(row, upload)
             if file:
-                await self._table.attempt(row.key, file)
-                await self._api.call(
-                    "files.completeUploadExternal",
-                    files=json.dumps([{"id": file, "title": shorten(upload.title, 200)}]),
-                    channel_id=where[0],
-                    thread_ts=where[1],
-                )
+                await self._share(row, file, upload.title, *where)
         await self._table.sent(row.key, row.revision)
+
+    async def _share(
+        self, row: Unsent, file: str, title: str, channel: str, thread: str | None
+    ) -> None:
+        method, files = "files.completeUploadExternal", [{"id": file, "title": shorten(title, 200)}]
+        await self._table.attempt(row.key, file)
+        try:
+            await self._api.call(
+                method, files=json.dumps(files), channel_id=channel, thread_ts=thread
+            )
+        except Refused as refused:
+            if row.attempted_at and time.time() - row.attempted_at < _SHARING_SECONDS:
+                # Perhaps because the attempt that went unanswered did share it.
+                raise InDoubt(method, refused.code) from None
+            await self._table.never_arrived(row.key)
+            raise
 
     async def _transfer(self, row: Unsent, upload: Upload) -> str | None:
         data = await self._make_file(upload.recipe) if upload.recipe else row.data

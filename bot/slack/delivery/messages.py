@@ -39,11 +39,13 @@ class Message(Content):
     """The key of the message in whose thread it goes."""
     thread: str | None = None
     """Or the `ts` of somebody's message."""
+    after: str | None = Field(default=None, exclude=True)
+    """The key of a file in that thread which it speaks of, and so has to wait for."""
     broadcast: bool = False
     """Whether a reply shows in the channel as well."""
     rank: Rank = Rank.CARD
     owner: str | None = None
-    """Who to tell if the channel cannot be posted in."""
+    """Who to tell if Slack refuses it."""
     keep: bool = Field(default=False, exclude=True)
     """Whether to post it again if it is deleted."""
     delay: float = Field(default=0, exclude=True)
@@ -58,6 +60,8 @@ class Whisper(Content):
     channel: str | None = None
     thread: str | None = None
     response_url: str | None = None
+    fallback: str | None = None
+    """A channel to show it in, if it cannot be sent as a direct message."""
 
 
 class Upload(Record):
@@ -67,6 +71,9 @@ class Upload(Record):
     thread: str | None = None
     after: str | None = None
     """The key of a reply in that thread, which it should not overtake."""
+    owner: str | None = None
+    promised: bool = True
+    """Whether its thread says that it is coming, and so has to be told if Slack refuses it."""
     name: str
     title: str
     data: bytes | None = Field(default=None, exclude=True)

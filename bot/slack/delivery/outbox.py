@@ -5,65 +5,45 @@ import hashlib
 import json
 import logging
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from bot.slack.blocks import is_user, section
-from bot.slack.client.api import Busy, Refused, SlackApi
+from bot.slack.client.api import SIGNED_OUT, Busy, Refused, SlackApi
 from bot.slack.delivery.courier import Courier, Deleted, MakeFile
+from bot.slack.delivery.lane import LAST_RETRY, Lane
 from bot.slack.delivery.messages import Message, Outgoing, Rank, Upload, Whisper
+from bot.slack.delivery.refusals import explain
 from core.desk.mailbox import OutboxStore, Place, Unsent, Waiting, Wanted
 from core.errors import OutsideFailure
 
 log = logging.getLogger(__name__)
 
-# Slack takes about one post a second in a channel, and tolerates short bursts.
-POSTS_A_SECOND = 1.0
-BURST = 12
+Authors = Callable[[str], Awaitable[Iterable[str]]]
+"""Who wrote a channel's theses. They are told when a message that nobody asked for is refused."""
+
 # Evidence leaves this much of the burst to the cards that are still being worked out.
 RESERVE = 5
-FIRST_RETRY, LAST_RETRY, LAST_BLOCKED_RETRY = 0.5, 60.0, 900.0
-# After so many failures in a row, a message lets the others in its lane go by.
-_HOLDS_ITS_PLACE = 3
+STORE_RETRY_SECONDS = 2.0
 
-_BLOCKED = {
-    "is_archived": "it is archived. Unarchive it",
-    "is_inactive": "it is archived. Unarchive it",
-    "not_in_channel": "Thesis is not in it. Type `/invite @Thesis` there",
-    "channel_not_found": "Thesis is not in it. Type `/invite @Thesis` there",
-    "restricted_action": "posting there is restricted. Ask an admin to allow Thesis",
-}
+_PRIVATE = " alone"
+_PRIVATE_REPLY_SECONDS = 24 * 3600
 _PACED = ("chat.postMessage", "chat.update")
-_SIGNED_OUT = {"invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"}
 _KINDS: dict[str, type[Outgoing]] = {kind.__name__: kind for kind in (Message, Whisper, Upload)}
-
-
-@dataclass
-class _Lane:
-    task: asyncio.Task[None] | None = None
-    woken: asyncio.Event = field(default_factory=asyncio.Event)
-    allowance_full_at: float = 0
-    held_until: float = 0
-    blocked: bool = False
-    failures: Counter[str] = field(default_factory=Counter)
-    retry_at: dict[str, float] = field(default_factory=dict)
-
-    def until_allowed(self, reserve: int) -> float:
-        return self.allowance_full_at - time.monotonic() - (BURST - 1 - reserve) / POSTS_A_SECOND
-
-    def spend(self) -> None:
-        self.allowance_full_at = max(self.allowance_full_at, time.monotonic()) + 1 / POSTS_A_SECOND
 
 
 class Outbox:
     """Each channel has a lane, as do its files and each person's private replies."""
 
-    def __init__(self, api: SlackApi, table: OutboxStore, make_file: MakeFile) -> None:
+    def __init__(
+        self, api: SlackApi, table: OutboxStore, make_file: MakeFile, authors: Authors
+    ) -> None:
+        self._authors = authors
         self.table = table
         self._api = api
         self._courier = Courier(api, table, make_file)
-        self._lanes: defaultdict[str, _Lane] = defaultdict(_Lane)
+        self._lanes: defaultdict[str, Lane] = defaultdict(Lane)
         self._stopping = False
 
     async def start(self) -> None:
@@ -88,11 +68,11 @@ class Outbox:
     async def deleted(self, place: Place) -> None:
         self._wake(*await self.table.deleted(place))
 
-    def heard_from(self, channel: str) -> None:
-        """Retry a channel that could not be posted in, since it may be open again."""
-        for name in (channel, _file_lane(channel)):
-            if name in self._lanes and self._lanes[name].blocked:
-                self._lanes[name].held_until = 0
+    def heard_from(self, place: str) -> None:
+        """Retry what Slack refused in a channel or for a person, since that may be mended."""
+        for name in (place, _file_lane(place), _private_lane(place)):
+            if name in self._lanes and self._lanes[name].refused:
+                self._lanes[name].retry_refused()
                 self._wake(name)
 
     def _wake(self, *names: str) -> None:
@@ -102,7 +82,7 @@ class Outbox:
             if lane.task is None and not self._stopping:
                 lane.task = asyncio.create_task(self._drain(name, lane))
 
-    async def _drain(self, name: str, lane: _Lane) -> None:
+    async def _drain(self, name: str, lane: Lane) -> None:
         while not self._stopping:
             lane.woken.clear()
             try:
@@ -110,7 +90,7 @@ class Outbox:
             except Exception as error:
                 trace = not isinstance(error, OutsideFailure)
                 log.warning("Sending to %s has to wait: %s", name, error, exc_info=trace)
-                wait = 4 * FIRST_RETRY
+                wait = STORE_RETRY_SECONDS
             if wait is None and not lane.woken.is_set():
                 break
             if wait:
@@ -119,7 +99,7 @@ class Outbox:
                         await lane.woken.wait()
         lane.task = None
 
-    async def _step(self, name: str, lane: _Lane) -> float | None:
+    async def _step(self, name: str, lane: Lane) -> float | None:
         """Send one message, or say how long until one is due. None when there are none."""
         if (held := lane.held_until - time.monotonic()) > 0:
             return held
@@ -130,11 +110,18 @@ class Outbox:
         due = next((one for one, wait in zip(waiting, waits, strict=True) if wait <= 0), None)
         if due is None:
             return min(waits)
-        await self._attempt(name, lane, await self.table.unsent(due.key))
+        # A private reply has routes of its own, so one refusal says nothing of the next.
+        untried = not (due.posted or due.key in lane.refused or name.endswith(_PRIVATE))
+        closed = lane.closed() if untried else None
+        row = await self.table.unsent(due.key)
+        if not closed:
+            await self._attempt(name, lane, row)
+        elif lane.closed():  # Still so. It joins the queue untried, so that it cannot overtake.
+            await self._keep(lane, row, closed)
         self._wake(*await self.table.lanes_under(due.key))
         return 0
 
-    def _waits(self, name: str, lane: _Lane, waiting: list[Waiting]) -> list[float]:
+    def _waits(self, name: str, lane: Lane, waiting: list[Waiting]) -> list[float]:
         edit, paused = self._api.pause("chat.update"), self._api.pause("chat.postMessage", name)
         card, evidence = (max(paused, lane.until_allowed(reserve)) for reserve in (0, RESERVE))
         now, clock = time.monotonic(), time.time()
@@ -148,9 +135,8 @@ class Outbox:
             for one in waiting
         ]
 
-    async def _attempt(self, name: str, lane: _Lane, row: Unsent) -> None:
-        kind, fields = json.loads(row.body)
-        message = _KINDS[kind].model_validate(fields)
+    async def _attempt(self, name: str, lane: Lane, row: Unsent) -> None:
+        message = _message(row)
         try:
             await self._deliver(lane, row, message)
         except Busy as busy:
@@ -165,16 +151,14 @@ class Outbox:
             await self._refused(lane, row, message, refused)
         except OutsideFailure as failure:
             log.warning("%s will be tried again: %s", row.key, failure)
-            self._back_off(lane, row.key, LAST_RETRY)
+            lane.back_off(row.key)
         except Exception:
             log.exception("%s could not be sent", row.key)
             await self.table.sent(row.key, row.revision)
         else:
-            lane.blocked = False
-            lane.failures.pop(row.key, None)
-            lane.retry_at.pop(row.key, None)
+            lane.done(row.key)
 
-    async def _deliver(self, lane: _Lane, row: Unsent, message: Outgoing) -> None:
+    async def _deliver(self, lane: Lane, row: Unsent, message: Outgoing) -> None:
         if isinstance(message, Whisper):
             await self._courier.whisper(message)
             await self.table.sent(row.key, row.revision)
@@ -186,33 +170,39 @@ class Outbox:
                 lane.spend()
             await self._courier.message(row, message)
 
-    async def _refused(self, lane: _Lane, row: Unsent, message: Outgoing, refused: Refused) -> None:
+    async def _refused(self, lane: Lane, row: Unsent, message: Outgoing, refused: Refused) -> None:
         log.warning("%s: %s", row.key, refused)
-        if refused.code in _SIGNED_OUT:
-            self._back_off(lane, row.key, LAST_RETRY)
-        elif refused.code in _BLOCKED and not isinstance(message, Whisper):
-            lane.blocked = True
-            self._back_off(lane, row.key, LAST_BLOCKED_RETRY)
-            owner = message.owner if isinstance(message, Message) else None
-            if owner and not is_user(message.channel):
-                text = f"Thesis cannot post in <#{message.channel}>: {_BLOCKED[refused.code]}, "
-                blocks = [section(text + "and what is waiting will appear. Nothing is lost.")]
-                key = f"blocked:{message.channel}:{owner}:{time.strftime('%F')}:{refused.code}"
-                await self.send(Whisper(key=key, user=owner, blocks=blocks))
-        else:
+        if refused.code in SIGNED_OUT:
+            lane.back_off(row.key)
+        elif _is_pointless(row, message, refused.code):
             await self.table.sent(row.key, row.revision)
-            if isinstance(message, Upload) and not message.recipe and not row.file:
-                text = f"Slack would not take a file ({refused.code}). Run `thesis doctor`."
-                where = message.model_dump(include={"channel", "parent", "thread"})
-                await self.send(Message(key=f"{row.key}:refused", blocks=[section(text)], **where))
-
-    def _back_off(self, lane: _Lane, key: str, longest: float) -> None:
-        lane.failures[key] += 1
-        until = time.monotonic() + min(FIRST_RETRY * 2 ** min(lane.failures[key] - 1, 20), longest)
-        if lane.blocked or lane.failures[key] <= _HOLDS_ITS_PLACE:
-            lane.held_until = until
+            lane.done(row.key)
         else:
-            lane.retry_at[key] = until
+            await self._keep(lane, row, refused.code)
+
+    async def _keep(self, lane: Lane, row: Unsent, code: str) -> None:
+        """Set a refused message aside, and say why unless that has been said."""
+        message, news = _message(row), lane.refused.get(row.key) != code
+        lane.set_aside(row.key, code)
+        if news and not isinstance(message, Whisper):
+            people = [message.owner] if message.owner else await self._authors(message.channel)
+            await self.send(*explain(message, code, people))
+
+
+def _message(row: Unsent) -> Outgoing:
+    kind, fields = json.loads(row.body)
+    return _KINDS[kind].model_validate(fields)
+
+
+def _is_pointless(row: Unsent, message: Outgoing, code: str) -> bool:
+    """Whether it is a private reply gone stale, or a reply to something that has been deleted."""
+    if isinstance(message, Whisper):
+        return time.time() - row.due > _PRIVATE_REPLY_SECONDS
+    return code == "thread_not_found"
+
+
+def _private_lane(user: str) -> str:
+    return user + _PRIVATE
 
 
 def _file_lane(channel: str) -> str:
@@ -223,11 +213,9 @@ def _wanted(message: Outgoing) -> Wanted:
     body = json.dumps([type(message).__name__, message.model_dump()])
     digest = hashlib.sha256(body.encode()).hexdigest()[:32]
     if isinstance(message, Whisper):
-        return Wanted(message.key, f"{message.user} alone", Rank.ANSWER, digest, body)
-    shared = Wanted(
-        message.key, message.channel, Rank.FILE, digest, body, message.parent, message.keep
-    )
+        return Wanted(message.key, _private_lane(message.user), Rank.ANSWER, digest, body)
+    after = message.after or message.parent
+    shared = Wanted(message.key, message.channel, Rank.FILE, digest, body, after, message.keep)
     if isinstance(message, Upload):  # A file cannot be edited, so nothing about it is a change.
-        lane, after = _file_lane(message.channel), message.after or message.parent
-        return replace(shared, lane=lane, digest="", data=message.data, after=after)
+        return replace(shared, lane=_file_lane(message.channel), digest="", data=message.data)
     return replace(shared, rank=message.rank, delay=message.delay)

@@ -8,9 +8,11 @@ from functools import partial
 from bot.slack.delivery.messages import Outgoing
 from bot.slack.delivery.outbox import Outbox
 from bot.slack.registry import RUN_DRAWERS
+from bot.slack.views.check import run_key
 from bot.slack.views.notices import draw_notice
 from core.desk.feed import Feed
 from core.errors import StoreFailure
+from core.runs.run import Run
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +26,7 @@ class Publisher:
     def __init__(self, feed: Feed, outbox: Outbox) -> None:
         self._feed = feed
         self._outbox = outbox
+        self._drawing = asyncio.Lock()  # Or an older drawing of a run could replace a newer.
 
     async def follow(self) -> None:
         async for _ in self._feed.changes():
@@ -35,13 +38,24 @@ class Publisher:
                 log.warning("Publishing has to wait: %s", error, exc_info=trace)
                 await asyncio.sleep(_RETRY_SECONDS)
 
+    async def redeliver(self, run_id: str) -> None:
+        """Send those of a run's messages that never reached Slack."""
+        await self._outbox.table.forget_undelivered(run_key(run_id))
+        if channel := (await self._publish_run(run_id)).channel:
+            self._outbox.heard_from(channel)
+
+    async def _publish_run(self, run_id: str) -> Run:
+        async with self._drawing:
+            run = await self._feed.run(run_id)
+            if run.channel and not run.quiet and run.kind in RUN_DRAWERS:
+                await self._send(f"run {run.id}", partial(RUN_DRAWERS[run.kind], run, run.channel))
+        return run
+
     async def _publish_runs(self) -> None:
         after = await self._outbox.table.cursor("events")
         events = await self._feed.events(after=after, limit=_BATCH)
         for run_id in dict.fromkeys(event.run for event in events):
-            run = await self._feed.run(run_id)
-            if run.channel and not run.quiet and run.kind in RUN_DRAWERS:
-                await self._send(f"run {run.id}", partial(RUN_DRAWERS[run.kind], run, run.channel))
+            await self._publish_run(run_id)
         if events:
             await self._outbox.table.move_cursor("events", events[-1].id)
 

@@ -6,6 +6,7 @@ import re
 
 from bot.slack.blocks import pages, person, prose, section
 from bot.slack.delivery.messages import Message, Rank
+from bot.slack.intake.completion import NAMELESS_CHANNEL
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.beliefs import (
     BELIEFS_HELP,
@@ -32,8 +33,6 @@ _MOST_STEPS = 15
 # Phones turn two hyphens into a dash.
 _HARD = re.compile(r"(?<!\S)(?:--|—|–)hard(?!\S)")
 _TOP = re.compile(r"(?<!\S)(?:--|—|–)top[ =](\d{1,6})(?!\S)")
-# Slack makes a link of #macro if there is a channel of that name.
-_CHANNEL = re.compile(r"<#\w+\|([\w-]+)>")
 _TAGS = re.compile(r"(?:\s+#[^\W\d][\w-]*){1,20}$")
 
 
@@ -55,13 +54,18 @@ async def why(turn: Turn) -> None:
     where = {"parent": answer.key, "thread": answer.thread, "rank": Rank.EVIDENCE}
     for number, page in enumerate(filter(None, pages(figure_blocks(found)))):
         rows = Message(key=f"{answer.key} figures {number}", channel=answer.channel, blocks=page)
-        await turn.workspace.outbox.send(rows.but(**where))
+        await turn.workspace.outbox.send(rows.but(owner=answer.owner, **where))
     await turn.attach(answer, "pathway.png", "The pathway", await asyncio.to_thread(_draw, found))
 
 
 async def believe(turn: Turn) -> None:
     await turn.must_be_able_to_post()
-    text = _CHANNEL.sub(r"#\1", turn.text.strip())
+    text = turn.text.strip()
+    if NAMELESS_CHANNEL.search(text):
+        raise BadInput(
+            "Slack took a #domain for a channel, and will not tell Thesis its name. "
+            "Type `/thesis believe` alone, and give the domains in the form."
+        )
     if turn.request.files:
         for file in turn.request.files:
             async with turn.workspace.reading:
@@ -125,9 +129,10 @@ async def beliefs(turn: Turn) -> None:
             await turn.must_be_able_to_post()
             view = await held.view(actor)
             note = await turn.post(
-                [section(f"The beliefs file, version {view.version}, is in the thread.")]
+                [section(f"The beliefs file, version {view.version}, follows in the thread.")]
             )
-            await turn.attach(note, "beliefs.yaml", "Beliefs", write_beliefs(view.visible).encode())
+            text = await asyncio.to_thread(write_beliefs, view.visible)
+            await turn.attach(note, "beliefs.yaml", "Beliefs", text.encode())
         case _:
             raise BadInput(BELIEFS_HELP)
 

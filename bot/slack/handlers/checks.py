@@ -99,10 +99,15 @@ async def runs(turn: Turn) -> None:
 async def say_started(turn: Turn, started: Started) -> None:
     """Tell them where the run is, unless its summary is about to appear in front of them."""
     run = started.run
-    name = link(await turn.address_of(run.id), f"run {run.id}")
+    address = await turn.address_of(run.id)
+    name = link(address, f"run {run.id}")
     where = "your direct messages" if is_direct(run.channel or "D") else f"<#{run.channel}>"
     if started.already_open and not turn.resumed:
-        await turn.tell(f"That check of {escape(run.ticker)} is already open: {name}, in {where}.")
+        late = "" if address else " Its cards have not reached Slack, and are being sent again."
+        await turn.workspace.redeliver(run.id)
+        await turn.tell(
+            f"That check of {escape(run.ticker)} is already open: {name}, in {where}.{late}"
+        )
     elif run.channel != turn.request.channel or turn.request.thread or turn.request.from_home:
         await turn.tell(f"Checking {escape(run.ticker)} ({name}). Its cards go to {where}.")
 

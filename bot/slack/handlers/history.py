@@ -1,5 +1,6 @@
 """A thesis over time: its versions and charts, its past, and its files."""
 
+import asyncio
 from contextlib import suppress
 
 from bot.slack.blocks import bold, prose, section
@@ -34,9 +35,9 @@ async def replay(turn: Turn) -> None:
 async def export(turn: Turn) -> None:
     holding = await turn.desk.theses.find(turn.actor, turn.name)
     log = await turn.desk.history.decision_log(turn.actor, holding.id)
-    said = f"{bold(holding.id)}, version {holding.head.number}: its files are in the thread."
+    said = f"{bold(holding.id)}, version {holding.head.number}: its files follow in the thread."
     posted = await turn.share([section(said)], holding.channel)
-    thesis = write_thesis(holding.thesis).encode()
+    thesis = (await asyncio.to_thread(write_thesis, holding.thesis)).encode()
     await turn.attach(posted, f"{holding.id}.yaml", "The thesis file", thesis)
     # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
     csv = log.removeprefix("\ufeff").encode("utf-8-sig")

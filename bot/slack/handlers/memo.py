@@ -110,7 +110,7 @@ async def archive(turn: Turn) -> None:
     data = await turn.desk.memos.archive(turn.actor, run.id)
     first = Message(key=run_key(run.id), channel=run.channel, blocks=[])
     await turn.attach(first, f"{run.ticker}-memo-{stage}.zip", "The memo's records", data)
-    await turn.tell("The archive is in the memo's thread: plan, data, figures, charts and drafts.")
+    await turn.tell("The archive follows in the thread: plan, data, figures, charts and drafts.")
 
 
 async def stored(desk: Desk, digest: str) -> bytes | None:

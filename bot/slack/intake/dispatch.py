@@ -10,10 +10,11 @@ from difflib import get_close_matches
 from bot.slack import registry
 from bot.slack.blocks import escape, prose, quoted, shorten
 from bot.slack.handlers import checks, home, questions
+from bot.slack.intake.completion import with_channel_names, with_its_files
 from bot.slack.intake.inbox import MOST_RESTARTS, Receipt
 from bot.slack.intake.request import Kind, Request
 from bot.slack.turn import FieldError, Turn, Workspace
-from bot.slack.views.help import help_blocks
+from bot.slack.views.help import greeting, help_blocks
 from core.desk.mailbox import Place
 from core.errors import BadInput, StoreFailure, ThesisError
 from core.theses.access import Actor
@@ -37,16 +38,25 @@ class Dispatcher:
         self._workspace = workspace
         self._queues: defaultdict[str | None, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def handle(self, receipt: Receipt) -> None:
+    async def handle(self, receipt: Receipt) -> Request | None:
+        """Returns the request to handle in its place, if it came without its files."""
         request, workspace = receipt.request, self._workspace
-        if request.channel:
-            workspace.outbox.heard_from(request.channel)
-        if request.kind is Kind.CHANNEL:
-            workspace.directory.forget(request.channel or "")
-        elif request.kind is Kind.DELETION:
-            await workspace.outbox.deleted(Place(request.channel or "", request.ts or ""))
+        channel = request.channel or ""
+        if request.may_lack_files and (fuller := await with_its_files(workspace.api, request)):
+            return fuller
+        if request.kind is Kind.DELETION:
+            await workspace.outbox.deleted(Place(channel, request.ts or ""))
+            return None
+        if request.name not in registry.CARD_ACTIONS:  # Those come too fast to retry for each.
+            workspace.outbox.heard_from(channel)
+            workspace.outbox.heard_from(request.user)
+        if request.kind in (Kind.CHANNEL, Kind.INVITATION):
+            workspace.directory.forget(channel)
         else:
             await self._answer(receipt)
+        if request.kind is Kind.INVITATION:
+            await workspace.outbox.send(greeting(channel, request.user or None))
+        return None
 
     async def _answer(self, receipt: Receipt) -> None:
         request = receipt.request
@@ -71,7 +81,9 @@ class Dispatcher:
 
 
 async def _route(turn: Turn) -> None:
-    request = turn.request
+    request, workspace = turn.request, turn.workspace
+    if request.kind in (Kind.COMMAND, Kind.MESSAGE):
+        turn.text = await with_channel_names(workspace.api, workspace.directory, request)
     if request.kind is Kind.HOME:
         await home.show(turn)
     elif request.kind is Kind.MESSAGE:

@@ -37,7 +37,11 @@ class Receipt:
 
 
 class Inbox:
-    def __init__(self, table: InboxStore, handle: Callable[[Receipt], Awaitable[None]]) -> None:
+    """`handle` may return a fuller request to take the place of the one that it was given."""
+
+    def __init__(
+        self, table: InboxStore, handle: Callable[[Receipt], Awaitable[Request | None]]
+    ) -> None:
         self.table = table
         self._handle = handle
         self._tasks: set[asyncio.Task[None]] = set()
@@ -75,7 +79,8 @@ class Inbox:
     async def _see_through(self, receipt: Receipt) -> None:
         while True:
             try:
-                await self._handle(receipt)
+                if fuller := await self._handle(receipt):
+                    await self.accept(fuller)
             except StoreFailure as failure:
                 log.warning("A request has to wait: %s", failure)
                 await asyncio.sleep(STORE_RETRY_SECONDS)

@@ -11,10 +11,22 @@ from pydantic import Field
 from bot.slack.client.api import Json
 from core.record import Record
 
-_LINK = re.compile(r"<((?:https?://|mailto:)([^|>]*))(?:\|([^>]*))?>")
+_LINK = re.compile(r"<((?:https?://|mailto:|tel:)([^|>]*))(?:\|([^>]*))?>")
+# Slack makes a link of #macro if there is a channel of that name.
+_CHANNEL = re.compile(r"<#\w+\|([^>]+)>")
+_CHECK = re.compile(r"\W*(?:\w+\W+){0,3}?check\b", re.IGNORECASE)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _WRITTEN_BY_PEOPLE = (None, "file_share", "thread_broadcast")
-_CONVERSIONS = ("channel_convert_to_private", "channel_convert_to_public")
+# Each is the type of an event, or the subtype of a message.
+_CHANNEL_CHANGES = {
+    "member_joined_channel",
+    "member_left_channel",
+    "channel_unarchive",
+    "group_unarchive",
+    "channel_convert_to_private",
+    "channel_convert_to_public",
+    "channel_posting_permissions",
+}
 
 
 class Kind(StrEnum):
@@ -26,6 +38,8 @@ class Kind(StrEnum):
     DELETION = "deletion"
     CHANNEL = "channel"
     """Somebody, perhaps the bot, has joined or left it, or it has changed."""
+    INVITATION = "invitation"
+    """The bot has joined the channel."""
 
 
 class Identity(Record):
@@ -72,6 +86,8 @@ class Request(Record):
     addressed: bool = True
     """False for a file that was shared with no word to the bot."""
     files: tuple[SharedFile, ...] = ()
+    may_lack_files: bool = False
+    """An `app_mention` can come without the files of its message."""
     fields: dict[str, str] = Field(default_factory=dict)
     """By block id. Several choices are joined with spaces."""
     view: str | None = None
@@ -114,6 +130,11 @@ def read_request(body: Json, bot: Identity) -> Request | None:
 def is_direct(channel: str) -> bool:
     """A direct conversation, by its id or by that of the person whom it is with."""
     return channel.startswith(("D", "U", "W"))
+
+
+def message_key(channel: str, ts: str, files: int) -> str:
+    """A mention can come as two kinds of event, of which only one may carry the files."""
+    return f"{channel}:{ts}:{files}"
 
 
 def read_file(file: Json) -> SharedFile:
@@ -189,54 +210,76 @@ def _event(body: Json, bot: Identity) -> Request | None:
     event = body["event"]
     key = body.get("event_id") or json.dumps(event, sort_keys=True)
     channel, subtype = event.get("channel"), event.get("subtype")
-    match event.get("type"):
-        case "app_home_opened" if event.get("tab", "home") == "home":
-            return Request(
-                key=key, kind=Kind.HOME, user=event["user"], channel=channel, from_home=True
-            )
-        case "member_joined_channel" | "member_left_channel" | "channel_unarchive":
-            return Request(key=key, kind=Kind.CHANNEL, channel=channel)
-        case "message" if subtype in _CONVERSIONS:
-            return Request(key=key, kind=Kind.CHANNEL, channel=channel)
-        case "message" | "app_mention" if subtype in _WRITTEN_BY_PEOPLE:
-            return _message(body, bot)
-        case "message" if subtype == "message_deleted":
-            return Request(key=key, kind=Kind.DELETION, channel=channel, ts=event["deleted_ts"])
-        # A deleted message that has replies is not removed, but changed into this.
-        case "message" if (event.get("message") or {}).get("subtype") == "tombstone":
-            return Request(key=key, kind=Kind.DELETION, channel=channel, ts=event["message"]["ts"])
-    return None
+    kind = event.get("type")
+    if kind == "member_joined_channel" and event.get("user") == bot.user_id:
+        inviter = event.get("inviter") or ""
+        return Request(key=key, kind=Kind.INVITATION, channel=channel, user=inviter)
+    if _CHANNEL_CHANGES & {kind, subtype}:
+        return Request(key=key, kind=Kind.CHANNEL, channel=channel)
+    if kind == "app_home_opened" and event.get("tab", "home") == "home":
+        return Request(key=key, kind=Kind.HOME, user=event["user"], channel=channel, from_home=True)
+    if deleted := _deleted(event):
+        return Request(key=key, kind=Kind.DELETION, channel=channel, ts=deleted)
+    said = _newly_said(event, bot)
+    return _message(said, bool(body.get("is_ext_shared_channel")), bot) if said else None
 
 
-def _message(body: Json, bot: Identity) -> Request | None:
-    event = body["event"]
-    if event.get("bot_id") or event.get("user") in (None, bot.user_id):
-        return None
-    mention = rf"<@{re.escape(bot.user_id)}(?:\|[^>]*)?>[:,]?"
-    text, mentions = re.subn(mention, " ", event.get("text") or "")
+def _deleted(event: Json) -> str | None:
+    """The `ts` of a deleted message. One that has replies is changed into a tombstone."""
+    changed = event.get("message") or {}
+    return changed["ts"] if changed.get("subtype") == "tombstone" else event.get("deleted_ts")
+
+
+def _newly_said(event: Json, bot: Identity) -> Json | None:
+    """The message that a person has just written, or has edited so that it mentions the bot."""
+    if event.get("subtype") == "message_changed":
+        before, after = (event.get(name) or {} for name in ("previous_message", "message"))
+        if _without_mention(before, bot)[1] or not _without_mention(after, bot)[1]:
+            return None
+        event = after | {"type": "message", "channel": event["channel"]}
+        if is_direct(event["channel"]):  # It was answered without the mention.
+            return None
+    elif event.get("edited") or event.get("type") not in ("message", "app_mention"):
+        return None  # An edit's `app_mention` does not say whether the mention is new.
+    by_a_person = not event.get("bot_id") and event.get("user") not in (None, bot.user_id)
+    return event if by_a_person and event.get("subtype") in _WRITTEN_BY_PEOPLE else None
+
+
+def _without_mention(message: Json, bot: Identity) -> tuple[str, int]:
+    """Its text without mentions of the bot, and how many it had."""
+    return re.subn(rf"<@{re.escape(bot.user_id)}(?:\|[^>]*)?>[:,]?", " ", message.get("text") or "")
+
+
+def _message(event: Json, shared: bool, bot: Identity) -> Request | None:
+    text, mentions = _without_mention(event, bot)
     files, kind = event.get("files") or [], event.get("channel_type")
-    direct = kind == "im" or is_direct(event["channel"])
-    addressed = bool(mentions) or direct or event["type"] == "app_mention"
+    mention = event["type"] == "app_mention"
+    addressed = any((mentions, mention, kind == "im", is_direct(event["channel"])))
     if not (addressed or files):
         return None
-    team = event.get("user_team") or event.get("team") or (files and files[0].get("user_team"))
-    shared = bool(body.get("is_ext_shared_channel"))
+    team, key = _team(event), message_key(event["channel"], event["ts"], len(files))
     return Request(
-        # A mention can come as both kinds of event, of which only one may carry the files.
-        key=f"{event['channel']}:{event['ts']}:{len(files)}",
+        key=key if addressed else f"{key} unaddressed",  # An edit may yet add the mention.
         kind=Kind.MESSAGE,
         user=event["user"],
         outsider=_foreign(team, bot) if team else shared,
-        team=team or None,
+        team=team,
         shared=shared,
         channel=event["channel"],
         channel_private=None if kind is None else kind != "channel",
         text=_typed(text) if addressed else "",
         ts=event["ts"],
-        thread=event.get("thread_ts"),
+        thread=_thread(event),
         addressed=addressed,
         files=tuple(map(read_file, files)),
+        may_lack_files=mention and not files,
     )
+
+
+def _team(message: Json) -> str | None:
+    """The writer's workspace. An upload may give it only on the file."""
+    file: Json = next(iter(message.get("files") or []), {})
+    return message.get("user_team") or message.get("team") or file.get("user_team")
 
 
 def _foreign(team: str | None, bot: Identity) -> bool:
@@ -244,6 +287,17 @@ def _foreign(team: str | None, bot: Identity) -> bool:
 
 
 def _typed(text: str) -> str:
-    """What the person typed, before Slack made links of it (BRK.B looks like a domain)."""
-    text = _LINK.sub(lambda link: link[3] if link[3] == link[2] else link[1], text)
+    """What the person typed, before Slack made links of it (BRK.B looks like a domain).
+
+    Words that carry a link stay words, except after `check`, which needs the address.
+    """
+    wants_address = _CHECK.match(text)
+
+    def unlinked(link: re.Match[str]) -> str:
+        address, bare, words = link.groups()
+        if not address.startswith("http"):
+            return words or bare
+        return address if not words or (wants_address and words != bare) else words
+
+    text = _CHANNEL.sub(r"#\1", _LINK.sub(unlinked, text))
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()

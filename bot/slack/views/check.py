@@ -78,6 +78,8 @@ def _chart(run: Run, delta: Delta, parent: Message) -> Upload:
         channel=parent.channel,
         parent=parent.key,
         after=run_key(run.id, "evidence", delta.claim.id),
+        owner=parent.owner,
+        promised=False,
         name=f"{delta.claim.id}.png",
         title=delta.claim.text,
         recipe=("run_chart", run.id, delta.claim.id),

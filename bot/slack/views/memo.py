@@ -46,16 +46,19 @@ _CHANGES = (
 
 def draw_memo(run: Run, channel: str) -> Iterator[Outgoing]:
     memo, first = memo_of(run), run_key(run.id)
+    owner = run.requested_by if is_user(run.requested_by) else None
 
     def reply(name: str, *blocks: Block) -> Message:
         key = run_key(run.id, name)
-        return Message(key=key, channel=channel, parent=first, rank=Rank.EVIDENCE, blocks=[*blocks])
+        message = Message(key=key, channel=channel, parent=first, blocks=[*blocks])
+        return message.but(rank=Rank.EVIDENCE, owner=owner)
 
     def pdf(name: str, digest: str, keep: bool) -> Upload:
         return Upload(
             key=run_key(run.id, "pdf", name),
             channel=channel,
             parent=first,
+            owner=owner,
             name=f"{run.ticker}-memo-{name}.pdf",
             title=f"{run.ticker} memo, {name.replace('-', ' ')}: {run.title}",
             recipe=("stored", digest),
@@ -65,7 +68,7 @@ def draw_memo(run: Run, channel: str) -> Iterator[Outgoing]:
     yield Message(
         key=first,
         channel=channel,
-        owner=run.requested_by if is_user(run.requested_by) else None,
+        owner=owner,
         keep=run.open,
         delay=_PROGRESS_SECONDS if run.state is RunState.RUNNING else 0,
         **dict(_card(run, memo)),
@@ -76,8 +79,8 @@ def draw_memo(run: Run, channel: str) -> Iterator[Outgoing]:
         yield pdf(f"draft-{number}", digest, bool(run.pending) and number == memo.draft)
     if run.state is RunState.COMMITTED and memo.pdf:
         news = f"✅ The {escape(run.ticker)} memo is approved. Its PDF is in this thread."
-        yield reply("approved", section(news)).but(broadcast=True)
-        yield pdf("approved", memo.pdf, False)
+        yield (final := pdf("approved", memo.pdf, False))
+        yield reply("approved", section(news)).but(broadcast=True, after=final.key)
 
 
 def standing(run: Run) -> str:
@@ -88,13 +91,13 @@ def standing(run: Run) -> str:
         case RunState.RUNNING:
             return _progress(run, memo)
         case RunState.AWAITING_REVIEW if memo.outcome is None:
-            return f"*Draft {memo.draft}* is in the thread. It stays a draft until it is approved."
+            return f"*Draft {memo.draft}* waits for approval. Its PDF follows in the thread."
         case RunState.CANCELLED:
             return f"*Cancelled* by {by}."
         case RunState.FAILED:
             return f"❌ *The memo failed.* {prose(run.error or '')}"
     if memo.outcome is Outcome.APPROVED:
-        return f"✅ *Approved* by {by}. The final PDF is in the thread."
+        return f"✅ *Approved* by {by}. The final PDF follows in the thread."
     return f"*Rejected* by {by}. It was not delivered."
 
 

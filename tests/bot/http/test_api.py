@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 
@@ -113,3 +114,25 @@ def test_a_server_with_nothing_to_serve_says_what_to_set(thesis):
     printed = thesis("serve")
 
     assert printed.status == 2 and "SLACK_BOT_TOKEN" in printed.err
+
+
+def test_the_token_is_checked_first_and_every_body_is_bounded(serve):
+    http = serve().http
+
+    def answer(path, token, framing, body=b""):
+        """The status that comes while the body is still unfinished."""
+        head = f"POST {path} HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer {token}\r\n"
+        head += f"Content-Type: application/json\r\n{framing}\r\n\r\n"
+        with socket.create_connection((http.base_url.host, http.base_url.port), 20) as line:
+            line.sendall(head.encode() + body)
+            return int(line.recv(4096).split()[1])
+
+    routes = http.get("/openapi.json").json()["paths"]
+    posts = {path: one["post"] for path, one in routes.items() if "post" in one}
+    huge, chunked = "Content-Length: 400000000", "Transfer-Encoding: chunked"
+    for path, route in posts.items():
+        assert answer(path, "wrong", huge) == answer(path, "wrong", chunked) == 401
+        assert "requestBody" not in route or answer(path, TOKEN, huge) == 413
+    for path in ("/api/runs", "/api/theses", "/api/runs/r0/review"):
+        assert answer(path, TOKEN, chunked, b"1000000\r\n" + b" " * 2_200_000) == 413
+    assert "2,000,000" in http.post("/api/theses", content=b" " * 2_000_001).json()["detail"]

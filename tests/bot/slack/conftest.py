@@ -5,7 +5,7 @@ import pytest
 from bot.slack import app, registry
 from bot.slack.app import SlackBot
 from bot.slack.client import downloads
-from bot.slack.delivery import outbox
+from bot.slack.delivery import lane
 from core.desk.desk import open_desk
 from core.settings import Settings
 from core.theses.access import Actor
@@ -17,8 +17,8 @@ from tests.support.company import Q2, THESIS
 
 @pytest.fixture(autouse=True)
 def hurried(monkeypatch):
-    monkeypatch.setattr(outbox, "POSTS_A_SECOND", 1000)
-    monkeypatch.setattr(outbox, "FIRST_RETRY", 0.02)
+    monkeypatch.setattr(lane, "POSTS_A_SECOND", 1000)
+    monkeypatch.setattr(lane, "FIRST_RETRY", 0.02)
     monkeypatch.setattr(downloads, "RETRIES", (0.01, 0.01))
     monkeypatch.setattr(app, "GRACE_SECONDS", 0.05)
 

@@ -190,3 +190,27 @@ class TestWithEdgar:
         await ana.command("history", channel)
         await ana.click(await slack.message(channel, "Version 1"), "Load past filings")
         await slack.message(channel, "*Tripped* by the", "10-Q for Q2 FY25", "Never tripped")
+
+
+async def test_a_check_in_a_read_only_channel_arrives_once_that_is_mended(
+    slack, bot, qlfx, ana, channel, settled
+):
+    slack.channels[channel].refusal = "restricted_action_read_only_channel"
+    await ana.upload("q2.html", Q2.read_bytes(), channel, "@Thesis check")
+    await ana.told("restricted_action_read_only_channel", "Ask an admin")
+    slack.channels[channel].refusal = None
+    await ana.upload("q2.html", Q2.read_bytes(), channel, "@Thesis check")
+    await settled()
+    assert slack.thread(await slack.message(channel, "Services keeps growing", button="Approve"))
+
+
+async def test_asking_again_brings_cards_that_were_recorded_as_sent_but_never_arrived(
+    slack, desk, cards, ana, channel, settled
+):
+    shown = sorted(m.text for m in slack.channels[channel].messages if m.key)
+    slack.channels[channel].messages.clear()
+    await desk.db.execute("UPDATE outbox SET channel = NULL, ts = NULL")
+    await ana.upload("q2.html", Q2.read_bytes(), channel, "@Thesis check")
+    await ana.told("already open", "being sent again")
+    await settled()
+    assert sorted(m.text for m in slack.channels[channel].messages if m.key) == shown

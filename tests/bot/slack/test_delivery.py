@@ -54,7 +54,7 @@ async def test_a_request_cut_off_by_a_stop_is_finished_after_it(
         assert (
             await ana.upload("q.html", Q2.read_bytes(), channel, "@Thesis check", gate=gate)
         ).acked
-        assert await bot.queue_depth() == 1
+        assert await bot.queue_depth() > 0
     gate.set()
     async with serving() as bot:
         await slack.message(channel, "Services keeps growing", button="Approve")
@@ -88,7 +88,7 @@ async def test_neither_talk_nor_secrets_are_kept(desk, bot, ana, channel, settle
 async def test_what_cannot_be_stored_is_not_acknowledged(slack, bot, ana, channel, monkeypatch):
     slack.delivery.ack_timeout = 0.5
     full_disk(monkeypatch, InboxStore, "add", 2)
-    mention = await ana.say("@Thesis help", channel)
+    mention = await ana.say("help", ana.dm)
     assert not mention.acked
     slack.delivery.ack_timeout = 20
     assert "disk is full" in (await ana.command("help", channel)).answer["text"]
@@ -196,3 +196,15 @@ async def test_the_doctor_names_a_missing_scope(slack, settings):
 def test_the_manifest_asks_for_the_scopes_that_are_checked():
     manifest = yaml.safe_load((Path(__file__).parents[3] / "manifest.yml").read_text())
     assert manifest["oauth_config"]["scopes"]["bot"] == [*SCOPES, *OPTIONAL_SCOPES]
+
+
+async def test_the_doctor_has_slack_validate_a_card(slack, settings):
+    async def finding():
+        return next(found[1:] for found in await diagnose(settings) if found[0] == "Slack cards")
+
+    assert await finding() == (True, "Slack accepts a sample card.")
+    slack.fail("blocks.validate", "invalid_blocks")
+    assert (await finding())[0] is False
+    slack.unknown.add("blocks.validate")
+    fine, message = await finding()
+    assert fine and "Not checked" in message

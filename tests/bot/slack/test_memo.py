@@ -94,3 +94,19 @@ async def test_an_unclear_company_is_asked_for(bot, held, slack, ana, channel, s
     await ana.submit(form, {"Horizon": "6m", "Risk appetite": "low"})
     await slack.message(channel, "Supported", "6 months, low risk appetite")
     await settled()
+
+
+async def test_a_refused_pdf_is_announced_only_once_it_is_there(
+    bot, held, slack, ana, channel, settled
+):
+    slack.file_refusal = "file_uploads_disabled"
+    await ana.command("memo qlfx services will keep outgrowing hardware", channel)
+    card = await slack.message(channel, "Draft 1", button="Approve")
+    await ana.told("refused a file", "file_uploads_disabled")
+    await ana.click(card, "Approve")
+    await slack.reply(card, "Slack refused", "approved.pdf")
+    assert not any("is in th" in message.text for message in slack.channels[channel].messages)
+    slack.file_refusal = None
+    await ana.command("runs", channel)
+    await slack.reply(card, "Its PDF is in this thread")
+    assert sorted(files(slack, card)) == ["QLFX-memo-approved.pdf", "QLFX-memo-draft-1.pdf"]

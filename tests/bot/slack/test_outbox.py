@@ -8,9 +8,9 @@ import pytest
 
 from bot.slack.blocks import actions, button, section
 from bot.slack.client.api import SlackApi
-from bot.slack.delivery import outbox as outbox_module
+from bot.slack.delivery import lane
 from bot.slack.delivery.messages import Message, Rank, Upload, Whisper
-from bot.slack.delivery.outbox import Outbox
+from bot.slack.delivery.outbox import RESERVE, Outbox
 from core.store.database import open_database
 from core.store.outbox import OutboxStore, Place
 from tests.fakes.slack.workspace import BOT_TOKEN
@@ -21,11 +21,14 @@ def running(slack, tmp_path):
     async def make_file(recipe):
         return " ".join(recipe).encode()
 
+    async def authors(channel):
+        return ["UBEN"]
+
     @asynccontextmanager
     async def start():
         async with open_database(tmp_path / "db") as db, aiohttp.ClientSession() as session:
             api = SlackApi(session, f"{slack.url}/api/", BOT_TOKEN, Counter())
-            outbox = Outbox(api, OutboxStore(db), make_file)
+            outbox = Outbox(api, OutboxStore(db), make_file, authors)
             await outbox.start()
             try:
                 yield outbox
@@ -82,8 +85,8 @@ async def test_cards_go_before_thread_replies(slack, outbox):
 
 
 async def test_after_a_burst_posts_keep_to_the_pace(slack, outbox, monkeypatch):
-    monkeypatch.setattr(outbox_module, "POSTS_A_SECOND", 10)
-    monkeypatch.setattr(outbox_module, "BURST", 3)
+    monkeypatch.setattr(lane, "POSTS_A_SECOND", 10)
+    monkeypatch.setattr(lane, "BURST", 3)
     await outbox.send(*(note(str(n)) for n in range(8)))
     await emptied(outbox)
     calls = slack.called("chat.postMessage")
@@ -91,10 +94,10 @@ async def test_after_a_burst_posts_keep_to_the_pace(slack, outbox, monkeypatch):
 
 
 async def test_evidence_leaves_room_for_a_card_that_comes_later(slack, outbox, monkeypatch):
-    monkeypatch.setattr(outbox_module, "POSTS_A_SECOND", 0.001)
+    monkeypatch.setattr(lane, "POSTS_A_SECOND", 0.001)
     replies = (note(f"reply {n}", parent="a", rank=Rank.EVIDENCE) for n in range(20))
     await outbox.send(note("a"), *replies)
-    await slack.wait_for(lambda: len(texts(slack)) == outbox_module.BURST - outbox_module.RESERVE)
+    await slack.wait_for(lambda: len(texts(slack)) == lane.BURST - RESERVE)
     await outbox.send(note("late card"))
     await slack.message("CDESK", "late card", timeout=10)
 
@@ -116,7 +119,7 @@ async def test_a_post_made_just_before_a_crash_is_found_under_later_talk(
     slack, running, channel, ana
 ):
     async with running() as outbox:
-        slack.on_call = lambda call: [lane.task.cancel() for lane in outbox._lanes.values()]
+        slack.on_call = lambda call: [one.task.cancel() for one in outbox._lanes.values()]
         await outbox.send(note("a", "before"))
         await slack.message(channel, "before")
     slack.on_call = None
@@ -170,6 +173,64 @@ async def test_an_archived_channel_is_reported_and_gets_its_cards_later(slack, o
     await emptied(outbox)
     assert texts(slack) == ["a", "b"]
     assert len(ana.private) == 1
+
+
+@pytest.mark.parametrize("code", ["restricted_action_read_only_channel", "never_heard_of"])
+async def test_refused_posts_are_kept_in_order_and_hold_up_no_other_channel(
+    slack, running, channel, ana, code
+):
+    slack.channels[channel].refusal = code
+    async with running() as outbox:
+        await outbox.send(*(note(key, owner=ana.id) for key in "abc"), note("r", parent="a"))
+        await ana.told(code, "admin", "Nothing is lost")
+        await outbox.send(note("elsewhere", channel=slack.channel("COTHER", ana)))
+        await slack.message("COTHER", "elsewhere")
+        await asyncio.sleep(0.2)
+        assert len([call for call in slack.calls if call.args["channel"] == channel]) <= 3
+    slack.channels[channel].refusal = None
+    async with running() as outbox:
+        await emptied(outbox)
+    assert texts(slack) == ["a", "b", "c", "r"]
+    assert len(ana.private) == 1
+
+
+async def test_a_closed_channel_is_retried_unasked_by_one_post_at_a_time(
+    slack, outbox, ben, monkeypatch
+):
+    def tries():
+        return [call.args["text"] for call in slack.calls if call.args["channel"] == "CDESK"]
+
+    monkeypatch.setattr(lane, "FIRST_REFUSED_RETRY", 0.1)
+    slack.channels["CDESK"].refusal = "restricted_action_read_only_channel"
+    await outbox.send(note("a"), note("b"), note("c"))
+    await ben.told("restricted")  # Nobody asked for these, so the theses' author hears.
+    await slack.wait_for(lambda: len(tries()) >= 3)
+    assert set(tries()) == {"a"}
+    slack.channels["CDESK"].refusal = None
+    await emptied(outbox)
+    assert texts(slack) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("method", ["chat.postMessage", "chat.update"])
+async def test_one_refused_message_lets_the_others_by(slack, outbox, ana, method):
+    if method == "chat.update":
+        await outbox.send(note("a", "before"))
+        await emptied(outbox)
+    slack.fail(method, "never_heard_of")
+    await outbox.send(note("a", owner=ana.id), note("b"))
+    await ana.told("never_heard_of")
+    await slack.wait_for(lambda: "b" in texts(slack))
+    assert "a" not in texts(slack)
+    outbox.heard_from("CDESK")
+    await emptied(outbox)
+    assert sorted(texts(slack)) == ["a", "b"]
+
+
+async def test_somebody_who_takes_no_direct_messages_is_told_in_the_channel(slack, outbox, ana):
+    slack.channels["CDESK"].refusal = "restricted_action_thread_only_channel"
+    slack.dm(ana.id).refusal = "messages_tab_disabled"
+    await outbox.send(note("a", owner=ana.id))
+    assert (await ana.told("thread_only")).channel == "CDESK"
 
 
 async def test_blocks_that_slack_refuses_still_leave_the_right_buttons(slack, outbox):

@@ -26,6 +26,10 @@ def click(user, **more):
             "check <https://example.com/a?b=1&amp;c|the 10-Q> <@UBOT>",
             "check https://example.com/a?b=1&c",
         ),
+        ("<@UBOT> believe <https://example.com/a|Moats> last", "believe Moats last"),
+        ("<@UBOT> why <https://example.com/a>", "why https://example.com/a"),
+        ("<@UBOT> check <tel:000032019325|0000320193-25>-000073", "check 0000320193-25-000073"),
+        ("<@UBOT> believe Rates bite <#C1|macro>", "believe Rates bite #macro"),
         ("<@UBOT> is R&amp;D &lt; 5% \ud83d?", "is R&D < 5% \ufffd?"),
     ],
 )

@@ -39,23 +39,63 @@ class Person:
         return await self.slack.delivery.send("slash_commands", payload)
 
     async def say(self, text, channel, *, files=(), thread=None):
-        """Post a message, in which `@Thesis` is a mention. Returns the event's envelope."""
-        text = html.escape(text, quote=False).replace("@Thesis", f"<@{BOT_USER}>")
-        text = re.sub(r"https?://\S+", r"<\g<0>>", text)
-        room = self.slack.channels[channel]
+        """Post a message, in which `@Thesis` is a mention. Returns the `message` event's envelope.
+
+        A mention comes first as `app_mention`, and at its worst: without the files. If the bot is
+        not in the channel, the person accepts Slack's offer to invite it, and that alone comes.
+        """
+        text, room = _markup(text), self.slack.channels[channel]
         ts, parent = self.slack.new_ts(), thread and thread.ts
         room.messages.append(Message(channel, ts, self.id, {"text": text}, parent, files=[*files]))
-        event = {"type": "message", "channel": channel, "channel_type": room.kind}
-        event |= {"user": self.id, "text": text, "ts": ts, "event_ts": ts}
+        event = {"type": "message", "channel": channel, "user": self.id, "text": text}
+        event |= {"ts": ts, "event_ts": ts}
         if parent:
             event |= {"thread_ts": parent, "parent_user_id": thread.user}
+        if room.shared or self.team != TEAM:
+            event |= {"user_team": self.team, "source_team": self.team}
+        invites = BOT_USER in text and BOT_USER not in room.members
+        if invites:
+            await self.invite(channel)
+        await self._mention(event | {"team": self.team}, room)
+        if invites:
+            return None
         if files:
             event |= {"subtype": "file_share", "files": [self._file(file) for file in files]}
         else:
             event["team"] = self.team
-        if room.shared or self.team != TEAM:
-            event |= {"user_team": self.team, "source_team": self.team}
+        return await self.event(event | {"channel_type": room.kind}, shared=room.shared)
+
+    async def edit(self, envelope, text):
+        """Change the text of a message that `say` or `upload` has sent."""
+        sent, now = envelope.payload["event"], self.slack.new_ts()
+        room = self.slack.channels[sent["channel"]]
+        message = self.slack.find(room.id, sent["ts"])
+        before = {k: v for k, v in sent.items() if k not in ("channel", "channel_type", "event_ts")}
+        before["text"], message.content["text"] = message.content["text"], _markup(text)
+        after = before | {"text": _markup(text), "edited": {"user": self.id, "ts": now}}
+        await self._mention(after | {"channel": room.id}, room)
+        event = {"type": "message", "subtype": "message_changed", "hidden": True, "ts": now}
+        event |= {"channel": room.id, "channel_type": room.kind, "event_ts": now}
+        event |= {"message": after, "previous_message": before}
         return await self.event(event, shared=room.shared)
+
+    async def invite(self, channel):
+        """`/invite @Thesis`."""
+        room = self.slack.channels[channel]
+        room.members.add(BOT_USER)
+        event = {"type": "member_joined_channel", "user": BOT_USER, "channel": channel}
+        event |= {"channel_type": "C", "team": TEAM, "inviter": self.id}
+        return await self.event(event, shared=room.shared)
+
+    async def unarchive(self, channel):
+        room = self.slack.channels[channel]
+        room.archived = False
+        if (kind := f"{room.kind}_unarchive") in self.slack.events:
+            await self.event({"type": kind, "channel": channel})
+
+    async def _mention(self, event, room):
+        if BOT_USER in event["text"] and room.kind != "im" and "app_mention" in self.slack.events:
+            await self.event(event | {"type": "app_mention"}, shared=room.shared)
 
     async def upload(self, name, data, channel, text="", *, thread=None, **traits):
         """Post a file. The traits are those of `File`."""
@@ -222,6 +262,11 @@ class Person:
                 assert len(text or "") <= 3_000, "Slack takes 3,000 characters in a field"
                 state = {"value": text or None}
         return {"type": element["type"], **state}
+
+
+def _markup(text):
+    text = html.escape(text, quote=False).replace("@Thesis", f"<@{BOT_USER}>")
+    return re.sub(r"https?://\S+", r"<\g<0>>", text)
 
 
 def _option(element, label):

@@ -52,6 +52,9 @@ class FakeSlack(Workspace):
     def __init__(self):
         super().__init__()
         self.api = WebApi(self, set(MANIFEST["oauth_config"]["scopes"]["bot"]))
+        self.events = set(MANIFEST["settings"]["event_subscriptions"]["bot_events"])
+        self.revoked = False
+        """Whether the bot's token is."""
         self.delivery = Delivery(self)
         self.calls = []
         self.unknown = set()
@@ -141,6 +144,8 @@ class FakeSlack(Workspace):
         token = APP_TOKEN if call.method == "apps.connections.open" else BOT_TOKEN
         if request.headers.get("Authorization") != f"Bearer {token}":
             error = "invalid_auth"
+        elif self.revoked and token == BOT_TOKEN:
+            error = "token_revoked"
         if error or call.method in self.unknown:
             return {"ok": False, "error": error or "unknown_method"}
         try:

@@ -15,6 +15,7 @@ _READ = {"channel": "channels:read", "group": "groups:read", "im": "im:read"}
 SCOPES = {
     "auth.test": None,
     "apps.connections.open": None,
+    "blocks.validate": None,
     "views.open": None,
     "views.update": None,
     "views.publish": None,
@@ -66,6 +67,10 @@ class WebApi:
 
     def apps_connections_open(self, args):
         return {"url": self.slack.url.replace("http", "ws") + "/socket"}
+
+    def blocks_validate(self, args):
+        check_message({"text": "–", "blocks": args["blocks"]})
+        return {}
 
     def chat_postmessage(self, args):
         name = args["channel"]
@@ -154,6 +159,8 @@ class WebApi:
 
     def files_completeuploadexternal(self, args):
         files = [self.slack.files[entry["id"]] for entry in args["files"]]
+        if self.slack.file_refusal:
+            raise Refused(self.slack.file_refusal)
         if any(file.shared or not file.data for file in files):
             raise Refused("file_not_found")
         if args.get("channel_id"):

@@ -147,6 +147,8 @@ class Workspace:
         self.accounts = {}
         self.channels = {}
         self.files = {}
+        self.file_refusal = None
+        """The error that sharing a file gets, such as `file_uploads_disabled`."""
         self.views = {}
         self.homes = {}
         self.ephemerals = []
