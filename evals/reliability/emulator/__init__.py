@@ -1,0 +1,1 @@
+"""The real server against a Slack emulator that others wrote."""
