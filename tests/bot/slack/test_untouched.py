@@ -68,7 +68,7 @@ async def test_a_thesis_too_long_for_a_form_is_sent_to_its_file(bot, add_thesis,
     await ana.told("too long for a form", "/thesis export")
 
 
-@settings(max_examples=10)
+@settings(max_examples=10, phases=[Phase.generate])
 @given(said=st.lists(texts(400), min_size=1, max_size=3), domain=texts(20), anchor=st.booleans())
 async def test_the_exported_beliefs_added_again_change_nothing(
     slack, desk, bot, ana, channel, settled, said, domain, anchor
