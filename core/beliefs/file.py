@@ -106,9 +106,7 @@ def new_link(source: str, kind: str, target: str, weight: str | float | None = N
 
 
 def write_beliefs(beliefs: Beliefs) -> str:
-    return yaml.safe_dump(
-        as_data(beliefs), sort_keys=False, allow_unicode=True, width=10_000, default_flow_style=None
-    )
+    return yaml.safe_dump(as_data(beliefs), sort_keys=False, allow_unicode=True, width=10_000)
 
 
 def as_data(beliefs: Beliefs) -> dict[str, Any]:

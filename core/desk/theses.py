@@ -211,8 +211,8 @@ class Theses:
     async def _with_known_ids(self, actor: Actor, thesis: Thesis) -> Thesis:
         """Matching long claims takes seconds, so is kept off the loop and out of transactions."""
         if holding := await self._namesake(actor, thesis):
-            claims = await asyncio.to_thread(identify, thesis.claims, holding.thesis.claims)
-            return thesis.but(claims=claims)
+            lines = await asyncio.to_thread(identify, thesis.lines, holding.thesis.lines)
+            return thesis.with_lines(lines)
         return thesis
 
     async def _create(self, actor: Actor, thesis: Thesis) -> Saved:

@@ -18,7 +18,7 @@ _FALSIFIER = re.compile(rf"(?:(?:or|also)\s+)?(?:{_WRONG_IF})|or\s+if\b", re.IGN
 _INLINE = re.compile(rf"[\s,;|(—–-]*(?<!\w)(?:{_WRONG_IF})", re.IGNORECASE)
 _ANOTHER = re.compile(r"\s*;\s*(?:or\s+)?(?:if\s+)?|,?\s+or\s+if\s+", re.IGNORECASE)
 _NOTE = re.compile(r"(test|because|rationale|why|claim)\s*:\s*(.*)", re.IGNORECASE)
-# Marks that turn the direction of the text after them, which would scramble a form, get a sign each.
+# Marks that turn the direction of text would scramble a form, so each is shown as an arrow.
 _DIRECTION = str.maketrans("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", "⇢⇠⇹⇥⇤⇨⇦⬄⇿")
 # Indenting means nothing before "because", "test" or "wrong if", and a field may lose it.
 _IDLE_SPACE = re.compile(r"^ +(?=\w)|\s+$", re.MULTILINE)

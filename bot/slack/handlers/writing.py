@@ -17,7 +17,7 @@ from core.theses.access import Actor
 from core.theses.file import read_thesis
 from core.theses.ids import clean_ticker, identify
 from core.theses.plain import one_line
-from core.theses.thesis import Levels, Thesis
+from core.theses.thesis import Claim, Levels, Thesis
 from core.theses.typed import read_claims
 from core.theses.validation import new_thesis, read_price
 
@@ -120,10 +120,18 @@ def _read(fields: dict[str, str], old: Thesis | None) -> Thesis:
         if old is None:
             return new_thesis(ticker, claims, title, Levels(**prices))
         title = old.title if untouched(fields.get("title", ""), old.title) else title
-        thesis = new_thesis(ticker, claims, title, Levels(**prices), old.id)
-        return thesis.but(claims=identify(claims, old.claims))
+        return _edited(old, claims, title, Levels(**prices))
     except BadInput as error:
         raise FieldError(name, str(error)) from None
+
+
+def _edited(old: Thesis, claims: Sequence[Claim], title: str, levels: Levels) -> Thesis:
+    """With all that the form does not show: ids, triggers, groups, and which claims are manual."""
+    thesis = new_thesis(old.ticker, (*claims, *old.triggers), title, levels, old.id, old.groups)
+    manual = {line.id for line in old.lines if line.manual}
+    return thesis.with_lines(
+        line.but(manual=line.id in manual) for line in identify(thesis.lines, old.lines)
+    )
 
 
 async def _author(turn: Turn) -> Actor:

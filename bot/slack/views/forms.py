@@ -64,7 +64,8 @@ def thesis_form(
     first, *more = _in_fields(write_claims(thesis.claims))
     resets = " Rewording a claim resets its state to unknown." if version else ""
     claims = text_input(first, "Services grows at double digits, wrong if below 8%", multiline=True)
-    blocks.append(field("claims", "Claims", claims, hint=_HOW + resets))
+    optional = bool(version and thesis.triggers)
+    blocks.append(field("claims", "Claims", claims, hint=_HOW + resets, optional=optional))
     blocks += [
         field(
             f"claims {n:02}", f"Claims, part {n}", text_input(text, multiline=True), optional=True

@@ -33,30 +33,35 @@ claim = st.builds(
     rationale=st.none() | texts(7000),
     test=tests,
     falsifiers=falsifiers,
+    manual=st.booleans(),
 )
 prices = st.none() | st.floats(1e-12, 1e18)
 levels = st.builds(Levels, entry=st.floats(1e-12, 1e18), exit=prices, stop=prices)
 LONG = Claim(id="", text="Revenue grows", rationale=" ".join(f"word{n}" for n in range(700)))
+TRIGGER = Claim(id="", text="The founder leaves", is_trigger=True)
 numbers = itertools.count()
 
 
 @settings(max_examples=15, phases=[Phase.explicit, Phase.generate])
 @given(claims=st.lists(claim, min_size=1, max_size=4), title=texts(2000), levels=levels)
+@example(claims=[], title="Triggers alone", levels=None)
 @example(claims=[LONG], title="Long", levels=None)
-@example(claims=[LONG.but(rationale="長" * 300)] * 99, title="\u202eMany", levels=None)
+@example(claims=[LONG.but(rationale="長" * 300)] * 90, title="\u202eMany", levels=None)
 async def test_the_edit_form_changes_only_what_was_touched(
     slack, desk, bot, add_thesis, ana, channel, claims, title, levels
 ):
     assume(len(json.dumps([one.model_dump() for one in claims])) < 200_000)
     name = f"t{next(numbers)}"
-    held = await add_thesis(channel, id=name, claims=tuple(claims), title=title, levels=levels)
+    hidden = {"triggers": (TRIGGER,), "groups": {"rivals": ("ACME",)}}
+    shown = {"claims": tuple(claims), "title": title, "levels": levels}
+    held = await add_thesis(channel, id=name, **shown, **hidden)
     await ana.command(f"edit {name}", channel)
     await ana.submit(await ana.form())
     await ana.told(f"Nothing changed, so *{name}*")
 
     await ana.command(f"edit {name}", channel)
     form = await ana.form()
-    await ana.submit(form, {"Claims": "- Pricing holds\n" + form.value("Claims")})
+    await ana.submit(form, {"Claims": "- Pricing holds\n" + (form.value("Claims") or "")})
     await slack.message(channel, name, "saved version 2")
     edited = (await desk.store.theses.get(name)).thesis
     assert edited.but(claims=edited.claims[1:]) == held.thesis
@@ -68,7 +73,8 @@ async def test_a_thesis_too_long_for_a_form_is_sent_to_its_file(bot, add_thesis,
     await ana.told("too long for a form", "/thesis export")
 
 
-@settings(max_examples=10, phases=[Phase.generate])
+@settings(max_examples=10, phases=[Phase.explicit, Phase.generate])
+@example(said=["Moats last"], domain="heavy industry; or mining", anchor=True)
 @given(said=st.lists(texts(400), min_size=1, max_size=3), domain=texts(20), anchor=st.booleans())
 async def test_the_exported_beliefs_added_again_change_nothing(
     slack, desk, bot, ana, channel, settled, said, domain, anchor
