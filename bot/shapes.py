@@ -14,6 +14,7 @@ from core.theses.changes import Revision
 from core.theses.holding import Holding
 from core.theses.thesis import Status
 from core.theses.version import Standing, Version
+from core.verdicts.verdict import Progress
 
 Json = dict[str, Any]
 
@@ -28,7 +29,8 @@ def run(run: Run) -> Json:
         "state": run.state,
         "filing": run.filing and filing(run.filing),
         "baselines": [filing(one) for one in run.baselines],
-        "deltas": [_delta(one) for one in run.deltas],
+        "deltas": [_delta(one) for one in run.deltas if not one.claim.is_trigger],
+        "triggers": [_trigger(one) for one in run.deltas if one.claim.is_trigger],
         "warnings": run.warnings,
         "risk_changes": [
             {"claim": c.claim, "kind": c.kind, "title": c.title, "passage": passage(c.citation)}
@@ -219,9 +221,30 @@ def _delta(delta: Delta) -> Json:
         "superseded_by": delta.superseded_by,
         "returned_in": delta.returned_in,
         "figure": verdict.figure and figure(verdict.figure),
+        "progress": verdict.progress and _progress(verdict.progress),
         "checks": [_check(one) for one in verdict.checks],
         "citations": [passage(one) for one in verdict.citations],
         "pack": [passage(one) for one in verdict.pack],
+    }
+
+
+def _trigger(delta: Delta) -> Json:
+    of_a_claim = ("claim", "status", "before", "falsifier", "untested", "progress")
+    rest = {name: value for name, value in _delta(delta).items() if name not in of_a_claim}
+    met = {"met": delta.verdict.status.met, "met_before": delta.before.met}
+    return {"trigger": delta.claim.id} | met | rest
+
+
+def _progress(progress: Progress) -> Json:
+    return {
+        "value": float(progress.figure.value),
+        "period": progress.figure.period,
+        "target": float(progress.target),
+        "unit": progress.figure.unit,
+        "due": progress.due,
+        "pace": progress.pace,
+        "needed": None if progress.needed is None else float(progress.needed),
+        "working": progress.working,
     }
 
 

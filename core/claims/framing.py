@@ -9,23 +9,65 @@ from core.vocabulary.names import words
 NEGATION = re.compile(r"(?i)\b(?:not|never|no|cannot)\b|n['’]t\b")
 _DENIAL = re.compile(
     r"(?i)(?:(?:it(?: is|['’]s) (?:not (?:true|the case)|false|untrue|wrong|a myth)|it isn['’]t "
-    r"(?:true|the case))(?: that)?|(?:i|we) (?:do not|don['’]t) (?:think|believe)(?: that)?) "
+    r"(?:true|the case))(?: that)?|(?:i|we) (?:do not|don['’]t) (?:think|believe)(?: that)?"
+    r"|(?:i|we) doubt(?: that)?) "
 )
 _PREFACE = re.compile(
     r"(?i)^(?:(?:i|we) (?:think|believe|expect|suspect|bet)(?: that)?|(?:my|our|the) "
     r"(?:thesis|view|hypothesis) is(?: that)?|(?:thesis|hypothesis):|"
     r"is it true that|also,?|and|but) "
 )
-_WRONG_IF = re.compile(
-    r"(?i)^[\s*_]*(?:(?:(?:i am|i['’]m|we are|we['’]re)\s)?"
-    r"(?:wrong|broken|kill|out|exit)\s(?:if|when)|if)\b:?"
+_ACTION = (
+    r"sell|exit|trim|cut|reduce|halve|close|dump|lighten|downgrade|reassess|re-?evaluate|review"
+    r"|revisit|rethink|re-?underwrite|take profits?|stop(?: out| adding)?|get out|walk away|bail"
 )
+_BROKEN = r"wrong|broken|breaks?|kill(?:ed)?|dead|dies|fails|invalid(?:ated)?|falsified|out|worr\w+"
+_WRONG_IF = re.compile(
+    rf"(?i)^(?:[^:<>$]{{0,25}}?\b(?:{_ACTION}|{_BROKEN})\b[^:<>$]{{0,25}}?\b(?:if|when|once|should)|if|when|should)\b:?"
+)
+_LABEL = re.compile(
+    rf"(?i)^(?:(?:hard|soft|full|thesis) )?(?:{_ACTION}|kill|alert|warning|watch|red flag|red"
+    rf"|amber|yellow|trigger|risk"
+    r"|target|goal|kpi|pillar|driver|assumption|milestone|[a-z])(?: (?:criterion|switch|signal"
+    r"|trigger|level))? ?#?[0-9]* ?:"
+)
+# What its author would then do or conclude: "→ halve the position", ", then sell".
+_THEN = re.compile(
+    rf"(?i)\s*(?:(?:→|⇒|->|=>|==>)\s*(?![-+$€£<>≥≤~0-9]|(?:low|mid|high|below|above|under|over|flat|zero|negative|positive)\b)"
+    rf"|(?:[,;:=(]|\s[-–—]|—)\s*(?:then |so )?(?:(?:i|we)(?:['’]d|['’]ll| will| would)? )?"
+    rf"(?:(?:{_ACTION})(?=\W*$| (?:the |our |my )?(?:position|stake|stock|shares|thesis|half|by|to"
+    rf"|it|all|immediately))"
+    rf"|(?:the )?thesis (?:is )?(?:{_BROKEN})\b)|,? (?:then )?(?:i|we)(?:['’]d|['’]ll| will| would"
+    rf"| am| are|['’]m|['’]re) ).*"
+)
+_SUSTAINED = re.compile(
+    r"(?i)\b(?:on a )?(?:sustained(?:ly)?|persistent(?:ly)?|sustainably)\b(?: basis)?[,:]?"
+)
+_A_RUN = re.compile(r"(?i)\b(?:quarters|qtrs|years|periods|[2-8]\s?qs?)\b")
 _QUESTION = re.compile(r"(?i)(?:does|do|is|are|has|have|(will)) (.*?)\s*\?")
 
 
-def without_preface(text: str, is_falsifier: bool = False) -> str:
-    """Without "I think that", and for a falsifier without "wrong if"."""
-    return (_WRONG_IF if is_falsifier else _PREFACE).sub("", text.strip()).strip()
+def without_preface(text: str) -> str:
+    """Without "I think that"."""
+    return _PREFACE.sub("", text.strip())
+
+
+def unframed(text: str, is_falsifier: bool) -> str:
+    """The condition alone: without a label, a preface, "sell if", or what its author would do."""
+    text = _LABEL.sub("", " ".join(re.sub(r"[*_`✅❌⚠️☐☑✓✔]", " ", text).split())).strip()
+    then = _THEN.search(text)
+    if then and (is_falsifier or re.search(r"[0-9]", text[: then.start()])):
+        text = text[: then.start()]
+    if not is_falsifier:
+        return without_preface(text)
+    text, is_sustained = _SUSTAINED.subn("", _WRONG_IF.sub("", text).strip())
+    # "Sustained", with no count, is taken for the shortest run there is. The reading shows that.
+    text = re.sub(
+        r"\(\s*\)", "", re.sub(r"(?i)\bfor (\w+\+? years)\b(?! running| in a)", r"\1 running", text)
+    )
+    return (
+        f"{text.rstrip('. ')} for 2 quarters" if is_sustained and not _A_RUN.search(text) else text
+    )
 
 
 def denied(text: str) -> str | None:
@@ -49,7 +91,7 @@ def each_of(text: str) -> list[tuple[str, str]]:
     )
     if (
         not found
-        or NEGATION.search(text)
+        or NEGATION.search(text[: found.start("rest")])
         or re.search(rf"(?i)\s{verb_pattern()}\b", found["first"])
     ):
         return []

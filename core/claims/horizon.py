@@ -5,11 +5,12 @@ import re
 from datetime import date
 from enum import StrEnum
 
-from core.claims.grammar.lexer import tokenize
+from core.claims.grammar.lexer import DATE, tokenize
 from core.claims.grammar.refusals import Unread
-from core.claims.grammar.tokens import COMPARISONS, MOVES, Kind, Token, kinds_of
+from core.claims.grammar.tokens import BOUNDS, COMPARISONS, MOVES, Kind, Token, kinds_of
 from core.formulas.periods import PERIOD, read_period
 from core.record import Record
+from core.text.months import MONTH, MONTHS
 from core.text.numbers import CARDINAL, read_number
 
 
@@ -33,6 +34,8 @@ class Horizon(Record):
     """The fiscal period that it names: "FY 2027"."""
     months: int | None = None
     """How far off it is, if it is counted from when it was written."""
+    day: date | None = None
+    """The day that it names, which falls in one of the company's quarters."""
     is_a_total: bool = False
     """Whether its amount is for the whole time, and not for each year of it."""
 
@@ -43,6 +46,8 @@ class Horizon(Record):
 
     def months_from(self, today: date) -> int | None:
         """Roughly, since a fiscal year is taken for a calendar one. Not above zero once past."""
+        if self.day:
+            return 12 * (self.day.year - today.year) + self.day.month + 1 - today.month
         named = read_period(self.period or "")
         if named is None or named.year is None:
             return self.months
@@ -62,8 +67,14 @@ _SHAPES = [
         rf"(?:(?P<by>{_SPANS}|in|within|by) )?(?:the end of )?(?:the )?(?:next|coming) "
         rf"(?:(?P<count>{_COUNT}|few|several|couple of)[\s-])?{_UNIT}",
         rf"(?P<by>in(?! a )|within) (?P<count>{_COUNT}) {_UNIT}",
-        rf"(?P<by>by|through|until) (?:the end of |end[- ](?:of )?|year[- ]end )?"
+        rf"(?P<by>by|through|until|exiting) (?P<end>(?:the )?(?:year[- ])?end[- ](?:of )?"
+        rf"|calendar |cy)?"
+        r"(?:early |late )?"
         rf"(?P<period>{PERIOD}|['’][0-9]{{2}})",
+        rf"(?P<by>by|through|until|before) (?:the )?(?:end[- ](?:of )?)?(?P<day>{DATE}"
+        rf"|mid[- ]20[0-9]{{2}})",
+        rf"(?P<by>for) (?:at least |another )?(?P<count>{_COUNT})\+? (?:more )?"
+        rf"(?P<unit>years)(?! running| in a| str)",
         r"(?P<by>for) (?:years|quarters)(?: to come)?|going forward|from here"
         r"|for the foreseeable future|(?:in|over) the (?:long|medium|near)[ -](?:run|term)"
         r"|in (?:the )?future",
@@ -95,12 +106,14 @@ def split_horizon(text: str) -> tuple[str, Horizon | None]:
         raise Unread(f"is a second time, beside “{words}”. Split the line", other[0].strip(", "))
     period = read_period(re.sub(r"^['’]", "FY", parts.get("period") or ""))
     timing = _timing((parts.get("by") or "").lower(), parts, rest)
-    name = str(period) if period else None
+    day = _day(parts)
+    name = str(period) if period and not day else None
     return rest, Horizon(
         timing=timing,
         words=words,
         period=name,
         months=_months(parts),
+        day=day,
         is_a_total=timing is Timing.OVER and not _YEARLY.search(rest),
     )
 
@@ -110,6 +123,18 @@ def _of_tense(text: str) -> Horizon | None:
         return None
     goes_on = _CONTINUITY.search(text) and Kind.NOT not in kinds_of(tokenize(text))
     return Horizon(timing=Timing.THROUGHOUT if goes_on else Timing.SOMETIME)
+
+
+def _day(parts: dict[str, str | None]) -> date | None:
+    """A day late in the month that it names. "The end of 2026" is the calendar year's."""
+    if parts.get("end") and (year := parts.get("period") or "").isdecimal():
+        return date(int(year), 12, 28)
+    said = (parts.get("day") or "").lower()
+    if named := re.search(r"20[0-9]{2}(?:-([01][0-9]))?", said):
+        month = re.search(MONTH, said)
+        number = MONTHS[month[0].rstrip(".")] if month else int(named[1] or 6)
+        return date(int(named[0][:4]), min(max(number, 1), 12), 28)
+    return None
 
 
 def _months(parts: dict[str, str | None]) -> int | None:
@@ -123,9 +148,13 @@ def _timing(preposition: str, parts: dict[str, str | None], rest: str) -> Timing
     tokens, is_one_period = tokenize(rest), _months(parts) in (3, 12) and not parts.get("count")
     if is_one_period and preposition in ("", "in"):
         return Timing.IN
-    if preposition in ("by", "in", "within"):
+    if preposition in ("by", "in", "within", "before", "exiting"):
         return Timing.OVER if _is_a_change(tokens) else Timing.BY
-    if _CONTINUITY.search(rest) or _is_of_each(tokens):
+    if (
+        _CONTINUITY.search(rest)
+        or _is_of_each(tokens)
+        or (preposition != "over" and _is_a_pace(tokens))
+    ):
         return Timing.THROUGHOUT
     return Timing.BY if crosses_a_level(tokens) else Timing.OVER
 
@@ -145,6 +174,14 @@ def _is_a_change(tokens: list[Token]) -> bool:
     return any(token.word == "cagr" for token in tokens) or (
         bool(moves or is_signed) and not kinds & _A_LEVEL
     )
+
+
+def _is_a_pace(tokens: list[Token]) -> bool:
+    """As in "grows at least 10% through FY27". "Grows 30% through FY27" may be the total."""
+    kinds = kinds_of(tokens)
+    is_bare = Kind.AMOUNT in kinds and not kinds & BOUNDS
+    is_total = Kind.MULTIPLE in kinds or any(t.word == "cagr" or t.unit == "points" for t in tokens)
+    return _is_a_change(tokens) and not (is_bare or is_total)
 
 
 def _is_of_each(tokens: list[Token]) -> bool:

@@ -56,7 +56,8 @@ def _claims(sentence: str) -> list[str]:
         whole = next(readings(sentence))
         has_heading = whole.lead and re.search(r":|\s[—–]\s", sentence)
         is_dated = whole.horizon and whole.horizon.waits
-        if not whole.aside and (has_heading or not whole.lead):
+        is_joined = len(whole.parts) >= len(parts)
+        if not whole.aside and (has_heading or (is_joined and not whole.lead)):
             differs = tree.conjuncts(whole.test) != list(_apart(parts))
             return [sentence] if differs or is_dated else parts
     return parts

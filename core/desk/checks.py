@@ -160,7 +160,7 @@ class Checks:
             filing=filing,
             baselines=tuple(chosen or baselines_of(earlier)),
             earlier=tuple({one.digest: one for one in (*chosen, *earlier)}.values()),
-            deltas=tuple(Delta(claim=c, before=head.status(c.id)) for c in head.thesis.claims),
+            deltas=tuple(Delta(claim=c, before=head.status(c.id)) for c in head.thesis.lines),
             warnings=tuple(warnings),
             requested_by=actor.name,
             channel=holding.channel or actor.dm,

@@ -10,7 +10,8 @@ from core.theses.access import Actor
 from core.theses.ids import clean_ticker
 from core.theses.thesis import Claim, Thesis
 from core.theses.validation import new_thesis
-from core.verdicts.arithmetic import Explained, explain_reading
+from core.theses.watch import Watch
+from core.verdicts.watching import watches
 from core.workflows.workbench import Workbench
 
 
@@ -27,7 +28,7 @@ class Reading:
     """How arithmetic understands a claim."""
 
     claim: Claim
-    lines: tuple[Explained, ...]
+    lines: tuple[Watch, ...]
     """The claim's own, then each falsifier's."""
 
 
@@ -41,7 +42,10 @@ class Drafts:
         filing = _best(await self._filings.held(actor, thesis.ticker))
         document = await self._bench.open(filing) if filing else None
         return await self._bench.workers.run(
-            lambda: [Reading(claim, explain_reading(claim, document)) for claim in thesis.claims]
+            lambda: [
+                Reading(claim, watches(claim, document, (), thesis.groups))
+                for claim in thesis.lines
+            ]
         )
 
     async def draft(self, actor: Actor, ticker: str, pitch: str = "") -> Draft:

@@ -13,15 +13,16 @@ from core.figures.evaluate import Evaluator
 from core.figures.figure import Check, Figure
 from core.figures.items import Trail, title_of
 from core.figures.ledger import Ledger
+from core.figures.logic import deciding, try_sides
 from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
-from core.figures.undecided import Ambiguous, Missing, TooClose, Undecided
+from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided
 from core.figures.values import Value, alike
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, SectionKind
 from core.formulas import tree
 from core.formulas.describe import SYMBOLS, describe, read_as
-from core.formulas.parser import MAX_READS, reads
+from core.formulas.parser import MAX_READS, parse, reads
 from core.formulas.tree import Call, Comparison, Item, Logic, Node, Not, Number
 from core.text.display import show, show_threshold
 from core.text.units import kind_of
@@ -60,10 +61,20 @@ class Tested:
     warnings: tuple[Caution, ...]
 
 
+class PartlyTested(ToRead):
+    """Arithmetic tested some of its conditions, and they do not settle it."""
+
+    def __init__(self, message: str, known: Sequence[Tested]) -> None:
+        super().__init__(message)
+        self.known = known
+
+
 def run_test(
     test: Node, ledger: Ledger, earlier: Sequence[Document] = (), falsifier: int | None = None
 ) -> Tested:
     """Raises Undecided. A name that fits several lines is decided only if they all agree."""
+    if isinstance(test, Logic):
+        return _run_each(test, lambda side: run_test(side, ledger, earlier, falsifier))
     outcome, evaluator, span = _decide(test, ledger, earlier, {})
     trail = evaluator.trail
     for item, rivals in trail.rivals.items():
@@ -103,6 +114,34 @@ def run_test(
         nearness=(float(outcome.distance / size) if size else 0.0) if is_open else None,
     )
     return Tested(check, citations_of(trail), tuple(dict.fromkeys(trail.notes)))
+
+
+def _run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
+    """Each side is tested on its own period: a margin on the quarter, a cash flow on the year."""
+    results = try_sides(test, run)
+    known = [each for each in results if isinstance(each, Tested)]
+    try:
+        found = deciding(test, results, lambda each: each.check.holds)
+    except ToRead as failure:
+        said = (
+            f"{c.read_as}: {'yes' if c.holds else 'no'}, at {c.figure.shown}."
+            for c in (k.check for k in known)
+        )
+        raise PartlyTested(
+            " ".join((*said, str(failure))),
+            [*known, *(failure.known if isinstance(failure, PartlyTested) else ())],
+        ) from None
+    sides = zip(results, (test.left, test.right), strict=True)
+    meant = Logic(
+        test.operator,
+        *(parse(r.check.test) if isinstance(r, Tested) else side for r, side in sides),
+    )
+    check = found.check.but(test=tree.write(meant), read_as=read_as(meant))
+    ordered = [found, *known]
+    citations = dict.fromkeys(citation for each in ordered for citation in each.citations)
+    # That year to date disagrees is said only of the figure that is shown.
+    others = (w for each in known for w in each.warnings if w.kind is not CautionKind.OTHER_WAY)
+    return Tested(check, tuple(citations), tuple(dict.fromkeys((*found.warnings, *others))))
 
 
 def on_latest(
@@ -209,7 +248,10 @@ def _outcome(node: Node, evaluator: Evaluator, span: Span) -> Outcome:
             inner = _outcome(node.operand, evaluator, span)
             return replace(inner, holds=not inner.holds, bound=f"not {inner.bound}")
         case Logic():
-            return _either(node, evaluator, span)
+            results = try_sides(node, lambda side: _outcome(side, evaluator, span))
+            return deciding(node, results, lambda outcome: outcome.holds)
+        case Call(function="reading"):
+            raise ToRead(f"“{node.option}” takes reading.")
         case Call(function="between"):
             above, below = (_compare(side, evaluator, span) for side in comparisons(node))
             nearer = min(above, below, key=lambda side: side.distance)
@@ -246,31 +288,17 @@ def _kinds_like(node: Node) -> frozenset[str]:
     return frozenset({"money", "per_share"} if kind == "money" else {kind})
 
 
-def _either(node: Logic, evaluator: Evaluator, span: Span) -> Outcome:
-    """One side can settle it though the other cannot be tested."""
-    settles = node.operator == "or"
-    outcomes: list[Outcome] = []
-    failure: Undecided | None = None
-    for side in (node.left, node.right):
-        try:
-            outcomes.append(_outcome(side, evaluator, span))
-        except Undecided as error:
-            failure = failure or error
-    if deciding := [outcome for outcome in outcomes if outcome.holds == settles]:
-        return deciding[0]
-    if failure:
-        raise failure
-    return outcomes[0]
-
-
 def _streak(node: Call, evaluator: Evaluator, span: Span) -> Outcome:
     count, condition = int(node.option or 0), node.arguments[0]
     latest = _outcome(condition, evaluator, span)
     length = latest.value.span.quarters if latest.value.span else span.quarters
     step = 4 if (length or span.quarters) == 4 else 1
-    holds = latest.holds and all(
-        _outcome(condition, evaluator, span.earlier(step * back)).holds for back in range(1, count)
-    )
+    try:
+        earlier = (_outcome(condition, evaluator, span.earlier(step * n)) for n in range(1, count))
+        holds = latest.holds and all(each.holds for each in earlier)
+    except Missing as lacking:
+        now = f"{read_as(condition)} is so now ({latest.value.shown})"
+        raise Ambiguous(f"{now}, but the run cannot be counted. {lacking}") from None
     if latest.holds and not holds:
         evaluator.trail.notes.append(
             caution.remark(

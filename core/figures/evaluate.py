@@ -43,6 +43,7 @@ class Evaluator:
         choices: Mapping[Item, int] | None = None,
     ) -> None:
         self.ledger = ledger
+        self.earlier = earlier
         self.calendar = ledger.calendar
         self._items = Items(ledger, earlier, self.value, choices or {})
         self.trail = self._items.trail
@@ -82,6 +83,8 @@ class Evaluator:
         match call.function:
             case "growth" | "change":
                 return self._growth(call, span)
+            case "cagr":
+                return self._compounded(first, str(call.option), span)
             case "share":
                 part, whole = alike(*(self.value(each, span) for each in call.arguments))
                 ratio = combine("/", part, whole)
@@ -177,6 +180,27 @@ class Evaluator:
         amount = (now.amount - before.amount) * 100 / before.amount
         growth = derived(amount, "percent", working, SUM, now, signed=True)
         return replace(growth, doubt=doubt * 100 / before.amount)
+
+    def _compounded(self, node: Node, since: str, span: Span) -> Value:
+        """The yearly rate over a count of years, or from a named period to the latest like it."""
+        base = span.earlier(4 * int(since)) if since.isdecimal() else self._named(since)
+        is_alike = base.quarters == span.quarters
+        now = self.value(node, span) if is_alike else self._trailing(node, span, LEVELS)
+        now, before = alike(now, self.value(node, base))
+        years = Decimal(base.back - span.back) / 4
+        if years < 1 or not (is_alike or base.quarters == 4):
+            raise Missing(f"No whole year has been reported since {self.calendar.label(base)}.")
+        if min(now.amount, before.amount) <= 0 or now.kind == "percent":
+            raise Ambiguous(f"A yearly rate from {before.shown} to {now.shown} has no meaning.")
+        rate = ((now.amount / before.amount) ** (1 / years) - 1) * 100
+        working = (
+            "(",
+            *now.within(PRODUCT),
+            " / ",
+            *before.within(ATOM),
+            f") ^ (1/{years.normalize():f}) − 1",
+        )
+        return derived(rate, "percent", working, SUM, now, signed=True)
 
     def _printed_change(self, call: Call, span: Span, in_points: bool) -> Value | None:
         node, mark = call.arguments[0], self.trail.mark()

@@ -65,7 +65,7 @@ def is_theme(text: str, ledger: Ledger) -> bool:
 
 def is_stranger(text: str, ledger: Ledger) -> bool:
     """Whether the text names someone or something that is neither the company nor a part of it."""
-    for found in re.finditer(r"\b[A-Z][\w&]+(['’]s)?", text):
+    for found in re.finditer(r"\b(?!It\b|That\b|There\b)[A-Z][\w&]+(['’]s)?", text):
         word = found[0].removesuffix(found[1] or "")
         said = words(word)
         if (

@@ -27,5 +27,9 @@ class Ambiguous(Undecided):
     """There is more than one answer, or the arithmetic has no meaning."""
 
 
+class ToRead(Undecided):
+    """It turns on words that arithmetic cannot test."""
+
+
 class TooClose(Ambiguous):
     """The threshold is within the rounding of the figures."""

@@ -19,6 +19,7 @@ _WORDINGS = {
     "previous": "{0} in the period before",
     "annualized": "{0} annualized",
     "average": "average {0}",
+    "reading": "“{option}” (left to a reader)",
     "abs": "the size of {0}",
     "min": "the lower of {0} and {1}",
     "max": "the higher of {0} and {1}",
@@ -60,6 +61,10 @@ def _call(node: Call) -> str:
         f"({describe(each)})" if isinstance(each, Arithmetic) else describe(each)
         for each in node.arguments
     ]
+    if node.function == "cagr":
+        option = str(node.option)
+        span = f"over {option} years" if option.isdecimal() else f"since {period_label(option)}"
+        return f"{arguments[0]} growth a year {span}"
     if node.function == "during":
         return f"{arguments[0]} in {period_label(str(node.option))}"
     if node.function not in ("growth", "change"):

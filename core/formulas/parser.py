@@ -23,6 +23,7 @@ MAX_READS = 500
 FUNCTIONS = {
     "growth": "growth(revenue) or growth(revenue, qoq)",
     "change": "change(gross_margin) or change(debt, ytd)",
+    "cagr": 'cagr(revenue, 3) or cagr(revenue, "FY 2021")',
     "share": 'share(revenue("Services"), revenue)',
     "excluding": 'excluding(revenue, "China")',
     "quarter": "quarter(buybacks)",
@@ -44,7 +45,7 @@ FUNCTIONS = {
 
 _FIGURES_TAKEN = {"share": 2, "min": 2, "max": 2, "between": 3}
 # At most, how often a function works out what is inside it. Nesting them multiplies.
-_REPEATS = {"ttm": 4, "average": 2, "growth": 2, "change": 2, "excluding": 2}
+_REPEATS = {"cagr": 6, "ttm": 4, "average": 2, "growth": 2, "change": 2, "excluding": 2}
 _SPELLINGS = {
     "yoy": ("growth", None),
     "yoy_growth": ("growth", None),
@@ -270,6 +271,10 @@ class _Parser:
 
     def _named(self, token: _Token) -> Node:
         function, option = _SPELLINGS.get(token.text, (token.text, None))
+        if function == "reading" and self._take("("):
+            node = tree.to_read(self._name())
+            self._close()
+            return node
         if function in FUNCTIONS:
             return self._call(function, option)
         stem = token.text.removesuffix("_growth")
@@ -304,7 +309,7 @@ class _Parser:
                 raise self._error(f"`{function}` needs another figure", hint)
             position = self._next.position
             arguments.append(check(self._nested(), position))
-        if function in ("during", "excluding", "consecutive"):
+        if function in ("during", "excluding", "consecutive", "cagr"):
             if not self._take(","):
                 raise self._error(f"`{function}` needs a second part", hint)
             option = self._option(function, hint)
@@ -315,13 +320,13 @@ class _Parser:
 
     def _option(self, function: str, hint: str) -> str:
         token = self._next
-        if function == "consecutive":
+        if function == "consecutive" or (function == "cagr" and token.kind == "number"):
             if not (token.text.isdecimal() and 2 <= Decimal(token.text) <= MAX_STREAK):
                 raise self._error(f"a count from 2 to {MAX_STREAK} was expected", hint)
             self.place += 1
             return str(int(token.text))
         name = self._name()
-        if function == "during" and read_period(name) is None:
+        if function in ("during", "cagr") and read_period(name) is None:
             hint = 'Periods look like "Q2", "Q2 2025", "H1 2025", "9M 2025" or "FY 2025".'
             raise self._error(f"“{name}” is no period", hint, token.position)
         return name

@@ -88,7 +88,7 @@ _MAGNITUDES = (("tn", 12), ("bn", 9), ("m", 6))
 
 def is_condition(node: Node) -> bool:
     if isinstance(node, Call):
-        return node.function in ("between", "consecutive")
+        return node.function in ("between", "consecutive", "reading")
     return isinstance(node, Comparison | Logic | Not)
 
 
@@ -117,6 +117,18 @@ def each_figure(condition: Node, change: Callable[[Node], Node]) -> Node:
         return None if is_condition(node) else node if isinstance(node, Number) else change(node)
 
     return rewrite(condition, figure)
+
+
+def undated(node: Node) -> Node:
+    """Without the `during` that ties its figures to a named period."""
+    return rewrite(
+        node, lambda n: n.arguments[0] if isinstance(n, Call) and n.function == "during" else None
+    )
+
+
+def to_read(text: str) -> Node:
+    """A condition that arithmetic cannot test. Beside "and" or "or", it may not need to."""
+    return Call("reading", (), text)
 
 
 def of_company(node: Node, ticker: str | None) -> Node:
@@ -173,8 +185,7 @@ def negate(condition: Node) -> Node:
 
 def judged(condition: Node) -> Node:
     """The figure that a condition is about: the first side that is not a constant."""
-    while is_condition(condition):
-        sides = children(condition)
+    while is_condition(condition) and (sides := children(condition)):
         condition = next((side for side in sides if items(side)), sides[0])
     return condition
 
@@ -207,7 +218,10 @@ def write(node: Node) -> str:
         case Call():
             arguments = [write(argument) for argument in node.arguments]
             if node.option is not None:
-                is_text = node.function != "consecutive" and node.option not in list(Basis)
+                is_text = node.function == "reading" or (
+                    not (node.option.isdecimal() and node.function in ("consecutive", "cagr"))
+                    and node.option not in list(Basis)
+                )
                 arguments.append(_quoted(node.option) if is_text else node.option)
             return f"{node.function}({', '.join(arguments)})"
         case Minus():

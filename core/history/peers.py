@@ -96,7 +96,9 @@ def _periods(one: _Side, other: _Side) -> list[caution.Caution]:
     if first.unit != second.unit:
         raise Ambiguous(f"{first.shown} and {second.shown} are not in the same unit.")
     ends = " and ".join(
-        f"{each.period_label} ended on {each.period_end}" for each in (first, second)
+        f"{company_of(side.node) or 'its own'} {side.figure.period_label} ended on "
+        f"{side.figure.period_end}"
+        for side in (one, other)
     )
     if abs((first.period_end - second.period_end).days) > _COMPARABLE_DAYS:
         raise Ambiguous(f"The companies' latest periods are too far apart to compare: {ends}.")

@@ -113,11 +113,11 @@ def next_version(head: Version, run: Run) -> Version:
     approved = run.approved
     standings = head.standings | {delta.claim.id: _standing(run, delta) for delta in approved}
     tests = {delta.claim.id: delta.verdict.tests for delta in approved if delta.verdict.tests}
-    claims = tuple(c.with_tests(tests[c.id]) if c.id in tests else c for c in head.thesis.claims)
+    lines = (c.with_tests(tests[c.id]) if c.id in tests else c for c in head.thesis.lines)
     last = max((standings[delta.claim.id] for delta in approved), key=lambda one: one.decided_at)
     return Version(
         number=head.number + 1,
-        thesis=head.thesis.but(claims=claims),
+        thesis=head.thesis.with_lines(lines),
         standings=standings,
         author=last.decided_by,
         created_at=now(),

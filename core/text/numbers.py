@@ -49,6 +49,7 @@ NUMBER_IN_WORDS = (
 _COUNTED = {**CARDINALS, **ORDINALS, "a": 1, "an": 1}
 _TIMES = {"hundred": 100, "dozen": 12}
 _PIECE = re.compile(rf"{any_of(_TENS)}(?={any_of(_SMALL[1:10])})|[^\W_]+")
+_AND_A_HALF = re.compile(rf"(?i)(?<![\w.-])({CARDINAL}|[0-9]{{1,3}})[ -]and[ -]a[ -]half\b")
 _BEFORE_A_UNIT = re.compile(
     rf"(?<![\w-]){NUMBER_IN_WORDS}"
     rf"(?=[\s-](?:percent|per cent|percentage|points?|times|basis|bps|cents|{SCALE_WORD})\b)",
@@ -79,6 +80,7 @@ def read_number(words: str) -> Decimal | None:
 
 def in_digits(text: str) -> str:
     """With "thirteen percent" as "13 percent". Words that no unit follows are left alone."""
+    text = _AND_A_HALF.sub(lambda found: f"{read_number(found[1])}.5", text)
     return _BEFORE_A_UNIT.sub(lambda found: str(read_number(" ".join(found[0].split()))), text)
 
 

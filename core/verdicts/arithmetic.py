@@ -1,34 +1,28 @@
 """Verdicts that code reaches by itself, on the filing's own figures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from core.claims.measurable import looks_measurable
 from core.figures import caution
 from core.figures.checks import Tested
+from core.figures.evaluate import Evaluator
 from core.figures.figure import Check
-from core.figures.ledger import Ledger, ledger_of
+from core.figures.ledger import ledger_of
 from core.figures.mentions import may_be_disclosed
-from core.figures.undecided import Ambiguous, Missing, TooClose, Undecided, Unnamed
+from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided, Unnamed
 from core.filings.document import Document
 from core.formulas import describe, tree
 from core.formulas.parser import parse
-from core.formulas.tree import Node
 from core.theses.thesis import Claim, Status
-from core.verdicts.conditions import ALONE, Condition, Others, conditions
-from core.verdicts.timing import Waiting
-from core.verdicts.verdict import Judge, Reason, Verdict
+from core.theses.watch import LineKind
+from core.verdicts.condition import Condition
+from core.verdicts.conditions import ALONE, Others, conditions
+from core.verdicts.kinds import WHY, kind_of_unread
+from core.verdicts.progress import progress_of
+from core.verdicts.timing import Waiting, due_period, years_of
+from core.verdicts.verdict import Judge, Progress, Reason, Verdict
+from core.verdicts.watching import watch_of, watches
 from core.vocabulary.measures import MEASURES, measure_printed
-
-
-@dataclass(frozen=True, slots=True)
-class Explained:
-    """How one line is read, for its author."""
-
-    read_as: str | None
-    """None where it is left to a reader."""
-    why: str | None = None
-    """Then, which words stopped it."""
 
 
 def judge_by_arithmetic(
@@ -36,7 +30,33 @@ def judge_by_arithmetic(
 ) -> Verdict:
     """`earlier` is newest first, and is touched only for a period that the document lacks."""
     ledger = ledger_of(document)
-    own, *falsifiers = conditions(claim, ledger, earlier, others)
+    read = conditions(claim, ledger, earlier, others)
+    if claim.manual:
+        read[0] = read[0].refused("is yours to judge")
+    if claim.is_trigger:
+        return _of_trigger(read[0], document)
+    own, *falsifiers = read
+    verdict = _of_claim(own, falsifiers, document)
+    progress = _progress(own, claim, Evaluator(ledger, earlier)) if ledger else None
+    if progress and progress.working and verdict.reason is Reason.NOT_DUE:
+        verdict = verdict.but(explanation=f"{verdict.explanation} {progress.working}")
+    return verdict.but(progress=progress)
+
+
+def _of_trigger(trigger: Condition, document: Document) -> Verdict:
+    verdict, tested = Verdict(status=Status.UNKNOWN), trigger.tested
+    if tested is None:
+        return _undecided(verdict.but(untested=(trigger.text,)), trigger, [], document)
+    is_met = tested.check.holds
+    status = Status.POSSIBLY_INVALIDATED if is_met else Status.SUPPORTED
+    return _decided(verdict, status, tested, [tested], []).but(
+        checks=(tested.check,),
+        falsifier=trigger.text if is_met else None,
+        explanation=_explain(tested.check, "is met" if is_met else "is not met", "trigger"),
+    )
+
+
+def _of_claim(own: Condition, falsifiers: list[Condition], document: Document) -> Verdict:
     tested = [each.tested for each in (own, *falsifiers) if each.tested]
     untested = [each for each in falsifiers if each.tested is None]
     met = next((each for each in falsifiers if each.tested and each.tested.check.holds), None)
@@ -48,16 +68,45 @@ def judge_by_arithmetic(
     if met and met.tested:
         verdict = _decided(verdict, Status.POSSIBLY_INVALIDATED, met.tested, tested, untested)
         return verdict.but(falsifier=met.text, explanation=_explain(met.tested.check, "is met"))
-    if isinstance(own.failure, Waiting):
-        return _not_due(verdict, own.failure)
     if own.tested is None:
-        reason, explanation = _why_not(own, document)
-        is_lost = isinstance(own.failure, Unnamed) and tested
-        reason = Reason.NEEDS_READING if is_lost else reason
-        return verdict.but(reason=reason, explanation=explanation)
+        return _undecided(verdict, own, untested, document)
     status = Status.SUPPORTED if own.tested.check.holds else Status.WEAKENED
     verdict = _decided(verdict, status, own.tested, tested, untested)
     return _with_explanation(verdict, own.tested.check, untested)
+
+
+def _undecided(
+    verdict: Verdict, own: Condition, untested: list[Condition], document: Document
+) -> Verdict:
+    if latest := own.latest:
+        verdict = verdict.but(figure=latest.check.figure, citations=latest.citations)
+    if isinstance(own.failure, Waiting):
+        return verdict.but(reason=Reason.NOT_DUE, explanation=f"{own.failure}{_so_far(latest)}")
+    kind, *others = (watch_of(each, ledger_of(document)).kind for each in (own, *untested))
+    if not any(each.is_in_filings for each in (kind, *others)):
+        return verdict.but(reason=Reason.NOT_DISCLOSED, explanation=WHY[kind])
+    reason, explanation = _why_not(own, document)
+    # With a falsifier tested or still to read, the filing may well speak of the claim too.
+    is_open = isinstance(own.failure, Unnamed) and (verdict.checks or untested)
+    return verdict.but(reason=Reason.NEEDS_READING if is_open else reason, explanation=explanation)
+
+
+def _so_far(latest: Tested | None) -> str:
+    if latest is None:
+        return ""
+    figure = latest.check.figure
+    return f" {describe.read_as(parse(figure.formula))}, {figure.period_label}: {figure.working}."
+
+
+def _progress(own: Condition, claim: Claim, evaluator: Evaluator) -> Progress | None:
+    horizon, calendar = own.horizon, evaluator.calendar
+    if own.test is None or horizon is None or not (horizon.words or horizon.period):
+        return None
+    due = due_period(horizon, claim.written, calendar)
+    if not horizon.waits:
+        progress = progress_of(own.test, None, evaluator)
+        return progress and progress.but(due=due and str(due))
+    return progress_of(own.test, due, evaluator, years_of(horizon, due, calendar))
 
 
 def _with_explanation(verdict: Verdict, check: Check, untested: list[Condition]) -> Verdict:
@@ -80,14 +129,9 @@ def warm() -> None:
         measure_printed(measure.name, measure.kind)
 
 
-def explain_reading(claim: Claim, document: Document | None = None) -> tuple[Explained, ...]:
-    """How the claim is read, then each falsifier."""
-    ledger = ledger_of(document) if document else None
-    return tuple(_explained(each, ledger) for each in conditions(claim, ledger))
-
-
 def read_as(claim: Claim, document: Document | None = None) -> tuple[str | None, ...]:
-    return tuple(each.read_as for each in explain_reading(claim, document))
+    """How the claim is read, then each falsifier. None where it is left to a reader."""
+    return tuple(each.read_as for each in watches(claim, document))
 
 
 def no_longer_reported(
@@ -131,7 +175,7 @@ def _decided(
     ordered = [deciding, *(each for each in tested if each is not deciding)]
     warnings = list(dict.fromkeys(warning for each in ordered for warning in each.warnings))
     for each in untested:
-        why = str(each.failure) if isinstance(each.failure, Missing | Ambiguous) else ""
+        why = str(each.failure) if isinstance(each.failure, Missing | Ambiguous | ToRead) else ""
         why = str(each.refusal) if each.refusal and looks_measurable(each.text) else why
         warnings.append(caution.untested(each.text, why))
     return verdict.but(
@@ -143,8 +187,8 @@ def _decided(
     )
 
 
-def _explain(check: Check, outcome: str) -> str:
-    what = "The claim" if check.falsifier is None else "The falsifier"
+def _explain(check: Check, outcome: str, kind: str = "falsifier") -> str:
+    what = "The claim" if check.falsifier is None else f"The {kind}"
     period = check.figure.period_label[0].upper() + check.figure.period_label[1:]
     return f"{period}: {check.figure.working}. {what} ({check.read_as}) {outcome}."
 
@@ -152,8 +196,9 @@ def _explain(check: Check, outcome: str) -> str:
 def _may_be_met(falsifier: Condition) -> bool:
     """Whether "weakened" could be understating it, only because some words were not understood."""
     if falsifier.test is None:
-        return looks_measurable(falsifier.text)
-    if isinstance(falsifier.failure, Waiting):
+        is_its_own = kind_of_unread(falsifier.text, None) is LineKind.READING
+        return is_its_own and looks_measurable(falsifier.text)
+    if isinstance(falsifier.failure, Waiting | ToRead):
         return False
     if isinstance(falsifier.failure, Missing):
         # A standard measure that the filing lacks is no doubt of ours. A label may be a mismatch.
@@ -167,37 +212,10 @@ def _why_not(own: Condition, document: Document) -> tuple[Reason, str]:
         return Reason.AMBIGUOUS, str(failure)
     if isinstance(failure, Missing):
         return Reason.NOT_DISCLOSED, str(failure)
-    if own.test is None or type(failure) is Undecided:
-        return Reason.NEEDS_READING, f"Arithmetic cannot settle it: {own.refusal or failure}"
+    if own.test is None or type(failure) in (Undecided, ToRead):
+        return Reason.NEEDS_READING, f"Arithmetic cannot settle it: {own.why_unread}"
     if not (own.is_written or own.is_measurable):
-        return Reason.NEEDS_READING, f"Arithmetic cannot settle it: {_no_figure(own.test)}"
+        return Reason.NEEDS_READING, f"Arithmetic cannot settle it: {own.why_unread}"
     item = failure.item if isinstance(failure, Unnamed) else tree.items(own.test)[0]
     reason = Reason.NEEDS_READING if may_be_disclosed(item, document) else Reason.NOT_DISCLOSED
     return reason, str(failure or "No figures could be read from this filing.")
-
-
-def _explained(condition: Condition, ledger: Ledger | None) -> Explained:
-    failure, horizon = condition.failure, condition.horizon
-    if condition.tested:
-        return Explained(condition.tested.check.read_as)
-    if condition.test is None or (ledger and isinstance(failure, Unnamed)):
-        return Explained(None, str(condition.refusal or failure))
-    if not (condition.is_written or failure or condition.is_measurable):
-        return Explained(None, _no_figure(condition.test))
-    when = f", {horizon.words}" if horizon and horizon.words else ""
-    return Explained(describe.read_as(condition.test) + when)
-
-
-def _no_figure(test: Node) -> str:
-    return f"“{max((item.name for item in tree.items(test)), key=len)}” is no standard measure."
-
-
-def _not_due(verdict: Verdict, waiting: Waiting) -> Verdict:
-    """With the latest figure, which shows how far there is to go."""
-    verdict = verdict.but(reason=Reason.NOT_DUE, explanation=str(waiting))
-    if (latest := waiting.latest) is None:
-        return verdict
-    figure = latest.check.figure
-    name = describe.read_as(parse(figure.formula))
-    explanation = f"{waiting} {name}, {figure.period_label}: {figure.working}."
-    return verdict.but(explanation=explanation, figure=figure, citations=latest.citations)

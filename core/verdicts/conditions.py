@@ -7,10 +7,9 @@ from itertools import islice
 
 from core.claims.companies import Company
 from core.claims.grammar.refusals import Obstacle, Unread
+from core.claims.grammar.sentence import Reading
 from core.claims.grammar.topic import Topic, topic_of
-from core.claims.horizon import Horizon
-from core.claims.measurable import is_measurable
-from core.claims.reader import Reading, falsifier_horizon, readings
+from core.claims.reader import readings, topic_in
 from core.errors import BadInput
 from core.figures import caution
 from core.figures.checks import Tested, run_test
@@ -27,42 +26,20 @@ from core.figures.undecided import Ambiguous, Undecided, Unnamed
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.parser import parse_test
-from core.formulas.tree import Item, Node
+from core.formulas.tree import Call, Comparison, Item, Logic, Node
 from core.history.peers import Peers, compare_companies
 from core.theses.thesis import Claim, Falsifier
-from core.verdicts.timing import Waiting, run_when_due
+from core.verdicts.condition import Condition
+from core.verdicts.timing import Waiting, falsifier_horizon, run_when_due
+from core.vocabulary.measures import measures_in
+from core.vocabulary.names import words
 
 _MOST_READINGS = 6
 _LOOKS_WRITTEN = re.compile(r'\w_\w|\w\("|^\s*(?:growth|change|share)\(| of "\w+"$')
+# No part of a company has these, so a heading before one is only a heading.
+_COMPANY_WIDE = {"eps", "diluted_shares", "shares_outstanding", "buybacks", "dividend", "tax_rate"}
+_COMPANY_WIDE |= {"dividend_per_share", "dividends_paid", "shareholder_returns", "net_leverage"}
 _OF_ITS_CLAIM = "may be about whatever its claim is about, which is not known. Name the figure"
-
-
-@dataclass(frozen=True)
-class Condition:
-    text: str
-    place: int | None
-    """Which falsifier it is, counted from 0. None for the claim."""
-    test: Node | None = None
-    """None where it is left to a reader."""
-    topic: Topic | None = None
-    horizon: Horizon | None = None
-    tested: Tested | None = None
-    failure: Undecided | None = None
-    refusal: Unread | None = None
-    """Why there is no test."""
-    is_written: bool = False
-
-    @property
-    def is_understood(self) -> bool:
-        """Whether the filing has its figure, though it may be too early to test."""
-        return self.tested is not None or isinstance(self.failure, Waiting)
-
-    @property
-    def is_measurable(self) -> bool:
-        return self.test is not None and is_measurable(self.text, self.test)
-
-    def refused(self, why: str) -> "Condition":
-        return Condition(self.text, self.place, refusal=Unread(why, self.text))
 
 
 @dataclass(frozen=True)
@@ -79,8 +56,10 @@ ALONE = Others()
 def conditions(
     claim: Claim, ledger: Ledger | None, earlier: Sequence[Document] = (), others: Others = ALONE
 ) -> list[Condition]:
-    """The claim's, then each falsifier's. With a ledger, each is tested on it."""
+    """The claim's, then each falsifier's; or a trigger's alone. With a ledger, they are tested."""
     reader = _Reader(claim, ledger, earlier, others)
+    if claim.is_trigger:
+        return [reader.read(claim, 0, None)]
     own = reader.read(claim, None, None)
     falsifiers = [
         reader.in_light_of(own, reader.read(falsifier, place, own))
@@ -137,11 +116,12 @@ class _Reader:
         ledger = self.ledger
         if ledger is None or falsifier.topic is None or not _may_lean(falsifier, claim):
             return falsifier
-        if _is_of_a_stranger(claim, ledger):
+        if _is_of_a_stranger(claim, falsifier.topic, ledger):
             return falsifier.refused(_OF_ITS_CLAIM)
         if parts := parts_mentioned(claim.text, ledger):
             return self._of_a_part(falsifier, falsifier.topic, parts)
         is_clear = claim.is_understood or is_company(claim.text.partition(" ")[0], ledger)
+        is_clear = is_clear or (claim.topic is None and topic_in(claim.text) is not None)
         is_implied = falsifier.topic.subject.is_implied
         return falsifier.refused(_OF_ITS_CLAIM) if is_implied and not is_clear else falsifier
 
@@ -157,34 +137,62 @@ class _Reader:
         return falsifier
 
     def _from_english(self, unread: Condition, own: Condition | None) -> Condition:
-        """Of the ways to read it, the first whose names the filing knows."""
-        first, refusals = None, list[Unread]()
-        for reading in self._readings(unread.text, own, refusals):
-            horizon = (
-                falsifier_horizon(unread.text, reading, own.topic, own.horizon)
-                if own
-                else reading.horizon
-            )
-            condition = self.test(
-                replace(unread, test=reading.test, topic=reading.topic, horizon=horizon)
-            )
-            if not isinstance(condition.failure, Unnamed):
-                return self._with_asides(condition, reading)
-            first = first or condition
-        return first or replace(unread, refusal=refusals[0])
+        """Of the ways to read it, the first whose names the filing knows, or else some of them."""
+        lean, refusals, unknown = _topic_to_lean_on(own), list[Unread](), list[Condition]()
+        for reading in self._readings(unread, lean, refusals):
+            horizon = reading.horizon
+            if unread.place is not None:
+                horizon = falsifier_horizon(
+                    unread.text, reading, lean, own.horizon if own else None
+                )
+            condition = replace(unread, test=reading.test, topic=reading.topic, horizon=horizon)
+            if (known := self._known(condition, reading)) != reading.test:
+                unknown.insert(
+                    0 if not any(map(_is_partly_known, unknown)) else len(unknown),
+                    self.test(replace(condition, test=known)),
+                )
+            elif isinstance((condition := self.test(condition)).failure, Unnamed):
+                unknown.append(condition)
+            else:
+                return self._with_asides(self._past_its_end(condition), reading)
+        return unknown[0] if unknown else replace(unread, refusal=refusals[0])
+
+    def _known(self, condition: Condition, reading: Reading) -> Node:
+        """Its test, with the clauses that name no line of the filing left to a reader."""
+        test, is_joined = reading.test, isinstance(reading.test, Logic)
+        for part, said in reading.parts if is_joined else ():
+            alone = self.test(Condition(said, condition.place, part))
+            if isinstance(alone.failure, Unnamed) or not (self.ledger or alone.is_measurable):
+                test = tree.substitute(test, part, tree.to_read(said))
+        return test if tree.items(test) else reading.test
+
+    def _past_its_end(self, condition: Condition) -> Condition:
+        """A claim holds past the good end of its range, and a falsifier past the bad end."""
+        test, tested = condition.test, condition.tested
+        good = condition.topic.good_end if condition.topic else 0
+        if not (good and tested and isinstance(test, Call) and test.function == "between"):
+            return condition
+        figure, low, high = test.arguments
+        is_open_above = (good > 0) == (condition.place is None)
+        bound = Comparison(">=", figure, low) if is_open_above else Comparison("<=", figure, high)
+        beyond = self.test(replace(condition, test=bound)).tested
+        if tested.check.holds or not (beyond and beyond.check.holds):
+            return condition
+        side = "good" if condition.place is None else "bad"
+        note = caution.remark(f"It is past the {side} end of the range, {tested.check.bound}.")
+        return replace(condition, tested=replace(beyond, warnings=(note, *beyond.warnings)))
 
     def _readings(
-        self, text: str, own: Condition | None, refusals: list[Unread]
+        self, line: Condition, lean: Topic | None, refusals: list[Unread]
     ) -> Iterator[Reading]:
         """First with the grammar's own words, then with the filing's labels kept whole."""
-        lean = own.topic if own else None
         companies = self.others.companies or (
             company_in(self.ledger.document) if self.ledger else ()
         )
         for with_labels in (False, True) if self.ledger else (False,):
             labels = kept_whole(self.ledger) if self.ledger and with_labels else frozenset()
             try:
-                found = readings(text, lean, own is not None, labels, companies)
+                found = readings(line.text, lean, line.place is not None, labels, companies)
             except Unread as refusal:
                 refusals.append(refusal)
                 continue
@@ -201,7 +209,10 @@ class _Reader:
         if is_stranger(reading.lead, self.ledger):
             return None
         topic, subject = reading.topic, reading.topic.subject
-        if reading.heading is None or any((subject.name, subject.whole, subject.is_implied)):
+        is_company_wide = subject.key in _COMPANY_WIDE or subject.statement == "balance"
+        if reading.heading is None or any(
+            (subject.name, subject.whole, subject.is_implied, is_company_wide)
+        ):
             return reading
         parts = parts_mentioned(reading.lead, self.ledger)
         if len(parts) != 1:
@@ -229,9 +240,23 @@ def _may_lean(falsifier: Condition, claim: Condition) -> bool:
     return not any((falsifier.is_written, subject.name, subject.whole, is_of_the_whole))
 
 
-def _is_of_a_stranger(claim: Condition, ledger: Ledger) -> bool:
+def _is_partly_known(condition: Condition) -> bool:
+    return not isinstance(condition.failure, Unnamed)
+
+
+def _topic_to_lean_on(claim: Condition | None) -> Topic | None:
+    """A period that is still to come is not passed on: a rate is tested now."""
+    if claim is None or claim.topic is None:
+        return topic_in(claim.text) if claim else None
+    return replace(claim.topic, period=None) if isinstance(claim.failure, Waiting) else claim.topic
+
+
+def _is_of_a_stranger(claim: Condition, topic: Topic, ledger: Ledger) -> bool:
+    """Whether the falsifier may be about another's figure, since its claim names the same one."""
     is_headed_by_one = claim.refusal is not None and claim.refusal.obstacle is Obstacle.STRANGER
-    return is_headed_by_one or (not claim.is_understood and is_stranger(claim.text, ledger))
+    names_one = is_headed_by_one or (not claim.is_understood and is_stranger(claim.text, ledger))
+    measures = measures_in(words(claim.text))
+    return names_one and (topic.subject.is_implied or topic.subject.measure in measures)
 
 
 def _narrowed(test: Node, subject: Node, part: str) -> Node:

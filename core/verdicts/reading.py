@@ -12,7 +12,7 @@ from core.filings.citation import Citation
 from core.filings.document import Document
 from core.record import Record
 from core.services.model import Model, ModelFailed, Usage
-from core.theses.thesis import Claim, Status
+from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts import prompts
 from core.verdicts.gates import Gate, Tripped, checked_prose, relied_on
 from core.verdicts.verdict import Judge, Reason, Verdict
@@ -57,6 +57,12 @@ async def judge_by_model(
     """`measured` is arithmetic's verdict, with its pack. Trouble with the model never raises."""
     if not needs_model(measured):
         return measured
+    if claim.is_trigger:
+        verdict = await judge_by_model(
+            model, _as_a_claim(claim), measured, document, usage, beliefs=beliefs
+        )
+        is_near = verdict.status is Status.WEAKENED  # A trigger is met or it is not.
+        return verdict.but(status=Status.UNKNOWN, reason=Reason.AMBIGUOUS) if is_near else verdict
     prompt = prompts.reading_prompt(claim, measured, document, beliefs)
     try:
         reading = await model.ask(Reading, prompts.READING, prompt, usage)
@@ -71,6 +77,11 @@ async def judge_by_model(
         why = f"The model's reading was set aside: {tripped}."
         return _set_aside(measured, tripped.gate.reason, why, tripped.gate)
     return verdict
+
+
+def _as_a_claim(trigger: Claim) -> Claim:
+    text = f"The filing shows that this has not happened: {trigger.text}"
+    return Claim(id=trigger.id, text=text, falsifiers=(Falsifier(text=trigger.text),))
 
 
 def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document) -> Verdict:

@@ -1,22 +1,28 @@
 """Testing a line that names a time to come: now, on that period, or not yet."""
 
 import math
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from core.claims.horizon import Horizon, Timing
+from core.claims.grammar.sentence import Reading
+from core.claims.grammar.topic import Topic
+from core.claims.horizon import Horizon, Timing, crosses_a_level
+from core.claims.reader import tokens_of
 from core.figures import caution
 from core.figures.checks import Tested
 from core.figures.spans import QUARTER_DAYS, Calendar
 from core.figures.undecided import Ambiguous, Missing, NotDue, Undecided
 from core.formulas import tree
 from core.formulas.periods import NamedPeriod, period_label, read_period
-from core.formulas.tree import Call, Comparison, Node, Number
-from core.text.display import show
+from core.formulas.tree import Call, Node, Number
 from core.text.units import kind_of
+
+# A quarter of 13 weeks may end a few days before the month that it is named after.
+_SLACK_DAYS = 10
 
 Run = Callable[[Node], Tested]
 
@@ -37,12 +43,12 @@ def run_when_due(
     try:
         return run(_at_its_time(test, horizon, due, calendar))
     except NotDue as reason:
-        latest, is_like_for_like = _on_the_latest(_undated(test), due, run)
+        latest, is_like_for_like = _on_the_latest(tree.undated(test), due, run)
         is_a_target = horizon and horizon.timing is Timing.BY and is_like_for_like
         if latest and is_a_target and latest.check.holds and latest.check.falsifier is None:
             early = caution.remark("It is met ahead of its date.")
             return replace(latest, warnings=(early, *latest.warnings))
-        raise Waiting(f"{reason}{_pace_needed(test, horizon, due, calendar)}", latest) from None
+        raise Waiting(str(reason), latest) from None
 
 
 def due_period(horizon: Horizon, written: date | None, calendar: Calendar) -> NamedPeriod | None:
@@ -51,20 +57,31 @@ def due_period(horizon: Horizon, written: date | None, calendar: Calendar) -> Na
         # "By Q1", read after Q1, may be the last one or the next.
         is_clear = named.year or named.last_quarter >= (calendar.quarter or 0)
         return named if is_clear else None
-    if not (written and horizon.months and calendar.quarter):
+    start, months = horizon.day or written, horizon.months or 0
+    if not (start and (months or horizon.day) and calendar.quarter):
         return None
-    ahead = math.ceil((written - calendar.end).days / QUARTER_DAYS)
+    ahead = math.ceil(
+        ((start - calendar.end).days - _SLACK_DAYS * bool(horizon.day)) / QUARTER_DAYS
+    )
     # "Next quarter" is the next to be reported, which is the one in which it was written.
-    ahead += 0 if horizon.timing is Timing.IN and horizon.months == 3 else horizon.months // 3
+    ahead += 0 if horizon.timing is Timing.IN and months == 3 else months // 3
     year, quarter = divmod(4 * calendar.year + calendar.quarter - 1 + ahead, 4)
-    return NamedPeriod(4, 4, year) if horizon.months >= 12 else NamedPeriod(quarter + 1, 1, year)
+    return (
+        NamedPeriod(4, 4, year)
+        if months >= 12 or (horizon.day and quarter == 3)
+        else NamedPeriod(quarter + 1, 1, year)
+    )
 
 
 def _at_its_time(
     test: Node, horizon: Horizon | None, due: NamedPeriod | None, calendar: Calendar
 ) -> Node:
     span = calendar.named(due) if due else None
-    if horizon is None or not (horizon.waits or (span and span.back > 0)):
+    if (
+        horizon is None
+        or tree.undated(test) != test
+        or not (horizon.waits or (span and span.back > 0))
+    ):
         return test
     if span is None:
         raise NotDue(f"“{horizon.words}” names no period to test it on. Name one, such as FY27.")
@@ -77,12 +94,6 @@ def _at_its_time(
 
 def _has_a_period(test: Node) -> bool:
     return any(isinstance(n, Call) and n.function in tree.PERIOD_FUNCTIONS for n in tree.walk(test))
-
-
-def _undated(test: Node) -> Node:
-    return tree.rewrite(
-        test, lambda n: n.arguments[0] if isinstance(n, Call) and n.function == "during" else None
-    )
 
 
 def _on_the_latest(test: Node, due: NamedPeriod | None, run: Run) -> tuple[Tested | None, bool]:
@@ -98,16 +109,37 @@ def _on_the_latest(test: Node, due: NamedPeriod | None, run: Run) -> tuple[Teste
     return latest, False
 
 
-def _pace_needed(
-    test: Node, horizon: Horizon | None, due: NamedPeriod | None, calendar: Calendar
-) -> str:
-    """For growth over several years: "doubles in five years" takes 14.9% a year."""
-    match test:
-        case Comparison(left=Call("growth", option=None), right=Number(total, "percent")) if (
-            horizon and horizon.timing is Timing.OVER and horizon.is_a_total and total > -100
-        ):
-            months = horizon.months or (12 * (due.year - calendar.year) if due and due.year else 0)
-            if months > 12 and total:
-                rate = ((1 + total / 100) ** (Decimal(12) / months) - 1) * 100
-                return f" It takes {show(rate, 'percent')} a year."
-    return ""
+def years_of(horizon: Horizon, due: NamedPeriod | None, calendar: Calendar) -> Decimal | None:
+    """The time over which a change adds up, counted from the last whole year."""
+    if not horizon.is_a_total:
+        return None
+    last_year = calendar.year - (calendar.quarter != 4)
+    years = (
+        Decimal(horizon.months) / 12
+        if horizon.months
+        else due and due.year and due.year - last_year
+    )
+    return Decimal(years) if years and years > 1 else None
+
+
+def falsifier_horizon(
+    text: str, reading: Reading, claim: Topic | None, its: Horizon | None
+) -> Horizon | None:
+    """A falsifier is tested now, unless it is about the period that its claim is waiting for."""
+    own, topic, is_of_a_period = reading.horizon, reading.topic, _is_of_a_period(reading)
+    if own and (own.words or own.period):
+        # A level that is crossed before its date has been crossed by then.
+        is_early = (
+            own.timing is Timing.BY and crosses_a_level(tokens_of(text)) and not is_of_a_period
+        )
+        return own.but(timing=Timing.THROUGHOUT) if is_early else own
+    is_its = claim and (topic.subject.node, topic.length) == (claim.subject.node, claim.length)
+    waits = (is_its and is_of_a_period) or re.search(r"(?i)\b(?:still|by then)\b", text)
+    return its if waits and its and its.waits else None
+
+
+def _is_of_a_period(reading: Reading) -> bool:
+    """Whether it sets an amount that adds up over time, and so depends on the period's length."""
+    amounts = (one for one in tree.walk(reading.test) if isinstance(one, Number) and one.value)
+    is_amount = any(one.unit not in ("percent", "points", "ratio") for one in amounts)
+    return is_amount and reading.topic.subject.statement != "balance"

@@ -1,5 +1,6 @@
 """What one filing says about one claim."""
 
+from decimal import Decimal
 from enum import StrEnum
 
 from core.figures.caution import Caution
@@ -33,6 +34,26 @@ class Judge(StrEnum):
     REVIEWER = "reviewer"
 
 
+class Pace(StrEnum):
+    AHEAD = "ahead"
+    ON_TRACK = "on_track"
+    BEHIND = "behind"
+
+
+class Progress(Record):
+    """How far a target has come."""
+
+    figure: Figure
+    """Its measure in the latest period."""
+    target: Decimal
+    due: str | None
+    """The fiscal period: "FY 2027"."""
+    needed: Decimal | None = None
+    """In the target's unit: what the rest of a period that has begun needs, or else the gap."""
+    pace: Pace | None = None
+    working: str | None = None
+
+
 class Verdict(Record):
     status: Status
     reason: Reason | None = None
@@ -51,6 +72,7 @@ class Verdict(Record):
     citations: tuple[Citation, ...] = ()
     pack: tuple[Citation, ...] = ()
     """The claim's evidence, best first, within 2,000 tokens."""
+    progress: Progress | None = None
     tests: Tests | None = None
     """Formulas chosen by a reviewer or written by a model, which approving keeps."""
     gate: str | None = None

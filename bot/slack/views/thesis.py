@@ -23,10 +23,10 @@ from bot.slack.views.states import MARK, tally
 from core.theses.holding import Holding
 from core.theses.thesis import Claim, Thesis
 from core.theses.version import Standing, Version
+from core.theses.watch import Watch
 
 if TYPE_CHECKING:
     from core.desk.drafts import Reading
-    from core.verdicts.arithmetic import Explained
 
 _BY_READING = "judged by reading the passages"
 
@@ -117,7 +117,7 @@ def _state(version: Version, claim: Claim) -> str:
     return f"{MARK[status]} {escape(claim.text, 300)}  ·  *{status.label}*"
 
 
-def _as(line: "Explained") -> str:
+def _as(line: Watch) -> str:
     if line.read_as:
         return f"↳ Read as: {escape(line.read_as, 300)}"
     return f"↳ _{_BY_READING}_: {escape(line.why or '', 200)}"

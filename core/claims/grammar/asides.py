@@ -1,16 +1,17 @@
-"""The parts of a sentence that are not tested: a heading, a cause, a reason, a definition."""
+"""The parts of a sentence that are not tested: a heading, a cause, a reason, a remark."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from core.claims.grammar.lexicon import listed
-from core.claims.grammar.refusals import Unread
-from core.claims.grammar.subjects import read_subject
+from core.claims.grammar.refusals import Obstacle, Unread
 from core.claims.grammar.tokens import (
     AMOUNTS,
     BOUNDS,
     COMPARISONS,
+    LINKS,
     MOVES,
     PREDICATES,
     STATES,
@@ -27,26 +28,71 @@ from core.vocabulary.names import words
 
 Tokens = list[Token]
 
+_PLAIN_REASONS: tuple[str, ...] = (
+    "because",
+    "because of",
+    "thanks to",
+    "driven by",
+    "led by",
+    "helped by",
+    "due to",
+)
+_PLAIN_REASONS += (
+    "despite",
+    "in spite of",
+    "on the back of",
+    "powered by",
+    "fueled by",
+    "fuelled by",
+    "i.e.",
+    "suggesting",
+    "indicating",
+    "implying",
+    "signalling",
+    "signaling",
+)
 _ARTICLES = ("a", "an", "the", "its", "this", "that", "which")
 _CAUSING = {Kind.LIFT: Kind.UP, Kind.TRIM: Kind.DOWN, Kind.CARRY: Kind.FILLER}
 _OF_A_CAUSE = {Kind.NOUN, Kind.AND, Kind.OF, Kind.IN, Kind.GROWTH, Kind.SHARE}
 # What comes before one of these is either whose figure it is, or only what moves it.
 _EITHER_WAY = ("shrink", "expand", "widen", "narrow", "compress", "keep", "improv")
-_SIGNS = (Kind.PLUS, Kind.MINUS)
 
 
-def trimmed(tokens: Tokens) -> Iterator[tuple[Tokens, Tokens, Tokens]]:
+def trimmed(tokens: Tokens, is_falsifier: bool) -> Iterator[tuple[Tokens, Tokens, Tokens]]:
     """The lead, the body and the aside: first the whole sentence, then with ever more left out."""
-    inner = range(1, len(tokens) - 1)
-    leads = [(0, 0), *((at, at + 1) for at in inner if _ends_lead(tokens, at))]
-    leads += [(at, at) for at in inner if _takes_object(tokens, at)]
-    ends = [len(tokens), *(at for at in inner if _starts_aside(tokens, at))]
-    ends = [end for end in ends if _can_be_left(tokens[end:])]
-    for lead_end, start in leads:
-        for end in ends if _can_be_left(tokens[:lead_end]) else ():
+    ends = [len(tokens), *_asides(tokens, is_falsifier)]
+    for lead_end, start in [(0, 0), *_leads(tokens, is_falsifier)]:
+        for end in (end for end in ends if start < end):
             aside = dropwhile(lambda token: token.kind in STOPS | {Kind.COMMA}, tokens[end:])
-            if start < end:
-                yield tokens[:lead_end], tokens[start:end], list(aside)
+            yield tokens[:lead_end], tokens[start:end], list(aside)
+
+
+def _leads(tokens: Tokens, is_falsifier: bool) -> Iterator[tuple[int, int]]:
+    """Where each could end, and the body start. In a falsifier only a label can be left out."""
+    inner = range(1, len(tokens) - 1)
+    for at in inner:
+        is_label = tokens[at].kind is Kind.COLON
+        if (is_label or (not is_falsifier and _ends_lead(tokens, at))) and _can_be_left(
+            tokens[:at], is_label
+        ):
+            yield at, at + 1
+    if not is_falsifier:
+        yield from (
+            (at, at) for at in inner if _takes_object(tokens, at) and _can_be_left(tokens[:at])
+        )
+
+
+def _asides(tokens: Tokens, is_falsifier: bool) -> Iterator[int]:
+    for at in range(1, len(tokens) - 1):
+        # In a falsifier, what follows a semicolon is another way to meet it.
+        is_another = is_falsifier and tokens[at].kind is Kind.SEMICOLON
+        is_reason = first_of(tokens[at:], but=[Kind.COMMA]).word in _PLAIN_REASONS
+        if (
+            not is_another
+            and _starts_aside(tokens, at)
+            and _can_be_left(tokens[at:], is_reason=is_reason)
+        ):
+            yield at
 
 
 def _ends_lead(tokens: Tokens, at: int) -> bool:
@@ -67,15 +113,29 @@ def _starts_aside(tokens: Tokens, at: int) -> bool:
     opener = tokens[at + 1] if token.kind is Kind.COMMA else token
     if token.kind in STOPS or opener.kind is Kind.REASON:
         return True
-    return token.word == "on" and not PREDICATES.isdisjoint(kinds_of(tokens[:at]))
+    # A last few words after a comma, which name nothing: "…, whatever the level".
+    rest = tokens[at + 1 :]
+    is_comment = (
+        token.kind is Kind.COMMA
+        and text_of(rest).islower()
+        and rest[0].kind not in {*LINKS, Kind.OR}
+    )
+    is_comment = is_comment and kinds_of(rest).isdisjoint(PREDICATES | {Kind.JOINT})
+    return (token.word == "on" or is_comment) and not PREDICATES.isdisjoint(kinds_of(tokens[:at]))
 
 
-def _can_be_left(tokens: Sequence[Token]) -> bool:
+def _can_be_left(
+    tokens: Sequence[Token], is_label: bool = False, *, is_reason: bool = False
+) -> bool:
     """Whether nothing in these words could change which figure is meant."""
-    is_concession = any(token.word in ("despite", "in spite of") for token in tokens[:2])
-    scoping = listed("scoping") - ({"currency", "fx", "share"} if is_concession else set())
-    telling = AMOUNTS | TIMES | {Kind.BLOCKER, Kind.EXCLUDING, Kind.INCLUDING}
-    return telling.isdisjoint(kinds_of(tokens)) and scoping.isdisjoint(words(text_of(tokens)))
+    obstacles = {token.meaning for token in tokens if token.kind is Kind.BLOCKER}
+    if is_reason:  # "…, driven by 20% growth next year" is plainly no part of the test.
+        return Obstacle.CONDITION.name not in obstacles and Kind.OR not in kinds_of(tokens)
+    harmless = {Obstacle.VAGUE.name, Obstacle.EVENT.name} if is_label else set()
+    scoping = listed("bases") | (set() if is_label else listed("scoping"))
+    telling = AMOUNTS | TIMES | {Kind.EXCLUDING, Kind.INCLUDING}
+    is_plain = telling.isdisjoint(kinds_of(tokens)) and scoping.isdisjoint(words(text_of(tokens)))
+    return is_plain and obstacles <= harmless
 
 
 def without_remark(tokens: Tokens) -> tuple[Tokens, Tokens]:
@@ -88,43 +148,6 @@ def without_remark(tokens: Tokens) -> tuple[Tokens, Tokens]:
             if end and _can_be_left(tokens[start + 1 : end]):
                 return [*tokens[:start], *tokens[end + 1 :]], tokens[start + 1 : end]
     return tokens, []
-
-
-def with_definition(tokens: Tokens) -> Tokens:
-    """A definition in parentheses replaces the name before it, and an abbreviation is dropped."""
-    kinds = [token.kind for token in tokens]
-    if Kind.OPEN not in kinds or Kind.CLOSE not in kinds[kinds.index(Kind.OPEN) :]:
-        return tokens
-    start = kinds.index(Kind.OPEN)
-    end = kinds.index(Kind.CLOSE, start)
-    inside, after = tokens[start + 1 : end], tokens[end + 1 :]
-    named = start - len(list(takewhile(lambda kind: kind is Kind.NOUN, reversed(kinds[:start]))))
-    if kinds_of(inside) & {*_SIGNS, Kind.SLASH} and not kinds_of(inside) & AMOUNTS:
-        return [*tokens[:named], *_terms(inside), *after]
-    if named < start and kinds_of(inside) == {Kind.NOUN} and _is_alias(tokens[named:start], inside):
-        return [*tokens[:start], *after]
-    return tokens
-
-
-def _terms(inside: Tokens) -> Iterator[Token]:
-    """In "OCF less capex and leases", both are subtracted."""
-    sign = None
-    for token in inside:
-        sign = token if token.kind in _SIGNS else sign
-        if token.kind is Kind.AND and sign and sign.kind is Kind.MINUS:
-            yield sign
-        elif token.kind is not Kind.COMMA:
-            yield token
-
-
-def _is_alias(name: Tokens, inside: Tokens) -> bool:
-    try:
-        outer, inner = read_subject(name), read_subject(inside)
-    except Unread:
-        return False
-    initials = "".join(word[0] for word in words(text_of(name)))
-    is_same = outer and inner and inner.measure and inner.measure is outer.measure
-    return bool(is_same and inner and not inner.name) or initials.endswith(text_of(inside).lower())
 
 
 def split_cause(tokens: Tokens) -> tuple[Tokens, Tokens]:
@@ -140,7 +163,18 @@ def split_cause(tokens: Tokens) -> tuple[Tokens, Tokens]:
     return cause, [replace(token, kind=_CAUSING.get(token.kind, token.kind)) for token in tokens]
 
 
+def is_a_third_party(noun: str) -> bool:
+    """Whether it names people or firms other than the company: "customers", "hospitals"."""
+    said = words(noun)
+    is_plural_agent = re.search(r"(?i)[a-z]{3}(?:ers|ors|ists|ants|ents)$", noun)
+    return bool(said) and (
+        said[-1] in listed("parties") or bool(is_plural_agent and said[-1] not in listed("things"))
+    )
+
+
 def _effect(cause: Tokens, verb: Token, after: Tokens) -> Tokens:
+    if party := [token for token in cause if is_a_third_party(token.text)]:
+        raise Unread(Obstacle.OTHERS, *party)
     to_a_level = kinds_of(after) & {Kind.TO, Kind.ABOVE, Kind.BELOW}
     is_one_of_many = listed("causes").intersection(words(text_of(cause))) and not to_a_level
     if is_one_of_many or not kinds_of(cause) <= _OF_A_CAUSE:

@@ -18,6 +18,9 @@ from core.formulas import tree
 from core.formulas.parser import MAX_STREAK
 from core.formulas.tree import Call, Comparison, Minus, Node
 
+_NO_GOOD_END = {"tax_rate", "capex", "capex_intensity", "inventory", "employees", "payout_ratio"}
+_NO_GOOD_END |= {"fcf_payout", "research_and_development", "rnd_intensity", "working_capital"}
+
 
 @dataclass(frozen=True)
 class Clause:
@@ -36,7 +39,16 @@ def read_clause(tokens: Sequence[Token], claim: Topic | None, is_falsifier: bool
     figure = tree.judged(test)
     length, period = _period(slots, figure, lean)
     toward = 0 if is_falsifier else _side_of(test, subject)
-    topic = Topic(subject.itself(), figure, statement.basis, length, period, toward, other)
+    topic = Topic(
+        subject.itself(),
+        figure,
+        statement.basis,
+        length,
+        period,
+        toward,
+        other,
+        _good_end(statement, figure),
+    )
     test = _in_a_row(_in_period(test, length, period, subject), slots.streak)
     return Clause(test, topic, tuple(slots.cause))
 
@@ -58,8 +70,27 @@ def _side_of(test: Node, subject: Subject) -> int:
     """1 if the test sets a floor on the subject as it was named, −1 a ceiling, and else 0."""
     if not isinstance(test, Comparison):
         return 0
-    is_negated = any(isinstance(node, Minus) for node in tree.walk(tree.judged(test)))
+    is_negated = _is_negated(tree.judged(test))
     return (1 if test.operator[0] == ">" else -1) * (-1 if subject.loss and not is_negated else 1)
+
+
+def _good_end(statement: Statement, figure: Node) -> int:
+    subject, amount = statement.subject, statement.slots.amount
+    is_a_mix = tree.is_ratio(figure) and not subject.is_adverse
+    is_unknown = subject.measure is None and not (tree.moves(figure) or subject.is_adverse)
+    if (
+        amount is None
+        or amount.high is None
+        or is_a_mix
+        or is_unknown
+        or subject.key in _NO_GOOD_END
+    ):
+        return 0
+    return 1 if subject.loss and not _is_negated(figure) else statement.good
+
+
+def _is_negated(figure: Node) -> bool:
+    return any(isinstance(node, Minus) for node in tree.walk(figure))
 
 
 def _period(slots: Slots, figure: Node, lean: Topic | None) -> tuple[str | None, str | None]:

@@ -195,7 +195,7 @@ def take_periods(tokens: list[Token], slots: Slots) -> list[Token]:
             rest.append(token)
             continue
         _take_time(token, before, slots)
-        is_over_a_length = before.kind is Kind.OVER and token.kind in LENGTHS
+        is_over_a_length = before.kind is Kind.OVER and token.kind in {*LENGTHS, Kind.STREAK}
         if before.kind in (Kind.IN, Kind.VERSUS) or is_over_a_length:
             rest.remove(before)
     return rest

@@ -75,6 +75,8 @@ def _is_idle(at: Place) -> bool:
     token, said = at.token, set(words(at.token.text))
     if token.kind is not Kind.NOUN or at.next.kind is Kind.NOUN or not said:
         return False
+    if at.last.unit == "percent" and token.word == "rate":  # "…at a double-digit rate"
+        return True
     if at.last.kind is Kind.NOUN:
         return token.text.islower() and said <= listed("idle_after_name")
     return (token.text.islower() or token.word == "management") and said <= listed("idle")

@@ -5,22 +5,37 @@ from dataclasses import replace
 from decimal import Decimal
 
 from core.claims.grammar.lexicon import LONGEST_PHRASE, band, phrases
+from core.claims.grammar.refusals import Obstacle
 from core.claims.grammar.tokens import NOTHING, Kind, Token
 from core.formulas.amounts import AMOUNT, read_amount
 from core.formulas.periods import PERIOD, read_period
 from core.formulas.tree import Number
+from core.text.months import MONTH
 from core.text.numbers import CARDINAL, ORDINAL, read_number
 from core.text.units import SYMBOLS
 from core.vocabulary.measures import by_phrase
 from core.vocabulary.names import Words, words
 
 _COUNT = rf"(?:{CARDINAL}|{ORDINAL}|[0-9]{{1,2}})"
-_IN_A_ROW = r"(?:straight|consecutive|successive)"
-_LENGTH = r"(?:quarters?|qtrs?|qs?|years?|yrs?|periods?)"
+_IN_A_ROW = r"(?:straight|consecutive|consec|successive|sequential)"
+_QUARTERS = r"(?:quarters?|qtrs?|qs?|prints|(?:quarterly|earnings)\s(?:reports|periods|releases))"
+_LENGTH = rf"(?:fiscal\s|reporting\s)?(?:{_QUARTERS}|years?|yrs?|periods?)"
+_SOME = rf"(?:(?:at\sleast|more\sthan|over|>=?)\s?)?{_COUNT}\+?[\s-]?(?:or\smore\s)?"
+_STREAK = rf"""(?:for\s|in\s|over\s|across\s)?(?:a\s|any\s|the\s)?(?:last\s|past\s)?
+    (?:{_SOME}(?:{_IN_A_ROW}\s{_LENGTH}|{_LENGTH}\s(?:in\sa\srow|running|straight|consecutively))
+    |(?:back[\s-]to[\s-]back|(?:multiple\s)?{_IN_A_ROW})\s(?:quarters|years|periods)
+    |each\sof\sthe\s(?:last|past)\s{_COUNT}\s{_LENGTH})(?:\sof)?\b
+    |for\s(?:the\s(?:last|past)\s)?(?:{_SOME}|multiple\s){_QUARTERS}\b
+    |{_COUNT}\+?\s(?:quarters|qtrs)(?:\sof\b|(?=\)|$))"""
+_DAY = r"[0-9]{1,2}(?:st|nd|rd|th)?"
+DATE = (
+    rf"\b(?:{_DAY}\s{MONTH},?\s|{MONTH}\s(?:{_DAY},?\s)?)20[0-9]{{2}}\b"
+    rf"|20[0-9]{{2}}-[01][0-9]-[0-3][0-9]"
+)
+"""A pattern for a day or a month of a named year."""
 _PIECE = re.compile(
-    rf"""(?P<streak>(?:for\s)?(?:a\s)?{_COUNT}\s?(?:or\smore\s)?
-        (?:{_IN_A_ROW}\s{_LENGTH}|{_LENGTH}\s(?:in\sa\srow|running|straight))(?:\sof)?\b
-        |for\s{_COUNT}\s?(?:quarters|qtrs|qs?)\b|back[\s-]to[\s-]back\s{_LENGTH}(?:\sof)?\b)
+    rf"""(?P<date>{DATE}|\b{MONTH}\s{_DAY}\b(?![.,]?[0-9]|\s?%))
+    |(?P<streak>{_STREAK})
     |(?P<decade>(?:(?:low|mid|high|upper)[\s-](?:to[\s-](?:mid|high)[\s-])?|(?<=the\s))
         [1-9]0%?['’]?s\b%?)
     |(?P<period>{PERIOD})
@@ -54,7 +69,13 @@ def tokenize(text: str, labels: frozenset[Words] = frozenset()) -> list[Token]:
 
 
 def _piece(found: re.Match[str]) -> Token:
-    shape = {"streak": _streak, "decade": _decade, "period": _period, "amount": _amount}
+    shape = {
+        "date": _date,
+        "streak": _streak,
+        "decade": _decade,
+        "period": _period,
+        "amount": _amount,
+    }
     token = shape.get(str(found.lastgroup), _word)(found.group().lower())
     return replace(token, text=found.group(), start=found.start(), end=found.end())
 
@@ -72,6 +93,10 @@ def _amount(text: str) -> Token:
     return Token(Kind.AMOUNT, text, number=signed)
 
 
+def _date(text: str) -> Token:
+    return Token(Kind.BLOCKER, text, meaning=Obstacle.TIME.name)
+
+
 def _period(text: str) -> Token:
     return Token(Kind.PERIOD, text, meaning=str(read_period(text)))
 
@@ -79,6 +104,7 @@ def _period(text: str) -> Token:
 def _streak(text: str) -> Token:
     said = re.search(rf"\b{_COUNT}", text)
     count = read_number(said[0]) if said else Decimal(2)
+    count = count and count + bool(re.search(r"more than|>(?!=)", text))
     length = Kind.YEAR if re.search(r"year|yr", text) else "" if "period" in text else Kind.QUARTER
     return Token(Kind.STREAK, text, number=Number(count or Decimal(0)), meaning=length)
 

@@ -70,6 +70,17 @@ def of_the_move(it: Statement) -> Node | None:
     return _of_move(it) if IS_A_MOVE.first(it) else None
 
 
+@IS_A_MOVE.rule("Margin compression below 60%", "margin < 60%")
+def level_after_a_noun(it: Statement) -> bool | None:
+    slots = it.slots
+    if slots.move_kind not in (Kind.RISE, Kind.DECLINE) or Said.OF_THE_DECLINE in slots.said:
+        return None
+    crosses = slots.bound_kind is (Kind.ABOVE if it.sign > 0 else Kind.BELOW)
+    is_a_size = slots.unit == "points" or (slots.unit == "percent" and it.subject.kind != "percent")
+    is_level = (crosses and not is_a_size) or (_is_large(it) and slots.unit == "percent")
+    return False if (is_level or Said.TO in slots.said) and Said.BY not in slots.said else None
+
+
 @IS_A_MOVE.rule("GM rises by 2%", "change(gross_margin) >= 200bps")
 def by_or_to(it: Statement) -> bool | None:
     slots = it.slots

@@ -11,13 +11,14 @@ class Obstacle(Enum):
     CONDITION = "says what would or might happen, which no reported figure settles"
     EVENT = "ties it to an event or a risk, which takes reading"
     GUIDANCE = "is about what is expected, not what was reported"
+    CONSENSUS = "is about analysts' estimates, which no filing gives"
     OTHERS = "is about other companies or the economy, which this company's filings do not give"
     STRANGER = "is not the company, or one part of it that the filing reports"
     SEVERAL = "is about several parts at once. Name one part in each line"
     VAGUE = "gives no amount. Write the number that you mean"
     TIME = "is no period that a filing reports. Name a quarter or a year"
     QUESTION = "makes it a question. Write what you expect"
-    PRICE = "is about the share price, which no filing settles"
+    PRICE = "is about the share price or a multiple of it, which no filing settles"
 
 
 class Unread(Exception):

@@ -29,6 +29,8 @@ class Topic:
     """1 if the claim set a floor, −1 if a ceiling."""
     rival: Subject | None = None
     """What the claim compared its subject with."""
+    good_end: int = 0
+    """Of a range: 1 if its top is the good end, −1 if its bottom, and 0 if neither."""
 
 
 def topic_of(test: Node) -> Topic:

@@ -24,7 +24,8 @@ from core.memos.planning.plan import NOT_BY_THEN, Data, Planned, falsifier_of
 from core.text import wording
 from core.theses.thesis import Claim, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
-from core.verdicts.conditions import Condition, Others, conditions
+from core.verdicts.condition import Condition
+from core.verdicts.conditions import Others, conditions
 from core.verdicts.timing import Waiting, due_period
 from core.verdicts.verdict import Reason, Verdict
 
@@ -63,13 +64,18 @@ def with_figures(
     test = parse_test(check.test)
     with suppress(Undecided, ArithmeticError):
         sides = tuple(measuring.measure(side, history) for side in measuring.sides_of(test))
-        past = measuring.past_tests(check, history) if is_decided else ()
+        past = (
+            measuring.past_tests(check, history)
+            if is_decided and tree.undated(test) == test
+            else ()
+        )
         finding = finding.but(sides=sides, history=past)
     finding = finding.but(commentary=commentary(tree.items(test), history[0]))
     if check.falsifier is not None or (horizon := finding.planned.horizon) is None:
         return finding
     projected = measuring.projections(test, history, _years(finding.planned, history, months))
-    ahead = _holds_ahead(test, check, projected)
+    has_failed = horizon.timing is Timing.THROUGHOUT and not check.holds
+    ahead = None if has_failed else _holds_ahead(test, check, projected)
     finding = finding.but(projections=tuple(projected), holds_ahead=ahead)
     if horizon.timing is not Timing.SOMETIME or ahead in (None, check.holds):
         return finding
@@ -112,7 +118,12 @@ def _verdict(claim: Claim, history: History, others: Others) -> tuple[Verdict, H
 
     def on_first(since: History) -> tuple[Verdict, History]:
         verdict = judge_by_arithmetic(claim, since[0], since[1:], others)
-        if verdict.is_settled or verdict.reason is Reason.AMBIGUOUS or verdict.checks:
+        if (
+            verdict.is_settled
+            or verdict.reason is Reason.AMBIGUOUS
+            or verdict.checks
+            or verdict.figure
+        ):
             return verdict, since
         undecided.append(verdict)
         raise Missing(verdict.explanation)
@@ -140,19 +151,17 @@ def _undecided(finding: Finding, asked: Claim, history: History, months: int) ->
 
 def _as_said(planned: Planned) -> Claim:
     """A claim with a date keeps its words, since a written formula would be tested at once."""
-    if planned.said is None:
-        return planned.claim
-    return planned.claim.but(text=wording.capital(planned.said), falsifiers=(NOT_BY_THEN,))
+    return planned.claim.but(text=wording.capital(planned.said)) if planned.said else planned.claim
 
 
 def _with_its_opposite(finding: Finding, history: History, others: Others) -> Finding:
     """With the formula that its words were read as, and that formula's opposite as a falsifier."""
-    read, horizon = finding.verdict, finding.planned.horizon
-    if horizon and horizon.waits:
-        return finding.but(claim=_as_said(finding.planned))
-    falsifier = falsifier_of(parse_test(read.checks[0].test), horizon)
-    claim = finding.claim.but(test=read.checks[0].test, falsifiers=(falsifier,))
-    tested = claim if falsifier.test else claim.but(falsifiers=())
+    read, planned = finding.verdict, finding.planned
+    test, horizon = read.checks[0].test, planned.horizon
+    falsifiers = (falsifier_of(str(planned.said), parse_test(test), horizon),)
+    claim = _as_said(planned) if horizon and horizon.words else planned.claim.but(test=test)
+    claim = claim.but(falsifiers=falsifiers)
+    tested = claim.but(falsifiers=()) if NOT_BY_THEN in falsifiers else claim
     verdict = judge_by_arithmetic(tested, history[0], history[1:], others)
     warnings = tuple(dict.fromkeys([*read.warnings, *verdict.warnings]))
     return finding.but(claim=claim, verdict=verdict.but(warnings=warnings))

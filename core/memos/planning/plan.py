@@ -18,14 +18,15 @@ from core.claims.splitting import claims_in
 from core.formulas import tree
 from core.formulas.describe import read_as
 from core.formulas.tree import Node
+from core.memos import memo
 from core.memos.memo import Request
 from core.memos.planning.tickers import opens_with_a_rival
 from core.record import Record
 from core.text.wording import capital
 from core.theses.ids import identify
 from core.theses.thesis import Claim, Falsifier, Thesis
-from core.verdicts.arithmetic import explain_reading
 from core.verdicts.conditions import Others, conditions
+from core.verdicts.watching import watches
 
 NOT_BY_THEN = Falsifier(text="The time that it allows runs out without it coming true")
 """Of a claim about a change to come. No filing before then can meet it."""
@@ -134,21 +135,23 @@ def about(companies: Sequence[Company], text: str, said: str, today: date) -> Pl
     if read.refusal and read.refusal.obstacle is Obstacle.PRICE:
         return planned.but(data=Data.PRICES, level=float(price_in(tokens_of(said)) or 0) or None)
     if read.test and read.is_measurable:
-        falsifiers = (falsifier_of(read.test, horizon),)
+        falsifiers = (falsifier_of(said, read.test, horizon),)
         return planned.but(data=Data.FIGURES, claim=claim.but(falsifiers=falsifiers))
     return planned.but(data=Data.FIGURES) if planned.rival else planned
 
 
-def falsifier_of(test: Node, horizon: Horizon | None) -> Falsifier:
-    """Its opposite, unless it is still to come, which the latest period cannot refute."""
-    if horizon and horizon.timing is not Timing.THROUGHOUT:
+def falsifier_of(said: str, test: Node, horizon: Horizon | None) -> Falsifier:
+    """Its opposite. With a date that is in words, since a written formula is tested at once."""
+    if horizon and horizon.words:
+        return Falsifier(text=denied(said) or f"It is not true that {said}")
+    if horizon and horizon.timing is Timing.SOMETIME:
         return NOT_BY_THEN
     opposite = tree.negate(test)
     return Falsifier(text=read_as(opposite), test=tree.write(opposite))
 
 
 def _planned(
-    text: str, known: Sequence[Company], meant: Sequence[Company], today: date
+    text: str, known: Sequence[memo.Company], meant: Sequence[Company], today: date
 ) -> Iterator[Planned]:
     """The claim of each company, and of each subject, that it is said of."""
     by_ticker = {company.ticker: company for company in known}
@@ -164,10 +167,11 @@ def _planned(
     else:
         subjects = []
     meant = [by_ticker[one.ticker] for one in subjects] or (meant[:1] if named else meant)
+    is_unsaid = not named and sum(not one.peer for one in known) > 1
     for company in dict.fromkeys(meant):
         rivals = [by_ticker[one.ticker] for one in named if one not in subjects]
         for subject, words in each_of(said) or [("", said)]:
-            which = " ".join(filter(None, (company.title * (len(meant) > 1), subject)))
+            which = " ".join(filter(None, (company.title * (len(meant) > 1 or is_unsaid), subject)))
             shown = f"{text} ({which})" if which else text
             yield about(list(dict.fromkeys([company, *rivals])), shown, words, today)
 
@@ -185,4 +189,4 @@ def _subjects(text: str, named: Sequence[Mention]) -> list[Mention]:
 
 
 def _data_for(claim: Claim) -> Data:
-    return Data.FIGURES if any(each.read_as for each in explain_reading(claim)) else Data.PASSAGES
+    return Data.FIGURES if any(each.read_as for each in watches(claim)) else Data.PASSAGES

@@ -143,7 +143,8 @@ def rival(finding: Finding) -> Measured | None:
     """The figure that its own is compared with, where the claim is one such comparison."""
     sides, verdict = finding.sides, finding.verdict
     is_a_pair = len(sides) == 2 and verdict.figure and sides[0].figure.is_same(verdict.figure)
-    return sides[1] if is_a_pair and isinstance(parse(verdict.checks[0].test), Comparison) else None
+    test = parse(verdict.checks[0].test) if verdict.checks else None
+    return sides[1] if is_a_pair and isinstance(test, Comparison) else None
 
 
 def named(measured: Measured) -> str:

@@ -11,7 +11,7 @@ from core.memos.prose import claim_prose, context_prose, counterevidence
 from core.memos.prose.material import Material
 from core.text import wording
 from core.theses.thesis import Status
-from core.verdicts.verdict import Judge
+from core.verdicts.verdict import Judge, Reason
 
 # As many as fit on two pages.
 _MOST_ROWS, _LONGEST_ROW = 40, 150
@@ -88,7 +88,9 @@ def _in_brief(finding: Finding, material: Material) -> Sentence:
         return say((verdict.reason or "read by a model").replace("_", " ").capitalize(), *cited)
     other = claim_prose.rival(finding)
     versus = f" vs {other.figure.shown}" if other else ""
-    return say(f"{verdict.figure.shown}{versus}, {verdict.figure.period_label}", *cited)
+    when = "each latest" if finding.planned.rival else verdict.figure.period_label
+    waits = "; not due yet" * (verdict.reason is Reason.NOT_DUE)
+    return say(f"{verdict.figure.shown}{versus}, {when}{waits}", *cited)
 
 
 def _moves(material: Material) -> Sentence:

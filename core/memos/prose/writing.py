@@ -178,6 +178,8 @@ def _step_for(finding: Finding, material: Material) -> str:
             return f"Add a recent annual or quarterly report of {ticker}."
     if verdict.reason is Reason.NOT_DISCLOSED:
         return f"Look beyond these filings for {_IT}, or use figures that the company reports."
+    if verdict.reason is Reason.NOT_DUE:
+        return f"Track {_IT} until the period is reported."
     if verdict.reason and not verdict.checks:
         return f"Judge {_IT} by reading, or name a figure and a threshold to test."
     if verdict.status is not Status.SUPPORTED:

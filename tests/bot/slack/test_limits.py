@@ -32,8 +32,8 @@ from core.theses.changes import revision
 from core.theses.holding import Holding
 from core.theses.thesis import Claim, Falsifier, Status, Thesis
 from core.theses.version import first_version
+from core.theses.watch import LineKind, Watch
 from core.verdicts.answer import Answer
-from core.verdicts.arithmetic import Explained
 from core.verdicts.verdict import Judge, Reason, Verdict
 from tests.fakes.slack.limits import check_message, check_view, pings, walk
 
@@ -142,7 +142,9 @@ def test_everything_shown_of_a_thesis_fits(run):
     head = next_version(first, run) if run.approved else first
     holding = Holding(head=head, name="acme", author="U1", channel="C1")
     positions = [Position(holding, (), run.filing)] * 30
-    readings = [Reading(c, (Explained(None, run.title),) * len(c.texts)) for c in claims]
+    readings = [
+        Reading(c, (Watch(kind=LineKind.READING, why=run.title),) * len(c.texts)) for c in claims
+    ]
     verdict = run.deltas[0].verdict
     figures = tuple(check.figure for check in verdict.checks)
     answer = Answer(text=run.error, citations=verdict.citations, figures=figures)

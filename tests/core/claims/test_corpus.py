@@ -10,8 +10,8 @@ import pytest
 
 from core.formulas import tree
 from core.theses.thesis import Claim, Falsifier
-from core.verdicts.arithmetic import explain_reading
 from core.verdicts.conditions import conditions
+from core.verdicts.watching import watches
 from tests.support.memos import planned
 
 
@@ -27,7 +27,7 @@ def claim_of(text, falsifier=""):
 def read(text, falsifier=""):
     """The formula and the timing of the last line, if it is shown as read."""
     last = conditions(claim_of(text, falsifier), None)[-1]
-    if not last.is_measurable:
+    if watches(claim_of(text, falsifier))[-1].read_as is None:
         return "", ""
     return tree.write(last.test), last.horizon.timing if last.horizon and last.horizon.words else ""
 
@@ -40,16 +40,18 @@ def test_each_sentence_is_read_as_its_formula():
 
 def test_each_sentence_of_the_negative_corpus_is_refused_at_its_words():
     for row in rows("refused.tsv"):
-        last = explain_reading(claim_of(row["claim"], row["falsifier"]))[-1]
-        assert last.read_as is None and last.why.startswith(f"“{row['stopped by']}” "), row
+        last = watches(claim_of(row["claim"], row["falsifier"]))[-1]
+        why = conditions(claim_of(row["claim"], row["falsifier"]), None)[-1].why_unread
+        assert last.read_as is None and why.startswith(f"“{row['stopped by']}” "), row
 
 
 @pytest.mark.parametrize("name", ["corpus.tsv", "refused.tsv"])
 def test_a_memo_reads_each_claim_as_a_check_does(name):
     differ = []
     for row in (row for row in rows(name) if not row["falsifier"] and "?" not in row["claim"]):
-        parts = [read(one.said) for one in planned(row["claim"])]
-        whole = all(formula for formula, _ in parts)
-        in_a_memo = " and ".join(formula for formula, _ in parts) * whole, parts[-1][1] * whole
+        parts = {one.said: read(one.said) for one in planned(row["claim"])}
+        formulas = (formula or f'reading("{said}")' for said, (formula, _) in parts.items())
+        is_read = any(formula for formula, _ in parts.values())
+        in_a_memo = " and ".join(formulas) * is_read, max(when for _, when in parts.values())
         differ += [(row["claim"], in_a_memo)] * (in_a_memo != read(row["claim"]))
     assert differ == []

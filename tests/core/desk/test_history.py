@@ -54,5 +54,5 @@ async def test_a_draft_is_made_of_claims_that_arithmetic_reads(desk):
 
     assert 5 <= len(draft.thesis.claims) <= 8 and "No model is set" in draft.note
     readings = await desk.drafts.readings(ANA, draft.thesis)
-    assert all(one.read_as and all(one.falsifiers) for one in readings)
+    assert all(line.read_as for one in readings for line in one.lines)
     assert await desk.theses.visible(ANA) == []

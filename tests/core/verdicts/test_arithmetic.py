@@ -115,7 +115,7 @@ def test_warns_of_what_a_reviewer_should_know(text, warning):
         ("Q3 revenue tops $1bn", Reason.NOT_DUE),
         ("Boat units grow 5%", Reason.NEEDS_READING),
         ("Management allocates capital well", Reason.NEEDS_READING),
-        ("Brunswick's problem: revenue grows 5%", Reason.NEEDS_READING),
+        ("Brunswick's problem: revenue grows 5%", Reason.NOT_DISCLOSED),
         ("Leisure operating income grows 10%", Reason.AMBIGUOUS),
         ("Margins stay above 20%", Reason.AMBIGUOUS),
         ("Cash stays above $400m", Reason.AMBIGUOUS),
@@ -157,7 +157,7 @@ def test_a_streak_needs_every_period():
     falsifier = "Greater China declines for two quarters in a row"
     assert not judge("Revenue holds", falsifier).checks[-1].holds
     assert judge("Services grows for two straight quarters").status is Status.SUPPORTED
-    assert judge("Services grows for three straight quarters").reason is Reason.NOT_DISCLOSED
+    assert judge("Services grows for three straight quarters").reason is Reason.AMBIGUOUS
 
 
 def test_hardware_is_read_as_products_with_a_warning():

@@ -74,5 +74,5 @@ def test_next_year_is_counted_from_the_day_that_it_was_written():
 
 
 def test_a_total_over_years_says_what_it_takes_and_is_left_to_a_person_once_due():
-    assert "14.9% a year" in judge("Revenue doubles by 2030").explanation
+    assert "14.9% a year" in judge("Revenue doubles by 2029").explanation
     assert judge("Revenue doubles by 2024", on=YEAR).reason is Reason.NEEDS_READING

@@ -22,6 +22,7 @@ from core.runs.run import RunState
 from core.settings import Settings
 from core.theses.thesis import Status
 from core.verdicts.advice import gives_advice
+from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.numbers import unsourced_numbers
 from core.verdicts.verdict import Reason
 from core.workflows.memo import graph as workflow
@@ -30,7 +31,7 @@ from tests.fakes.edgar import FakeEdgar
 from tests.fakes.model import FakeModel, reading
 from tests.fakes.yahoo import FakeYahoo, price_csv
 from tests.support.company import report
-from tests.support.memos import OUTGROWS, PRICES, RIVAL, drafted, pages, text_of
+from tests.support.memos import OUTGROWS, PRICES, RIVAL, document, drafted, pages, text_of
 from tests.support.people import (
     ANA,
     BEN,
@@ -354,3 +355,18 @@ async def test_yahoos_recorded_statements_stand_in_where_there_is_no_filing(shar
             run = await drafted(desk, "Revenue grows", tickers=["AAPL"], filings=[])
     assert run.deltas[0].verdict.figure.working == "391,035 / 383,285 − 1 = +2.0%"
     assert "Yahoo Finance, retrieved" in printed(run)
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "status"),
+    [
+        ("Revenue grows. Services outgrows Products next year", "unknown"),
+        ("Gross margin reaches 90% by Q2 2025", "possibly_invalidated"),
+        ("Gross margin stays above 40% through Q2 2025", "supported"),
+    ],
+)
+async def test_a_tracked_claim_keeps_its_date(desk, hypothesis, status):
+    run = await drafted(desk, hypothesis)
+    tracked = (await desk.memos.track(ANA, run.id)).thesis.claims[-1]
+    assert tracked.test is None and run.deltas[-1].verdict.status == status
+    assert judge_by_arithmetic(tracked, document()).status == status

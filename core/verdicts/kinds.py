@@ -1,0 +1,104 @@
+"""What kind of line it is, where the company's own figures do not settle it."""
+
+import re
+from collections.abc import Collection
+
+from core.claims.companies import JARGON
+from core.claims.grammar.asides import is_a_third_party
+from core.claims.grammar.refusals import Obstacle
+from core.claims.grammar.tokens import Kind, Token
+from core.claims.prices import price_subject
+from core.claims.reader import MAX_CHARACTERS, tokens_of
+from core.figures.ledger import Ledger
+from core.figures.mentions import is_stranger
+from core.theses.watch import LineKind
+from core.vocabulary.measures import split_measure
+from core.vocabulary.names import words
+
+_OFFICER = (
+    r"ceo|cfo|coo|cto|founder|chair\w*|president|chief \w+ officer|management|executive|director"
+)
+_LEAVES = (
+    r"leav\w+|left|depart\w*|resign\w*|steps? down|retir\w+|quits?|exits?|fired|ousted|replac\w+"
+    r"|chang\w+|turnover"
+)
+_EVENT = re.compile(
+    rf"(?i)\b(?:(?:{_OFFICER})\b.*\b(?:{_LEAVES})|(?:{_LEAVES}|loss of)\b.*\b(?:{_OFFICER})"
+    r"|auditors?|restate\w*|non-reliance|bankrupt\w*|chapter 11|delist\w*|impair\w+|write-?downs?"
+    r"|restructuring|material weakness\w*|going concern|late filing|insiders?|acquisitions?"
+    r"|acquires?"
+    r"|merger|m&a|(?:deal|takeover) closes)\b"
+)
+_MARKET_SHARE = re.compile(
+    r"(?i)\bmarket share|\bof the (?:[\w-]+ ){0,3}market\b|\bshare (?:gains?|loss\w*|in\b|of the\b)"
+    r"|\b(?:gain|tak|los|ced|keep|hold|win)\w* (?:its |their )?share\b"
+)
+_VALUATION = re.compile(
+    r"(?i)\bvaluation\b|\bmultiple (?:expan|compress|contract|re-?rat)|\bre-?rat(?:es?|ing)\b"
+)
+_MACRO = re.compile(
+    r"(?i)\b(?:gdp|cpi|pmi|recession|inflation|unemployment|interest rates?|the fed|treasury|index"
+    r"|(?:oil|gas|copper|gold|commodity|crude|steel|lithium|bitcoin) prices?|wti|brent)\b"
+)
+_ANOTHER = re.compile(
+    r"(?<![\w$])\$([A-Z]{1,5})\b|\b(?!It\b|That\b)([A-Z]\w+)['’]s\b|\b(?:than|vs\.?|out[a-z]+"
+    r"|at) ([A-Z]\w+)"
+    r"|^([A-Z]\w+) (?i:capex|revenue|sales|gross margin)"
+)
+
+WHY = {
+    LineKind.GUIDANCE: "It is about guidance, which a reader must judge from the passages.",
+    LineKind.PRICE: "It is about the share price, which no filing settles.",
+    LineKind.OTHER_COMPANY: "It is about other companies' figures, which are not in these filings.",
+    LineKind.EVENT: "It is about an event, which a reader must judge from the passages.",
+    LineKind.MANUAL: "No filing will settle it, so it is yours to watch.",
+}
+
+
+def kind_of_unread(text: str, ledger: Ledger | None, groups: Collection[str] = ()) -> LineKind:
+    """`groups` are the thesis's names for sets of other companies."""
+    text = text[:MAX_CHARACTERS]
+    tokens = tokens_of(text)
+    obstacles = {Obstacle[t.meaning] for t in tokens if t.meaning in Obstacle.__members__}
+    is_of_others = _names_others(text, tokens, ledger, groups)
+    has_measure = split_measure(words(text)) is not None or re.search(
+        r"(?i)\bspend|\bbudget|grow", text
+    )
+    cues = {
+        LineKind.PRICE: Obstacle.PRICE in obstacles
+        or price_subject(tokens)
+        or _VALUATION.search(text),
+        LineKind.MANUAL: Obstacle.CONSENSUS in obstacles or _is_of_the_market(text, ledger),
+        LineKind.OTHER_COMPANY: has_measure and (is_of_others or Obstacle.OTHERS in obstacles),
+        LineKind.GUIDANCE: re.search(r"(?i)\bguid\w+|\boutlook|\bforecasts?\b", text),
+        LineKind.EVENT: _EVENT.search(text),
+    }
+    return next((kind for kind, is_it in cues.items() if is_it), LineKind.READING)
+
+
+def _is_of_the_market(text: str, ledger: Ledger | None) -> bool:
+    """Market share is the company's own figure only where its filing prints one."""
+    lines = ledger.by_word.get("market", ()) if ledger else ()
+    is_printed = any("market share" in line.label.lower() for line in lines)
+    is_macro = _MACRO.search(text) and split_measure(words(text)) is None
+    return bool(is_macro or (_MARKET_SHARE.search(text) and not is_printed))
+
+
+def _names_others(
+    text: str, tokens: list[Token], ledger: Ledger | None, groups: Collection[str]
+) -> bool:
+    said = set(words(text))
+    if any(said.issuperset(words(name)) for name in groups):
+        return True
+    nouns = [token for token in tokens if token.kind is Kind.NOUN]
+    spends = re.search(r"(?i)capex|capital (?:spend|expend)|\bspend|\bbudget", text)
+    if spends and any(is_a_third_party(token.text) for token in nouns):
+        return True
+    # A capital alone may open a segment's name, so it takes an owner, a ticker or a comparison.
+    for found in _ANOTHER.finditer(text):
+        name = next(filter(None, found.groups()))
+        if found[0][0] == "$" or (
+            ledger and name not in JARGON and is_stranger(f"{name}'s", ledger)
+        ):
+            return True
+    return False

@@ -1,0 +1,165 @@
+"""How far a target has come, and what the rest of its time needs. Pace is never a verdict."""
+
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+
+from core.figures.checks import comparisons, figure_of, meaning, on_latest
+from core.figures.evaluate import Evaluator
+from core.figures.ledger import Ledger
+from core.figures.spans import Span
+from core.figures.undecided import Undecided
+from core.figures.values import Value, alike
+from core.formulas import tree
+from core.formulas.periods import NamedPeriod
+from core.formulas.tree import Call, Comparison, Node, Number
+from core.text.display import show
+from core.verdicts.verdict import Pace, Progress
+
+# Within this share of what is needed, either way, a pace is on track.
+_ON_TRACK = Decimal("0.1")
+
+
+def progress_of(
+    test: Node, due: NamedPeriod | None, evaluator: Evaluator, years: Decimal | None = None
+) -> Progress | None:
+    """Of a test against a number. `years` is the time over which its growth adds up, if it does."""
+    span = evaluator.calendar.named(due) if due else None
+    if due and span and span.back >= 0:
+        test = tree.each_figure(tree.undated(test), lambda n: Call("during", (n,), str(due)))
+    goal = next(comparisons(test if span and span.back >= 0 else tree.undated(test)), None)
+    if goal is None or not isinstance(goal.right, Number):
+        return None
+    try:
+        now, target = _latest(goal, evaluator)
+    except (Undecided, ArithmeticError):
+        return None
+    figure = figure_of(meaning(goal.left, evaluator.trail), now, evaluator.ledger)
+    progress = Progress(figure=figure, target=target.amount, due=due and str(due))
+    with suppress(Undecided, ArithmeticError):
+        if years:
+            return _compounding(progress, goal, now, years)
+        if span and span.back < 0:
+            return _on_the_way(progress, goal, now, span, evaluator)
+    return progress
+
+
+def _latest(goal: Comparison, evaluator: Evaluator) -> tuple[Value, Value]:
+    """The figure in the latest period, though a year's is meant, and the target in its unit."""
+    line = goal.left
+    line = line.arguments[0] if isinstance(line, Call) and line.function == "year" else line
+    ledger: Ledger = evaluator.ledger
+    now, used, _ = on_latest(
+        line, ledger, evaluator.earlier, lambda each, span: each.value(line, span)
+    )
+    evaluator.trail = used.trail
+    return alike(now, used.value(goal.right, ledger.calendar.latest))
+
+
+def _on_the_way(
+    progress: Progress, goal: Comparison, now: Value, due: Span, evaluator: Evaluator
+) -> Progress:
+    line = (
+        goal.left.arguments[0]
+        if isinstance(goal.left, Call) and goal.left.function == "year"
+        else goal.left
+    )
+    is_flow = now.kind in ("money", "per_share", "count") and bool(now.span and now.span.quarters)
+    is_growth = isinstance(line, Call) and line.function == "growth" and line.option is None
+    is_begun = -due.back < due.quarters and not (
+        isinstance(line, Call) and line.function == "quarter"
+    )
+    if is_begun and (is_flow or (is_growth and now.unit == "percent")):
+        return _rest_of_period(progress, goal, line, due, evaluator)
+    if is_flow and due.quarters == 4 and not isinstance(line, Call):
+        line = Call("ttm", (line,))
+        now = evaluator.value(line, evaluator.calendar.latest)
+    return _path(progress, goal, line, now, Decimal(-due.back) / 4, evaluator)
+
+
+def _path(
+    progress: Progress,
+    goal: Comparison,
+    line: Node,
+    now: Value,
+    years: Decimal,
+    evaluator: Evaluator,
+) -> Progress:
+    """The last year's change against the change a year that would get there."""
+    gap = progress.target - now.amount
+    progress = progress.but(needed=gap)
+    before = evaluator.value(line, evaluator.calendar.latest.earlier(4))
+    if now.kind in ("percent", "ratio") or min(now.amount, before.amount, progress.target) <= 0:
+        unit = "points" if now.kind == "percent" else now.unit
+        needed, so_far, scale = gap / years, now.amount - before.amount, now.scale
+    else:
+        needed = ((progress.target / now.amount) ** (1 / years) - 1) * 100
+        unit, so_far, scale = "percent", (now.amount / before.amount - 1) * 100, 0
+    need, had = (show(each, unit, scale, signed=True) for each in (needed, so_far))
+    return _paced(
+        progress,
+        goal,
+        so_far,
+        needed,
+        f"From {now.shown} it needs {need} a year; the last year's change was {had}.",
+    )
+
+
+def _compounding(progress: Progress, goal: Comparison, now: Value, years: Decimal) -> Progress:
+    """For a change over several years: "doubles in five years" needs 14.9% a year."""
+    if not tree.moves(goal.left):
+        return progress
+    total = progress.target
+    needed = (
+        ((1 + total / 100) ** (1 / years) - 1) * 100 if now.unit == "percent" else total / years
+    )
+    working = (
+        f"It needs {show(needed, now.unit, now.scale, signed=True)} a year; the latest is "
+        f"{now.shown}."
+    )
+    return _paced(progress.but(needed=needed), goal, now.amount, needed, working)
+
+
+def _rest_of_period(
+    progress: Progress, goal: Comparison, line: Node, due: Span, evaluator: Evaluator
+) -> Progress:
+    """What is left of the period, against last year's same stretch, which allows for seasons."""
+    is_growth = isinstance(line, Call) and line.function == "growth"
+    amount = tree.children(line)[0] if is_growth else line
+    done = Span(0, due.quarters + due.back)
+    so_far, last_so_far = (evaluator.value(amount, span) for span in (done, done.earlier(4)))
+    grown, name = _growth(so_far.amount, last_so_far.amount), evaluator.calendar.label(done)
+    progress = progress if is_growth else progress.but(needed=progress.target - so_far.amount)
+    try:
+        last_whole = evaluator.value(amount, due.earlier(4)).amount
+    except Undecided:
+        if is_growth:
+            return _paced(progress, goal, grown, progress.target, f"{name} was {_signed(grown)}.")
+        rest = replace(so_far, amount=progress.target - so_far.amount)
+        return progress.but(working=f"{name} was {so_far.shown}; the rest needs {rest.shown}.")
+    whole = last_whole * (1 + progress.target / 100) if is_growth else progress.target
+    needed = _growth(whole - so_far.amount, last_whole - last_so_far.amount)
+    rest_shown = show(whole - so_far.amount, so_far.unit, so_far.scale)
+    working = f"{name} was {_signed(grown)}; the rest needs {rest_shown}, or {_signed(needed)} y/y."
+    return _paced(
+        progress.but(needed=needed) if is_growth else progress, goal, grown, needed, working
+    )
+
+
+def _growth(now: Decimal, before: Decimal) -> Decimal:
+    if before <= 0:
+        raise Undecided("Growth has no meaning on a base of zero or less.")
+    return (now / before - 1) * 100
+
+
+def _signed(percent: Decimal) -> str:
+    return show(round(percent, 1), "percent", signed=True)
+
+
+def _paced(
+    progress: Progress, goal: Comparison, so_far: Decimal, needed: Decimal, working: str
+) -> Progress:
+    lead = (so_far - needed) * (1 if goal.operator[0] == ">" else -1)
+    slack = abs(needed) * _ON_TRACK
+    pace = Pace.AHEAD if lead > slack else Pace.BEHIND if lead < -slack else Pace.ON_TRACK
+    return progress.but(pace=pace, working=working)

@@ -1,0 +1,55 @@
+"""How each line of a thesis will be watched, as its author is told on saving it."""
+
+from collections.abc import Collection, Sequence
+
+from core.figures.ledger import Ledger, ledger_of
+from core.figures.undecided import Unnamed
+from core.filings.document import Document
+from core.formulas.describe import read_as
+from core.theses.thesis import Claim
+from core.theses.watch import LineKind, Watch
+from core.verdicts.condition import Condition
+from core.verdicts.conditions import conditions
+from core.verdicts.kinds import WHY, kind_of_unread
+
+
+def watches(
+    claim: Claim,
+    document: Document | None = None,
+    earlier: Sequence[Document] = (),
+    groups: Collection[str] = (),
+) -> tuple[Watch, ...]:
+    """The claim's own, then each falsifier's. With a filing, each is tried on its rows."""
+    ledger = ledger_of(document) if document else None
+    own, *falsifiers = (
+        watch_of(each, ledger, groups) for each in conditions(claim, ledger, earlier)
+    )
+    return Watch(
+        kind=LineKind.MANUAL, why="You judge this one."
+    ) if claim.manual else own, *falsifiers
+
+
+def watch_of(condition: Condition, ledger: Ledger | None, groups: Collection[str] = ()) -> Watch:
+    """A reading is shown only if it can run."""
+    if condition.test is None or not condition.is_understood:
+        kind = kind_of_unread(condition.text, ledger, groups)
+        if not _can_run(condition, ledger, kind):
+            return Watch(kind=kind, why=WHY.get(kind) or condition.why_unread)
+    assert condition.test
+    horizon, tested = condition.horizon, condition.tested
+    is_dated = horizon is not None and bool(horizon.words or horizon.period)
+    said = tested.check.read_as if tested else read_as(condition.test)
+    return Watch(
+        kind=LineKind.TARGET if is_dated and condition.place is None else LineKind.FIGURE,
+        read_as=f"{said}, {horizon.words}" if horizon and horizon.words else said,
+        why=str(condition.failure) if condition.failure else None,
+        today=condition.latest.check.figure if condition.latest else None,
+    )
+
+
+def _can_run(condition: Condition, ledger: Ledger | None, kind: LineKind) -> bool:
+    if condition.test is None or isinstance(condition.failure, Unnamed):
+        return False
+    if condition.is_written or (ledger and condition.failure):
+        return True
+    return condition.is_measurable and (kind is LineKind.READING or condition.is_standard)
