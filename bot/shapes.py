@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Any
 
+from core.desk.theses import Saved
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.filings.document import NOMINAL_END, Document
@@ -11,6 +12,7 @@ from core.memos.memo import Memo
 from core.runs.delta import Delta
 from core.runs.run import Run, RunBrief
 from core.theses.changes import Revision
+from core.theses.documents.found import Found
 from core.theses.holding import Holding
 from core.theses.thesis import Status
 from core.theses.version import Standing, Version
@@ -125,6 +127,14 @@ def version(version: Version) -> Json:
             for one in thesis.triggers
         ],
         "groups": thesis.groups,
+    }
+
+
+def added(found: Found, saved: Saved) -> Json:
+    return version(saved.holding.head) | {
+        "changed": saved.changed,
+        "warnings": [*found.warnings, *saved.warnings],
+        "left_out": found.left_out,
     }
 
 

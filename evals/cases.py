@@ -119,6 +119,17 @@ class Statement:
 
 
 @dataclass(frozen=True)
+class ThesisDocument:
+    """What a document says of one company."""
+
+    file: Path
+    ticker: str
+    claims: tuple[str, ...]
+    triggers: tuple[str, ...]
+    levels: dict[str, float]
+
+
+@dataclass(frozen=True)
 class Score:
     measurable: int
     measurable_decided: int
@@ -214,6 +225,19 @@ def load_findver(data: Path) -> list[Statement]:
             evidence=tuple(row["evidence"]),
         )
         for row in _rows(data / "findver" / "claims.jsonl")
+    ]
+
+
+def load_documents(folder: Path) -> list[ThesisDocument]:
+    return [
+        ThesisDocument(
+            folder / row["file"],
+            row["ticker"],
+            tuple(row["claims"]),
+            tuple(row["triggers"]),
+            row.get("levels") or {},
+        )
+        for row in _rows(folder / "expected.jsonl")
     ]
 
 

@@ -16,7 +16,6 @@ from core.desk.desk import Desk
 from core.desk.filings import Upload
 from core.runs.run import RunState
 from core.theses.access import Actor
-from core.theses.file import read_thesis
 
 API = Actor(name="api", operator=True)
 
@@ -38,13 +37,18 @@ def _theses(desk: Desk) -> APIRouter:
     async def list_theses(archived: bool = False) -> list[Json]:
         return [shapes.holding(one) for one in await desk.theses.visible(API, archived=archived)]
 
-    @router.post("", openapi_extra=raw("application/json", "application/yaml"))
-    async def add_thesis(request: Request) -> Json:
-        """The body is a thesis file. It makes a version if it differs from the head."""
-        data = await body_of(request)
-        saved = await desk.theses.add(API, await asyncio.to_thread(read_thesis, data, "The body"))
-        extra = {"changed": saved.changed, "warnings": saved.warnings}
-        return shapes.version(saved.holding.head) | extra
+    @router.post("", openapi_extra=raw("application/json", "application/yaml", "*/*"))
+    async def add_thesis(
+        request: Request, name: str = "The body", ticker: str | None = None, dry_run: bool = False
+    ) -> Json | list[Json]:
+        """The body is a thesis file or a document. It makes a version if it differs from the head.
+
+        A document about several companies gives a list.
+        """
+        found = await desk.imports.read(API, await body_of(request), name, ticker)
+        saved = await desk.imports.add(API, found, dry_run=dry_run)
+        added = list(map(shapes.added, found, saved))
+        return added if len(added) > 1 else added[0]
 
     @router.get("/{thesis}")
     async def show_thesis(thesis: str, version: int | None = None) -> Json:

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from core.desk.filings import Source
     from core.settings import Settings
     from core.theses.access import Actor
-    from core.theses.thesis import Thesis
 
 T = TypeVar("T")
 
@@ -57,12 +56,6 @@ def write_file(path: Path, data: bytes) -> None:
         path.write_bytes(data)
     except OSError as error:
         raise BadInput(f"{path} cannot be written ({error.strerror}). Choose another.") from None
-
-
-def thesis_file(path: Path) -> "Thesis":
-    from core.theses.file import read_thesis
-
-    return read_thesis(read_file(path), str(path))
 
 
 def filing_source(text: str) -> "Source":

@@ -36,6 +36,11 @@ def claims_in(text: str) -> list[str]:
     return list({claim.casefold(): claim for claim in found if claim}.values())
 
 
+def has_predicate(text: str) -> bool:
+    """Whether it says something of a subject, and does not only name one."""
+    return _PREDICATE.search(text) is not None
+
+
 def gives_a_cause(text: str) -> bool:
     return _CAUSE.search(text) is not None
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from core.desk.filings import Filings
     from core.desk.forecasts import Forecasts
     from core.desk.history import Timeline
+    from core.desk.imports import Imports
     from core.desk.mailbox import Mailbox
     from core.desk.memos import Memos
     from core.desk.questions import Questions
@@ -78,6 +79,12 @@ class Desk:
         from core.desk.drafts import Drafts
 
         return Drafts(self.bench, self.filings)
+
+    @cached_property
+    def imports(self) -> "Imports":
+        from core.desk.imports import Imports
+
+        return Imports(self.bench, self.theses)
 
     @cached_property
     def history(self) -> "Timeline":

@@ -81,7 +81,7 @@ class Theses:
         """Save version 1. Creating the same thesis again changes nothing."""
         thesis = await self._with_known_ids(actor, thesis)
         async with self._store.transaction():
-            existing = await self._namesake(actor, thesis)
+            existing = await self.namesake(actor, thesis.id)
             if existing is None:
                 return await self._create(actor, thesis)
             if _as_next(thesis, existing) != existing.thesis:
@@ -106,7 +106,7 @@ class Theses:
         """Version 1, or the next one. With `keep_edits`, a file that is out of date is refused."""
         thesis = await self._with_known_ids(actor, thesis)
         async with self._store.transaction():
-            holding = await self._namesake(actor, thesis)
+            holding = await self.namesake(actor, thesis.id)
             if holding is None:
                 return await self._create(actor, thesis)
             actor.must_review(holding)
@@ -201,16 +201,17 @@ class Theses:
             )
         return _single(found, "There is more than one thesis here.")
 
-    async def _namesake(self, actor: Actor, thesis: Thesis) -> Holding | None:
+    async def namesake(self, actor: Actor, thesis_id: str) -> Holding | None:
+        """The thesis of which one with this id would be the next version."""
         actor.must_be_ours()
         if actor.operator:
-            return await self._theses.get(thesis.id)
+            return await self._theses.get(thesis_id)
         here = await self._theses.in_channel(actor.here) if actor.here else []
-        return next((h for h in here if thesis.id in (h.id, h.name) and not h.archived), None)
+        return next((h for h in here if thesis_id in (h.id, h.name) and not h.archived), None)
 
     async def _with_known_ids(self, actor: Actor, thesis: Thesis) -> Thesis:
         """Matching long claims takes seconds, so is kept off the loop and out of transactions."""
-        if holding := await self._namesake(actor, thesis):
+        if holding := await self.namesake(actor, thesis.id):
             lines = await asyncio.to_thread(identify, thesis.lines, holding.thesis.lines)
             return thesis.with_lines(lines)
         return thesis

@@ -59,6 +59,10 @@ class Paragraph:
     furniture: bool = False
     listed: bool = False
     """True for a line of a table of contents."""
+    item: int = 0
+    """Its depth from 1, where the format itself says that this is in a list."""
+    lead: str = ""
+    """The words in bold that open it, where the format tells."""
 
 
 @dataclass(slots=True)
@@ -76,6 +80,8 @@ class Cell:
     tags: Sequence[Tag] = ()
     carried: bool = False
     """True where a cell of an earlier row reaches down into this one."""
+    paragraphs: Sequence[str] = ()
+    """Their texts, if it has more than one."""
 
 
 @dataclass(slots=True)

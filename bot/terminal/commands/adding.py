@@ -5,52 +5,106 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.terminal.output import AsJson, emit, say, warn
-from bot.terminal.session import at_desk, thesis_file
+from bot.terminal.output import AsJson, emit, interactive, say, warn
+from bot.terminal.session import at_desk, read_file
 
 if TYPE_CHECKING:
+    from bot.shapes import Json
     from core.desk.desk import Desk
     from core.desk.drafts import Reading
     from core.desk.theses import Saved
     from core.theses.access import Actor
+    from core.theses.documents.found import Found
 
 app = typer.Typer()
+
+_MOST_LEFT_OUT, _WIDEST_LEFT_OUT = 30, 100
 
 
 @app.command()
 def add(
-    file: Annotated[Path, typer.Argument(help="A thesis in YAML or JSON.")],
+    file: Annotated[
+        Path,
+        typer.Argument(help="A thesis in YAML, JSON, Markdown, text, Word, PDF, CSV or Excel."),
+    ],
+    ticker: Annotated[
+        str | None, typer.Option(metavar="T", help="The company, if the document does not say.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show it, and save nothing.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Add a thesis file, or its next version."""
+    """Add a thesis from a file or a document, or its next version."""
+    data = read_file(file)
+
+    async def work(desk: "Desk", actor: "Actor") -> "list[tuple[Found, Saved, list[Reading]]]":
+        found = await desk.imports.read(actor, data, str(file), ticker)
+        if interactive() and not as_json:
+            found = [_asked_about(one) for one in found]
+        saved = await desk.imports.add(actor, found, dry_run=dry_run)
+        readings = [await desk.drafts.readings(actor, one.holding.thesis) for one in saved]
+        return list(zip(found, saved, readings, strict=True))
+
+    added = at_desk(work)
+    for found, saved, _ in added:
+        for warning in (*found.warnings, *saved.warnings):
+            warn(warning)
+    if as_json:
+        shown = [_as_json(*one) for one in added]
+        emit(shown if len(shown) > 1 else shown[0])
+        return
+    for found, saved, readings in added:
+        _show(saved, readings, dry_run)
+        _show_left_out(found.left_out)
+        say()
+    name = added[0][1].holding.id
+    say("Nothing was saved." if dry_run else f"Next: thesis check {name} FILING")
+
+
+def _asked_about(found: "Found") -> "Found":
+    """With what only the person at the terminal can say."""
+    from core.theses.ids import clean_ticker
+    from core.theses.thesis import Claim
+
+    if not found.ticker and (found.lines or found.doubts):
+        found = found.but(ticker=clean_ticker(typer.prompt("Which ticker is it about?")))
+    for text in found.doubts:
+        say(f"\n{text}")
+        answer = ""
+        while answer not in ("c", "t", "n"):
+            answer = typer.prompt("  a [c]laim, a [t]rigger, or [n]either").strip().lower()[:1]
+        line = Claim(id="", text=text.rstrip("."), is_trigger=answer == "t")
+        found = found.placing(text, [] if answer == "n" else [line])
+    return found
+
+
+def _as_json(found: "Found", saved: "Saved", readings: "list[Reading]") -> "Json":
     from bot import shapes
 
-    thesis = thesis_file(file)
+    return shapes.added(found, saved) | {
+        "read_as": {one.claim.id: [line.read_as for line in one.lines] for one in readings},
+        "not_read": {one.claim.id: [line.why for line in one.lines] for one in readings},
+    }
 
-    async def work(desk: "Desk", actor: "Actor") -> "tuple[Saved, list[Reading]]":
-        saved = await desk.theses.add(actor, thesis)
-        return saved, await desk.drafts.readings(actor, saved.holding.thesis)
 
-    saved, readings = at_desk(work)
-    for warning in saved.warnings:
-        warn(warning)
-    if as_json:
-        read_as = {one.claim.id: [line.read_as for line in one.lines] for one in readings}
-        why = {one.claim.id: [line.why for line in one.lines] for one in readings}
-        extra = {
-            "changed": saved.changed,
-            "warnings": saved.warnings,
-            "read_as": read_as,
-            "not_read": why,
-        }
-        emit(shapes.version(saved.holding.head) | extra)
-        return
-    name, number = saved.holding.id, saved.holding.head.number
-    say(
-        f"{name} is {'saved as' if saved.changed else 'unchanged, at'} version {number}.", bold=True
-    )
-    for one in readings:
-        for place, (text, line) in enumerate(zip(one.claim.texts, one.lines, strict=True)):
-            say(f"Wrong if: {text}" if place else f"\n{text}  [{one.claim.id}]", 2 if place else 0)
-            say(f"Read as: {line.read_as or f'left to a reader. {line.why}'}", 4, dim=True)
-    say(f"\nNext: thesis check {name} FILING")
+def _show(saved: "Saved", readings: "list[Reading]", dry_run: bool) -> None:
+    holding = saved.holding
+    state = "is unchanged, at" if not saved.changed else "would be" if dry_run else "is saved as"
+    say(f"{holding.id} {state} version {holding.head.number}.", bold=True)
+    if levels := holding.thesis.levels:
+        say(" · ".join(f"{name} {price:,g}" for name, price in levels if price), dim=True)
+    read = {one.claim.id: one.lines for one in readings}
+    for claim in holding.thesis.lines:
+        for place, text in enumerate(claim.texts):
+            opening = f"\n{'Trigger: ' * claim.is_trigger}{text}  [{claim.id}]"
+            say(f"Wrong if: {text}" if place else opening, 2 if place else 0)
+            for line in read.get(claim.id, ())[place : place + 1]:
+                say(f"Read as: {line.read_as or f'left to a reader. {line.why}'}", 4, dim=True)
+
+
+def _show_left_out(texts: list[str]) -> None:
+    if texts:
+        say("\nLeft out:", bold=True)
+    for text in texts[:_MOST_LEFT_OUT]:
+        say(text[:_WIDEST_LEFT_OUT] + "…" * (len(text) > _WIDEST_LEFT_OUT), 2, dim=True)
+    if len(texts) > _MOST_LEFT_OUT:
+        say(f"And {len(texts) - _MOST_LEFT_OUT:,} more. --json lists them all.", 2)

@@ -8,7 +8,7 @@ import typer
 
 from bot.terminal.commands.book import ThesisId, report
 from bot.terminal.output import AsJson, emit, interactive, say, table, warn
-from bot.terminal.session import at_desk, filing_source, is_file, thesis_file
+from bot.terminal.session import at_desk, filing_source, is_file, read_file
 from core.errors import BadInput, OutsideFailure, VersionConflict
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id.")]
+_PATH = re.compile(r"(?i)[/\\].{3}|\.(ya?ml|json|md|txt|docx|pdf|csv|xlsx)$")
 FILING_HELP = "A path, an accession number or an EDGAR address."
 
 
@@ -29,7 +30,9 @@ def _claims(help_text: str, *names: str, metavar: str = "CLAIM") -> typer.models
 
 @app.command()
 def check(
-    thesis: Annotated[str, typer.Argument(help="An id, or a thesis file to add first.")],
+    thesis: Annotated[
+        str, typer.Argument(help="An id, or a thesis file or document to add first.")
+    ],
     filing: Annotated[str | None, typer.Argument(help=f"{FILING_HELP} Else the newest.")] = None,
     baseline: Annotated[
         list[str] | None, typer.Option(metavar="FILING", help="Compare with this filing.")
@@ -38,22 +41,31 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check a thesis against a filing."""
-    is_path = is_file(thesis) or re.search(r"[/\\].{3}|\.(ya?ml|json)$", thesis, re.IGNORECASE)
-    written = thesis_file(Path(thesis)) if is_path else None
+    is_path = is_file(thesis) or _PATH.search(thesis)
+    written = read_file(Path(thesis)) if is_path else None
     source = filing_source(filing) if filing is not None else None
     baselines = [filing_source(one) for one in baseline or ()]
 
     async def work(desk: "Desk", actor: "Actor") -> "Run":
         name = thesis
-        if written:
-            saved = await desk.theses.add(actor, written, keep_edits=True)
-            name = saved.holding.id
-            for warning in saved.warnings if saved.changed else ():
-                warn(warning)
+        if written is not None:
+            name = await _added(desk, actor, written, thesis)
         started = await desk.checks.start(actor, name, source, baselines=baselines, force=force)
         return await desk.settle(started.run.id)
 
     conclude(at_desk(work), as_json)
+
+
+async def _added(desk: "Desk", actor: "Actor", data: bytes, name: str) -> str:
+    """Add the file's one thesis, and return its id."""
+    found, *others = await desk.imports.read(actor, data, name)
+    if others or not found.ticker:
+        trouble = "is about several companies" if others else "names no company"
+        raise BadInput(f"{name} {trouble}. Run `thesis add` on it, and check the thesis by its id.")
+    (saved,) = await desk.imports.add(actor, [found], keep_edits=True)
+    for warning in (*found.warnings, *(saved.warnings if saved.changed else ())):
+        warn(warning)
+    return saved.holding.id
 
 
 @app.command()

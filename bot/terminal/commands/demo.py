@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.terminal.output import interactive, say
-from bot.terminal.session import at_desk, filing_source, thesis_file
+from bot.terminal.session import at_desk, filing_source
 from core.errors import OutsideFailure
 
 if TYPE_CHECKING:
@@ -43,7 +43,8 @@ def _demonstrate(settings: "Settings", yes: bool) -> None:
     from core.runs.review import Rest
 
     async def check(desk: "Desk", actor: "Actor") -> "Run":
-        saved = await desk.theses.add(actor, thesis_file(SAMPLE / "thesis.yaml"))
+        found = await desk.imports.read(actor, (SAMPLE / "thesis.yaml").read_bytes(), "thesis.yaml")
+        (saved,) = await desk.imports.add(actor, found)
         await desk.filings.add(actor, filing_source(str(SAMPLE / "10-q-2025-03-31.html")))
         filing = filing_source(str(SAMPLE / "10-q-2025-06-30.html"))
         started = await desk.checks.start(actor, saved.holding.id, filing)

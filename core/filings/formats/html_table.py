@@ -91,7 +91,10 @@ def _cell(slot: _Slot) -> Cell | None:
             return None
         bare = " ".join(paragraph.bare or paragraph.text for paragraph in paragraphs)
         tags = [tag for paragraph in paragraphs for tag in paragraph.tags]
-    return Cell(text, slot.left, slot.right, bare, first.indent, first.bold, first.link, tags)
+    cell = Cell(text, slot.left, slot.right, bare, first.indent, first.bold, first.link, tags)
+    if len(paragraphs) > 1:
+        cell.paragraphs = [paragraph.text for paragraph in paragraphs]
+    return cell
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import pairwise, takewhile
 from typing import Any
@@ -38,12 +38,16 @@ _SPARSE = 40
 _AGAIN = "Download it again, or upload the HTML filing from EDGAR."
 
 
-def read_pdf(data: bytes) -> Layout:
+Gather = Callable[[list[TypeLine], int], list[Block]]
+"""Makes blocks of one column's lines, given the number of their page."""
+
+
+def read_pdf(data: bytes, blocks_of: Gather | None = None, most_pages: int = MAX_PAGES) -> Layout:
     if b"%%EOF" not in data[-4096:] and b"%%EOF" not in data.rstrip(b"\0 \r\n")[-4096:]:
         raise BadInput(f"is a PDF that was cut short. {_AGAIN}")
     try:
         with _LOCK, closing(pdfium.PdfDocument(data)) as document:
-            return Layout(_read_pages(document), paged=True)
+            return Layout(_read_pages(document, blocks_of or _blocks, most_pages), paged=True)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise BadInput(
@@ -52,10 +56,10 @@ def read_pdf(data: bytes) -> Layout:
         raise BadInput(f"is a damaged PDF. {_AGAIN}") from None
 
 
-def _read_pages(document: Any) -> list[Block]:
-    if len(document) > MAX_PAGES:
+def _read_pages(document: Any, blocks_of: Gather, most_pages: int) -> list[Block]:
+    if len(document) > most_pages:
         raise BadInput(
-            f"has {len(document):,} pages, and the limit is {MAX_PAGES:,}. "
+            f"has {len(document):,} pages, and the limit is {most_pages:,}. "
             "Upload the report without its exhibits."
         )
     blocks: list[Block] = []
@@ -67,7 +71,7 @@ def _read_pages(document: Any) -> list[Block]:
             letters += len(re.findall(r"[A-Za-z0-9]", reader.text[:300]))
             characters += len(reader.text[:300])
             for column in _columns(list(reader.pieces()), page.get_width()):
-                blocks += _blocks(on_baselines(column), number)
+                blocks += blocks_of(on_baselines(column), number)
     if not blocks or with_text < len(document) / 10:
         raise BadInput(
             "is a scanned PDF: its pages are pictures, with no text to read. "

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 import docx
@@ -88,6 +89,7 @@ def _paragraph(element: Any, levels: dict[str, int]) -> Paragraph | None:
         settings = (_setting(run, "w:rPr", name) for run in unraised if runs[run].strip())
         return all(setting in ("", "1", "true") for setting in settings)
 
+    bold = takewhile(lambda run: _setting(run, "w:rPr", "w:b") in ("", "1", "true"), runs)
     twips = _setting(element, "w:pPr", "w:ind", qn("w:left")) or ""
     return Paragraph(
         text,
@@ -96,11 +98,24 @@ def _paragraph(element: Any, levels: dict[str, int]) -> Paragraph | None:
         level=levels.get(_setting(element, "w:pPr", "w:pStyle") or "", 0),
         indent=int(twips) / 20 if twips.isdecimal() else 0,
         bare=squash("".join(runs[run] for run in unraised)) if len(unraised) < len(runs) else "",
+        item=_list_depth(element),
+        lead=squash("".join(runs[run] for run in bold)),
     )
 
 
 def _characters(part: Any) -> str:
     return (part.text or "") if part.tag == _TEXT else _SPACES.get(part.tag, "")
+
+
+def _list_depth(element: Any) -> int:
+    numbering = element.find(f"{qn('w:pPr')}/{qn('w:numPr')}")
+    if numbering is not None:
+        level = _setting(numbering.getparent(), "w:numPr", "w:ilvl") or ""
+        return 1 + (int(level) if level.isdecimal() else 0)
+    style = re.fullmatch(
+        r"List(?:Bullet|Number)(\d?)", _setting(element, "w:pPr", "w:pStyle") or ""
+    )
+    return int(style[1] or 1) if style else 0
 
 
 def _table(element: Any, levels: dict[str, int]) -> list[Block]:

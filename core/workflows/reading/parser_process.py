@@ -1,4 +1,4 @@
-"""The process in which filings are read, so that one that crashes or hangs takes nothing with it.
+"""The process in which files are read, so that one that crashes or hangs takes nothing with it.
 
 Requests and replies are frames on its standard input and output. It ends when its input does.
 """
@@ -10,6 +10,7 @@ import signal
 import struct
 import sys
 from contextlib import suppress
+from enum import StrEnum
 from typing import IO
 
 import msgspec
@@ -22,10 +23,16 @@ MEMORY_BYTES = 4 * 1024**3
 _LENGTH = struct.Struct("!Q")
 
 
+class Job(StrEnum):
+    FILING = "filing"
+    THESIS = "thesis"
+
+
 class Request(msgspec.Struct):
     data: bytes
     name: str
     seconds: float
+    job: Job
 
 
 def send(pipe: IO[bytes], frame: bytes) -> None:
@@ -42,6 +49,15 @@ def receive(pipe: IO[bytes]) -> bytes | None:
     (length,) = _LENGTH.unpack(header)
     frame = pipe.read(length)
     return frame if len(frame) == length else None
+
+
+def _read_thesis(request: Request) -> bytes:
+    from pydantic import TypeAdapter
+
+    from core.theses.documents.found import Found
+    from core.theses.documents.read import read_document
+
+    return TypeAdapter(list[Found]).dump_json(read_document(request.data, request.name))
 
 
 def main() -> None:
@@ -63,7 +79,10 @@ def main() -> None:
         # This watchdog needs neither the interpreter's lock nor a living parent.
         faulthandler.dump_traceback_later(request.seconds, exit=True)
         try:
-            reply = READ + msgspec.msgpack.encode(read_filing(request.data, request.name))
+            if request.job is Job.THESIS:
+                reply = READ + _read_thesis(request)
+            else:
+                reply = READ + msgspec.msgpack.encode(read_filing(request.data, request.name))
         except BadInput as error:
             reply = REFUSED + str(error).encode(errors="replace")
         faulthandler.cancel_dump_traceback_later()

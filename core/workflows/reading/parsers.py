@@ -12,7 +12,7 @@ import msgspec
 
 from core.errors import BadInput, OutsideFailure
 from core.workflows.reading import parser_process
-from core.workflows.reading.parser_process import REFUSED, Request, receive, send
+from core.workflows.reading.parser_process import REFUSED, Job, Request, receive, send
 
 SECONDS_PER_MB = 5
 # A process keeps the memory that its largest file took, so it retires after a large one.
@@ -31,13 +31,13 @@ class Parsers:
         self._lock = threading.Lock()
         self._closed = False
 
-    def parse(self, data: bytes, name: str) -> bytes:
-        """The Document, as MessagePack."""
+    def parse(self, data: bytes, name: str, job: Job = Job.FILING) -> bytes:
+        """A filing's Document as MessagePack, or what a thesis document holds as JSON."""
         seconds = self._seconds + SECONDS_PER_MB * len(data) / 1e6
         process, started = self._take(), time.monotonic()
         assert process.stdin and process.stdout
         with suppress(OSError):  # A dead process shows below, as no reply.
-            send(process.stdin, msgspec.msgpack.encode(Request(data, name, seconds)))
+            send(process.stdin, msgspec.msgpack.encode(Request(data, name, seconds, job)))
         reply = receive(process.stdout)
         if reply is None or len(data) > _LARGE_BYTES:
             self._end(process)

@@ -136,3 +136,15 @@ def test_the_token_is_checked_first_and_every_body_is_bounded(serve):
     for path in ("/api/runs", "/api/theses", "/api/runs/r0/review"):
         assert answer(path, TOKEN, chunked, b"1000000\r\n" + b" " * 2_200_000) == 413
     assert "2,000,000" in http.post("/api/theses", content=b" " * 2_000_001).json()["detail"]
+
+
+def test_a_document_is_added_through_the_api(serve):
+    http = serve().http
+    note = b"## Pillars\n- Sales grow\n## Kill criteria\n- Sales fall\n## Risks\n- Rain"
+    sheet = b"Ticker,Pillar\nQLFX,Sales grow\nVXHQ,Tests double"
+
+    assert "ticker" in http.post("/api/theses", content=note).json()["detail"]
+    dry = http.post("/api/theses?ticker=QLFX&dry_run=true", content=note).json()
+    assert (dry["triggers"][0]["text"], dry["left_out"]) == ("Sales fall", ["Risks", "Rain"])
+    assert http.get("/api/theses").json() == []
+    assert [one["id"] for one in http.post("/api/theses", content=sheet).json()] == ["qlfx", "vxhq"]

@@ -102,7 +102,7 @@ def test_every_command_prints_one_json_value_or_else_text(thesis, run, tmp_path)
         (["show", "qlfz"], "Did you mean qlfx"),
         (["show", "qlfx", "--version", "9" * 30], "Choose from 1 to 1"),
         (["add", "."], "it is a folder"),
-        (["add", Q2], "10-q-2025-06-30.html: "),
+        (["add", Q2], "10-q-2025-06-30.html is not a thesis"),
         (["check", "missing.yaml"], "There is no file missing.yaml"),
         (["check", "qlfx"], "No filing of QLFX is held"),
         (["check", "qlfx", "empty.html"], "empty"),

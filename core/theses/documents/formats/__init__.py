@@ -1,0 +1,1 @@
+"""Each kind of file, reduced to the blocks of an outline."""
