@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.slack.delivery.messages import Outgoing
 from bot.slack.handlers import (
+    adding,
     beliefs,
     checks,
     forecast,
@@ -46,7 +47,7 @@ _WRITING = [
     Command("new [TICKER]", "write a thesis", writing.new),
     Command("draft TICKER [PITCH]", "start from the latest filing", writing.draft, None),
     Command("edit [THESIS]", "change its claims", writing.edit),
-    Command("add", "save an attached thesis file", writing.add, 0),
+    Command("add [TEXT]", "take a thesis from an attached file, or from text", adding.add, None),
     Command("reviewers [THESIS] [@PEOPLE]", "who decides and edits", team.reviewers),
     Command("archive THESIS", "take it off the book", team.archive),
     Command("restore THESIS", "put it back", team.restore),

@@ -1,13 +1,14 @@
 """Bringing a thesis in from a file or from pasted text."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 
 from pydantic import TypeAdapter, ValidationError
 
 from core.desk.theses import Saved, Theses
-from core.errors import BadInput, OutsideFailure
+from core.errors import BadInput, NotFound, OutsideFailure
 from core.store.blobs import Blobs, digest_of
 from core.theses.access import Actor
 from core.theses.documents.found import Found
@@ -16,6 +17,8 @@ from core.theses.ids import clean_ticker, ticker_key
 from core.theses.plain import one_line
 from core.workflows.reading.parser_process import Job
 from core.workflows.workbench import Workbench
+
+_HELD_SECONDS = 30 * 24 * 3600
 
 
 class _Undone(Exception):
@@ -27,6 +30,7 @@ class Imports:
         self._bench = bench
         self._theses = theses
         self._replies = Blobs(bench.store.cache / "placings", durable=False)
+        self._held = Blobs(bench.store.cache / "imports")
 
     async def read(
         self, actor: Actor, data: bytes, name: str, ticker: str | None = None
@@ -61,6 +65,27 @@ class Imports:
                     raise _Undone
         return saved
 
+    async def hold(self, actor: Actor, found: Found) -> str:
+        """Keep what was found while its author corrects it. Returns the key for `held`."""
+        data = found.model_dump_json().encode()
+        key = digest_of(data)[:32]
+        await asyncio.to_thread(self._forget_old)
+        await asyncio.to_thread(self._held.put, data, _name(actor, key))
+        return key
+
+    async def held(self, actor: Actor, key: str) -> Found:
+        try:
+            data = await asyncio.to_thread(self._held.get, _name(actor, key))
+        except OutsideFailure:
+            raise NotFound("That document is no longer held. Add it again.") from None
+        return Found.model_validate_json(data)
+
+    def _forget_old(self) -> None:
+        for path in self._held.folder.glob("*"):
+            with suppress(OSError):
+                if time.time() - path.stat().st_mtime > _HELD_SECONDS:
+                    path.unlink()
+
     async def _document(self, data: bytes, name: str) -> list[Found]:
         bench = self._bench
         packed = await bench.readers.run(lambda: bench.parsers.parse(data, name, Job.THESIS))
@@ -68,7 +93,7 @@ class Imports:
 
     async def _completed(self, actor: Actor, found: Found) -> Found:
         found = await self._with_model(found)
-        held = await self._theses.namesake(actor, found.thesis_id) if found.doubts else None
+        held = await self._theses.namesake(actor, found.thesis_id) if not found.file else None
         return found.after(held.thesis) if held else found
 
     async def _with_model(self, found: Found) -> Found:
@@ -91,6 +116,11 @@ class Imports:
         with suppress(OutsideFailure):
             await asyncio.to_thread(self._replies.put, reply.model_dump_json().encode(), key)
         return with_placing(found, reply)
+
+
+def _name(actor: Actor, key: str) -> str:
+    """So that a key opens nothing for anyone else."""
+    return digest_of(f"{actor.name} {key}".encode())
 
 
 def _about(found: list[Found], ticker: str, name: str) -> Found:

@@ -1,4 +1,4 @@
-"""Claims as people type them in a form: bullets, and "wrong if …"."""
+"""Claims and triggers as people type them in a form: bullets, and "wrong if …"."""
 
 import re
 import textwrap
@@ -29,11 +29,18 @@ def read_claims(text: str, previous: Sequence[Claim] = ()) -> tuple[Claim, ...]:
 
     Whatever is still as `write_claims` showed it of `previous` comes back exactly as it was.
     """
-    if _IDLE_SPACE.sub("", text) == _IDLE_SPACE.sub("", write_claims(previous)):
-        return tuple(previous)
-    originals = {_shown(one): one for claim in previous for one in _texts(claim)}
-    whole = {_shown(one.text) for claim in previous for one in _statements(claim)}
-    return tuple(_with_texts(c, lambda one: originals.get(one, one)) for c in _read(text, whole))
+    return _restored(text, previous, _read)
+
+
+def read_triggers(text: str, previous: Sequence[Claim] = ()) -> tuple[Claim, ...]:
+    """One trigger a line, with or without "wrong if". `previous` is as for `read_claims`."""
+    return _restored(text, previous, _read_triggers)
+
+
+def is_subordinate(line: str) -> bool:
+    """Whether it is a falsifier, a rationale or a test of the line above."""
+    line = _unbulleted(line)[0]
+    return bool(_FALSIFIER.match(line) or _NOTE.fullmatch(line))
 
 
 def write_claims(claims: Sequence[Claim]) -> str:
@@ -47,6 +54,16 @@ def write_claims(claims: Sequence[Claim]) -> str:
             lines.append(f"  wrong if: {_shown(falsifier.text)}")
             lines += [f"    test: {_shown(falsifier.test)}"] if falsifier.test else []
     return "\n".join(lines)
+
+
+def _restored(
+    text: str, previous: Sequence[Claim], read: Callable[[str, set[str]], list[Claim]]
+) -> tuple[Claim, ...]:
+    if _IDLE_SPACE.sub("", text) == _IDLE_SPACE.sub("", write_claims(previous)):
+        return tuple(previous)
+    originals = {_shown(one): one for claim in previous for one in _texts(claim)}
+    whole = {_shown(one.text) for claim in previous for one in _statements(claim)}
+    return tuple(_with_texts(c, lambda one: originals.get(one, one)) for c in read(text, whole))
 
 
 def _in_lines(text: str) -> list[str]:
@@ -82,13 +99,12 @@ def _read(text: str, whole: set[str]) -> list[Claim]:
     """A line that is one of `whole` is never split."""
     claims: list[Claim] = []
     claim_indent = 0
-    listing = False
+    # After a bare "wrong if:", lines are falsifiers while they are marked as the first one is.
+    listing: set[bool] = set()
     for raw in text.splitlines():
-        line = one_line(raw)
-        bullet = _BULLET.match(line)
-        line = line[bullet.end() :] if bullet else line
+        line, bullet = _unbulleted(raw)
         if not line:
-            listing = False
+            listing = listing if len(listing) > 1 else set()
             continue
         indent = len(raw) - len(raw.lstrip())
         note = None if line in whole else _NOTE.fullmatch(line)
@@ -98,13 +114,34 @@ def _read(text: str, whole: set[str]) -> list[Claim]:
         elif marker:
             rest = line[marker.end() :].strip()
             claims[-1] = _falsified(_last(claims, line), rest, whole)
-            listing = not rest
-        elif claims and not note and (indent > claim_indent or (listing and bullet)):
+            listing = set() if rest else {True, False}
+        elif claims and not note and (indent > claim_indent or bullet in listing):
             claims[-1] = _falsified(claims[-1], line, whole)
+            listing &= {bullet} if indent <= claim_indent else set()
         else:
             claims.append(_claim(note[2] if note else line, whole))
-            claim_indent, listing = indent, False
+            claim_indent, listing = indent, set()
     return claims
+
+
+def _read_triggers(text: str, whole: set[str]) -> list[Claim]:
+    triggers: list[Claim] = []
+    for line, _ in map(_unbulleted, text.splitlines()):
+        note = None if line in whole else _NOTE.fullmatch(line)
+        marker = None if line in whole else _FALSIFIER.match(line)
+        if note and note[1].lower() != "claim":
+            triggers[-1] = _annotated(_last(triggers, line), note[1].lower(), note[2])
+        else:
+            parts = _ANOTHER.split(line[marker.end() :]) if marker else [line]
+            triggers += [Claim(id="", text=p.strip(), is_trigger=True) for p in parts if p.strip()]
+    return triggers
+
+
+def _unbulleted(raw: str) -> tuple[str, bool]:
+    """The line's words, and whether it had a bullet."""
+    line = one_line(raw)
+    bullet = _BULLET.match(line)
+    return (line[bullet.end() :], True) if bullet else (line, False)
 
 
 def _last(claims: list[Claim], line: str) -> Claim:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.slack.blocks import Block, actions, bold, button, context, escape, link, prose
 from bot.slack.client.api import SlackFailure
-from bot.slack.handlers.writing import add_files, is_thesis_file
+from bot.slack.handlers.adding import add_files, is_thesis_file
 from bot.slack.intake.request import Kind, SharedFile, is_direct, read_file
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.book import run_list

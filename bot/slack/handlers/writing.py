@@ -1,25 +1,29 @@
-"""Writing a thesis: the form, a draft to start from, and a thesis file."""
+"""Writing a thesis: the form, and a draft to start from."""
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from bot.slack.blocks import Block, bold, escape, prose, untouched
 from bot.slack.client.api import SlackFailure
 from bot.slack.handlers import beliefs, home
-from bot.slack.intake.request import SharedFile, is_direct
+from bot.slack.intake.request import is_direct
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.forms import LEVELS, draft_form, thesis_form
+from bot.slack.views.imported import left_out_blocks
 from bot.slack.views.thesis import saved_blocks
 from core.desk.theses import Saved
 from core.errors import BadInput, ThesisError, VersionConflict
 from core.theses.access import Actor
-from core.theses.file import read_thesis
+from core.theses.documents.found import Found
 from core.theses.ids import clean_ticker, identify
 from core.theses.plain import one_line
-from core.theses.thesis import Claim, Levels, Thesis
-from core.theses.typed import read_claims
+from core.theses.thesis import Thesis
 from core.theses.validation import new_thesis, read_price
+from core.theses.version import Version
+
+OPEN = "--open"
+"""After `add`, with the key of a held document. Only buttons send it."""
 
 
 async def new(turn: Turn) -> None:
@@ -48,48 +52,59 @@ async def submit_draft(turn: Turn) -> None:
 
 
 async def submit_thesis(turn: Turn) -> None:
-    fields = turn.request.fields
-    if turn.text:
-        name, version = turn.text.split()
-        old = (await turn.desk.theses.version(turn.actor, name, int(version))).thesis
-        thesis = await asyncio.to_thread(_read, fields, old)
+    """`turn.text` has the id and version that are edited, then the key of a held document."""
+    about, theses = turn.text.split(), turn.desk.theses
+    source = await turn.desk.imports.held(turn.actor, about.pop()) if len(about) % 2 else None
+    edited = await theses.version(turn.actor, about[0], int(about[1])) if about else None
+    old = edited.thesis if edited else None
+    found = await asyncio.to_thread(_read, turn.request.fields, old, source)
+    if found.doubts:
+        key = await turn.desk.imports.hold(turn.actor, found)
+        await turn.open_slowly("Thesis", _form(turn, key, found, edited), f"add {OPEN} {key}")
+        return
+    thesis = await asyncio.to_thread(_checked, found, old)
+    if edited:
         try:
-            saved = await turn.desk.theses.edit(turn.actor, name, thesis, int(version))
+            saved = await theses.edit(turn.actor, about[0], thesis, edited.number)
         except VersionConflict as conflict:
             raise FieldError("claims", f"{conflict} Copy your text first.") from None
     else:
-        thesis = await asyncio.to_thread(_read, fields, None)
         turn.actor = await _author(turn)
-        saved = await turn.desk.theses.create(turn.actor, thesis)
+        saved = await theses.create(turn.actor, thesis)
     turn.accept()
-    await _announce(turn, saved)
+    await announce(turn, saved)
+    if found.left_out:
+        await turn.tell(*left_out_blocks(found.left_out))
     with suppress(SlackFailure):
         await home.refresh(turn)
 
 
-async def add(turn: Turn) -> None:
-    if not turn.request.files:
-        raise BadInput("Attach the thesis file (YAML or JSON) to a message saying `@Thesis add`.")
-    await add_files(turn, turn.request.files)
+async def corrections(turn: Turn, key: str) -> Block:
+    """The form for a held document: a new thesis, or the next version of the one that is here."""
+    await turn.must_be_able_to_post()
+    found = await turn.desk.imports.held(turn.actor, key)
+    holding = await turn.desk.theses.namesake(turn.actor, found.thesis_id)
+    if holding:
+        turn.actor.must_review(holding)
+    return await _form(turn, key, found, holding.head if holding else None)
 
 
-async def add_files(turn: Turn, files: Sequence[SharedFile]) -> list[str]:
-    """Save each thesis file or beliefs file, and return the ids of the theses."""
-    added = []
-    for file in files:
-        async with turn.workspace.reading:
-            upload = await turn.download(file)
-            if await beliefs.add_upload(turn, upload):
-                continue
-            thesis = await asyncio.to_thread(read_thesis, upload.data, upload.name)
-            saved = await turn.desk.theses.add(turn.actor, thesis)
-        await _announce(turn, saved)
-        added.append(saved.holding.id)
-    return added
-
-
-def is_thesis_file(file: SharedFile) -> bool:
-    return file.name.lower().endswith((".yaml", ".yml", ".json"))
+async def _form(turn: Turn, key: str, found: Found, edited: Version | None) -> Block:
+    thesis = Thesis(
+        id=edited.thesis.id if edited else "",
+        ticker=found.ticker or "",
+        title=found.title or "",
+        claims=(),
+        levels=found.levels,
+    ).with_lines(found.lines)
+    replaces = f" It will replace version {edited.number} of {bold(thesis.id)}." if edited else ""
+    return thesis_form(
+        thesis,
+        version=edited.number if edited else None,
+        ask_where=not (edited or turn.actor.channel),
+        note=f"Check each line: nothing is saved yet.{replaces}",
+        held=(key, found),
+    )
 
 
 async def _draft(turn: Turn, ticker: str, pitch: str) -> None:
@@ -104,34 +119,65 @@ async def _draft(turn: Turn, ticker: str, pitch: str) -> None:
     await turn.open_slowly(f"Drafting {ticker}", form(), f"draft {ticker} {pitch}".strip())
 
 
-def _read(fields: dict[str, str], old: Thesis | None) -> Thesis:
-    name = "ticker"
-    try:
-        ticker = old.ticker if old else clean_ticker(fields[name])
-        prices = {}
-        for name in LEVELS:
-            if fields.get(name, "").strip():
-                prices[name] = read_price(fields[name], name)
-        name = "claims"
+def _read(fields: dict[str, str], old: Thesis | None, source: Found | None) -> Found:
+    """What the form holds. It opened with the lines of `source` if there is one, or else `old`."""
+    from core.theses.documents.pasted import read_box
+
+    shown = source or old or Found()
+    with _blaming("ticker"):
+        ticker = old.ticker if old else clean_ticker(fields["ticker"])
+    prices = _prices(fields)
+    boxes = []
+    for name, is_trigger in (("claims", False), ("triggers", True)):
         # Slack does not promise to send the fields in their order.
-        typed = "\n".join(fields[part] for part in sorted(fields) if part.startswith("claims"))
-        claims = read_claims(typed, old.claims if old else ())
-        title = one_line(fields.get("title", ""))
-        if old is None:
-            return new_thesis(ticker, claims, title, Levels(**prices))
-        title = old.title if untouched(fields.get("title", ""), old.title) else title
-        return _edited(old, claims, title, Levels(**prices))
-    except BadInput as error:
-        raise FieldError(name, str(error)) from None
+        typed = "\n".join(fields[part] for part in sorted(fields) if part.startswith(name))
+        lines = [line for line in shown.lines if line.is_trigger == is_trigger]
+        with _blaming(name):
+            boxes.append(read_box(typed, lines, ticker, of_triggers=is_trigger))
+    claims, triggers = boxes
+    title = fields.get("title", "")
+    title = shown.title if shown.title and untouched(title, shown.title) else one_line(title)
+    # A form that was opened before it had a box for triggers says nothing of them.
+    kept = old.triggers if old and "triggers" not in fields else ()
+    found = Found(
+        ticker=ticker,
+        title=title or claims.title,
+        lines=(*claims.lines, *triggers.lines, *kept),
+        levels=claims.levels.but(**prices),
+        unplaced=(*claims.unplaced, *triggers.unplaced),
+    )
+    for number, text in enumerate(source.doubts if source else ()):
+        found = found.answered(text, fields.get(f"doubt {number}", ""))
+    return found
 
 
-def _edited(old: Thesis, claims: Sequence[Claim], title: str, levels: Levels) -> Thesis:
-    """With all that the form does not show: ids, triggers, groups, and which claims are manual."""
-    thesis = new_thesis(old.ticker, (*claims, *old.triggers), title, levels, old.id, old.groups)
+def _prices(fields: dict[str, str]) -> dict[str, float]:
+    prices = {}
+    for name in LEVELS:
+        if fields.get(name, "").strip():
+            with _blaming(name):
+                prices[name] = read_price(fields[name], name)
+    return prices
+
+
+def _checked(found: Found, old: Thesis | None) -> Thesis:
+    """With all that the form does not show: ids, groups, and which lines are manual."""
+    with _blaming("claims"):
+        thesis = new_thesis(found.ticker or "", found.lines, found.title, found.levels)
+    if old is None:
+        return thesis
     manual = {line.id for line in old.lines if line.manual}
-    return thesis.with_lines(
+    return thesis.but(id=old.id, groups=old.groups).with_lines(
         line.but(manual=line.id in manual) for line in identify(thesis.lines, old.lines)
     )
+
+
+@contextmanager
+def _blaming(field: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise FieldError(field, str(error)) from None
 
 
 async def _author(turn: Turn) -> Actor:
@@ -147,7 +193,7 @@ async def _author(turn: Turn) -> Actor:
     return await turn.workspace.actors.of(turn.request.but(channel=channel))
 
 
-async def _announce(turn: Turn, saved: Saved) -> None:
+async def announce(turn: Turn, saved: Saved) -> None:
     holding = saved.holding
     name = bold(holding.id)
     if not (saved.changed or turn.resumed):

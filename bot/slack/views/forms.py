@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from bot.slack.blocks import (
     TEXT_LIMIT,
+    VIEW_BLOCKS,
     VIEW_BYTES,
     Block,
     bold,
@@ -22,12 +23,14 @@ from bot.slack.blocks import (
     text_input,
 )
 from bot.slack.views.card import CORRECT
+from bot.slack.views.imported import MOST_DOUBTS, doubt_fields, left_out_blocks
 from bot.slack.views.thesis import title
 from core.errors import BadInput
 from core.runs.delta import Delta
 from core.runs.run import Run
+from core.theses.documents.found import Found
 from core.theses.holding import Holding
-from core.theses.thesis import Levels, Thesis
+from core.theses.thesis import Claim, Levels, Thesis
 from core.theses.typed import write_claims
 
 if TYPE_CHECKING:
@@ -35,10 +38,15 @@ if TYPE_CHECKING:
 
 LEVELS = tuple(Levels.model_fields)
 
-_HOW = "One claim a line. After it, or on the next line, write “wrong if …” for each falsifier."
+_HOW = (
+    "One claim a line. After it, or on the next line, write “wrong if …” for each falsifier. "
+    "Or paste your whole thesis."
+)
+_HOW_TRIGGERS = "One a line: what would prove the whole thesis wrong."
+_A_CLAIM = "Services grows at double digits, wrong if below 8%"
+_A_TRIGGER = "Gross margin under 45% for two quarters running"
 # Each field is left some room to type in.
 _CLAIMS_A_FIELD, _LINES_A_FIELD = TEXT_LIMIT - 500, TEXT_LIMIT - 200
-_MOST_FIELDS = 90
 _RADIO_BUTTONS = 10
 
 
@@ -53,25 +61,27 @@ def upload_form(holding: Holding, why: str | None = None) -> Block:
 
 
 def thesis_form(
-    thesis: Thesis, *, version: int | None = None, ask_where: bool = False, note: str = ""
+    thesis: Thesis,
+    *,
+    version: int | None = None,
+    ask_where: bool = False,
+    note: str = "",
+    held: tuple[str, Found] | None = None,
 ) -> Block:
-    """With `version`, it edits that version. Without, it makes a new thesis."""
+    """With `version`, it edits that version. Without, it makes a new thesis.
+
+    `held` is the key and the content of a document that is being corrected.
+    """
     blocks = [section(note)] if note else []
     if version is None:
         blocks.append(field("ticker", "Ticker", text_input(thesis.ticker, "AAPL")))
     named = "" if thesis.title == thesis.ticker else thesis.title
     blocks.append(field("title", "Title", text_input(named, "Why you own it"), optional=True))
-    first, *more = _in_fields(write_claims(thesis.claims))
     resets = " Rewording a claim resets its state to unknown." if version else ""
-    claims = text_input(first, "Services grows at double digits, wrong if below 8%", multiline=True)
-    optional = bool(version and thesis.triggers)
-    blocks.append(field("claims", "Claims", claims, hint=_HOW + resets, optional=optional))
-    blocks += [
-        field(
-            f"claims {n:02}", f"Claims, part {n}", text_input(text, multiline=True), optional=True
-        )
-        for n, text in enumerate(more, 2)
-    ]
+    blocks += _box("claims", thesis.claims, _A_CLAIM, _HOW + resets)
+    blocks += _box("triggers", thesis.triggers, _A_TRIGGER, _HOW_TRIGGERS)
+    asked = held[1].doubts[:MOST_DOUBTS] if held else []
+    blocks += doubt_fields(asked)
     if ask_where:
         channels = {"type": "conversations_select", "filter": {"include": ["public", "private"]}}
         hint = "Its cards go there. Leave it empty to keep the thesis to yourself."
@@ -79,14 +89,34 @@ def thesis_form(
     for name, price in thesis.levels or Levels():
         typed = "" if price is None else f"{Decimal(repr(price)).normalize():f}"
         blocks.append(field(name, f"{name.title()} price", text_input(typed), optional=True))
+    blocks += left_out_blocks([t for t in held[1].left_out if t not in asked]) if held else []
     # Measured as it is sent, where a character outside ASCII takes six bytes or twelve.
-    if len(more) > _MOST_FIELDS or len(json.dumps(blocks)) > VIEW_BYTES:
+    if len(blocks) > VIEW_BLOCKS or len(json.dumps(blocks)) > VIEW_BYTES:
         raise BadInput(
             "That thesis is too long for a form. Get its file with `/thesis export`, "
             "and post the new one with `@Thesis add`."
         )
     view = modal(f"Edit {thesis.ticker}" if version else "New thesis", blocks, "thesis")
-    return view | {"private_metadata": f"{thesis.id} {version}" if version else ""}
+    about = [*([thesis.id, str(version)] if version else []), *(held[:1] if held else [])]
+    return view | {"private_metadata": " ".join(about)}
+
+
+def _box(name: str, lines: Sequence[Claim], example: str, hint: str) -> list[Block]:
+    """As many fields as the lines need. A thesis may leave either of its boxes empty."""
+    first, *more = _in_fields(write_claims(lines))
+    label = name.title()
+    return [
+        field(name, label, text_input(first, example, multiline=True), hint=hint, optional=True),
+        *(
+            field(
+                f"{name} {n:02}",
+                f"{label}, part {n}",
+                text_input(text, multiline=True),
+                optional=True,
+            )
+            for n, text in enumerate(more, 2)
+        ),
+    ]
 
 
 def draft_form() -> Block:

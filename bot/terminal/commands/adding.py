@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_PLACES = {"c": "claim", "t": "trigger", "n": "neither"}
 _MOST_LEFT_OUT, _WIDEST_LEFT_OUT = 30, 100
 
 
@@ -63,17 +64,15 @@ def add(
 def _asked_about(found: "Found") -> "Found":
     """With what only the person at the terminal can say."""
     from core.theses.ids import clean_ticker
-    from core.theses.thesis import Claim
 
     if not found.ticker and (found.lines or found.doubts):
         found = found.but(ticker=clean_ticker(typer.prompt("Which ticker is it about?")))
     for text in found.doubts:
         say(f"\n{text}")
         answer = ""
-        while answer not in ("c", "t", "n"):
+        while answer not in _PLACES:
             answer = typer.prompt("  a [c]laim, a [t]rigger, or [n]either").strip().lower()[:1]
-        line = Claim(id="", text=text.rstrip("."), is_trigger=answer == "t")
-        found = found.placing(text, [] if answer == "n" else [line])
+        found = found.answered(text, _PLACES[answer])
     return found
 
 

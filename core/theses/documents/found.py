@@ -69,33 +69,42 @@ class Found(Record):
         )
         return self.but(lines=(*self.lines, *added.values()), unplaced=tuple(unplaced))
 
+    def answered(self, text: str, place: str) -> "Found":
+        """With a doubtful line made a "claim" or a "trigger", or left out for any other `place`."""
+        line = Claim(id="", text=text.rstrip("."), is_trigger=place == "trigger")
+        return self.placing(text, [line] if place in ("claim", "trigger") else [])
+
     def after(self, held: Thesis) -> "Found":
-        """With each doubtful line where its author placed it the last time."""
-        found = self
+        """With what its author has settled since: a line's formula, and a doubtful line's place."""
+        same = {(line.texts, line.is_trigger): line for line in held.lines}
+        found = self.but(
+            lines=tuple(
+                same.get((line.texts, line.is_trigger), line).but(rationale=line.rationale)
+                for line in self.lines
+            )
+        )
         for text in self.doubts:
             if placed := [line for line in held.lines if line.text in (text, text.rstrip("."))]:
                 found = found.placing(text, placed)
         return found
 
     def thesis(self, held: Thesis | None = None) -> Thesis:
-        """A document cannot say a line's test, or name groups, so those of `held` are kept."""
+        """A document cannot name groups, so those of `held` are kept."""
         if self.file:
             return self.file
         if not self.lines:
-            doubt = f" “{self.doubts[0][:80]}” could be either." if self.doubts else ""
-            raise BadInput(
-                f"No claim or trigger was found in the document.{doubt} List them under headings "
-                "such as “What must be true” and “Kill criteria”, or in columns named so."
-            )
+            raise self.nothing_found()
         if not self.ticker:
             raise BadInput(
                 "The document does not say which company it is about. Give the ticker with "
                 "--ticker, or add a line such as “Ticker: MSFT”."
             )
-        same = {(line.texts, line.is_trigger): line for line in (held.lines if held else ())}
-        lines = tuple(
-            same.get((line.texts, line.is_trigger), line).but(rationale=line.rationale)
-            for line in self.lines
-        )
         groups = held.groups if held else None
-        return new_thesis(self.ticker, lines, self.title, self.levels, groups=groups)
+        return new_thesis(self.ticker, self.lines, self.title, self.levels, groups=groups)
+
+    def nothing_found(self) -> BadInput:
+        doubt = f" “{self.doubts[0][:80]}” could be either." if self.doubts else ""
+        return BadInput(
+            f"No claim or trigger was found in the document.{doubt} List them under headings "
+            "such as “What must be true” and “Kill criteria”, or in columns named so."
+        )

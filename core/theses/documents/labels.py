@@ -47,14 +47,18 @@ _NO_TRIGGER = re.compile(
     r"|\b(?:strengthens?|more bullish)\b"
 )
 _TRIGGER = re.compile(
-    r"\b(?:kill(?:s|ers|ing)?|thesis killer|invalidat\w+|falsif(?!iable)\w+|disconfirm\w+|"
-    r"disprov\w+|refut\w+|(?:deal ?)?breakers?|trip ?wires?|red (?:flags?|lines?)|triggers?|"
-    r"pre ?mortem|anti ?thesis|stop ?loss\w*|early warnings?|lines? in the sand|breach)\b"
+    r"\b(?:kill(?:ers)?|thesis kill\w+|killing conditions|"
+    r"invalidat\w+|falsif(?!iable)\w+|disconfirm\w+|"
+    r"disprov\w+|refut\w+|(?:deal ?)?breakers?|trip ?wires?|red (?:flags?|lines?)|"
+    r"pre ?mortem|anti ?thesis|stop ?loss\w*|early warnings?|lines? in the sand|^breach)\b"
+    # Not the verb, as in "The new law triggers demand".
+    rf"|\btriggers?(?:$| (?:\d|(?:{_RULES}|if|when|for|to|and|or|that|which|any|i|we|on|in|by|"
+    r"check|watch\w*|review|status|table|monitor\w*|summary|matrix|dashboard)\b))"
     rf"|\b(?:{_LEAVE}|{_RETHINK}|break\w*|stop|fail\w*|warning|danger|alert|abort) {_RULES}"
     rf"|\b(?:{_LEAVE}|{_RETHINK}|breaks?|broken|fails?|wrong|out|dead|dies|weakens?|alert)"
     r"(?: \w+){0,3} (?:if|when)\b"
     rf"|\b(?:when|why|reasons?|make|makes|cause|force|where|time)\b.* (?:{_LEAVE}|{_RETHINK})\b"
-    rf"|\b(?:breaks?|ends?|weakens?|undermines?|derails?|changes?) {_US}\b"
+    rf"|\b(?:break|kill|end|weaken|undermine|derail|change)s? {_US}\b"
     r"|\b(?:thesis|case|it|this) (?:is )?(?:breaks?|broken|fails?|failure|dies|stop)\b"
     r"|\bchanges? (?:my|our|the) (?:mind|view)|(?<!market is )(?<!market )\b(?:me|us|m|am|re|are|"
     r"be|it|this|thesis|was|were|proven) wrong\b|^what (?:would |could )?breaks?$"

@@ -5,6 +5,7 @@ import re
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import PurePath
 
 from core.errors import BadInput
@@ -41,10 +42,16 @@ def read_document(data: bytes, name: str) -> list[Found]:
     return [one.but(ticker=one.ticker or about.ticker_in_file_name(name)) for one in found]
 
 
-def read_text(text: str) -> list[Found]:
-    """Of Markdown or plain text that was pasted."""
+def read_text(text: str, role: Role) -> list[Found]:
+    """Of text that was pasted into a box. `role` is that of any lines before its first heading."""
     try:
-        return _sorted(nest(read_markdown(text)))
+        outline = nest(read_markdown(text))
+        loose = list(takewhile(lambda one: one.kind is not Kind.HEADING, outline.children))
+        is_a_list = all(len(one.text) < 200 and not split_label(one.text)[0] for one in loose[:1])
+        if loose and (role is Role.TRIGGER or (is_a_list and not _titled(outline)[0])):
+            heading = Block(Kind.HEADING, f"{role.name}s", 1, children=loose)
+            outline.children[: len(loose)] = [heading]
+        return _sorted(outline)
     except BadInput as refusal:
         raise BadInput(f"The text {refusal}") from None
 
