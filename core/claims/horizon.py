@@ -65,8 +65,9 @@ _SHAPES = [
     re.compile(rf"(?i),?\s*\b(?:{shape})(?![\w'’]),?")
     for shape in (
         rf"(?:(?P<by>{_SPANS}|in|within|by) )?(?:the end of )?(?:the )?(?:next|coming) "
-        rf"(?:(?P<count>{_COUNT}|few|several|couple of)[\s-])?{_UNIT}",
-        rf"(?P<by>in(?! a )|within) (?P<count>{_COUNT}) {_UNIT}",
+        rf"(?:[0-9]{{1,2}}(?:-| to ))?(?:(?P<count>{_COUNT}|few|several|couple of)[\s-])?{_UNIT}",
+        rf"(?P<by>in(?! a )|within|over(?= [0-9]+(?:-| to ))) (?:[0-9]{{1,2}}(?:-| to ))?"
+        rf"(?P<count>{_COUNT}) {_UNIT}",
         rf"(?P<by>by|through|until|exiting) (?P<end>(?:the )?(?:year[- ])?end[- ](?:of )?"
         rf"|calendar |cy)?"
         r"(?:early |late )?"
@@ -101,6 +102,8 @@ def split_horizon(text: str) -> tuple[str, Horizon | None]:
     if found is None:
         return text, _of_tense(text)
     rest = " ".join(f"{text[: found.start()]} {text[found.end() :]}".split())
+    # With a date, "…, once the plant is built" only says how it will come about.
+    rest = re.sub(r"(?i),? (?:once|when|after) [^0-9]*$", "", rest) if found.start() else rest
     words, parts = found[0].strip(", "), found.groupdict()
     if other := next(filter(None, (shape.search(rest) for shape in _SHAPES)), None):
         raise Unread(f"is a second time, beside “{words}”. Split the line", other[0].strip(", "))
@@ -153,7 +156,7 @@ def _timing(preposition: str, parts: dict[str, str | None], rest: str) -> Timing
     if (
         _CONTINUITY.search(rest)
         or _is_of_each(tokens)
-        or (preposition != "over" and _is_a_pace(tokens))
+        or (preposition != "over" and _is_a_pace(tokens, preposition))
     ):
         return Timing.THROUGHOUT
     return Timing.BY if crosses_a_level(tokens) else Timing.OVER
@@ -176,10 +179,10 @@ def _is_a_change(tokens: list[Token]) -> bool:
     )
 
 
-def _is_a_pace(tokens: list[Token]) -> bool:
+def _is_a_pace(tokens: list[Token], preposition: str) -> bool:
     """As in "grows at least 10% through FY27". "Grows 30% through FY27" may be the total."""
     kinds = kinds_of(tokens)
-    is_bare = Kind.AMOUNT in kinds and not kinds & BOUNDS
+    is_bare = Kind.AMOUNT in kinds and not kinds & {*BOUNDS, Kind.PLUS} and preposition != "for"
     is_total = Kind.MULTIPLE in kinds or any(t.word == "cagr" or t.unit == "points" for t in tokens)
     return _is_a_change(tokens) and not (is_bare or is_total)
 

@@ -24,7 +24,7 @@ from core.vocabulary.names import Words
 
 # Longer texts are arguments rather than claims, and the ways to split them multiply.
 MAX_CHARACTERS = 400
-_HARMLESS = (Obstacle.VAGUE.name, Obstacle.TIME.name, Obstacle.EVENT.name)
+_HARMLESS = (Obstacle.VAGUE.name, Obstacle.DEGREE.name, Obstacle.TIME.name, Obstacle.EVENT.name)
 
 
 def readings(
@@ -70,15 +70,16 @@ def horizon_of(text: str) -> Horizon | None:
 
 
 def topic_in(text: str) -> Topic | None:
-    """What a claim that was not read is about, if it names one standard measure of the company."""
+    """What a claim that was not read is about, if it opens with its one standard measure."""
     tokens = tokens_of(text[:MAX_CHARACTERS])
     if any(token.kind is Kind.BLOCKER and token.meaning not in _HARMLESS for token in tokens):
         return None
     subjects = []
     for _, nouns in groupby(tokens, lambda token: token.kind is Kind.NOUN):
         with suppress(Unread):
-            subjects += [one for one in [read_subject(list(nouns))] if one and one.measure]
-    if len(subjects) != 1 or kinds_of(tokens) & {Kind.SHARE_OF, Kind.SLASH, Kind.EXCLUDING}:
+            subjects += filter(None, [read_subject(list(nouns))])
+    is_its_subject = subjects and [one for one in subjects if one.measure] == subjects[:1]
+    if not is_its_subject or kinds_of(tokens) & {Kind.SHARE_OF, Kind.SLASH, Kind.EXCLUDING}:
         return None
     node = subjects[0].node
     return Topic(subjects[0], Call("growth", (node,)) if Kind.GROWTH in kinds_of(tokens) else node)

@@ -43,7 +43,6 @@ class Evaluator:
         choices: Mapping[Item, int] | None = None,
     ) -> None:
         self.ledger = ledger
-        self.earlier = earlier
         self.calendar = ledger.calendar
         self._items = Items(ledger, earlier, self.value, choices or {})
         self.trail = self._items.trail

@@ -154,12 +154,21 @@ class Items:
             value = self._by_difference(span, lambda wanted: self._cells(self.ledger, way, wanted))
         if value is None and span.back > 0:
             value = direct(span) or (self._by_difference(span, direct) if adds_up else None)
+        if value is None and adds_up and self._can_join(item):
+            value = self._by_difference(span, direct)
         if value is None:
             when = self.ledger.calendar.label(span)
             stored = ", and no stored filing does" if span.back > 0 else ""
             word = "for" if span.quarters else "at"
             raise Missing(f"The filing does not give {describe(item)} {word} {when}{stored}.")
         return value
+
+    def _can_join(self, item: Item) -> bool:
+        """Whether an earlier filing's year to date can be taken from this one's, as for Q4.
+
+        Segments are redrawn, and a sold business is taken out of past periods, between filings.
+        """
+        return not item.name and "discontinued" not in self.ledger.by_word
 
     def _by_difference(self, span: Span, read: Callable[[Span], Value | None]) -> Value | None:
         """What the year to date leaves over: Q1 is H1 less Q2, and Q4 is FY less 9M."""

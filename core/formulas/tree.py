@@ -119,11 +119,16 @@ def each_figure(condition: Node, change: Callable[[Node], Node]) -> Node:
     return rewrite(condition, figure)
 
 
+def without(node: Node, function: str) -> Node:
+    """With each outermost call of a function of one figure replaced by that figure."""
+    return rewrite(
+        node, lambda n: n.arguments[0] if isinstance(n, Call) and n.function == function else None
+    )
+
+
 def undated(node: Node) -> Node:
     """Without the `during` that ties its figures to a named period."""
-    return rewrite(
-        node, lambda n: n.arguments[0] if isinstance(n, Call) and n.function == "during" else None
-    )
+    return without(node, "during")
 
 
 def to_read(text: str) -> Node:

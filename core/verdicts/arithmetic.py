@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from core.claims.measurable import looks_measurable
 from core.figures import caution
 from core.figures.checks import Tested
-from core.figures.evaluate import Evaluator
 from core.figures.figure import Check
-from core.figures.ledger import ledger_of
+from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import may_be_disclosed
 from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided, Unnamed
 from core.filings.document import Document
@@ -37,7 +36,7 @@ def judge_by_arithmetic(
         return _of_trigger(read[0], document)
     own, *falsifiers = read
     verdict = _of_claim(own, falsifiers, document)
-    progress = _progress(own, claim, Evaluator(ledger, earlier)) if ledger else None
+    progress = _progress(own, claim, ledger, earlier) if ledger else None
     if progress and progress.working and verdict.reason is Reason.NOT_DUE:
         verdict = verdict.but(explanation=f"{verdict.explanation} {progress.working}")
     return verdict.but(progress=progress)
@@ -98,15 +97,17 @@ def _so_far(latest: Tested | None) -> str:
     return f" {describe.read_as(parse(figure.formula))}, {figure.period_label}: {figure.working}."
 
 
-def _progress(own: Condition, claim: Claim, evaluator: Evaluator) -> Progress | None:
-    horizon, calendar = own.horizon, evaluator.calendar
+def _progress(
+    own: Condition, claim: Claim, ledger: Ledger, earlier: Sequence[Document]
+) -> Progress | None:
+    horizon, calendar = own.horizon, ledger.calendar
     if own.test is None or horizon is None or not (horizon.words or horizon.period):
         return None
     due = due_period(horizon, claim.written, calendar)
     if not horizon.waits:
-        progress = progress_of(own.test, None, evaluator)
+        progress = progress_of(own.test, None, ledger, earlier)
         return progress and progress.but(due=due and str(due))
-    return progress_of(own.test, due, evaluator, years_of(horizon, due, calendar))
+    return progress_of(own.test, due, ledger, earlier, years_of(horizon, due, calendar))
 
 
 def _with_explanation(verdict: Verdict, check: Check, untested: list[Condition]) -> Verdict:

@@ -17,8 +17,6 @@ from core.figures.ledger import Ledger
 from core.figures.mentions import (
     company_in,
     is_company,
-    is_stranger,
-    is_theme,
     kept_whole,
     parts_mentioned,
 )
@@ -29,16 +27,14 @@ from core.formulas.parser import parse_test
 from core.formulas.tree import Call, Comparison, Item, Logic, Node
 from core.history.peers import Peers, compare_companies
 from core.theses.thesis import Claim, Falsifier
+from core.theses.watch import LineKind
 from core.verdicts.condition import Condition
+from core.verdicts.kinds import kind_of_unread
+from core.verdicts.scope import is_of_a_stranger, may_lean, narrowed_to, under_its_heading
 from core.verdicts.timing import Waiting, falsifier_horizon, run_when_due
-from core.vocabulary.measures import measures_in
-from core.vocabulary.names import words
 
 _MOST_READINGS = 6
 _LOOKS_WRITTEN = re.compile(r'\w_\w|\w\("|^\s*(?:growth|change|share)\(| of "\w+"$')
-# No part of a company has these, so a heading before one is only a heading.
-_COMPANY_WIDE = {"eps", "diluted_shares", "shares_outstanding", "buybacks", "dividend", "tax_rate"}
-_COMPANY_WIDE |= {"dividend_per_share", "dividends_paid", "shareholder_returns", "net_leverage"}
 _OF_ITS_CLAIM = "may be about whatever its claim is about, which is not known. Name the figure"
 
 
@@ -87,7 +83,12 @@ class _Reader:
         except BadInput as error:
             if line.test:
                 return replace(unread, failure=Undecided(str(error)))
-        return self._from_english(unread, own)
+        read = self._from_english(unread, own)
+        if own and isinstance(own.failure, Unnamed) and isinstance(read.failure, Unnamed):
+            # It took its claim's words for its own name, as "Wearables" for "Wearables' next leg".
+            alone = self._from_english(unread, None)
+            return alone if alone.topic and alone.topic.subject.name else read
+        return read
 
     def test(self, condition: Condition) -> Condition:
         ledger, place = self.ledger, condition.place
@@ -114,9 +115,9 @@ class _Reader:
     def in_light_of(self, claim: Condition, falsifier: Condition) -> Condition:
         """A falsifier that names no part of the company may still mean the one in its claim."""
         ledger = self.ledger
-        if ledger is None or falsifier.topic is None or not _may_lean(falsifier, claim):
+        if ledger is None or falsifier.topic is None or not may_lean(falsifier, claim):
             return falsifier
-        if _is_of_a_stranger(claim, falsifier.topic, ledger):
+        if is_of_a_stranger(claim, falsifier.topic, ledger):
             return falsifier.refused(_OF_ITS_CLAIM)
         if parts := parts_mentioned(claim.text, ledger):
             return self._of_a_part(falsifier, falsifier.topic, parts)
@@ -127,7 +128,7 @@ class _Reader:
 
     def _of_a_part(self, falsifier: Condition, topic: Topic, parts: list[str]) -> Condition:
         assert falsifier.test
-        narrowed = _narrowed(falsifier.test, topic.subject.node, parts[0])
+        narrowed = narrowed_to(falsifier.test, topic.subject.node, parts[0])
         of_part = self.test(replace(falsifier, test=narrowed))
         if topic.subject.is_implied:
             return of_part if len(parts) == 1 else falsifier.refused(_OF_ITS_CLAIM)
@@ -162,7 +163,13 @@ class _Reader:
         test, is_joined = reading.test, isinstance(reading.test, Logic)
         for part, said in reading.parts if is_joined else ():
             alone = self.test(Condition(said, condition.place, part))
-            if isinstance(alone.failure, Unnamed) or not (self.ledger or alone.is_measurable):
+            is_of_others = (
+                not alone.tested and kind_of_unread(said, self.ledger) is not LineKind.READING
+            )
+            is_unnamed = (
+                isinstance(alone.failure, Unnamed) if self.ledger else not alone.is_measurable
+            )
+            if is_unnamed or (is_of_others and not alone.is_standard):
                 test = tree.substitute(test, part, tree.to_read(said))
         return test if tree.items(test) else reading.test
 
@@ -197,29 +204,10 @@ class _Reader:
                 refusals.append(refusal)
                 continue
             for reading in islice(found, _MOST_READINGS):
-                if scoped := self._scoped(reading):
+                if scoped := under_its_heading(reading, self.ledger) if self.ledger else reading:
                     yield scoped
                 else:
                     refusals.append(Unread(Obstacle.STRANGER, reading.lead))
-
-    def _scoped(self, reading: Reading) -> Reading | None:
-        """Under a heading that names a part of the company, a figure is that part's."""
-        if self.ledger is None or not reading.lead:
-            return reading
-        if is_stranger(reading.lead, self.ledger):
-            return None
-        topic, subject = reading.topic, reading.topic.subject
-        is_company_wide = subject.key in _COMPANY_WIDE or subject.statement == "balance"
-        if reading.heading is None or any(
-            (subject.name, subject.whole, subject.is_implied, is_company_wide)
-        ):
-            return reading
-        parts = parts_mentioned(reading.lead, self.ledger)
-        if len(parts) != 1:
-            return reading if not parts and is_theme(reading.heading, self.ledger) else None
-        figure = _narrowed(topic.figure, subject.node, parts[0])
-        topic = replace(topic, subject=subject.named(parts[0]), figure=figure)
-        return replace(reading, test=_narrowed(reading.test, subject.node, parts[0]), topic=topic)
 
     def _with_asides(self, condition: Condition, reading: Reading) -> Condition:
         if condition.tested is None or self.ledger is None:
@@ -232,14 +220,6 @@ class _Reader:
         return replace(condition, tested=replace(condition.tested, warnings=warnings))
 
 
-def _may_lean(falsifier: Condition, claim: Condition) -> bool:
-    """Whether it names no part of the company, while its claim may be about one."""
-    assert falsifier.topic
-    subject = falsifier.topic.subject
-    is_of_the_whole = claim.is_understood and claim.topic and not claim.topic.subject.name
-    return not any((falsifier.is_written, subject.name, subject.whole, is_of_the_whole))
-
-
 def _is_partly_known(condition: Condition) -> bool:
     return not isinstance(condition.failure, Unnamed)
 
@@ -249,22 +229,6 @@ def _topic_to_lean_on(claim: Condition | None) -> Topic | None:
     if claim is None or claim.topic is None:
         return topic_in(claim.text) if claim else None
     return replace(claim.topic, period=None) if isinstance(claim.failure, Waiting) else claim.topic
-
-
-def _is_of_a_stranger(claim: Condition, topic: Topic, ledger: Ledger) -> bool:
-    """Whether the falsifier may be about another's figure, since its claim names the same one."""
-    is_headed_by_one = claim.refusal is not None and claim.refusal.obstacle is Obstacle.STRANGER
-    names_one = is_headed_by_one or (not claim.is_understood and is_stranger(claim.text, ledger))
-    measures = measures_in(words(claim.text))
-    return names_one and (topic.subject.is_implied or topic.subject.measure in measures)
-
-
-def _narrowed(test: Node, subject: Node, part: str) -> Node:
-    """Only the subject's first mention: a later one is what it is a share of."""
-    if not isinstance(subject, Item):
-        return test
-    mentions = iter([replace(subject, name=part)])
-    return tree.rewrite(test, lambda node: next(mentions, node) if node == subject else None)
 
 
 def _sharpened(own: Condition, falsifiers: list[Condition]) -> Node | None:

@@ -1,15 +1,18 @@
 """How far a target has come, and what the rest of its time needs. Pace is never a verdict."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
-from core.figures.checks import comparisons, figure_of, meaning, on_latest
+from core.figures.checks import compared, comparisons, figure_of, meaning, on_latest
 from core.figures.evaluate import Evaluator
 from core.figures.ledger import Ledger
 from core.figures.spans import Span
 from core.figures.undecided import Undecided
-from core.figures.values import Value, alike
+from core.figures.values import Value
+from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.periods import NamedPeriod
 from core.formulas.tree import Call, Comparison, Node, Number
@@ -21,49 +24,40 @@ _ON_TRACK = Decimal("0.1")
 
 
 def progress_of(
-    test: Node, due: NamedPeriod | None, evaluator: Evaluator, years: Decimal | None = None
+    test: Node,
+    due: NamedPeriod | None,
+    ledger: Ledger,
+    earlier: Sequence[Document],
+    years: Decimal | None = None,
 ) -> Progress | None:
-    """Of a test against a number. `years` is the time over which its growth adds up, if it does."""
-    span = evaluator.calendar.named(due) if due else None
-    if due and span and span.back >= 0:
-        test = tree.each_figure(tree.undated(test), lambda n: Call("during", (n,), str(due)))
-    goal = next(comparisons(test if span and span.back >= 0 else tree.undated(test)), None)
+    """Of a test against a number. `years` is the time over which its change adds up, if it does."""
+    span = ledger.calendar.named(due) if due else None
+    goal = next(comparisons(tree.without(tree.undated(test), "year")), None)
     if goal is None or not isinstance(goal.right, Number):
         return None
+    is_reported = span is not None and span.back >= 0
+    line = Call("during", (goal.left,), str(due)) if is_reported else goal.left
     try:
-        now, target = _latest(goal, evaluator)
+        asked = replace(goal, left=line)
+        (now, target), used, _ = on_latest(line, ledger, earlier, partial(compared, asked))
     except (Undecided, ArithmeticError):
         return None
-    figure = figure_of(meaning(goal.left, evaluator.trail), now, evaluator.ledger)
-    progress = Progress(figure=figure, target=target.amount, due=due and str(due))
+    if used.trail.rivals:
+        return None
+    figure = figure_of(meaning(line, used.trail), now, ledger)
+    progress = Progress(figure=figure, target=target.amount, due=str(due) if due else None)
     with suppress(Undecided, ArithmeticError):
         if years:
             return _compounding(progress, goal, now, years)
-        if span and span.back < 0:
-            return _on_the_way(progress, goal, now, span, evaluator)
+        if span and not is_reported:
+            return _on_the_way(progress, goal, now, span, used)
     return progress
-
-
-def _latest(goal: Comparison, evaluator: Evaluator) -> tuple[Value, Value]:
-    """The figure in the latest period, though a year's is meant, and the target in its unit."""
-    line = goal.left
-    line = line.arguments[0] if isinstance(line, Call) and line.function == "year" else line
-    ledger: Ledger = evaluator.ledger
-    now, used, _ = on_latest(
-        line, ledger, evaluator.earlier, lambda each, span: each.value(line, span)
-    )
-    evaluator.trail = used.trail
-    return alike(now, used.value(goal.right, ledger.calendar.latest))
 
 
 def _on_the_way(
     progress: Progress, goal: Comparison, now: Value, due: Span, evaluator: Evaluator
 ) -> Progress:
-    line = (
-        goal.left.arguments[0]
-        if isinstance(goal.left, Call) and goal.left.function == "year"
-        else goal.left
-    )
+    line = goal.left
     is_flow = now.kind in ("money", "per_share", "count") and bool(now.span and now.span.quarters)
     is_growth = isinstance(line, Call) and line.function == "growth" and line.option is None
     is_begun = -due.back < due.quarters and not (

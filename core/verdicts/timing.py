@@ -98,15 +98,19 @@ def _has_a_period(test: Node) -> bool:
 
 def _on_the_latest(test: Node, due: NamedPeriod | None, run: Run) -> tuple[Tested | None, bool]:
     """The test on the latest figures, and whether they are of the length that it is about."""
-    latest = None
-    with suppress(Missing, Ambiguous):
-        latest = run(test)
+
+    def attempt(length: str | None, of: Node) -> Tested | None:
+        with suppress(Missing, Ambiguous):
+            return run(tree.each_figure(of, lambda n: Call(length, (n,)) if length else n))
+        return None
+
+    latest, any_length = attempt(None, test), tree.without(test, "year")
     is_rate = latest and kind_of(latest.check.figure.unit) in ("percent", "ratio")
-    if is_rate or _has_a_period(test) or (due and due.quarters == 1):
+    if latest and (is_rate or _has_a_period(test) or (due and due.quarters == 1)):
         return latest, True
-    with suppress(Missing, Ambiguous):
-        return run(tree.each_figure(test, lambda figure: Call("ttm", (figure,)))), True
-    return latest, False
+    if not _has_a_period(any_length) and (year := attempt("ttm", any_length)):
+        return year, True
+    return latest or attempt("quarter", any_length) or attempt("ytd", any_length), False
 
 
 def years_of(horizon: Horizon, due: NamedPeriod | None, calendar: Calendar) -> Decimal | None:
@@ -133,7 +137,11 @@ def falsifier_horizon(
             own.timing is Timing.BY and crosses_a_level(tokens_of(text)) and not is_of_a_period
         )
         return own.but(timing=Timing.THROUGHOUT) if is_early else own
-    is_its = claim and (topic.subject.node, topic.length) == (claim.subject.node, claim.length)
+    is_its = (
+        claim
+        and topic.subject.node == claim.subject.node
+        and topic.length in (claim.length, "year")
+    )
     waits = (is_its and is_of_a_period) or re.search(r"(?i)\b(?:still|by then)\b", text)
     return its if waits and its and its.waits else None
 

@@ -23,7 +23,7 @@ from core.claims.grammar.tokens import (
     kinds_of,
     text_of,
 )
-from core.vocabulary.measures import by_phrase
+from core.vocabulary.measures import by_phrase, split_measure
 from core.vocabulary.names import words
 
 Tokens = list[Token]
@@ -51,11 +51,12 @@ _PLAIN_REASONS += (
     "signalling",
     "signaling",
 )
+_CONCLUDING = ("shows", "proves", "confirms", "means", "signals", "suggests", "says", "indicates")
 _ARTICLES = ("a", "an", "the", "its", "this", "that", "which")
 _CAUSING = {Kind.LIFT: Kind.UP, Kind.TRIM: Kind.DOWN, Kind.CARRY: Kind.FILLER}
 _OF_A_CAUSE = {Kind.NOUN, Kind.AND, Kind.OF, Kind.IN, Kind.GROWTH, Kind.SHARE}
 # What comes before one of these is either whose figure it is, or only what moves it.
-_EITHER_WAY = ("shrink", "expand", "widen", "narrow", "compress", "keep", "improv")
+_EITHER_WAY = ("shrink", "expand", "widen", "narrow", "compress", "keep", "improv", "sustain")
 
 
 def trimmed(tokens: Tokens, is_falsifier: bool) -> Iterator[tuple[Tokens, Tokens, Tokens]]:
@@ -103,7 +104,10 @@ def _ends_lead(tokens: Tokens, at: int) -> bool:
     )
     # "SBC immaterial, under 2% of revenue" and "…, with demand creation above 9%".
     goes_on = token.kind is Kind.COMMA and tokens[at + 1].kind in AMOUNTS | BOUNDS | MOVES | STATES
-    adds = token.word == "with" and before[-1].kind is Kind.COMMA
+    is_a_name = kinds_of(before).isdisjoint(PREDICATES) and not split_measure(
+        words(text_of(before))
+    )
+    adds = token.word == "with" and (before[-1].kind is Kind.COMMA or is_a_name)
     joins = token.word in ("with", "so", "as", "and", ",") and any((has_verb, goes_on, adds))
     return token.kind in STOPS or (joins and (BOUNDS | COMPARISONS).isdisjoint(kinds_of(before)))
 
@@ -111,7 +115,8 @@ def _ends_lead(tokens: Tokens, at: int) -> bool:
 def _starts_aside(tokens: Tokens, at: int) -> bool:
     token = tokens[at]
     opener = tokens[at + 1] if token.kind is Kind.COMMA else token
-    if token.kind in STOPS or opener.kind is Kind.REASON:
+    concludes = token.word in _CONCLUDING and not AMOUNTS.isdisjoint(kinds_of(tokens[:at]))
+    if token.kind in STOPS or opener.kind is Kind.REASON or concludes:
         return True
     # A last few words after a comma, which name nothing: "…, whatever the level".
     rest = tokens[at + 1 :]
@@ -130,12 +135,24 @@ def _can_be_left(
     """Whether nothing in these words could change which figure is meant."""
     obstacles = {token.meaning for token in tokens if token.kind is Kind.BLOCKER}
     if is_reason:  # "…, driven by 20% growth next year" is plainly no part of the test.
-        return Obstacle.CONDITION.name not in obstacles and Kind.OR not in kinds_of(tokens)
-    harmless = {Obstacle.VAGUE.name, Obstacle.EVENT.name} if is_label else set()
+        return Obstacle.CONDITION.name not in obstacles and kinds_of(tokens).isdisjoint(
+            {Kind.OR, Kind.STREAK}
+        )
+    harmless = {Obstacle.DEGREE.name, *([Obstacle.VAGUE.name, Obstacle.EVENT.name] * is_label)}
     scoping = listed("bases") | (set() if is_label else listed("scoping"))
     telling = AMOUNTS | TIMES | {Kind.EXCLUDING, Kind.INCLUDING}
     is_plain = telling.isdisjoint(kinds_of(tokens)) and scoping.isdisjoint(words(text_of(tokens)))
     return is_plain and obstacles <= harmless
+
+
+def with_run_first(tokens: Tokens) -> Tokens:
+    """In "falls, due to mix, for two quarters", the run belongs to the clause, not the reason."""
+    kinds = [token.kind for token in tokens]
+    if kinds[-1:] != [Kind.STREAK] or Kind.REASON not in kinds[1:]:
+        return tokens
+    at = kinds.index(Kind.REASON, 1)
+    at -= kinds[at - 1] is Kind.COMMA
+    return [*tokens[:at], tokens[-1], *tokens[at:-1]]
 
 
 def without_remark(tokens: Tokens) -> tuple[Tokens, Tokens]:
@@ -157,7 +174,7 @@ def split_cause(tokens: Tokens) -> tuple[Tokens, Tokens]:
         before = [each for each in tokens[:at] if each.kind not in (Kind.FILLER, Kind.HOLD)]
         if _takes_object(tokens, at) and not all(map(_could_be_proper, before)):
             raise Unread("could be a cause, or a part of the company", *before)
-        if token.kind in _CAUSING and first_of(tokens[at + 1 :]).kind is Kind.NOUN:
+        if token.kind in _CAUSING and _has_object(token, tokens[at + 1 :]):
             cause, tokens = before, _effect(before, token, tokens[at + 1 :])
             break
     return cause, [replace(token, kind=_CAUSING.get(token.kind, token.kind)) for token in tokens]
@@ -169,6 +186,14 @@ def is_a_third_party(noun: str) -> bool:
     is_plural_agent = re.search(r"(?i)[a-z]{3}(?:ers|ors|ists|ants|ents)$", noun)
     return bool(said) and (
         said[-1] in listed("parties") or bool(is_plural_agent and said[-1] not in listed("things"))
+    )
+
+
+def _has_object(verb: Token, after: Tokens) -> bool:
+    """As in "lifts revenue" and "drives 20% growth", but not "raised 10%"."""
+    kind = first_of(after).kind
+    return kind is Kind.NOUN or (
+        verb.kind is Kind.CARRY and kind in AMOUNTS and Kind.OF not in kinds_of(after)
     )
 
 
@@ -185,7 +210,7 @@ def _effect(cause: Tokens, verb: Token, after: Tokens) -> Tokens:
 def _takes_object(tokens: Sequence[Token], at: int) -> bool:
     """As in "Cloud expands margins" and "Buybacks shrink the share count"."""
     token, before = tokens[at], kinds_of(tokens[:at])
-    is_verb = token.word.startswith(_EITHER_WAY) and token.kind in MOVES | {Kind.FILLER}
+    is_verb = token.word.startswith(_EITHER_WAY) and token.kind in MOVES | {Kind.FILLER, Kind.HOLD}
     has_subject = Kind.NOUN in before and before <= {*_OF_A_CAUSE, Kind.FILLER}
     return is_verb and has_subject and first_of(tokens[at + 1 :]).kind is Kind.NOUN
 

@@ -20,6 +20,7 @@ from core.claims.grammar.tokens import (
     kinds_of,
     text_of,
 )
+from core.vocabulary.measures import split_measure
 from core.vocabulary.names import words
 
 Tokens = list[Token]
@@ -41,6 +42,11 @@ class Bracket:
     @property
     def dropped(self) -> list[Tokens]:
         return [[*self.before, *self.after]]
+
+    def headed(self, inside: Tokens) -> Tokens:
+        """With what comes before it as a heading."""
+        colon = replace(self.inside[0], kind=Kind.COLON, text=":")
+        return [*self.before, colon, *inside, *self.after]
 
     @property
     def name(self) -> Tokens:
@@ -98,7 +104,7 @@ def threshold(it: Bracket) -> list[Tokens] | None:
     if not kinds_of(it.inside) & AMOUNTS or kinds_of((*it.before, *it.after)) & AMOUNTS:
         return None
     inside = [t for t in it.inside if t.kind is not Kind.COLON and t.word not in listed("goals")]
-    headed = [*it.before, replace(it.inside[0], kind=Kind.COLON, text=":"), *inside, *it.after]
+    headed = it.headed(inside)
     has_subject = has_noun(takewhile(lambda token: token.kind not in AMOUNTS, inside))
     inline = [*it.before, *inside, *it.after]
     return [headed, inline] if has_subject and it.before else [inline, headed]
@@ -131,6 +137,17 @@ def scope(it: Bracket) -> list[Tokens] | None:
         t.text.islower() for t in nouns
     )
     return it.inline if is_name or is_proper else None
+
+
+@BRACKETS.rule(
+    "Discipline holds (opex grows slower than sales)",
+    "growth(operating_expenses) < growth(revenue)",
+)
+def clause_of_its_own(it: Bracket) -> list[Tokens] | None:
+    """It is a remark if the rest can be tested, and else it may be the test."""
+    is_clause = kinds_of(it.inside) & PREDICATES and split_measure(words(text_of(it.inside)))
+    is_alone = it.before and not it.after and not kinds_of(it.before) & AMOUNTS
+    return [*it.dropped, it.headed(it.inside)] if is_clause and is_alone else None
 
 
 def _terms(inside: Tokens) -> Iterator[Token]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from core.claims.grammar.lexicon import phrases
-from core.claims.grammar.refusals import Unread
+from core.claims.grammar.refusals import Obstacle, Unread
 from core.claims.grammar.rules import Rules
 from core.claims.grammar.tokens import (
     AMOUNTS,
@@ -97,6 +97,12 @@ def number_is_a_name(at: Place) -> list[Token] | None:
     is_bounded = at.next.kind in POSTFIX_BOUNDS | {Kind.PLUS}
     stands_alone = at.last.kind in (Kind.GAP, Kind.NOUN, Kind.FILLER) and not is_bounded
     return _as(Kind.NOUN, at, is_subject and stands_alone)
+
+
+@PARTS.rule("Significant GM compression of over 500bps", "change(gross_margin) < -500bps")
+def degree_beside_an_amount(at: Place) -> list[Token] | None:
+    is_measured = AMOUNTS & kinds_of((*at.before, *at.after))
+    return [] if at.token.meaning == Obstacle.DEGREE.name and is_measured else None
 
 
 @PARTS.rule("GM 40%+", "gross_margin >= 40%")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, dropwhile, takewhile
 
-from core.claims.grammar.asides import trimmed, without_remark
+from core.claims.grammar.asides import trimmed, with_run_first, without_remark
 from core.claims.grammar.brackets import without_brackets
 from core.claims.grammar.clause import Clause, read_clause
 from core.claims.grammar.lexicon import verb_pattern
@@ -71,7 +71,7 @@ class Sentence:
 
     def readings(self, tokens: Tokens, lean: Topic | None) -> Iterator[Reading]:
         """Those in which every clause is read, then those in which some are. Raises Unread."""
-        tokens, remark = without_remark(tokens)
+        tokens, remark = without_remark(with_run_first(tokens))
         ways = [way for each in without_brackets(tokens) for way in (each, *_as_growth(each))]
         found = chain.from_iterable(
             self._trimmed(way, remark, lean, partly) for partly in (False, True) for way in ways

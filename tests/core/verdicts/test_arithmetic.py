@@ -346,3 +346,16 @@ def test_a_filing_that_names_no_period_gets_no_date():
         claim("Revenue grows 10%+"), read_filing(b"Revenue increased 12% year over year.")
     )
     assert (verdict.status, verdict.figure.period) == (Status.SUPPORTED, "the period reported")
+
+
+def test_a_fourth_quarter_is_the_year_less_nine_months_unless_a_business_was_sold():
+    nine = SECOND_QUARTER.replace("June 30", "September 30").replace("Six Months", "Nine Months")
+    nine = nine.replace("2024", "2023").replace("2025", "2024")
+    year = judge("Revenue > $1bn", on=YEAR).figure.value
+    asked = claim("Q4 revenue tops $1bn")
+    verdict = judge_by_arithmetic(asked, read(YEAR), [read(nine)])
+    assert verdict.figure.value == year - 2_080_000_000 and len(verdict.citations) == 2
+    sold = YEAR.replace(
+        "Net income |", "Income from discontinued operations | 9 | 8 | 7\nNet income |", 1
+    )
+    assert judge_by_arithmetic(asked, read(sold), [read(nine)]).status is Status.UNKNOWN

@@ -50,6 +50,7 @@ def test_a_level_that_is_reached_held_or_due_is_decided(text, status):
         ("GM reaches 90% by FY27", "Fails to reach 60% by FY26", Status.UNKNOWN),
         ("GM reaches 90% by FY27", "Still below 60%", Status.UNKNOWN),
         ("GM reaches 90% by FY27", "Below 60% by FY26", Status.UNKNOWN),
+        ("Revenue reaches $9bn in FY27", "Revenue for the year under $8bn", Status.UNKNOWN),
         ("Revenue reaches $9bn by FY27", "Comes in under $8bn", Status.UNKNOWN),
         (
             "Revenue reaches $9bn by FY27",

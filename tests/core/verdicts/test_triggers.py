@@ -58,6 +58,7 @@ def test_a_run_that_holds_now_and_cannot_be_counted_gets_a_card():
         ("Gross margin is the moat", "Falls below 45%"),
         ("ZEPHYR gives them pricing power", "Gross margin under 45%"),
         ("Revenue grows 15% in FY26", "Growth under 5%"),
+        ("Services is the quiet second growth leg", "Services sales grow less than 25%"),
     ],
 )
 def test_a_falsifier_is_tested_whatever_becomes_of_its_claim(text, falsifier):

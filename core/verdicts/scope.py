@@ -1,0 +1,71 @@
+"""Whose figure a line is about: the company's, a part's that its heading names, or another's."""
+
+from dataclasses import replace
+
+from core.claims.grammar.lexicon import listed
+from core.claims.grammar.refusals import Obstacle
+from core.claims.grammar.sentence import Reading
+from core.claims.grammar.subjects import Subject
+from core.claims.grammar.topic import Topic
+from core.figures.ledger import Ledger
+from core.figures.mentions import is_stranger, is_theme, parts_mentioned
+from core.formulas import tree
+from core.formulas.tree import Item, Node
+from core.verdicts.condition import Condition
+from core.vocabulary.measures import measures_in
+from core.vocabulary.names import words
+
+# No part of a company has these, so a heading before one is only a heading.
+_COMPANY_WIDE = {"eps", "diluted_shares", "shares_outstanding", "buybacks", "dividend", "tax_rate"}
+_COMPANY_WIDE |= {"dividend_per_share", "dividends_paid", "shareholder_returns", "net_leverage"}
+
+
+def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
+    """Under a part's name, a figure is that part's. None under a name that the filing lacks."""
+    topic, subject = reading.topic, reading.topic.subject
+    is_a_cause = reading.heading is None and subject.name
+    if reading.lead and not is_a_cause and is_stranger(reading.lead, ledger):
+        return None
+    if reading.heading is None or _needs_no_heading(subject):
+        return reading
+    parts = parts_mentioned(reading.lead, ledger)
+    if len(parts) != 1:
+        return reading if not parts and _is_abstract(reading.heading, subject, ledger) else None
+    figure = narrowed_to(topic.figure, subject.node, parts[0])
+    topic = replace(topic, subject=subject.named(parts[0]), figure=figure)
+    return replace(reading, test=narrowed_to(reading.test, subject.node, parts[0]), topic=topic)
+
+
+def _needs_no_heading(subject: Subject) -> bool:
+    is_company_wide = subject.key in _COMPANY_WIDE or subject.statement == "balance"
+    return any((subject.name, subject.whole, subject.is_implied, is_company_wide))
+
+
+def _is_abstract(heading: str, subject: Subject, ledger: Ledger) -> bool:
+    """Any name may head a part's revenue. Other figures are seldom written of a part."""
+    ends_abstractly = subject.key != "revenue" and listed("themes") & set(words(heading)[-1:])
+    return bool(ends_abstractly) or is_theme(heading, ledger)
+
+
+def may_lean(falsifier: Condition, claim: Condition) -> bool:
+    """Whether it names no part of the company, while its claim may be about one."""
+    assert falsifier.topic
+    subject = falsifier.topic.subject
+    is_of_the_whole = claim.is_understood and claim.topic and not claim.topic.subject.name
+    return not any((falsifier.is_written, subject.name, subject.whole, is_of_the_whole))
+
+
+def is_of_a_stranger(claim: Condition, topic: Topic, ledger: Ledger) -> bool:
+    """Whether the falsifier may be about another's figure, since its claim names the same one."""
+    is_headed_by_one = claim.refusal is not None and claim.refusal.obstacle is Obstacle.STRANGER
+    names_one = is_headed_by_one or (not claim.is_understood and is_stranger(claim.text, ledger))
+    measures = measures_in(words(claim.text))
+    return names_one and (topic.subject.is_implied or topic.subject.measure in measures)
+
+
+def narrowed_to(test: Node, subject: Node, part: str) -> Node:
+    """Only the subject's first mention: a later one is what it is a share of."""
+    if not isinstance(subject, Item):
+        return test
+    mentions = iter([replace(subject, name=part)])
+    return tree.rewrite(test, lambda node: next(mentions, node) if node == subject else None)
