@@ -17,7 +17,7 @@ _UNITS = {"percent": "%", "points": " pts", "ratio": "×"}
 
 
 def trend_chart(claim: Claim, history: History, checks: Sequence[Check] = ()) -> bytes | None:
-    """None if nothing measures the claim. `checks` are a verdict's, on the first document."""
+    """A PNG of a claim's figure by period, if any measures it. `checks` are on the first report."""
     if not checks:
         if not (found := latest_checks(claim, history)):
             return None
@@ -33,7 +33,7 @@ def _points(check: Check, history: History) -> list[Point]:
 
 
 def draw_trend(title: str, points: Sequence[Point], checks: Sequence[Check]) -> bytes:
-    """`points` are those of the first check. Another has a line if it tests the same figure."""
+    """Draw the first check's `points`, with a line for each check that tests the same figure."""
     first = checks[0]
     lines = [c for c in checks if c.threshold is not None and c.figure.is_same(first.figure)]
 

@@ -1,13 +1,12 @@
 """Finds the evidence in a filing. Every method blocks, and is safe to call from many threads."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from core.evidence.absence import unmentioned
-from core.evidence.changes import risks
 from core.evidence.changes.novelty import mark
-from core.evidence.evidence import Evidence, RiskChange
+from core.evidence.evidence import Evidence
 from core.evidence.relevance import bears
 from core.evidence.search.packing import best_passages, pack
 from core.evidence.search.ranking import rank
@@ -86,12 +85,6 @@ class Finder:
         embed = partial(self._vectors.vectors, _company(document))
         ranking = rank(document, [query], embed, baselines, _SEARCH_CANDIDATES)
         return list(mark(best_passages(document, ranking, top), baselines))
-
-    def risk_changes(
-        self, document: Document, baselines: Sequence[Document], claims: Mapping[str, str]
-    ) -> list[RiskChange]:
-        """`claims` maps each claim's id to its text and falsifiers."""
-        return risks.risk_changes(document, baselines, claims)
 
 
 def _company(document: Document) -> str:

@@ -50,9 +50,7 @@ def is_hypothetical(text: str) -> bool:
 
 def _only_supposes(sentence: str) -> bool:
     possibility = _POSSIBILITY.search(sentence)
-    if possibility is None:
-        return False
-    if _HAPPENED.search(_CONDITION.sub("", sentence)):
+    if possibility is None or _HAPPENED.search(_CONDITION.sub("", sentence)):
         return False
     lead = sentence[: possibility.start()]
     return bool(_CONDITION.search(lead)) or not _FACT_THEN_RISK.search(lead)

@@ -18,7 +18,7 @@ _FORMALITIES = (SectionKind.COVER, SectionKind.EXHIBITS)
 
 
 def bears(document: Document, ranking: Ranking) -> bool:
-    """In doubt it does: a needless card costs a click, and a missing one may cost the thesis."""
+    """Whether to give the claim a card. In doubt, yes: a missing one may cost the thesis."""
     query = ranking.query
     if ranking.needed_rows and query.names_an_item:
         return True

@@ -145,7 +145,7 @@ class Calendar:
 
     @property
     def length(self) -> Length:
-        """Of the period reported."""
+        """The length of the period reported."""
         return YEAR if self.annual else Length(3)
 
     def has_passed(self, day: date) -> bool:

@@ -189,9 +189,8 @@ def _announced(opening: str) -> tuple[str | None, list[str]]:
 
 
 def _in_the_text(text: str) -> list[str]:
-    """ "Our common stock trades under the symbol", as older covers give none."""
-    hints = islice(re.finditer(r"symbol", text), 40)
-    for hint in hints:
+    """The ticker in "Our common stock trades under the symbol", as older covers give none."""
+    for hint in islice(re.finditer("symbol", text), 40):
         match = _SYMBOL_IS.search(text, max(0, hint.start() - 20), hint.end() + 16)
         if match and _OWN_SHARES.search(text[max(0, hint.start() - 400) : hint.start()]):
             return [match[1]]

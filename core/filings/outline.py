@@ -21,6 +21,7 @@ _ASIDE = re.compile(
     rf".*\b(?:{LEGAL_FORM}|subsidiaries|subsidiary companies)\b\.?$",
     re.I,
 )
+_SUMMARY = re.compile(r"(?i)selected|summary|highlights")
 _BULLETS = "•●◦▪■·☐☒*-–—"
 _ITEM_KINDS = {
     "1A": SectionKind.RISK_FACTORS,
@@ -70,17 +71,12 @@ class Outline:
         in_the_open = self.place.kind in (SectionKind.OTHER, SectionKind.COVER) or (
             self._in_statement and self._statement_printed
         )
-        if in_the_open and not self._is_summary():
+        if in_the_open and not _SUMMARY.search(f"{self.place.title} {self.heading}"):
             found = titles.statement_of(labels)
             if found and found[1] not in self._statements:
                 self._enter_statement(*found, consolidated=True)
         self._statement_printed = self._in_statement
         self._after_statements |= self._in_statement
-
-    def _is_summary(self) -> bool:
-        return bool(
-            re.search(r"(?i)selected|summary|highlights", f"{self.place.title} {self.heading}")
-        )
 
     def enter(self, paragraph: Paragraph, following: str, table_follows: bool) -> bool:
         """Take in a paragraph, and say whether it is a heading."""
@@ -162,13 +158,10 @@ class Outline:
             return self._enter_statement(*statement)
         if (named := titles.read_unnumbered(text)) and (styled or text[-1] != "."):
             title, kind, always = named
-            if always:
-                self._item = self._item if title[0] in "RrIi" else ""
-                self._begin(title, kind)
-                return True
-            if (kind is SectionKind.RISK_FACTORS and text[1] == ".") or not (
-                self._has_items or (self._in_notes and kind is not SectionKind.MDA)
-            ):
+            self._item = "" if always and title[0] not in "RrIi" else self._item
+            is_lettered_risks = kind is SectionKind.RISK_FACTORS and text[1] == "."
+            is_subhead = self._has_items or (self._in_notes and kind is not SectionKind.MDA)
+            if always or is_lettered_risks or not is_subhead:
                 self._begin(title, kind)
                 return True
         return False

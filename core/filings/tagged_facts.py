@@ -53,17 +53,15 @@ def tagged_facts(body: Body, markup: Markup) -> Iterator[Fact]:
             for entry in line.entries:
                 if entry.cell.tags:
                     own = line if entry.amount or len(entry.cell.tags) == 1 else None
-                    yield from facts(
-                        entry.cell.tags, passage, start + entry.offset, own, entry.heads
-                    )
+                    offset = start + entry.offset
+                    yield from facts(entry.cell.tags, passage, offset, own, entry.heads)
             # A figure within a label, such as a par value, is not what the label names.
             in_entries = {id(entry.cell) for entry in line.entries}
             for cell in line.cells:
                 if cell.tags and id(cell) not in in_entries:
                     yield from facts(cell.tags, passage, start)
     for paragraph, printed in body.paragraphs:
-        if paragraph.tags:
-            yield from facts(paragraph.tags, printed.id, printed.start)
+        yield from facts(paragraph.tags, printed.id, printed.start)
     yield from facts(markup.hidden, None, None)
 
 

@@ -4,6 +4,7 @@ from core.formulas import tree
 from core.formulas.periods import period_label
 from core.formulas.tree import Arithmetic, Call, Comparison, Item, Logic, Minus, Node, Not, Number
 from core.text.display import show_threshold
+from core.text.wording import capital
 from core.vocabulary.measures import MEASURES
 
 SYMBOLS = {">=": "≥", "<=": "≤", "!=": "≠", "-": "−", "*": "×"}
@@ -29,9 +30,7 @@ _WORDINGS = {
 
 
 def read_as(node: Node) -> str:
-    text = describe(node)
-    first = text.split(" ", 1)[0]
-    return text[0].upper() + text[1:] if first.islower() else text
+    return capital(describe(node))
 
 
 def describe(node: Node) -> str:

@@ -42,7 +42,7 @@ def company_of(figure: Node) -> str | None:
 def compare_companies(
     test: Node, own: Document, earlier: Sequence[Document], peers: Peers, falsifier: int | None
 ) -> Tested:
-    """Raises Undecided, unless the test is one comparison of figures that can be compared."""
+    """Test one company's figure against another's. Raises Undecided if they cannot be compared."""
 
     def side(node: Node) -> _Side:
         if (ticker := company_of(node)) is None:

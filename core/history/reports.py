@@ -74,7 +74,7 @@ def in_order(
     company: str | None = None,
     first: Filing | None = None,
 ) -> list[Report]:
-    """Newest period first, after `first`. A filing takes the place of the SEC's data on it."""
+    """The reports, newest first after `first`. A filing takes the place of the SEC's data on it."""
     if first is None and filings and not filings[0].dated:
         first = filings[0]
 

@@ -100,7 +100,7 @@ class CompanyFacts(Record):
 
 
 def from_company_facts(reply: Mapping[str, Any]) -> list[Statement]:
-    """Newest first. Each has the figures as that report gave them, so no split mixes two bases."""
+    """Each report's figures as it gave them, so that no split mixes two bases. Newest first."""
     entries: dict[str, list[Entry]] = defaultdict(list)
     about: dict[str, Mapping[str, Any]] = {}
     try:

@@ -113,7 +113,7 @@ def summarise(
     quantiles: Sequence[float],
     at: Collection[int],
 ) -> Paths:
-    """No step of the walk is stored, so memory does not grow with the horizon."""
+    """Reduce a walk to bands and first touches, step by step, so that memory does not grow."""
     bands = []
     for step, position in enumerate(steps, 1):
         if step == 1:

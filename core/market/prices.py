@@ -102,13 +102,14 @@ def returns_of(prices: Prices) -> Returns:
     calendar = np.array(dates, "datetime64[D]")
     weekdays = np.busday_count(calendar[:-1], calendar[1:]).tolist()
     _must_be_daily(prices, breaks, weekdays)
+    was_adjusted = prices.adjusted not in (None, prices.closes)
     daily, gaps, splits, suspects = [], [], [], []
     steps = zip(dates[1:], breaks, weekdays, pairwise(values), strict=True)
     for day, days, spanned, (before, after) in steps:
         size = max(after / before, before / after)
         if days > _LONGEST_BREAK:
             gaps.append(f"{days} days to {day}")
-        elif not _was_adjusted(prices) and _is_split(prices, size):
+        elif not was_adjusted and _is_split(prices, size):
             splits.append(_move(day, before, after))
         else:
             # Two weekdays are usually one and a holiday. More are several days' moves in one.
@@ -147,10 +148,6 @@ def listed(cases: Iterable[object], most: int = 3) -> str:
 
 def _move(day: date, before: float, after: float) -> str:
     return f"{day} ({after / before - 1:+.0%})".replace("(-", "(−")
-
-
-def _was_adjusted(prices: Prices) -> bool:
-    return prices.adjusted is not None and prices.adjusted != prices.closes
 
 
 def _is_split(prices: Prices, size: float) -> bool:

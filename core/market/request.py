@@ -30,7 +30,7 @@ class ForecastRequest(Record):
 
 
 def read_request(typed: Mapping[str, str | None]) -> ForecastRequest:
-    """`typed` has `ticker`, `as_of`, `scenario` and the fields of Assumptions, or blanks."""
+    """Read typed text, by field: `ticker`, `as_of`, `scenario` and those of Assumptions."""
     given = {field: text.strip() for field, text in typed.items() if text and text.strip()}
     assumptions = Assumptions.model_validate(
         {field: _whole(field, given[field]) for field in ("days", "seed") if field in given}
@@ -51,7 +51,7 @@ def read_request(typed: Mapping[str, str | None]) -> ForecastRequest:
 
 
 def write_levels(levels: tuple[Level, ...]) -> str:
-    """As `read_request` reads them."""
+    """Write levels as text that `read_request` reads back."""
     prices = (f"{level.price:.12f}".rstrip("0").rstrip(".") for level in levels)
     written = (f"{level.name or ''} {price}" for level, price in zip(levels, prices, strict=True))
     return ", ".join(map(str.strip, written))

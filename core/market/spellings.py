@@ -56,7 +56,7 @@ def dates_in(text: str) -> list[date]:
 
 
 def read_dates(cells: Sequence[str]) -> list[date | None]:
-    """None for a cell that is no date in the order that the rest of the column uses."""
+    """A column's dates, in the order of day and month that fits most cells. None for the rest."""
     month_first = [_date(cell, day_first=False) for cell in cells]
     if all(re.match(r"\d{4}", cell) for cell in cells):
         return month_first
@@ -84,7 +84,7 @@ def decimal_mark(sample: Sequence[str], separator: str) -> str | None:
 
 
 def read_numbers(cells: Sequence[str], likely_mark: str | None) -> list[float | None]:
-    """None for a cell that is no number with the decimal mark that the rest of the column uses."""
+    """A column's numbers, with the decimal mark that most cells allow. None for the rest."""
     bare = [_CURRENCY.sub("", re.sub(r"[\s'’]", "", cell)).replace("−", "-") for cell in cells]
     with_point = [_number(cell) for cell in bare]
     with_comma = [_number(cell.translate(_SWAP)) for cell in bare]

@@ -36,20 +36,17 @@ _REMOTE_SECONDS = 15
 
 
 class Embedder(Protocol):
-    @property
-    def name(self) -> str:
-        """Vectors can be compared only if their embedders have the same name."""
-
-    @property
-    def remote(self) -> bool:
-        """Whether each text costs a request, and so is worth more trouble to keep."""
+    name: str
+    """Vectors can be compared only if their embedders have the same name."""
+    remote: bool
+    """Whether each text costs a request, and so is worth more trouble to keep."""
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit row for each text. Raises OutsideFailure."""
 
 
 def open_embedder(settings: Settings) -> Embedder:
-    """Nothing is loaded or called until the first text is embedded."""
+    """The embedder that the settings name. Nothing is loaded or called until it is used."""
     if settings.thesis_embedding_model is None:
         return LocalEmbedder()
     key = settings.embedding_api_key

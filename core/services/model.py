@@ -116,9 +116,8 @@ class Model:
         spent = Usage()
         try:
             async with asyncio.timeout(limit):
-                return answer_in(
-                    await self._retry(client, question, spent, started + limit), schema
-                )
+                completion = await self._retry(client, question, spent, started + limit)
+                return answer_in(completion, schema)
         except TimeoutError:
             raise ModelFailed(
                 f"The model did not answer within {limit:g} s. "
@@ -133,7 +132,7 @@ class Model:
         self, client: "AsyncOpenAI", question: _Question, usage: Usage, deadline: float
     ) -> "ChatCompletion":
         """Ask again after a pause if the failure may pass, and more plainly if rejected."""
-        pauses = {Transient: list(PAUSES), RateLimited: list(RATE_LIMIT_PAUSES)}
+        pauses = {Transient: iter(PAUSES), RateLimited: iter(RATE_LIMIT_PAUSES)}
         kind = first = self._formats.get(question.model, "json_schema")
         while True:
             try:
@@ -147,8 +146,12 @@ class Model:
                 else:
                     raise
             except Transient as failure:
-                pause = _next_pause(pauses[type(failure)], failure.retry_after)
-                if pause is None or time.monotonic() + pause >= deadline:
+                if (longest := next(pauses[type(failure)], None)) is None:
+                    raise
+                # The jitter keeps calls that failed together from returning together.
+                asked = failure.retry_after
+                pause = random.uniform(longest / 2, longest) if asked is None else asked
+                if time.monotonic() + pause >= deadline:
                     raise
                 await asyncio.sleep(pause)
             else:
@@ -190,14 +193,6 @@ def _connect(settings: Settings) -> "AsyncOpenAI":
         raise ModelFailed("OPENAI_BASE_URL is not an http(s) address. Correct it.") from None
     _ = client.chat.completions  # The larger half of the import happens on first access.
     return client
-
-
-def _next_pause(pauses: list[float], asked: float | None) -> float | None:
-    """Use up a retry. The jitter keeps calls that failed together from returning together."""
-    if not pauses:
-        return None
-    longest = pauses.pop(0)
-    return random.uniform(longest / 2, longest) if asked is None else asked
 
 
 async def _complete(

@@ -76,7 +76,7 @@ def rank(
     baselines: Sequence[Document] = (),
     candidates: int = _CANDIDATES,
 ) -> Ranking:
-    """`texts` are a claim and its falsifiers, or one question."""
+    """Rank a filing's sentences and rows for `texts`: a claim and its falsifiers, or a question."""
     index = index_of(document)
     parts = [Matches(index, understand(text, document)) for text in texts]
     # A falsifier often leaves out its subject, and a claim the event that would undo it.

@@ -30,7 +30,7 @@ class Unit:
 
 
 def units_of(document: Document) -> list[Unit]:
-    """In reading order, without contents, page furniture, or headings that only name a topic."""
+    """A filing's sentences and rows in order, without contents, furniture or mere titles."""
     return [
         Unit(passage.start + start, passage.start + end, passage)
         for passage in document.passages

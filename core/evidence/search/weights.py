@@ -33,7 +33,7 @@ _POINTS_ELSEWHERE = re.compile(
 
 
 def substance(document: Document, unit: Unit, query: Query, baselines: Sequence[Document]) -> float:
-    """From 0 to 1. Events go before possibilities, and news before boilerplate."""
+    """A sentence's worth, from 0 to 1: events before possibilities, news before boilerplate."""
     if unit.is_row:
         return 1
     text = document.text[unit.start : unit.end]

@@ -178,7 +178,7 @@ def last_place(fact: Fact) -> Decimal:
 
 
 def gather(document: Document, calendar: Calendar) -> list[Line]:
-    """In reading order. A row that has two different figures for one period gives neither."""
+    """Group facts into lines, in reading order. Two different figures for a period cancel out."""
     spans = {period: calendar.span(period) for period in {fact.period for fact in document.facts}}
     titles = _table_titles(document)
     lines: dict[object, Line] = {}

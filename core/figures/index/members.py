@@ -20,7 +20,7 @@ _LEAST_OVERLAP = 0.4
 def members_of(
     dimensions: Mapping[str, str], printed: tuple[Part | None, ...], label_names_one: bool
 ) -> tuple[Part, ...]:
-    """`printed` starts with the label, which may name a member with no word in common with it."""
+    """A fact's members as parts, named also by what is `printed`, which starts with the label."""
     members = tuple(filter(None, (_member(axis, name) for axis, name in dimensions.items())))
     return _matched(members, printed, label_names_one) if members else ()
 

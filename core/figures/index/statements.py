@@ -27,7 +27,7 @@ _SECTION_WEIGHT = 3
 def find_statements(
     tables: Mapping[int, list[Line]], calendar: Calendar
 ) -> dict[SectionKind, list[Line]]:
-    """Their lines are marked as primary. A statement that the filing lacks has none."""
+    """The lines of each statement, which are marked as primary. A missing statement has none."""
     latest = {calendar.latest, calendar.year_to_date(), Span(0, 0)}
     measures = {
         table: {

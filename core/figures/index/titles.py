@@ -111,7 +111,7 @@ def _narrows(asides: list[str]) -> bool:
 def part_of(
     title: str, change: bool, *, is_group: bool = False, is_column: bool = False
 ) -> Part | None:
-    """None for a title that narrows nothing, such as "Total" or "% Change"."""
+    """The part of the company that a title names. None for such as "Total" or "% Change"."""
     if change and is_column:
         title = re.sub(r"(?i)\b(local|constant)$", r"\1 currency", title).replace(
             "Operations", "Operational"

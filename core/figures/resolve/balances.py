@@ -10,7 +10,7 @@ _CURRENT = ("current_assets", "current_liabilities")
 
 
 def addends(ledger: Ledger, measure: Measure) -> list[Line]:
-    """Empty if the balance sheet has no such line."""
+    """The lines of the balance sheet that add up to the measure, if it has any."""
     sheet = [
         line
         for line in ledger.statements[SectionKind.BALANCE_SHEET]

@@ -44,7 +44,7 @@ EXACT = Fit(0, False, False, 0, False)
 def fit(
     name: Words, parts: Sequence[Part], context: Callable[[], frozenset[str]], *, loose: bool
 ) -> Fit | None:
-    """`loose` lets a name be shortened as people shorten segments, which labels may not be."""
+    """How a name fits a line's parts, if it does. `loose` lets it be shortened, as segments are."""
     left = set(name)
     unrelated = [part for part in parts if _is_unrelated(part, name)]
     if any(part.required for part in unrelated) or (parts and len(unrelated) == len(parts)):

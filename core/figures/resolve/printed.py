@@ -33,7 +33,7 @@ def lines_of_measure(
 def lines_of_label(
     ledger: Ledger, name: Words, quarters: int, kinds: frozenset[str]
 ) -> tuple[list[Source], Measure | None]:
-    """A part of the company, named alone, stands for its revenue."""
+    """The lines that a bare name means, and their measure. A part's name means its revenue."""
     revenue = MEASURES["revenue"]
     part = measured(ledger, revenue, name, quarters, CHANGES if kinds == CHANGES else LEVELS)
     is_wanted = bool(part and kinds & {"money", "change"})

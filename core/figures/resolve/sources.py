@@ -43,7 +43,7 @@ _INTERSEGMENT_SHARE = 20
 def measured(
     ledger: Ledger, measure: Measure, name: Words, quarters: int, kinds: frozenset[str]
 ) -> list[Source]:
-    """Of the whole company, or of a named part."""
+    """The lines that give a measure for the whole company or, with a `name`, for that part."""
     lines = [line for line in ledger.of(measure.key) if _is_of(line, kinds)]
     is_revenue = measure.key == "revenue" and kinds == LEVELS
     whole = None if is_revenue and not name else revenue_of(ledger, ())

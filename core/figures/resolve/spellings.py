@@ -12,7 +12,7 @@ _SHORTEST_CLIP = 3
 
 
 def spellings(name: Words, ledger: Ledger) -> Iterator[tuple[Words, bool]]:
-    """Each with whether it assumes something. The company's own name is no part of it."""
+    """Ways to say a name, less the company's own, each with whether it assumes something."""
     own = without_company(name, ledger)
     for at in range(1, len(own)):
         # "Data Center compute" is the row "Compute", where that is among those of "Data Center".

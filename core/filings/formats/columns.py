@@ -34,7 +34,7 @@ def find_columns(rows: list[list[Cell]]) -> list[tuple[float, float]]:
 
 
 def by_position(heads: list[list[Cell]], body: list[list[Cell]], page: int) -> Grid:
-    """Cells' edges are those of their ink, so a heading is narrower than the columns it spans."""
+    """Put cells on a grid by their ink, where a heading is narrower than the columns it spans."""
     columns = find_columns(body)[:MOST_COLUMNS]
     counts = [count for row in body if (count := sum(map(is_value, row[1:])))]
     if len(columns) > max(counts) and counts.count(max(counts)) > len(counts) / 2:
@@ -52,7 +52,7 @@ def by_position(heads: list[list[Cell]], body: list[list[Cell]], page: int) -> G
         stub = [c for c in row if c.left < columns[0][0] and not (is_value(c) and c is not row[0])]
         stub = [] if stub and is_value(row[0]) and row[0].right > columns[0][0] else stub
         cells = row[len(stub) :]
-        spans = [(index, index) for index in (_nearest(cell, columns) for cell in cells)]
+        spans = [_nearest(cell, columns) for cell in cells]
         if cells and not any(map(is_value, cells)):
             spans = _place_headings(cells, columns, below)
         rows.append(_row(stub, cells, spans, margin))
@@ -60,7 +60,7 @@ def by_position(heads: list[list[Cell]], body: list[list[Cell]], page: int) -> G
 
 
 def by_order(rows: list[list[Cell]], page: int) -> Grid:
-    """Empty cells were dropped, so only a full row shows which figure is in which column."""
+    """Put cells on a grid by their order. Empty ones were dropped, so only a full row can tell."""
     rows = [mend(row) for row in rows]
     counts = [len(row) - (not is_value(row[0])) for row in rows if any(map(is_figure, row[1:]))]
     width = mode(sorted(counts, reverse=True)) if counts else 0
@@ -139,12 +139,10 @@ def _is_stub(cell: Cell, columns: list[tuple[float, float]], margin: float) -> b
     return cell.left - margin < reach and (cell.left + cell.right) / 2 < columns[0][0]
 
 
-def _nearest(cell: Cell, columns: list[tuple[float, float]]) -> int:
-    def distance(index: int) -> float:
-        left, right = columns[index]
-        return max(left, cell.left) - min(right, cell.right)
-
-    return min(range(len(columns)), key=distance)
+def _nearest(cell: Cell, columns: list[tuple[float, float]]) -> _Span:
+    gaps = [max(left, cell.left) - min(right, cell.right) for left, right in columns]
+    index = gaps.index(min(gaps))
+    return index, index
 
 
 def _place_headings(
@@ -169,9 +167,7 @@ def _place_headings(
     placed: list[_Span] = []
     for index, (cell, span) in enumerate(zip(cells, touched, strict=True)):
         low = min(span[0], placed[-1][1] + 1) if placed else 0
-        high = (
-            max(span[1], touched[index + 1][0] - 1) if cell is not cells[-1] else len(columns) - 1
-        )
+        high = len(columns) - 1 if cell is cells[-1] else max(span[1], touched[index + 1][0] - 1)
         placed.append(_centred(cell, span, (low, high), columns) if spanning[index] else span)
     return placed
 

@@ -60,7 +60,7 @@ _DEEPEST = 3
 
 
 def read_layout(data: bytes, depth: int = 0) -> Layout:
-    """`depth` counts the emails that the bytes were attached to."""
+    """Read a file of any format, or refuse it. `depth` counts the emails that it is attached to."""
     if len(data) > MAX_BYTES:
         raise BadInput(
             f"is {len(data) / 2**20:,.0f} MB, and the limit is {MAX_BYTES // 2**20} MB. "

@@ -13,8 +13,8 @@ from core.filings.formats.css import Style, read_style
 from core.filings.formats.html_table import TableBuilder
 from core.filings.formats.html_type import HEADINGS, LINK, Type, join_runs, prevailing, set_in
 from core.filings.formats.plain import read_lines
-from core.filings.formats.positioned import piece_at, read_page
-from core.filings.formats.typeset import TypeLine
+from core.filings.formats.positioned import CELL_GAP, piece_at
+from core.filings.formats.typeset import TypeLine, gather, on_baselines
 from core.filings.formats.xbrl import open_tag, take_resources, value_of
 from core.filings.layout import Block, Layout, Markup, Paragraph, Tag
 from core.text.decode import squash
@@ -26,7 +26,6 @@ _BLOCKS = {
     "div", "p", "li", "ul", "ol", "dl", "dt", "dd", "center", "blockquote", "section", "article",
     "header", "footer", "main", "aside", "figure", "figcaption", "address", "caption", *HEADINGS,
 }  # fmt: skip
-_NO_STYLE = Style()
 # What one space of indentation is taken to be, in points.
 _SPACE = 2.5
 _LONGEST_LINE = 250
@@ -98,11 +97,9 @@ class _Reader:
         self._turn_page()
 
     def _learn(self, outer: Type, name: str, css: str) -> tuple[Type, Style]:
-        style = read_style(css) if css else _NO_STYLE
+        style = read_style(css)
         fields = set_in(outer, name, style)
-        if fields not in self._types:
-            self._types[fields] = Type(*fields)
-        outer.within[name, css] = self._types[fields], style
+        outer.within[name, css] = self._types.setdefault(fields, Type(*fields)), style
         return outer.within[name, css]
 
     def _start_cell(self, attributes: Mapping[str, str]) -> Callable[[], None]:
@@ -203,7 +200,7 @@ class _Reader:
 
     def _set_pieces(self) -> None:
         if self._pieces:
-            self.blocks += read_page(self._pieces, self._page)
+            self.blocks += gather(on_baselines(self._pieces), self._page, CELL_GAP)
             self._pieces = []
 
     def _turn_page(self) -> None:

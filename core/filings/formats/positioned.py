@@ -2,12 +2,12 @@
 
 import re
 
-from core.filings.formats.typeset import TypeLine, Word, gather, on_baselines
-from core.filings.layout import Block, Paragraph
+from core.filings.formats.typeset import TypeLine, Word
+from core.filings.layout import Paragraph
 
 _USUAL_SIZE = 10
 # The widths are only estimated, so cells must be further apart than in a PDF to count as two.
-_CELL_GAP = 0.9
+CELL_GAP = 0.9
 
 
 def piece_at(paragraph: Paragraph, left: float, top: float) -> TypeLine:
@@ -22,10 +22,6 @@ def piece_at(paragraph: Paragraph, left: float, top: float) -> TypeLine:
         words.append(Word(match[0], left, right, tuple(tags)))
         left = right + size * _width(" ")
     return TypeLine(words, top, size, paragraph.bold, paragraph.italic)
-
-
-def read_page(pieces: list[TypeLine], page: int) -> list[Block]:
-    return gather(on_baselines(pieces), page, _CELL_GAP)
 
 
 def _width(character: str) -> float:

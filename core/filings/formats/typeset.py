@@ -82,7 +82,7 @@ def on_baselines(pieces: list[TypeLine]) -> list[TypeLine]:
 
 
 def gather(lines: list[TypeLine], page: int, gap: float, wrapped: bool = True) -> list[Block]:
-    """`gap` is the space, in sizes of the type, that parts two cells."""
+    """Group lines into paragraphs and tables. `gap`, in sizes of the type, parts two cells."""
     for line in lines:
         line.cells = mend(_cells(line, gap))
         line.is_row = _is_row(line)

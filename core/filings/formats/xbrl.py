@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
 
 from core.filings.document import Period
 from core.filings.layout import Context, Markup, Tag
@@ -25,21 +24,18 @@ _ELEMENT = re.compile(
 )
 _ID = re.compile(r"\bid\s*=\s*[\"']?([^\"'\s]*)", re.I)
 _DIMENSION = re.compile(r"\bdimension\s*=\s*[\"']?([^\"'\s]*)", re.I)
+_SCALE = re.compile(r"\s*[-+]?[0-9]{1,3}\s*")
 _LARGEST_SCALE = 30
 
 
 def open_tag(attributes: Mapping[str, str]) -> Tag:
+    scale = attributes.get("scale", "")
     return Tag(
         concept=attributes.get("name", ""),
         context=attributes.get("contextref", ""),
         unit=attributes.get("unitref", ""),
-        scale=_scale(attributes.get("scale", "")),
+        scale=int(scale) if _SCALE.fullmatch(scale) else 0,
     )
-
-
-@lru_cache(maxsize=32)
-def _scale(text: str) -> int:
-    return int(text) if re.fullmatch(r"\s*[-+]?[0-9]{1,3}\s*", text) else 0
 
 
 def value_of(printed: str, attributes: Mapping[str, str], scale: int) -> Decimal | None:

@@ -47,7 +47,7 @@ class Column:
 
 
 def read_columns(rows: list[Line]) -> dict[Key, Column]:
-    """In their order on the page."""
+    """A table's columns of figures, in their order on the page."""
     columns: dict[Key, Column] = {}
     for line in rows:
         for entry in line.entries:

@@ -36,7 +36,7 @@ _GROWTH_GROUP = re.compile(
 
 
 def table_facts(body: Body, calendar: Calendar, tagged: Sequence[Fact], dollar: str) -> list[Fact]:
-    """`dollar` is the currency that a bare "$", or no sign at all, stands for."""
+    """Read every table's untagged cells. `dollar` is the currency of a bare "$", or no sign."""
     anchors = Anchors()
     anchors.add(fact for fact in tagged if fact.passage is not None)
     usual = _usual_scale(body)

@@ -57,7 +57,7 @@ class Line:
 
 
 def read_table(grid: Grid) -> list[Line]:
-    """Its rows, of which none is a ROW if the grid holds no figures."""
+    """Read a grid's rows as headings and figures. None is a ROW if the grid holds no figures."""
     rows = [mend(row) for row in grid.rows]
     is_too_wide = any(len(row) > _WIDEST_ROW for row in rows)
     holds = [not is_too_wide and holds_figures(row) for row in rows]

@@ -53,14 +53,14 @@ def _claim(finding: Finding) -> bytes:
         rows.append(tuple(side.figure for side in sides[: len(rows[0])]))
     columns = zip(*rows, strict=True)
     series = [_series(side.name, figures) for side, figures in zip(sides, columns, strict=False)]
-    checks = [c for c in finding.verdict.checks if c.figure.is_same(first.figure)]
+    tested = () if series[1:] else finding.verdict.checks
+    checks = [check for check in tested if check.figure.is_same(first.figure)]
     # The first of two on one line is the claim, whose falsifier is only its opposite.
     lines = {float(c.threshold): c for c in reversed(checks) if c.threshold is not None}
     # A margin moves by little, which bars from zero would hide.
     is_a_margin = first.figure.unit == "percent" and "growth(" not in first.figure.formula
     labels = [wrapped(row[0].period_label, 9, 3) for row in rows]
     title = " against ".join(one.name for one in series)
-    lines = {} if series[1:] else lines
     return _draw(title, labels, series, lines, bars=not is_a_margin, joined=len(finding.history))
 
 

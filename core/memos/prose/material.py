@@ -35,6 +35,6 @@ class Material:
         return sorted(self.findings, key=lambda f: (bool(f.verdict.reason), f.verdict.status.rank))
 
     def number(self, finding: Finding) -> int | None:
-        """None if it is the only claim."""
+        """The claim's number in the memo. None if it is the only claim."""
         ids = [one.claim.id for one in self.findings]
         return ids.index(finding.claim.id) + 1 if ids[1:] else None

@@ -95,7 +95,7 @@ def file_url(www: str, cik: int, accession: str, name: str | None = None) -> str
 
 
 def from_columns(columns: Mapping[str, Any], www: str, cik: int) -> Iterator[Listing]:
-    """A page of a company's list, which is a table stored as parallel arrays."""
+    """Read a page of a company's list, which is a table stored as parallel arrays."""
 
     def optional(name: str, row: int) -> str:
         column = columns.get(name) or ()
@@ -122,7 +122,7 @@ def from_columns(columns: Mapping[str, Any], www: str, cik: int) -> Iterator[Lis
 
 
 def from_header(start: bytes, www: str, cik: int, accession: str) -> Listing:
-    """From the first bytes of a full submission."""
+    """Read a listing from the first bytes of a full submission."""
     text = start.decode("latin-1")
 
     def field(name: str) -> str:

@@ -40,7 +40,7 @@ def unwrapped(text: str) -> str:
 
 
 def read_reference(text: str, www: str) -> Reference:
-    """`www` is the EDGAR in use, whose addresses count as the SEC's."""
+    """Read an accession number or an address. Those of `www`, the EDGAR in use, count too."""
     text = unwrapped(text)
     if match := ACCESSION.fullmatch(text):
         return Reference(_dashed(match))

@@ -17,7 +17,7 @@ class Tickers:
         self._by_cik = {one.cik: one for one in reversed(companies)}
 
     def holder(self, ticker: str) -> Company | None:
-        """By the exact ticker, never a similar one. BRK.B is the SEC's BRK-B."""
+        """The company with exactly this ticker, never a similar one. BRK.B is the SEC's BRK-B."""
         return self._by_ticker.get(_sec_spelling(ticker))
 
     def of_cik(self, cik: int) -> Company | None:

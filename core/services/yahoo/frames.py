@@ -6,6 +6,8 @@ from datetime import UTC, date, datetime, timedelta
 from numbers import Real
 from typing import Any, TypeVar
 
+from pydantic.alias_generators import to_snake
+
 from core.errors import NotFound
 from core.services.yahoo.records import (
     Article,
@@ -24,6 +26,7 @@ S = TypeVar("S", bound=Sized)
 _WHOLE_CURRENCY = {"GBp": "GBP", "ZAc": "ZAR", "ILA": "ILS"}
 # Where Yahoo has no quote to imply a volatility from, it writes 0.001%.
 _LEAST_VOLATILITY = 0.01
+_RATINGS = ("strongBuy", "buy", "hold", "sell", "strongSell")
 
 
 class Empty(Exception):
@@ -111,16 +114,9 @@ def earnings(stock: Any) -> Fields:
 
 def ratings(stock: Any) -> Fields:
     months = [
-        RatingCounts(
-            months_ago=abs(int(row["period"].removesuffix("m"))),
-            strong_buy=row["strongBuy"],
-            buy=row["buy"],
-            hold=row["hold"],
-            sell=row["sell"],
-            strong_sell=row["strongSell"],
-        )
+        RatingCounts(months_ago=abs(int(row["period"].removesuffix("m"))), **counts)
         for row in _rows(stock.recommendations)
-        if any(row[name] for name in ("strongBuy", "buy", "hold", "sell", "strongSell"))
+        if any((counts := {to_snake(name): row[name] for name in _RATINGS}).values())
     ]
     return {"months": _some(sorted(months, key=lambda month: month.months_ago))}
 

@@ -13,6 +13,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command
 
 from core.evidence.changes.novelty import mark
+from core.evidence.changes.risks import risk_changes
 from core.evidence.evidence import Evidence
 from core.filings.document import Document
 from core.runs.delta import Delta
@@ -129,7 +130,7 @@ class _Check:
         def compare() -> Change:
             claims = [delta.claim for delta in run.deltas]
             wording = {c.id: "\n".join([c.text, *(f.text for f in c.falsifiers)]) for c in claims}
-            risks = bench.finder.risk_changes(document, baselines, wording) if baselines else []
+            risks = risk_changes(document, baselines, wording)
             gone = {c.id: no_longer_reported(c, document, baselines) for c in claims if baselines}
             cited = [
                 c for d in run.deltas for c in d.verdict.citations if c.filing == document.digest

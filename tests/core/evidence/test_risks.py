@@ -1,3 +1,4 @@
+from core.evidence.changes.risks import risk_changes
 from tests.core.evidence.harbor import depots, filing
 
 STEEL = (
@@ -29,67 +30,67 @@ def report(form, *risks):
     )
 
 
-def changes(finder, document, *baselines):
-    return [(c.claim, c.kind, c.title) for c in finder.risk_changes(document, baselines, CLAIMS)]
+def changes(document, *baselines):
+    return [(c.claim, c.kind, c.title) for c in risk_changes(document, baselines, CLAIMS)]
 
 
-def test_added_and_dropped_risks_are_named_for_the_claims_that_they_bear_on(finder):
+def test_added_and_dropped_risks_are_named_for_the_claims_that_they_bear_on():
     now, before = report("10-K", STEEL, TARIFFS), report("10-K", STEEL, STRIKE)
-    assert changes(finder, now, before) == [
+    assert changes(now, before) == [
         ("trade", "added", TARIFFS[0][2:]),
         ("labor", "dropped", STRIKE[0][2:]),
     ]
-    added, dropped = (change.citation for change in finder.risk_changes(now, [before], CLAIMS))
+    added, dropped = (change.citation for change in risk_changes(now, [before], CLAIMS))
     assert (added.filing, dropped.filing) == (now.digest, before.digest)
     assert dropped.quote == before.text[dropped.start : dropped.end]
 
 
-def test_a_threat_to_revenue_does_not_bear_on_every_claim_about_revenue(finder):
+def test_a_threat_to_revenue_does_not_bear_on_every_claim_about_revenue():
     loss = ("# Losing a distributor would reduce our revenue.", "A few of them buy most kettles.")
     now, before = report("10-K", STEEL, loss), report("10-K", STEEL)
     claims = {"app": "Recipe app revenue grows.", "all": "Revenue grows."}
-    assert [change.claim for change in finder.risk_changes(now, [before], claims)] == ["all"]
+    assert [change.claim for change in risk_changes(now, [before], claims)] == ["all"]
 
 
-def test_a_title_may_run_into_its_text(finder):
+def test_a_title_may_run_into_its_text():
     run_in = (f"Our Workers at the Dover Plant May Strike – {STRIKE[1]}",)
-    found = changes(finder, report("10-K", STEEL, run_in), report("10-K", STEEL))
+    found = changes(report("10-K", STEEL, run_in), report("10-K", STEEL))
     assert found == [("labor", "added", "Our Workers at the Dover Plant May Strike")]
 
 
-def test_a_quarterly_update_drops_nothing(finder):
-    found = changes(finder, report("10-Q", TARIFFS), report("10-K", STEEL, STRIKE))
+def test_a_quarterly_update_drops_nothing():
+    found = changes(report("10-Q", TARIFFS), report("10-K", STEEL, STRIKE))
     assert found == [("trade", "added", TARIFFS[0][2:])]
 
 
-def test_a_risk_added_last_quarter_is_not_added_again(finder):
+def test_a_risk_added_last_quarter_is_not_added_again():
     baselines = report("10-Q", TARIFFS), report("10-K", STEEL)
-    assert changes(finder, report("10-Q", TARIFFS), *baselines) == []
+    assert changes(report("10-Q", TARIFFS), *baselines) == []
 
 
-def test_one_quarter_is_compared_with_another(finder):
+def test_one_quarter_is_compared_with_another():
     added = ("trade", "added", TARIFFS[0][2:])
-    assert changes(finder, report("10-Q", TARIFFS), report("10-Q")) == [added]
-    assert changes(finder, report("10-Q", TARIFFS), report("10-Q", STRIKE)) == [
+    assert changes(report("10-Q", TARIFFS), report("10-Q")) == [added]
+    assert changes(report("10-Q", TARIFFS), report("10-Q", STRIKE)) == [
         added,
         ("labor", "dropped", STRIKE[0][2:]),
     ]
 
 
-def test_a_years_list_is_not_news_against_a_quarters_few_updates(finder):
-    assert changes(finder, report("10-K", *[STEEL] * 10, STRIKE), report("10-Q", TARIFFS)) == []
+def test_a_years_list_is_not_news_against_a_quarters_few_updates():
+    assert changes(report("10-K", *[STEEL] * 10, STRIKE), report("10-Q", TARIFFS)) == []
 
 
-def test_nothing_is_added_without_risks_to_compare(finder):
-    assert changes(finder, report("10-K", STEEL, STRIKE), report("10-K")) == []
-    assert changes(finder, report("10-K", STEEL, STRIKE), filing(form="8-K")) == []
-    assert changes(finder, report("10-K", STEEL, STRIKE)) == []
+def test_nothing_is_added_without_risks_to_compare():
+    assert changes(report("10-K", STEEL, STRIKE), report("10-K")) == []
+    assert changes(report("10-K", STEEL, STRIKE), filing(form="8-K")) == []
+    assert changes(report("10-K", STEEL, STRIKE)) == []
 
 
-def test_a_report_whose_risks_could_not_be_read_drops_none(finder):
-    assert changes(finder, report("10-K"), report("10-K", STEEL, STRIKE)) == []
+def test_a_report_whose_risks_could_not_be_read_drops_none():
+    assert changes(report("10-K"), report("10-K", STEEL, STRIKE)) == []
 
 
-def test_a_new_title_over_the_same_text_is_no_change(finder):
+def test_a_new_title_over_the_same_text_is_no_change():
     now, before = report("10-K", STEEL_RETITLED, STRIKE), report("10-K", STEEL, STRIKE)
-    assert finder.risk_changes(now, [before], {"steel": "Steel mills keep supplying us."}) == []
+    assert risk_changes(now, [before], {"steel": "Steel mills keep supplying us."}) == []
