@@ -62,10 +62,8 @@ def read_scale(text: str) -> Scale | None:
         return None
     money: int | None = None
     shares: int | None = None
-    only_money, first = False, matches[0].start()
-    # The line begins at its bracket, or else with the words that lead in: "Dollar amounts".
-    lead_in = _NOTE_WORDS.search(text, max(0, first - 50), first)
-    start = done = max(0, text.rfind("(", 0, first + 1)) or (lead_in.start() if lead_in else first)
+    only_money = False
+    start = done = _start(text, matches[0].start())
     for match in matches[:4]:
         between = text[done : match.end()]
         if ")" in between[:-1] and money is not None and not _SHARES.search(between):
@@ -86,6 +84,12 @@ def read_scale(text: str) -> Scale | None:
     printed = text[start:end].strip("( ,;")
     printed = printed[:-1] if printed.count(")") > printed.count("(") else printed
     return Scale(money, shares, read_currency(printed), only_money, exceptions, printed)
+
+
+def _start(text: str, position: int) -> int:
+    """Where a scale line begins: at its bracket, or with words such as "Dollar amounts"."""
+    words = _NOTE_WORDS.search(text, max(0, position - 50), position)
+    return max(0, text.rfind("(", 0, position + 1)) or (words.start() if words else position)
 
 
 def without_scale(text: str) -> str:
