@@ -247,6 +247,10 @@ def _new_outline(blocks: list[_Block]) -> Outline:
 
 
 def _interpret(block: Block) -> Iterable[_Block]:
+    """A grid is a table of figures, a table of contents, or only a way to arrange words."""
+    if isinstance(block, Grid) and is_contents(block):
+        entries = _as_paragraphs(block.rows, block.page)
+        return [replace(entry, furniture=True, listed=True) for entry in entries]
     if isinstance(block, Grid):
         return _interpret_grid(block)
     if isinstance(block, Paragraph) and not block.tags:
@@ -256,11 +260,7 @@ def _interpret(block: Block) -> Iterable[_Block]:
 
 
 def _interpret_grid(block: Grid) -> Iterator[_Block]:
-    """A grid is a table of figures, a table of contents, or only a way to arrange words."""
-    if is_contents(block):
-        for paragraph in _as_paragraphs(block.rows, block.page):
-            yield replace(paragraph, furniture=True, listed=True)
-        return
+    """Its table of figures, if it has one, and its other rows as paragraphs."""
     for index, row in enumerate(block.rows[:4]):
         if len(row) == 2 and _NUMBERED_TABLE.fullmatch(row[0].text):
             yield from _as_paragraphs([row], block.page)
