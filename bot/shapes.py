@@ -1,7 +1,7 @@
 """The JSON that the terminal and the API give. Scripts rely on it: add freely, rename nothing."""
 
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from core.desk.theses import Saved
 from core.figures.figure import Check, Figure
@@ -13,10 +13,13 @@ from core.runs.delta import Delta
 from core.runs.run import Run, RunBrief
 from core.theses.changes import Revision
 from core.theses.documents.found import Found
-from core.theses.holding import Holding
+from core.theses.holding import Holding, Withdrawal
 from core.theses.thesis import Status
 from core.theses.version import Standing, Version
 from core.verdicts.verdict import Progress
+
+if TYPE_CHECKING:
+    from core.desk.withdrawals import Withdrawn
 
 Json = dict[str, Any]
 
@@ -63,7 +66,17 @@ def brief(brief: RunBrief) -> Json:
 
 def filing(filing: Filing) -> Json:
     named = {"company", "ticker", "form", "period_end", "name", "accession", "filed", "url"}
-    return {"id": filing.digest} | filing.model_dump(mode="json", include=named)
+    return {"id": filing.digest} | filing.model_dump(mode="json", include=named | {"withheld"})
+
+
+def withdrawn(done: "Withdrawn") -> Json:
+    told = {"ended_runs": done.ended, "theses": done.theses}
+    return filing(done.filing) | _withdrawal(done.withdrawal) | told
+
+
+def _withdrawal(withdrawal: Withdrawal) -> Json:
+    when = withdrawal.at.isoformat()
+    return {"id": withdrawal.filing, "withdrawn_by": withdrawal.by, "withdrawn_at": when}
 
 
 def passage(citation: Citation) -> Json:
@@ -154,6 +167,7 @@ def revision(revision: Revision) -> Json:
             }
             for change in revision.changes
         ],
+        "withdrawals": [_withdrawal(one) for one in revision.withdrawals],
     }
 
 

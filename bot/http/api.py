@@ -80,6 +80,11 @@ def _filings(desk: Desk) -> APIRouter:
         arrival = await desk.filings.read(await desk.filings.named(API, filing))
         return await asyncio.to_thread(shapes.document, arrival.document)
 
+    @router.delete("/{filing}")
+    async def remove_filing(filing: str) -> Json:
+        """Withdraw it: its text, vectors and quotes go, and the states that were decided stay."""
+        return shapes.withdrawn(await desk.withdrawals.withdraw(API, filing))
+
     return router
 
 

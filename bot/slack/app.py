@@ -112,6 +112,7 @@ class SlackBot:
 
         directory = Directory(api, bot.user_id)
         actors = Actors(directory, self._desk, bot)
+        running.push_async_callback(_cancel, asyncio.create_task(actors.follow()))
         workspace = Workspace(bot, api, outbox, directory, actors, self._desk, publisher.redeliver)
         inbox = Inbox(self._mailbox.inbox, Dispatcher(workspace).handle)
         running.push_async_callback(inbox.stop, GRACE_SECONDS)

@@ -172,7 +172,8 @@ class Turn:
 
     async def download(self, file: SharedFile) -> filings.Upload:
         file = await describe(self.workspace.api, file)
-        return filings.Upload(await download(self.workspace.api, file), file.name, file.permalink)
+        data = await download(self.workspace.api, file)
+        return filings.Upload(data, file.name, file.permalink, file.user)
 
     async def must_be_able_to_post(self, channel: str | None = None) -> None:
         """Refuse before any work whose results would have nowhere to go."""

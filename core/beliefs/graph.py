@@ -11,7 +11,6 @@ from pydantic import Field
 
 from core.errors import BadInput
 from core.record import Record
-from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.theses.thesis import Status
 
@@ -174,11 +173,6 @@ def claims_of(holding: Holding) -> list[Node]:
         )
         for claim in holding.thesis.claims
     ]
-
-
-def audience_of(channel: str | None, private: bool) -> Actor:
-    """Everyone who reads a channel. With none, everyone in the workspace."""
-    return Actor(name="", channel=channel, private=private)
 
 
 def link_type(text: str) -> LinkType:

@@ -8,7 +8,7 @@ from core.beliefs.editing import Change, Names, merge
 from core.beliefs.file import starter_set
 from core.beliefs.graph import Beliefs, Link, Principle, Revision
 from core.beliefs.pathway import TOP, Pathway
-from core.errors import BadInput, NotFound
+from core.errors import BadInput, NotAllowed, NotFound
 from core.record import Record
 from core.theses.access import Actor
 from core.theses.ids import ticker_key
@@ -17,10 +17,14 @@ from core.theses.validation import MAX_TEXT
 from core.verdicts.advice import asks_for_advice
 from core.workflows.beliefs.asking import reason
 from core.workflows.beliefs.view import View, view_of
+from core.workflows.visible import Visible, visible_to
 from core.workflows.workbench import Workbench
 
 ANCHORS_ALONE = "No belief shown matches the question. These are your anchors, and what they light."
 NO_ADVICE = "Thesis gives no investment advice. These are your team's own beliefs."
+AMONG_COLLEAGUES = (
+    "The team's principles are not shown or written where a guest or another organisation can read."
+)
 
 
 class Added(Record):
@@ -56,12 +60,10 @@ class TeamBeliefs:
         if top < 1:
             raise BadInput(f"A pathway of {top} beliefs shows nothing. Ask for 1 or more.")
         bench = self._bench
-        prepared = await bench.beliefs.prepare(actor)
-        holdings = prepared.holdings
+        prepared = await bench.beliefs.prepare(actor.readers)
+        holdings, visible = prepared.holdings, await visible_to(self._store, actor.readers)
         ticker = (
-            ticker
-            or prepared.reasoner.ticker_in(question)
-            or await self._company_in(actor, question)
+            ticker or prepared.reasoner.ticker_in(question) or await _company_in(visible, question)
         )
         found = await reason(
             bench, prepared, question, ticker=ticker, hard=hard, top=top, model=bench.model
@@ -81,7 +83,7 @@ class TeamBeliefs:
         here = [one for one in holdings if one.channel == actor.here] or holdings
         only = here[0].ticker if len({ticker_key(one.ticker) for one in here}) == 1 else None
         claimed = next((step.node.ticker for step in found.steps if step.node.ticker), None)
-        return await overlay(bench, actor, found, ticker or only or claimed, holdings)
+        return await overlay(bench, visible, found, ticker or only or claimed)
 
     async def view(self, actor: Actor, version: int | None = None) -> View:
         actor.must_be_ours()
@@ -91,15 +93,17 @@ class TeamBeliefs:
                 f"The beliefs have no version {version}. "
                 f"`{actor.command} beliefs history` lists them."
             )
-        return await view_of(self._store, actor, version)
+        return await view_of(self._store, actor.readers, version)
 
     async def revisions(self, actor: Actor) -> list[Revision]:
-        actor.must_be_ours()
+        _must_be_among_colleagues(actor)
         return await self._store.beliefs.revisions()
 
     async def add(self, actor: Actor, given: Beliefs) -> Added:
         """All or nothing. A principle with a known id is reworded, and nothing is removed."""
-        private = actor.private or (actor.channel is None and actor.dm is not None)
+        if given.principles:
+            _must_be_among_colleagues(actor)
+        private = actor.audience.private
         async with self._store.transaction():
             view = await self.view(actor)
             change = await self._merged(actor, view, given, actor.here if private else None)
@@ -107,6 +111,7 @@ class TeamBeliefs:
 
     async def load_starter(self, actor: Actor) -> Added:
         """For the whole workspace. It leaves alone whatever the team holds under the same ids."""
+        _must_be_among_colleagues(actor)
         starter = await asyncio.to_thread(starter_set)
         async with self._store.transaction():
             view = await self.view(actor)
@@ -138,14 +143,6 @@ class TeamBeliefs:
                 must_link(actor, view, links)
             return await self._save(actor, view, change)
 
-    async def _company_in(self, actor: Actor, question: str) -> str | None:
-        """The company that the question names, by the capitalised first word of its name."""
-        for filing in await self._store.filings.held(None, actor.audiences):
-            name = re.match(r"(?i:the )?(\w{3,})", filing.company or "")
-            if name and re.search(rf"\b(?=[A-Z])(?i:{name[1]})\b", question):
-                return filing.ticker
-        return None
-
     async def _merged(
         self, actor: Actor, view: View, given: Beliefs, audience: str | None
     ) -> Change:
@@ -174,11 +171,28 @@ def must_link(actor: Actor, view: View, links: Sequence[Link]) -> None:
             actor.must_review(ends[0])
 
 
+def _must_be_among_colleagues(actor: Actor) -> None:
+    actor.must_be_ours()
+    if actor.guests:
+        raise NotAllowed(f"{AMONG_COLLEAGUES} A full member can do that in a DM.")
+
+
+async def _company_in(visible: Visible, question: str) -> str | None:
+    """The company that the question names, by the capitalised first word of its name."""
+    for filing in await visible.filings():
+        name = re.match(r"(?i:the )?(\w{3,})", filing.company or "")
+        if name and re.search(rf"\b(?=[A-Z])(?i:{name[1]})\b", question):
+            return filing.ticker
+    return None
+
+
 def _names(actor: Actor, view: View) -> Names:
     return Names(view.beliefs.principles, view.holdings, actor.here)
 
 
 def _nothing(actor: Actor, has_beliefs: bool) -> str:
+    if actor.guests:
+        return f"No claim here bears on that. {AMONG_COLLEAGUES}"
     write = "thesis beliefs believe" if actor.operator else "/thesis believe"
     starter = f"`{actor.command} beliefs starter`"
     if has_beliefs:

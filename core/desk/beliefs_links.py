@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from core.beliefs.asking import type_links
 from core.beliefs.editing import Change, Names
-from core.beliefs.graph import LinkType, audience_of, claims_of
+from core.beliefs.graph import LinkType, claims_of
 from core.beliefs.proposal import Proposal, Suggestion
 from core.beliefs.suggestions import best, neighbours
 from core.desk.beliefs import Added, must_link
 from core.errors import BadInput, NotFound
 from core.services.model import ModelFailed
 from core.theses.access import Actor
+from core.theses.audience import Readers
 from core.theses.holding import Holding
 from core.workflows.beliefs.view import view_of
+from core.workflows.visible import readers_of
 from core.workflows.workbench import Workbench
 
 log = logging.getLogger(__name__)
@@ -37,7 +39,7 @@ class Links:
     async def suggest(self, actor: Actor, names: Sequence[str], key: str) -> Proposal | None:
         """Suggest links for the named principles, claims or theses. None if nothing is near."""
         actor.must_be_ours()
-        view = await view_of(self._store, actor)
+        view = await view_of(self._store, actor.readers)
         known = Names(view.beliefs.principles, view.holdings, actor.here)
         ids: list[str] = []
         for name in names:
@@ -45,11 +47,11 @@ class Links:
             claims = [] if known.get(name) else [n.id for h in theses for n in claims_of(h)]
             ids += claims or [known.find(name)]
         title = names[0] if len(names) == 1 else f"{len(names):,} principles"
-        return await self._propose(actor, ids, key, title, asked=True)
+        return await self._propose(actor.readers, actor.here, ids, key, title, asked=True)
 
     async def suggest_for_principles(self, actor: Actor, added: Added, key: str) -> Proposal | None:
         """Suggest links for the principles just saved that have none."""
-        graph = (await view_of(self._store, actor)).graph
+        graph = (await view_of(self._store, actor.readers)).graph
         alone = [one for one in added.saved if one in graph.places and not graph.around(one)]
         return await self.suggest(actor, alone, key) if alone else None
 
@@ -62,12 +64,12 @@ class Links:
         alone = len(await self._store.theses.ids()) == 1
         if not ids or (alone and not await self._store.beliefs.has_principles()):
             return None
-        readers = audience_of(holding.channel, holding.private)
-        return await self._propose(readers, ids, f"{holding.id}:{number}", holding.id, asked=False)
+        readers, key = await readers_of(self._store, holding.channel), f"{holding.id}:{number}"
+        return await self._propose(readers, holding.channel, ids, key, holding.id, asked=False)
 
     async def undecided(self, actor: Actor) -> list[Suggestion]:
         actor.must_be_ours()
-        places = (await view_of(self._store, actor)).graph.places
+        places = (await view_of(self._store, actor.readers)).graph.places
         waiting = await self._store.beliefs.undecided()
         return [one for one in waiting if one.source.id in places and one.target.id in places]
 
@@ -77,7 +79,7 @@ class Links:
         """Accept or dismiss a link. Returns its proposal, and whether it was still undecided."""
         actor.must_be_ours()
         async with self._store.transaction():
-            view = await view_of(self._store, actor)
+            view = await view_of(self._store, actor.readers)
             proposal = await self._store.beliefs.proposal_of(suggestion_id)
             found = [s for s in proposal.suggestions if s.id == suggestion_id] if proposal else []
             if not proposal or not found or not _may_read(actor, proposal):
@@ -113,12 +115,19 @@ class Links:
                     raise BadInput(f"Suggestion {number} is already decided. Leave it out.")
 
     async def _propose(
-        self, viewer: Actor, ids: Sequence[str], key: str, title: str, *, asked: bool
+        self,
+        readers: Readers,
+        channel: str | None,
+        ids: Sequence[str],
+        key: str,
+        title: str,
+        *,
+        asked: bool,
     ) -> Proposal | None:
         if made := await self._store.beliefs.proposal(key):
             return made
         cache = self._bench.beliefs
-        prepared = await cache.prepare(viewer)
+        prepared = await cache.prepare(readers)
         graph = prepared.reasoner.graph
         near: list[Suggestion] = []
         for node in [graph.node(one) for one in ids[:_MOST_NODES] if one in graph.places]:
@@ -134,7 +143,7 @@ class Links:
         if not chosen:
             return None
         proposal = Proposal(
-            key=key, channel=viewer.here, title=title, asked=asked, suggestions=tuple(chosen)
+            key=key, channel=channel, title=title, asked=asked, suggestions=tuple(chosen)
         )
         return await self._store.beliefs.propose(proposal)
 

@@ -12,6 +12,7 @@ from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.theses.thesis import Claim, Status
+from core.workflows.visible import visible_to
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +50,14 @@ class Book:
 
     async def positions(self, actor: Actor) -> list[Position]:
         """Worst first."""
-        waiting = defaultdict(list)
+        waiting, visible = defaultdict(list), await visible_to(self._store, actor.readers)
         for brief in await self._store.runs.briefs(only_open=True):
             if brief.pending and actor.sees(brief.channel, brief.private):
-                waiting[brief.thesis].append(brief)
-        last = await self._store.runs.last_filings()
+                waiting[brief.thesis].append(visible.brief(brief))
+        last = {
+            thesis: visible.withholding.filing(filing)
+            for thesis, filing in (await self._store.runs.last_filings()).items()
+        }
         positions = [
             Position(h, tuple(waiting[h.id]) if actor.approves(h) else (), last.get(h.id))
             for h in await self._theses.visible(actor)

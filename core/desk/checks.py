@@ -1,7 +1,7 @@
 """Starting a check."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from core.desk.filings import Filings, Source
@@ -18,6 +18,7 @@ from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.workflows.driver import Driver
 from core.workflows.indexer import Indexer
+from core.workflows.visible import visible_in
 
 _REVIEWED = (RunState.COMMITTED, RunState.UNCHANGED)
 
@@ -38,6 +39,7 @@ class Checks:
         self, store: Store, theses: Theses, filings: Filings, driver: Driver, indexer: Indexer
     ) -> None:
         self._store = store
+        self._runs = Runs(store)
         self._theses = theses
         self._filings = filings
         self._driver = driver
@@ -51,45 +53,49 @@ class Checks:
         *,
         baselines: Sequence[Source] = (),
         force: bool = False,
+        share: bool = False,
         request: str | None = None,
         background: bool = False,
     ) -> Started:
-        """Store a run and set it going. A `request` key that was seen before starts nothing."""
+        """Store a run and set it going. A `request` key that was seen before starts nothing.
+
+        `share` is the owner's word that an upload may be quoted to the thesis's wider audience.
+        """
         if request and (run := await self._store.runs.requested(request)):
-            return Started(run, already_open=False)
+            return await self._shown(actor, Started(run, already_open=False))
         holding = await self._theses.find(actor, thesis)
         _must_check(actor, holding)
         if source is None:
             source = await self._newest(actor, holding)
         read = partial(self._filings.read, background=background, thesis=holding.id)
         hold = partial(self._filings.hold, force=force, thesis=holding.id)
-        arrival = await read(source, holding.ticker)
-        private = holding.private if holding.channel else actor.private or actor.dm is not None
-        audience = (holding.channel or actor.here) if private else None
-        filing = await hold(arrival, holding.ticker, audience)
-        chosen = [
-            await hold(await read(one, holding.ticker), holding.ticker, audience)
-            for one in baselines
+        arrivals = [await read(one, holding.ticker) for one in (source, *baselines)]
+        target = holding.audience if holding.channel else actor.audience
+        copies = [await self._filings.cleared(actor, one, target, share=share) for one in arrivals]
+        filing, *chosen = [
+            await hold(arrival, holding.ticker, copy)
+            for arrival, copy in zip(arrivals, copies, strict=True)
         ]
         async with self._store.transaction():
             if request and (run := await self._store.runs.requested(request)):
-                return Started(run, already_open=False)
+                return await self._shown(actor, Started(run, already_open=False))
             holding = await self._theses.adopt(actor, await self._theses.find(actor, holding.id))
             run = await self._plan(actor, holding, filing, chosen)
-            run = run.took("read", arrival.seconds).but(
+            run = run.took("read", arrivals[0].seconds).but(
                 background=background, quiet=background and filing.is_current
             )
             started = await self._record(run, holding, request)
+            await self._filings.share(copies, started.run.id)
         self._driver.requeue(started.run.id)
         self._indexer.add(filing)
-        return started
+        return await self._shown(actor, started)
 
     async def recheck(self, actor: Actor, run_id: str) -> Started:
         """Check the same filing on today's version, keeping the decisions that still apply."""
         async with self._store.transaction():
-            stale = await Runs(self._store).get(actor, run_id)
+            stale = await self._runs.whole(actor, run_id)
             if stale.replaced_by:
-                return Started(await self._store.runs.get(stale.replaced_by), already_open=True)
+                return Started(await self._runs.get(actor, stale.replaced_by), already_open=True)
             if stale.kind is not RunKind.CHECK or stale.state in (*_REVIEWED, RunState.CANCELLED):
                 raise BadInput(
                     f"Run {stale.id} has nothing to take up again. "
@@ -101,8 +107,16 @@ class Checks:
             actor.must_review(holding)
             run = await self._plan(actor, holding, stale.filing, stale.baselines)
             started = await self._record(run, holding, None, stale)
+            if (await visible_in(self._store, run.channel)).hides(stale.filing):
+                raise BadInput(
+                    f"The source of run {stale.id} is withdrawn, or not shared here. "
+                    f"Start a new one with `{actor.command} check`."
+                )
         self._driver.nudge(started.run.id)
-        return started
+        return await self._shown(actor, started)
+
+    async def _shown(self, actor: Actor, started: Started) -> Started:
+        return replace(started, run=await self._runs.shown(actor, started.run))
 
     async def _newest(self, actor: Actor, holding: Holding) -> Source:
         reviewed = await self._reviewed(holding)
@@ -127,20 +141,24 @@ class Checks:
 
     async def _reviewed(self, holding: Holding) -> list[Filing]:
         """The company's filings that people have finished reviewing, latest run first."""
+        withheld = (await visible_in(self._store, holding.channel)).withholding.filing
         return [
-            brief.filing
+            withheld(brief.filing)
             for brief in await self._store.runs.briefs(thesis_id=holding.id)
             if brief.state in _REVIEWED
             and brief.kind is RunKind.CHECK
             and not brief.quiet
             and brief.filing
+            and not brief.filing.withheld
             and brief.filing.ticker == holding.ticker
         ]
 
     async def _plan(
         self, actor: Actor, holding: Holding, filing: Filing, chosen: Sequence[Filing]
     ) -> Run:
-        held = await self._filings.held_for(holding, filing.ticker) if filing.ticker else []
+        if not await self._store.filings.copies(filing.ticker, filing.digest):
+            raise BadInput("That source has been withdrawn. Check another filing.")
+        held = await self._filings.held_for(holding, ticker=filing.ticker) if filing.ticker else []
         earlier = predecessors(filing, held)
         warnings = []
         if filing.ticker != holding.ticker:
@@ -148,7 +166,7 @@ class Checks:
             warnings.append(f"This is a filing of {whose}, not of {holding.ticker}. It was forced.")
         elif later := [one for one in await self._reviewed(holding) if filing.precedes(one)]:
             warnings.append(
-                f"This filing is older than the last one reviewed, the {later[0].title}. "
+                f"This filing is older than the last one reviewed, the {_dated(later[0])}. "
                 "Approving puts its evidence in place of newer evidence."
             )
         head = holding.head
@@ -191,6 +209,8 @@ class Checks:
             run = await self._replacing(stale, run, holding)
         run = run.but(follows=tuple(follows))
         await self._store.runs.create(run, request)
+        if stale:
+            await self._store.filings.pass_shares(stale.id, run.id)
         return Started(run, already_open=False)
 
     async def _replacing(self, stale: Run, run: Run, holding: Holding) -> Run:
@@ -202,6 +222,11 @@ class Checks:
         else:
             await self._store.runs.save(stale, "replaced", actor=run.requested_by, detail=run.id)
         return run.with_deltas(inherited(stale, base, holding.head).values()).but(rechecks=stale.id)
+
+
+def _dated(filing: Filing) -> str:
+    """Its title without a file's name, which a run that does not use the file must not keep."""
+    return filing.but(form=filing.form or "document", withheld=None).title
 
 
 def _must_check(actor: Actor, holding: Holding) -> None:

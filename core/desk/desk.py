@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.desk.book import Book
+from core.desk.channels import Channels
 from core.desk.feed import Feed
 from core.desk.runs import Runs
 from core.desk.theses import Theses
@@ -35,7 +36,9 @@ if TYPE_CHECKING:
     from core.desk.reviews import Reviews
     from core.desk.upkeep import Upkeep
     from core.desk.watch.watching import Watching
+    from core.desk.withdrawals import Withdrawals
     from core.workflows.driver import Driver
+    from core.workflows.erasing import Eraser
     from core.workflows.indexer import Indexer
     from core.workflows.workbench import Workbench
 
@@ -48,6 +51,7 @@ class Desk:
         self.theses = Theses(store)
         self.book = Book(store, self.theses)
         self.runs = Runs(store)
+        self.channels = Channels(store)
         self.feed = Feed(store)
 
     @cached_property
@@ -55,6 +59,12 @@ class Desk:
         from core.desk.filings import Filings
 
         return Filings(self.bench)
+
+    @cached_property
+    def withdrawals(self) -> "Withdrawals":
+        from core.desk.withdrawals import Withdrawals
+
+        return Withdrawals(self.store, self.driver, self._eraser)
 
     @cached_property
     def checks(self) -> "Checks":
@@ -152,6 +162,12 @@ class Desk:
 
         return Indexer(self.bench, self.driver)
 
+    @cached_property
+    def _eraser(self) -> "Eraser":
+        from core.workflows.erasing import Eraser
+
+        return Eraser(self.bench)
+
     async def settle(self, run_id: str) -> Run:
         """Wait until the run has gone as far as it can without a person, and return it."""
         return await self.driver.settle(run_id)
@@ -182,10 +198,11 @@ class Desk:
         await self.bench.workers.run(lambda: self.bench.finder.warm(), background=True)
 
     async def keep(self) -> None:
-        """Resume stalled runs, index filings and watch EDGAR, until cancelled."""
+        """Resume stalled runs, index and erase filings, and watch EDGAR, until cancelled."""
         async with asyncio.TaskGroup() as chores:
             chores.create_task(self.driver.sweep())
             chores.create_task(self._indexer.run())
+            chores.create_task(self._eraser.run())
             chores.create_task(self.watching.keep())
 
     async def close(self) -> None:

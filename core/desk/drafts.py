@@ -39,7 +39,10 @@ class Drafts:
 
     async def readings(self, actor: Actor, thesis: Thesis) -> list[Reading]:
         """Against the company's latest report, if one is held."""
-        filing = _best(await self._filings.held(actor, thesis.ticker))
+        if holding := await self._bench.store.theses.get(thesis.id):  # They go to its channel.
+            filing = _best(await self._filings.held_for(holding, actor, thesis.ticker))
+        else:
+            filing = _best(await self._filings.held(actor, thesis.ticker))
         document = await self._bench.open(filing) if filing else None
         return await self._bench.workers.run(
             lambda: [
@@ -86,7 +89,7 @@ class Drafts:
                 await self._filings.load_reports(ticker, 1)
             except (BadInput, OutsideFailure) as failure:
                 trouble = str(failure)
-        return _best(await self._filings.held(actor, ticker)), trouble
+        return _best(await self._filings.held_today(actor, ticker)), trouble
 
 
 def _best(held: list[Filing]) -> Filing | None:

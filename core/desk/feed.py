@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from core.runs.notice import Notice
 from core.runs.run import Event, Run
 from core.store.store import Store
+from core.workflows.visible import visible_in
 
 
 class Feed:
@@ -33,7 +34,9 @@ class Feed:
         return await self._store.notices.after(after)
 
     async def run(self, run_id: str) -> Run:
-        return await self._store.runs.get(run_id)
+        """As its own channel may see it."""
+        run = await self._store.runs.get(run_id)
+        return (await visible_in(self._store, run.channel)).run(run)
 
     async def file(self, digest: str) -> bytes:
         """A file that a run names, such as a memo's PDF."""

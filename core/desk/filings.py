@@ -7,19 +7,21 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from core.errors import BadInput, NotFound, OutsideFailure
+from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
 from core.figures.spans import period_reported
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.filings.filing import Filing
 from core.filings.identity import is_another_company
-from core.store.filings import EVERYONE
+from core.store.filings import Copy
 from core.store.watches import WatchStore
 from core.theses.access import Actor
+from core.theses.audience import PUBLIC, WORKSPACE, Audience, Readers
 from core.theses.file import is_a_thesis
 from core.theses.holding import Holding
 from core.theses.ids import clean_ticker
 from core.theses.plain import one_line
+from core.workflows.visible import readers_of, visible_in, visible_to
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
@@ -31,12 +33,24 @@ class AnotherCompany(BadInput):
     """The filing plainly is not this company's. It can be forced."""
 
 
+class NeedsConsent(BadInput):
+    """An upload would reach more people than can see it where it was given. Its owner may agree."""
+
+    def __init__(self, name: str, place: str | None) -> None:
+        super().__init__(
+            f"{name} would be quoted to people who cannot see it here. Share it first."
+        )
+        self.name, self.place = name, place
+
+
 @dataclass(frozen=True, slots=True)
 class Upload:
     data: bytes
     name: str
     url: str | None = None
     """Where people can open it."""
+    owner: str | None = None
+    """Who uploaded it, if that may be somebody other than the actor."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +62,7 @@ class Arrival:
     data: bytes | None
     """None if the original is already kept."""
     seconds: float = 0
+    owner: str | None = None
 
 
 Source = Upload | Filing | Arrival | str
@@ -77,18 +92,31 @@ class Filings:
 
         return Registrants(self._store, self.edgar)
 
-    async def held(self, actor: Actor, ticker: str | None = None) -> list[Filing]:
-        """Newest first."""
+    async def held(
+        self, actor: Actor, ticker: str | None = None, thesis: str | None = None
+    ) -> list[Filing]:
+        """Newest first. With `thesis`, without those of another holder of its ticker."""
         actor.must_be_ours()
-        return await self._store.filings.held(ticker, actor.audiences)
+        visible = await visible_to(self._store, actor.readers)
+        return await (visible.filings_of(ticker, thesis) if ticker else visible.filings())
 
-    async def held_for(self, holding: Holding, ticker: str | None = None) -> list[Filing]:
-        """Those that may be quoted in the thesis's channel, newest first."""
-        held = await self._store.filings.held(ticker or holding.ticker, [holding.channel or ""])
-        watch = await WatchStore(self._store.db).get(holding.id)
-        if watch is None or ticker not in (None, holding.ticker):
-            return held
-        return [one for one in held if not watch.company.disowns(one.cik, one.company)]
+    async def held_for(
+        self, holding: Holding, actor: Actor | None = None, ticker: str | None = None
+    ) -> list[Filing]:
+        """Those that may be quoted in the thesis's channel, and to any `actor`, newest first."""
+        asking = [actor.readers] if actor else []
+        visible = await visible_in(self._store, holding.channel, *asking)
+        return await visible.filings_of(ticker or holding.ticker, holding.id)
+
+    async def held_today(self, actor: Actor, ticker: str) -> list[Filing]:
+        """Those of the company that has the ticker now, as far as EDGAR can say which that is."""
+        from core.workflows.holders import known_holder  # It loads EDGAR's client.
+
+        actor.must_be_ours()
+        visible = await visible_to(self._store, actor.readers)
+        return await visible.filings(
+            ticker, await known_holder(self._store, self._bench.edgar, ticker)
+        )
 
     async def named(self, actor: Actor, name: str) -> Source:
         """The held filing with this id, or else the name itself as a reference to EDGAR."""
@@ -136,7 +164,7 @@ class Filings:
             period=period_reported(document),
             url=source.url,
         )
-        return Arrival(filing, document, source.data, time.monotonic() - started)
+        return Arrival(filing, document, source.data, time.monotonic() - started, source.owner)
 
     async def fetch(self, listing: "Listing", *, background: bool = False) -> Arrival:
         if held := await self._store.filings.by_accession(listing.accession):
@@ -177,9 +205,7 @@ class Filings:
         loaded, failures = [], []
         for listing in [one for one in listed if not one.is_amendment][:count]:
             try:
-                loaded.append(
-                    await self.hold(await self.fetch(listing), ticker, None, thesis=thesis)
-                )
+                loaded.append(await self.hold(await self.fetch(listing), ticker, thesis=thesis))
             except (BadInput, OutsideFailure) as failure:
                 failures.append(failure)
         if failures and not loaded:
@@ -196,19 +222,45 @@ class Filings:
             raise BadInput(
                 f"{arrival.filing.name} does not say whose it is. Name the ticker with it."
             )
-        audience = actor.here if actor.private or actor.dm else None
-        return await self.hold(arrival, clean_ticker(ticker), audience, force=force)
+        given = await self._origin(actor, arrival, actor.audience)
+        return await self.hold(arrival, clean_ticker(ticker), given, force=force)
+
+    async def cleared(
+        self, actor: Actor, arrival: Arrival, target: Audience, *, share: bool
+    ) -> Copy:
+        """The copy that a run in `target` is to quote, with `shared_with` set if it must be shared.
+
+        Raises NeedsConsent if it must, and its owner has not said so. An operator's word is enough.
+        """
+        copy, name = await self._origin(actor, arrival, target), arrival.filing.name
+        readers = await readers_of(self._store, target.place)
+        if any(map(readers.may_see, copy.audiences)):
+            return replace(copy, shared_with=())
+        if not (actor.operator or copy.owner == actor.name):
+            raise NotAllowed(
+                f"{name} would be quoted to people who cannot see it here. "
+                "Only the person who uploaded it can agree to that, so ask them to check it."
+            )
+        if not (actor.operator or share):
+            raise NeedsConsent(name, target.place)
+        return replace(copy, shared_with=(target,))
+
+    async def share(self, copies: Sequence[Copy], run_id: str) -> None:
+        """Let a run quote the copies that were `cleared` for it, for as long as it stands."""
+        for copy in copies:
+            if copy.shared_with:
+                await self._store.filings.share(copy, run_id)
 
     async def hold(
         self,
         arrival: Arrival,
         ticker: str,
-        audience: str | None,
+        given: Copy | None = None,
         *,
         force: bool = False,
         thesis: str | None = None,
     ) -> Filing:
-        """Keep a filing as `ticker`'s. An `audience` is the one private channel that may see it."""
+        """Keep a filing as `ticker`'s. `given` says where and by whom, unless it is EDGAR's."""
         filing = arrival.filing.but(ticker=ticker)
         if await self.is_anothers(arrival, ticker, thesis):
             whose = arrival.filing.company or arrival.filing.ticker or "another company"
@@ -220,8 +272,8 @@ class Filings:
             filing = arrival.filing  # Under its own ticker, so that it never becomes a baseline.
         if (data := arrival.data) is not None:
             await self._bench.readers.run(lambda: self._bench.library.keep(data))
-        public = filing.accession is not None
-        return await self._store.filings.add(filing, EVERYONE if public else audience or EVERYONE)
+        given = given or Copy(filing, WORKSPACE)
+        return await self._store.filings.add(filing, given.audience, given.owner)
 
     async def is_anothers(self, arrival: Arrival, ticker: str, thesis: str | None = None) -> bool:
         """Whether the filing plainly is not the company's. A thesis's watch knows which that is."""
@@ -235,7 +287,8 @@ class Filings:
                 return False
             if watch.company.is_contenders(filing.cik, filing.company):
                 return True
-        known = next((f for f in await self._store.filings.held(ticker, None) if f.cik), None)
+        everything = await visible_to(self._store, Readers(operator=True))
+        known = next((f for f in await everything.filings(ticker) if f.cik), None)
         cik, company = (known.cik, known.company) if known else (None, None)
         return is_another_company(arrival.document, ticker, cik=cik, company=company)
 
@@ -250,6 +303,21 @@ class Filings:
             lambda: [(query, self._bench.finder.search(document, query, top)) for query in queries]
         )
         return found, self._bench.finder.degraded
+
+    async def _origin(self, actor: Actor, arrival: Arrival, target: Audience) -> Copy:
+        """Where a filing was given. One from outside Slack is given to its `target`."""
+        filing = arrival.filing
+        if filing.accession:
+            return Copy(filing, PUBLIC)
+        if arrival.data is None:
+            held = await self._store.filings.copies(digest=filing.digest)
+            for readers in (await readers_of(self._store, target.place), actor.readers):
+                if seen := [one for one in held if any(map(readers.may_see, one.audiences))]:
+                    return seen[0]
+            raise NotFound(f"{filing.name} is not held any more. Give the file again.")
+        # Slack names a person's DM by their own id as well.
+        there = actor.here is None or (actor.channel is None and target.place == actor.name)
+        return Copy(filing, target if there else actor.audience, arrival.owner or actor.name)
 
     async def _resolve(self, reference: str, ticker: str | None, thesis: str | None) -> "Listing":
         from core.services.edgar.reference import read_reference

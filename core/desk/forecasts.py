@@ -65,7 +65,9 @@ class Forecasts:
             base = await self._workers.run(partial(forecast, prices, plain))
         if request.scenario:
             pathway = await self._desk.beliefs.why(actor, request.scenario, ticker=ticker)
-        falsifiers = await self._falsifiers(holding, request.as_of, asked.seed) if holding else ()
+        falsifiers = (
+            await self._falsifiers(actor, holding, request.as_of, asked.seed) if holding else ()
+        )
         return Outlook(made, base, holding, falsifiers, pathway)
 
     async def chart(self, made: Forecast) -> bytes:
@@ -90,14 +92,14 @@ class Forecasts:
             raise OutsideFailure(f"{failure} Or give {file}.") from None
 
     async def _falsifiers(
-        self, holding: Holding, as_of: date | None, seed: int
+        self, actor: Actor, holding: Holding, as_of: date | None, seed: int
     ) -> "tuple[FalsifierOdds, ...]":
         from core.market.falsifiers import falsifier_odds
 
         claims = [claim for claim in holding.thesis.claims if claim.falsifiers]
         if not claims:
             return ()
-        history = await self._desk.bench.histories.of(holding.ticker, holding.channel, as_of)
+        history = await self._desk.bench.histories.of(holding, actor.readers, as_of)
         found: list[FalsifierOdds] = []
         for claim in claims:
             found += await self._workers.run(partial(falsifier_odds, claim, history, seed))

@@ -13,8 +13,9 @@ from core.runs.baselines import predecessors
 from core.runs.decision_log import decision_log
 from core.runs.run import Run
 from core.theses.access import Actor
-from core.theses.thesis import Claim
+from core.theses.thesis import Claim, Status
 from core.verdicts.verdict import Verdict
+from core.workflows.visible import visible_to
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
@@ -31,6 +32,19 @@ class Replay:
     verdicts: tuple[tuple[Claim, Verdict], ...]
 
 
+def first_reports(replays: Sequence[Replay], claim_id: str) -> list[tuple[Filing, Verdict]]:
+    """A claim's verdict for each period, oldest first, from the filing that first settled it.
+
+    A release and its report give one period twice, and the release was public first.
+    """
+    by_period: dict[str, tuple[Filing, Verdict]] = {}
+    for replay in replays:
+        for claim, verdict in replay.verdicts:
+            if claim.id == claim_id and verdict.figure and verdict.status is not Status.UNKNOWN:
+                by_period.setdefault(verdict.figure.period, (replay.filing, verdict))
+    return list(by_period.values())
+
+
 class Timeline:
     def __init__(self, bench: Workbench, theses: Theses, filings: Filings) -> None:
         self._bench = bench
@@ -40,7 +54,7 @@ class Timeline:
     async def charts(self, actor: Actor, name: str | None) -> list[tuple[Claim, bytes]]:
         """A PNG for each claim that the company's history can measure."""
         holding = await self._theses.find(actor, name)
-        history = await self._bench.histories.of(holding.ticker, holding.channel)
+        history = await self._bench.histories.of(holding, actor.readers)
         charts = []
         for claim in holding.thesis.claims:
             if png := await self._bench.workers.run(partial(_chart, claim, history)):
@@ -64,7 +78,7 @@ class Timeline:
     async def replay(self, actor: Actor, name: str | None) -> list[Replay]:
         """Oldest first. Nothing is saved, and no model is asked."""
         holding = await self._theses.find(actor, name)
-        held = [one for one in await self._filings.held_for(holding) if one.dated]
+        held = [one for one in await self._filings.held_for(holding, actor) if one.dated]
         replays = [
             await self._bench.workers.run(partial(self._replay, holding.thesis.claims, one, held))
             for one in reversed(held)
@@ -75,7 +89,8 @@ class Timeline:
         """As CSV."""
         holding = await self._theses.find(actor, name)
         runs = await self._bench.store.runs.of_thesis(holding.id)
-        seen = (run for run in runs if actor.sees(run.channel, run.private))
+        visible = await visible_to(self._bench.store, actor.readers)
+        seen = (visible.run(run) for run in runs if actor.sees(run.channel, run.private))
         return decision_log(run for run in seen if run.memo is None)
 
     def _replay(self, claims: Sequence[Claim], filing: Filing, held: Sequence[Filing]) -> Replay:

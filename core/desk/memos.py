@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.clock import now
-from core.desk.filings import Filings, Source, Upload
+from core.desk.filings import Arrival, Filings, Source, Upload
 from core.desk.reviews import Reviews
 from core.desk.runs import Runs
 from core.desk.theses import Theses
@@ -30,7 +30,9 @@ from core.memos.planning.terms import horizon_in, read_appetite, read_horizon
 from core.memos.planning.tickers import distinct, opens_with_a_rival, read_line, tickers_in
 from core.runs.memo_review import memo_of, must_await_review, sent_back
 from core.runs.run import Run, RunKind
+from core.store.filings import Copy
 from core.theses.access import Actor
+from core.theses.audience import Audience
 from core.theses.holding import Holding
 from core.theses.ids import clean_ticker, ticker_key, unused
 from core.theses.plain import one_line
@@ -56,6 +58,8 @@ class Order:
     filings: Sequence[Source] = ()
     prices: Upload | None = None
     out: Path | None = None
+    share: bool = False
+    """The owner's word that its filings may be quoted to a thesis's wider audience."""
 
 
 class Memos:
@@ -80,7 +84,7 @@ class Memos:
         """Store a run and set it going. A `request` key that was seen before starts nothing."""
         actor.must_be_ours()
         if request and (run := await self._store.runs.requested(request)):
-            return run
+            return await self._runs.shown(actor, run)
         known = await self._known(actor)
         order, holding = await self._understood(actor, order, known)
         channel, private = actor.here, actor.private or actor.dm is not None
@@ -92,7 +96,12 @@ class Memos:
             channel, private = holding.channel, holding.private
         if holding:
             await must_be_uncontested(self._store, holding.id, actor.command)
-        asked = await self._request(order, holding, known, actor, channel if private else None)
+        first, target = next(iter(order.tickers), None), Audience(channel, private)
+        arrivals = [await self._filings.read(source, first) for source in order.filings]
+        copies = [
+            await self._filings.cleared(actor, a, target, share=order.share) for a in arrivals
+        ]
+        asked = await self._request(order, holding, known, actor, arrivals, copies)
         run = Run(
             kind=RunKind.MEMO,
             thesis=holding.id if holding else None,
@@ -108,8 +117,9 @@ class Memos:
         )
         async with self._store.transaction():
             if request and (earlier := await self._store.runs.requested(request)):
-                return earlier
+                return await self._runs.shown(actor, earlier)
             await self._store.runs.create(run, request)
+            await self._filings.share(copies, run.id)
         self._driver.nudge(run.id)
         return run
 
@@ -119,7 +129,8 @@ class Memos:
         """Start a new draft from the step that the comment affects. `draft` is the one read."""
         known = await self._known(actor)
         async with self._store.transaction():
-            run = await self._reviews.reviewable(actor, run_id)
+            run = await self._reviews.whole(actor, run_id)
+            (await self._runs.shown(actor, run)).must_have_its_source()
             must_await_review(run, draft)
             if memo_of(run).draft >= MOST_DRAFTS:
                 raise BadInput(f"This memo has had {MOST_DRAFTS} drafts. Start a new one.")
@@ -145,6 +156,7 @@ class Memos:
     async def pdf(self, actor: Actor, run_id: str) -> bytes:
         """The approved memo, or else the latest draft."""
         run = await self._runs.get(actor, run_id)
+        run.must_have_its_source()
         if (digest := memo_of(run).pdf) is None:
             raise NotFound(f"Run {run.id} has no PDF: it is {run.state.label}.")
         return await asyncio.to_thread(self._store.blobs.get, digest)
@@ -154,6 +166,7 @@ class Memos:
         from core.memos.archive import archive
 
         run = await self._runs.get(actor, run_id)
+        run.must_have_its_source()
         memo, filings = memo_of(run), list(filter(None, (run.filing, *run.earlier)))
         return await self._bench.workers.run(
             lambda: archive(run.id, memo, filings, self._store.blobs.get)
@@ -162,7 +175,7 @@ class Memos:
     async def track(self, actor: Actor, run_id: str) -> Holding:
         """Make a thesis of its claims, once. Their states come from its first check."""
         async with self._store.transaction():
-            run = await self._reviews.reviewable(actor, run_id)
+            run = await self._reviews.whole(actor, run_id)
             memo = memo_of(run)
             if name := run.thesis or memo.tracked:
                 return await self._theses.find(actor, name)
@@ -218,14 +231,12 @@ class Memos:
         holding: Holding | None,
         known: Sequence[Company],
         actor: Actor,
-        audience: str | None,
+        arrivals: Sequence[Arrival],
+        copies: Sequence[Copy],
     ) -> Request:
-        """`audience` is the private channel that alone may see the filings given."""
         hypothesis, advised = (order.text, False) if holding else cleaned(order.text)
         months = read_horizon(order.horizon) if order.horizon else None
         appetite = read_appetite(order.risk or "medium")
-        first = next(iter(order.tickers), None)
-        arrivals = [await self._filings.read(source, first) for source in order.filings]
         theirs = [
             Company(ticker=f.ticker, name=f.company) for a in arrivals if (f := a.filing).ticker
         ]
@@ -237,9 +248,9 @@ class Memos:
                 f"Which company is it about? Give its ticker in capitals: {example}."
             )
         filings: list[Filing] = []
-        for arrival in arrivals:
+        for arrival, copy in zip(arrivals, copies, strict=True):
             fitting = [t for t in tickers if not await self._filings.is_anothers(arrival, t)]
-            filings.append(await self._filings.hold(arrival, (fitting or tickers)[0], audience))
+            filings.append(await self._filings.hold(arrival, (fitting or tickers)[0], copy))
         names = {ticker_key(one.ticker): one.name for one in known}
         names |= {ticker_key(f.ticker or ""): f.company for f in filings if f.company}
         companies = [Company(ticker=t, name=names.get(ticker_key(t))) for t in tickers]

@@ -71,11 +71,12 @@ class Questions:
         run = await self._runs.get(actor, run_id) if run_id else None
         holding = await self._runs.holding(run) if run else await self._subject(actor, question)
         if asks_for_advice(question):
-            return Reply(await answer(None, question, (), (), Usage()), instead=holding)
+            instead = holding and await self._theses.shown(actor, holding)
+            return Reply(await answer(None, question, (), (), Usage()), instead=instead)
         about = run or holding
         assert about
-        held = await self._filings.held(actor, about.ticker)
-        own = [run.filing] if run and run.filing else []
+        held = await self._filings.held(actor, about.ticker, holding.id if holding else None)
+        own = [run.filing] if run and run.filing and not run.filing.withheld else []
         filings = list({one.digest: one for one in (*_named(question, held), *own, *held)}.values())
         if not filings:
             raise BadInput(
@@ -85,7 +86,7 @@ class Questions:
         passages, figures = await self._bench.workers.run(
             lambda: self._look_up(question, filings, delta)
         )
-        beliefs = await context_for(self._bench, actor, question, about.ticker)
+        beliefs = await context_for(self._bench, actor.readers, question, about.ticker)
         model = self._bench.model
         written = await answer(model, question, passages, figures, Usage(), beliefs=beliefs)
         return Reply(written, {one.digest: one for one in filings})
@@ -129,7 +130,7 @@ class Questions:
             only = await self._theses.find(actor, None)
         except BadInput:
             raise BadInput(f"Which company is that about? {_NAME_IT}") from None
-        for filing in (await self._filings.held(actor, only.ticker))[:1]:
+        for filing in (await self._filings.held(actor, only.ticker, only.id))[:1]:
             document = await self._bench.open(filing)
             if strangers := await self._bench.workers.run(partial(_strangers, question, document)):
                 raise BadInput(

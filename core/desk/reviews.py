@@ -41,10 +41,10 @@ class Reviews:
     ) -> Review:
         """Record decisions. A claim decided before stays so, and comes back under `already`."""
         async with self._store.transaction():
-            review = await self._record(actor, await self.reviewable(actor, run_id), choices, rest)
+            review = await self._record(actor, await self.whole(actor, run_id), choices, rest)
         if review.made:
             self._driver.nudge(review.run.id)
-        return review
+        return review.of(await self._runs.shown(actor, review.run))
 
     async def review(
         self,
@@ -56,13 +56,13 @@ class Reviews:
     ) -> Run:
         """For scripts: decide all or nothing, and wait for what comes of it."""
         async with self._store.transaction():
-            run = await self.reviewable(actor, run_id)
+            run = await self.whole(actor, run_id)
             if run.state is RunState.VERSION_CONFLICT:
-                return run
+                return await self._runs.shown(actor, run)
             must_not_contradict(await self._record(actor, run, choices, rest), choices, rest)
             for claim, reason in reasons.items():
                 await self.explain(actor, run.id, claim, reason)
-        return await self._driver.settle(run.id)
+        return await self._runs.shown(actor, await self._driver.settle(run.id))
 
     async def explain(self, actor: Actor, run_id: str, claim: str, reason: str) -> Run:
         """Add a reason to a decision, even after the run has ended."""
@@ -70,13 +70,13 @@ class Reviews:
         if not 0 < len(reason) <= MAX_TEXT:
             raise BadInput(f"Write a reason of up to {MAX_TEXT:,} characters.")
         async with self._store.transaction():
-            run = await self.reviewable(actor, run_id)
+            run = await self.whole(actor, run_id)
             delta = run.delta(claim)
             if not delta.decided:
                 raise BadInput(f"{delta.claim.id} is not decided yet. Decide it first.")
             run = run.with_deltas([delta.but(note=reason)])
             await self._store.runs.save(run, "explained", actor=actor.name, detail=delta.claim.id)
-        return run
+        return await self._runs.shown(actor, run)
 
     async def alternatives(self, actor: Actor, run_id: str, claim: str) -> "list[Alternative]":
         """The other metrics and periods that the claim could mean."""
@@ -114,25 +114,27 @@ class Reviews:
             raise BadInput(f"That settles nothing on this filing. {verdict.explanation}")
         cited = await self._bench.workers.run(lambda: mark(verdict.citations, shelf(run.baselines)))
         async with self._store.transaction():
-            run = await self.reviewable(actor, run_id)
+            if (await self.reviewable(actor, run_id)).sources != run.sources:
+                raise BadInput("A source of this run was withdrawn a moment ago. Try again.")
+            run = await self.whole(actor, run_id)
             delta = _correctable(run, claim)
             if delta.verdict.tests != tests:
                 delta = corrected(delta, verdict.but(tests=tests, citations=cited))
                 run = run.with_deltas([delta])
                 await self._store.runs.save(run, "corrected", actor=actor.name, detail=claim)
-        return run
+        return await self._runs.shown(actor, run)
 
     async def cancel(self, actor: Actor, run_id: str, *, wait: bool = False) -> Run:
         """End the run unsaved. A process about to exit should `wait` until it is cleared away."""
         async with self._store.transaction():
-            run = await self._runs.get(actor, run_id)
+            run = await self._runs.whole(actor, run_id)
             if actor.name != run.requested_by:
                 if holding := await self._runs.holding(run):
                     actor.must_review(holding)
                 else:
                     _must_belong(actor, run)
             if run.state is RunState.CANCELLED:
-                return run
+                return await self._runs.shown(actor, run)
             if not run.open:
                 raise BadInput(f"Run {run.id} has already ended ({run.state.label}).")
             run = await self._store.runs.end(run, RunState.CANCELLED, actor.name)
@@ -140,11 +142,15 @@ class Reviews:
         self._driver.nudge(run.id)
         if wait:
             await self._driver.settle(run.id)
-        return run
+        return await self._runs.shown(actor, run)
 
     async def reviewable(self, actor: Actor, run_id: str) -> Run:
         """The run, if this person may decide its cards."""
-        run = await self._runs.get(actor, run_id)
+        return await self._runs.shown(actor, await self.whole(actor, run_id))
+
+    async def whole(self, actor: Actor, run_id: str) -> Run:
+        """The same, for the desk to change and save."""
+        run = await self._runs.whole(actor, run_id)
         if holding := await self._runs.holding(run):
             actor.must_approve(holding)
         else:

@@ -5,6 +5,7 @@ from core.store.runs import no_such_run
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
+from core.workflows.visible import visible_to
 
 
 class Runs:
@@ -12,11 +13,18 @@ class Runs:
         self._store = store
 
     async def get(self, actor: Actor, run_id: str) -> Run:
+        return await self.shown(actor, await self.whole(actor, run_id))
+
+    async def whole(self, actor: Actor, run_id: str) -> Run:
+        """For the desk to change and save. Whatever it then returns is `shown` first."""
         actor.must_be_ours()
         run = await self._store.runs.get(run_id)
         if not actor.sees(run.channel, run.private):
             raise no_such_run(run_id)
         return run
+
+    async def shown(self, actor: Actor, run: Run) -> Run:
+        return (await visible_to(self._store, actor.readers)).run(run)
 
     async def briefs(
         self, actor: Actor, *, thesis_id: str | None = None, only_open: bool = False
@@ -24,8 +32,9 @@ class Runs:
         """Newest first."""
         actor.must_be_ours()
         briefs = await self._store.runs.briefs(thesis_id=thesis_id, only_open=only_open)
-        return [brief for brief in briefs if actor.sees(brief.channel, brief.private)]
+        visible = await visible_to(self._store, actor.readers)
+        return [visible.brief(one) for one in briefs if actor.sees(one.channel, one.private)]
 
     async def holding(self, run: Run) -> Holding | None:
-        """The run's thesis. None for a memo that is about no thesis."""
+        """The run's thesis, whole, to tell who may decide. None for a memo on no thesis."""
         return await self._store.theses.get(run.thesis) if run.thesis else None

@@ -18,6 +18,7 @@ from core.theses.thesis import Thesis
 from core.theses.validation import warnings
 from core.theses.version import Version, first_version
 from core.workflows.check.returning import bring_back
+from core.workflows.visible import Visible, visible_to
 
 
 class Saved(Record):
@@ -38,10 +39,18 @@ class Theses:
     async def visible(self, actor: Actor, *, archived: bool = False) -> list[Holding]:
         """The theses that the actor may see, and with `archived` those too."""
         actor.must_be_ours()
-        return [h for h in _seen(actor, await self._theses.all()) if archived or not h.archived]
+        visible, seen = await self._sight(actor), _seen(actor, await self._theses.all())
+        return [visible.holding(one) for one in seen if archived or not one.archived]
+
+    async def shown(self, actor: Actor, holding: Holding) -> Holding:
+        """Without the evidence that the actor may not see."""
+        return (await self._sight(actor)).holding(holding)
 
     async def find(self, actor: Actor, name: str | None) -> Holding:
         """The thesis with this id or ticker, nearest first. With no name, the only one here."""
+        return await self.shown(actor, await self._find(actor, name))
+
+    async def _find(self, actor: Actor, name: str | None) -> Holding:
         actor.must_be_ours()
         if not name:
             return await self._only(actor)
@@ -70,12 +79,16 @@ class Theses:
             raise NotFound(
                 f"{holding.id} has no version {number}. Choose from 1 to {holding.head.number}."
             )
-        return version
+        return (await self._sight(actor)).version(version)
 
     async def revisions(self, actor: Actor, name: str | None) -> list[Revision]:
         """Oldest first."""
-        versions = await self._theses.versions((await self.find(actor, name)).id)
-        return list(map(revision, [None, *versions], versions))
+        holding, visible = await self.find(actor, name), await self._sight(actor)
+        versions = list(map(visible.version, await self._theses.versions(holding.id)))
+        return [
+            one.but(withdrawals=tuple(w for w in holding.withdrawals if w.version == number))
+            for number, one in enumerate(map(revision, [None, *versions], versions), 1)
+        ]
 
     async def create(self, actor: Actor, thesis: Thesis) -> Saved:
         """Save version 1. Creating the same thesis again changes nothing."""
@@ -168,22 +181,8 @@ class Theses:
                         await self._store.runs.write(moved)
         return holding
 
-    async def channels(self) -> set[str]:
-        """The channels that hold a thesis."""
-        return await self._store.theses.channels()
-
-    async def set_private(self, channel: str, private: bool) -> None:
-        """Follow a channel that has been made private, or public."""
-        holdings = await self._theses.in_channel(channel)
-        if all(one.private == private for one in holdings) and not (
-            await self._store.runs.in_channel(channel, private=not private)
-        ):
-            return
-        async with self._store.transaction():
-            for holding in await self._theses.in_channel(channel):
-                await self._theses.configure(holding.but(private=private))
-            for run in await self._store.runs.in_channel(channel, private=not private):
-                await self._store.runs.write(run.but(private=private))
+    async def _sight(self, actor: Actor) -> Visible:
+        return await visible_to(self._store, actor.readers)
 
     async def _only(self, actor: Actor) -> Holding:
         here = await self._theses.in_channel(actor.here) if actor.here else []
@@ -207,7 +206,8 @@ class Theses:
         if actor.operator:
             return await self._theses.get(thesis_id)
         here = await self._theses.in_channel(actor.here) if actor.here else []
-        return next((h for h in here if thesis_id in (h.id, h.name) and not h.archived), None)
+        found = next((h for h in here if thesis_id in (h.id, h.name) and not h.archived), None)
+        return found and await self.shown(actor, found)
 
     async def _with_known_ids(self, actor: Actor, thesis: Thesis) -> Thesis:
         """Matching long claims takes seconds, so is kept off the loop and out of transactions."""
@@ -225,7 +225,7 @@ class Theses:
             name=thesis.id,
             author=actor.name,
             channel=actor.here,
-            private=actor.private or (actor.channel is None and actor.dm is not None),
+            private=actor.audience.private,
         )
         await self._theses.create(holding)
         return Saved(holding=holding, changed=True)
@@ -240,9 +240,11 @@ class Theses:
         thesis = _as_next(thesis, holding)
         if thesis == holding.thesis:
             return Saved(holding=holding, changed=False)
-        version = holding.head.edited(thesis, actor.name)
+        whole = await self._theses.version(holding.id, holding.head.number)
+        assert whole
+        version = whole.edited(thesis, actor.name)
         await self._theses.advance(version)
-        return Saved(holding=holding.but(head=version), changed=True)
+        return Saved(holding=await self.shown(actor, holding.but(head=version)), changed=True)
 
 
 def _seen(actor: Actor, holdings: Sequence[Holding]) -> list[Holding]:

@@ -1,6 +1,6 @@
 """Finds the evidence in a filing. Every method blocks, and is safe to call from many threads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -48,6 +48,18 @@ class Finder:
     def close(self) -> None:
         if self._shelf is not None:
             self._shelf.close()
+
+    def forget(self) -> None:
+        """Empties the vectors in memory, which are not kept by filing."""
+        self._vectors.forget()
+
+    def discard(self, companies: Iterable[str]) -> bool:
+        """Deletes these companies' vectors from Chroma. False if another process owns it."""
+        if self._shelf is None or not self._shelf.open():
+            return self._shelf is None
+        for company in companies:
+            self._shelf.discard(company)
+        return True
 
     def fill(self, document: Document, stop: Callable[[], bool]) -> None:
         """Embeds the whole filing into Chroma. A later call goes on from where this one stopped."""

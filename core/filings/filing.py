@@ -1,6 +1,7 @@
 """What is known of a stored filing without opening it."""
 
 from datetime import date, timedelta
+from enum import StrEnum
 
 from core.filings.document import ANNUAL_FORMS, CURRENT_FORMS, PERIODIC_FORMS
 from core.record import Record
@@ -9,6 +10,13 @@ from core.text.periods import fiscal_label
 # A quarter's results are announced within this time, so an 8-K dated that soon after a period's
 # end may well have come before the period's own report.
 REPORTING_LAG = timedelta(days=75)
+
+
+class Withheld(StrEnum):
+    """Why a source is not shown."""
+
+    PRIVATE = "private"
+    WITHDRAWN = "withdrawn"
 
 
 class Filing(Record):
@@ -26,10 +34,16 @@ class Filing(Record):
     filed: date | None = None
     url: str | None = None
     """Where people can open it: on EDGAR, or in Slack."""
+    withheld: Withheld | None = None
+    """Set on what stands in for a filing that may not be opened."""
+
+    @property
+    def short_id(self) -> str:
+        return self.digest[:12]
 
     @property
     def title(self) -> str:
-        if not self.form:
+        if self.withheld or not self.form:
             return self.name
         if self.is_periodic and self.period_end:
             return (
@@ -58,6 +72,10 @@ class Filing(Record):
     @property
     def dated(self) -> bool:
         return bool(self.period_end or self.filed)
+
+    def as_withheld(self, why: Withheld) -> "Filing":
+        """With only what puts it in order among the others."""
+        return self.but(name=f"{why} source", company=None, cik=None, url=None, withheld=why)
 
     def precedes(self, other: "Filing") -> bool:
         """Whether this is known to have come out before `other`."""

@@ -53,6 +53,11 @@ class Review(Record):
     already: tuple[Delta, ...]
     """Those that had been decided before, and stay as they were."""
 
+    def of(self, run: Run) -> "Review":
+        """The same review, told from another copy of its run."""
+        made, already = ([run.delta(d.claim.id) for d in ds] for ds in (self.made, self.already))
+        return Review(run=run, made=tuple(made), already=tuple(already))
+
 
 def decide(run: Run, choices: Sequence[Choice], rest: Rest | None, by: str) -> Review:
     """Apply all of the choices or, if one makes no sense, none."""
@@ -182,4 +187,5 @@ def _standing(run: Run, delta: Delta) -> Standing:
         citations=delta.verdict.citations,
         decided_by=delta.decided_by,
         decided_at=delta.decided_at,
+        baselines=tuple(one.digest for one in run.baselines),
     )

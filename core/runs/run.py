@@ -97,6 +97,19 @@ class Run(Record):
     created_at: datetime = Field(default_factory=now)
     ended_at: datetime | None = None
     ended_by: str | None = None
+    partial: bool = Field(default=False, exclude=True)
+    """True of a copy that lacks what its readers may not see, which must never be saved."""
+
+    @property
+    def sources(self) -> tuple[Filing, ...]:
+        """Every filing that it may quote."""
+        named = self.memo.request.filings if self.memo else ()
+        return (*filter(None, [self.filing]), *self.baselines, *self.earlier, *named)
+
+    @property
+    def lacks_its_source(self) -> bool:
+        """Whether a check's own filing is withheld, or any that a memo was made from."""
+        return any(one.withheld for one in self.sources)
 
     @property
     def open(self) -> bool:
@@ -146,6 +159,13 @@ class Run(Record):
 
     def same_filing(self, other: "Run") -> bool:
         return bool(self.filing and other.filing and self.filing.digest == other.filing.digest)
+
+    def must_have_its_source(self) -> None:
+        if self.lacks_its_source:
+            raise BadInput(
+                f"Run {self.id} used a source that is withdrawn, or not shared here. "
+                "Start a new one."
+            )
 
     def delta(self, claim_id: str) -> Delta:
         for delta in self.deltas:

@@ -76,6 +76,18 @@ class Database:
         if row and row[0] != "ok":
             raise StoreFailure(f"The records are damaged ({row[0]}). Restore a backup.")
 
+    async def compact(self) -> None:
+        """Rewrite the file and empty its log, since deleted rows live on in both. Writers wait."""
+        async with self._queue, self._turn:
+            with failures():
+                await self._writer.execute_fetchall("VACUUM")
+                (log,) = await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+        if log["busy"]:
+            raise StoreFailure(
+                "Another program is holding the records open, so deleted text is still in their "
+                "log. Close it: a running server then finishes the job."
+            )
+
     def next_commit(self) -> asyncio.Event:
         """Set by this process's next commit. Take it before reading, so that none is missed."""
         return self._committed

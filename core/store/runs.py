@@ -13,6 +13,12 @@ from core.store.database import Database
 
 _RUNS = "SELECT body FROM runs JOIN run_bodies ON run_bodies.run = runs.id"
 _OPEN = "state IN ('running', 'awaiting_review')"
+# An upload that was shared for a run is private again, so others that quote it need drawing afresh.
+_UNSHARED = """
+    INSERT INTO events (run, kind, at) SELECT DISTINCT other.run, 'unshared', ?
+    FROM shares CROSS JOIN run_bodies AS other
+    WHERE shares.run = ? AND other.run != shares.run AND instr(other.body, digest)
+"""
 
 
 class RunStore:
@@ -39,6 +45,11 @@ class RunStore:
 
     async def in_channel(self, channel: str, *, private: bool) -> list[Run]:
         return await self._where(f"channel = ? AND private = {int(private)}", channel)
+
+    async def mentioning(self, digest: str) -> list[Run]:
+        """Those that may quote a filing, oldest first. It reads every run."""
+        runs = await self._where("instr(body, ?)", digest)
+        return [r for r in runs if any(f.digest == digest and not f.withheld for f in r.sources)]
 
     async def after(self, run: Run) -> list[Run]:
         """The runs on its thesis that began later."""
@@ -100,9 +111,12 @@ class RunStore:
                 "INSERT INTO events (run, kind, actor, detail, at) VALUES (?, ?, ?, ?, ?)",
                 [run.id, event, actor, detail, now().isoformat()],
             )
+            if event in (RunState.CANCELLED, RunState.FAILED):
+                await self._db.execute(_UNSHARED, [now().isoformat(), run.id])
 
     async def write(self, run: Run) -> None:
         """Like `save`, for a change that nobody needs to hear of."""
+        assert not run.partial
         filing = run.filing.model_dump_json() if run.filing else None
         run = self._with_path(run, self._portable)
         flags = [run.private, run.background, run.quiet]

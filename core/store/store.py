@@ -6,7 +6,9 @@ from pathlib import Path
 
 from core.store.beliefs import BeliefStore
 from core.store.blobs import Blobs
+from core.store.channels import ChannelStore
 from core.store.database import Database, open_database
+from core.store.erasures import ErasureStore
 from core.store.filings import FilingStore
 from core.store.notices import NoticeStore
 from core.store.runs import RunStore
@@ -25,6 +27,8 @@ class Store:
         self.theses = ThesisStore(db)
         self.runs = RunStore(db, home)
         self.filings = FilingStore(db)
+        self.channels = ChannelStore(db)
+        self.erasures = ErasureStore(db)
         self.beliefs = BeliefStore(db)
         self.notices = NoticeStore(db)
         self.blobs = Blobs(home / "files")

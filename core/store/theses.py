@@ -40,10 +40,6 @@ class ThesisStore:
     async def ids(self) -> set[str]:
         return {row["id"] for row in await self._db.all("SELECT id FROM theses")}
 
-    async def channels(self) -> set[str]:
-        rows = await self._db.all("SELECT DISTINCT channel FROM theses WHERE channel NOT NULL")
-        return {row["channel"] for row in rows}
-
     async def versions(self, thesis_id: str) -> list[Version]:
         sql = "SELECT body FROM versions WHERE thesis = ? ORDER BY number"
         return [
@@ -71,6 +67,7 @@ class ThesisStore:
 
     async def advance(self, version: Version) -> None:
         """Make `version` the head, if the head is still the one before it."""
+        assert not version.partial
         thesis = version.thesis
         async with self._db.transaction():
             swapped = await self._db.execute(
@@ -86,6 +83,15 @@ class ThesisStore:
                 "INSERT INTO versions VALUES (?, ?, ?, ?)",
                 [thesis.id, version.number, version.run, version.model_dump_json()],
             )
+
+    async def replace_evidence(self, version: Version) -> None:
+        """Save a version's standings without a withdrawn source. The table allows no more."""
+        await self._db.execute(
+            "UPDATE versions"
+            " SET body = json_set(body, '$.standings', json_extract(?, '$.standings'))"
+            " WHERE thesis = ? AND number = ?",
+            [version.model_dump_json(), version.thesis.id, version.number],
+        )
 
     async def configure(self, holding: Holding) -> None:
         """Save everything about a holding but its content, which only a version changes."""

@@ -2,6 +2,7 @@
 
 from core.errors import NotAllowed
 from core.record import Record
+from core.theses.audience import Audience, Readers
 from core.theses.holding import Holding
 
 
@@ -18,6 +19,8 @@ class Actor(Record):
     """Their direct conversation with the bot, if that is where they are."""
     outsider: bool = False
     """From another organisation, in a shared channel."""
+    guests: bool = False
+    """Whether they are a guest, or are acting where a guest or another organisation can read."""
     operator: bool = False
     """Holds the data folder or the API token, and so could read or change anything anyway."""
 
@@ -31,25 +34,22 @@ class Actor(Record):
         return "thesis" if self.operator else "/thesis"
 
     @property
-    def audiences(self) -> list[str] | None:
-        """The private places whose uploads may be shown to them here. None is all of them."""
-        if self.operator:
-            return None
-        return [one for one in (self.here, *self.member_of) if one and self.sees(one, True)]
+    def audience(self) -> Audience:
+        """That of whatever they give here."""
+        return Audience(self.here, self.private or (self.channel is None and self.dm is not None))
+
+    @property
+    def readers(self) -> Readers:
+        """Who reads an answer to them. Their other channels count only where they are alone."""
+        places = [self.channel] if self.channel else [self.name, self.dm, *self.member_of]
+        return Readers(frozenset(filter(None, places)), self.guests or self.outsider, self.operator)
 
     def belongs_to(self, channel: str | None) -> bool:
         return channel in (None, self.channel, self.dm) or channel in self.member_of
 
     def sees(self, channel: str | None, private: bool) -> bool:
         """Whether what lives in `channel` may be shown to them where they are now."""
-        if self.operator:
-            return True
-        if self.outsider:
-            return False
-        if not private:
-            return True
-        # Membership is enough only where nobody else can read the answer.
-        return channel == self.channel or (self.channel is None and self.belongs_to(channel))
+        return not self.outsider and self.readers.may_see(Audience(channel, private))
 
     def reviews(self, holding: Holding) -> bool:
         if self.operator:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from core.record import Record
 from core.theses.dating import undated
+from core.theses.holding import Withdrawal
 from core.theses.thesis import Claim, Status, Thesis
 from core.theses.version import Standing, Version
 
@@ -22,6 +23,8 @@ class Change(Record):
 class Revision(Record):
     version: Version
     changes: tuple[Change, ...]
+    withdrawals: tuple[Withdrawal, ...] = ()
+    """Of sources, while this version was the head."""
 
 
 def revision(previous: Version | None, version: Version) -> Revision:

@@ -1,9 +1,23 @@
 """A thesis on the book: its newest version, where it lives and who looks after it."""
 
+from datetime import datetime
+
 from core.errors import BadInput
 from core.record import Record
+from core.theses.audience import Audience
 from core.theses.thesis import Thesis
 from core.theses.version import Version
+
+
+class Withdrawal(Record):
+    """That a source was taken out of a thesis's evidence."""
+
+    filing: str
+    """Its digest."""
+    by: str
+    at: datetime
+    version: int = 0
+    """The head at the time."""
 
 
 class Holding(Record):
@@ -19,6 +33,11 @@ class Holding(Record):
     """Whether the author is kept from approving their own thesis's cards."""
     archived: bool = False
     watched: bool = False
+    withdrawals: tuple[Withdrawal, ...] = ()
+
+    @property
+    def audience(self) -> Audience:
+        return Audience(self.channel, self.private)
 
     @property
     def thesis(self) -> Thesis:

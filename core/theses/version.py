@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from pydantic import Field
+
 from core.clock import now
 from core.figures.figure import Check
 from core.filings.citation import Citation
@@ -22,6 +24,8 @@ class Standing(Record):
     citations: tuple[Citation, ...]
     decided_by: str
     decided_at: datetime
+    baselines: tuple[str, ...] = ()
+    """The digests of the filings that its citations' redlines are against."""
 
 
 class Version(Record):
@@ -33,6 +37,8 @@ class Version(Record):
     created_at: datetime
     run: str | None = None
     """The run whose review made it. None for an edit."""
+    partial: bool = Field(default=False, exclude=True)
+    """True of a copy that lacks what its readers may not see, which must never be saved."""
 
     def status(self, claim_id: str) -> Status:
         standing = self.standings.get(claim_id)
@@ -58,8 +64,13 @@ class Version(Record):
             and (before := self.thesis.claim(claim.id))
             and before.says_the_same(claim)
         }
-        return Version(
-            number=self.number + 1, thesis=thesis, standings=kept, author=author, created_at=now()
+        return self.but(
+            number=self.number + 1,
+            thesis=thesis,
+            standings=kept,
+            author=author,
+            created_at=now(),
+            run=None,
         )
 
 

@@ -14,10 +14,14 @@ from core.history.reports import AsOf, filings_as_of, in_order, statements_as_of
 from core.history.series import History
 from core.history.structured import CompanyFacts, from_company_facts
 from core.store.blobs import Blobs
+from core.theses.audience import Readers
+from core.theses.holding import Holding
 from core.theses.ids import ticker_key
+from core.workflows.visible import visible_in, watched_company
 
 if TYPE_CHECKING:
     from core.services.edgar.client import Edgar
+    from core.services.edgar.succession import Registrant
     from core.workflows.workbench import Workbench
 
 PATIENCE = 3.0
@@ -35,10 +39,12 @@ class Histories:
         self._cache = Blobs(bench.store.cache / "companyfacts", durable=False)
         self._refreshes: dict[str, tuple[float, asyncio.Task[None]]] = {}
 
-    async def of(self, ticker: str, channel: str | None, as_of: date | None = None) -> History:
-        """What may be quoted in a channel, and was public on a day."""
-        held = await self._bench.store.filings.held(ticker, [channel or ""])
-        return await self._assemble(ticker, filings_as_of(held, as_of), as_of)
+    async def of(self, holding: Holding, asking: Readers, as_of: date | None = None) -> History:
+        """From what both the thesis's channel and the askers may see, and was public on a day."""
+        visible = await visible_in(self._bench.store, holding.channel, asking)
+        company = await watched_company(visible.store, holding.ticker, holding.id)
+        held = await visible.filings(holding.ticker, company)
+        return await self._assemble(holding.ticker, filings_as_of(held, as_of), as_of, company)
 
     async def behind(self, filing: Filing, earlier: Sequence[Filing]) -> History:
         """A checked filing, and what was public before it."""
@@ -66,9 +72,16 @@ class Histories:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _assemble(self, ticker: str | None, filings: list[Filing], as_of: AsOf) -> History:
+    async def _assemble(
+        self,
+        ticker: str | None,
+        filings: list[Filing],
+        as_of: AsOf,
+        company: "Registrant | None" = None,
+    ) -> History:
         facts = await self._at_hand(ticker) if ticker else None
-        is_its = facts and facts.is_of(filings)
+        is_anothers = facts and company and company.disowns(facts.cik, facts.name)
+        is_its = facts and facts.is_of(filings) and not is_anothers
         reports = in_order(
             filings,
             statements_as_of(facts.statements, as_of) if facts and is_its else (),

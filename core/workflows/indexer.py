@@ -38,10 +38,16 @@ class Indexer:
 
     async def _fill(self, filing: Filing) -> None:
         bench = self._bench
+
+        def stop() -> bool:
+            return self._busy() or filing.digest not in bench.store.blobs  # It was withdrawn.
+
+        def fill() -> None:
+            if not stop():
+                bench.finder.fill(bench.library.open(filing), stop)
+
         try:
-            await bench.workers.run(
-                lambda: bench.finder.fill(bench.library.open(filing), self._busy), background=True
-            )
+            await bench.workers.run(fill, background=True)
         except Exception:
             log.exception("Could not index %s; search will embed it on demand", filing.digest)
         else:

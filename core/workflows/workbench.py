@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,7 @@ class Workbench:
         self.readers = Workers("read")
         """For waiting on the parser, so that a slow file holds up no other step."""
         self.workers = Workers("work")
+        self._chroma = store.cache / "chroma"
         self._finder: Finder | None = None
         self._opening = threading.Lock()
 
@@ -42,7 +44,7 @@ class Workbench:
             if self._finder is None:
                 from core.evidence.finder import Finder
 
-                self._finder = Finder(self.embedder, self.store.cache / "chroma")
+                self._finder = Finder(self.embedder, self._chroma)
             return self._finder
 
     @cached_property
@@ -83,6 +85,16 @@ class Workbench:
 
     async def open(self, filing: Filing, *, background: bool = False) -> Document:
         return await self.readers.run(lambda: self.library.open(filing), background=background)
+
+    def forget(self, digest: str) -> None:
+        """Drop what this process remembers of a filing."""
+        self.library.forget(digest)
+        if self._finder:
+            self._finder.forget()
+
+    def discard_vectors(self, companies: Collection[str]) -> bool:
+        """Blocking. False if another process owns Chroma, and so has to do it."""
+        return not (companies and self._chroma.exists()) or self.finder.discard(companies)
 
     async def close(self) -> None:
         for name in ("histories", "model", "edgar"):

@@ -165,3 +165,11 @@ Q3 = report(2025, 3, operating_cash=(420, 390), capex=(120, 100))
 """A later quarter, in which free cash flow has recovered."""
 NOTE = b"Quillfeather (QLFX) desk note\n\nFree cash flow was $160 million, up 6% year over year.\n"
 """Undated, and at odds with the second quarter's report."""
+
+
+def marked(word, quarter=2, year=2025, services=342):
+    """A report whose passage on the distributor has a word that can be searched for."""
+    said = (
+        f"Our largest distributor, {word}, has told us that it will put its contract out to tender."
+    )
+    return report(year, quarter, services=(services, 300), discussion=(said,))

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from bot.slack.client.api import Refused, SlackApi, SlackFailure
+from bot.slack.client.api import Json, Refused, SlackApi, SlackFailure
 from bot.slack.intake.request import is_direct
 
 T = TypeVar("T")
@@ -17,6 +17,9 @@ FRESH_SECONDS = 15.0
 _PATIENCE = 1.2
 # Past this many channels, one listing is asked for in place of a call for each.
 _FEW = 8
+# Listing everybody is slow in a large workspace. Those who are newer are looked up one by one.
+_ROSTER_SECONDS = 600.0
+_NEWCOMERS = 20
 _ABSENT = ("channel_not_found", "not_in_channel")
 
 
@@ -70,6 +73,7 @@ class Directory:
         self._bot_user = bot_user
         self._rooms = _Cache(self._describe)
         self._people = _Cache(self._look_up)
+        self._roster = _Cache(self._list_people)
         self._members = _Cache(self._list_members)
         self._listings = _Cache(self._list_channels)
         self._private: dict[str, bool] = {}
@@ -97,6 +101,24 @@ class Directory:
     async def person(self, user: str) -> Person | None:
         """None if Slack would not say, as when the app lacks users:read."""
         return await self._people.get(user)
+
+    async def is_guest(self, user: str) -> bool | None:
+        """None if Slack would not say."""
+        if person := await self.person(user):
+            return person.guest
+        return (await self._everybody()).get(user)
+
+    async def has_guests(self, channel: str) -> bool | None:
+        """Whether a guest or another organisation is in it. None if Slack would not say."""
+        room = await self._rooms.get(channel)
+        if room.shared or self._api.lacks("users:read"):
+            return room.shared
+        members, known = await asyncio.gather(self._members.get(channel), self._everybody())
+        newcomers = sorted(members - known.keys() - {self._bot_user})
+        looked_up = await asyncio.gather(*map(self.is_guest, newcomers[:_NEWCOMERS]))
+        if any(map(known.get, members)) or any(looked_up):
+            return True
+        return None if not members or None in looked_up or newcomers[_NEWCOMERS:] else False
 
     async def is_member(self, user: str, channel: str, *, insist: bool = False) -> bool:
         """With `insist`, a remembered "no" is checked again: they may just have joined."""
@@ -128,6 +150,20 @@ class Directory:
         ):
             known[channel] = room.private
         return {c: private for c in channels if (private := known[c]) is not None}
+
+    async def _everybody(self) -> dict[str, bool]:
+        """Whether each person is a guest. Empty, but not for long, if Slack would not say."""
+        kept = await self._roster.get("", time.monotonic() - _ROSTER_SECONDS)
+        return kept or await self._roster.get("")
+
+    async def _list_people(self, _: str) -> dict[str, bool]:
+        if self._api.lacks("users:read"):
+            return {}
+        pages = self._api.paged("users.list", "members", limit="500", patience=_PATIENCE)
+        try:
+            return {one["id"]: _is_guest(one) async for page in pages for one in page}
+        except SlackFailure:
+            return {}
 
     async def _list_channels(self, user: str) -> dict[str, bool] | None:
         """Whether each of a person's channels is private. None if Slack would not say."""
@@ -174,7 +210,7 @@ class Directory:
         return Person(
             team=info.get("team_id"),
             enterprise=(info.get("enterprise_user") or {}).get("enterprise_id"),
-            guest=bool(info.get("is_restricted") or info.get("is_ultra_restricted")),
+            guest=_is_guest(info),
         )
 
     async def _can_read(self, channel: str) -> bool:
@@ -193,3 +229,7 @@ class Directory:
             return frozenset([member async for page in pages for member in page])
         except SlackFailure:
             return frozenset()
+
+
+def _is_guest(user: Json) -> bool:
+    return bool(user.get("is_restricted") or user.get("is_ultra_restricted"))

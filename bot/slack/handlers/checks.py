@@ -3,15 +3,16 @@
 import json
 from contextlib import suppress
 
-from bot.slack.blocks import Block, actions, bold, button, context, escape, link, prose
+from bot.slack.blocks import actions, bold, button, context, escape, link, prose
 from bot.slack.client.api import SlackFailure
 from bot.slack.handlers.adding import add_files, is_thesis_file
 from bot.slack.intake.request import Kind, SharedFile, is_direct, read_file
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.book import run_list
+from bot.slack.views.filings import consent_blocks
 from bot.slack.views.forms import upload_form
 from core.desk.checks import NothingNew, Started
-from core.desk.filings import AnotherCompany, Source
+from core.desk.filings import AnotherCompany, NeedsConsent, Source
 from core.errors import BadInput, NotFound, OutsideFailure, StoreFailure, ThesisError
 from core.services.edgar.client import is_reference
 from core.theses.holding import Holding
@@ -77,7 +78,7 @@ async def offer(turn: Turn) -> None:
         turn.workspace.offered[request.user, request.channel] = file
         said = f"{file.name} {turn.text}".lower()
         holdings.sort(key=lambda holding: holding.ticker.lower() not in said)
-        buttons = [_offer_button(f"Check {h.id}", h, file) for h in holdings[:_OFFERS]]
+        buttons = [button(f"Check {h.id}", *_again(h, file)) for h in holdings[:_OFFERS]]
         hint = context("Next time, write `@Thesis check THESIS` with the file.")
         await turn.tell(f"Check a thesis against {bold(file.name, 200)}?", actions(*buttons), hint)
     elif request.addressed:
@@ -85,8 +86,12 @@ async def offer(turn: Turn) -> None:
 
 
 async def check_offered(turn: Turn) -> None:
-    thesis, file, force = json.loads(turn.text)
-    await _check_file(turn, await _checkable(turn, thesis), SharedFile(**file), force=force)
+    thesis, file, force, *share = json.loads(turn.text)  # Older buttons have no `share`.
+    await _check_file(turn, await _checkable(turn, thesis), SharedFile(**file), force, any(share))
+
+
+async def keep_private(turn: Turn) -> None:
+    await turn.tell("Nothing was shared, and no run was started.")
 
 
 async def runs(turn: Turn) -> None:
@@ -119,27 +124,32 @@ async def _checkable(turn: Turn, name: str | None) -> Holding:
         await turn.must_be_able_to_post()  # The likelier trouble, and the first to put right.
         raise
     await turn.must_be_able_to_post(holding.channel)
+    await turn.workspace.actors.refresh(holding.channel or "")
     return holding
 
 
 async def _start(
-    turn: Turn, holding: Holding, source: Source | None, key: str, force: bool
+    turn: Turn, holding: Holding, source: Source | None, key: str, force: bool, share: bool = False
 ) -> None:
     request = f"{turn.request.key} {key}"
     started = await turn.desk.checks.start(
-        turn.actor, holding.id, source, force=force, request=request
+        turn.actor, holding.id, source, force=force, share=share, request=request
     )
     await say_started(turn, started)
 
 
-async def _check_file(turn: Turn, holding: Holding, file: SharedFile, force: bool = False) -> None:
+async def _check_file(
+    turn: Turn, holding: Holding, file: SharedFile, force: bool = False, share: bool = False
+) -> None:
     turn.workspace.offered.pop((turn.request.user, turn.request.channel), None)
     try:
         async with turn.workspace.reading:
-            await _start(turn, holding, await turn.download(file), file.id, force)
+            await _start(turn, holding, await turn.download(file), file.id, force, share)
     except AnotherCompany as error:
-        anyway = _offer_button("Check it anyway", holding, file, force=True)
+        anyway = button("Check it anyway", *_again(holding, file, True, share))
         await turn.tell(prose(str(error)), actions(anyway))
+    except NeedsConsent as asked:
+        await turn.tell(*consent_blocks(asked, *_again(holding, file, force, True)))
     except BadInput as error:  # The other files of the message are still checked.
         await turn.tell(prose(str(error)))
 
@@ -190,8 +200,11 @@ def _may_be_a_filing(file: SharedFile) -> bool:
     return not (file.external or is_thesis_file(file) or file.name.lower().endswith(_NOT_FILINGS))
 
 
-def _offer_button(label: str, holding: Holding, file: SharedFile, *, force: bool = False) -> Block:
-    value = json.dumps([holding.id, file.model_dump(), force])
+def _again(
+    holding: Holding, file: SharedFile, force: bool = False, share: bool = False
+) -> tuple[str, str]:
+    """The action and value of a button that checks a file. It holds all that a restart needs."""
+    value = json.dumps([holding.id, file.model_dump(), force, share])
     if len(value) > 2000:  # Slack is asked for the rest when the button is pressed.
-        value = json.dumps([holding.id, {"id": file.id}, force])
-    return button(label, f"check_file:{holding.id}", value)
+        value = json.dumps([holding.id, {"id": file.id}, force, share])
+    return f"check_file:{holding.id}", value

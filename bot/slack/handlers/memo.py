@@ -1,16 +1,20 @@
 """`/thesis memo`, and the buttons on a memo."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from bot.slack.blocks import actions, bold, button, command_button, escape, link, prose
+from bot.slack.client.downloads import describe
 from bot.slack.delivery.messages import Message
-from bot.slack.intake.request import is_direct
+from bot.slack.intake.request import SharedFile, is_direct
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.check import run_key
+from bot.slack.views.filings import consent_blocks
 from bot.slack.views.memo import changes_form, memo_form, standing
 from core.desk.desk import Desk
+from core.desk.filings import NeedsConsent
 from core.desk.memos import Order, WhichCompany
 from core.errors import BadInput, OutsideFailure
 from core.memos.planning.hypothesis import cleaned
@@ -119,8 +123,23 @@ async def stored(desk: Desk, digest: str) -> bytes | None:
     return None
 
 
+async def share(turn: Turn) -> None:
+    """Start the memo again, with the owner's word that its files may be quoted."""
+    text, tickers, horizon, risk, ids = json.loads(turn.text)
+    files = [await describe(turn.workspace.api, SharedFile(id=one)) for one in ids]
+    await _start_with(turn, Order(text, tickers, horizon, risk, share=True), files)
+
+
 async def _start(turn: Turn, order: Order) -> None:
     files = turn.request.files
+    try:
+        await _start_with(turn, order, files)
+    except NeedsConsent as asked:
+        again = [order.text, order.tickers, order.horizon, order.risk, [one.id for one in files]]
+        await turn.tell(*consent_blocks(asked, "memo_share", json.dumps(again)))
+
+
+async def _start_with(turn: Turn, order: Order, files: Sequence[SharedFile]) -> None:
     prices = [file for file in files if file.name.lower().endswith(_PRICES)]
     if prices[1:]:
         raise BadInput("A memo takes one file of prices. Attach that of its first company.")

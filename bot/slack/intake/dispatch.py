@@ -52,6 +52,7 @@ class Dispatcher:
             workspace.outbox.heard_from(request.user)
         if request.kind in (Kind.CHANNEL, Kind.INVITATION):
             workspace.directory.forget(channel)
+            await workspace.actors.refresh(channel)
         else:
             await self._answer(receipt)
         if request.kind is Kind.INVITATION:

@@ -61,6 +61,8 @@ class SharedFile(Record):
     """None where Slack sent a stub, as it does in shared channels."""
     permalink: str | None = None
     external: bool = False
+    user: str | None = None
+    """Who uploaded it."""
 
 
 class Request(Record):
@@ -145,6 +147,7 @@ def read_file(file: Json) -> SharedFile:
         url=file.get("url_private_download") or file.get("url_private"),
         permalink=file.get("permalink"),
         external=bool(file.get("is_external")),
+        user=file.get("user"),
     )
 
 

@@ -21,12 +21,9 @@ from bot.slack.blocks import (
 )
 from bot.slack.views.states import MARK, move
 from bot.slack.views.thesis import title
-from core.desk.history import Replay
-from core.filings.filing import Filing
+from core.desk.history import Replay, first_reports
 from core.theses.changes import Change, Revision
 from core.theses.holding import Holding
-from core.theses.thesis import Status
-from core.verdicts.verdict import Verdict
 
 _VERSIONS = 12
 
@@ -39,7 +36,11 @@ def history_blocks(holding: Holding, revisions: Sequence[Revision]) -> list[Bloc
         by = f"{verb} by {person(version.author)}, {day(version.created_at)}"
         heading = dotted(f"*Version {version.number}*", by)
         changes = [_change(change) for change in revision.changes] or ["Its title or levels."]
-        blocks += [divider(), *sections([heading, *changes])]
+        withdrawn = [
+            f"🗑️ A source was withdrawn by {person(one.by)}, {day(one.at)}."
+            for one in revision.withdrawals
+        ]
+        blocks += [divider(), *sections([heading, *changes, *withdrawn])]
     if earlier := len(revisions[:-_VERSIONS]):
         show = f"`/thesis show {escape(holding.id)} {earlier}`"
         blocks.append(context(f"For earlier versions, use {show}, or `/thesis export`."))
@@ -55,13 +56,7 @@ def replay_blocks(holding: Holding, replays: Sequence[Replay]) -> list[Block]:
     if not replays:
         return [*blocks, section("No filing that is held settles one of its claims by arithmetic.")]
     for claim in holding.thesis.claims:
-        # A release and its report give one period twice. The release was public first.
-        by_period: dict[str, tuple[Filing, Verdict]] = {}
-        for replay in replays:
-            for one, verdict in replay.verdicts:
-                if one.id == claim.id and verdict.figure and verdict.status is not Status.UNKNOWN:
-                    by_period.setdefault(verdict.figure.period_label, (replay.filing, verdict))
-        found = by_period.values()
+        found = first_reports(replays, claim.id)
         if not found:
             continue
         series = "   ".join(

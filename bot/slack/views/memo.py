@@ -143,6 +143,8 @@ def _card(run: Run, memo: Memo) -> Content:
         verdict = f"{MARK[memo.status]} *{memo.status.label.capitalize()}.*"
         blocks.append(section(f"{verdict} {escape(memo.headline, 700)}"))
         blocks += [section(*lines) for lines in (_claims(run), _caveats(run)) if lines]
+    elif run.lacks_its_source:
+        blocks.append(section(*_caveats(run)))
     blocks += [section(standing(run)), *_controls(run, memo)]
     terms = f"{wording.horizon(request.months)}, {request.appetite} risk appetite"
     blocks.append(context(dotted(f"Run `{run.id}`", f"asked by {person(run.requested_by)}", terms)))

@@ -92,6 +92,8 @@ def history(thesis: ThesisId, as_json: AsJson = False) -> None:
         say(
             f"Version {version.number} · {version.created_at:%Y-%m-%d %H:%M} UTC · {how}", bold=True
         )
+        for gone in one.withdrawals:
+            say(f"A source was withdrawn by {gone.by}, {gone.at:%Y-%m-%d %H:%M} UTC.", 2)
         if version.number == 1:
             say(count(len(one.changes), "claim"), 2)
             continue

@@ -8,6 +8,7 @@ import typer
 from bot.terminal.commands.checking import FILING_HELP
 from bot.terminal.output import AsJson, count, emit, say, table, warn
 from bot.terminal.session import at_desk, filing_source
+from core.errors import BadInput
 
 if TYPE_CHECKING:
     from core.desk.desk import Desk
@@ -27,11 +28,20 @@ def filings(
     add: Annotated[
         list[str] | None, typer.Option(metavar="FILING", help="Store this one, without a run.")
     ] = None,
+    remove: Annotated[
+        str | None,
+        typer.Option(metavar="FILING_ID", help="Withdraw this one: its text and quotes go."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the filings held, or store some."""
+    """List the filings held, store some, or withdraw one."""
     from bot import shapes
 
+    if remove is not None:
+        if add or ticker:
+            raise BadInput("--remove takes a filing's id, and no ticker or --add. Give it alone.")
+        _remove(remove, as_json)
+        return
     sources = [filing_source(one) for one in add or ()]
 
     async def work(desk: "Desk", actor: "Actor") -> "list[Filing]":
@@ -47,9 +57,24 @@ def filings(
         say("No filing is held. Store one with `thesis filings --add FILING`.")
         return
     table(
-        ["TICKER", "FORM", "PERIOD END", "COMPANY", "FILE"],
-        [[one.ticker, one.form, one.period_end, one.company, one.name] for one in held],
+        ["TICKER", "FORM", "PERIOD END", "COMPANY", "FILE", "ID"],
+        [[f.ticker, f.form, f.period_end, f.company, f.name, f.short_id] for f in held],
     )
+
+
+def _remove(filing_id: str, as_json: bool) -> None:
+    from bot import shapes
+
+    done = at_desk(lambda desk, actor: desk.withdrawals.withdraw(actor, filing_id))
+    if as_json:
+        emit(shapes.withdrawn(done))
+        return
+    say(f"{done.filing.name} is withdrawn. Its text and quotes are deleted.")
+    if done.ended:
+        say(f"It ended {count(len(done.ended), 'open run')}: {', '.join(done.ended)}.")
+    if done.theses:
+        say(f"The states decided in {', '.join(done.theses)} stay.")
+    say("Backups, and files already exported or posted in Slack, are not recalled.", dim=True)
 
 
 @app.command()

@@ -32,7 +32,7 @@ async def gather_baselines(
     for one in [*releases, *reports[: annual + 1]]:
         try:
             arrival = await filings.fetch(one, background=True)
-            held.append(await filings.hold(arrival, holding.ticker, None, thesis=holding.id))
+            held.append(await filings.hold(arrival, holding.ticker, thesis=holding.id))
         except ThesisError as error:
             log.info("Baseline %s could not be had: %s", one.accession, error)
     return held if any(filing.is_current for filing in held) else []

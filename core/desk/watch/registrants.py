@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from core.clock import now
-from core.errors import BadInput, NotFound
+from core.errors import BadInput
 from core.runs.notice import Line, Notice, NoticeKind
 from core.services.edgar.client import Company, Edgar, Listing
 from core.services.edgar.http import Missing
@@ -12,6 +12,7 @@ from core.services.edgar.succession import Registrant, trace
 from core.store.store import Store
 from core.store.watches import Watch, WatchStore
 from core.theses.ids import ticker_key
+from core.workflows.holders import holder_of
 
 
 class Registrants:
@@ -24,18 +25,7 @@ class Registrants:
         """The one that the thesis has been watching, or else the ticker's holder."""
         if thesis and (watch := await self._watches.get(thesis)):
             return await self.refresh(watch)
-        followed = [
-            watch.company
-            for watch in await self._watches.all()
-            if ticker_key(watch.ticker) == ticker_key(ticker)
-        ]
-        try:
-            holder = await self._edgar.company(ticker)
-        except NotFound:
-            if followed:
-                return followed[0]
-            raise
-        return next((one for one in followed if one.cik == holder.cik and one.former), holder)
+        return await holder_of(self._store, self._edgar, ticker)
 
     async def refresh(self, watch: Watch) -> Registrant:
         """Bring a watch's company up to date with the SEC's list, and tell its channel."""

@@ -6,6 +6,7 @@ from datetime import datetime
 from core.runs.notice import Line, Notice, NoticeKind
 from core.runs.run import RunBrief
 from core.store.store import Store
+from core.workflows.visible import visible_in
 
 
 async def post_reminders(store: Store, at: datetime) -> None:
@@ -16,7 +17,8 @@ async def post_reminders(store: Store, at: datetime) -> None:
         for brief in await store.runs.briefs(only_open=True):
             days = (at - brief.created_at).days
             if brief.pending and brief.channel and days >= 1:
-                await store.notices.add(_reminder(brief, brief.channel, days))
+                shown = (await visible_in(store, brief.channel)).brief(brief)
+                await store.notices.add(_reminder(shown, brief.channel, days))
 
 
 def _reminder(brief: RunBrief, channel: str, days: int) -> Notice:

@@ -41,7 +41,7 @@ class VectorCache:
                 return None
             if len({len(vector) for vector in found.values()}) == 1:
                 return np.stack([found[key] for key in keys])
-            self._forget(company)  # The service has put another model behind the same name.
+            self._discard(company)  # The service has put another model behind the same name.
         return None
 
     def shelve(self, company: str, texts: Sequence[str]) -> bool:
@@ -56,6 +56,10 @@ class VectorCache:
         fresh = self._embed({key: text for key, text in missing.items() if key not in known})
         self._shelf.put(company, known | (fresh or {}))
         return fresh is not None
+
+    def forget(self) -> None:
+        with self._changed:
+            self._memory.clear()
 
     def _fetch(self, company: str, wanted: Mapping[str, str]) -> dict[str, Vectors] | None:
         with self._changed:
@@ -106,9 +110,8 @@ class VectorCache:
             while len(self._memory) * vector.nbytes > MEMORY_BYTES:
                 self._memory.popitem(last=False)
 
-    def _forget(self, company: str) -> None:
-        with self._changed:
-            self._memory.clear()
+    def _discard(self, company: str) -> None:
+        self.forget()
         if self._shelf is not None:
             self._shelf.discard(company)
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from core.beliefs.graph import audience_of
 from core.beliefs.pathway import TOP, Pathway
 from core.services.model import Model, ModelFailed
-from core.theses.access import Actor
+from core.theses.audience import Readers
+from core.workflows.visible import readers_of
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ async def pathway_for(
     bench: Workbench,
     question: str,
     channel: str | None,
-    private: bool,
     *,
     ticker: str | None = None,
     top: int = TOP,
@@ -27,17 +26,17 @@ async def pathway_for(
 
     It is for print, so a loose match is left out.
     """
-    prepared = await bench.beliefs.prepare(audience_of(channel, private))
+    prepared = await bench.beliefs.prepare(await readers_of(bench.store, channel))
     return await reason(bench, prepared, question, ticker=ticker, strict=True, top=top)
 
 
 async def context_for(
-    bench: Workbench, viewer: Actor, question: str, ticker: str, claim: str | None = None
+    bench: Workbench, readers: Readers, question: str, ticker: str, claim: str | None = None
 ) -> list[str]:
     """The `beliefs` of a model that judges or writes. `claim` is the THESIS/CLAIM in question."""
     if bench.model is None or not await bench.store.beliefs.has_principles():
         return []
-    prepared = await bench.beliefs.prepare(viewer, linked_only=True)
+    prepared = await bench.beliefs.prepare(readers, linked_only=True)
     found = await reason(
         bench, prepared, question, ticker=ticker, subject=claim, top=_CONTEXT_STEPS
     )

@@ -17,7 +17,7 @@ from core.errors import OutsideFailure
 from core.evidence.vectors.cache import RETRY_SECONDS
 from core.services.embeddings import Embedder, Vectors
 from core.store.store import Store
-from core.theses.access import Actor
+from core.theses.audience import Readers
 from core.theses.holding import Holding
 from core.vocabulary.jargon import spelled_out
 from core.workflows.beliefs.view import narrowed
@@ -47,11 +47,11 @@ class BeliefCache:
         self.failure: str | None = None
         """Why the embedder's last call failed, if it did."""
 
-    async def prepare(self, viewer: Actor, *, linked_only: bool = False) -> Prepared:
+    async def prepare(self, readers: Readers, *, linked_only: bool = False) -> Prepared:
         version = await self._store.beliefs.version()
         if version != self._stored[0]:
             self._stored = (version, await self._store.beliefs.at(version))
-        view = await narrowed(self._store, self._stored[1], version, viewer, linked_only)
+        view = await narrowed(self._store, self._stored[1], version, readers, linked_only)
         # Made of what is seen and not of who sees it, so that channels share one network.
         key = (
             version,

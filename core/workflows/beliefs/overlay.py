@@ -13,9 +13,8 @@ from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.formulas.describe import describe
 from core.formulas.parser import parse
-from core.theses.access import Actor
-from core.theses.holding import Holding
 from core.workflows.beliefs.market import market_measures, market_readings
+from core.workflows.visible import Visible
 from core.workflows.workbench import Workbench
 
 _PER_NODE = 2
@@ -25,11 +24,7 @@ T = TypeVar("T", Step, Cancelled)
 
 
 async def overlay(
-    bench: Workbench,
-    viewer: Actor,
-    pathway: Pathway,
-    ticker: str | None,
-    holdings: Sequence[Holding],
+    bench: Workbench, visible: Visible, pathway: Pathway, ticker: str | None
 ) -> Pathway:
     """A claim gets its own company's figures, and a principle those of `ticker`."""
     nodes = [one.node for one in pathway.steps]
@@ -42,11 +37,11 @@ async def overlay(
     readings: dict[str, list[Reading]] = {node.id: [] for node in nodes}
     notes: list[str] = []
     for company, own in by_company.items():
-        held = await bench.store.filings.held(company, viewer.audiences)
+        held = await visible.filings_of(company, next((n.thesis for n in own if n.thesis), None))
         priced = {node.id: market_measures(node.measure or node.text) for node in own}
         try:
             for node in own:
-                readings[node.id] = _reviewed(node, holdings, held)
+                readings[node.id] = await _reviewed(node, visible, held)
                 # "Price to earnings" must not be taken for a filing's earnings.
                 if not readings[node.id] and not priced[node.id]:
                     readings[node.id] = await _filed(bench, node, company, held)
@@ -68,10 +63,11 @@ async def overlay(
     )
 
 
-def _reviewed(node: Node, holdings: Sequence[Holding], held: Sequence[Filing]) -> list[Reading]:
+async def _reviewed(node: Node, visible: Visible, held: Sequence[Filing]) -> list[Reading]:
     """The figure that a claim's state rests on, unless it holds and a later report is in."""
-    holding = next((one for one in holdings if one.id == node.thesis), None)
-    standing = holding.head.standings.get(node.id.partition("/")[2]) if holding else None
+    holding = await visible.store.theses.get(node.thesis) if node.thesis else None
+    claim = node.id.partition("/")[2]
+    standing = visible.version(holding.head).standings.get(claim) if holding else None
     if not holding or not standing or not standing.checks:
         return []
     if not node.refuted and any(one.is_periodic and standing.filing.precedes(one) for one in held):

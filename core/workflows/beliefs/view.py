@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.beliefs.graph import Beliefs, Graph, audience_of, graph_of
+from core.beliefs.graph import Beliefs, Graph, graph_of
 from core.beliefs.ripples import ripples
 from core.runs.notice import Line, Notice, NoticeKind
 from core.store.store import Store
-from core.theses.access import Actor
+from core.theses.audience import Readers
 from core.theses.holding import Holding
 from core.theses.version import Version
+from core.workflows.visible import readers_of
 
 _LINES = 12
 
@@ -23,6 +24,7 @@ class View:
     beliefs: Beliefs
     """Its links may still name what is hidden. Those of `graph` do not."""
     holdings: Sequence[Holding]
+    """For their claims and states. Their evidence is shown only through `Visible`."""
 
     @cached_property
     def graph(self) -> Graph:
@@ -34,14 +36,14 @@ class View:
 
 
 async def view_of(
-    store: Store, viewer: Actor, version: int | None = None, *, linked_only: bool = False
+    store: Store, readers: Readers, version: int | None = None, *, linked_only: bool = False
 ) -> View:
     version = await store.beliefs.version() if version is None else version
-    return await narrowed(store, await store.beliefs.at(version), version, viewer, linked_only)
+    return await narrowed(store, await store.beliefs.at(version), version, readers, linked_only)
 
 
 async def narrowed(
-    store: Store, beliefs: Beliefs, version: int, viewer: Actor, linked_only: bool
+    store: Store, beliefs: Beliefs, version: int, readers: Readers, linked_only: bool
 ) -> View:
     """With `linked_only`, a thesis that no link touches is not even read."""
     if linked_only:
@@ -49,8 +51,8 @@ async def narrowed(
         holdings = [one for one in linked if one]
     else:
         holdings = await store.theses.all()
-    principles = tuple(p for p in beliefs.principles if viewer.sees(p.audience, bool(p.audience)))
-    seen = [one for one in holdings if viewer.sees(one.channel, one.private) and not one.archived]
+    principles = tuple(p for p in beliefs.principles if readers.may_see_principle(p.audience))
+    seen = [one for one in holdings if readers.may_see(one.audience) and not one.archived]
     return View(version, beliefs.but(principles=principles), seen)
 
 
@@ -63,7 +65,7 @@ async def tell_ripples(store: Store, holding: Holding, version: Version) -> None
     ]
     if not (moved and holding.channel and holding.id in await store.beliefs.linked_theses()):
         return
-    readers = audience_of(holding.channel, holding.private)
+    readers = await readers_of(store, holding.channel)
     graph = (await view_of(store, readers, linked_only=True)).graph
     lines = [str(one) for one in ripples(graph, [one for one in moved if one in graph.places])]
     if len(lines) > _LINES:

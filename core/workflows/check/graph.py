@@ -91,10 +91,17 @@ class _Check:
         started = time.monotonic()
         change = await step(run)
         seconds = time.monotonic() - started
-        await self._store.runs.update(
-            run.id, name, lambda run: change(run).took(name, seconds).but(step=then)
-        )
-        log.info("%s took %.2f s", name, seconds)
+        if await self._save(run, name, lambda run: change(run).took(name, seconds).but(step=then)):
+            log.info("%s took %.2f s", name, seconds)
+        else:
+            await self._timed(state, name, step, then)
+
+    async def _save(self, run: Run, event: str, change: Change, detail: str | None = None) -> bool:
+        """False, and nothing is saved, if a source was withdrawn since `run` was read."""
+        async with self._store.transaction():
+            if same := (await self._store.runs.still_open(run.id)).sources == run.sources:
+                await self._store.runs.update(run.id, event, change, detail=detail)
+        return same
 
     async def _measure(self, run: Run) -> Change:
         document = await self._document(run)
@@ -170,11 +177,8 @@ class _Check:
         verdict = await read_by_model(self._bench, model, run, delta, document, usage)
         judged = delta.but(verdict=verdict, judged=True)
         async with self._store.transaction():
-            await self._store.runs.update(
-                run.id,
-                "judged",
-                lambda run: run.with_deltas([judged]).spent(usage),
-                detail=delta.claim.id,
+            await self._save(
+                run, "judged", lambda run: run.with_deltas([judged]).spent(usage), delta.claim.id
             )
             await propose(self._store, run.id, last=False)
 

@@ -1,6 +1,5 @@
 """What a model is asked about one claim, and in what order."""
 
-from core.beliefs.graph import audience_of
 from core.filings.document import Document
 from core.runs.delta import Delta
 from core.runs.run import Run
@@ -10,6 +9,7 @@ from core.verdicts.reading import judge_by_model, needs_model
 from core.verdicts.rerank import rerank
 from core.verdicts.verdict import Verdict
 from core.workflows.beliefs.asking import context_for
+from core.workflows.visible import readers_of
 from core.workflows.workbench import Workbench
 
 
@@ -27,6 +27,6 @@ async def read_by_model(
         return verdict
     if delta.disputed:
         verdict = verdict.but(pack=await rerank(model, claim, verdict.pack, usage))
-    readers = audience_of(run.channel, run.private)
+    readers = await readers_of(bench.store, run.channel)
     beliefs = await context_for(bench, readers, claim.text, run.ticker, f"{run.thesis}/{claim.id}")
     return await judge_by_model(model, claim, verdict, document, usage, beliefs=beliefs)

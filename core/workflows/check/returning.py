@@ -18,6 +18,8 @@ async def bring_back(store: Store, thesis_id: str | None) -> None:
     # Newest first, since a card that comes back keeps the older ones on its claim retired.
     for place in reversed(range(len(runs))):
         older, returned = reconsidered(runs[place], runs)
+        if older.lacks_its_source:
+            continue
         if older.reviewed:
             older = await _reopen(store, holding, older, returned, runs)
         else:

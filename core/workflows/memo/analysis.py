@@ -94,7 +94,6 @@ class Analyst:
                 bench,
                 request.hypothesis,
                 self.run.channel,
-                self.run.private,
                 ticker=subject,
                 top=_BELIEFS,
             ),

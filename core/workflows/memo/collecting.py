@@ -16,10 +16,13 @@ from core.runs.memo_review import memo_of
 from core.runs.run import Run
 from core.services.edgar.client import Edgar, Listing
 from core.services.edgar.http import Missing
+from core.services.edgar.succession import Registrant
 from core.services.yahoo.records import TOOLS
 from core.text import wording
 from core.theses.ids import ticker_key
+from core.workflows.holders import known_holder
 from core.workflows.memo.records import Records, together
+from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
 
 _TRIED = 3
@@ -54,13 +57,25 @@ class _Collector:
     async def _filings(self) -> Harvest:
         edgar = self._bench.edgar
         gaps = await self._fetch_reports(edgar) if edgar and not self._named else []
-        held = await self._bench.store.filings.held(self._ticker, [self._run.channel or ""])
+        held = await self._held()
         if self._named:
             earlier = [one for one in held if any(one.precedes(named) for named in self._named)]
             held = list({one.digest: one for one in (*earlier, *self._named)}.values())
             # An undated filing that somebody has just named is taken for the latest.
             held.sort(key=lambda one: one.period_end or one.filed or date.max, reverse=True)
         return Harvest(filings=tuple(filings_as_of(held)), gaps=tuple(gaps))
+
+    async def _held(self) -> list[Filing]:
+        """What the memo's channel may see of this company, and of no other with its ticker."""
+        visible = await visible_in(self._bench.store, self._run.channel)
+        if self._run.thesis and self._is_subject:
+            return await visible.filings_of(self._ticker, self._run.thesis)
+        named = next((one for one in self._named if one.cik and one.company), None)
+        today = await known_holder(self._bench.store, self._bench.edgar, self._ticker)
+        # A filing that was named says whom the memo is about, whoever has the ticker today.
+        if named and today and today.disowns(named.cik, named.company):
+            today = Registrant(cik=named.cik, name=named.company, ticker=self._ticker)
+        return await visible.filings(self._ticker, today)
 
     async def _fetch_reports(self, edgar: Edgar) -> list[str]:
         """The latest report, and the latest annual one, which lists the risk factors."""

@@ -36,9 +36,10 @@ class Records:
 
     async def keep(self, files: Mapping[str, bytes], usage: Usage | None = None) -> None:
         put = self._store.blobs.put
-        digests = await asyncio.to_thread(lambda: {name: put(data) for name, data in files.items()})
+        # Within the transaction, so that a withdrawal never meets a record that no run names yet.
         async with self._store.transaction():
             run = await self._store.runs.still_open(self._run)
+            digests = await asyncio.to_thread(lambda: {n: put(data) for n, data in files.items()})
             run = run.but(memo=memo_of(run).with_records(digests)).spent(usage or Usage())
             await self._store.runs.write(run)
         self._digests |= digests

@@ -12,6 +12,7 @@ from core.errors import BadInput, OutsideFailure
 from core.filings.document import MAX_BYTES, READER_VERSION, Document
 from core.filings.filing import Filing
 from core.store.blobs import Blobs, digest_of
+from core.store.database import failures
 from core.store.store import Store
 from core.workflows.reading.parsers import Parsers
 
@@ -24,6 +25,7 @@ class Library:
     def __init__(self, store: Store, parsers: Parsers) -> None:
         self._originals = store.blobs
         self._parsed = Blobs(store.cache / f"documents-{READER_VERSION}", durable=False)
+        self._cache = store.cache
         self._parsers = parsers
         self._recent: OrderedDict[str, Document] = OrderedDict()
         self._lock = threading.Lock()
@@ -38,6 +40,8 @@ class Library:
         self._originals.put(data)
 
     def open(self, filing: Filing) -> Document:
+        if filing.withheld:
+            raise BadInput(f"That is from a {filing.name}, which cannot be opened here.")
         return self._known(filing.digest) or self._parse(
             self._originals.get(filing.digest), filing.name
         )
@@ -45,6 +49,17 @@ class Library:
     def documents(self, filings: Sequence[Filing]) -> Sequence[Document]:
         """Their documents, each opened only if it is asked for."""
         return _Shelf(self, filings)
+
+    def forget(self, digest: str) -> None:
+        with self._lock:
+            self._recent.pop(digest, None)
+
+    def erase(self, digest: str) -> None:
+        """Delete what any version of the reader made of a filing."""
+        with failures():
+            for parsed in self._cache.glob(f"documents-*/{digest}"):
+                parsed.unlink(missing_ok=True)
+        self.forget(digest)
 
     def _known(self, digest: str) -> Document | None:
         with self._lock:

@@ -76,6 +76,11 @@ def test_a_check_is_reviewed_through_the_api_beside_the_terminal(serve, thesis, 
     assert "event: committed" in http.get(f"/api/runs/{again['run']}/events").text
     assert http.get("/api/theses/qlfx").json()["claims"][2]["status"] == "possibly_invalidated"
 
+    source = f"/api/filings/{run['filing']['id']}"
+    assert http.delete(source).json()["withdrawn_by"] == "api"
+    assert http.get(source).status_code == http.delete(source).status_code == 404
+    assert http.get("/api/theses/qlfx/history").json()[-1]["withdrawals"]
+
     metrics = http.get("/metrics").text
     assert 'thesis_step_seconds_count{step="measure"} 2' in metrics
     assert 'thesis_runs_total{state="version_conflict"} 1' in metrics

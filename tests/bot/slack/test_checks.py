@@ -54,6 +54,7 @@ async def test_a_mention_under_somebodys_file_checks_it(slack, bot, qlfx, ana, b
 
 async def test_a_check_from_a_dm_posts_in_the_thesiss_channel(slack, bot, qlfx, ana, channel):
     await ana.upload("q2.html", FILING, ana.dm, "Hey, can you check QLFX?", stub=True)
+    await ana.click(await ana.told("Share it?"), "Share it")
     await ana.told("Its cards go to <#CDESK>")
     await services_card(slack, channel)
 

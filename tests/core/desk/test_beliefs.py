@@ -242,7 +242,7 @@ async def test_a_private_thesis_neither_shows_elsewhere_nor_moves_an_answer_ther
     assert "qlfx/products-margin" in await ids(desk, "Tariffs and gross margin", SECRET_DESK)
     member = ANA.but(member_of=frozenset({SECRET_DESK.channel}))
     assert (await desk.beliefs.why(member, before.question)).but(version=1) == before
-    assert (await pathway_for(desk.bench, "qlfx/cash", "CTECH", False)).steps == ()
+    assert (await pathway_for(desk.bench, "qlfx/cash", "CTECH")).steps == ()
     assert "qlfx" not in str((await desk.beliefs.view(member)).visible)
     assert await suggested(desk, "principles: [Free cash flow keeps growing.]", member) is None
     with pytest.raises(NotFound) as refused:
@@ -253,7 +253,7 @@ async def test_a_private_thesis_neither_shows_elsewhere_nor_moves_an_answer_ther
 async def test_a_thesis_leaves_the_answers_when_its_channel_goes_private(desk):
     await desk.theses.create(ANA, SAMPLE)
     assert await ids(desk, "qlfx", OTHER_DESK)
-    await desk.theses.set_private(ANA.channel, True)
+    await desk.channels.set_private(ANA.channel, True)
     assert await ids(desk, "qlfx", OTHER_DESK) == []
 
 

@@ -134,7 +134,7 @@ async def test_a_check_from_a_dm_goes_to_the_thesis_channel(desk):
     await desk.theses.create(ANA, SAMPLE)
     in_dm = ANA.but(channel=None, dm="DANA", member_of=frozenset({"CTECH"}))
 
-    assert (await checked(desk, actor=in_dm)).channel == "CTECH"
+    assert (await checked(desk, actor=in_dm, share=True)).channel == "CTECH"
 
 
 async def test_a_routine_8k_from_the_watcher_stays_quiet(desk):

@@ -148,6 +148,21 @@ async def test_two_holders_of_a_ticker_are_not_each_others_baselines(desk, fake,
     assert accessions_of(runs[ours].baselines) == [annual]
 
 
+async def test_charts_answers_drafts_and_memos_keep_a_tickers_holders_apart(desk, fake, annual):
+    (old,) = await desk.history.load_past(ANA, "acme")
+    fake.company("ACME", 77, "Bullion Direct Inc")
+    report(fake, "2030-11-01", ticker=77)
+    (new,) = await desk.filings.load_reports("ACME", 1)
+    assert len(await desk.filings.held(ANA, "ACME")) == 2
+
+    history = await desk.bench.histories.of(await desk.theses.find(ANA, "acme"), ANA.readers)
+    assert [document.digest for document in history] == [old.digest]
+    assert list((await desk.questions.ask(ANA, "How is ACME's revenue?")).filings) == [old.digest]
+    assert await desk.drafts._latest(ANA, "ACME") == (new, None)
+    memo = await desk.memos.start(ANA, Order("ACME revenue grows"))
+    assert (await desk.settle(memo.id)).sources == (new,)
+
+
 async def test_watching_again_says_yes_and_what_waited_is_checked(desk, fake, annual):
     fake.company("ACME", 77, "Grupo Nuevo S.A.")
     waited = report(fake, "2031-05-01", ticker=77)

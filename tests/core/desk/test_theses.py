@@ -87,7 +87,7 @@ async def test_a_private_channels_thesis_shows_nowhere_else(desk):
 async def test_a_channel_made_private_takes_its_theses_and_runs_out_of_sight(desk):
     await checked(desk)
 
-    await desk.theses.set_private("CTECH", True)
+    await desk.channels.set_private("CTECH", True)
 
     assert await desk.theses.visible(OTHER_DESK) == await desk.runs.briefs(OTHER_DESK) == []
 

@@ -20,7 +20,7 @@ from tests.fakes.edgar import OUTAGE, FakeEdgar, Reply
 from tests.support.company import report
 from tests.support.facts import company_facts, filed
 from tests.support.memos import PRICES, drafted
-from tests.support.people import ANA
+from tests.support.people import ANA, SAMPLE
 
 GROWS = Claim(id="grows", text="Revenue grows", falsifiers=(Falsifier(text="Revenue falls"),))
 REVENUE = {
@@ -133,7 +133,8 @@ async def test_a_failing_edgar_is_asked_once_and_leaves_the_filings(edgar, seen,
 async def test_a_silent_edgar_is_not_waited_for_and_an_old_copy_serves(edgar, monkeypatch):
     async def revenues():
         async with open_desk(edgar.settings()) as desk:
-            return (await desk.bench.histories.of("QLFX", None)).of(parse("revenue"))
+            holding = (await desk.theses.add(ANA, SAMPLE)).holding
+            return (await desk.bench.histories.of(holding, ANA.readers)).of(parse("revenue"))
 
     first, answer = await revenues(), threading.Event()
     monkeypatch.setattr(histories, "_FRESH_SECONDS", 0)

@@ -99,7 +99,7 @@ class Person:
 
     async def upload(self, name, data, channel, text="", *, thread=None, **traits):
         """Post a file. The traits are those of `File`."""
-        file = self.slack.add_file(name, data, **traits)
+        file = self.slack.add_file(name, data, user=self.id, **traits)
         return await self.say(text, channel, files=[file], thread=thread)
 
     async def make_private(self, channel):

@@ -28,6 +28,7 @@ SCOPES = {
     "files.getUploadURLExternal": "files:write",
     "files.completeUploadExternal": "files:write",
     "users.info": "users:read",
+    "users.list": "users:read",
     "users.conversations": "channels:read",
     "conversations.history": _HISTORY,
     "conversations.replies": _HISTORY,
@@ -135,6 +136,10 @@ class WebApi:
         if args["user"] not in (*self.slack.accounts, BOT_USER):
             raise Refused("user_not_found")
         return {"user": objects.user(self.slack, self.slack.account(args["user"]))}
+
+    def users_list(self, args):
+        ours = [one for one in self.slack.accounts.values() if one.team == TEAM]
+        return _page("members", [objects.user(self.slack, one) for one in ours], args)
 
     def users_conversations(self, args):
         shared = [

@@ -126,6 +126,7 @@ class File:
     id: str
     name: str
     data: bytes
+    user: str | None = None
     sign_in: bool = False
     """Downloading it ends at the sign-in page, as with a token that lacks files:read."""
     stub: bool = False
@@ -205,6 +206,7 @@ class Workspace:
             "id": file.id,
             "name": file.name,
             "title": file.name,
+            "user": file.user,
             "size": len(file.data),
             "mimetype": "text/plain",
             "filetype": file.name.rpartition(".")[2],
