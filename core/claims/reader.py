@@ -13,7 +13,7 @@ from core.claims.grammar.keyword_names import with_names
 from core.claims.grammar.lexer import tokenize
 from core.claims.grammar.refusals import Obstacle, Unread
 from core.claims.grammar.sentence import Reading, Sentence
-from core.claims.grammar.subjects import read_subject
+from core.claims.grammar.subjects import Subject, read_subject
 from core.claims.grammar.tidy import tidy
 from core.claims.grammar.tokens import Kind, Token, kinds_of
 from core.claims.grammar.topic import Topic
@@ -74,7 +74,7 @@ def topic_in(text: str) -> Topic | None:
     tokens = tokens_of(text[:MAX_CHARACTERS])
     if any(token.kind is Kind.BLOCKER and token.meaning not in _HARMLESS for token in tokens):
         return None
-    subjects = []
+    subjects: list[Subject] = []
     for _, nouns in groupby(tokens, lambda token: token.kind is Kind.NOUN):
         with suppress(Unread):
             subjects += filter(None, [read_subject(list(nouns))])
