@@ -6,8 +6,9 @@ from functools import cached_property, lru_cache, wraps
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from core.figures.index.breakdowns import read_breakdowns
-from core.figures.index.labels import classify
+from core.figures.index.labels import classify, read_basis
 from core.figures.index.lines import Line, gather
+from core.figures.index.members import mend_swapped_members
 from core.figures.index.segments import (
     company_words,
     link_revenues,
@@ -39,6 +40,8 @@ class Ledger:
                 self.tables.setdefault(line.table, []).append(line)
         self.statements = find_statements(self.tables, calendar)
         for lines in self.tables.values():
+            mend_swapped_members(lines)
+            read_basis(lines)
             read_breakdowns(lines, self.statements[SectionKind.INCOME_STATEMENT])
         self._by_measure: dict[str, list[Line]] = defaultdict(list)
         for line in self.lines:

@@ -1,6 +1,7 @@
 """What the free words of a claim refer to in a filing."""
 
 import re
+from itertools import islice
 
 from core.claims.companies import Company
 from core.claims.grammar.lexicon import listed
@@ -8,33 +9,64 @@ from core.figures.index.segments import company_words
 from core.figures.ledger import Ledger, ledger_of, remembered
 from core.figures.resolve.sources import name_words, revenue_of
 from core.figures.resolve.spellings import is_in_text, spellings
+from core.filings.citation import Citation, cite
 from core.filings.document import Document, SectionKind
 from core.formulas.tree import Item
 from core.text.numbers import SCALE_WORD
+from core.text.sentences import sentence_spans
 from core.text.units import SYMBOLS
 from core.vocabulary.measures import MEASURES, by_phrase
 from core.vocabulary.names import NAMES, Words, words
 
 _LONGEST_PART = 4
-_MOST_PASSAGES = 2000
-_FIGURE = re.compile(rf"[{SYMBOLS}]\s?[0-9]|[0-9]\s?(?:%|percent|{SCALE_WORD})|[0-9],[0-9]{{3}}")
+_MOST_PASSAGES = 5000
+_LONGEST_PARAGRAPH = 1200
+_LONGEST_TITLE = 80
+_NO_RESULTS = (SectionKind.RISK_FACTORS, SectionKind.CONTENTS)
+_FIGURE = re.compile(
+    rf"[{SYMBOLS}]\s?[0-9]|[0-9]\s?(?:%|percent|basis|bps|{SCALE_WORD})|[0-9],[0-9]{{3}}"
+)
+
+
+def figure_for(item: Item, document: Document, *, unread: bool = False) -> Citation | None:
+    """The first sentence, or else paragraph, that has the item's name and a figure.
+
+    With `unread`, only in a passage that gave no facts.
+    """
+    read = {fact.passage for fact in document.facts} if unread else set()
+    ledger = ledger_of(document)
+    name = name_words(" ".join(_own_words(item, document)))
+    names = [name, *(each for each, _ in (spellings(name, ledger) if ledger else ()) if each)]
+    phrases = [words(phrase) for phrase in MEASURES[item.measure].phrases] if item.measure else [()]
+    wanted = [{*one, *phrase} for one in names for phrase in phrases if one or phrase]
+
+    def has_it(text: str) -> bool:
+        said = set(words(text)) if _FIGURE.search(text) else set()
+        return any(each <= said for each in wanted)
+
+    told = (p for p in document.passages if document.sections[p.section].kind not in _NO_RESULTS)
+    told = (passage for passage in told if passage.id not in read)
+    found = [one for one in islice(told, _MOST_PASSAGES) if has_it(document.quote(one))]
+    for passage in found:
+        text = document.quote(passage)
+        for start, end in sentence_spans(text):
+            if has_it(text[start:end]):
+                return cite(document, passage, (passage.start + start, passage.start + end))
+    short = (one for one in found if one.end - one.start <= _LONGEST_PARAGRAPH)
+    return next((cite(document, passage) for passage in short), None)
+
+
+def has_accounts(document: Document) -> bool:
+    """Whether it has an income statement, as a call or a short note has not."""
+    ledger = ledger_of(document)
+    return bool(ledger and ledger.statements[SectionKind.INCOME_STATEMENT])
 
 
 def may_be_disclosed(item: Item, document: Document) -> bool:
-    """Whether a reader might find the figure that no line matched."""
-    company, ledger = company_words(document), ledger_of(document)
-    said = [
-        word for word in re.findall(r"[^\W_]{3,}", item.name) if not set(words(word)) <= company
-    ]
-    phrases = [words(phrase) for phrase in MEASURES[item.measure].phrases] if item.measure else [()]
-    if ledger is None or not ledger.statements[SectionKind.INCOME_STATEMENT]:
-        # With no accounts in it, only a passage that has a figure and all the words could tell.
-        name = set(name_words(" ".join(said)))
-        texts = (document.quote(passage) for passage in document.passages[:_MOST_PASSAGES])
-        found = (set(words(text)) for text in texts if _FIGURE.search(text))
-        return any(
-            name <= text and any(text.issuperset(each) for each in phrases) for text in found
-        )
+    """Whether a reader might work the figure out from the accounts, though no passage states it."""
+    ledger, said = ledger_of(document), _own_words(item, document)
+    if ledger is None or not has_accounts(document):
+        return False
     known = {
         word: is_in_text(word.lower().removesuffix("s"), ledger)
         or not ledger.by_word.keys().isdisjoint(words(word))
@@ -43,6 +75,12 @@ def may_be_disclosed(item: Item, document: Document) -> bool:
     if any(not found for word, found in known.items() if word.istitle() and len(word) > 3):
         return False
     return not said or any(known.values()) or all(word.isupper() for word in said)
+
+
+def _own_words(item: Item, document: Document) -> list[str]:
+    company = company_words(document)
+    said = re.findall(r"[^\W_]{3,}|\b[A-Z]{2}\b", item.name)
+    return [word for word in said if not set(words(word)) <= company]
 
 
 def company_in(document: Document) -> list[Company]:
@@ -71,7 +109,7 @@ def is_stranger(text: str, ledger: Ledger) -> bool:
         if (
             said in by_phrase()
             or set(said) <= ledger.company
-            or any(each in ledger.by_word for each in said)
+            or any(each in ledger.by_word or each in _in_captions(ledger) for each in said)
         ):
             continue
         if found[1] or (word.isupper() and len(word) > 2 and found.start() == 0):
@@ -79,6 +117,13 @@ def is_stranger(text: str, ledger: Ledger) -> bool:
         if found.start() == 0 and _is_proper(word, ledger.document.text):
             return True
     return False
+
+
+@remembered
+def _in_captions(ledger: Ledger) -> frozenset[str]:
+    """The words of the titles of segments' tables, which may be all that names a segment."""
+    titles = {line.caption for line in ledger.of("revenue") if line.within}
+    return frozenset(word for each in titles if len(each) < _LONGEST_TITLE for word in words(each))
 
 
 def _is_proper(word: str, text: str) -> bool:

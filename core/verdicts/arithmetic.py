@@ -7,8 +7,9 @@ from core.figures import caution
 from core.figures.checks import Tested
 from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
-from core.figures.mentions import may_be_disclosed
+from core.figures.mentions import figure_for, has_accounts, may_be_disclosed
 from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided, Unnamed
+from core.filings.citation import Citation
 from core.filings.document import Document
 from core.formulas import describe, tree
 from core.formulas.parser import parse
@@ -85,6 +86,8 @@ def _undecided(
     if not any(each.is_in_filings for each in (kind, *others)):
         return verdict.but(reason=Reason.NOT_DISCLOSED, explanation=WHY[kind])
     reason, explanation = _why_not(own, document)
+    if not verdict.citations and (passage := _passage_to_read(own, document)):
+        verdict, reason = verdict.but(citations=(passage,)), Reason.NEEDS_READING
     # With a falsifier tested or still to read, the filing may well speak of the claim too.
     is_open = isinstance(own.failure, Unnamed) and (verdict.checks or untested)
     return verdict.but(reason=Reason.NEEDS_READING if is_open else reason, explanation=explanation)
@@ -205,6 +208,19 @@ def _may_be_met(falsifier: Condition) -> bool:
         # A standard measure that the filing lacks is no doubt of ours. A label may be a mismatch.
         return any(item.measure is None for item in tree.items(falsifier.test))
     return not isinstance(falsifier.failure, TooClose) and falsifier.is_measurable
+
+
+def _passage_to_read(own: Condition, document: Document) -> Citation | None:
+    """Where the filing states a figure that no line gave."""
+    if not (own.test and tree.items(own.test) and (own.is_written or own.is_measurable)):
+        return None
+    if isinstance(own.failure, Unnamed):
+        return figure_for(own.failure.item, document)
+    if own.failure and type(own.failure) is not Missing:
+        return None
+    item, is_report = tree.items(own.test)[0], has_accounts(document)
+    # Accounts give a standard measure for every period that the filing has at all.
+    return figure_for(item, document, unread=is_report) if item.name or not is_report else None
 
 
 def _why_not(own: Condition, document: Document) -> tuple[Reason, str]:

@@ -98,6 +98,7 @@ class Names:
     implied: frozenset[str]
     counted: frozenset[str]
     plain_nouns: frozenset[str]
+    compounds: frozenset[str]
     of_a_change: frozenset[str]
     of_a_column: frozenset[str]
     spare: frozenset[str]

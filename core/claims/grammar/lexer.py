@@ -14,7 +14,7 @@ from core.text.months import MONTH
 from core.text.numbers import CARDINAL, ORDINAL, read_number
 from core.text.units import SYMBOLS
 from core.vocabulary.measures import by_phrase
-from core.vocabulary.names import Words, words
+from core.vocabulary.names import NAMES, Words, words
 
 _COUNT = rf"(?:{CARDINAL}|{ORDINAL}|[0-9]{{1,2}})"
 _IN_A_ROW = r"(?:straight|consecutive|consec|successive|sequential)"
@@ -150,7 +150,7 @@ def _longest(pieces: list[Token], text: str, labels: frozenset[Words]) -> tuple[
     for length in range(len(pieces), 0, -1):
         name = _as_name(pieces[:length], text)
         known = phrases().get(said[:length])
-        is_measure = length > 1 and (name in by_phrase() or name == ("constantcurrency",))
+        is_measure = length > 1 and (name in by_phrase() or " ".join(name) in NAMES.compounds)
         if name in labels or (is_measure and not known):
             return Token(Kind.NOUN, ""), length
         if known:

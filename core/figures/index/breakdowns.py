@@ -36,6 +36,7 @@ def read_breakdowns(table: list[Line], income_statement: list[Line]) -> None:
         _list_under_totals(column, face)
     _read_caption([line for line in table if line.is_amount])
     _share_with_changes(table)
+    _name_bare_changes(table)
 
 
 def _list_under_totals(column: list[Line], face: list[Line]) -> None:
@@ -115,3 +116,16 @@ def _share_with_changes(table: list[Line]) -> None:
             if line.measure is None:
                 as_part_of(line, level.measure, level.preference)
             line.total = level.total
+
+
+def _name_bare_changes(table: list[Line]) -> None:
+    """A row called only "Constant currency change" is a change in the row above it."""
+    levels = {line.passage: line for line in table if not line.change}
+    for line in table:
+        above = levels.get(line.passage - 1)
+        own = line.printed[0] if line.printed and line.printed[0].title == line.label else None
+        if above and own and line.change and not line.measure and own.words <= NAMES.qualifiers:
+            line.printed = (*above.printed, own)
+            if above.measure:
+                line.measure, line.preference = above.measure, above.preference
+                line.parts = (*above.parts, own)

@@ -1,5 +1,6 @@
 """What a line measures, and of which part of the company, from its tags and its printed words."""
 
+import re
 from functools import lru_cache
 
 from core.figures.index.lines import Line, Part
@@ -23,23 +24,21 @@ _OF_SECTIONS = (
 # Calling one of these "non-GAAP" does not make it the adjusted one.
 _NEVER_GAAP = ("free_cash_flow", "ebitda")
 _LABEL, _COLUMN, _GROUP = 0, 1, 2
+_ADJUSTED_RESULTS = re.compile(
+    r"(?i)(?:\S+ ){0,4}(?<!and )(?:non-gaap|adjusted)\S* "
+    r"(?:\S+ ){0,4}(?:results|highlights|summary)"
+)
+_NAMES_A_BASIS = re.compile(r"(?i)gaap|adjusted|as reported")
 
 
 def classify(line: Line) -> None:
     """Set the line's measure, parts and printed names."""
     label = part_of(line.label, line.change)
     column = part_of(line.column, line.change, is_column=True)
-    printed: tuple[Part | None, ...] = (
-        label,
-        column,
-        *(part_of(group, line.change, is_group=True) for group in line.groups),
-    )
-    if label and label.is_qualifier:
-        # "Organic sales" under the heading "Non-GAAP" is just that, and not adjusted besides.
-        printed = tuple(
-            None if at >= _GROUP and part and part.words == {"adjusted"} else part
-            for at, part in enumerate(printed)
-        )
+    if column and line.kind == "per_share" and column.words == {"per", "share"}:
+        column = None
+    groups = (part_of(group, line.change, is_group=True) for group in line.groups)
+    printed = (label, column, *(None if _is_overruled(each, line) else each for each in groups))
     if line.tagged:
         _read_tags(line, printed)
     else:
@@ -50,6 +49,28 @@ def classify(line: Line) -> None:
         line.printed = tuple(part for part in line.printed if not _is_only_non_gaap(part, line))
     if line.measure and line.preference == BY_HEADING:
         line.printed = tuple(_needing_measure(part, line.measure, line) for part in line.printed)
+
+
+def read_basis(table: list[Line]) -> None:
+    """Under "Non-GAAP Results", profits and margins are adjusted, unless some row names a basis."""
+    if not _ADJUSTED_RESULTS.fullmatch(table[0].caption) or any(
+        line.tagged or _NAMES_A_BASIS.search(" ".join(line.titles)) for line in table
+    ):
+        return
+    adjusted = Part(table[0].caption, (("adjusted",),))
+    for line in table:
+        is_of_income = line.measure and line.measure.statement == "income"
+        if (is_of_income and line.key != "revenue") or (line.key or "").endswith("_margin"):
+            line.parts, line.printed = (*line.parts, adjusted), (*line.printed, adjusted)
+
+
+def _is_overruled(group: Part | None, line: Line) -> bool:
+    """Under a "Non-GAAP" heading, "Organic sales" and "GAAP margin" are just what they say."""
+    if group is None or "adjusted" not in group.words:
+        return False
+    label = part_of(line.label, line.change)
+    is_qualified = label is not None and label.is_qualifier
+    return group.words == {"adjusted"} if is_qualified else line.label.startswith("GAAP ")
 
 
 def as_part_of(line: Line, measure: Measure, preference: int) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import takewhile
@@ -29,6 +29,9 @@ _SAYS_NOTHING = re.compile(
 _WHOLE = re.compile(r"(?i)consolidated|totals?|total company")
 # Where a statement has two lines for a measure, the one with this word is meant.
 _FULLER = {"net_income": "attributable", "eps": "dilut", "diluted_shares": "dilut"}
+_MILLIONS, _BILLIONS = 6, 9
+# Printed in billions, a smaller figure has few enough digits to match another by chance.
+_MANY_DIGITS = 10**12
 _LONGEST_CAPTION = 200
 # Two printings of one figure differ by no more than this, however each was rounded.
 _MOST_ROUNDING, _LEAST_ROUNDING = 20, 2000
@@ -183,7 +186,7 @@ def gather(document: Document, calendar: Calendar) -> list[Line]:
     titles = _table_titles(document)
     lines: dict[object, Line] = {}
     clashes: list[tuple[Line, Span]] = []
-    for fact in document.facts:
+    for fact in _rescaled(document):
         span = spans[fact.period]
         if span is None or fact.passage is None:
             continue
@@ -199,6 +202,31 @@ def gather(document: Document, calendar: Calendar) -> list[Line]:
     for line, span in clashes:
         line.cells.pop(span, None)
     return [line for line in lines.values() if line.cells]
+
+
+def _rescaled(document: Document) -> list[Fact]:
+    """The facts, with a table's amounts in millions if they are a thousand times their tags.
+
+    That happens where "in billions" is printed above only its columns of changes.
+    """
+    tagged = {(fact.period, abs(fact.value)) for fact in document.facts if fact.concept}
+    in_billions = {
+        at: document.passages[fact.passage].table
+        for at, fact in enumerate(document.facts)
+        if fact.origin is Origin.TABLE and fact.passage is not None
+        if fact.scale == _BILLIONS and not fact.change
+    }
+    facts = list(document.facts)
+    misscaled = {
+        table
+        for at, table in in_billions.items()
+        if (size := abs(facts[at].value)) >= _MANY_DIGITS
+        and (facts[at].period, size / 1000) in tagged
+    }
+    for at, table in in_billions.items():
+        if table in misscaled:
+            facts[at] = replace(facts[at], value=facts[at].value / 1000, scale=_MILLIONS)
+    return facts
 
 
 def _line(document: Document, fact: Fact, place: int, column: str, title: str) -> Line:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 
-from core.figures.index.lines import Part
+from core.figures.index.lines import Line, Part
 from core.figures.index.titles import lists_sales
 from core.vocabulary.measures import split_measure
 from core.vocabulary.names import NAMES, Words, spaced, telling, words
@@ -23,6 +24,23 @@ def members_of(
     """A fact's members as parts, named also by what is `printed`, which starts with the label."""
     members = tuple(filter(None, (_member(axis, name) for axis, name in dimensions.items())))
     return _matched(members, printed, label_names_one) if members else ()
+
+
+def mend_swapped_members(table: list[Line]) -> None:
+    """A row printed "Saws" and tagged "Drills" is Saws, if another row is printed "Drills"."""
+    named = [
+        (line, part)
+        for line in table
+        for part in line.parts
+        if line.first.dimensions and part.title == line.label
+    ]
+    printed = {part.aliases[-1] for _, part in named}
+    for line, part in named:
+        member, *labels = part.aliases
+        if labels and member in printed and set(member).isdisjoint(labels[0]):
+            mended = replace(part, aliases=tuple(labels))
+            line.parts = tuple(mended if each is part else each for each in line.parts)
+            line.printed = tuple(mended if each == part else each for each in line.printed)
 
 
 @lru_cache(maxsize=8192)

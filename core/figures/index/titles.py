@@ -16,6 +16,8 @@ _BROKEN_DOWN_BY = re.compile(
 _SALES_AND = re.compile(r"(?i)(?:^|\bfrom |\btotal )sales and (?!other)\w")
 _OF_BALANCES = re.compile(r"(?i)average|balance|period.end")
 _CHANGING = ("money", "per_share", "count", "percent")
+# Analysts call a measure by two letters. In a filing, they are more often someone's name.
+_SHORTHAND = 2
 _OF_A_DATE = {"year", "period", "quarter", "end", "ending"}
 # These are words that people use, for one of several things that a filing prints.
 _NEVER_PRINTED = ("earnings", "dividend", "margin", "cash_position", "cash_flow")
@@ -71,8 +73,11 @@ def _measure_of_kind(title: str, kind: str, change: bool, heading: bool) -> Titl
         whole, title = measure_printed(bare, kind), bare
     if whole:
         return Titled(whole, ())
-    found = split_measure(tuple(w for w in words(title) if not (change and w in NAMES.of_a_change)))
+    said = tuple(word for word in words(title) if not (change and word in NAMES.of_a_change))
+    found = split_measure(said)
     if found is None or found.measure.key in _NEVER_PRINTED:
+        return None
+    if len("".join(said[found.start : found.end])) <= _SHORTHAND and kind != "percent":
         return None
     measure, rest = found.measure, telling(found.rest)
     if measure.key == "revenue" and lists_sales(title):

@@ -14,6 +14,8 @@ _LONGEST_ACRONYM = 4
 _AND_OTHER = re.compile(r"(?i)(?:and|&) other\b")
 _IN_UNITS = re.compile(r"(?i)\([a-z ]*(?:hours|days|miles|feet|tons)[a-z ]*\)")
 _LIST = re.compile(r"(?i) and |[,&/]")
+# "Energy generation and storage" is energy generation, and energy storage.
+_TWO_OF_A_KIND = re.compile(r"(?i)\w+ \w+ (?:and|&) \w+(?: segment| revenues?)*$")
 _TRAILING = re.compile(
     r"(?i)\s*\([^)]*\)| (?:net )?(?:segment|revenues?|sales|expenses?)\b(?= *$| *\()"
 )
@@ -100,6 +102,8 @@ def _whole(alias: Words, name: Words) -> set[str]:
         return set(alias)
     if len(alias) > 1 and "".join(alias) in said:
         return {"".join(alias)}
+    if len(alias) > 2 and initials(alias) in said - NAMES.never_initials:
+        return {initials(alias)}
     if alias == ("".join(name),) or (len(name) > 2 and alias == (initials(name),)):
         return said
     for short in said.difference(alias) if len(alias) > 2 else ():
@@ -132,7 +136,8 @@ def _shortened(alias: Words, said: set[str], title: str, loose: bool) -> set[str
         # Only a run of words: "Baby Care" is something else than "Baby and Family Care".
         firm = [word for word in alias if word in used or word not in NAMES.soft]
         is_end = set(firm[-len(used) :]) == used and not is_list
-        return used if is_end or set(firm[: len(used)]) == used else set()
+        is_second = used == {alias[0], alias[-1]} and bool(_TWO_OF_A_KIND.match(title))
+        return used if is_end or is_second or set(firm[: len(used)]) == used else set()
     return used if _keeps_meaning(alias, used, dropped, title) else set()
 
 

@@ -7,8 +7,8 @@ from core.figures.index.lines import Line
 from core.figures.index.titles import lists_sales
 from core.figures.ledger import Ledger
 from core.figures.resolve.choice import Source
-from core.figures.resolve.naming import EXACT
-from core.figures.resolve.sources import CHANGES, LEVELS, labelled, measured
+from core.figures.resolve.naming import EXACT, acronyms
+from core.figures.resolve.sources import CHANGES, LEVELS, labelled, measured, revenue_of
 from core.filings.document import SectionKind
 from core.vocabulary.measures import MEASURES, Measure
 from core.vocabulary.names import NAMES, Words, telling, words
@@ -27,6 +27,8 @@ def lines_of_measure(
     if own and own[0].fit == EXACT and (own[0].line.primary or measure.key not in VAGUE):
         return own
     found = [own, *_by_other_words(ledger, measure, name, quarters, kinds)]
+    if measure.key == "total_expenses" and name and revenue_of(ledger, name):
+        found = [[each for each in sources if _is_all_costs(each)] for sources in found]
     return min(filter(None, found), key=_merit, default=[])
 
 
@@ -44,8 +46,8 @@ def lines_of_label(
         # A row's share of revenue, printed beside its amount, is not what its name means.
         amounts = part or labelled(ledger, name, quarters, _MONEY)
         label = [] if amounts and amounts[0].fit <= label[0].fit else label
-    is_on_face = label and label[0].line.primary
-    if not is_wanted or (is_on_face and label[0].fit.closeness < part[0].fit.closeness):
+    is_firm = label and (label[0].line.primary or label[0].line.kind == "count")
+    if not is_wanted or (is_firm and label[0].fit.closeness < part[0].fit.closeness):
         return label, None
     return part, revenue
 
@@ -61,17 +63,29 @@ def _by_other_words(
     for phrase in _phrases(measure):
         sought = name if is_known and measure.key != "earnings" else ()
         found = labelled(ledger, (*name, *phrase), quarters, fitting, sought)
-        found = [source for source in found if name or _says_so(source.line, phrase)]
-        yield [source for source in found if _may_be(source, measure)]
+        is_named = _is_spelled_out if name else _says_so
+        yield [each for each in found if is_named(each.line, phrase) and _may_be(each, measure)]
     if measure.key == "total_expenses":
         yield from (measured(ledger, MEASURES[key], name, quarters, kinds) for key in _COSTS)
         found = labelled(ledger, name, quarters, _MONEY) if kinds == LEVELS else []
         yield [source for source in found if _is_a_cost(source.line, ledger)]
 
 
+def _is_all_costs(source: Source) -> bool:
+    """A segment's row under "Capital expenditures" or "Restructuring costs" is one cost of many."""
+    line = source.line
+    is_total = line.key in ("total_expenses", *_COSTS) and not source.fit.unsaid
+    return (is_total or line.primary) and not source.fit.from_context
+
+
 def _merit(sources: list[Source]) -> tuple[int, ...]:
     fit = sources[0].fit
     return *fit.closeness, not sources[0].line.primary, *fit
+
+
+def _is_spelled_out(line: Line, phrase: Words) -> bool:
+    """A measure's short name is never another label's initials: "OI" is not "Other income"."""
+    return len(phrase) > 1 or phrase[0] not in acronyms(line.label)[0]
 
 
 def _says_so(line: Line, phrase: Words) -> bool:

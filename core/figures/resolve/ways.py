@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.figures import caution
 from core.figures.caution import Caution
@@ -13,6 +13,7 @@ from core.figures.resolve.customers import largest_customer
 from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
 from core.figures.resolve.sources import CHANGES, LEVELS, name_words
 from core.figures.resolve.spellings import spellings, without_company
+from core.filings.document import PERIODIC_FORMS
 from core.formulas import tree
 from core.formulas.parser import parse
 from core.formulas.tree import Call, Item, Node
@@ -22,6 +23,9 @@ from core.vocabulary.names import NAMES, Words, words
 
 _OUTFLOW = re.compile(r"(?i)(?:purchases?|payments?|additions?|repayments?|acquisitions?)\b")
 _NOT_OPERATING = re.compile(r"(?i)before interest|\bebit\b|^(?:total |segment )?margin$")
+_COUNT = re.compile(r"(?i)^number of | count$")
+_PROFITS = ("operating_income", "pretax_income")
+_SALES_LESS_EXPENSES = "share(revenue - total_expenses, revenue)"
 _NON = re.compile(r"(?i)non[- ](\w.*)")
 _HALVES = ({("us",), ("nonus",)}, {("us",), ("non", "us")}, {("us",), ("international",)})
 
@@ -56,6 +60,8 @@ Way = Lines | Definition
 def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> Iterator[list[Way]]:
     """Each list holds rivals: ways that the name fits equally well."""
     if item.measure is None:
+        if _COUNT.search(item.name):
+            kinds &= {"count"}
         yield from filter(None, [_by_label(ledger, item.name, quarters, kinds)])
         return
     measure = MEASURES[item.measure]
@@ -76,6 +82,22 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
         printed := _by_measure(ledger, measure, item.name, quarters, kinds)
     ):
         yield printed
+    if named and kinds == LEVELS:
+        yield from filter(None, [_for_a_segment(ledger, measure, item.name, quarters)])
+
+
+def _for_a_segment(ledger: Ledger, measure: Measure, name: str, quarters: int) -> list[Way]:
+    """What stands in for a segment's profit or margin, where the filing does not give it."""
+    if measure.key == "margin":
+        note = caution.assumed(f"The margin of “{name}” was taken as its sales less its expenses.")
+        return [replace(_define(measure, _SALES_LESS_EXPENSES, name), note=note)]
+    if measure.key not in _PROFITS or not NAMES.qualifiers.isdisjoint(words(name)):
+        return []
+    if not (ledger.document.form or "").startswith(PERIODIC_FORMS):
+        return []  # Only a full report must print the profit by which a segment is run.
+    found = _by_measure(ledger, measure, f"{name} adjusted", quarters, LEVELS)
+    note = caution.assumed(f"The filing gives only an adjusted {measure.name} for “{name}”.")
+    return [replace(way, note=note) for way in found]
 
 
 def _telling(name: str, measure: Measure) -> Words:

@@ -23,6 +23,8 @@ _MULTIPLE = re.compile(r"(?i)\bdebt(?: ?/ ?|[ -]to[ -])(?:\w+ ){0,3}ebitda|\bebi
 _OF_SHARES = re.compile(r"(?i)\b(?:shares|share units|options|awards|rsus)\b")
 _OF_MONEY = re.compile(r"(?i)amount|value")
 _SHARE_COUNT = re.compile(r"(?i)basic|diluted|basic and diluted")
+# "Vehicle sales (vehicles in thousands)" are no revenue.
+_IN_THINGS = re.compile(r"(?i)\((?!dollar|amount|figure|euro|number|share|unit)[a-z]+s in \w+s\)")
 _EXCEPTS_COUNTS = re.compile(r"unit|operating|statistic|noted|otherwise|other data|count")
 # More than any company has, even in yen or won: the scale line was not meant for this figure.
 _MOST_SHARES = 30_000_000_000
@@ -64,6 +66,8 @@ class TableUnits:
         self._decimals = places.most_common(1)[0][0] if places else 0
         about = " ".join([*dict.fromkeys(line.corner for line in table.rows), *table.lead[:1]])
         self._about = measures(about)
+        if _IN_THINGS.search(about) and not table.has_money:
+            self._about = frozenset({Measure.VOLUME})
         self._all_percent = not table.has_money and bool(_ALL_PERCENT.search(about.strip()))
         self._signed = {(c.stack, c.words) for c in columns.values() if c.has_signs}
         self._signed_stacks = {stack for stack, _ in self._signed}

@@ -1,0 +1,167 @@
+"""Names that fit the wrong row, or none, unless more than the row's label is heeded."""
+
+import pytest
+
+from core.figures.lookup import evaluate_formula
+from core.theses.thesis import Status
+from core.verdicts.verdict import Reason
+from tests.core.figures import harbor
+from tests.core.figures.harbor import YEAR, judge
+from tests.support import pages
+
+HEADS = "| Year Ended December 31,*\n| 2024 | 2023"
+DISCUSSION = "# Item 7. Management's Discussion and Analysis"
+
+
+def report(*tables):
+    printed = (f"# {title}\n(In millions)\n{HEADS}\n{rows}" for title, rows in tables)
+    return "\n".join((YEAR, DISCUSSION, *printed))
+
+
+def value(formula, document):
+    found = evaluate_formula(
+        formula, harbor.read(document) if isinstance(document, str) else document
+    )
+    return found and float(found[0].value)
+
+
+def tagged_revenues(rows, *more):
+    """An annual report whose rows of revenue, in millions, each have a label and a member."""
+    period = (
+        "<xbrli:startDate>2024-01-01</xbrli:startDate><xbrli:endDate>2024-12-31</xbrli:endDate>"
+    )
+    contexts = "".join(
+        f'<xbrli:context id="{member}"><xbrli:entity><xbrli:segment><xbrldi:explicitMember '
+        f'dimension="us-gaap:StatementBusinessSegmentsAxis">h:{member}Member'
+        "</xbrldi:explicitMember></xbrli:segment></xbrli:entity>"
+        f"<xbrli:period>{period}</xbrli:period></xbrli:context>"
+        for _, member, _ in rows
+    )
+    unit = '<xbrli:unit id="usd"><xbrli:measure>iso4217:USD</xbrli:measure></xbrli:unit>'
+    cells = "".join(
+        f'<tr><td>{label}</td><td><ix:nonFraction name="us-gaap:Revenues" contextRef="{member}" '
+        f'unitRef="usd" scale="6">{amount}</ix:nonFraction></td></tr>'
+        for label, member, amount in rows
+    )
+    return pages.read(
+        f"<ix:header><ix:resources>{contexts}{unit}</ix:resources></ix:header>",
+        pages.ANNUAL,
+        f"<table><tr><td></td><td>2024</td></tr>{cells}</table>",
+        *more,
+    )
+
+
+def test_a_rows_label_outranks_a_tag_that_names_another_row():
+    swapped = tagged_revenues([("Boats", "Engines", 1321), ("Engines", "Boats", 998)])
+    assert value('revenue("Boats")', swapped) == 1321e6
+    assert value('revenue("Engines")', swapped) == 998e6
+
+
+def test_a_table_a_thousand_times_its_tags_is_in_millions():
+    again = pages.table(
+        "| 2*Year Ended December 31,\n| 2024 | 2023\n"
+        "Boats | $1,321 | $1,200\nFuel surcharges | $640 | $600"
+    )
+    document = tagged_revenues(
+        [("Boats", "Boats", 1321), ("Engines", "Engines", 998)],
+        pages.p("(Dollars in billions)"),
+        again,
+    )
+    assert value('"Fuel surcharges"', document) == 640e6
+
+
+def test_a_measures_short_name_is_not_another_rows_initials():
+    document = report(("Other items", "Charters: |\nOther income | $4 | $3"))
+    assert value('operating_income("Charters")', document) is None
+
+
+def test_a_segment_run_by_its_adjusted_profit_is_judged_on_that_with_a_warning():
+    rows = "Charters: |\nEBIT-adjusted | $(27) | $(19)\nLeased vehicle income | 5 | 9"
+    verdict = judge("Charters losses widen", on=report(("Segments", rows)))
+    assert (verdict.status, verdict.figure.value) == (Status.SUPPORTED, -8_000_000)
+    assert "only an adjusted operating income" in verdict.warnings[0].text
+
+
+@pytest.mark.parametrize("title", ["Capital Expenditures", "Research and development expense"])
+def test_a_segments_costs_are_not_one_kind_of_spending(title):
+    spending = title, "Services | $21 | $13\nCharters | 9 | 8"
+    profits = "Segments", "Operating income: |\nServices | $250 | $200\nCharters | 30 | 20"
+    assert value('total_expenses("Services")', report(spending)) is None
+    assert value('total_expenses("Services")', report(spending, profits)) == 1000e6
+
+
+def test_a_change_with_no_name_of_its_own_is_of_the_row_above():
+    document = f"""{YEAR}\n{DISCUSSION}\n# Charters\n(In millions, except per guest)
+| Year Ended December 31,*
+| 2024 | 2023 | Change
+Revenues | $150 | $140 | 7%
+Average revenue per guest | $17.20 | $16.28 | 6%
+Constant currency change | | | 4%"""
+    assert value('growth("Charters constant currency")', document) is None
+    assert value('growth("Charters constant currency average revenue per guest")', document) == 4
+
+
+def test_a_per_share_column_narrows_nothing():
+    document = f"""{YEAR}\n{DISCUSSION}\n(In millions, except per share amounts)
+| Year Ended December 31, 2024* | Year Ended December 31, 2023*
+| Amount | Per Share | Amount | Per Share
+Diluted earnings per share | $370 | $3.70 | $330 | $3.30
+EPS-diluted-adjusted | $410 | $4.10 | $350 | $3.50"""
+    assert value('eps("adjusted")', document) == 4.1
+
+
+def test_a_table_of_non_gaap_results_is_adjusted():
+    document = report(
+        ("Non-GAAP Financial Results", "Revenue | $4,000 | $3,800\nOperating income | $700 | $640")
+    )
+    assert value('operating_income("adjusted")', document) == 700e6
+    assert value("operating_income", document) == 560e6
+
+
+CHAIN = (
+    report(
+        ("Marinas", "Company-operated marina expenses | $850 | $800"),
+        ("Network", "Number of marinas | 408 | 396"),
+    ).replace(
+        "Services | $1,250 | $1,000 | $700\nCharters | 150 | 140 | 130",
+        "Sales by Company-operated marinas | $1,000 | $900 | $700\n"
+        "Revenues from franchised marinas | 150 | 140 | 100\n"
+        "Energy generation and storage | 250 | 100 | 30",
+    )
+    + "\nIn 2024, Inland Water Markets segment comparable sales increased 11.9%."
+)
+CHAIN += "\nIn 2024, we deployed 31.4 GWh of energy storage products."
+
+
+@pytest.mark.parametrize(
+    ("text", "figure"),
+    [
+        ("Company-operated sales exceed $900m", 1000e6),
+        ("Company-operated marina margin under 17%", 15),
+        ("Company-wide operating income exceeds $500m", 560e6),
+        ("Marina count stays above 400", 408),
+        ("Marinas exceed 400", 408),
+        ("IWM comps stay above 5%", 11.9),
+        ("Energy storage revenue exceeds $200m", 250e6),
+        ("Storage deployments above 30 GWh", 31.4),
+    ],
+)
+def test_a_name_as_people_say_it_finds_its_row(text, figure):
+    verdict = judge(text, on=CHAIN)
+    assert (verdict.status, float(verdict.figure.value)) == (Status.SUPPORTED, figure)
+
+
+@pytest.mark.parametrize("before", [f"{YEAR}\n{DISCUSSION}", "Notes from the boat show"])
+def test_a_figure_that_was_not_read_is_left_to_a_reader_with_its_sentence(before):
+    sentence = "Thanks to a late thaw we saw Berth occupancy touch 91%."
+    document = f"{before}\nIt rained. {sentence} We were pleased."
+    verdict = judge("Berth occupancy stays above 85%", on=document)
+    assert verdict.reason is Reason.NEEDS_READING
+    assert [one.quote for one in verdict.citations] == [sentence]
+    assert judge("Kayak occupancy stays above 85%", on=document).reason is Reason.NOT_DISCLOSED
+
+
+def test_sales_that_are_counted_are_no_revenue():
+    lead = "The following table gives our sales by country (boats in thousands):"
+    document = f"{YEAR}\n{DISCUSSION}\n{lead}\n{HEADS}\nNorway | 2,595 | 2,274\nChile | 910 | 880"
+    assert value('revenue("Norway")', document) is None
