@@ -94,7 +94,7 @@ _LEVEL_NAMES = {
     r"(?:price target|target price|target|pt|take profit|exit(?: price| level| target)?)",
     "stop": r"(?:hard )?stop(?:[- ]?loss| price| level| out)?",
 }
-_AMOUNT = r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)"
+_AMOUNT = r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+|,\d\d?)?)"
 _NO_PRICE = r"(?![.,]?\d|\s?(?:[%x/]|[kmbt]n?\b|[mb]illion|[-–—] ?\W?\d|to \W?\d)|\w)"
 _LEVELS = {
     level: re.compile(
@@ -110,11 +110,16 @@ _LEVELS = {
 def levels_in(text: str) -> tuple[dict[str, float], bool]:
     """The entry, target and stop that a line gives, and whether it says nothing else."""
     found = {level: one for level, pattern in _LEVELS.items() if (one := pattern.search(text))}
-    prices = {level: float(one[1].replace(",", "")) for level, one in found.items()}
+    prices = {level: _price(one[1]) for level, one in found.items()}
     for one in found.values():
         text = text.replace(one[0], "")
     is_all = bool(found) and not re.search(r"\w", text)
     return {level: price for level, price in prices.items() if price}, is_all
+
+
+def _price(amount: str) -> float:
+    """A comma before one or two digits is a decimal point, as in much of Europe."""
+    return float(re.sub(r",(?=\d{3})", "", amount).replace(",", "."))
 
 
 def names_a_level(label: str) -> bool:

@@ -32,7 +32,7 @@ class Entry:
     remark: str = ""
     falsifiers: list[str] = field(default_factory=list)
     stays: bool = False
-    """True for a figure to watch, which is a claim even beside better ones."""
+    """True for a figure to watch, or in a one-line thesis: a claim even beside better ones."""
     is_section: bool = False
     """True for a pillar that is a heading."""
     source: Unplaced | None = None
@@ -41,31 +41,38 @@ class Entry:
 
 def choose(entries: list[Entry | Unplaced]) -> tuple[tuple[Claim, ...], tuple[Unplaced, ...]]:
     """The claims and triggers, each once, and everything else in the document's order."""
-    claims = [one for one in entries if isinstance(one, Entry) and not one.is_trigger]
+    found = [one for one in entries if isinstance(one, Entry)]
+    claims = [one for one in found if not one.is_trigger]
+    chosen = _best(claims, {_key(one.text) for one in found if one.is_trigger})
+    lines: dict[str, Claim] = {}
+    unplaced = []
+    for one in (*entries, *_released(claims, chosen)):
+        if isinstance(one, Unplaced):
+            unplaced.append(one)
+        elif len(one.text) > MAX_TEXT or not (one.is_trigger or one in chosen):
+            unplaced.append(one.source or Unplaced(text=f"{one.text} {one.remark}".strip()))
+        else:
+            unplaced += _add(one, lines)
+    return tuple(lines.values()), tuple(dict.fromkeys(unplaced))
+
+
+def _best(claims: list[Entry], triggers: set[str]) -> set[Entry]:
     best = min((one.rank for one in claims), default=Rank.LISTED)
     chosen = [one for one in claims if one.rank == best or one.stays]
     if best is not Rank.LISTED:
         chosen = sorted(chosen, key=lambda one: not looks_measurable(one.text))[:_MOST_IMPLIED]
-    entries = [*entries, *_released(claims, chosen)]
-    triggers = {_key(one.text) for one in entries if isinstance(one, Entry) and one.is_trigger}
-    lines: dict[str, Claim] = {}
-    unplaced = []
-    for one in entries:
-        if isinstance(one, Unplaced):
-            unplaced.append(one)
-        elif len(one.text) > MAX_TEXT:
-            unplaced.append(Unplaced(text=one.text, may_be_trigger=True))
-        elif not one.is_trigger and (one not in chosen or _key(one.text) in triggers):
-            unplaced.append(one.source or Unplaced(text=f"{one.text} {one.remark}".strip()))
-        else:
-            is_new = _key(one.text) not in lines or one.falsifiers
-            lines |= {_key(one.text): _line(one)} if is_new else {}
-            is_kept = is_new and len(one.remark) <= _LONGEST_RATIONALE
-            unplaced += [Unplaced(text=one.remark)] if one.remark and not is_kept else []
-    return tuple(lines.values()), tuple(dict.fromkeys(unplaced))
+    return {one for one in chosen if _key(one.text) not in triggers}
 
 
-def _released(claims: list[Entry], chosen: list[Entry]) -> list[Entry]:
+def _add(entry: Entry, lines: dict[str, Claim]) -> list[Unplaced]:
+    """Add its line, or merge it with the same one. Returns its remark if that is not kept."""
+    key, line = _key(entry.text), _line(entry)
+    first = lines.setdefault(key, line)
+    lines[key] = first.but(falsifiers=tuple(dict.fromkeys((*first.falsifiers, *line.falsifiers))))
+    return [Unplaced(text=entry.remark)] if entry.remark not in ("", first.rationale) else []
+
+
+def _released(claims: list[Entry], chosen: set[Entry]) -> list[Entry]:
     """Falsifiers that are the whole thesis's: of a line not chosen, or after the last pillar."""
     owners = [one for one in claims if one.falsifiers]
     sections = [one for one in claims if one.is_section]

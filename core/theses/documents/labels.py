@@ -77,7 +77,8 @@ _CLAIM = re.compile(
     r"|\bbecause$|^(?:supporting points|signposts|proof points|expectations?)$"
 )
 _THESIS = re.compile(
-    r"\b(?:thes[ie]s|pitch|investment (?:case|rationale|idea|view)|variant \w+|one liner|"
+    r"^(?:\w+ ){0,2}thes[ie]s\b|\bthes[ie]s$|"
+    r"\b(?:pitch|investment (?:case|rationale|idea|view)|variant \w+|one liner|"
     r"(?:core|big|the) (?:idea|bet|case|view)|(?:my|our) (?:view|edge|bet|take))\b"
     r"|^(?:rationale|why|why now|idea|tl ?dr|in one sentence|(?:executive )?summary)$"
 )
@@ -90,6 +91,7 @@ _OTHER = re.compile(
     r"questions?|notes?|sources?|references|appendix|disclaimer|disclosures?|status|to ?do|"
     r"next (?:steps?|review|check)|open items|action(?: items)?|mitiga\w+|concerns?|threats|"
     r"weaknesses|headwinds|cons|counter\w*|go wrong|calendar|conviction|confidence|"
+    r"consensus|(?:market|street)(?: s)? view|priced in|"
     r"why it matters|why not|reasons? (?:not|against)|last \w+|as of)\b"
     r"|^(?:current|currently|latest|now|today|date|updated|created|author|tags|trend|horizon)$"
 )
@@ -107,6 +109,7 @@ NUMBERED_CLAIM = re.compile(
     r"reason|leg|hypothesis|argument) ?#?(?:\d{1,2}|[A-F]|[IV]{1,3}|one|two|three|four|five)"
     r"|[PACH]\d)\b(?: \([^)]*\))?\s*(?:[:.)—–]|- )\s*"
 )
+_DASHED = re.compile(r"([A-Za-z]+(?:[ -][A-Za-z]+){0,2}) (?:[—–=]|--?) (.*)")
 _LABELLED = re.compile(r"([^:.!?]{1,70}?)(?::(?!\d|//)|\?(?= ))\s*(.*)")
 
 
@@ -126,10 +129,23 @@ def role_of(label: str) -> Role:
     return remark if is_telling or (main is Role.UNKNOWN and remark is Role.CLAIM) else main
 
 
+def rules_out_triggers(label: str) -> bool:
+    """Whether, even among triggers, it opens something else: "Notes", or "We would add if"."""
+    words = words_of(label[:200])
+    return len(words.split()) <= 3 or _NO_TRIGGER.search(words) is not None
+
+
+def is_a_summary(label: str) -> bool:
+    return re.search(r"summary|tl ?dr|variant|snapshot|why now", words_of(label[:200])) is not None
+
+
 def split_label(text: str, lead: str = "") -> tuple[str, str]:
     """ "Sell if: it rains" as its label and the rest. `lead` is what opens the line in bold."""
     if lead and (rest := re.fullmatch(r"\s*[—–-] (.*)", text[len(lead) :])):
         return lead, rest[1]
+    dashed = _DASHED.fullmatch(text)
+    if dashed and _role(words_of(dashed[1])) is Role.TRIGGER:
+        return dashed[1], dashed[2]
     found = _LABELLED.fullmatch(text)
     return (found[1].strip(), found[2]) if found else ("", text)
 

@@ -11,6 +11,7 @@ from core.theses.documents.labels import NUMBERING, Role, role_of, split_label
 
 MAX_CHARACTERS = 300_000
 MAX_LINES = 5000
+MAX_PARAGRAPH = 6000
 BULLET = re.compile(r"[•●○◦▪■□‣·➢➤►▸✓✔☐\ue000-\uf8ff]\s*|[-*+–—o§]\s+(?=\S)")
 
 # The depths of headings that are only set in bold or capitals, and of lines that end in a colon.
@@ -30,7 +31,7 @@ class Kind(Enum):
     FIELD = auto()
     """Of front matter, as "name: value". It nests as a list item does."""
     ASIDE = auto()
-    """Code, a comment or struck-out words: never part of the thesis."""
+    """Code, a comment, struck-out words or an overlong paragraph: never part of the thesis."""
 
 
 _NESTING = (Kind.ITEM, Kind.FIELD)
@@ -86,6 +87,10 @@ def nest(blocks: Sequence[Block]) -> Block:
 
 def _parts(block: Block) -> list[Block]:
     """ "Entry: $18 | Stop: $14" is two labelled lines."""
+    if max([len(block.text), *(len(cell) for row in block.rows for cell in row)]) > MAX_PARAGRAPH:
+        return [
+            Block(Kind.ASIDE, block.text or " | ".join(map(" | ".join, block.rows)), block.depth)
+        ]
     block = replace(block, text=undecorated(block.text), lead=undecorated(block.lead))
     block.rows = [["\n".join(map(undecorated, c.split("\n"))) for c in row] for row in block.rows]
     parts = re.split(r" [|·•] ", block.text)

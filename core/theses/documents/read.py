@@ -27,6 +27,7 @@ _COVER = re.compile(
     r"(?i)(?:united states )?securities and exchange commission|form (?:10-[kq]|8-k)$"
 )
 _OTHER_TEXT = re.compile(r"(?is)\{\\rtf|\s*<(?:!doctype|html|\?xml)")
+_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*m|\x00")
 _SHEET_NAME = re.compile(r"(?i)sheet ?\d*")
 
 
@@ -70,6 +71,7 @@ def _blocks(data: bytes, suffix: str) -> list[Block]:
     text = decode(data)
     if _OTHER_TEXT.match(text) or len(re.findall(r"[\x00-\x08\ufffd]", text[:2000])) > 5:
         raise BadInput(f"is not a thesis in a form that can be read. {_FORMATS}")
+    text = _TERMINAL_CODES.sub("", text)
     if not text.strip():
         raise BadInput("is empty. Check the file and give it again.")
     first = text.lstrip().partition("\n")[0]
@@ -117,6 +119,8 @@ def _by_sections(outline: Block) -> list[Found]:
     headings = [one for one in outline.children if one.kind is Kind.HEADING]
     if len(headings) == 1 and not about.ticker_in_title(headings[0].text):
         return _by_sections(headings[0]) if role_of(headings[0].text) is not Role.CLAIM else []
+    if len(headings) < 2:
+        return []
     own = {
         id(one): found
         for one in headings[: MAX_COMPANIES + 1]

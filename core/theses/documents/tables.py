@@ -50,6 +50,7 @@ _NAMES = {
     r"comparison|rule|if|when|duration|persistence|(?:trigger|measurable|specific) (?:level|value|"
     r"threshold|point)",
     Column.HOPED: r"(?:(?:original|our|my|thesis) )?(?:target|goal|expect\w+)|green|healthy|"
+    r"thesis (?:threshold|level)|bullish|"
     r"on track(?: if)?|(?:must|should) (?:be|stay|hold)",
     Column.ACTION: r"(?:\w+ )?(?:action|response)(?: \w+){0,2}|then|what (?:i|we) (?:\w+ )?do",
     Column.OTHER: r".*\b(?:status|affected|impact|triggered|met|id|no|date|probability)",
@@ -136,6 +137,8 @@ def _column(name: str) -> Column:
     for column, pattern in _NAMES.items():
         if re.fullmatch(pattern, words):
             return column
+    if words == "bearish":
+        return Column.TRIGGER
     if names_a_level(words) or names_a_title(words):
         return Column.LABELLED
     roles = {Role.TRIGGER: Column.TRIGGER, Role.CLAIM: Column.CLAIM, Role.THESIS: Column.CLAIM}
@@ -143,28 +146,36 @@ def _column(name: str) -> Column:
 
 
 def _columns(header: list[str], rows: list[list[str]], role: Role) -> list[Column]:
-    """Under a heading that says what the rows are, the first column of words is their subject."""
+    """What each column holds, by its name and then by its cells."""
     columns = list(map(_column, header))
-    cells = [
-        [row[place] for row in rows if row[place:] and row[place]] for place in range(len(header))
-    ]
-    for place, column in enumerate(columns):
-        are_prices = all(re.fullmatch(r"\W?[\d.,]+", cell) for cell in cells[place])
-        if column is Column.HOPED and are_prices and Column.METRIC not in columns:
-            columns[place] = Column.LABELLED
-        elif column is Column.LABELLED and names_a_level(header[place]) and not are_prices:
-            columns[place] = Column.TRIGGER if role_of(header[place]) is Role.TRIGGER else column
-    named = {Column.METRIC, Column.TEXT, Column.CLAIM, *([Column.TRIGGER] * (role is Role.TRIGGER))}
-    if role in (Role.CLAIM, Role.TRIGGER, Role.WATCH) and named.isdisjoint(columns):
-        worded = (p for p, all_ in enumerate(cells) if re.search(r"[A-Za-z]{3}", " ".join(all_)))
-        first = next(worded, None)
-        if (
-            first is not None
-            and header[first]
-            and columns[first] in (Column.OTHER, Column.THRESHOLD)
-        ):
-            columns[first] = Column.METRIC if role is Role.WATCH else Column.TEXT
+    cells = [["".join(row[place : place + 1]) for row in rows] for place in range(len(header))]
+    for place, name in enumerate(header):
+        if names_a_level(name):
+            columns[place] = _level_column(name, cells[place], Column.METRIC in columns)
+    subjects = {Column.METRIC, Column.TEXT, Column.CLAIM}
+    subjects |= {Column.TRIGGER} if role is Role.TRIGGER else set()
+    if role in (Role.CLAIM, Role.TRIGGER, Role.WATCH) and subjects.isdisjoint(columns):
+        _name_the_subject(header, cells, columns, role)
     return columns
+
+
+def _level_column(name: str, cells: list[str], has_metrics: bool) -> Column:
+    """ "Target" and "Exit" may head prices, or else hopes and triggers."""
+    if not has_metrics and all(re.fullmatch(r"\W?[\d.,]*", cell) for cell in cells):
+        return Column.LABELLED
+    return Column.TRIGGER if role_of(name) is Role.TRIGGER else _column(name)
+
+
+def _name_the_subject(
+    header: list[str], cells: list[list[str]], columns: list[Column], role: Role
+) -> None:
+    """Under a heading that says what the rows are, the first column of words is their subject."""
+    worded = (
+        place for place, all_ in enumerate(cells) if re.search(r"[A-Za-z]{3}", " ".join(all_))
+    )
+    first = next(worded, None)
+    if first is not None and header[first] and columns[first] in (Column.OTHER, Column.THRESHOLD):
+        columns[first] = Column.METRIC if role is Role.WATCH else Column.TEXT
 
 
 def _parts(cell: str) -> list[str]:
@@ -179,7 +190,7 @@ class _Row:
 
     def lines(self, role: Role) -> Iterator[Line | Block]:
         for name, column, cell in list(self._unused):
-            if column in (Column.TICKER, Column.LABELLED):
+            if column in (Column.TICKER, Column.LABELLED) and role not in (Role.OTHER, Role.LOG):
                 self._unused.remove((name, column, cell))
                 yield Block(Kind.FIELD, f"{name}: {' '.join(cell.split())}")
         yield from self._placed(self._role(role))
@@ -217,7 +228,9 @@ class _Row:
 
     def _claims(self, claims: list[str]) -> Iterator[Line]:
         """A pillar that is only a name takes its statement from the next column."""
-        if not is_statement(claims[0]):
+        if _NO_SUBJECT.match(claims[0]):
+            claims = [_joined(" ".join(self._cells(Column.METRIC)), claims[0])]
+        elif not is_statement(claims[0]):
             said = claims[1:] or self._take(Column.HOPED) or self._take(Column.TEXT)
             claims = [_joined(claims[0], one) for one in said] or claims
         return (Line(Role.CLAIM, claim) for claim in claims)

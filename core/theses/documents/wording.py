@@ -43,7 +43,8 @@ _ARROW = r"(?:→|⇒|->|=>|[—–]| - )\s*"
 _ACTION = re.compile(rf"(?i){_ARROW}(?:{_ACT}|thesis (?:is )?(?:broken|dead))\b")
 _GOOD_NEWS = re.compile(
     rf"(?i)(?:^|{_ARROW})(?:add|buy|accumulate|upgrade|top up|size up)(?: more)?"
-    r"(?:$| (?:if|when|on|to|at|below|\d))|^(?:hold|none|no action|increase\b.*)$"
+    r"(?:$| (?:if|when|on|to|at|below|\d))|"
+    r"^(?:none|no action|(?:hold|increase (?:the )?(?:position|size))\b.*|increase)$"
 )
 _FEARED = re.compile(
     r"(?i)\b(?:(?:fall|drop|slip|dip|declin|slow|decelerat|compress|shrink|sink|contract|revert)"
@@ -54,10 +55,12 @@ _FEARED = re.compile(
     r"|^if\b|(?:growth|margins?|retention|share)\W+(?:is )?(?:<|≤|below|under)"
     r"|(?:churn|debt|leverage)\W+(?:\w+ )?(?:>|≥|above|over|exceeds)"
 )
+_STATUS = re.compile(r"^\[[A-Z ]{2,20}\] | [—–|(\[-] ?(?i:status|confidence|conviction):.*")
 _COUNTED = re.compile(r"(?:^|(?<=\s))\(?(?:\d|[a-h]|i{1,3}|iv)\)\s")
 _OR = re.compile(r",? or (?:if |when )?|, (?:if )?")
 _GOES_ON = re.compile(
-    r"(?i)(?:more|less|better|worse|above|below|higher|lower|which|with|and|but|so|as|\w+ing|is|are)\b"
+    r"(?i)(?:more|less|better|worse|above|below|higher|lower|which|with|and|but|so|as|\w+ing|is|are|"
+    r"for|from|in|on|at|by|to|of|vs|versus|ex|net|not|up|down|then|even|driven|due)\b"
 )
 
 
@@ -94,9 +97,12 @@ def headline(text: str, lead: str, *, is_trigger: bool) -> tuple[str, str]:
     first, *rest = sentences(text) or [""]
     if rest and not looks_measurable(first):
         is_a_name = len(first.split()) <= 3 and not has_predicate(first)
-        if is_a_name or (is_trigger and trimmed(first) == trimmed(lead)):
+        if (is_a_name and is_statement(rest[0])) or (
+            is_trigger and trimmed(first) == trimmed(lead)
+        ):
             first = f"{trimmed(first)}: {rest.pop(0)}"
-    return trimmed(first), " ".join(rest)
+    status = [one[0] for one in _STATUS.finditer(first)]
+    return trimmed(_STATUS.sub("", first)), " ".join([*map(trimmed, status), *rest])
 
 
 def trimmed(text: str) -> str:
@@ -130,7 +136,16 @@ def sounds_feared(text: str) -> bool:
 
 
 def _alternatives(text: str) -> list[str]:
-    """ "A, B, or C", where each is a whole clause."""
+    """ "A, B, or C", where none only goes on from the last."""
+    listed = _outside_brackets(text, re.compile(r", (?:or )?"))
+    stand_alone = all(" " in one and not _GOES_ON.match(one) for one in listed)
+    if stand_alone and " and " not in text and (listed[2:] or all(map(looks_measurable, listed))):
+        return listed if listed[1:] else _either(text)
+    return _either(text)
+
+
+def _either(text: str) -> list[str]:
+    """ "A or B", where each is a whole clause."""
     if " or " not in text or re.search(r"(?i) (?:and|while|with) ", text):
         return [text]
     parts: list[str] = []

@@ -66,5 +66,5 @@ def _blocks(rows: Iterable[Iterable[object]]) -> Iterator[Block]:
 
 
 def _cell(value: object) -> str:
-    text = f"{value:.10g}" if isinstance(value, float) else str(value)
+    text = f"{value:.10g}" if isinstance(value, float) else re.sub(r"\*\*|</?b>", "", str(value))
     return "\n".join(filter(None, map(squash, text.split("\n"))))

@@ -97,6 +97,10 @@ def test_other_sections_are_listed_as_left_out(heading):
         "### 2. The founder leaves\nHe is 70.",
         "## Kill\n- ❌ If Gross margin falls below 40%. That ends it.\n"
         "- ❌ Sell if The founder leaves",
+        "## Kill\nPrice is no reason.\n\nThe worst evidence would include:\n" + bullets(TRIGGERS),
+        "Sell if: (1) Gross margin falls below 40%. (2) The founder leaves.",
+        "Invalidation - Gross margin falls below 40%; The founder leaves",
+        "## Exit plan\n- Hold through a fall\n" + bullets(TRIGGERS),
         "KILL CRITERIA\nGross margin falls below 40%\nThe founder leaves",
         "Kill criteria\n-------------\n\t• Gross margin falls\n\t  below 40%\n"
         "\t• The founder leaves",
@@ -133,6 +137,10 @@ def test_triggers_are_found_however_they_are_laid_out(written):
         "## Pillars\n- Service sales grow 12% a year\n- ~~Kits double~~\n- Labs stay loyal\n- TBD",
         "## Thesis\nService sales grow 12% a year; Labs stay loyal.",
         bullets(CLAIMS),
+        "## Pillars\n- [INTACT] Service sales grow 12% a year\n- Labs stay loyal (status: watch)",
+        "## Summary\n- A fine business that grows\n" + PILLARS,
+        "## Variant view\n- **Consensus:** growth fades\n## Bull case\n" + bullets(CLAIMS),
+        f"## Thesis\n{'. '.join(CLAIMS)}.\n\nIts moat has parts:\n- habit\n- spare parts",
     ],
 )
 def test_claims_are_found_however_they_are_laid_out(written):
@@ -195,6 +203,8 @@ def test_a_line_that_may_be_a_trigger_is_asked_about(written):
         ("Kill: margin under 40% (was 52%; peers 45%)", "margin under 40% (was 52%; peers 45%)"),
         ("Sell if both:\n- sales fall\n- debt rises", "sales fall and debt rises"),
         ("## Kill\n- **Demand breaks.** Orders fall 10%.", "Demand breaks: Orders fall 10%"),
+        ("## Kill\n1. Churn\n   - Threshold: renewals <80%", "Churn: renewals <80%"),
+        ("Kill: growth <5%, down from 9%", "growth <5%, down from 9%"),
         ("## Kill\n- >20% of labs leave", ">20% of labs leave"),
         ("## Kill\n- Valuation: P/E over 40x", "Valuation: P/E over 40x"),
         ("## Kill\n- Sales fall, or the CFO leaves", "Sales fall, or the CFO leaves"),
@@ -202,6 +212,27 @@ def test_a_line_that_may_be_a_trigger_is_asked_about(written):
 )
 def test_one_condition_stays_one_trigger(written, meant):
     assert triggers(read(TITLE + written)) == [meant]
+
+
+def test_a_labelled_line_may_list_its_triggers_with_commas():
+    found = read(TITLE + "Break conditions: growth <5% for 2 quarters, GM <45%, CEO departure")
+
+    assert triggers(found) == ["growth <5% for 2 quarters", "GM <45%", "CEO departure"]
+
+
+def test_a_metric_is_the_subject_of_its_hope_and_its_fear():
+    table = "| KPI | Latest | Thesis threshold | Warning level |\n"
+    table += "|-|-|-|-|\n| NRR | 9 | ≥115% | <110% |"
+
+    found = read(TITLE + table)
+
+    assert (claims(found), triggers(found)) == (["NRR ≥115%"], ["NRR <110%"])
+
+
+def test_an_overlong_paragraph_is_left_out_unread():
+    found = read(f"{TITLE}{PILLARS}Sell if {'sales fall or ' * 20_000}")
+
+    assert triggers(found) == [] and found.left_out[0].startswith("Sell if sales fall")
 
 
 def test_a_pitch_becomes_its_separate_claims():
@@ -251,10 +282,15 @@ def test_the_ticker_is_found_or_left_to_be_asked_for(opening, name, ticker):
 @pytest.mark.parametrize(
     "line",
     ["Target: 25% margin", "Revenue target $2.1B", "Entry: $40-45", "Entry: 2026-03-02",
-     "Street target $70", "Target weight: 5", "Stop: 15%", "## Bear case\nTarget: $20"],
+     "Street target $70", "Target weight: 5", "Stop: 15%", "## Bear case\nTarget: $20",
+     "## Scenarios\n| Case | Driver | Target |\n|-|-|-|\n| Bull | Kits | $90 |"],
 )  # fmt: skip
 def test_other_numbers_are_no_price_levels(line):
     assert not any(read(f"{TITLE}{line}\n\n{PILLARS}").levels.model_dump().values())
+
+
+def test_a_price_may_have_a_decimal_comma():
+    assert read(f"{TITLE}Entry: 14,5\n\n{PILLARS}").levels.entry == 14.5
 
 
 def test_a_heading_for_each_company_gives_a_thesis_for_each():
