@@ -230,9 +230,9 @@ def _why_not(own: Condition, document: Document) -> tuple[Reason, str]:
     if isinstance(failure, Missing):
         return Reason.NOT_DISCLOSED, str(failure)
     if own.test is None or type(failure) in (Undecided, ToRead):
-        return Reason.NEEDS_READING, f"Arithmetic cannot settle it: {own.why_unread}"
+        return Reason.NEEDS_READING, f"Arithmetic cannot settle it. {own.why_unread}"
     if not (own.is_written or own.is_measurable):
-        return Reason.NEEDS_READING, f"Arithmetic cannot settle it: {own.why_unread}"
+        return Reason.NEEDS_READING, f"Arithmetic cannot settle it. {own.why_unread}"
     item = failure.item if isinstance(failure, Unnamed) else tree.items(own.test)[0]
     reason = Reason.NEEDS_READING if may_be_disclosed(item, document) else Reason.NOT_DISCLOSED
     return reason, str(failure or "No figures could be read from this filing.")

@@ -11,6 +11,7 @@ from core.figures.undecided import Undecided
 from core.formulas import tree
 from core.formulas.tree import Node
 from core.verdicts.timing import Waiting
+from core.vocabulary.names import words
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Condition:
 
     @property
     def why_unread(self) -> str:
+        if self.refusal and words(self.refusal.words) == words(self.text):
+            return f"It {self.refusal.why}."
         if self.refusal or self.failure or self.test is None:
             return str(self.refusal or self.failure)
         name = max((item.name for item in tree.items(self.test)), key=len)

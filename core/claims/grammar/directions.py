@@ -28,7 +28,7 @@ def read_direction(statement: Statement) -> Node:
     test = DIRECTIONS.first(statement)
     if test is None:
         raise Unread(
-            "has no threshold, and says of no figure that it rises or falls",
+            "gives no threshold or direction for a figure",
             *statement.slots.tokens,
         )
     return test

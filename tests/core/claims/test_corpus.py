@@ -41,7 +41,8 @@ def test_each_sentence_is_read_as_its_formula():
 def test_each_sentence_of_the_negative_corpus_is_refused_at_its_words():
     for row in rows("refused.tsv"):
         last = watches(claim_of(row["claim"], row["falsifier"]))[-1]
-        why = conditions(claim_of(row["claim"], row["falsifier"]), None)[-1].why_unread
+        read = conditions(claim_of(row["claim"], row["falsifier"]), None)[-1]
+        why = str(read.refusal or read.why_unread)
         assert last.read_as is None and why.startswith(f"“{row['stopped by']}” "), row
 
 
