@@ -3,6 +3,7 @@
 import re
 
 from core.claims.grammar.lexicon import verb_pattern
+from core.claims.grammar.refusals import Unread
 from core.vocabulary.measures import split_measure
 from core.vocabulary.names import words
 
@@ -41,7 +42,15 @@ _THEN = re.compile(
     rf"| am| are|['’]m|['’]re) ).*"
 )
 _SUSTAINED = re.compile(
-    r"(?i)\b(?:on a )?(?:sustained(?:ly)?|persistent(?:ly)?|sustainably)\b(?: basis)?[,:]?"
+    r"(?i)\b(?:on a )?(?:sustained(?:ly)?|persistent(?:ly)?|sustainably|for an extended period"
+    r"|for (?:six|6) months)\b(?: basis)?[,:]?"
+)
+_ONE_OF = re.compile(
+    r"(?i)(?:either|(?P<any>any)(?: one)? of(?: these| the following)?:|both(?= .*[0-9].* and )) "
+)
+_A_FALSIFIER = re.compile(
+    r"(?i)[;,.(—–-] ?((?:(?:i|we) )?(?:sell|exit|trim|wrong|kill) (?:if|when|below|under|above|on"
+    r"|at)\b[^)]*)"
 )
 _A_RUN = re.compile(r"(?i)\b(?:quarters|qtrs|years|periods|[2-8]\s?qs?)\b")
 _QUESTION = re.compile(r"(?i)(?:does|do|is|are|has|have|(will)) (.*?)\s*\?")
@@ -55,12 +64,19 @@ def without_preface(text: str) -> str:
 def unframed(text: str, is_falsifier: bool) -> str:
     """The condition alone: without a label, a preface, "sell if", or what its author would do."""
     text = _LABEL.sub("", " ".join(re.sub(r"[*_`✅❌⚠️☐☑✓✔]", " ", text).split())).strip()
+    if not is_falsifier and (kill := _A_FALSIFIER.search(text)):
+        raise Unread("is a falsifier. Put it on a line of its own", kill[1])
     then = _THEN.search(text)
     if then and (is_falsifier or re.search(r"[0-9]", text[: then.start()])):
         text = text[: then.start()]
     if not is_falsifier:
         return without_preface(text)
-    text, is_sustained = _SUSTAINED.subn("", _WRONG_IF.sub("", text).strip())
+    text = _WRONG_IF.sub("", text).strip()
+    if opening := _ONE_OF.match(text):
+        text = (
+            text[opening.end() :].replace(", ", "; ") if opening["any"] else text[opening.end() :]
+        )
+    text, is_sustained = _SUSTAINED.subn("", text)
     # "Sustained", with no count, is taken for the shortest run there is. The reading shows that.
     text = re.sub(
         r"\(\s*\)", "", re.sub(r"(?i)\bfor (\w+\+? years)\b(?! running| in a)", r"\1 running", text)

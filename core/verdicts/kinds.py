@@ -34,7 +34,8 @@ _MARKET_SHARE = re.compile(
     r"|\b(?:gain|tak|los|ced|keep|hold|win)\w* (?:its |their )?share\b"
 )
 _VALUATION = re.compile(
-    r"(?i)\bvaluation\b|\bmultiple (?:expan|compress|contract|re-?rat)|\bre-?rat(?:es?|ing)\b"
+    r"(?i)\bvaluation\b|\btrades? (?:at|above|below|under|over)\b|\bfrom (?:my |our )?(?:entry"
+    r"|cost basis)|\bmultiple (?:expan|compress|contract|re-?rat)|\bre-?rat(?:es?|ing)\b"
 )
 _MACRO = re.compile(
     r"(?i)\b(?:gdp|cpi|pmi|recession|inflation|unemployment|interest rates?|the fed|treasury|index"
@@ -101,4 +102,4 @@ def _names_others(
             ledger and name not in JARGON and is_stranger(f"{name}'s", ledger)
         ):
             return True
-    return False
+    return bool(spends and re.search(r"(?i)\b(?:big tech|ai|industry) ", text))

@@ -26,6 +26,12 @@ def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
     is_a_cause = reading.heading is None and subject.name
     if reading.lead and not is_a_cause and is_stranger(reading.lead, ledger):
         return None
+    if (
+        reading.lead
+        and reading.heading is None
+        and not (subject.name or _is_common(reading.lead, ledger))
+    ):
+        return None
     if reading.heading is None or _needs_no_heading(subject):
         return reading
     parts = parts_mentioned(reading.lead, ledger)
@@ -34,6 +40,14 @@ def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
     figure = narrowed_to(topic.figure, subject.node, parts[0])
     topic = replace(topic, subject=subject.named(parts[0]), figure=figure)
     return replace(reading, test=narrowed_to(reading.test, subject.node, parts[0]), topic=topic)
+
+
+def _is_common(cause: str, ledger: Ledger) -> bool:
+    """Whether a cause is an everyday word or the company's own, and so no other company."""
+    first = cause.partition(" ")[0]
+    is_its_own = is_theme(first, ledger) or parts_mentioned(cause, ledger)
+    is_a_word = first.islower() or first.endswith(("ing", "ion", "ity", "s")) or len(first) < 3
+    return bool(is_its_own or is_a_word) or f" {first.lower()}" in ledger.document.text
 
 
 def _needs_no_heading(subject: Subject) -> bool:

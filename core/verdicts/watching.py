@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from core.claims.grammar.refusals import Obstacle
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.undecided import Unnamed
 from core.filings.document import Document
@@ -33,6 +34,8 @@ def watch_of(condition: Condition, ledger: Ledger | None, groups: Collection[str
     """A reading is shown only if it can run."""
     if condition.test is None or not condition.is_understood:
         kind = kind_of_unread(condition.text, ledger, groups)
+        if condition.refusal and condition.refusal.obstacle is Obstacle.PRICE:
+            kind = LineKind.PRICE  # Only the reader knows the company's name: "ACME < $150".
         if not _can_run(condition, ledger, kind):
             return Watch(kind=kind, why=WHY.get(kind) or condition.why_unread)
     assert condition.test

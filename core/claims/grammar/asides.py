@@ -52,6 +52,8 @@ _PLAIN_REASONS += (
     "signaling",
 )
 _CONCLUDING = ("shows", "proves", "confirms", "means", "signals", "suggests", "says", "indicates")
+# Whoever is said to raise or cut one of these is the one who pays it.
+_CHOSEN = {"capex", "research_and_development"}
 _ARTICLES = ("a", "an", "the", "its", "this", "that", "which")
 _CAUSING = {Kind.LIFT: Kind.UP, Kind.TRIM: Kind.DOWN, Kind.CARRY: Kind.FILLER}
 _OF_A_CAUSE = {Kind.NOUN, Kind.AND, Kind.OF, Kind.IN, Kind.GROWTH, Kind.SHARE}
@@ -200,6 +202,10 @@ def _has_object(verb: Token, after: Tokens) -> bool:
 def _effect(cause: Tokens, verb: Token, after: Tokens) -> Tokens:
     if party := [token for token in cause if is_a_third_party(token.text)]:
         raise Unread(Obstacle.OTHERS, *party)
+    moved = split_measure(words(text_of(token for token in after if token.kind is Kind.NOUN)))
+    is_a_choice = moved and moved.measure.key in _CHOSEN and verb.kind is not Kind.CARRY
+    if is_a_choice and cause and text_of(cause) != "company":
+        raise Unread(Obstacle.OTHERS, *cause)
     to_a_level = kinds_of(after) & {Kind.TO, Kind.ABOVE, Kind.BELOW}
     is_one_of_many = listed("causes").intersection(words(text_of(cause))) and not to_a_level
     if is_one_of_many or not kinds_of(cause) <= _OF_A_CAUSE:

@@ -74,8 +74,9 @@ def percent_of(it: Parts) -> Subject | None:
 def mix(it: Parts) -> Subject | None:
     if Said.SHARE not in it.slots.said or it.slots.unit not in (None, "percent", "points"):
         return None
-    if it.subject.statement == "balance":
-        raise Unread("does not say of what", it.slots.said[Said.SHARE])
+    word = it.slots.said[Said.SHARE]
+    if it.subject.statement == "balance" or (word.word == "share" and it.subject.measure is None):
+        raise Unread("does not say of what. Write “mix”, or “of revenue”", word)
     return share_of(it.subject, THE_WHOLE if it.subject.name else of_measure("revenue"))
 
 

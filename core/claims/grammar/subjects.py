@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from core.claims.grammar.lexicon import listed
-from core.claims.grammar.refusals import Unread
+from core.claims.grammar.refusals import Obstacle, Unread
 from core.claims.grammar.tokens import LINKS, Kind, Token, has_noun, text_of
 from core.formulas import tree
 from core.formulas.describe import describe
@@ -184,6 +184,8 @@ def _qualified(before: Sequence[Token], operator: Token, after: Sequence[Token])
 def _simple(tokens: Sequence[Token]) -> Subject:
     """A measure's phrase, with the other words as the name of a part. Without one, a label."""
     said = _text(tokens).split()
+    if said[-1] == "market" and said[-2:-1] not in (["end"], ["mid"]):
+        raise Unread(Obstacle.OTHERS, *said)
     is_whole = not _WHOLE.isdisjoint(words(" ".join(said)))
     found = _measure_among(said)
     if found is None or _is_modifier(said[found.end :]):

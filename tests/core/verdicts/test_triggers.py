@@ -32,12 +32,27 @@ def trigger(text):
         ("Services growth of 25-30%", True),
         ("Shares close below $120", None),
         ("Customers cut capex", None),
+        ("Brunswick raises capex", None),
+        ("Brunswick lifts gross margin above 30%", None),
+        ("Competition cuts gross margin below 45%", True),
+        ("Services market grows", None),
+        ("Services share below 90%", None),
+        ("Either Services shrinks or GM < 45%", True),
+        ("Any of: Services shrinks, GM < 45%", True),
     ],
 )
 def test_a_trigger_is_met_not_met_or_untested(text, met):
     verdict = judge_by_arithmetic(trigger(text), read(SECOND_QUARTER))
     assert verdict.status.met is met
     assert bool(verdict.citations) or met is None
+
+
+def test_a_claim_with_a_falsifier_inside_it_is_not_read_as_two_conditions():
+    verdict = judge("GM holds above 30%; sell below 25%")
+    assert (
+        verdict.status is Status.UNKNOWN
+        and "“sell below 25%” is a falsifier" in verdict.explanation
+    )
 
 
 def test_each_side_is_tested_on_its_own_period():
