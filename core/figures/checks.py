@@ -18,7 +18,8 @@ from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
 from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided
 from core.figures.values import Value, alike
-from core.filings.citation import Citation, cite
+from core.filings.citation import Citation, cite_fact
+from core.filings.cover import TRANSCRIPT
 from core.filings.document import Document, SectionKind
 from core.formulas import tree
 from core.formulas.describe import SYMBOLS, describe, read_as
@@ -155,7 +156,8 @@ def on_latest(
     if reads(node) > MAX_READS:
         raise Ambiguous("The formula nests too many functions of time to be worked out.")
     latest, to_date = ledger.calendar.latest, ledger.calendar.year_to_date()
-    span = to_date if _is_of_cash_flow(node) else latest
+    # A report gives cash flows for the year to date, and a call for the quarter.
+    span = to_date if _is_of_cash_flow(node) and ledger.document.form != TRANSCRIPT else latest
     evaluator = Evaluator(ledger, earlier, choices)
     try:
         return work(evaluator, span), evaluator, span
@@ -197,8 +199,7 @@ def figure_of(node: Node, value: Value, ledger: Ledger) -> Figure:
 
 
 def citations_of(trail: Trail) -> tuple[Citation, ...]:
-    rows = {(document.digest, fact.passage): document for document, fact in trail.facts}
-    return tuple(cite(document, document.passages[row or 0]) for (_, row), document in rows.items())
+    return tuple(dict.fromkeys(cite_fact(document, fact) for document, fact in trail.facts))
 
 
 def meaning(node: Node, trail: Trail) -> Node:

@@ -85,9 +85,7 @@ class Evaluator:
             case "cagr":
                 return self._compounded(first, str(call.option), span)
             case "share":
-                part, whole = alike(*(self.value(each, span) for each in call.arguments))
-                ratio = combine("/", part, whole)
-                return replace(ratio, amount=ratio.amount * 100, unit="percent")
+                return self._share(call, span)
             case "excluding":
                 return self.value(without(first, str(call.option), self.ledger), span, kinds)
             case "ttm":
@@ -165,7 +163,7 @@ class Evaluator:
                 return printed
             raise
         # "$3.0 billion" has lost its zero, so the finer of the two shows how both were printed.
-        doubt = 2 * min(now.rounding, before.rounding)
+        doubt = 2 * min(now.rounding, before.rounding) + now.doubt + before.doubt
         if doubt and (printed := self._printed_change(call, span, now.kind == "percent")):
             return printed
         if call.function == "change" or now.kind == "percent":
@@ -200,6 +198,27 @@ class Evaluator:
             f") ^ (1/{years.normalize():f}) − 1",
         )
         return derived(rate, "percent", working, SUM, now, signed=True)
+
+    def _share(self, call: Call, span: Span) -> Value:
+        """Of figures as rough as "$2.4 billion", the share that is stated beside them is surer."""
+        first = len(self.trail.facts)
+        part, whole = alike(*(self.value(each, span) for each in call.arguments))
+        ratio = combine("/", part, whole)
+        error = (part.rounding + abs(ratio.amount) * whole.rounding) * 100 / abs(whole.amount)
+        share = replace(ratio, amount=ratio.amount * 100, unit="percent", doubt=2 * error)
+        if error and part.span and len(part.steps) == 1 and call.arguments[1] == Item("revenue"):
+            return self._stated_share(self.trail.facts[first][1].label, share, span) or share
+        return share
+
+    def _stated_share(self, label: str, rough: Value, span: Span) -> Value | None:
+        mark, name = self.trail.mark(), f"{label} as a percentage of"
+        with suppress(Missing, Unnamed, Ambiguous):
+            stated = self._items.read(Item(None, f"{name} revenue"), span, frozenset({"percent"}))
+            is_its = self.trail.facts[-1][1].label.lower().startswith(name.lower())
+            if is_its and 2 * abs(stated.amount - rough.amount) <= rough.doubt:
+                return stated
+        self.trail.back_to(mark)
+        return None
 
     def _printed_change(self, call: Call, span: Span, in_points: bool) -> Value | None:
         node, mark = call.arguments[0], self.trail.mark()

@@ -1,7 +1,7 @@
 """What the free words of a claim refer to in a filing."""
 
 import re
-from itertools import islice
+from functools import partial
 
 from core.claims.companies import Company
 from core.claims.grammar.lexicon import listed
@@ -11,11 +11,12 @@ from core.figures.resolve.sources import name_words, revenue_of
 from core.figures.resolve.spellings import is_in_text, spellings
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, SectionKind
-from core.formulas.tree import Item
+from core.formulas.parser import parse
+from core.formulas.tree import Item, items
 from core.text.numbers import SCALE_WORD
 from core.text.sentences import sentence_spans
 from core.text.units import SYMBOLS
-from core.vocabulary.measures import MEASURES, by_phrase
+from core.vocabulary.measures import MEASURES, Measure, by_phrase
 from core.vocabulary.names import NAMES, Words, words
 
 _LONGEST_PART = 4
@@ -33,20 +34,14 @@ def figure_for(item: Item, document: Document, *, unread: bool = False) -> Citat
 
     With `unread`, only in a passage that gave no facts.
     """
+    has_it = partial(_has_figure_for, _wordings(item, document))
     read = {fact.passage for fact in document.facts} if unread else set()
-    ledger = ledger_of(document)
-    name = name_words(" ".join(_own_words(item, document)))
-    names = [name, *(each for each, _ in (spellings(name, ledger) if ledger else ()) if each)]
-    phrases = [words(phrase) for phrase in MEASURES[item.measure].phrases] if item.measure else [()]
-    wanted = [{*one, *phrase} for one in names for phrase in phrases if one or phrase]
-
-    def has_it(text: str) -> bool:
-        said = set(words(text)) if _FIGURE.search(text) else set()
-        return any(each <= said for each in wanted)
-
-    told = (p for p in document.passages if document.sections[p.section].kind not in _NO_RESULTS)
-    told = (passage for passage in told if passage.id not in read)
-    found = [one for one in islice(told, _MOST_PASSAGES) if has_it(document.quote(one))]
+    found = [
+        passage
+        for passage in document.passages[:_MOST_PASSAGES]
+        if passage.id not in read and document.sections[passage.section].kind not in _NO_RESULTS
+        if has_it(document.quote(passage))
+    ]
     for passage in found:
         text = document.quote(passage)
         for start, end in sentence_spans(text):
@@ -54,6 +49,26 @@ def figure_for(item: Item, document: Document, *, unread: bool = False) -> Citat
                 return cite(document, passage, (passage.start + start, passage.start + end))
     short = (one for one in found if one.end - one.start <= _LONGEST_PARAGRAPH)
     return next((cite(document, passage) for passage in short), None)
+
+
+def _has_figure_for(wordings: list[set[str]], text: str) -> bool:
+    said = set(words(text)) if _FIGURE.search(text) else set()
+    return any(each <= said for each in wordings)
+
+
+def _wordings(item: Item, document: Document) -> list[set[str]]:
+    """Each set of words by which a passage might name the item."""
+    ledger, name = ledger_of(document), name_words(" ".join(_own_words(item, document)))
+    names = [name, *(each for each, _ in (spellings(name, ledger) if ledger else ()) if each)]
+    phrases = _phrases(MEASURES[item.measure]) if item.measure else [()]
+    return [{*one, *phrase} for one in names for phrase in phrases if one or phrase]
+
+
+def _phrases(measure: Measure) -> list[Words]:
+    """Its names, and those of the figure that it is chiefly worked out from."""
+    first = [items(parse(text))[0].measure for text in measure.define[:1]]
+    related = [measure, *(MEASURES[key] for key in first if key and key != "revenue")]
+    return [words(phrase) for each in related for phrase in each.phrases]
 
 
 def has_accounts(document: Document) -> bool:
@@ -111,6 +126,8 @@ def is_stranger(text: str, ledger: Ledger) -> bool:
             or set(said) <= ledger.company
             or any(each in ledger.by_word or each in _in_captions(ledger) for each in said)
         ):
+            continue
+        if re.search(rf"\b{word} (?:net )?(?:revenue|sales)", ledger.document.text):
             continue
         if found[1] or (word.isupper() and len(word) > 2 and found.start() == 0):
             return True

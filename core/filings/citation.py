@@ -6,9 +6,11 @@ from typing import Any
 
 from pydantic import model_validator
 
-from core.filings.document import Document, Passage
+from core.filings.document import Document, Fact, Passage
 from core.record import Record
+from core.text.sentences import sentence_spans
 
+_LONGEST_QUOTE = 1500
 _FIGURE_4 = re.compile(r"[$€£¥]\s?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*%|\d+(?:[.,]\d+)+")
 _PERIOD_4 = re.compile(r"\b(?:20\d\d|\w+ months|\w+ quarter|Q[1-4]|[A-Z][a-z]+ \d\d?,)")
 
@@ -66,3 +68,13 @@ def cite(document: Document, passage: Passage, span: tuple[int, int] | None = No
         filing=document.digest,
         form=document.form,
     )
+
+
+def cite_fact(document: Document, fact: Fact) -> Citation:
+    """Cite a figure's row or paragraph or, in a long speech, its sentence."""
+    passage = document.passages[fact.passage or 0]
+    if passage.end - passage.start > _LONGEST_QUOTE and fact.offset is not None:
+        for start, end in sentence_spans(document.quote(passage)):
+            if passage.start + end > fact.offset:
+                return cite(document, passage, (passage.start + start, passage.start + end))
+    return cite(document, passage)

@@ -10,6 +10,7 @@ from core.filings.body import Body
 from core.filings.document import ANNUAL_FORMS, CURRENT_FORMS, NOMINAL_END, Dating, SectionKind
 from core.filings.fiscal import Calendar, add_months, is_year_before, to_date
 from core.filings.layout import Layout
+from core.filings.speakers import opens_a_call
 from core.filings.words.when import NEVER, When, read_when
 from core.text.months import FISCAL_YEAR, MONTH, full_year
 from core.text.numbers import QUARTER_ORDINAL
@@ -116,7 +117,8 @@ def _by_name(body: Body, form: str | None, event: date | None, named: When | Non
     period = f"Q{quarter}" if quarter else "FY"
     if not form and quarter and _RESULTS.search(body.text, 0, 1500):
         form = RELEASE
-    if _has_fiscal_years(body.text) or (event and end > event):
+    is_fiscal_call = form == TRANSCRIPT and re.search(r"(?i)fiscal (?:year )?20", body.text)
+    if _has_fiscal_years(body.text) or is_fiscal_call or (event and end > event):
         return Cover(form, event, year, period, calendar, Dating.BY_NAME)
     return Cover(form, end, year, period, calendar)
 
@@ -153,7 +155,8 @@ def _form(body: Body) -> str | None:
     match = _FORM_ALONE.search(opening) or _FORM.search(opening) or _FORM_IN_TITLE.match(opening)
     if match:
         return re.sub(r"^10(?!-)", "10-", match[1].upper())
-    if sum(bool(passage.context) and passage.table is None for passage in body.passages[:40]) > 2:
+    spoken = sum(bool(passage.context) and passage.table is None for passage in body.passages[:40])
+    if spoken > 2 or opens_a_call(opening):
         return TRANSCRIPT
     for section in body.sections:
         if section.kind is SectionKind.MDA and (

@@ -31,7 +31,7 @@ def read_filing(data: bytes, name: str = "") -> Document:
     dollar = reporting_currency(body, facts)
     facts += [
         *table_facts(body, cover.calendar, facts, dollar),
-        *prose_facts(body, cover.calendar, facts, dollar, identity.company),
+        *prose_facts(body, cover, facts, dollar, identity.company),
     ]
     facts.sort(key=lambda fact: len(body.text) if fact.offset is None else fact.offset)
     return Document(

@@ -13,8 +13,18 @@ _ON_ITS_OWN = re.compile(rf"(?P<speaker>(?P<name>{_NAME}){_ROLE}?){_TIME}(?::| \
 _OF_A_CALL = re.compile(
     r"(?i)\b(?:conference|earnings|today.s) call|transcript|\boperator\b|your question"
 )
+_OPENS_A_CALL = re.compile(
+    r"(?i)\blisten.only mode|\bthank you for standing by|\bthis is the conference operator"
+    r"|\bwelcome (?:\w+ )?to [^\n]{0,120}?\b(?:earnings|results|conference|financial) call"
+)
 _SPOKEN = re.compile(r"\b(?:I|I['’]\w+|[Tt]hanks?|you)\b")
 _FEWEST_TURNS = 3
+_GREETING = 600
+
+
+def opens_a_call(text: str) -> bool:
+    """Whether a text begins as a call does. It may name no speakers, as a machine's transcript."""
+    return bool(_OPENS_A_CALL.search(text, 0, _GREETING))
 
 
 def mark_speakers(blocks: list[Block]) -> None:

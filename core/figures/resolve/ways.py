@@ -26,6 +26,7 @@ _NOT_OPERATING = re.compile(r"(?i)before interest|\bebit\b|^(?:total |segment )?
 _COUNT = re.compile(r"(?i)^number of | count$")
 _PROFITS = ("operating_income", "pretax_income")
 _SALES_LESS_EXPENSES = "share(revenue - total_expenses, revenue)"
+_OWN_BASES = ("adjusted", "constantcurrency")
 _NON = re.compile(r"(?i)non[- ](\w.*)")
 _HALVES = ({("us",), ("nonus",)}, {("us",), ("non", "us")}, {("us",), ("international",)})
 
@@ -134,10 +135,11 @@ def _by_measure(
     if said == ("current",) and measure.statement == "balance":
         sources = lines_of_measure(ledger, measure, (), quarters, kinds)
         return [Lines((source,), measure) for source in sources if is_current(ledger, source.line)]
-    if not (measure.statement or measure.define or said):
-        # With no standard figure to differ from, the company's adjusted one is the figure.
-        sources = lines_of_measure(ledger, measure, ("adjusted",), quarters, kinds)
-        return _as_ways(ledger, sources, measure, measure.name, True) if sources else []
+    # With no standard figure to differ from, the company's adjusted one is the figure.
+    is_standard = measure.statement or measure.define or NAMES.qualifiers.intersection(said)
+    for basis in () if is_standard else _OWN_BASES:
+        if sources := lines_of_measure(ledger, measure, (*said, basis), quarters, kinds):
+            return _as_ways(ledger, sources, measure, f"{name} {measure.name}".strip(), True)
     return []
 
 

@@ -31,6 +31,8 @@ _NO_BASE_NAMED = re.compile(
     r",? (?:(?:up|down) )?(?:from|compared (?:to|with)) \S*\d\S*?(?: [mb]illion| percent)?"
     r"(?:\.?$|,? (?:due|driven|primarily)\b)"
 )
+# In "up 41% from Q2, up 279% from a year ago", the year ago is not the first change's.
+_ANOTHER_CHANGE = re.compile(r"(?<=\S)(?:,|,? and|,? but) (?:up|down) \S*\d")
 _COMPARES = re.compile(r",? ?(?:(?:as|when|up|down) )?(?:compared|versus|from|over|vs)\b")
 
 
@@ -60,6 +62,13 @@ def mask_periods(sentence: str) -> tuple[str, list[When]]:
     return _PHRASE.sub(join, masked), whens
 
 
+def names_year_ago(comparison: str) -> bool:
+    """Whether the words after a figure compare it with a year earlier, or with a named period."""
+    return bool(
+        _COMPARES.match(comparison) and (_YEAR_AGO.search(comparison) or MARK in comparison)
+    )
+
+
 class ProsePeriods:
     def __init__(self, calendar: Calendar) -> None:
         self._calendar = calendar
@@ -76,6 +85,13 @@ class ProsePeriods:
         else:
             self._context = None
 
+    def assume(self, when: When | None) -> None:
+        """The next sentence is of this period, unless it names its own."""
+        self._context = when
+
+    def is_same(self, one: When, other: When | None) -> bool:
+        return other is not None and self._periods(one, "") == self._periods(other, "")
+
     def pass_over(self, sentence: str) -> None:
         """A sentence that was not read may still have turned to another period."""
         if self._context is not None:
@@ -83,14 +99,14 @@ class ProsePeriods:
 
     def turn_to(self, whens: list[When]) -> None:
         said = next((when for when in whens if when.is_dated or when.has_length), None)
-        if said and self._context and self._periods(said, "") != self._periods(self._context, ""):
+        if said and not self.is_same(said, self._context):
             self._context = None
 
     def resolve(self, whens: list[When], later: list[When], rest: str, label: str) -> list[Period]:
         """The periods of a clause: several, if its figures come "respectively"."""
         if not whens and not _COMPARES.match(rest):
             self.turn_to(later)  # The end of the sentence may date all its clauses.
-        when = whens[0] if whens else self._context
+        when = whens[0] if whens else self._context or self._year_after(later, rest)
         for other in whens[1:]:
             if not when or (other.has_length and when.has_length and other.lengths != when.lengths):
                 return []
@@ -98,6 +114,15 @@ class ProsePeriods:
         periods = self._periods(when, label) if when else []
         self._context = when if when and periods and not when.instant else None
         return periods
+
+    def _year_after(self, later: list[When], rest: str) -> When | None:
+        """What is compared with the second quarter of last year is this year's."""
+        if not (later and later[0].has_length and _COMPARES.match(rest) and MARK in rest):
+            return None
+        length, end = self._calendar.length_of(later[0]), self._calendar.end_of(later[0])
+        reported = self._calendar.end
+        is_year_ago = end and reported and is_year_before(end, reported)
+        return When(lengths=(length,)) if length and is_year_ago else None
 
     def _periods(self, when: When, label: str) -> list[Period]:
         if len(when.lengths) > 1:
@@ -132,6 +157,7 @@ class ProsePeriods:
         self, period: Period, later: list[When], comparison: str, assume: bool
     ) -> Period | None:
         """The period a year earlier, if that is what the sentence goes on to compare with."""
+        comparison = _ANOTHER_CHANGE.split(comparison)[0]
         if _OTHER_BASE.search(comparison) and not _YEAR_AGO.search(comparison[:60]):
             return None
         calendar = self._calendar

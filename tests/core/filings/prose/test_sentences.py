@@ -58,6 +58,55 @@ def stated(*parts):
             "Backlog, as defined in Note 1, was $9.1 billion as of June 30, 2025.",
             ["Backlog: 9100000000 usd 0m 2025-06-30"],
         ),
+        (
+            "Second quarter revenue was $9 billion, up 41% from Q1, up 279% from a year ago.",
+            [f"revenue: 9000000000 usd {Q2}"],
+        ),
+        (
+            "Second quarter revenue rose 41% from the previous quarter and up 79% from a year ago.",
+            [f"revenue: Δ79 percent {Q2}"],
+        ),
+        (
+            "Comparable sales (sales for stores open at least 14 months) rose 8.0% compared to an "
+            "increase of 14.4% in the second quarter of 2024, driven by a 9.0% increase in "
+            "transactions and a 1.0% decrease in average ticket.",
+            [
+                f"Comparable sales: Δ8.0 percent {Q2}",
+                f"transactions: Δ9.0 percent {Q2}",
+                f"average ticket: Δ-1.0 percent {Q2}",
+            ],
+        ),
+        (
+            "Second quarter selling costs rose 5%, driven by a 10% increase in headcount.",
+            [f"selling costs: Δ5 percent {Q2}"],
+        ),
+        (
+            "On a non-GAAP basis, gross margin was 57% in the quarter, net income was $2 million.",
+            [f"gross margin: 57 percent {Q2} non-GAAP", f"net income: 2000000 usd {Q2} non-GAAP"],
+        ),
+        (
+            "Second quarter net income was $44 million, or $0.89 per diluted share.",
+            [
+                f"net income: 44000000 usd {Q2}",
+                f"net income per diluted share: 0.89 usd_per_share {Q2}",
+            ],
+        ),
+        (
+            "Second quarter gross profit was $9 million, or 58% of sales, versus 59% a year ago.",
+            [
+                f"gross profit: 9000000 usd {Q2}",
+                f"gross profit as a percentage of sales: 58 percent {Q2}",
+                f"gross profit as a percentage of sales: 59 percent {LAST_Q2}",
+            ],
+        ),
+        (
+            "Sales rose 14% (15% in constant currencies) for the quarter.",
+            [f"Sales: Δ14 percent {Q2}", f"Sales: Δ15 percent {Q2} constant currencies"],
+        ),
+        (
+            "At the end of the second quarter, the Company operated 1,362 stores totaling 9 acres.",
+            ["stores: 1362 count 0m 2025-06-30"],
+        ),
     ],
 )
 def test_a_plain_statement_gives_its_figures(sentence, facts):
@@ -75,6 +124,8 @@ def test_a_plain_statement_gives_its_figures(sentence, facts):
         "In the second quarter of 2025, revenue increased 5% in Germany.",
         "In the second quarter of 2025, revenue rose 5% compared to the first quarter of 2025.",
         "In the second quarter of 2025, revenue increased 5% from the prior quarter.",
+        "Sequentially, revenue increased 5% in the second quarter of 2025.",
+        "In the second quarter of 2025, the loss ratio improved 2 points.",
         "In the second quarter of 2025, the increase was $5 million.",
         "In the second quarter of 2025, costs were $5 million higher.",
         "In the second quarter of 2025, prices were 5% to 7%.",
