@@ -18,6 +18,7 @@ _OF_BALANCES = re.compile(r"(?i)average|balance|period.end")
 _CHANGING = ("money", "per_share", "count", "percent")
 # Analysts call a measure by two letters. In a filing, they are more often someone's name.
 _SHORTHAND = 2
+_ADJUSTED = re.compile(r"(?i)^(?:non-gaap|adjusted) ")
 _OF_A_DATE = {"year", "period", "quarter", "end", "ending"}
 # These are words that people use, for one of several things that a filing prints.
 _NEVER_PRINTED = ("earnings", "dividend", "margin", "cash_position", "cash_flow")
@@ -73,6 +74,8 @@ def _measure_of_kind(title: str, kind: str, change: bool, heading: bool) -> Titl
         whole, title = measure_printed(bare, kind), bare
     if whole:
         return Titled(whole, ())
+    if kind == "percent" and (margin := measure_printed(_ADJUSTED.sub("", title), kind)):
+        return Titled(margin, ("adjusted",))
     said = tuple(word for word in words(title) if not (change and word in NAMES.of_a_change))
     found = split_measure(said)
     if found is None or found.measure.key in _NEVER_PRINTED:

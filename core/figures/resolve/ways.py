@@ -88,8 +88,14 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
 
 
 def _for_a_segment(ledger: Ledger, measure: Measure, name: str, quarters: int) -> list[Way]:
-    """What stands in for a segment's profit or margin, where the filing does not give it."""
+    """What stands in for a segment's profit, costs or margin, where the filing does not give it."""
+    if measure.key == "total_expenses":
+        note = caution.assumed(f"The costs of “{name}” were taken as its cost of revenue.")
+        return [Definition(Item("cost_of_revenue", name), note)]
     if measure.key == "margin":
+        # A lender's expenses leave out its credit losses, which its profit does not.
+        if _by_measure(ledger, MEASURES["pretax_income"], name, quarters, LEVELS):
+            return []
         note = caution.assumed(f"The margin of “{name}” was taken as its sales less its expenses.")
         return [replace(_define(measure, _SALES_LESS_EXPENSES, name), note=note)]
     if measure.key not in _PROFITS or not NAMES.qualifiers.isdisjoint(words(name)):

@@ -165,3 +165,25 @@ def test_sales_that_are_counted_are_no_revenue():
     lead = "The following table gives our sales by country (boats in thousands):"
     document = f"{YEAR}\n{DISCUSSION}\n{lead}\n{HEADS}\nNorway | 2,595 | 2,274\nChile | 910 | 880"
     assert value('revenue("Norway")', document) is None
+
+
+def test_a_segments_costs_are_its_cost_of_revenue_where_no_other_is_given():
+    verdict = judge("Services costs rise")
+    assert verdict.status is Status.SUPPORTED
+    assert "taken as its cost of revenue" in verdict.warnings[0].text
+
+
+def test_a_lenders_margin_is_not_its_revenue_less_its_expenses():
+    rows = "Charters: |\nTotal expenses | $100 | $90\nIncome before income taxes | 20 | 30"
+    assert value('margin("Charters")', report(("Segments", rows))) is None
+
+
+def test_an_adjusted_profit_as_a_share_of_revenue_is_the_adjusted_margin():
+    rows = "Non-GAAP operating income as a % of revenue | 17.5% | 16.8%"
+    assert value('operating_margin("adjusted")', report(("Summary", rows))) == 17.5
+
+
+def test_a_segments_interest_income_is_not_its_profit():
+    document = report(("Other items", "Charters interest income | $25 | $7"))
+    assert value('operating_income("Charters")', document) is None
+    assert value('earnings("Charters")', document) is None
