@@ -12,14 +12,21 @@ from core.formulas import tree
 from core.formulas.tree import Node
 from core.text.sentences import sentences
 
+# What follows one of these is a verb, even if the lexicon does not have it.
+_VERB = rf"(?:(?:never|always|rarely|seldom|no longer) [a-z]+|{verb_pattern()})\b"
 _PREDICATE = re.compile(
-    rf"(?i)(?<=\s)(?:{verb_pattern()}\b|(?:up|down|flat|above|below|growing|falling|rising|declining"
+    rf"(?i)(?<=\s)(?:{_VERB}|(?:up|down|flat|above|below|growing|falling|rising|declining"
     r"|shrinking|expanding)\b|[<>≥≤])"
 )
 _JOINT = re.compile(
     r"(?i)(?:,?\s(?P<word>and(?: so| also)?|but|while|whilst|whereas|yet|although|even though"
     r"|though|even as|because|since|therefore|so(?: that)?|as(?! an? | of | \w+ as | well))"
     r"|,|\s[—–]|:)\s"
+)
+# Words after "10%, and" cannot go on with the figure, so they are a clause whatever their verb.
+_AFTER_A_FIGURE = re.compile(
+    r"(?i)(?<=[\d%]), (?:and|but) (?!(?:in|on|at|by|for|to|of|from|not|only|more|less|then|even"
+    r"|\w+(?:er|ly|ing))\b|.*\b(?:too|as well|also|likewise)\W*$)[a-z'’-]+(?: [a-z'’-]+){2,}\W*"
 )
 _CAUSE = re.compile(r"(?i)\b(?:because|therefore|thanks to|due to|driven by)\b|, so\b")
 # Each of these governs everything after it, so the parts are not claimed one by one.
@@ -91,10 +98,9 @@ def _split(text: str) -> list[str]:
 def _right_clause(joint: re.Match[str], predicate: re.Match[str]) -> str | None:
     """What follows the joint, if it is a clause. `predicate` is that of the words before it."""
     left, right = joint.string[: joint.start()], joint.string[joint.end() :]
-    if not re.match(rf"(?i){verb_pattern()}\b", right):
-        return (
-            right if _PREDICATE.search(right) and not _belongs_to_the_left(right, joint) else None
-        )
+    if not re.match(rf"(?i){_VERB}", right):
+        is_clause = _PREDICATE.search(right) or _AFTER_A_FIGURE.fullmatch(joint.string, len(left))
+        return right if is_clause and not _belongs_to_the_left(right, joint) else None
     # "Revenue grows and stays above $5bn": the subject serves both.
     if NEGATION.search(left) or (joint["word"] or "and").lower() not in ("and", "but"):
         return None

@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePath
 
+from core.claims.companies import JARGON
 from core.text.units import SYMBOLS
 from core.theses.documents.labels import Role, role_of, split_label, words_of
 
@@ -12,77 +13,11 @@ _MARKED = re.compile(rf"(?:\b{_EXCHANGE} ?: ?|(?<![\w$])\$(?=[A-Z]))({_SYMBOL})\
 _IN_BRACKETS = re.compile(rf"[(\[]({_SYMBOL})(?: US)?(?:[)\]]|, )")
 _TRADED = re.compile(rf"\b(?i:long|short|own|buy|buying|bought|like) ({_SYMBOL})\b")
 _OPENING = re.compile(rf"({_SYMBOL})(?:$| ?[:(|·—–]| - )")
-_WORD = re.compile(rf"(?<![\w&/.'’-])({_SYMBOL})(?![\w&/-])")
-_NO_TICKERS = frozenset(
-    [
-        "A",
-        "I",
-        "AI",
-        "US",
-        "USA",
-        "UK",
-        "EU",
-        "USD",
-        "EUR",
-        "GBP",
-        "CEO",
-        "CFO",
-        "IPO",
-        "ETF",
-        "DCF",
-        "EPS",
-        "FCF",
-        "KPI",
-        "KPIS",
-        "ROE",
-        "ROIC",
-        "TAM",
-        "ARR",
-        "GAAP",
-        "TTM",
-        "YTD",
-        "FY",
-        "PM",
-        "IC",
-        "TL",
-        "DR",
-        "LONG",
-        "SHORT",
-        "BUY",
-        "SELL",
-        "HOLD",
-        "PASS",
-        "DRAFT",
-        "THE",
-        "AND",
-        "FOR",
-        "OF",
-        "TO",
-        "WHY",
-        "WE",
-        "MY",
-        "OUR",
-        "INC",
-        "CORP",
-        "LTD",
-        "PLC",
-        "CO",
-        "NYSE",
-        "NOTE",
-        "NOTES",
-        "MEMO",
-        "IDEA",
-        "PITCH",
-        "CASE",
-        "STOCK",
-        "TBD",
-        "TODO",
-        "ADR",
-        "REIT",
-        "II",
-        "III",
-    ]
-)
+_WORD = re.compile(rf"(?<![\w&/.'’-])({_SYMBOL})(?![\w&/]|-(?!\d{{4}}))")
+_WORDS = """A ADR AND BUY CASE CO CORP DCF DR DRAFT ETF EUR FOR GBP HOLD I IC IDEA II III INC IPO
+KPI KPIS LONG LTD MEMO MY NOTE NOTES NYSE OF OUR PASS PITCH PLC PM REIT SELL SHORT STOCK TBD TL TO
+TODO USD WE WHY"""
+_NO_TICKERS = JARGON | frozenset(_WORDS.split())
 _TICKER_LABEL = re.compile(r"(?:stock )?(?:ticker|symbol)s?(?: symbol)?")
 _NAME_LABEL = re.compile(r"title|company(?: name)?|name|stock|security|holding")
 
@@ -92,16 +27,18 @@ _LEVEL_NAMES = {
     r"(?:bought|entered|short(?:ed)?|long|buy|in)(?: [\w.]+){0,2}? (?:at|@)",
     "exit": r"(?:(?:\d\d?[- ]?(?:m|mo|months?|y|years?)|base(?: case)?|cover) )?"
     r"(?:price target|target price|target|pt|take profit|exit(?: price| level| target)?)",
-    "stop": r"(?:hard )?stop(?:[- ]?loss| price| level| out)?",
+    "stop": r"(?:hard )?(?:price )?stop(?:[- ]?loss)?(?: price| level| out| trigger)?|sl",
 }
-_AMOUNT = r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+|,\d\d?)?)"
-_NO_PRICE = r"(?![.,]?\d|\s?(?:[%x/]|[kmbt]n?\b|[mb]illion|[-–—] ?\W?\d|to \W?\d)|\w)"
+_AMOUNT = r"(\d{1,3}(?:[, '’]\d{3})+(?:\.\d+)?|\d{1,3}(?:[. ]\d{3})+,\d\d?|\d+(?:\.\d+|,\d\d?)?)"
+_NO_PRICE = (
+    r"(?![.,]?\d| \d{3}\b|\s?(?:[%x]|/(?!sh)|[kmbt]n?\b|[mb]illion|[-–—] ?\W?\d|to \W?\d)|\w)"
+)
 _LEVELS = {
     level: re.compile(
         rf"(?i)(?:^|(?<=[.,;|·(] )|(?<=\()|\b(?:an?|our|my|the|with|and|we|i) )(?:{names})"
         rf"(?: \([^)]{{1,20}}\))?(?:(?::| is| of| at| =| @)?(?: close)?(?: below| near| around)?"
-        rf" ?~?(?:US)?[{SYMBOLS}] ?|: (?=[\d,.]+(?: [A-Z]{{3}})?(?: \(.*)?$))"
-        rf"{_AMOUNT}{_NO_PRICE}"
+        rf" ?~?(?:US)?[{SYMBOLS}] ?|: (?=[\d,. '’]+(?: [A-Z]{{3}})?(?: \(.*)?$))"
+        rf"{_AMOUNT}{_NO_PRICE}(?:/sh\w*| (?:a|per) share)?"
     )
     for level, names in _LEVEL_NAMES.items()
 }
@@ -119,7 +56,7 @@ def levels_in(text: str) -> tuple[dict[str, float], bool]:
 
 def _price(amount: str) -> float:
     """A comma before one or two digits is a decimal point, as in much of Europe."""
-    return float(re.sub(r",(?=\d{3})", "", amount).replace(",", "."))
+    return float(re.sub(r"[ '’]|,(?=\d{3})|\.(?=.*,)", "", amount).replace(",", "."))
 
 
 def names_a_level(label: str) -> bool:

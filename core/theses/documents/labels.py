@@ -36,11 +36,12 @@ _RULES = (
 _LOG = re.compile(
     r"\b(?:(?:change ?)?logs?|journal|revisions?|(?:version|review|update|thesis|change) history)\b"
     r"|^(?:history|updates?|thesis updates?|archived?|superseded|retired|previous|old)\b"
+    r"|\bpost (?:trade|mortem)\b|^what (?:s |has )?changed\b|(?<!track) record$|\bflags? scan$"
 )
 _NO_TRIGGER = re.compile(
     rf"\b(?:not|never|non|don t|doesn t|won t|wouldn t) (?:\w+ ){{0,3}}"
     rf"(?:{_LEAVE}|kill|break|trigger|invalidat|change)"
-    r"|^(?:\w+ )?(?:buy|hold|add|adding|entry|re ?entry|upgrade|upside|positive|bull\w*|"
+    r"|^(?:\w+ )?(?:buy|hold|add|adding|entry|re ?(?:entry|open)|upgrade|upside|positive|bull\w*|"
     rf"re ?rat\w+|accumulat\w+|scale in|growth|catalysts?)(?: more| and)? "
     rf"(?:{_RULES}|if|when)$"
     r"|\b(?:to|me|us|justify) (?:buy|add|adding|upgrade|size up|increase)(?: more)?$"
@@ -58,6 +59,8 @@ _TRIGGER = re.compile(
     rf"|\b(?:{_LEAVE}|{_RETHINK}|breaks?|broken|fails?|wrong|out|dead|dies|weakens?|alert)"
     r"(?: \w+){0,3} (?:if|when)\b"
     rf"|\b(?:when|why|reasons?|make|makes|cause|force|where|time)\b.* (?:{_LEAVE}|{_RETHINK})\b"
+    rf"|\b(?:{_RULES}|downgrade) (?:to|for) {_LEAVE}(?:ing)?\b|\b{_LEAVE} (?:on|upon)$"
+    r"|\b(?:must|should|can) ?not happen|\bviolat\w+|\bthesis (?:is )?at risk|\binvalid\b"
     rf"|\b(?:break|kill|end|weaken|undermine|derail|change)s? {_US}\b"
     r"|\b(?:thesis|case|it|this) (?:is )?(?:breaks?|broken|fails?|failure|dies|stop)\b"
     r"|\bchanges? (?:my|our|the) (?:mind|view)|(?<!market is )(?<!market )\b(?:me|us|m|am|re|are|"
@@ -67,8 +70,8 @@ _TRIGGER = re.compile(
 _NOT_OURS = re.compile(r"\b(?:market|street|consensus|bears|bulls|others)\b.* wrong")
 _CLAIM = re.compile(
     r"\b(?:pillars?|claims?|assumptions?|drivers?|tenets?|beliefs?|premises?|hypothes[ie]s|"
-    r"arguments?|load bearing|reasons|key points?|legs?|must holds?)\b"
-    r"|\b(?:must|has to|have to|needs? to|should) (?:\w+ )?(?:true|right|happen|hold|believe)\b"
+    r"arguments?|load bearing|reasons|key points?|legs?|must holds?|forces|underwriting)\b"
+    r"|\b(?:must|has to|have to|needs? to|should) (?:\w+ )?(?:true|right|happen|hold|believe|see)\b"
     r"|\b(?:thesis|investment) (?:points?|highlights|merits|conditions|checks?|scorecard|tests?)"
     r"|\bwhy (?:\w+ ){0,3}(?:own\w*|hold\w*|held|buy\w*|bought|like|long|short|invest\w*|"
     r"works?|wins?|bullish|bearish)\b|\b(?:i|we) (?:\w+ )?(?:believe|expect|betting|underwrit\w+)"
@@ -80,7 +83,7 @@ _THESIS = re.compile(
     r"^(?:\w+ ){0,2}thes[ie]s\b|\bthes[ie]s$|"
     r"\b(?:pitch|investment (?:case|rationale|idea|view)|variant \w+|one liner|"
     r"(?:core|big|the) (?:idea|bet|case|view)|(?:my|our) (?:view|edge|bet|take))\b"
-    r"|^(?:rationale|why|why now|idea|tl ?dr|in one sentence|(?:executive )?summary)$"
+    r"|^(?:rationale|why(?: this)?(?: \w+)?|idea|tl ?dr|in one sentence|(?:executive )?summary)$"
 )
 _WATCH = re.compile(
     r"\b(?:monitor\w*|watch\w*|track(?:ing)?|kpis?|metrics|indicators|scorecard|checkpoints|"
@@ -92,16 +95,17 @@ _OTHER = re.compile(
     r"next (?:steps?|review|check)|open items|action(?: items)?|mitiga\w+|concerns?|threats|"
     r"weaknesses|headwinds|cons|counter\w*|go wrong|calendar|conviction|confidence|"
     r"consensus|(?:market|street)(?: s)? view|priced in|"
+    r"against$|caut\w+|downside$|challenges|doubts|objections|vulnerab\w+|(?:avoid|pass)$|"
     r"why it matters|why not|reasons? (?:not|against)|last \w+|as of)\b"
     r"|^(?:current|currently|latest|now|today|date|updated|created|author|tags|trend|horizon)$"
 )
 _TOPIC = re.compile(
     r"\b(?:valuation|position\w*|sizing|size|weight|background|business|company|financials?|"
     r"management|competit\w+|industry|technicals?|dcf|model|mechanics|snapshot|peers?|"
-    r"recommendation|verdict|price|targets?|entry|numbers|estimates|earnings|results)\b"
+    r"price|targets?|entry|numbers|estimates|earnings|results)\b"
 )
-_BULL = re.compile(r"\bbull(?:s|ish)?\b|\blong case\b|^(?:pros|strengths|positives)$")
-_BEAR = re.compile(r"\bbear(?:s|ish)?\b|\bshort case\b")
+_BULL = re.compile(r"\bbull(?:s|ish)?\b(?! market)|\blong case\b|^(?:pros|strengths|positives)$")
+_BEAR = re.compile(r"\bbear(?:s|ish)?\b(?! market)|\bshort case\b")
 
 NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[IVX]{1,4})[.)]|#\d{1,2})\s+")
 NUMBERED_CLAIM = re.compile(
@@ -131,8 +135,12 @@ def role_of(label: str) -> Role:
 
 def rules_out_triggers(label: str) -> bool:
     """Whether, even among triggers, it opens something else: "Notes", or "We would add if"."""
-    words = words_of(label[:200])
-    return len(words.split()) <= 3 or _NO_TRIGGER.search(words) is not None
+    return len(words_of(label[:200]).split()) <= 3 or is_no_exit(label)
+
+
+def is_no_exit(label: str) -> bool:
+    """Whether its conditions are for buying or holding, so that a "Trigger" there is none."""
+    return _NO_TRIGGER.search(words_of(label[:200].partition(":")[0])) is not None
 
 
 def is_a_summary(label: str) -> bool:
@@ -143,6 +151,8 @@ def split_label(text: str, lead: str = "") -> tuple[str, str]:
     """ "Sell if: it rains" as its label and the rest. `lead` is what opens the line in bold."""
     if lead and (rest := re.fullmatch(r"\s*[—–-] (.*)", text[len(lead) :])):
         return lead, rest[1]
+    if re.fullmatch(r"\w+\.", lead) and role_of(lead) in (Role.THESIS, Role.OTHER):
+        return lead[:-1], text[len(lead) :].strip()
     dashed = _DASHED.fullmatch(text)
     if dashed and _role(words_of(dashed[1])) is Role.TRIGGER:
         return dashed[1], dashed[2]
@@ -160,6 +170,8 @@ def _role(words: str) -> Role:
     if _TRIGGER.search(words):
         others = {_role(part) for part in words.split(" and ")} if " and " in words else set()
         return Role.MIXED if others & {Role.CLAIM, Role.THESIS} else Role.TRIGGER
+    if _BULL.search(words) and _BEAR.search(words):
+        return Role.UNKNOWN
     named = (
         (_OTHER, Role.OTHER),
         (_BEAR, Role.BEAR),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.claims.measurable import looks_measurable
 from core.claims.splitting import has_predicate
+from core.text.units import SYMBOLS
 from core.theses.documents import wording
 from core.theses.documents.gathering import Entry, Rank
 from core.theses.documents.labels import (
@@ -12,6 +13,7 @@ from core.theses.documents.labels import (
     NUMBERING,
     Role,
     is_a_summary,
+    is_no_exit,
     role_of,
     rules_out_triggers,
     split_label,
@@ -21,6 +23,7 @@ from core.theses.documents.outline import Block, Kind
 CLAIMING = (Role.CLAIM, Role.THESIS)
 CLOSED = (Role.OTHER, Role.LOG, Role.BEAR, Role.TOPIC)
 _THRESHOLDS = ("threshold", "condition", "trigger", "test", "signal")
+_STATEMENTS = ("claim", "thesis", "statement", "assumption", "hypothesis")
 _QUESTION = re.compile(r"(?i)(?:what|when|why|how|where|which)\b|.*\?$")
 
 
@@ -35,6 +38,21 @@ class Place:
     """Whether its section has a list or a table, so that paragraphs are only comment."""
     is_guess: bool = False
     """Whether the role was only inherited, through a heading that says nothing known."""
+    under_trigger: bool = False
+
+    @property
+    def explains(self) -> bool:
+        """Whether it is under one pillar or one trigger, and so holds no claim of its own."""
+        return bool(self.pillar) or self.under_trigger
+
+    def below(self, pillar: Entry | None = None) -> "Place":
+        """The place of what is indented under a line here, which may have been a pillar."""
+        return replace(
+            self,
+            role=self.role if self.role in CLOSED else Role.UNKNOWN,
+            pillar=pillar or self.pillar,
+            under_trigger=self.under_trigger or self.role is Role.TRIGGER,
+        )
 
 
 def is_a_pillar(block: Block, place: Place, after_list: bool) -> bool:
@@ -45,7 +63,7 @@ def is_a_pillar(block: Block, place: Place, after_list: bool) -> bool:
         return place.role not in (Role.TRIGGER, *CLOSED)
     if place.role not in (*CLAIMING, Role.MIXED) or after_list or _QUESTION.match(text):
         return False
-    if own not in (Role.UNKNOWN, Role.TOPIC) and len(text.split()) <= 4:
+    if own not in (Role.UNKNOWN, Role.TOPIC) and len(text.partition("(")[0].split()) <= 4:
         return False
     if place.role is Role.MIXED:
         return any(role_of(split_label(one.text)[0]) is Role.TRIGGER for one in block.children)
@@ -71,13 +89,12 @@ def is_a_list(block: Block) -> bool:
 
 def inherited(own: Role, above: Role, heading: str, after_list: bool) -> Role:
     """The role of a heading's lines, given its own words and the section that it is in."""
-    if above is Role.TRIGGER and own is Role.OTHER and not rules_out_triggers(heading):
-        return above if heading.endswith(":") else Role.MIXED
-    if above is Role.LOG or own in (Role.TRIGGER, Role.MIXED, Role.OTHER, Role.LOG):
-        return Role.LOG if above is Role.LOG else own
-    if above is Role.TRIGGER:
-        names_a_group = own in (Role.UNKNOWN, Role.TOPIC, Role.BEAR, Role.WATCH)
-        return above if names_a_group or NUMBERED_CLAIM.match(heading) else Role.MIXED
+    if above is Role.LOG:
+        return above
+    if above is Role.TRIGGER and own not in (Role.MIXED, Role.LOG):
+        return _within_triggers(own, heading)
+    if own in (Role.TRIGGER, Role.MIXED, Role.OTHER, Role.LOG):
+        return own
     if above in CLOSED:
         names_the_thesis = above is Role.TOPIC and re.search(r"(?i)thesis|pillar|true", heading)
         return own if names_the_thesis else above
@@ -85,6 +102,15 @@ def inherited(own: Role, above: Role, heading: str, after_list: bool) -> Role:
     if own is Role.UNKNOWN and is_a_group and (above is not Role.NONE or has_predicate(heading)):
         return above
     return above if own is Role.TOPIC and above is Role.CLAIM and is_a_group else own
+
+
+def _within_triggers(own: Role, heading: str) -> Role:
+    if own is Role.OTHER and rules_out_triggers(heading):
+        return own
+    if own is Role.OTHER:
+        return Role.TRIGGER if heading.endswith(":") else Role.MIXED
+    names_a_group = own not in (*CLAIMING, Role.BULL) or NUMBERED_CLAIM.match(heading)
+    return Role.TRIGGER if names_a_group else Role.MIXED
 
 
 def is_a_trigger(heading: Block, place: Place, label: str, rest: str) -> bool:
@@ -107,9 +133,9 @@ def opens_a_list(block: Block, rest: str, place: Place) -> bool:
     is_a_name = rest == block.text and len(rest.split()) <= 6 and not looks_measurable(rest)
     own = role_of(rest)
     if place.role is Role.TRIGGER:
-        return has_items and is_a_name and not has_predicate(rest)
-    is_known = own not in (Role.UNKNOWN, Role.TOPIC) and place.role is not Role.CLAIM
-    return is_a_name and (own is Role.TRIGGER or is_known)
+        return has_items and is_a_name and not (has_predicate(rest) or wording.sounds_feared(rest))
+    is_known = own not in (Role.UNKNOWN, Role.TOPIC) or (has_items and " " not in rest)
+    return is_a_name and (own is Role.TRIGGER or (is_known and place.role is not Role.CLAIM))
 
 
 def may_be_a_catalyst(block: Block, rest: str, place: Place) -> bool:
@@ -118,21 +144,28 @@ def may_be_a_catalyst(block: Block, rest: str, place: Place) -> bool:
     return bool(is_bare) and place.role is not Role.TRIGGER and not wording.sounds_feared(rest)
 
 
-def is_a_topic(block: Block, place: Place) -> bool:
-    """Among pillars or triggers, "Regulatory risk: …" is one of them, and "Risk: …" is not."""
+def is_an_aside(block: Block, own: Role, place: Place) -> bool:
+    """By its label. Among pillars or triggers "Risk: …" is one, and "Legal risk: …" is not."""
+    if own is not Role.OTHER:
+        return own is Role.BEAR and place.role is not Role.TRIGGER
     label = split_label(block.text, block.lead)[0]
     is_listed = block.kind is Kind.ITEM and place.role in (Role.CLAIM, Role.TRIGGER)
     is_plain = re.match(r"(?i)(?:key|main|current|next|last|add|buy|not?|why)\b", label)
-    return is_listed and len(label.split()) > 1 and not is_plain
+    return not is_listed or len(label.split()) < 2 or bool(is_plain) or is_no_exit(label)
+
+
+def labels_claims(own: Role, rest: str, place: Place) -> bool:
+    """Whether what follows a label is claimed. "Bull: 30x" is only an input to a valuation."""
+    if own is Role.BULL:
+        return place.role not in (Role.CLAIM, *CLOSED) and has_predicate(rest)
+    return own in (*CLAIMING, Role.WATCH) and place.role not in CLOSED
 
 
 def is_listed(block: Block, place: Place) -> bool:
     """Whether a line is an entry in a list of claims, with or without a bullet."""
     if place.role not in (*CLAIMING, Role.WATCH, Role.BULL, Role.MIXED, Role.NONE):
         return False
-    label = split_label(block.text, block.lead)[0]
-    is_a_fact = label and len(block.text.split()) - len(label.split()) <= 3
-    if place.role in (Role.NONE, Role.THESIS) and is_a_fact and not re.search("[<>≤≥]", block.text):
+    if place.role in (Role.NONE, Role.THESIS) and _is_a_fact(block):
         return False
     if block.kind is not Kind.TEXT:
         return block.kind is Kind.ITEM
@@ -140,6 +173,13 @@ def is_listed(block: Block, place: Place) -> bool:
     return bool(block.lead and place.role is Role.CLAIM) or (
         is_a_line and place.role is not Role.NONE
     )
+
+
+def _is_a_fact(block: Block) -> bool:
+    """Such as "Sector: Health care", or "Price: $40 · Moat: wide"."""
+    label, rest = split_label(block.text, block.lead)
+    is_a_value = len(rest.split()) <= 3 or ": " in rest or rest.startswith(tuple(SYMBOLS))
+    return bool(label) and is_a_value and not (has_predicate(rest) or re.search("[<>≤≥]", rest))
 
 
 def rank_of(point: str, place: Place) -> Rank:
@@ -164,13 +204,7 @@ def names_a_trigger(text: str) -> bool:
 
 def states_the_claim(block: Block) -> bool:
     label, rest = split_label(block.text)
-    return bool(rest) and label.lower() in (
-        "claim",
-        "thesis",
-        "statement",
-        "assumption",
-        "hypothesis",
-    )
+    return bool(rest) and label.lower() in _STATEMENTS
 
 
 def with_its_threshold(block: Block) -> Block:

@@ -174,21 +174,22 @@ def _titled(outline: Block) -> tuple[str | None, Block]:
     )
     if is_sheet:
         return _titled(rest)
-    has_ticker = bool(about.ticker_in_title(text)) and role not in (Role.TRIGGER, Role.CLAIM)
+    return (text.rstrip(":"), rest) if _is_a_title(first, outline) else (None, outline)
+
+
+def _is_a_title(first: Block, outline: Block) -> bool:
+    text, role = first.text, role_of(first.text)
+    if role in (Role.TRIGGER, Role.CLAIM):
+        return False
+    has_ticker = bool(about.ticker_in_title(text))
     if first.kind is Kind.TEXT:
-        is_title = (
-            has_ticker
-            and not text.endswith(".")
-            and role_of(split_label(text)[0]) in (Role.UNKNOWN, Role.THESIS)
-        )
-    else:
-        has_sections = any(one.kind is Kind.HEADING for one in first.children)
-        is_title = (
-            has_ticker
-            or (role in (Role.UNKNOWN, Role.TOPIC) and not text.endswith(":"))
-            or (role is Role.THESIS and has_sections and first.depth == 1)
-        )
-    return (text.rstrip(":"), rest) if is_title else (None, outline)
+        is_plain = role_of(split_label(text)[0]) in (Role.UNKNOWN, Role.THESIS)
+        return has_ticker and is_plain and not text.endswith(".")
+    has_sections = first.depth == 1 and any(one.kind is Kind.HEADING for one in first.children)
+    # "Research notes" or "Trade journal" over the whole page does not make all of it an aside.
+    holds_all = first is outline.children[-1] and role is not Role.MIXED
+    is_plain = role in (Role.UNKNOWN, Role.TOPIC) and not text.endswith(":")
+    return has_ticker or is_plain or (has_sections and (role is Role.THESIS or holds_all))
 
 
 def _opens_with_title(heading: Block) -> bool:

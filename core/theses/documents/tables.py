@@ -85,7 +85,7 @@ def by_company(table: Block) -> dict[str, Block]:
     tables: dict[str, Block] = {}
     place, ticker = columns.index(Column.TICKER), ""
     for row in table.rows[start + 1 :]:
-        ticker = "".join(row[place : place + 1]).upper() or ticker
+        ticker = "".join(row[place : place + 1]).upper().strip("$.") or ticker
         tables.setdefault(ticker, Block(Kind.TABLE, rows=[*table.rows[: start + 1]])).rows.append(
             row
         )
@@ -95,7 +95,8 @@ def by_company(table: Block) -> dict[str, Block]:
 def read_table(table: Block, role: Role) -> Iterator[Line | Block]:
     """`role` is that of its heading. A row that is a labelled line comes back as a Block."""
     start = _header_row(table)
-    if start is None and role in (Role.CLAIM, Role.TRIGGER) and len(table.rows) > 1:
+    is_a_form = any(words_of(" ".join(row[1:])) == "value" for row in table.rows[:1])
+    if start is None and role in (Role.CLAIM, Role.TRIGGER) and table.rows[1:] and not is_a_form:
         start = 0
     for row in table.rows[:start]:
         yield from _labelled(row)
@@ -161,7 +162,7 @@ def _columns(header: list[str], rows: list[list[str]], role: Role) -> list[Colum
 
 def _level_column(name: str, cells: list[str], has_metrics: bool) -> Column:
     """ "Target" and "Exit" may head prices, or else hopes and triggers."""
-    if not has_metrics and all(re.fullmatch(r"\W?[\d.,]*", cell) for cell in cells):
+    if not has_metrics and all(re.fullmatch(r"\W?[\d.,'’ ]*", cell) for cell in cells):
         return Column.LABELLED
     return Column.TRIGGER if role_of(name) is Role.TRIGGER else _column(name)
 
@@ -174,7 +175,13 @@ def _name_the_subject(
         place for place, all_ in enumerate(cells) if re.search(r"[A-Za-z]{3}", " ".join(all_))
     )
     first = next(worded, None)
-    if first is not None and header[first] and columns[first] in (Column.OTHER, Column.THRESHOLD):
+    if (
+        first is None
+        or not header[first]
+        or re.match(r"(?i)(?:note|comment|source)", header[first])
+    ):
+        return
+    if columns[first] in (Column.OTHER, Column.THRESHOLD):
         columns[first] = Column.METRIC if role is Role.WATCH else Column.TEXT
 
 

@@ -17,33 +17,37 @@ _HOW_MUCH = (
     r"(?: (?:the|my|our|this|it|all|a|half|third|position|stock|shares|short|trade|thesis|idea|out|"
     r"fully|entirely|immediately|only|back|to|by|or|and|target|exit|sell|trim|\d+%)\b%?){0,5}"
 )
-_THESIS = r"(?:(?:the|this|my|our) )?(?:thesis|case|idea|call|view|pillar)"
+_THESIS = r"(?:(?:the|this|my|our) (?:\w+ )?)?(?:thesis|case|idea|call|view|pillar)"
 _WRONG = (
     rf"(?:(?:{_WE}(?: am| are|['’]m|['’]re| be)|"
     rf"(?:{_THESIS}|this|it)(?: is|['’]s| would be| will be))"
-    r" (?:proven |proved )?(?:wrong|broken|invalid(?:ated)?|falsified|dead|void|out)"
+    r" (?:also )?(?:proven |proved )?(?:wrong|broken|invalid(?:ated)?|falsified|dead|void|out)"
     rf"|(?:{_THESIS}|this|it) (?:would |will )?(?:also )?"
-    r"(?:breaks?|fails?|dies|broken|invalidated|weakens))"
+    r"(?:breaks?|fails?|dies|broken|invalidated|weakens))(?: \w+ly| too)?"
 )
 _OPENS = r"(?:^|(?<=[;,(|:—–] )|(?<=\()|(?<= - ))"
 _LEAD_IN = re.compile(
     rf"(?i)(?:(?:{_OPENS}|\b{_WE} ){_ACT}{_HOW_MUCH}|\b{_WRONG}|"
     rf"{_OPENS}(?:breaks?|broken|fails|out|alert|red flag)|"
-    r"\b(?:wrong|invalidated|falsified)) (?:if|when|should|once)\b[:,]?\s*"
+    r"\b(?:wrong|invalid(?:ated)?|falsified)) (?:if|when|should|once)\b[:,]?\s*"
+    rf"|^(?:{_WE} )?(?:sell|exit|trim|get out){_HOW_MUCH} (?:on|upon) "
     r"|^what would (?:change|prove|make|break|kill) [^:?]{2,30}(?: is|[:?])(?: if)? "
 )
 _CONSEQUENCE = re.compile(
     rf"(?i)(?:if|should|when) (.+?)(?:,? then|,| →| ->| —|(?= {_WE} )) "
-    rf"(?:(?:{_WE} )?{_ACT}|{_WRONG})\b.*"
+    rf"(?:(?:{_WE} )?{_ACT}|{_WRONG}|(?:the|my|our) position)\b.*"
     rf"|(.+?) (?:would|will) (?:(?:break|kill|invalidate|falsify|end) {_THESIS}|prove (?:me|us|it) "
     rf"wrong|make (?:me|us) {_ACT}|change (?:my|our) (?:mind|view))\b.*"
 )
 _INNER_LABEL = re.compile(r"(?:[;(|—–]|(?<= )-)\s*([A-Za-z][A-Za-z -]{2,24}):\s*")
 _ARROW = r"(?:→|⇒|->|=>|[—–]| - )\s*"
-_ACTION = re.compile(rf"(?i){_ARROW}(?:{_ACT}|thesis (?:is )?(?:broken|dead))\b")
+_ACTION = re.compile(
+    rf"(?i){_ARROW}(?:{_ACT}|thesis (?:is )?(?:broken|dead))\b"
+    rf"|^(?:sell|exit|trim|get out){_HOW_MUCH} (?:below|under|above|over|after)\b"
+)
 _GOOD_NEWS = re.compile(
-    rf"(?i)(?:^|{_ARROW})(?:add|buy|accumulate|upgrade|top up|size up)(?: more)?"
-    r"(?:$| (?:if|when|on|to|at|below|\d))|"
+    rf"(?i)(?:^|{_ARROW})(?:add|buy|accumulate|upgrade|top up|size up)(?: more| band| zone| level)?"
+    r"(?:$|:| (?:if|when|on|to|at|below|\d))|"
     r"^(?:none|no action|(?:hold|increase (?:the )?(?:position|size))\b.*|increase)$"
 )
 _FEARED = re.compile(
@@ -126,7 +130,7 @@ def is_good_news(text: str) -> bool:
 
 
 def has_an_action(text: str) -> bool:
-    """Whether it ends in something like "→ halve the position"."""
+    """Whether it says what to do, as "→ halve the position" and "Sell below $40" do."""
     return _ACTION.search(text) is not None
 
 

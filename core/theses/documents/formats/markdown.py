@@ -70,11 +70,15 @@ def _starts_anew(line: str, above: str) -> bool:
         return True
     if label and (not is_wrapped or words[0].isupper() or role_of(label) is Role.TRIGGER):
         return len(label.split()) <= 6 or not is_wrapped
-    is_indented = line[:1].isspace()
+    return not _goes_on(words, above, is_wrapped, is_indented=line[:1].isspace())
+
+
+def _goes_on(words: str, above: str, is_wrapped: bool, *, is_indented: bool) -> bool:
+    """Whether a line with no bullet or label continues the sentence above it."""
     if not words[:1].isupper() or re.search(r"(?:,|\b(?:the|an?|of|in|and|or|to|than))$", above):
-        return not is_wrapped and not is_indented and words[:1].isdigit()
+        return is_wrapped or is_indented or not words[:1].isdigit()
     is_cut_off = is_wrapped and (is_indented or not _ITEM.match(above)) and len(above) < 125
-    return not is_cut_off or (len(words) < 40 and role_of(words) is Role.TRIGGER)
+    return is_cut_off and not (len(words) < 40 and role_of(words) is Role.TRIGGER)
 
 
 def _blocks(node: SyntaxTreeNode, depth: int) -> Iterator[Block]:

@@ -87,18 +87,13 @@ def _gather(lines: list[TypeLine], page: int) -> list[layout.Block]:
     for above, line in zip([None, *lines], lines, strict=False):
         last, runs = blocks[-1] if blocks else None, _runs(line)
         step = (line.top - above.top) / max(line.size, 1) if above else 0
-        if isinstance(last, Grid) and step < 3 and (len(runs) > 1 or _fits(line, edges, step)):
+        if isinstance(last, Grid) and _fits(line, len(runs), edges, step):
             _add_row(last, runs, edges, step)
         elif len(runs) > 1 and is_header([text for text, _ in runs]):
             edges = [left for _, left in runs]
             blocks.append(Grid([], page))
             _add_row(blocks[-1], runs, edges, step)
-        elif (
-            above
-            and isinstance(last, Paragraph)
-            and step < _LINE_STEP
-            and _goes_on(line, above, right)
-        ):
+        elif above and isinstance(last, Paragraph) and _goes_on(line, above, right, step):
             last.text += ("" if re.search(r"\w-$", last.text) else " ") + line.text
         else:
             # A bullet is often larger than its words.
@@ -118,9 +113,10 @@ def _runs(line: TypeLine) -> list[tuple[str, float]]:
     return runs
 
 
-def _fits(line: TypeLine, edges: list[float], step: float) -> bool:
-    """Whether a lone run of words is in a table's column."""
-    return line.left > edges[1] - line.size or (step < _LINE_STEP and line.right < edges[1])
+def _fits(line: TypeLine, runs: int, edges: list[float], step: float) -> bool:
+    """Whether a line belongs to the table above it, whose columns begin at `edges`."""
+    is_in_a_cell = line.left > edges[1] - line.size or (step < _LINE_STEP and line.right < edges[1])
+    return step < 3 and (runs > 1 or is_in_a_cell)
 
 
 def _add_row(
@@ -135,10 +131,10 @@ def _add_row(
         cell.text = f"{cell.text} {text}".strip()
 
 
-def _goes_on(line: TypeLine, above: TypeLine, right: float) -> bool:
+def _goes_on(line: TypeLine, above: TypeLine, right: float, step: float) -> bool:
     text = line.text
     is_resized = abs(line.size - above.size) > 1 and not _MARK.match(above.text)
-    if _MARK.match(text) or is_resized or (line.bold and not above.bold):
+    if step >= _LINE_STEP or _MARK.match(text) or is_resized or (line.bold and not above.bold):
         return False
     # The line above was full if this one's first word had no room on it.
     was_full = above.right + (len(text.partition(" ")[0]) + 4) * 0.55 * line.size > right

@@ -1,6 +1,7 @@
 """CSV and Excel."""
 
 import csv
+import html
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +19,7 @@ _MOST_COLUMNS = 200
 
 def read_csv(text: str) -> list[Block]:
     check_size(text.count("\n"), len(text))
-    text = re.sub(r"^sep=.\n", "", text)
+    text = re.sub(r"(?m)\Asep=.\n|^```\w*$", "", text)
     try:
         tried = [list(csv.reader(io.StringIO(text), delimiter=mark)) for mark in ",;\t|"]
     except csv.Error as error:
@@ -67,4 +68,6 @@ def _blocks(rows: Iterable[Iterable[object]]) -> Iterator[Block]:
 
 def _cell(value: object) -> str:
     text = f"{value:.10g}" if isinstance(value, float) else re.sub(r"\*\*|</?b>", "", str(value))
+    # Only whole entities: "M&A" and "margin&notes" are words.
+    text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
     return "\n".join(filter(None, map(squash, text.split("\n"))))

@@ -39,7 +39,8 @@ def bullets(lines, mark="-"):
         "Red flags", "Risks / kill switches", "Risks (what would make us exit)", "Falsifiers",
         "Disconfirming evidence", "Reassess if", "Break conditions", "Reasons to sell",
         "What would prove this wrong", "Thesis is broken when",
-        "Key risks that would break the thesis",
+        "Key risks that would break the thesis", "What must not happen", "Thesis violations",
+        "Signals to exit", "Thesis at risk",
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("form", ["## {}\n", "**{}**\n", "{}:\n", "{}\n"])
@@ -55,6 +56,7 @@ def test_triggers_are_found_under_any_usual_heading(heading, form):
         "What must be true", "Key drivers", "1. Investment thesis", "Why I own it", "Monitor",
         "Core assumptions", "What has to go right", "What proves it's working", "Bull case",
         "Key drivers (what moves value)", "Why we are long", "Falsifiable claims",
+        "Why Quillfax", "What I need to see", "Key forces",
     ],
 )  # fmt: skip
 def test_claims_are_found_under_any_usual_heading(heading):
@@ -69,6 +71,8 @@ def test_claims_are_found_under_any_usual_heading(heading):
         "Key risks", "Catalysts", "Bear case", "Position", "Change log", "Add triggers",
         "What would NOT make me sell", "Open questions", "Valuation\n### Key assumptions",
         "What would make me add", "History\n### Kill criteria",
+        "What's changed since the May thesis", "Arguments against", "Reasons to be cautious",
+        "Thesis challenges", "Drivers of downside",
     ],
 )  # fmt: skip
 def test_other_sections_are_listed_as_left_out(heading):
@@ -99,6 +103,17 @@ def test_other_sections_are_listed_as_left_out(heading):
         "- ❌ Sell if The founder leaves",
         "## Kill\nPrice is no reason.\n\nThe worst evidence would include:\n" + bullets(TRIGGERS),
         "Sell if: (1) Gross margin falls below 40%. (2) The founder leaves.",
+        "## Kill\n" + bullets(TRIGGERS) + "\n**These are ours alone.** Peers earn 30% at best.",
+        "## Kill\n- **Sell:** Gross margin falls below 40%. It held in 2020; peers did not.\n"
+        "- The founder leaves\n  - Rationale: he won 60% of the orders",
+        "If Gross margin falls below 40%, the position goes, at any price. The hopeful thesis "
+        "weakens badly if The founder leaves.",
+        "## Exit plan\n- Add zone: any weak day\n" + bullets(TRIGGERS),
+        "I am wrong if Gross margin falls below 40%. I am also wrong if The founder leaves.",
+        "## Kill\n" + bullets(TRIGGERS) + "- Reopen trigger: the next results\n"
+        "- Stop loss: $30 (a fifth below cost)\n## Red-flag scan\nNothing was found.",
+        "## Thesis\n- Invalid if Gross margin falls below 40%\n\n"
+        "**Would exit on:** The founder leaves",
         "Invalidation - Gross margin falls below 40%; The founder leaves",
         "## Exit plan\n- Hold through a fall\n" + bullets(TRIGGERS),
         "KILL CRITERIA\nGross margin falls below 40%\nThe founder leaves",
@@ -137,6 +152,15 @@ def test_triggers_are_found_however_they_are_laid_out(written):
         "## Pillars\n- Service sales grow 12% a year\n- ~~Kits double~~\n- Labs stay loyal\n- TBD",
         "## Thesis\nService sales grow 12% a year; Labs stay loyal.",
         bullets(CLAIMS),
+        bullets(["Price: $41 (last close, from the broker)", "Id: 7 · Moat: very wide", *CLAIMS]),
+        f"## Bull and bear\n**Bull:** (1) {CLAIMS[0]}. (2) {CLAIMS[1]}.\n\n**Bear:** Few do.",
+        "## Recommendation\nMAIN DRIVERS:\n" + bullets(CLAIMS),
+        bullets([*CLAIMS, "**Bear case (20%)**: budgets stay tight for years on end"]),
+        bullets([*CLAIMS, "**Threats.** A rival has a cheaper kit", "Inputs\n  - Bull: 30x"]),
+        f"**Bull case:** {'. '.join(CLAIMS)}.",
+        PILLARS + "### KPIs (the few that we look at)\nNone so far.",
+        PILLARS + "### Pillar 1 over time\n| Year | Note |\n|-|-|\n| 2020 | Labs were shut |",
+        PILLARS + "## Entry plan: two steps\n| Size | Trigger |\n|-|-|\n| 1% | Orders rise 5% |",
         "## Pillars\n- [INTACT] Service sales grow 12% a year\n- Labs stay loyal (status: watch)",
         "## Summary\n- A fine business that grows\n" + PILLARS,
         "## Variant view\n- **Consensus:** growth fades\n## Bull case\n" + bullets(CLAIMS),
@@ -270,6 +294,7 @@ def test_front_matter_may_hold_the_whole_thesis():
         ("# Quillfax (NYSE: QLF.B), an AI winner", "a.md", "QLF.B"),
         ("# Quillfax\n**Ticker:** NASDAQ:QLFX | **Side:** long", "a.md", "QLFX"),
         ("Long $QLFX since May.", "a.txt", "QLFX"),
+        ("# QLFX-2026-03, a second look", "a.md", "QLFX"),
         ("# Quillfax", "QLFX_thesis.md", "QLFX"),
         ("# Quillfax: the AI case", "THESIS.md", None),
         ("# QLFX vs VXHQ", "a.md", None),
@@ -289,8 +314,60 @@ def test_other_numbers_are_no_price_levels(line):
     assert not any(read(f"{TITLE}{line}\n\n{PILLARS}").levels.model_dump().values())
 
 
-def test_a_price_may_have_a_decimal_comma():
-    assert read(f"{TITLE}Entry: 14,5\n\n{PILLARS}").levels.entry == 14.5
+@pytest.mark.parametrize("price", ["1042,5", "$1,042.50", "1.042,50", "€1 042,50", "1'042.5"])
+def test_a_price_may_be_written_as_in_any_country(price):
+    assert read(f"{TITLE}Hard price stop: {price}\n\n{PILLARS}").levels.stop == 1042.5
+
+
+@pytest.mark.parametrize("title", ["Trade journal", "Research notes", "Watchlist"])
+def test_a_title_does_not_set_the_whole_page_aside(title):
+    found = read(f"# {title}\nTicker: QLFX\n{PILLARS}## Post-trade\n### Exits\n- Sold half in May")
+
+    assert (found.ticker, claims(found), triggers(found)) == ("QLFX", CLAIMS, [])
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Cost basis: $40/share · PT: $60 a share · SL: $32",
+        "| Field | Value |\n|-|-|\n| Avg cost | $40 |\n| Target (12m) | $60 |\n"
+        "| Stop-loss trigger | $32 |",
+    ],
+)
+def test_levels_beside_the_pillars_are_neither_claims_nor_triggers(written):
+    found = read(TITLE + PILLARS + written)
+
+    assert (claims(found), triggers(found)) == (CLAIMS, [])
+    assert found.levels.model_dump() == {"entry": 40, "exit": 60, "stop": 32}
+
+
+def test_an_order_to_sell_among_the_pillars_is_no_claim():
+    found = read(f"{TITLE}{PILLARS.rstrip()}\n- Exit on a dividend cut\n- Get out below $40")
+
+    assert (claims(found), triggers(found)) == (CLAIMS, ["a dividend cut"])
+    assert found.doubts == ["Get out below $40"]
+
+
+def test_a_short_labelled_pillar_is_no_fact():
+    found = read(f"{TITLE}## Thesis\n- Sector: Lab tools\n- Growth: sales grow 12%")
+
+    assert claims(found) == ["Growth: sales grow 12%"]
+
+
+def test_a_total_row_and_html_entities_add_nothing_to_a_csv():
+    text = f"Ticker,Pillar,Stop\nQLFX,{CLAIMS[0]}&nbsp;,32\nQLFX,{CLAIMS[1]},32\n,,64\n"
+
+    found = read(text, "book.csv")
+
+    assert (claims(found), triggers(found), found.levels.stop) == (CLAIMS, [], 32)
+
+
+def test_a_csv_may_be_fenced_and_spell_its_ticker_loosely():
+    text = f"```csv\nTicker,Pillar\nQLFX.,{CLAIMS[0]}\n$qlfx,{CLAIMS[1]}\n```\n"
+
+    found = read(text, "book.csv")
+
+    assert (found.ticker, found.title, claims(found)) == ("QLFX", None, CLAIMS)
 
 
 def test_a_heading_for_each_company_gives_a_thesis_for_each():
