@@ -105,26 +105,21 @@ class Lines:
         after_a_trigger = False
         for sentence in sentences(text, typed=True):
             said = self._without_triggers(sentence, place)
-            source = Unplaced(text=said, heading=place.heading, may_be_trigger=True)
             is_background = _ASIDE.search(said) or (rank is Rank.LOOSE and _BACKGROUND.search(said))
-            if (
-                after_a_trigger
-                and said == sentence
-                and not about.levels_in(said)[0]
-                and not is_background
-            ):
-                self.ask(said, place)
-            elif is_background or wording.is_placeholder(said) or about.levels_in(said)[0]:
+            if is_background or wording.is_placeholder(said) or about.levels_in(said)[0]:
                 self.leave(said, place)
+            elif after_a_trigger and said == sentence:
+                self.ask(said, place)
             else:
-                self._pitch(said, rank, source, place)
+                self._pitch(said, rank, place)
             after_a_trigger = after_a_trigger or said != sentence
 
-    def _pitch(self, sentence: str, rank: Rank, source: Unplaced, place: Place) -> None:
+    def _pitch(self, sentence: str, rank: Rank, place: Place) -> None:
         parts = claims_in(places.unnumbered(sentence)) if len(sentence) < 600 else []
         if re.match(r"(?i)if\b", sentence) or wording.has_an_action(sentence):
             self.ask(sentence, place)
         elif parts and (rank is Rank.IMPLIED or any(map(wording.is_statement, parts))):
+            source = Unplaced(text=sentence, heading=place.heading, may_be_trigger=True)
             self.entries += [Entry(part, rank=rank, source=source) for part in parts]
         else:
             self.leave(sentence, place)
@@ -145,9 +140,8 @@ class Lines:
         for sentence in sentences(text):
             label, rest = split_label(sentence)
             is_labelled = rest and len(label.split()) <= 5 and role_of(label) is Role.TRIGGER
-            before, feared = (
-                ("", rest) if is_labelled else wording.trigger_in(sentence) or (sentence, "")
-            )
+            said = ("", rest) if is_labelled else wording.trigger_in(sentence)
+            before, feared = said or (sentence, "")
             for condition in wording.conditions(feared):
                 if not about.levels_in(sentence)[1]:
                     self.trigger(condition, place)
@@ -166,11 +160,6 @@ class Lines:
     def leave(self, text: str, place: Place) -> None:
         is_open = place.role not in (*CLOSED, Role.TRIGGER) and not place.pillar
         if text:
-            self.entries.append(
-                Unplaced(
-                    text=text,
-                    heading=place.heading,
-                    may_be_trigger=place.role is not Role.LOG,
-                    may_be_claim=is_open and not wording.sounds_feared(text),
-                )
-            )
+            may_be_claim = is_open and not wording.sounds_feared(text)
+            one = Unplaced(text=text, heading=place.heading, may_be_claim=may_be_claim)
+            self.entries.append(one.but(may_be_trigger=place.role is not Role.LOG))

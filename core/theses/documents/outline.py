@@ -88,9 +88,8 @@ def nest(blocks: Sequence[Block]) -> Block:
 def _parts(block: Block) -> list[Block]:
     """ "Entry: $18 | Stop: $14" is two labelled lines."""
     if max([len(block.text), *(len(cell) for row in block.rows for cell in row)]) > MAX_PARAGRAPH:
-        return [
-            Block(Kind.ASIDE, block.text or " | ".join(map(" | ".join, block.rows)), block.depth)
-        ]
+        text = block.text or " | ".join(map(" | ".join, block.rows))
+        return [Block(Kind.ASIDE, text, block.depth)]
     block = replace(block, text=undecorated(block.text), lead=undecorated(block.lead))
     block.rows = [["\n".join(map(undecorated, c.split("\n"))) for c in row] for row in block.rows]
     parts = re.split(r" [|·•] ", block.text)

@@ -6,18 +6,9 @@ from dataclasses import dataclass, replace
 from core.claims.measurable import looks_measurable
 from core.claims.splitting import has_predicate
 from core.text.units import SYMBOLS
-from core.theses.documents import wording
+from core.theses.documents import labels, wording
 from core.theses.documents.gathering import Entry, Rank
-from core.theses.documents.labels import (
-    NUMBERED_CLAIM,
-    NUMBERING,
-    Role,
-    is_a_summary,
-    is_no_exit,
-    role_of,
-    rules_out_triggers,
-    split_label,
-)
+from core.theses.documents.labels import NUMBERED_CLAIM, NUMBERING, Role, role_of, split_label
 from core.theses.documents.outline import Block, Kind
 
 CLAIMING = (Role.CLAIM, Role.THESIS)
@@ -82,7 +73,7 @@ def is_a_list(block: Block) -> bool:
     if block.kind is not Kind.HEADING:
         return block.kind in (Kind.ITEM, Kind.TABLE)
     role = role_of(block.text)
-    is_an_aside = role is Role.OTHER and rules_out_triggers(block.text)
+    is_an_aside = role is Role.OTHER and labels.rules_out_triggers(block.text)
     goes_on = role in (Role.UNKNOWN, Role.OTHER) or block.text.endswith(":")
     return (goes_on and not is_an_aside) or bool(NUMBERED_CLAIM.match(block.text))
 
@@ -105,7 +96,7 @@ def inherited(own: Role, above: Role, heading: str, after_list: bool) -> Role:
 
 
 def _within_triggers(own: Role, heading: str) -> Role:
-    if own is Role.OTHER and rules_out_triggers(heading):
+    if own is Role.OTHER and labels.rules_out_triggers(heading):
         return own
     if own is Role.OTHER:
         return Role.TRIGGER if heading.endswith(":") else Role.MIXED
@@ -113,8 +104,9 @@ def _within_triggers(own: Role, heading: str) -> Role:
     return Role.TRIGGER if names_a_group else Role.MIXED
 
 
-def is_a_trigger(heading: Block, place: Place, label: str, rest: str) -> bool:
+def is_a_trigger(heading: Block, place: Place) -> bool:
     """Whether a heading is itself a trigger, and not the name of a list of them."""
+    label, rest = split_label(unnumbered(heading.text))
     if label and role_of(label) is Role.TRIGGER:
         return wording.is_statement(rest) and role_of(rest) is not Role.TRIGGER
     text = heading.text
@@ -151,7 +143,7 @@ def is_an_aside(block: Block, own: Role, place: Place) -> bool:
     label = split_label(block.text, block.lead)[0]
     is_listed = block.kind is Kind.ITEM and place.role in (Role.CLAIM, Role.TRIGGER)
     is_plain = re.match(r"(?i)(?:key|main|current|next|last|add|buy|not?|why)\b", label)
-    return not is_listed or len(label.split()) < 2 or bool(is_plain) or is_no_exit(label)
+    return not is_listed or len(label.split()) < 2 or bool(is_plain) or labels.is_no_exit(label)
 
 
 def labels_claims(own: Role, rest: str, place: Place) -> bool:
@@ -170,9 +162,8 @@ def is_listed(block: Block, place: Place) -> bool:
     if block.kind is not Kind.TEXT:
         return block.kind is Kind.ITEM
     is_a_line = not place.has_list and not block.text.endswith(".") and len(block.text) < 200
-    return bool(block.lead and place.role is Role.CLAIM) or (
-        is_a_line and place.role is not Role.NONE
-    )
+    is_led = bool(block.lead) and place.role is Role.CLAIM
+    return is_led or (is_a_line and place.role is not Role.NONE)
 
 
 def _is_a_fact(block: Block) -> bool:
@@ -186,16 +177,15 @@ def rank_of(point: str, place: Place) -> Rank:
     """In an essay under "Thesis", a list that some sentence brings in may be of anything."""
     if place.role is Role.THESIS and place.is_guess:
         return Rank.IMPLIED if len(point.split()) > 3 else Rank.LOOSE
-    is_listed = place.role in (*CLAIMING, Role.MIXED) and not is_a_summary(place.heading)
+    is_listed = place.role in (*CLAIMING, Role.MIXED) and not labels.is_a_summary(place.heading)
     return Rank.LISTED if is_listed else Rank.IMPLIED
 
 
 def is_doubtful(point: str, place: Place) -> bool:
     if place.role is Role.MIXED or wording.has_an_action(point) or point.lower().startswith("if "):
         return True
-    return (place.is_guess or place.role not in (*CLAIMING, Role.BULL)) and wording.sounds_feared(
-        point
-    )
+    is_sure = place.role in (*CLAIMING, Role.BULL) and not place.is_guess
+    return not is_sure and wording.sounds_feared(point)
 
 
 def names_a_trigger(text: str) -> bool:

@@ -75,10 +75,8 @@ def _blocks(data: bytes, suffix: str) -> list[Block]:
     if not text.strip():
         raise BadInput("is empty. Check the file and give it again.")
     first = text.lstrip().partition("\n")[0]
-    is_csv = suffix in (".csv", ".tsv") or (
-        suffix != ".md" and is_header(re.split("[,;\t]", first))
-    )
-    return read_csv(text) if is_csv else read_markdown(text)
+    has_header = suffix != ".md" and is_header(re.split("[,;\t]", first))
+    return read_csv(text) if has_header or suffix in (".csv", ".tsv") else read_markdown(text)
 
 
 def _is_workbook(data: bytes) -> bool:
@@ -145,9 +143,8 @@ def _one(outline: Block, *, is_part: bool = False) -> Found:
     title, body = _titled(outline)
     opening = [one for one in body.walk() if one.kind in (Kind.TEXT, Kind.HEADING) and one.text][:3]
     ticker = about.ticker_in_title(title or "")
-    if is_part and not (
-        ticker or any(about.ticker_given(one.text) or one.rows for one in body.walk())
-    ):
+    may_name_one = (about.ticker_given(one.text) or one.rows for one in body.walk())
+    if is_part and not (ticker or any(may_name_one)):
         return Found()
     found = sort_outline(body, title)
     in_prose = (
@@ -165,14 +162,9 @@ def _titled(outline: Block) -> tuple[str | None, Block]:
     text, role = first.text, role_of(first.text)
     if first.kind not in (Kind.HEADING, Kind.TEXT) or len(text) > 150 or about.ticker_given(text):
         return None, outline
-    rest = replace(
-        outline,
-        children=[*outline.children[:place], *first.children, *outline.children[place + 1 :]],
-    )
-    is_sheet = _SHEET_NAME.fullmatch(text) or (
-        role is not Role.TRIGGER and _opens_with_title(first)
-    )
-    if is_sheet:
+    before, after = outline.children[:place], outline.children[place + 1 :]
+    rest = replace(outline, children=[*before, *first.children, *after])
+    if _SHEET_NAME.fullmatch(text) or (role is not Role.TRIGGER and _opens_with_title(first)):
         return _titled(rest)
     return (text.rstrip(":"), rest) if _is_a_title(first, outline) else (None, outline)
 
@@ -192,15 +184,10 @@ def _is_a_title(first: Block, outline: Block) -> bool:
     return has_ticker or is_plain or (has_sections and (role is Role.THESIS or holds_all))
 
 
-def _opens_with_title(heading: Block) -> bool:
-    """As a sheet does, whose own name says nothing of the company."""
-    first = heading.children[0] if heading.children else heading
-    is_line = not first.text.endswith(".") and "(" in first.text and len(first.text) < 150
-    return (
-        is_line
-        and not about.ticker_in_title(heading.text)
-        and bool(about.ticker_in_title(first.text))
-        and first.kind is not Kind.ITEM
-        and heading.depth == 1
-        and any(one.rows for one in heading.walk())
-    )
+def _opens_with_title(sheet: Block) -> bool:
+    """Whether a sheet's first cell names the company, which its own name does not."""
+    if sheet.depth != 1 or about.ticker_in_title(sheet.text) or not sheet.children:
+        return False
+    first, has_table = sheet.children[0], any(one.rows for one in sheet.walk())
+    is_title = first.kind is not Kind.ITEM and "(" in first.text and not first.text.endswith(".")
+    return is_title and bool(about.ticker_in_title(first.text)) and has_table

@@ -61,15 +61,12 @@ class _Sorter:
 
     def _section(self, block: Block, place: Place, after_list: bool) -> None:
         text = places.unnumbered(block.text)
-        label, rest = split_label(text)
         said = wording.trigger_in(text)
         if place.role is Role.LOG:
             self._open(block, place, Role.LOG)
         elif places.is_a_pillar(block, place, after_list):
             self._pillar(block, place)
-        elif (said and wording.is_statement(said[1])) or places.is_a_trigger(
-            block, place, label, rest
-        ):
+        elif (said and wording.is_statement(said[1])) or places.is_a_trigger(block, place):
             self._line(replace(block, kind=Kind.ITEM, text=text), place)
         else:
             self._open(block, place, role_of("".join(sentences(text)[-1:])), after_list)

@@ -7,16 +7,10 @@ from typing import NamedTuple
 
 from core.claims.measurable import looks_measurable
 from core.claims.splitting import has_predicate
+from core.theses.documents import wording
 from core.theses.documents.about import names_a_level, names_a_ticker, names_a_title
 from core.theses.documents.labels import Role, role_of, words_of
 from core.theses.documents.outline import BULLET, Block, Kind
-from core.theses.documents.wording import (
-    conditions,
-    is_good_news,
-    is_placeholder,
-    is_statement,
-    sounds_feared,
-)
 
 
 class Column(Enum):
@@ -86,9 +80,8 @@ def by_company(table: Block) -> dict[str, Block]:
     place, ticker = columns.index(Column.TICKER), ""
     for row in table.rows[start + 1 :]:
         ticker = "".join(row[place : place + 1]).upper().strip("$.") or ticker
-        tables.setdefault(ticker, Block(Kind.TABLE, rows=[*table.rows[: start + 1]])).rows.append(
-            row
-        )
+        own = tables.setdefault(ticker, Block(Kind.TABLE, rows=table.rows[: start + 1]))
+        own.rows.append(row)
     return tables
 
 
@@ -171,15 +164,9 @@ def _name_the_subject(
     header: list[str], cells: list[list[str]], columns: list[Column], role: Role
 ) -> None:
     """Under a heading that says what the rows are, the first column of words is their subject."""
-    worded = (
-        place for place, all_ in enumerate(cells) if re.search(r"[A-Za-z]{3}", " ".join(all_))
-    )
+    worded = (place for place, own in enumerate(cells) if re.search("[A-Za-z]{3}", " ".join(own)))
     first = next(worded, None)
-    if (
-        first is None
-        or not header[first]
-        or re.match(r"(?i)(?:note|comment|source)", header[first])
-    ):
+    if first is None or re.match(r"(?i)$|note|comment|source", header[first]):
         return
     if columns[first] in (Column.OTHER, Column.THRESHOLD):
         columns[first] = Column.METRIC if role is Role.WATCH else Column.TEXT
@@ -188,7 +175,9 @@ def _name_the_subject(
 def _parts(cell: str) -> list[str]:
     parts = re.split(r"\n(?![a-z])", cell)
     marks = re.compile(rf"^(?:{BULLET.pattern}|\d[.)] )")
-    return [" ".join(marks.sub("", part).split()) for part in parts if not is_placeholder(part)]
+    return [
+        " ".join(marks.sub("", part).split()) for part in parts if not wording.is_placeholder(part)
+    ]
 
 
 class _Row:
@@ -201,14 +190,15 @@ class _Row:
                 self._unused.remove((name, column, cell))
                 yield Block(Kind.FIELD, f"{name}: {' '.join(cell.split())}")
         yield from self._placed(self._role(role))
-        if rest := [
-            cell for _, _, cell in self._unused if not re.fullmatch(r"\d{1,2}\.?|\W*", cell)
-        ]:
+        rest = [cell for _, _, cell in self._unused if not re.fullmatch(r"\d{1,2}\.?|\W*", cell)]
+        if rest:
             yield Line(Role.OTHER, " ".join(" | ".join(rest).split()))
 
     def _role(self, role: Role) -> Role:
         """What the row says of itself, in a column of types or of actions."""
-        if any(map(is_good_news, self._cells(Column.ACTION))) and not self._cells(Column.CLAIM):
+        if any(map(wording.is_good_news, self._cells(Column.ACTION))) and not self._cells(
+            Column.CLAIM
+        ):
             return Role.LOG
         own = role_of(" ".join(self._cells(Column.TYPE)))
         if own in (Role.TRIGGER, Role.CLAIM, Role.THESIS):
@@ -237,7 +227,7 @@ class _Row:
         """A pillar that is only a name takes its statement from the next column."""
         if _NO_SUBJECT.match(claims[0]):
             claims = [_joined(" ".join(self._cells(Column.METRIC)), claims[0])]
-        elif not is_statement(claims[0]):
+        elif not wording.is_statement(claims[0]):
             said = claims[1:] or self._take(Column.HOPED) or self._take(Column.TEXT)
             claims = [_joined(claims[0], one) for one in said] or claims
         return (Line(Role.CLAIM, claim) for claim in claims)
@@ -251,7 +241,7 @@ class _Row:
             role = Role.MIXED
         subject = ": ".join([*self._take(Column.METRIC), *self._take(Column.TEXT)])
         threshold = self._threshold(subject)
-        if role is Role.MIXED and threshold and sounds_feared(f"{subject} {threshold}"):
+        if role is Role.MIXED and threshold and wording.sounds_feared(f"{subject} {threshold}"):
             role = Role.TRIGGER
         if text := _joined(subject, threshold):
             yield Line(Role.MIXED if _is_unclear(threshold) else role, text)
@@ -259,11 +249,15 @@ class _Row:
     def _triggers(self, metric: str, role: Role, has_claim: bool) -> Iterator[Line]:
         cells = self._take(Column.TRIGGER)
         if len(cells) == 1 and role is Role.TRIGGER:
-            is_a_name = not (is_statement(cells[0]) or self._cells(Column.THRESHOLD))
+            is_a_name = not (wording.is_statement(cells[0]) or self._cells(Column.THRESHOLD))
             more = " ".join(self._take(Column.TEXT)) if is_a_name else self._threshold(cells[0])
             cells = [_joined(cells[0], more)]
         else:
-            cells = [one for cell in cells for one in (conditions(cell) if ";" in cell else [cell])]
+            cells = [
+                one
+                for cell in cells
+                for one in (wording.conditions(cell) if ";" in cell else [cell])
+            ]
         for cell in cells:
             lacks_subject = bool(_NO_SUBJECT.match(cell))
             is_named = metric and (lacks_subject or not has_claim)

@@ -22,7 +22,10 @@ _COMMENT = re.compile(r"<!--(.*?)(?:-->|$)", re.DOTALL)
 _MARK = re.compile(
     rf"(\s*)(?:{BULLET.pattern}|-(?=[A-Z])|\(\w\)\s+|[a-h][.)]\s+|\d\ufe0f?\u20e3\s*)"
 )
+# A paragraph that counts "(1) … (2) …" may be wrapped just before a number.
+_COUNTING = re.compile(r"\S \(\d\) .*\n\(\d\) ")
 _ITEM = re.compile(r"\s*(?:-|\d{1,3}[.)])\s")
+_TAG = re.compile(r"(?i)</?(?:[abipu]|span|div|su[bp]|em|strong|details|summary|[uo]l|li)\b")
 _RULE = re.compile(r"\s*(?:[-=_*~─━═] ?){3,}\s*$")
 _TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*$")
 _ENTRY_TEXT = ("claim", "text", "rule", "condition", "statement", "trigger", "description", "name")
@@ -49,7 +52,8 @@ def _as_markdown(text: str) -> Iterator[str]:
     lines = text.replace("\xa0", " ").replace("\f", "\n").expandtabs(4).split("\n")
     for line, below in zip(lines, [*lines[1:], ""], strict=True):
         line = re.sub(r"^ {0,3}(?:> )+|^>$", "", line)
-        if not _RULE.match(line) and (mark := _MARK.match(line)):
+        is_mid_count = len(above) >= _WRAPPED_WIDTH and _COUNTING.search(f"{above}\n{line}")
+        if not (_RULE.match(line) or is_mid_count) and (mark := _MARK.match(line)):
             line = f"{mark[1]}- {line[mark.end() :]}"
         line = re.sub(r"^(\s*(?:-|\d{1,3}[.)]) )\s*(>?)", lambda m: m[1] + (m[2] and r"\>"), line)
         goes_on = in_table and "|" in line
@@ -132,11 +136,7 @@ def _text(token: Token) -> str:
     if token.type == "html_inline":
         if re.match(r"(?i)<(?:br|li)\b", token.content):
             return "\n"
-        is_tag = re.match(
-            r"(?i)</?(?:[abipu]|span|div|su[bp]|em|strong|details|summary|[uo]l|li)\b",
-            token.content,
-        )
-        return "" if is_tag else token.content
+        return "" if _TAG.match(token.content) else token.content
     return " " if token.type in ("softbreak", "hardbreak") else token.content
 
 

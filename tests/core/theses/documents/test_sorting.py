@@ -114,6 +114,8 @@ def test_other_sections_are_listed_as_left_out(heading):
         "- Stop loss: $30 (a fifth below cost)\n## Red-flag scan\nNothing was found.",
         "## Thesis\n- Invalid if Gross margin falls below 40%\n\n"
         "**Would exit on:** The founder leaves",
+        "What would make me sell this holding: (1) Gross margin falls below 40%, or\n"
+        "(2) The founder leaves.",
         "Invalidation - Gross margin falls below 40%; The founder leaves",
         "## Exit plan\n- Hold through a fall\n" + bullets(TRIGGERS),
         "KILL CRITERIA\nGross margin falls below 40%\nThe founder leaves",
