@@ -1,5 +1,6 @@
 """What a card says, with no markup. Slack and the terminal each lay it out in their own way."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -10,9 +11,13 @@ from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.formulas.describe import describe
 from core.formulas.parser import parse
-from core.runs.delta import Decision, Delta
-from core.theses.thesis import Claim, Status
-from core.verdicts.verdict import Judge, Reason, Verdict
+from core.runs.delta import Decision, Delta, Showing
+from core.text.display import show_threshold
+from core.text.periods import fiscal_label
+from core.text.wording import plural
+from core.theses.thesis import Claim, State, Status, TriggerState
+from core.theses.watch import LineKind
+from core.verdicts.verdict import Judge, Pace, Progress, Reason, Verdict
 
 MOST_QUOTES = 4
 
@@ -31,6 +36,29 @@ _JUDGE = {
     Judge.MODEL: "read by a model",
     Judge.REVIEWER: "read by a reviewer",
 }
+_PACE = {Pace.AHEAD: "ahead of pace", Pace.ON_TRACK: "on track", Pace.BEHIND: "behind pace"}
+KINDS = {
+    LineKind.FIGURE: "figure",
+    LineKind.TARGET: "target",
+    LineKind.GUIDANCE: "guidance",
+    LineKind.PRICE: "share price",
+    LineKind.OTHER_COMPANY: "other companies",
+    LineKind.EVENT: "event",
+    LineKind.READING: "reading",
+    LineKind.MANUAL: "manual",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """How far a target has come."""
+
+    now: Figure
+    goal: str
+    """Such as "15%, due FY27"."""
+    pace: str | None
+    working: str | None
+    """The path so far, and what the rest of the time needs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +72,8 @@ class Working:
 @dataclass(frozen=True, slots=True)
 class Card:
     claim: Claim
-    before: Status
-    status: Status
+    before: State
+    status: State
     why_unknown: str | None
     judge: str | None
     """Who gave the verdict: "by arithmetic"."""
@@ -53,6 +81,7 @@ class Card:
     look_for: tuple[str, ...]
     """Its falsifiers, where a person has to read the passages."""
     workings: tuple[Working, ...]
+    target: Target | None
     keeps_reading: bool
     """Whether approving it saves the formulas that it was tested by."""
     explanation: str | None
@@ -78,16 +107,17 @@ class Novelty(StrEnum):
 
 
 def card_of(delta: Delta) -> Card:
-    verdict = delta.verdict
+    verdict, claim = delta.verdict, delta.claim
     return Card(
-        claim=delta.claim,
-        before=delta.before,
-        status=verdict.status,
+        claim=claim,
+        before=claim.state(delta.before),
+        status=state_of(delta),
         why_unknown=why_unknown(verdict) if delta.unknown else None,
         judge=_JUDGE[verdict.by] if verdict.by else None,
-        falsifier_met=verdict.falsifier,
-        look_for=tuple(one.text for one in delta.claim.falsifiers) if delta.unknown else (),
+        falsifier_met=None if claim.is_trigger else verdict.falsifier,
+        look_for=claim.texts[1:] if _is_unread(delta) else (),
         workings=_workings(verdict),
+        target=_target(verdict.progress) if verdict.progress and delta.unknown else None,
         keeps_reading=bool(verdict.tests),
         explanation=_explanation(delta),
         quotes=_quotes(delta),
@@ -98,13 +128,51 @@ def card_of(delta: Delta) -> Card:
 def ruling_of(delta: Delta) -> Ruling | None:
     if not (delta.decided and delta.decision and delta.decided_by):
         return None
-    action = f"set to {delta.verdict.status.label}" if delta.overruled else delta.decision
+    action = f"set to {state_of(delta).label}" if delta.overruled else delta.decision
     return Ruling(delta.decision, action.capitalize(), delta.decided_by, delta.note)
+
+
+def state_of(delta: Delta) -> State:
+    return delta.claim.state(delta.verdict.status)
+
+
+def counted_states(states: Iterable[State]) -> list[tuple[State, str]]:
+    """Each with words such as "1 trigger met" or "3 supported": worst first, triggers apart."""
+    counts = Counter(states)
+    order = (TriggerState.MET, *Status, TriggerState.UNTESTED, TriggerState.NOT_MET)
+
+    def said(state: State) -> str:
+        noun = f"{plural('trigger', counts[state])} " if isinstance(state, TriggerState) else ""
+        return f"{counts[state]} {noun}{state.label}"
+
+    return [(state, said(state)) for state in order if counts[state]]
+
+
+def counted_lines(lines: Iterable[Claim]) -> str:
+    """Such as "2 claims and 1 trigger"."""
+    counts = Counter(line.noun for line in lines)
+    said = [f"{number:,} {plural(noun, number)}" for noun, number in sorted(counts.items())]
+    return " and ".join(said)
+
+
+def behind_pace(deltas: Iterable[Delta]) -> list[tuple[Claim, Progress]]:
+    """The targets that are not due yet, and would be missed at the pace so far."""
+    return [
+        (delta.claim, progress)
+        for delta in deltas
+        if delta.showing is Showing.PROGRESS
+        and (progress := delta.verdict.progress)
+        and progress.pace is Pace.BEHIND
+    ]
+
+
+def yours_to_watch(number: int) -> str:
+    return f"{number} {'is' if number == 1 else 'are'} yours to watch"
 
 
 def worst_first(deltas: Iterable[Delta]) -> list[Delta]:
     """What needs reading comes after every verdict, as it takes longest."""
-    return sorted(deltas, key=lambda delta: (delta.unknown, delta.verdict.status.rank))
+    return sorted(deltas, key=lambda d: (_is_unread(d), d.verdict.status.rank))
 
 
 def why_unknown(verdict: Verdict) -> str:
@@ -142,6 +210,20 @@ def distinct(citations: Iterable[Citation]) -> tuple[Citation, ...]:
     return tuple(kept)
 
 
+def _is_unread(delta: Delta) -> bool:
+    return delta.unknown and delta.verdict.reason is not Reason.NOT_DUE
+
+
+def _target(progress: Progress) -> Target:
+    goal = show_threshold(progress.target, progress.figure.unit)
+    return Target(
+        now=progress.figure,
+        goal=f"{goal}, due {fiscal_label(progress.due)}" if progress.due else goal,
+        pace=_PACE[progress.pace] if progress.pace else None,
+        working=progress.working,
+    )
+
+
 def _workings(verdict: Verdict) -> tuple[Working, ...]:
     by_figure: dict[tuple[str, str], list[Check]] = {}
     for check in verdict.checks:
@@ -153,18 +235,22 @@ def _explanation(delta: Delta) -> str | None:
     """Left out where it would only say the arithmetic, or the reviewer's ruling, over again."""
     verdict = delta.verdict
     computed = verdict.by is Judge.ARITHMETIC and verdict.checks and not delta.unknown
-    return None if computed or verdict.by is Judge.REVIEWER else verdict.explanation or None
+    is_a_target = verdict.progress and verdict.reason is Reason.NOT_DUE
+    is_said = computed or is_a_target or verdict.by is Judge.REVIEWER
+    return None if is_said else verdict.explanation or None
 
 
 def _quotes(delta: Delta) -> tuple[Citation, ...]:
     """What it cites. A number that the company has quietly changed, such as guidance, is added."""
-    quotes = delta.passages[:MOST_QUOTES]
+    is_waiting = delta.verdict.reason is Reason.NOT_DUE
+    quotes = (delta.verdict.citations if is_waiting else delta.passages)[:MOST_QUOTES]
     revised = [one for one in (*quotes, *delta.verdict.pack) if one.revised]
     return distinct([*quotes, *revised[:1]])
 
 
 def _cautions(delta: Delta) -> tuple[str, ...]:
     verdict = delta.verdict
-    untested = () if delta.unknown or verdict.by is Judge.REVIEWER else verdict.untested
+    is_plain = _is_unread(delta) or delta.claim.is_trigger or verdict.by is Judge.REVIEWER
+    untested = () if is_plain else verdict.untested
     unsaid = [text for text in untested if not any(text == one.item for one in verdict.warnings)]
     return tuple(one.text for one in (*verdict.warnings, *map(caution.untested, unsaid)))

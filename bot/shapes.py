@@ -11,10 +11,10 @@ from core.filings.filing import Filing
 from core.memos.memo import Memo
 from core.runs.delta import Delta
 from core.runs.run import Run, RunBrief
-from core.theses.changes import Revision
+from core.theses.changes import Change, Revision
 from core.theses.documents.found import Found
 from core.theses.holding import Holding, Withdrawal
-from core.theses.thesis import Status
+from core.theses.thesis import Status, TriggerState
 from core.theses.version import Standing, Version
 from core.verdicts.verdict import Progress
 
@@ -97,13 +97,14 @@ def figure(figure: Figure) -> Json:
 
 
 def holding(holding: Holding) -> Json:
-    states = [holding.head.status(claim.id) for claim in holding.thesis.claims]
+    states = holding.head.states
     return {
         "id": holding.id,
         "ticker": holding.ticker,
         "title": holding.thesis.title,
         "version": holding.head.number,
         "states": {status.value: states.count(status) for status in Status},
+        "trigger_states": {state.value: states.count(state) for state in TriggerState},
         "channel": holding.channel,
         "reviewers": holding.reviewers,
         "watched": holding.watched,
@@ -166,8 +167,20 @@ def revision(revision: Revision) -> Json:
                 "review": _standing(change.standing),
             }
             for change in revision.changes
+            if not change.claim.is_trigger
         ],
         "withdrawals": [_withdrawal(one) for one in revision.withdrawals],
+        "triggers": [_of_trigger(one) for one in revision.changes if one.claim.is_trigger],
+    }
+
+
+def _of_trigger(change: Change) -> Json:
+    return {
+        "trigger": change.claim.id,
+        "change": change.kind,
+        "met_before": change.before.met,
+        "met": change.after.met,
+        "review": _standing(change.standing),
     }
 
 

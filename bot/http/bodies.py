@@ -6,7 +6,7 @@ from fastapi import HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from core.runs.review import Choice, Rest, choices_of
-from core.theses.thesis import Status
+from core.theses.thesis import State
 
 FILING = "The id of a filing that is held, an accession number or an EDGAR address."
 
@@ -26,7 +26,7 @@ class ReviewBody(Body):
     approve: list[str] = []
     reject: list[str] = []
     skip: list[str] = []
-    set: dict[str, Status] = Field(default={}, description="By claim, the reviewer's own state.")
+    set: dict[str, State] = Field(default={}, description="By id, the reviewer's own state.")
     rest: Rest | None = Field(default=None, description="For every other open card.")
     reasons: dict[str, str] = Field(default={}, description="By claim, why it was decided so.")
 

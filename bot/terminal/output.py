@@ -13,6 +13,7 @@ import typer
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 
 COLOURS = {"supported": "green", "weakened": "yellow", "possibly_invalidated": "red"}
+COLOURS |= {"not_met": "green", "met": "red"}
 
 # A filing's or a user's text must never move the cursor or turn the writing around.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

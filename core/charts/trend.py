@@ -1,4 +1,4 @@
-"""A claim's figure by period, with the claim's line and its falsifiers'."""
+"""A claim's or a trigger's figure by period, with a line at each threshold."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,8 @@ def trend_chart(claim: Claim, history: History, checks: Sequence[Check] = ()) ->
         if not (found := latest_checks(claim, history)):
             return None
         checks, history = [check for check, _ in found], found[0][1]
-    return draw_trend(claim.text, _points(checks[0], history), checks)
+    title = f"Trigger: {claim.text}" if claim.is_trigger else claim.text
+    return draw_trend(title, _points(checks[0], history), checks)
 
 
 def _points(check: Check, history: History) -> list[Point]:

@@ -29,6 +29,8 @@ class FalsifierOdds(Record):
     claim: str
     falsifier: str
     read_as: str
+    is_trigger: bool = False
+    """If so, `claim` is the trigger's id and `falsifier` its text."""
     latest: Figure | None = None
     met: bool = False
     """Whether the latest figure meets it. The probability is then that of meeting it again."""
@@ -46,12 +48,16 @@ class _NoOdds(Exception):
 
 
 def falsifier_odds(claim: Claim, history: History, seed: int) -> list[FalsifierOdds]:
-    """For each measurable falsifier, the chance that it is met, or why none can be given."""
+    """For a trigger, or each falsifier, that is measurable: its chance, or why there is none."""
     measured = {check.falsifier: (check, since) for check, since in latest_checks(claim, history)}
-    _, *readings = read_as(claim, history[0] if history else None)
+    readings = read_as(claim, history[0] if history else None)
     found = []
-    for number, (falsifier, reading) in enumerate(zip(claim.falsifiers, readings, strict=True)):
-        odds = FalsifierOdds(claim=claim.id, falsifier=falsifier.text, read_as=reading or "")
+    for number, text, reading in zip(claim.places, claim.texts, readings, strict=True):
+        if number is None:
+            continue
+        odds = FalsifierOdds(
+            claim=claim.id, falsifier=text, read_as=reading or "", is_trigger=claim.is_trigger
+        )
         if number in measured:
             check, since = measured[number]
             odds = odds.but(read_as=check.read_as, latest=check.figure, met=check.holds)

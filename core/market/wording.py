@@ -112,6 +112,10 @@ def against(base: Forecast) -> str:
     )
 
 
+def quoted(odds: "FalsifierOdds") -> str:
+    return f"{'Trigger ' * odds.is_trigger}“{odds.falsifier}”"
+
+
 def falsifier(odds: "FalsifierOdds") -> str:
     """What follows the falsifier's own text."""
     latest = f" {odds.latest.period_label}: {odds.latest.shown}" if odds.latest else ""

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any, Literal
 
 from core.record import Record
-from core.theses.thesis import Status
+from core.theses.thesis import State, Status
 
 
 class Sentence(Record):
@@ -39,7 +39,7 @@ class ClaimHeading(_Block):
 class Table(_Block):
     kind: Literal["table"] = "table"
     head: tuple[str, ...]
-    rows: tuple[tuple[Sentence | Status, ...], ...]
+    rows: tuple[tuple[Sentence | State, ...], ...]
     widths: tuple[float, ...]
     """Each column's share of the page."""
     figures_from: int | None = None

@@ -113,7 +113,7 @@ async def unless_both_ways(
     model: Model, claim: Claim, verdict: Verdict, document: Document, usage: Usage
 ) -> Verdict:
     """A model that agrees with a statement and with its opposite has supported neither."""
-    if verdict.by is not Judge.MODEL or verdict.status is not Status.SUPPORTED:
+    if claim.is_trigger or verdict.by is not Judge.MODEL or verdict.status is not Status.SUPPORTED:
         return verdict
     opposite = Claim(id=claim.id, text=f"This is false: “{claim.text}”")
     unread = Verdict(status=Status.UNKNOWN, reason=Reason.NEEDS_READING, pack=verdict.pack)

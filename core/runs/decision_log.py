@@ -39,9 +39,9 @@ def _row(run: Run, delta: Delta) -> list[object]:
         filing and filing.period_end,
         delta.claim.id,
         delta.claim.text,
-        delta.before,
-        (delta.overruled or verdict).status,
-        verdict.status,
+        *map(
+            delta.claim.state, (delta.before, (delta.overruled or verdict).status, verdict.status)
+        ),
         verdict.falsifier,
         verdict.by,
         figure and round(float(figure.value), 4),

@@ -1,4 +1,4 @@
-"""A verdict on one claim, as put to a reviewer."""
+"""A verdict on one claim or trigger, as put to a reviewer."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -11,6 +11,7 @@ from core.figures import caution
 from core.filings.citation import Citation
 from core.record import Record
 from core.theses.thesis import Claim, Status
+from core.theses.watch import LineKind
 from core.verdicts.verdict import Reason, Verdict
 
 CARD_PASSAGES = 2
@@ -32,6 +33,8 @@ class Showing(StrEnum):
     """One card for all such claims."""
     READING = "reading"
     """A card with the passages, the state picker and Skip."""
+    PROGRESS = "progress"
+    """A card with nothing to decide, for a line that is not due yet."""
     LINE = "line"
     """A line in the summary."""
 
@@ -42,6 +45,8 @@ class Delta(Record):
     verdict: Verdict = Field(
         default_factory=lambda: Verdict(status=Status.UNKNOWN, reason=Reason.NEEDS_READING)
     )
+    yours: LineKind | None = None
+    """Its kind, if none of the company's filings will settle it and so a person has to watch it."""
     retrieved: bool = False
     """Whether its pack has been gathered."""
     bears: bool = True
@@ -86,6 +91,11 @@ class Delta(Record):
     @property
     def unknown(self) -> bool:
         return self.verdict.status is Status.UNKNOWN
+
+    @property
+    def can_be_set_later(self) -> bool:
+        """Whether its run may end without asking about it, though a person may have a view."""
+        return self.decision is None and (bool(self.yours) or self.showing is Showing.PROGRESS)
 
     @property
     def has_reading(self) -> bool:
@@ -136,15 +146,22 @@ class Delta(Record):
             silent = self.verdict.but(reason=Reason.NOT_DISCLOSED, explanation=why)
             return self.but(verdict=silent).proposed()
         if status is Status.UNKNOWN:
-            readable = reason is not None and reason.readable and bears
-            showing = Showing.READING if readable else Showing.LINE
+            showing = self._showing_of_unknown(bool(bears))
         elif status is self.before and status is not Status.POSSIBLY_INVALIDATED:
             # A formula that approving would keep has to be seen, so it gets a card.
             showing = Showing.CHANGE if self.verdict.tests else Showing.REPEAT
         else:
             showing = Showing.CHANGE
-        decision = None if showing is Showing.LINE else Decision.PENDING
+        decision = None if showing in (Showing.LINE, Showing.PROGRESS) else Decision.PENDING
         return self.but(showing=showing, decision=decision)
+
+    def _showing_of_unknown(self, bears: bool) -> Showing:
+        verdict = self.verdict
+        if verdict.reason is Reason.NOT_DUE:
+            has_figures = verdict.progress or verdict.figure or verdict.checks
+            return Showing.PROGRESS if has_figures else Showing.LINE
+        readable = verdict.reason and verdict.reason.readable and bears and not self.yours
+        return Showing.READING if readable else Showing.LINE
 
     def unretired(self) -> "Delta":
         return self.but(

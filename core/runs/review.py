@@ -8,7 +8,7 @@ from core.errors import BadInput
 from core.record import Record
 from core.runs.delta import Decision, Delta, Showing
 from core.runs.run import Run, RunState
-from core.theses.thesis import Status
+from core.theses.thesis import State, Status, status_of
 from core.theses.version import Standing, Version
 from core.verdicts.verdict import Judge, Verdict
 
@@ -20,7 +20,7 @@ class AlreadyDecided(BadInput):
 class Choice(Record):
     claim: str
     decision: Decision
-    status: Status | None = None
+    status: State | None = None
     """With `approved`: the state that the reviewer sets in place of the one proposed."""
     revision: int | None = None
     """The `Delta.revision` that the reviewer was looking at."""
@@ -30,7 +30,7 @@ def choices_of(
     approve: Iterable[str],
     reject: Iterable[str],
     skip: Iterable[str],
-    states: Iterable[tuple[str, Status]],
+    states: Iterable[tuple[str, State]],
 ) -> list[Choice]:
     """Choices made from lists of claims, as scripts give them."""
     plain = {Decision.APPROVED: approve, Decision.REJECTED: reject, Decision.SKIPPED: skip}
@@ -137,7 +137,8 @@ def must_be_open(run: Run) -> None:
 
 
 def _asks_for(choice: Choice, delta: Delta) -> bool:
-    return choice.decision is delta.decision and choice.status in (None, delta.verdict.status)
+    state = delta.claim.state(delta.verdict.status)
+    return choice.decision is delta.decision and choice.status in (None, state)
 
 
 def _decided(delta: Delta, choice: Choice, by: str) -> Delta:
@@ -146,32 +147,42 @@ def _decided(delta: Delta, choice: Choice, by: str) -> Delta:
         raise BadInput(f"{name} has no verdict yet. Try again when its card is up.")
     if choice.revision not in (None, delta.revision):
         raise BadInput(f"{name} was corrected a moment ago. Read its card again, then decide.")
-    if choice.status is Status.UNKNOWN:
-        raise BadInput(f"`unknown` never replaces a state. Skip {name} to leave it as it is.")
     if choice.status is None:
         if delta.decision is None:
             raise BadInput(f"{name} needs no decision: the filing does not settle it.")
         if delta.unknown and choice.decision is Decision.APPROVED:
             raise BadInput(f"{name} has no verdict to approve. Set its state, or skip it.")
     else:
-        if not delta.passages:
-            raise BadInput(f"No passage of this filing bears on {name}, so there is none to cite.")
+        _must_be_settable(delta, choice.status)
         delta = delta.but(verdict=_reviewers(delta, choice.status), overruled=delta.verdict)
     return delta.but(decision=choice.decision, decided_by=by, decided_at=now())
 
 
-def _reviewers(delta: Delta, status: Status) -> Verdict:
-    verdict, falsifiers = delta.verdict, delta.claim.falsifiers
+def _must_be_settable(delta: Delta, state: State) -> None:
+    claim = delta.claim
+    if status_of(state) is Status.UNKNOWN:
+        raise BadInput(f"`{state}` never replaces a state. Skip {claim.id} to leave it as it is.")
+    if state not in claim.settable:
+        raise BadInput(f"{claim.id} is a {claim.noun}. Set it to {' or '.join(claim.settable)}.")
+    if not (delta.passages or delta.yours):
+        raise BadInput(f"No passage of this filing bears on {claim.id}, so there is none to cite.")
+
+
+def _reviewers(delta: Delta, state: State) -> Verdict:
+    """The verdict of a reviewer who set the state. One that no filing settles cites nothing."""
+    verdict, claim, status = delta.verdict, delta.claim, status_of(state)
     met = None
     if status is Status.POSSIBLY_INVALIDATED:
-        met = verdict.falsifier or (falsifiers[0].text if len(falsifiers) == 1 else None)
+        falsifiers = claim.texts if claim.is_trigger else claim.texts[1:]
+        met = verdict.falsifier or (falsifiers[0] if len(falsifiers) == 1 else None)
+    how = "judged it" if delta.yours else "read the passages"
     return verdict.but(
         status=status,
         reason=None,
         falsifier=met,
         by=Judge.REVIEWER,
-        explanation=f"A reviewer read the passages and set it to {status.label}.",
-        citations=delta.passages,
+        explanation=f"A reviewer {how} and set it to {state.label}.",
+        citations=() if delta.yours else delta.passages,
     )
 
 

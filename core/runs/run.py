@@ -172,7 +172,7 @@ class Run(Record):
             if delta.claim.id.lower() == claim_id.lower():
                 return delta
         known = ", ".join(delta.claim.id for delta in self.deltas)
-        raise BadInput(f"Run {self.id} has no claim “{claim_id}”. Its claims are {known}.")
+        raise BadInput(f"Run {self.id} has no claim or trigger “{claim_id}”. It has {known}.")
 
     def with_deltas(self, changed: Iterable[Delta]) -> "Run":
         by_claim = {delta.claim.id: delta for delta in changed}

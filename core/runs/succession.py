@@ -19,7 +19,8 @@ def inherited(stale: Run, base: Version, head: Version) -> dict[str, Delta]:
     kept = {}
     for delta in stale.deltas:
         claim = head.thesis.claim(delta.claim.id)
-        if not (claim and claim.says_the_same(delta.claim) and delta.showing and delta.retrieved):
+        is_same = claim and claim.says_the_same(delta.claim) and claim.manual == delta.claim.manual
+        if not (claim and is_same and delta.showing and delta.retrieved):
             continue
         if delta.decided and base.standings.get(claim.id) == head.standings.get(claim.id):
             kept[claim.id] = delta.but(claim=claim).decided_as(delta, stale.id)
@@ -30,6 +31,7 @@ def inherited(stale: Run, base: Version, head: Version) -> dict[str, Delta]:
                 verdict=delta.overruled or delta.verdict,
                 retrieved=True,
                 bears=delta.bears,
+                yours=delta.yours,
                 judged=delta.verdict.reason is not Reason.MODEL_FAILED,
             )
     return kept
@@ -75,19 +77,14 @@ def reconsidered(older: Run, runs: Sequence[Run]) -> tuple[Run, list[Delta]]:
 
 
 def follow_up(older: Run, holding: Holding) -> Run:
-    """An empty run on a finished one's filing, to hold the cards that have come back."""
+    """An empty run on a finished one's filing, to hold what is decided on it later."""
     kept = ("thesis", "ticker", "filing", "baselines", "earlier", "requested_by", "background")
-    why = (
-        f"These cards of run {older.id} are back: the later check that retired them was "
-        "cancelled, failed, was rejected or was not saved."
-    )
     return Run(
         **{name: getattr(older, name) for name in kept},
         state=RunState.AWAITING_REVIEW,
         step="review",
         title=holding.thesis.title,
         base_version=holding.head.number,
-        warnings=(why,),
         channel=older.channel,
         private=older.private,
     )

@@ -33,13 +33,45 @@ class Status(StrEnum):
         return self.value.replace("_", " ")
 
 
-def read_status(text: str) -> Status:
-    try:
-        return Status(re.sub(r"[\s-]+", "_", text.strip().lower()))
-    except ValueError:
-        raise BadInput(
-            f"“{text[:40]}” is not a state. Use supported, weakened or possibly_invalidated."
-        ) from None
+class TriggerState(StrEnum):
+    """What people call a trigger's `Status`."""
+
+    MET = "met"
+    UNTESTED = "untested"
+    NOT_MET = "not_met"
+
+    @property
+    def status(self) -> Status:
+        return next(status for status, state in _OF_A_TRIGGER.items() if state is self)
+
+    @property
+    def label(self) -> str:
+        return self.value.replace("_", " ")
+
+
+State = Status | TriggerState
+"""A line's state in the words that fit it."""
+
+_OF_A_TRIGGER = {
+    Status.POSSIBLY_INVALIDATED: TriggerState.MET,
+    Status.UNKNOWN: TriggerState.UNTESTED,
+    Status.SUPPORTED: TriggerState.NOT_MET,
+}
+
+
+def status_of(state: State) -> Status:
+    return state.status if isinstance(state, TriggerState) else state
+
+
+def read_state(text: str) -> State:
+    word = re.sub(r"[\s-]+", "_", text.strip().lower())
+    for states in (Status, TriggerState):
+        if word in list(states):
+            return states(word)
+    raise BadInput(
+        f"“{text[:40]}” is not a state. Use supported, weakened or possibly_invalidated, "
+        "or for a trigger met or not_met."
+    )
 
 
 class Falsifier(Record):
@@ -75,6 +107,31 @@ class Claim(Record):
     def texts(self) -> tuple[str, ...]:
         """Its text, then each falsifier's."""
         return (self.text, *(falsifier.text for falsifier in self.falsifiers))
+
+    @property
+    def tests(self) -> Tests:
+        return (self.test, *(falsifier.test for falsifier in self.falsifiers))
+
+    @property
+    def places(self) -> tuple[int | None, ...]:
+        """For each of its `texts`, the `Check.falsifier` of the check that tests it."""
+        return (0,) if self.is_trigger else (None, *range(len(self.falsifiers)))
+
+    @property
+    def noun(self) -> str:
+        return "trigger" if self.is_trigger else "claim"
+
+    @property
+    def settable(self) -> tuple[State, ...]:
+        """The states that a reviewer may give it, worst first."""
+        return tuple(
+            state
+            for state in (TriggerState if self.is_trigger else Status)
+            if status_of(state) is not Status.UNKNOWN
+        )
+
+    def state(self, status: Status) -> State:
+        return _OF_A_TRIGGER[status] if self.is_trigger else status
 
     def with_tests(self, tests: Tests) -> "Claim":
         own, *others = tests

@@ -9,7 +9,7 @@ from core.figures.figure import Check
 from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.record import Record
-from core.theses.thesis import Status, Thesis
+from core.theses.thesis import Claim, State, Status, Thesis
 
 
 class Standing(Record):
@@ -44,10 +44,22 @@ class Version(Record):
         standing = self.standings.get(claim_id)
         return standing.status if standing else Status.UNKNOWN
 
+    def state(self, line: Claim) -> State:
+        return line.state(self.status(line.id))
+
+    @property
+    def states(self) -> list[State]:
+        return [self.state(line) for line in self.thesis.lines]
+
     @property
     def worst(self) -> Status:
-        states = (self.status(claim.id) for claim in self.thesis.lines)
-        return min(states, key=lambda status: status.rank)
+        """Beside claims, a trigger counts only when it is met, as a falsifier does."""
+        statuses = [
+            self.status(line.id)
+            for line in self.thesis.lines
+            if not (line.is_trigger and self.thesis.claims) or self.status(line.id).met
+        ]
+        return min(statuses, key=lambda status: status.rank)
 
     @property
     def nearness(self) -> float | None:

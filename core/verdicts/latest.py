@@ -25,7 +25,7 @@ def latest_checks(claim: Claim, history: History) -> list[tuple[Check, History]]
         raise Missing("The document does not measure it.")
 
     found = []
-    for falsifier in (None, *range(len(claim.falsifiers))):
+    for falsifier in claim.places:
         with suppress(Missing):
             found.append(history.newest(partial(on_first, falsifier)))
     return found

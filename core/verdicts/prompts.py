@@ -47,6 +47,11 @@ by arithmetic: do not judge it again.
 Explain in one or two plain sentences.
 {_PROSE}"""
 
+TRIGGER_READING = f"""\
+{READING}
+- The team calls this falsifier a trigger, and never sees the claim. In the explanation say only \
+what the passages show of it, without the words claim, falsifier, supported or invalidated."""
+
 SECOND_LOOK = f"""\
 You decide one thing: do these passages of a company's filing show that a condition has come true? \
 Use only the passages given. Be sceptical: check the company, the measure and the period.

@@ -57,15 +57,11 @@ async def judge_by_model(
     """`measured` is arithmetic's verdict, with its pack. Trouble with the model never raises."""
     if not needs_model(measured):
         return measured
-    if claim.is_trigger:
-        verdict = await judge_by_model(
-            model, _as_a_claim(claim), measured, document, usage, beliefs=beliefs
-        )
-        is_near = verdict.status is Status.WEAKENED  # A trigger is met or it is not.
-        return verdict.but(status=Status.UNKNOWN, reason=Reason.AMBIGUOUS) if is_near else verdict
+    instructions = prompts.TRIGGER_READING if claim.is_trigger else prompts.READING
+    is_trigger, claim = claim.is_trigger, _as_a_claim(claim) if claim.is_trigger else claim
     prompt = prompts.reading_prompt(claim, measured, document, beliefs)
     try:
-        reading = await model.ask(Reading, prompts.READING, prompt, usage)
+        reading = await model.ask(Reading, instructions, prompt, usage)
         verdict = _gated(reading, claim, measured, document)
         if verdict.falsifier is not None:
             prompt = prompts.second_look_prompt(verdict.falsifier, measured.pack, document)
@@ -76,7 +72,8 @@ async def judge_by_model(
     except Tripped as tripped:
         why = f"The model's reading was set aside: {tripped}."
         return _set_aside(measured, tripped.gate.reason, why, tripped.gate)
-    return verdict
+    is_near = is_trigger and verdict.status is Status.WEAKENED  # A trigger is met or it is not.
+    return verdict.but(status=Status.UNKNOWN, reason=Reason.AMBIGUOUS) if is_near else verdict
 
 
 def _as_a_claim(trigger: Claim) -> Claim:

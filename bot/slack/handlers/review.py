@@ -11,7 +11,7 @@ from bot.slack.views.summary import standing
 from core.errors import BadInput, NotFound
 from core.runs.delta import Decision
 from core.runs.review import Choice, Rest, Review
-from core.theses.thesis import Status
+from core.theses.thesis import read_state
 
 
 async def decide(turn: Turn) -> None:
@@ -21,7 +21,7 @@ async def decide(turn: Turn) -> None:
         turn.text = f"{run_id} {claims[0][0]}"
         await open_correction(turn)
         return
-    status = Status(what) if what in list(Status) else None
+    status = None if what in list(Decision) else read_state(what)
     decision = Decision.APPROVED if status else Decision(what)
     choices = [
         Choice(claim=claim, decision=decision, status=status, revision=int(revision))
@@ -105,7 +105,9 @@ async def submit_reason(turn: Turn) -> None:
 async def reason(turn: Turn) -> None:
     run_id, claim = await thread_subject(turn)
     if not (run_id and claim):
-        raise BadInput("Write `@Thesis reason …` in the thread of a claim's own card.")
+        raise BadInput(
+            "Write `@Thesis reason …` in the thread of a claim's or a trigger's own card."
+        )
     await turn.desk.reviews.explain(turn.actor, run_id, claim, turn.text)
     await turn.tell("Your reason is on the card, and in the decision log.")
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from bot.cards import Card, card_of, name_of, ruling_of
+from bot.cards import Card, card_of, counted_lines, name_of, ruling_of, state_of
 from bot.slack.blocks import (
     Block,
     actions,
     bold,
     button,
     context,
-    count,
     dotted,
     escape,
     option,
@@ -20,18 +19,17 @@ from bot.slack.blocks import (
 )
 from bot.slack.delivery.messages import Content
 from bot.slack.views.citations import passages, source
-from bot.slack.views.states import MARK, move
+from bot.slack.views.states import MARK, move, named
 from core.figures.figure import Check, Figure
 from core.filings.filing import Filing
-from core.runs.delta import Decision, Delta
+from core.runs.delta import Decision, Delta, Showing
 from core.runs.run import Run, RunState
-from core.theses.thesis import Status
+from core.theses.thesis import Status, status_of
 
 CORRECT = "Wrong metric or period"
 QUOTE = 900
 
 _MOST_FALSIFIERS = 5
-_SETTABLE = [status for status in Status if status is not Status.UNKNOWN]
 _RULING_MARK = {Decision.APPROVED: "✅", Decision.REJECTED: "🚫", Decision.SKIPPED: "⏭️"}
 _ABANDONED = {
     RunState.CANCELLED: "the check was cancelled",
@@ -45,20 +43,21 @@ def card(run: Run, delta: Delta) -> Content:
     title = f"{MARK[said.status]} {bold(said.claim.text, 600)}"
     standing = dotted(escape(run.ticker), _finding(said))
     blocks = [section(title, standing, *_falsifiers(said))]
-    if reasoning := [*_arithmetic(said), *_explanation(said)]:
+    if reasoning := [*_progress(said), *_arithmetic(said), *_explanation(said)]:
         blocks.append(section(*reasoning))
     blocks += passages(said.quotes, filings_of(run), QUOTE)
     if said.cautions:
         blocks.append(section(*_cautions(said)))
     if how := dotted(_read_as(said), said.judge):
         blocks.append(context(how))
-    blocks.append(_controls(run, delta) if _is_open(run, delta) else context(outcome(run, delta)))
-    return Content(blocks=blocks, text=f"{title}\n{standing}")
+    return Content(blocks=[*blocks, *_foot(run, delta)], text=f"{title}\n{standing}")
 
 
 def repeats_card(run: Run, deltas: Sequence[Delta]) -> Content:
-    """One card for claims that the filing leaves where they were."""
-    title = f"*No change: {count(len(deltas), 'claim')}*  ·  {escape(run.ticker)}"
+    """One card for the claims and triggers that the filing leaves where they were."""
+    title = (
+        f"*No change: {counted_lines(delta.claim for delta in deltas)}*  ·  {escape(run.ticker)}"
+    )
     blocks = [section(title)]
     for delta in deltas:
         said, is_open = card_of(delta), _is_open(run, delta)
@@ -84,6 +83,10 @@ def worked(figure: Figure) -> str:
     return f"{escape(figure.period_label, 100)}: {result}"
 
 
+def level(figure: Figure | None) -> str | None:
+    return escape(f"{figure.shown} in {figure.period_label}", 200) if figure else None
+
+
 def named_and_worked(figure: Figure) -> str:
     return f"{escape(name_of(figure), 200)}, {worked(figure)}"
 
@@ -93,7 +96,8 @@ def outcome(run: Run, delta: Delta) -> str:
     if delta.returned_in:
         return f"↩️ Open again, in run `{delta.returned_in}`."
     if delta.superseded_by:
-        return f"⏭️ Retired: a newer filing decides this claim (run `{delta.superseded_by}`)."
+        newer = f"run `{delta.superseded_by}`"
+        return f"⏭️ Retired: a newer filing decides this {delta.claim.noun} ({newer})."
     abandoned, ruling = _ABANDONED.get(run.state), ruling_of(delta)
     if ruling is None:
         moved = run.replaced_by and f"see run `{run.replaced_by}`"
@@ -107,6 +111,12 @@ def outcome(run: Run, delta: Delta) -> str:
     )
 
 
+def state_options(run: Run, delta: Delta) -> list[Block]:
+    """For a menu: each state that it could be set to, and is not proposed."""
+    others = [state for state in delta.claim.settable if state is not state_of(delta)]
+    return [option(f"Set to {state.label}", _value(run, state, [delta])) for state in others]
+
+
 def filings_of(run: Run) -> list[Filing]:
     return [*filter(None, [run.filing]), *run.earlier, *run.baselines]
 
@@ -115,11 +125,33 @@ def _is_open(run: Run, delta: Delta) -> bool:
     return run.open and delta.pending
 
 
+def _foot(run: Run, delta: Delta) -> list[Block]:
+    if _is_open(run, delta):
+        return [_controls(run, delta)]
+    if delta.showing is not Showing.PROGRESS or delta.decided:
+        return [context(outcome(run, delta))]
+    # A falsifier that nothing tested may be met, whatever the target's date.
+    may_be_met = delta.verdict.untested and not delta.claim.is_trigger and not run.abandoned
+    note = context("Nothing to decide until it is due. Pace is never a verdict.")
+    return [actions(_picker(run, delta))] if may_be_met else [note]
+
+
 def _finding(said: Card) -> str:
     if not said.why_unknown:
         return move(said.before, said.status)
-    stays = None if said.before is Status.UNKNOWN else f"last reviewed as {said.before.label}"
-    return dotted(f"unknown: *{said.why_unknown}*", stays)
+    is_reviewed = status_of(said.before) is not Status.UNKNOWN
+    stays = f"last reviewed as {said.before.label}" if is_reviewed else None
+    if said.target:
+        pace = said.target.pace
+        return dotted(f"target, {said.why_unknown}", pace and f"*{pace}*", stays)
+    return dotted(f"{named(said.status)}: *{said.why_unknown}*", stays)
+
+
+def _progress(said: Card) -> list[str]:
+    if (target := said.target) is None:
+        return []
+    pace = [escape(target.working, 400)] if target.working else []
+    return [named_and_worked(target.now), f"Target: {escape(target.goal)}", *pace]
 
 
 def _falsifiers(said: Card) -> list[str]:
@@ -133,8 +165,10 @@ def _arithmetic(said: Card) -> list[str]:
     lines = []
     for place, working in enumerate(said.workings):
         # "Read as" names only the first figure.
-        lines.append(named_and_worked(working.figure) if place else worked(working.figure))
-        lines.append(dotted(*map(_threshold, working.checks)))
+        if not (said.target and said.target.now.is_same(working.figure)):
+            is_named = place or said.target
+            lines.append((named_and_worked if is_named else worked)(working.figure))
+        lines.append(dotted(*(_threshold(said, check) for check in working.checks)))
     return lines
 
 
@@ -142,12 +176,12 @@ def _explanation(said: Card) -> list[str]:
     return [escape(said.explanation, 1200)] if said.explanation else []
 
 
-def _threshold(check: Check) -> str:
+def _threshold(said: Card, check: Check) -> str:
     bound = escape(check.bound, 300)
     if check.falsifier is None:
         return f"Claim {bound}: {'holds' if check.holds else 'missed'}"
     found = "*met*" if check.holds else f"{escape(check.room)} away" if check.room else "not met"
-    return f"Falsifier {bound}: {found}"
+    return f"{'Trigger' if said.claim.is_trigger else 'Falsifier'} {bound}: {found}"
 
 
 def _cautions(said: Card) -> list[str]:
@@ -155,7 +189,7 @@ def _cautions(said: Card) -> list[str]:
 
 
 def _read_as(said: Card) -> str | None:
-    if not said.workings:
+    if said.target or not said.workings:
         return None
     kept = " (approving keeps this reading)" if said.keeps_reading else ""
     return f"Read as: {escape(said.workings[0].checks[0].read_as, 400)}{kept}"
@@ -173,9 +207,13 @@ def _verdicts(run: Run, deltas: Sequence[Delta]) -> list[Block]:
     ]
 
 
+def _picker(run: Run, delta: Delta) -> Block:
+    states = [option(s.label.capitalize(), _value(run, s, [delta])) for s in delta.claim.settable]
+    return select("Set state", "decide:state", states)
+
+
 def _controls(run: Run, delta: Delta) -> Block:
-    states = [option(s.label.capitalize(), _value(run, s, [delta])) for s in _SETTABLE]
-    picker = select("Set state", "decide:state", states)
+    picker = _picker(run, delta)
     correct = (
         button(CORRECT, "correct", f"{run.id} {delta.claim.id}") if delta.has_reading else None
     )
@@ -186,9 +224,8 @@ def _controls(run: Run, delta: Delta) -> Block:
 
 
 def _options(run: Run, delta: Delta) -> list[Block]:
-    others = [status for status in _SETTABLE if status is not delta.verdict.status]
     options = [option("Reject this one", _value(run, Decision.REJECTED, [delta]))]
-    options += [option(f"Set to {s.label}", _value(run, s, [delta])) for s in others]
+    options += state_options(run, delta)
     if delta.verdict.checks:
         options.append(option(CORRECT, _value(run, "correct", [delta])))
     return options

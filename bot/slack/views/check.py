@@ -51,7 +51,7 @@ def draw_check(run: Run, channel: str) -> Iterator[Outgoing]:
     first = post(run_key(run.id), summary(run), run.open or bool(controls(run)))
     yield first.but(delay=_PROGRESS_SECONDS if run.state is RunState.RUNNING else 0)
     for delta in worst_first(run.deltas):
-        if delta.showing in (Showing.CHANGE, Showing.READING):
+        if delta.showing in (Showing.CHANGE, Showing.READING, Showing.PROGRESS):
             key = run_key(run.id, "card", delta.claim.id)
             yield (message := post(key, card(run, delta), delta in run.pending))
             yield from thread(message, delta)

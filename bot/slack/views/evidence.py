@@ -30,7 +30,8 @@ def evidence(run: Run, delta: Delta) -> Content:
     verdict, filings = delta.overruled or delta.verdict, filings_of(run)
     title = f"Evidence for {bold(delta.claim.text, 300)}"
     checks = {check.falsifier: check for check in verdict.checks}
-    lines = [_tested(checks[None])] if None in checks else []
+    own = delta.claim.places[0]
+    lines = [_tested(checks[own])] if own in checks else []
     for number, falsifier in enumerate(delta.claim.falsifiers):
         untested = " (not tested)" if falsifier.text in verdict.untested else ""
         lines.append(f"Wrong if: {escape(falsifier.text, 300)}{untested}")

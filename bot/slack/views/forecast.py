@@ -107,7 +107,7 @@ def _falsifiers(outlook: "Outlook") -> list[Block]:
 
     waiting = [one for one in outlook.falsifiers if one.lacks_history and not one.met]
     lines = [
-        f"“{escape(one.falsifier, 200)}”: {escape(wording.falsifier(one))}"
+        f"{escape(wording.quoted(one), 210)}: {escape(wording.falsifier(one))}"
         for one in outlook.falsifiers
         if one not in waiting
     ]

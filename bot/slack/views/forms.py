@@ -138,11 +138,8 @@ def correction_form(run: Run, delta: Delta, found: Sequence["Alternative"]) -> B
         kind = "radio_buttons" if len(options) <= _RADIO_BUTTONS else "static_select"
         picker = {"type": kind, "options": options[:100]}
         blocks.append(field("alternative", "It means", picker, optional=True))
-    lines = [
-        (None, "the claim"),
-        *((n, f"“{f.text}”") for n, f in enumerate(delta.claim.falsifiers)),
-    ]
-    for number, (falsifier, name) in enumerate(lines):
+    names = [f"the {delta.claim.noun}", *(f"“{text}”" for text in delta.claim.texts[1:])]
+    for number, (falsifier, name) in enumerate(zip(delta.claim.places, names, strict=True)):
         label = f"{'Or a' if found and not number else 'A'} formula for {name}"
         hint = f"Now: {checks[falsifier].test}" if falsifier in checks else None
         blocks.append(field(f"test {number}", label, text_input(), hint=hint, optional=True))

@@ -54,8 +54,8 @@ def history_blocks(holding: Holding, revisions: Sequence[Revision]) -> list[Bloc
 def replay_blocks(holding: Holding, replays: Sequence[Replay]) -> list[Block]:
     blocks = [section(dotted(title(holding.thesis), "when it would have tripped"))]
     if not replays:
-        return [*blocks, section("No filing that is held settles one of its claims by arithmetic.")]
-    for claim in holding.thesis.claims:
+        return [*blocks, section("No filing that is held settles one of its lines by arithmetic.")]
+    for claim in holding.thesis.lines:
         found = first_reports(replays, claim.id)
         if not found:
             continue
@@ -66,16 +66,18 @@ def replay_blocks(holding: Holding, replays: Sequence[Replay]) -> list[Block]:
         )
         trips = [link(filing.url, filing.title) for filing, verdict in found if verdict.falsifier]
         tripped = f"*Tripped* by the {', '.join(trips)}" if trips else "Never tripped"
-        blocks.append(section(bold(claim.text, 300), series, tripped))
-    note = "Today's claims, by arithmetic, on only what was public each time. Nothing was saved."
+        name = dotted(bold(claim.text, 300), "trigger" if claim.is_trigger else None)
+        blocks.append(section(name, series, tripped))
+    note = "Today's thesis, by arithmetic, on only what was public each time. Nothing was saved."
     return [*blocks, context(note)]
 
 
 def _change(change: Change) -> str:
     claim, standing = escape(change.claim.text, 200), change.standing
     if standing is None:
-        return f"• {change.kind.capitalize()}: {claim}"
-    line = f"{MARK[change.after]} {claim}  ·  {move(change.before, change.after)}"
+        return f"• {change.kind.capitalize()}{' trigger' * change.claim.is_trigger}: {claim}"
+    before, after = map(change.claim.state, (change.before, change.after))
+    line = f"{MARK[after]} {claim}  ·  {move(before, after)}"
     figure = standing.checks[0].figure if standing.checks else None
     cited = standing.citations[0] if standing.citations else None
     shown = f"{figure.period_label}: {figure.working}" if figure else cited.quote if cited else ""

@@ -23,10 +23,11 @@ from bot.slack.blocks import (
     unbroken,
 )
 from bot.slack.views.book import first_steps, page_of
-from bot.slack.views.states import MARK, tally
+from bot.slack.views.states import MARK, named, tally
 from bot.slack.views.thesis import home_of, states, title
 from core.desk.book import Position
 from core.figures.figure import Check
+from core.theses.thesis import Claim
 
 THESES_A_PAGE = 20
 MOST_WAITING = 10
@@ -60,7 +61,7 @@ def _welcome() -> list[Block]:
 def _book(positions: Sequence[Position], links: Mapping[str, str | None], page: int) -> list[Block]:
     shown, page, last = page_of(positions, page, THESES_A_PAGE)
     size = "1 thesis" if len(positions) == 1 else f"{len(positions):,} theses"
-    worst = tally(p.holding.head.worst for p in positions if p.troubled)
+    worst = tally(p.holding.head.state(p.troubled[0]) for p in positions if p.troubled)
     blocks = [
         *_waiting(positions, links),
         header("Your book"),
@@ -95,7 +96,11 @@ def _position(position: Position) -> list[Block]:
         [*position.troubled[:_CLAIMS], *(claim for claim, _ in position.nearest[:_CLAIMS])]
     )
     lines = [
-        dotted(f"{MARK[head.status(c.id)]} {escape(c.text, 140)}", _room(nearest.get(c.id)))
+        dotted(
+            f"{MARK[head.state(c)]} {escape(c.text, 140)}",
+            named(head.state(c)) if c.is_trigger else None,
+            _room(c, nearest.get(c.id)),
+        )
         for c in shown
     ]
     facts = dotted(
@@ -108,11 +113,12 @@ def _position(position: Position) -> list[Block]:
     return [section(title(holding.thesis), states(head), *lines), context(facts), actions(*buttons)]
 
 
-def _room(check: Check | None) -> str | None:
+def _room(line: Claim, check: Check | None) -> str | None:
     if check is None:
         return None
     figure = unbroken(escape(f"({check.figure.period_label}: {check.figure.shown})", 80))
-    return f"{bold(check.room or '', 40)} from its falsifier {figure}"
+    away = "away" if line.is_trigger else "from its falsifier"
+    return f"{bold(check.room or '', 40)} {away} {figure}"
 
 
 def _pager(page: int, last: int) -> Block:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.cards import state_of
 from bot.slack.blocks import (
     Block,
     actions,
@@ -23,7 +24,7 @@ from bot.slack.blocks import (
 )
 from bot.slack.delivery.messages import Content, Message, Outgoing, Rank, Upload
 from bot.slack.views.check import run_key
-from bot.slack.views.states import MARK
+from bot.slack.views.states import MARK, named
 from core.memos.memo import Appetite, Change, Memo, Outcome, Step
 from core.runs.memo_review import can_be_tracked, memo_of
 from core.runs.run import Run, RunState
@@ -162,7 +163,8 @@ def _progress(run: Run, memo: Memo) -> str:
 
 def _claims(run: Run) -> list[str]:
     lines = [
-        f"{MARK[d.verdict.status]} {number}. {escape(d.claim.text, 160)}: {d.verdict.status.label}"
+        f"{MARK[state_of(d)]} {f'{number}. ' * (not d.claim.is_trigger)}"
+        f"{escape(d.claim.text, 160)}: {named(state_of(d))}"
         for number, d in enumerate(run.deltas, 1)
     ]
     more = [f"…and {len(lines) - _MOST_CLAIMS} more"] if lines[_MOST_CLAIMS:] else []

@@ -1,6 +1,6 @@
 """The message above a run's cards: its progress, then its findings, then how it ended."""
 
-from bot.cards import why_unknown
+from bot.cards import KINDS, behind_pace, counted_lines, state_of, why_unknown, yours_to_watch
 from bot.slack.blocks import (
     Block,
     actions,
@@ -8,21 +8,22 @@ from bot.slack.blocks import (
     button,
     confirmed,
     context,
-    count,
     dotted,
     escape,
     is_user,
     link,
+    overflow,
     person,
     prose,
     section,
 )
 from bot.slack.delivery.messages import Content
-from bot.slack.views.card import filings_of, outcome
+from bot.slack.views.card import filings_of, level, outcome, state_options
 from bot.slack.views.citations import source
-from bot.slack.views.states import MARK, tally
-from core.runs.delta import Decision, Showing
+from bot.slack.views.states import MARK, named, tally
+from core.runs.delta import Decision, Delta, Showing
 from core.runs.run import Run, RunState
+from core.theses.thesis import Status, TriggerState
 
 _MOST_LINES = 12
 _STEPS = {
@@ -37,22 +38,24 @@ def summary(run: Run) -> Content:
     filing = run.filing
     checked = link(filing.url, filing.title) if filing else None
     title = dotted(bold(run.ticker), checked)
-    states = tally(delta.verdict.status for delta in run.deltas if delta.showing)
+    states = tally(state_of(delta) for delta in run.deltas if delta.showing)
     blocks = [section(title, escape(run.title, 300) if run.title != run.ticker else None, states)]
     warnings = [f"⚠️ {prose(warning)}" for warning in run.warnings]
-    blocks += [section(*lines) for lines in (warnings, _news(run), _unsettled(run)) if lines]
-    blocks += [section(standing(run)), *controls(run)]
+    parts = (warnings, _alarms(run), _news(run), _unsettled(run))
+    blocks += [section(*lines) for lines in parts if lines]
+    blocks += [*_yours(run), section(standing(run)), *controls(run)]
     asked = "from EDGAR" if run.background else f"asked by {person(run.requested_by)}"
     against = run.baselines and f"compared with the {escape(run.baselines[0].title, 80)}"
     blocks.append(context(dotted(f"Run `{run.id}`", asked, against or None)))
     name = escape(filing.title, 80) if filing else None
-    return Content(blocks=blocks, text=f"{dotted(bold(run.ticker), name)}\n{standing(run)}")
+    met = tally(state_of(delta) for delta in _met_triggers(run))
+    return Content(blocks=blocks, text=f"{dotted(bold(run.ticker), name, met)}\n{standing(run)}")
 
 
 def standing(run: Run) -> str:
     """Where the run stands, in a line."""
     thesis, left = escape(run.thesis or run.ticker), len(run.pending)
-    waiting = f"{count(left, 'claim')} still open. *Nothing is saved yet*"
+    waiting = f"{counted_lines(d.claim for d in run.pending)} still open. *Nothing is saved yet*"
     if run.replaced_by:
         return f"Checked again in run `{run.replaced_by}`, which keeps the decisions that apply."
     match run.state:
@@ -83,12 +86,12 @@ def controls(run: Run) -> list[Block]:
         return [actions(button("Re-check", "recheck", run.id, "primary"))]
     if not run.pending:
         return []
-    skipped = sum(delta.unknown for delta in run.pending)
+    skipped = counted_lines(delta.claim for delta in run.pending if delta.unknown)
     cancel = button("Cancel check", "cancel", run.id)
     loss = "The decisions made so far will not be saved."
     cancel = confirmed(cancel, "Cancel this check?", loss, "Cancel it", "Keep it")
     row = actions(button("Approve the rest", "approve_rest", run.id), cancel)
-    note = f"Approve the rest skips the {count(skipped, 'claim')} with no verdict."
+    note = f"Approve the rest skips the {skipped} with no verdict."
     return [row, context(note)] if skipped else [row]
 
 
@@ -105,6 +108,26 @@ def _decisions(run: Run) -> str:
     if passed_on := len(run.deltas) - len(made):
         counts.append(f"{passed_on} taken over by a newer filing's run")
     return ", ".join(counts)
+
+
+def _met_triggers(run: Run) -> list[Delta]:
+    return [d for d in run.deltas if d.showing and state_of(d) is TriggerState.MET]
+
+
+def _alarms(run: Run) -> list[str]:
+    """The triggers that are met, then the targets that are behind."""
+    met = [
+        dotted(
+            f"{MARK[TriggerState.MET]} *Trigger met:* {escape(delta.claim.text, 160)}",
+            level(delta.verdict.figure),
+        )
+        for delta in _met_triggers(run)
+    ]
+    behind = [
+        f"🐢 *Behind pace:* “{escape(claim.text, 160)}” {escape(progress.working or '', 200)}"
+        for claim, progress in behind_pace(run.deltas)
+    ]
+    return _capped([*met, *behind])
 
 
 def _news(run: Run) -> list[str]:
@@ -124,12 +147,34 @@ def _news(run: Run) -> list[str]:
 
 def _unsettled(run: Run) -> list[str]:
     lines = [
-        f"{MARK[delta.verdict.status]} {escape(delta.claim.text, 160)}  ·  "
-        + (outcome(run, delta) if delta.decided else f"_{why_unknown(delta.verdict)}_")
+        _line(run, delta, why_unknown(delta.verdict))
         for delta in run.deltas
-        if delta.showing is Showing.LINE
+        if delta.showing is Showing.LINE and not delta.yours
     ]
     return ["*Not settled by this filing*", *_capped(lines)] if lines else []
+
+
+def _yours(run: Run) -> list[Block]:
+    """The lines that no filing settles, each with a menu that sets its state."""
+    blocks = []
+    for delta in run.deltas:
+        if delta.yours and delta.showing is Showing.LINE:
+            is_settable = not (delta.decided or run.abandoned)
+            menu = overflow("decide:one", state_options(run, delta)) if is_settable else None
+            blocks.append(section(_line(run, delta, KINDS[delta.yours]), accessory=menu))
+    more = [context(f"…and {len(blocks) - _MOST_LINES} more")] if blocks[_MOST_LINES:] else []
+    heading = section(f"*{yours_to_watch(len(blocks))}*")
+    return [heading, *blocks[:_MOST_LINES], *more] if blocks else []
+
+
+def _line(run: Run, delta: Delta, why: str) -> str:
+    claim, is_reviewed = delta.claim, delta.before is not Status.UNKNOWN
+    text = f"{MARK[state_of(delta)]} {escape(claim.text, 160)}"
+    if delta.decided:
+        return dotted(text, outcome(run, delta))
+    stays = f"last reviewed as {claim.state(delta.before).label}"
+    trigger = named(state_of(delta)) if claim.is_trigger else None
+    return dotted(text, trigger, f"_{why}_", stays if delta.yours and is_reviewed else None)
 
 
 def _capped(lines: list[str]) -> list[str]:

@@ -19,7 +19,7 @@ from bot.slack.blocks import (
     sections,
 )
 from bot.slack.intake.request import is_direct
-from bot.slack.views.states import MARK, tally
+from bot.slack.views.states import MARK, named, tally
 from core.theses.holding import Holding
 from core.theses.thesis import Claim, Thesis
 from core.theses.version import Standing, Version
@@ -75,7 +75,7 @@ def claim_states(holding: Holding) -> list[Block]:
     head = holding.head
     return [
         section(title(holding.thesis), f"At version {head.number}, as your team reviewed it:"),
-        *sections(_state(head, claim) for claim in head.thesis.claims),
+        *sections(_state(head, claim) for claim in head.thesis.lines),
     ]
 
 
@@ -93,7 +93,7 @@ def title(thesis: Thesis) -> str:
 
 
 def states(version: Version) -> str:
-    return tally(version.status(claim.id) for claim in version.thesis.claims)
+    return tally(version.states)
 
 
 def basis(standing: Standing) -> str:
@@ -113,8 +113,8 @@ def home_of(holding: Holding) -> str | None:
 
 
 def _state(version: Version, claim: Claim) -> str:
-    status = version.status(claim.id)
-    return f"{MARK[status]} {escape(claim.text, 300)}  ·  *{status.label}*"
+    state = version.state(claim)
+    return f"{MARK[state]} {escape(claim.text, 300)}  ·  *{named(state)}*"
 
 
 def _as(line: Watch) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.terminal.output import COLOURS, AsJson, count, emit, say, table
+from bot.terminal.output import COLOURS, AsJson, emit, say, table
 from bot.terminal.session import at_desk
 from core.errors import BadInput
 
@@ -35,14 +35,13 @@ def list_(
     if not holdings:
         say("There is no thesis yet. Add one with `thesis add FILE`, or try `thesis demo`.")
         return
-    table(["ID", "TICKER", "VERSION", "CLAIMS", "", "TITLE"], [_row(one) for one in holdings])
+    table(["ID", "TICKER", "VERSION", "STATES", "", "TITLE"], [_row(one) for one in holdings])
 
 
 def _row(holding: "Holding") -> list[object]:
-    from core.theses.thesis import Status
+    from bot.cards import counted_states
 
-    states = [holding.head.status(claim.id) for claim in holding.thesis.claims]
-    tally = ", ".join(f"{states.count(one)} {one.label}" for one in Status if one in states)
+    tally = ", ".join(said for _, said in counted_states(holding.head.states))
     kept = "archived" if holding.archived else "watched" if holding.watched else ""
     return [holding.id, holding.ticker, holding.head.number, tally, kept, holding.thesis.title]
 
@@ -81,6 +80,7 @@ def show(
 def history(thesis: ThesisId, as_json: AsJson = False) -> None:
     """Show each version: what changed, who approved it, on what evidence."""
     from bot import shapes
+    from bot.cards import counted_lines
 
     revisions = at_desk(lambda desk, actor: desk.theses.revisions(actor, thesis))
     if as_json:
@@ -95,14 +95,16 @@ def history(thesis: ThesisId, as_json: AsJson = False) -> None:
         for gone in one.withdrawals:
             say(f"A source was withdrawn by {gone.by}, {gone.at:%Y-%m-%d %H:%M} UTC.", 2)
         if version.number == 1:
-            say(count(len(one.changes), "claim"), 2)
+            say(counted_lines(change.claim for change in one.changes), 2)
             continue
         for change in one.changes:
+            line, trigger = change.claim, " (trigger)" * change.claim.is_trigger
             if change.standing is None:
-                say(f"{change.kind.capitalize()}: {change.claim.text}", 2)
+                say(f"{change.kind.capitalize()}{trigger}: {line.text}", 2)
                 continue
-            move = f"{change.before.label} → " if change.kind == "moved" else "still "
-            say(f"{move}{change.after.label}: {change.claim.text}", 2, fg=COLOURS.get(change.after))
+            before, after = map(line.state, (change.before, change.after))
+            move = f"{before.label} → " if change.kind == "moved" else "still "
+            say(f"{move}{after.label}{trigger}: {line.text}", 2, fg=COLOURS.get(after))
             by = f"{change.standing.filing.title} · approved by {change.standing.decided_by}"
             say(f"{change.standing.explanation}\n{by}", 4, dim=True)
 

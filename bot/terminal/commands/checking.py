@@ -74,7 +74,8 @@ def review(
     approve: Annotated[list[str] | None, _claims("Approve its verdict.")] = None,
     reject: Annotated[list[str] | None, _claims("Reject its verdict.")] = None,
     set_: Annotated[
-        list[str] | None, _claims("Give it a state of your own.", "--set", metavar="CLAIM=STATE")
+        list[str] | None,
+        _claims("Set its state; a trigger's to met or not_met.", "--set", metavar="CLAIM=STATE"),
     ] = None,
     skip: Annotated[list[str] | None, _claims("Leave it as it is.")] = None,
     approve_all: Annotated[
@@ -94,12 +95,12 @@ def review(
     """Decide a run's cards. With no option, asks about each."""
     from bot.terminal.prompting import ask_for_choices
     from core.runs.review import Rest, choices_of
-    from core.theses.thesis import read_status
+    from core.theses.thesis import read_state
 
     if approve_all and reject_all:
         raise BadInput("--approve-all and --reject-all contradict each other. Give one.")
     rest = Rest.APPROVE if approve_all else Rest.REJECT if reject_all else None
-    states = [(claim, read_status(state)) for claim, state in _pairs(set_, "--set", "STATE")]
+    states = [(claim, read_state(state)) for claim, state in _pairs(set_, "--set", "STATE")]
     choices = choices_of(approve or (), reject or (), skip or (), states)
     reasons = _pairs(reason, "--reason", "TEXT")
     if request_changes is not None and (choices or rest or reasons):

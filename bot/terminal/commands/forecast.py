@@ -125,7 +125,7 @@ def _show(outlook: "Outlook") -> None:
     if entry := wording.entry(made):
         _list("Entry price", [entry])
     lines: list[str | tuple[str, str]]
-    lines = [(f"“{one.falsifier}”", wording.falsifier(one)) for one in outlook.falsifiers]
+    lines = [(wording.quoted(one), wording.falsifier(one)) for one in outlook.falsifiers]
     if outlook.holding and any(one.lacks_history for one in outlook.falsifiers):
         lines.append(f"For more history: `thesis filings {made.ticker} --add FILING`.")
     _list(wording.FALSIFIERS, lines)

@@ -2,7 +2,19 @@
 
 import textwrap
 
-from bot.cards import Card, Working, card_of, novelty, ruling_of, worst_first
+from bot.cards import (
+    Card,
+    Working,
+    behind_pace,
+    card_of,
+    counted_lines,
+    name_of,
+    novelty,
+    ruling_of,
+    state_of,
+    worst_first,
+    yours_to_watch,
+)
 from bot.terminal.output import COLOURS, count, say, table
 from core.evidence.changes.rewording import changed_words
 from core.figures.figure import Check
@@ -33,6 +45,8 @@ def show_summary(run: Run) -> None:
     say(f"Run {run.id} · {run.thesis} version {run.base_version}{against}", bold=True)
     for warning in run.warnings:
         say(f"! {warning}", fg="yellow")
+    for target, progress in behind_pace(run.deltas):
+        say(f"Behind pace: “{target.text}” {progress.working}", fg="yellow")
     for risk in run.risk_changes:
         say(f"Risk factor {risk.kind}, bearing on {risk.claim}: {risk.title}")
     for claim, sentence in run.no_longer_reported.items():
@@ -47,8 +61,11 @@ def show_card(delta: Delta) -> None:
         say(f"Falsifier met: “{said.falsifier_met}”", 2)
     if said.explanation:
         say(said.explanation, 2)
+    if target := said.target:
+        say(f"{name_of(target.now)}, {target.now.period_label}: {target.now.working}", 2)
+        say(f"Target: {target.goal}. {target.working or ''}".strip(), 2)
     for working in said.workings:
-        _show_working(working)
+        _show_working(said, working)
     for falsifier in said.look_for:
         say(f"Wrong if: {falsifier}", 2)
     for passage in said.quotes:
@@ -65,28 +82,34 @@ def show_card(delta: Delta) -> None:
 
 
 def _finding(said: Card) -> str:
-    if said.why_unknown:
-        move = f"unknown ({said.why_unknown})"
+    trigger = "Trigger " * said.claim.is_trigger
+    if said.target:
+        move = " · ".join(filter(None, [f"target, {said.why_unknown}", said.target.pace]))
+    elif said.why_unknown:
+        move = f"{trigger}{said.status.label} ({said.why_unknown})"
     elif said.status is said.before:
-        move = f"still {said.status.label}"
+        move = f"{trigger}still {said.status.label}"
+    elif trigger:
+        move = f"Trigger {said.status.label} (was {said.before.label})"
     else:
         move = f"{said.before.label} → {said.status.label}"
     return f"{move} · {said.judge}" if said.judge else move
 
 
-def _show_working(working: Working) -> None:
-    first, *others = map(_tested, working.checks)
+def _show_working(said: Card, working: Working) -> None:
+    first, *others = (_tested(said, check) for check in working.checks)
     say(first, 2)
     say(f"{working.figure.period_label}: {working.figure.working}", 4)
     for line in others:
         say(line, 2)
 
 
-def _tested(check: Check) -> str:
+def _tested(said: Card, check: Check) -> str:
     if check.falsifier is None:
         return f"Read as: {check.read_as} ({'holds' if check.holds else 'does not hold'})"
     room = f"not met, {check.room} of room" if check.room else "not met"
-    return f"Wrong if: {check.read_as} ({'met' if check.holds else room})"
+    lead = "Read as" if said.claim.is_trigger else "Wrong if"
+    return f"{lead}: {check.read_as} ({'met' if check.holds else room})"
 
 
 def show_passage(passage: Citation, characters: int) -> None:
@@ -113,11 +136,20 @@ def _changes(was: str, now: str) -> str:
 
 def show_lines(run: Run) -> None:
     lines = [delta for delta in run.deltas if delta.showing is Showing.LINE]
-    if lines:
-        say("\nNot settled by this filing:", bold=True)
-    for delta in lines:
-        decided = f" Set to {delta.verdict.status.label}." if delta.decided_by else ""
-        say(f"○ {delta.claim.text}  [{delta.claim.id}]", 2)
+    yours = [delta for delta in lines if delta.yours]
+    _list("Not settled by this filing", [delta for delta in lines if not delta.yours])
+    _list(yours_to_watch(len(yours)), yours)
+    if yours and not run.abandoned:
+        say(f"thesis review {run.id} --set ID=STATE", 2)
+
+
+def _list(heading: str, deltas: list[Delta]) -> None:
+    if deltas:
+        say(f"\n{heading}:", bold=True)
+    for delta in deltas:
+        claim = delta.claim
+        decided = f" Set to {state_of(delta).label}." if delta.decided_by else ""
+        say(f"○ {'Trigger: ' * claim.is_trigger}{claim.text}  [{claim.id}]", 2)
         say(f"{delta.verdict.explanation}{decided}", 4, dim=True)
 
 
@@ -134,7 +166,7 @@ def show_outcome(run: Run) -> None:
     outcomes = {
         RunState.RUNNING: f"Still running, at the step “{run.step}”.",
         RunState.COMMITTED: f"Saved as version {run.version} of {run.thesis}, "
-        f"with {count(len(run.approved), 'approved claim')}.",
+        f"with {counted_lines(delta.claim for delta in run.approved)} approved.",
         RunState.UNCHANGED: f"Nothing was approved, so {run.thesis} is unchanged.",
         RunState.VERSION_CONFLICT: "Nothing was saved: the thesis changed during the review.",
         RunState.CANCELLED: f"Cancelled by {run.ended_by}. Nothing was saved.",
@@ -148,7 +180,7 @@ def show_decisions(run: Run) -> None:
     say(f"Run {run.id} · {run.thesis}", bold=True)
     cards = worst_first(delta for delta in run.deltas if delta.decision)
     table(
-        ["CLAIM", "VERDICT", "DECISION"],
-        [[d.claim.id, d.verdict.status.label, "open" if d.pending else d.decision] for d in cards],
+        ["ID", "VERDICT", "DECISION"],
+        [[d.claim.id, state_of(d).label, "open" if d.pending else d.decision] for d in cards],
     )
     show_outcome(run)

@@ -89,6 +89,8 @@ class KeyFigure(Record):
 
 class Analysis(Record):
     findings: tuple[Finding, ...]
+    """One for each claim. A thesis may have none, and only triggers."""
+    triggers: tuple[Finding, ...] = ()
     origins: dict[str, Source]
     """By a document's digest, how it is named among the sources."""
     latest: dict[str, date] = Field(default_factory=dict)
@@ -108,8 +110,12 @@ class Analysis(Record):
 
     @property
     def status(self) -> Status:
-        """A hypothesis says all of its claims at once, so it is as good as its worst."""
+        """A hypothesis says all of its claims at once, so it is as good as its worst.
+
+        Beside claims, a trigger counts only when it is met.
+        """
         states = [finding.verdict.status for finding in self.stated]
+        states += [f.verdict.status for f in self.triggers if f.verdict.status.met or not states]
         implied = (f.verdict.status for f in self.findings if f.planned.implied_by)
         if any(status.rank <= Status.WEAKENED.rank for status in implied):
             states.append(Status.WEAKENED)

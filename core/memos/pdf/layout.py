@@ -29,7 +29,7 @@ from core.memos.outline import (
 from core.memos.pdf import typography as style
 from core.memos.pdf.typography import in_font, marked_up
 from core.text.wording import day
-from core.theses.thesis import Status
+from core.theses.thesis import State, Status, status_of
 
 FEWEST_PAGES, MOST_PAGES = 2, 5
 
@@ -197,9 +197,9 @@ def _table(table: Table) -> Any:
     def is_figure(column: int) -> bool:
         return table.figures_from is not None and column >= table.figures_from
 
-    def cell(column: int, value: Sentence | Status) -> Any:
+    def cell(column: int, value: Sentence | State) -> Any:
         look = style.CELL_RIGHT if is_figure(column) else style.CELL
-        if isinstance(value, Status):
+        if not isinstance(value, Sentence):
             return _state(value, look)
         return platypus.Paragraph(_cited(value, look), look)
 
@@ -240,8 +240,8 @@ def _grid(
     )
 
 
-def _state(status: Status, look: Any) -> Any:
-    label = in_font(f"●\xa0{status.label}", style.SANS_BOLD, style.COLOURS[status][0])
+def _state(state: State, look: Any) -> Any:
+    label = in_font(f"●\xa0{state.label}", style.SANS_BOLD, style.COLOURS[status_of(state)][0])
     return platypus.Paragraph(label, look)
 
 

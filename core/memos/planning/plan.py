@@ -110,7 +110,7 @@ def plan_of_thesis(thesis: Thesis) -> Plan:
     return Plan(
         claims=tuple(
             Planned(claim=claim, ticker=thesis.ticker, data=_data_for(claim))
-            for claim in thesis.claims
+            for claim in thesis.lines
         )
     )
 

@@ -7,7 +7,7 @@ from core.claims.splitting import gives_a_cause
 from core.memos.analysis.findings import Finding
 from core.memos.memo import Part
 from core.memos.outline import Block, Sentence, Table, bullet, note, say
-from core.memos.prose import claim_prose, context_prose, counterevidence
+from core.memos.prose import claim_prose, context_prose, counterevidence, triggers
 from core.memos.prose.material import Material
 from core.text import wording
 from core.theses.thesis import Status
@@ -42,7 +42,8 @@ def summary(material: Material) -> Iterator[Block]:
         yield from _overview(material)
     if material.updates:
         yield bullet(_moves(material), lead="Since the last review.")
-    yield bullet(*_basis(material), lead="What was tested.")
+    if findings:
+        yield bullet(*_basis(material), lead="What was tested.")
     if ahead := next((finding for finding in findings if finding.projections), None):
         yield bullet(*claim_prose.projection(ahead, sources), lead="What is projected.")
     if assumed := dict.fromkeys(text for f in findings for text in claim_prose.assumptions(f)):
@@ -100,9 +101,11 @@ def _moves(material: Material) -> Sentence:
         for f, before in reviewed
         if before and f.verdict.status not in (before, Status.UNKNOWN)
     ]
-    if not reviewed:
-        return say("None of these claims has been reviewed before.")
-    return say(f"Moved: {wording.listed(moved)}." if moved else "No claim has changed state.")
+    moved += triggers.moves(material)
+    what = "claim or trigger" if material.analysis.triggers else "claim"
+    if not reviewed and all(f.before is Status.UNKNOWN for f in material.analysis.triggers):
+        return say(f"No {what} has been reviewed before.")
+    return say(f"Moved: {wording.listed(moved)}." if moved else f"No {what} has changed state.")
 
 
 def _basis(material: Material) -> Iterator[Sentence]:

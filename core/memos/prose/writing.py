@@ -19,7 +19,7 @@ from core.memos.outline import (
 )
 from core.memos.planning.hypothesis import is_advice
 from core.memos.planning.plan import Data
-from core.memos.prose import claim_prose, context_prose, counterevidence
+from core.memos.prose import claim_prose, context_prose, counterevidence, triggers
 from core.memos.prose.material import Material
 from core.memos.prose.summary import headline, summary
 from core.text import wording
@@ -34,15 +34,20 @@ _SHORT = 2
 _IT = "<the claims>"
 _METHOD = (
     "Figures are computed by code from the sources cited, for the latest period against a year "
-    "earlier unless stated. A claim is met, goes against the evidence, meets one of its own "
-    "falsifiers or cannot be settled: those are the four verdicts."
+    "earlier unless stated."
 )
+_CLAIMS = (
+    "A claim is met, goes against the evidence, meets one of its own falsifiers or cannot be "
+    "settled: those are the four verdicts."
+)
+_TRIGGERS = "A trigger that is met goes against the whole thesis."
 
 
 def write(material: Material) -> Paper:
     request, analysis, subject = material.request, material.analysis, material.dossiers[0].ticker
     parts = {
         "Summary": summary,
+        "Triggers": triggers.section,
         "The claims" if material.findings[1:] else "The claim": _claims,
         "Evidence against": _against,
         "Further analysis (model-computed)": context_prose.calculation,
@@ -76,7 +81,7 @@ def write(material: Material) -> Paper:
         written=material.today,
         particulars=tuple((label, value) for label, value in particulars.items() if value),
         status=analysis.status,
-        headline=headline(material),
+        headline=triggers.headline(material) or headline(material),
         sections=tuple(section for section in sections if section.blocks),
         sources=material.sources.listed,
         appendix=(Section(title="Appendix: the model's code", blocks=code),) if code else (),
@@ -124,13 +129,14 @@ def _against(material: Material) -> Iterator[Block]:
     yield from points[:_MOST_POINTS]
     if not points and any(finding.sides for finding in material.findings):
         yield body(say("No period on record goes against it. Only reported figures were searched."))
-    elif not points:
+    elif not points and material.findings:
         yield body(say("None was found in the figures, which do not test it. That is no support."))
 
 
 def _risks(material: Material) -> Iterator[Block]:
     sources, analysis = material.sources, material.analysis
-    near = list(counterevidence.near_falsifiers(material.findings, sources))[:3]
+    tested = (*material.findings, *analysis.triggers)
+    near = list(counterevidence.near_falsifiers(tested, sources))[:3]
     figures = analysis.key_figures.get(material.dossiers[0].ticker, ())
     falls = list(counterevidence.falls(figures, sources))
     risks = [risk for risk in analysis.risks if not gives_advice(risk.quote)]
@@ -161,9 +167,7 @@ def _next_steps(material: Material) -> Iterator[Block]:
     if material.analysis.gaps:
         wanted.append("Fill the gaps under “Data and method” before relying on it.")
     if material.updates:
-        wanted.append(
-            "Check the thesis against the latest filing: a memo changes no claim's state."
-        )
+        wanted.append("Check the thesis against the latest filing: a memo changes no state.")
     elif any(one.planned.is_trackable(material.dossiers[0].ticker) for one in material.findings):
         wanted.append("Track it as a thesis, so that each new filing tests it again.")
     yield from (bullet(say(step)) for step in wanted)
@@ -199,4 +203,9 @@ def _method(material: Material) -> Iterator[Block]:
     for change in material.changes[-_MOST_POINTS:]:
         effect = wording.sentence(change.effect or "not acted on: it is left for the reader")
         yield bullet(say(f"“{change.comment}” ({effect})"), lead="A reviewer asked:", spare=1)
-    yield note(say(_METHOD))
+    ways = (
+        _METHOD,
+        _CLAIMS * bool(material.findings),
+        _TRIGGERS * bool(material.analysis.triggers),
+    )
+    yield note(say(" ".join(filter(None, ways))))

@@ -1,7 +1,8 @@
-"""Bringing retired cards back once no later filing's run decides their claims."""
+"""Opening a finished run's lines again: retired cards that come back, and states set later."""
 
 from collections.abc import Sequence
 
+from core.errors import BadInput
 from core.runs.delta import Delta
 from core.runs.run import Run, RunKind
 from core.runs.succession import follow_up, reconsidered, with_returned
@@ -31,6 +32,24 @@ async def bring_back(store: Store, thesis_id: str | None) -> None:
         runs = await _checks(store, holding)
 
 
+async def reopened(store: Store, ended: Run, claims: Sequence[str]) -> Run:
+    """A new run on an ended one's filing, in which a person sets these lines' states."""
+    holding = await store.theses.get(ended.thesis or "")
+    assert holding and ended.filing
+    deltas = {claim.lower(): ended.delta(claim) for claim in claims}.values()
+    for delta in deltas:
+        standing = holding.head.standings.get(delta.claim.id)
+        is_outdated = standing and ended.filing.precedes(standing.filing)
+        if holding.archived or is_outdated or not _still_claimed(holding, delta):
+            raise BadInput(
+                f"{holding.id} has changed since run {ended.id}. "
+                f"Set {delta.claim.id} on its latest check, or start a new one."
+            )
+    again = tuple(delta.but(before=holding.head.status(delta.claim.id)) for delta in deltas)
+    run = follow_up(ended, holding).but(deltas=again)
+    return await _start(store, run, await _checks(store, holding))
+
+
 async def _checks(store: Store, holding: Holding) -> list[Run]:
     return [run for run in await store.runs.of_thesis(holding.id) if run.kind is RunKind.CHECK]
 
@@ -45,7 +64,11 @@ async def _reopen(
         return older
     again = next((run for run in runs if run.open and run.same_filing(older)), None)
     if again is None:
-        again = await _start(store, follow_up(older, holding), runs)
+        why = (
+            f"These cards of run {older.id} are back: the later check that retired them was "
+            "cancelled, failed, was rejected or was not saved."
+        )
+        again = await _start(store, follow_up(older, holding).but(warnings=(why,)), runs)
     await store.runs.save(with_returned(again, returned, holding.head), "returned", detail=older.id)
     await store.runs.want(again.id)
     return older.with_deltas(delta.but(returned_in=again.id) for delta in returned)

@@ -79,7 +79,8 @@ class Analyst:
         if degraded := await work(lambda: bench.finder.degraded):
             gaps.append(degraded)
         return Analysis(
-            findings=tuple(findings),
+            findings=tuple(one for one in findings if not one.claim.is_trigger),
+            triggers=tuple(one for one in findings if one.claim.is_trigger),
             origins={d: source for one in self.dossiers for d, source in one.origins().items()},
             latest=latest,
             key_figures=await work(

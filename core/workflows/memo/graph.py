@@ -116,7 +116,7 @@ class _Memo:
                 judged=True,
                 showing=Showing.LINE,
             )
-            for finding in analysis.findings
+            for finding in (*analysis.findings, *analysis.triggers)
         )
         own = tuple(one.claim.id for one in plan.claims if one.is_trackable(run.ticker))
         found = {"status": analysis.status, "own_claims": own}
