@@ -16,7 +16,6 @@ from core.text.display import show_threshold
 from core.text.periods import fiscal_label
 from core.text.wording import plural
 from core.theses.thesis import Claim, State, Status, TriggerState
-from core.theses.watch import LineKind
 from core.verdicts.verdict import Judge, Pace, Progress, Reason, Verdict
 
 MOST_QUOTES = 4
@@ -37,16 +36,6 @@ _JUDGE = {
     Judge.REVIEWER: "read by a reviewer",
 }
 _PACE = {Pace.AHEAD: "ahead of pace", Pace.ON_TRACK: "on track", Pace.BEHIND: "behind pace"}
-KINDS = {
-    LineKind.FIGURE: "figure",
-    LineKind.TARGET: "target",
-    LineKind.GUIDANCE: "guidance",
-    LineKind.PRICE: "share price",
-    LineKind.OTHER_COMPANY: "other companies",
-    LineKind.EVENT: "event",
-    LineKind.READING: "reading",
-    LineKind.MANUAL: "manual",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,9 +137,9 @@ def counted_states(states: Iterable[State]) -> list[tuple[State, str]]:
     return [(state, said(state)) for state in order if counts[state]]
 
 
-def counted_lines(lines: Iterable[Claim]) -> str:
+def counted_lines(lines: Iterable[Claim], adjective: str = "") -> str:
     """Such as "2 claims and 1 trigger"."""
-    counts = Counter(line.noun for line in lines)
+    counts = Counter(f"{adjective} {line.noun}".strip() for line in lines)
     said = [f"{number:,} {plural(noun, number)}" for noun, number in sorted(counts.items())]
     return " and ".join(said)
 
@@ -242,8 +231,9 @@ def _explanation(delta: Delta) -> str | None:
 
 def _quotes(delta: Delta) -> tuple[Citation, ...]:
     """What it cites. A number that the company has quietly changed, such as guidance, is added."""
-    is_waiting = delta.verdict.reason is Reason.NOT_DUE
-    quotes = (delta.verdict.citations if is_waiting else delta.passages)[:MOST_QUOTES]
+    if delta.verdict.reason is Reason.NOT_DUE:  # There is nothing to read, only its figure's rows.
+        return distinct(delta.verdict.citations[:MOST_QUOTES])
+    quotes = delta.passages[:MOST_QUOTES]
     revised = [one for one in (*quotes, *delta.verdict.pack) if one.revised]
     return distinct([*quotes, *revised[:1]])
 

@@ -3,6 +3,7 @@
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+from bot.lines import coverage, lines_of
 from core.desk.theses import Saved
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
@@ -14,12 +15,14 @@ from core.runs.run import Run, RunBrief
 from core.theses.changes import Change, Revision
 from core.theses.documents.found import Found
 from core.theses.holding import Holding, Withdrawal
-from core.theses.thesis import Status, TriggerState
+from core.theses.thesis import Claim, Status, TriggerState
 from core.theses.version import Standing, Version
+from core.theses.watch import Watch
 from core.verdicts.verdict import Progress
 
 if TYPE_CHECKING:
     from core.desk.withdrawals import Withdrawn
+    from core.verdicts.offering import Offer
 
 Json = dict[str, Any]
 
@@ -133,15 +136,40 @@ def version(version: Version) -> Json:
                 "falsifiers": [f.model_dump() if f.test else f.text for f in claim.falsifiers],
                 "status": version.status(claim.id),
                 "review": _standing(version.standings.get(claim.id)),
+                **_watched(version, claim),
             }
             for claim in thesis.claims
         ],
         "triggers": [
-            {"id": one.id, "text": one.text, "test": one.test, "met": version.status(one.id).met}
+            {
+                "id": one.id,
+                "text": one.text,
+                "test": one.test,
+                "met": version.status(one.id).met,
+                "review": _standing(version.standings.get(one.id)),
+                **_watched(version, one),
+            }
             for one in thesis.triggers
         ],
         "groups": thesis.groups,
+        "coverage": coverage(version),
     }
+
+
+def _watched(version: Version, claim: Claim) -> Json:
+    own, *others = (line.watch and _watch(line.watch) for line in lines_of(version, claim))
+    falsifiers = {} if claim.is_trigger else {"falsifier_watches": others}
+    return {"manual": claim.manual, "watch": own, **falsifiers}
+
+
+def _watch(watch: Watch) -> Json:
+    named = watch.model_dump(include={"kind", "read_as", "why", "met", "test"})
+    return named | {"today": watch.today and figure(watch.today)}
+
+
+def offer(offer: "Offer") -> Json:
+    today = offer.today and figure(offer.today)
+    return {"measure": offer.formula, "name": offer.name, "today": today}
 
 
 def added(found: Found, saved: Saved) -> Json:

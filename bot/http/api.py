@@ -8,7 +8,7 @@ from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPBearer
 
 from bot import shapes
-from bot.http.bodies import CheckBody, ReviewBody, body_of, raw
+from bot.http.bodies import CheckBody, PickBody, ReviewBody, body_of, raw
 from bot.http.events import event_stream
 from bot.http.memos import memo_routes
 from bot.shapes import Json
@@ -53,6 +53,18 @@ def _theses(desk: Desk) -> APIRouter:
     @router.get("/{thesis}")
     async def show_thesis(thesis: str, version: int | None = None) -> Json:
         return shapes.version(await desk.theses.version(API, thesis, version))
+
+    @router.get("/{thesis}/lines/{line}/pick")
+    async def list_measures(thesis: str, line: str, falsifier: int = 0) -> list[Json]:
+        """The measures that a test for this claim or trigger can be picked from."""
+        picking = await desk.lines.picking(API, thesis, line, falsifier)
+        return [shapes.offer(one) for one in picking.offers]
+
+    @router.post("/{thesis}/lines/{line}/pick")
+    async def pick(thesis: str, line: str, body: PickBody) -> Json:
+        """Give a line a test, or leave it to a person. It makes a version."""
+        saved = await desk.lines.pick(API, thesis, line, body.falsifier, body.test, body.version)
+        return shapes.version(saved.holding.head) | {"changed": saved.changed}
 
     @router.get("/{thesis}/history")
     async def thesis_history(thesis: str) -> list[Json]:

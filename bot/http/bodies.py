@@ -6,6 +6,7 @@ from fastapi import HTTPException, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from core.runs.review import Choice, Rest, choices_of
+from core.theses.pick import Pick
 from core.theses.thesis import State
 
 FILING = "The id of a filing that is held, an accession number or an EDGAR address."
@@ -32,6 +33,12 @@ class ReviewBody(Body):
 
     def choices(self) -> list[Choice]:
         return choices_of(self.approve, self.reject, self.skip, self.set.items())
+
+
+class PickBody(Body):
+    falsifier: int = Field(default=0, ge=0, description="Counted from 1. 0 is the line itself.")
+    test: Pick | None = Field(description="Null if you will judge this one yourself.")
+    version: int | None = Field(default=None, description="Refuse if the head is another.")
 
 
 def raw(*media_types: str) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from bot.slack.handlers import (
     history,
     home,
     memo,
+    picking,
     review,
     team,
     theses,
@@ -94,6 +95,7 @@ CARD_ACTIONS: dict[str, Handler] = {
 ACTIONS: dict[str, Handler] = {
     "correct": review.open_correction,
     "reason": review.open_reason,
+    "pick": picking.open_picker,
     "check_file": checks.check_offered,
     "keep_private": checks.keep_private,
     "remove_filing": filings.remove,
@@ -112,6 +114,7 @@ FORMS: dict[str, Handler] = {
     "upload": checks.submit_upload,
     "correct": review.submit_correction,
     "reason": review.submit_reason,
+    "pick": picking.submit_picker,
     "thesis": writing.submit_thesis,
     "draft": writing.submit_draft,
     "principle": beliefs.submit_principle,

@@ -43,6 +43,7 @@ def run(arguments: Sequence[str]) -> int:
         forecast,
         memo,
         operating,
+        picking,
     )
     from bot.terminal.output import complain
 
@@ -57,6 +58,7 @@ def run(arguments: Sequence[str]) -> int:
     for module in (
         demo,
         adding,
+        picking,
         book,
         checking,
         filings,

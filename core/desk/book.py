@@ -24,18 +24,19 @@ class Position:
 
     @property
     def troubled(self) -> list[Claim]:
-        """Its claims that are possibly invalidated or weakened, worst first."""
+        """Its met triggers, then its possibly invalidated and its weakened claims."""
         head = self.holding.head
         troubles = (Status.POSSIBLY_INVALIDATED, Status.WEAKENED)
-        return [c for state in troubles for c in head.thesis.claims if head.status(c.id) is state]
+        lines = (*head.thesis.triggers, *head.thesis.claims)
+        return [c for state in troubles for c in lines if head.status(c.id) is state]
 
     @property
     def nearest(self) -> list[tuple[Claim, Check]]:
-        """Its unmet falsifiers as last reviewed, nearest first."""
+        """Its unmet falsifiers and triggers as last reviewed, nearest first."""
         head = self.holding.head
         unmet = [
             (claim, check)
-            for claim in head.thesis.claims
+            for claim in head.thesis.lines
             if (standing := head.standings.get(claim.id))
             for check in standing.checks
             if check.nearness is not None

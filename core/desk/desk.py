@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from core.desk.forecasts import Forecasts
     from core.desk.history import Timeline
     from core.desk.imports import Imports
+    from core.desk.lines import Lines
     from core.desk.mailbox import Mailbox
     from core.desk.memos import Memos
     from core.desk.questions import Questions
@@ -48,7 +49,7 @@ class Desk:
         self.settings = settings
         self.store = store
         self.db = store.db
-        self.theses = Theses(store)
+        self.theses = Theses(store, lambda: self.lines)
         self.book = Book(store, self.theses)
         self.runs = Runs(store)
         self.channels = Channels(store)
@@ -83,6 +84,12 @@ class Desk:
         from core.desk.questions import Questions
 
         return Questions(self.bench, self.theses, self.runs, self.filings)
+
+    @cached_property
+    def lines(self) -> "Lines":
+        from core.desk.lines import Lines
+
+        return Lines(self.bench, self.theses, self.filings)
 
     @cached_property
     def drafts(self) -> "Drafts":

@@ -1,17 +1,16 @@
-"""Helping to write a thesis: a first draft, and how each claim will be read."""
+"""Helping to write a thesis: a first draft, from a filing or a pitch."""
 
 from dataclasses import dataclass
 
 from core.desk.filings import Filings
 from core.errors import BadInput, OutsideFailure
 from core.filings.filing import Filing
+from core.runs.baselines import best_of
 from core.services.model import Usage
 from core.theses.access import Actor
 from core.theses.ids import clean_ticker
 from core.theses.thesis import Claim, Thesis
 from core.theses.validation import new_thesis
-from core.theses.watch import Watch
-from core.verdicts.watching import watches
 from core.workflows.workbench import Workbench
 
 
@@ -23,33 +22,10 @@ class Draft:
     note: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """How arithmetic understands a claim."""
-
-    claim: Claim
-    lines: tuple[Watch, ...]
-    """The claim's own, then each falsifier's."""
-
-
 class Drafts:
     def __init__(self, bench: Workbench, filings: Filings) -> None:
         self._bench = bench
         self._filings = filings
-
-    async def readings(self, actor: Actor, thesis: Thesis) -> list[Reading]:
-        """Against the company's latest report, if one is held."""
-        if holding := await self._bench.store.theses.get(thesis.id):  # They go to its channel.
-            filing = _best(await self._filings.held_for(holding, actor, thesis.ticker))
-        else:
-            filing = _best(await self._filings.held(actor, thesis.ticker))
-        document = await self._bench.open(filing) if filing else None
-        return await self._bench.workers.run(
-            lambda: [
-                Reading(claim, watches(claim, document, (), thesis.groups))
-                for claim in thesis.lines
-            ]
-        )
 
     async def draft(self, actor: Actor, ticker: str, pitch: str = "") -> Draft:
         from core.verdicts.draft import draft_claims
@@ -89,8 +65,4 @@ class Drafts:
                 await self._filings.load_reports(ticker, 1)
             except (BadInput, OutsideFailure) as failure:
                 trouble = str(failure)
-        return _best(await self._filings.held_today(actor, ticker)), trouble
-
-
-def _best(held: list[Filing]) -> Filing | None:
-    return next((one for one in held if one.is_periodic), held[0] if held else None)
+        return best_of(await self._filings.held_today(actor, ticker)), trouble

@@ -96,7 +96,7 @@ class Forecasts:
     ) -> "tuple[FalsifierOdds, ...]":
         from core.market.falsifiers import falsifier_odds
 
-        claims = [claim for claim in holding.thesis.claims if claim.falsifiers]
+        claims = [one for one in holding.thesis.lines if one.falsifiers or one.is_trigger]
         if not claims:
             return ()
         history = await self._desk.bench.histories.of(holding, actor.readers, as_of)

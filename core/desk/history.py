@@ -26,7 +26,7 @@ PAST_REPORTS = 8
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """What arithmetic would have said of today's claims, from what was public at the time."""
+    """What arithmetic would have said of today's lines, from what was public at the time."""
 
     filing: Filing
     verdicts: tuple[tuple[Claim, Verdict], ...]
@@ -52,11 +52,11 @@ class Timeline:
         self._filings = filings
 
     async def charts(self, actor: Actor, name: str | None) -> list[tuple[Claim, bytes]]:
-        """A PNG for each claim that the company's history can measure."""
+        """A PNG for each claim and trigger that the company's history can measure."""
         holding = await self._theses.find(actor, name)
         history = await self._bench.histories.of(holding, actor.readers)
         charts = []
-        for claim in holding.thesis.claims:
+        for claim in holding.thesis.lines:
             if png := await self._bench.workers.run(partial(_chart, claim, history)):
                 charts.append((claim, png))
         return charts
@@ -80,7 +80,7 @@ class Timeline:
         holding = await self._theses.find(actor, name)
         held = [one for one in await self._filings.held_for(holding, actor) if one.dated]
         replays = [
-            await self._bench.workers.run(partial(self._replay, holding.thesis.claims, one, held))
+            await self._bench.workers.run(partial(self._replay, holding.thesis.lines, one, held))
             for one in reversed(held)
         ]
         return [one for one in replays if any(not v.reason for _, v in one.verdicts)]

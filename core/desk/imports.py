@@ -60,10 +60,13 @@ class Imports:
                 for one in found:
                     held = await self._theses.namesake(actor, one.thesis_id)
                     thesis = one.thesis(held.thesis if held else None)
-                    saved.append(await self._theses.add(actor, thesis, keep_edits=keep_edits))
+                    saved.append(
+                        await self._theses.store_next(actor, thesis, keep_edits=keep_edits)
+                    )
                 if dry_run:
                     raise _Undone
-        return saved
+        compiling = (self._theses.compiled(actor, one, dry_run=dry_run) for one in saved)
+        return list(await asyncio.gather(*compiling))
 
     async def hold(self, actor: Actor, found: Found) -> str:
         """Keep what was found while its author corrects it. Returns the key for `held`."""

@@ -186,10 +186,11 @@ class Memos:
             thesis_id = unused(run.ticker.lower(), await self._store.theses.ids())
             thesis = new_thesis(run.ticker, claims, run.title, thesis_id=thesis_id)
             owner = actor.but(channel=run.channel, private=run.private) if run.channel else actor
-            holding = (await self._theses.create(owner, thesis)).holding
+            saved = await self._theses.store_new(owner, thesis)
+            holding = saved.holding
             run = run.but(memo=memo.but(tracked=holding.id))
             await self._store.runs.save(run, "tracked", actor=actor.name, detail=holding.id)
-        return holding
+        return (await self._theses.compiled(owner, saved)).holding
 
     async def _known(self, actor: Actor) -> list[Company]:
         """The companies of the theses and filings that this person may see."""

@@ -13,6 +13,7 @@ from core.runs.review import (
     Review,
     corrected,
     decide,
+    is_saved,
     must_be_open,
     must_not_contradict,
 )
@@ -21,7 +22,7 @@ from core.theses.access import Actor
 from core.theses.plain import one_line
 from core.theses.thesis import Tests
 from core.theses.validation import MAX_TEXT
-from core.workflows.check.returning import bring_back
+from core.workflows.check.returning import bring_back, reopened
 from core.workflows.driver import Driver
 from core.workflows.workbench import Workbench
 
@@ -41,7 +42,8 @@ class Reviews:
     ) -> Review:
         """Record decisions. A claim decided before stays so, and comes back under `already`."""
         async with self._store.transaction():
-            review = await self._record(actor, await self.whole(actor, run_id), choices, rest)
+            run, choices = await self._to_decide(actor, run_id, choices)
+            review = await self._record(actor, run, choices, rest)
         if review.made:
             self._driver.nudge(review.run.id)
         return review.of(await self._runs.shown(actor, review.run))
@@ -56,7 +58,7 @@ class Reviews:
     ) -> Run:
         """For scripts: decide all or nothing, and wait for what comes of it."""
         async with self._store.transaction():
-            run = await self.whole(actor, run_id)
+            run, choices = await self._to_decide(actor, run_id, choices)
             if run.state is RunState.VERSION_CONFLICT:
                 return await self._runs.shown(actor, run)
             must_not_contradict(await self._record(actor, run, choices, rest), choices, rest)
@@ -100,7 +102,9 @@ class Reviews:
         run = await self.reviewable(actor, run_id)
         delta, shelf = _correctable(run, claim), self._bench.library.documents
         if not any(tests) or len(tests) != 1 + len(delta.claim.falsifiers):
-            raise BadInput("Give a formula, or a blank, for the claim and for each falsifier.")
+            raise BadInput(
+                "Give a formula, or a blank, for the line and for each of its falsifiers."
+            )
         for test in filter(None, tests):
             parse_test(test)
         kept = delta.verdict.tests or (None,) * len(tests)
@@ -156,6 +160,20 @@ class Reviews:
         else:
             _must_belong(actor, run)
         return run
+
+    async def _to_decide(
+        self, actor: Actor, run_id: str, choices: Sequence[Choice]
+    ) -> tuple[Run, Sequence[Choice]]:
+        """The run or, to set lines that it ended without asking about, a new one."""
+        run = await self.whole(actor, run_id)
+        is_late = all(one.status and run.delta(one.claim).can_be_set_later for one in choices)
+        if not (run.reviewed and is_late and (holding := await self._runs.holding(run))):
+            return run, choices
+        new = [one for one in choices if not is_saved(one, run, holding.head)]
+        if new:
+            run.must_have_its_source()
+            run = await reopened(self._store, run, [one.claim for one in new], actor.name)
+        return run, new
 
     async def _record(
         self, actor: Actor, run: Run, choices: Sequence[Choice], rest: Rest | None

@@ -1,8 +1,9 @@
 """Finding, writing and looking after theses."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
 from core.clock import now
 from core.errors import BadInput, NotAllowed, NotFound, VersionConflict
@@ -20,6 +21,9 @@ from core.theses.version import Version, first_version
 from core.workflows.check.returning import bring_back
 from core.workflows.visible import Visible, visible_to
 
+if TYPE_CHECKING:
+    from core.desk.lines import Lines
+
 
 class Saved(Record):
     holding: Holding
@@ -32,8 +36,10 @@ class Saved(Record):
 
 
 class Theses:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, lines: "Callable[[], Lines]") -> None:
+        """`lines` is called only when something has to be compiled, as it loads the grammar."""
         self._store = store
+        self._lines = lines
         self._theses = store.theses
 
     async def visible(self, actor: Actor, *, archived: bool = False) -> list[Holding]:
@@ -71,15 +77,20 @@ class Theses:
         raise NotFound(f"There is no thesis “{name[:60]}”. {step}")
 
     async def version(self, actor: Actor, name: str | None, number: int | None) -> Version:
-        holding = await self.find(actor, name)
-        if number is None:
-            return holding.head
-        version = await self._theses.version(holding.id, number)
+        """The head, or the version with this number, with its watches."""
+        holding = await self._find(actor, name)
+        version = holding.head if number is None else await self._theses.version(holding.id, number)
         if version is None:
             raise NotFound(
                 f"{holding.id} has no version {number}. Choose from 1 to {holding.head.number}."
             )
-        return (await self._sight(actor)).version(version)
+        version = (await self._sight(actor)).version(version)
+        watches = version.watches
+        if watches.is_current and (
+            watches.filing or not await self._store.filings.copies(holding.ticker)
+        ):
+            return version
+        return await self._lines().on_demand(actor, holding, version)
 
     async def revisions(self, actor: Actor, name: str | None) -> list[Revision]:
         """Oldest first."""
@@ -92,6 +103,33 @@ class Theses:
 
     async def create(self, actor: Actor, thesis: Thesis) -> Saved:
         """Save version 1. Creating the same thesis again changes nothing."""
+        return await self.compiled(actor, await self.store_new(actor, thesis))
+
+    async def edit(self, actor: Actor, name: str, thesis: Thesis, base_version: int) -> Saved:
+        async with self._store.transaction():
+            holding = await self.find(actor, name)
+            actor.must_review(holding)
+            if holding.head.number != base_version and _as_next(thesis, holding) != holding.thesis:
+                raise VersionConflict(
+                    f"{holding.id} moved on to version {holding.head.number} while you were "
+                    "editing. Open it again and repeat your change."
+                )
+            saved = await self._edit(actor, holding, thesis)
+        return await self.compiled(actor, saved)
+
+    async def add(self, actor: Actor, thesis: Thesis, *, keep_edits: bool = False) -> Saved:
+        """Version 1, or the next one. With `keep_edits`, a file that is out of date is refused."""
+        return await self.compiled(
+            actor, await self.store_next(actor, thesis, keep_edits=keep_edits)
+        )
+
+    async def compiled(self, actor: Actor, saved: Saved, *, dry_run: bool = False) -> Saved:
+        """The last step of every save. It may wait for EDGAR or a model: hold no transaction."""
+        head = await self._lines().on_saving(saved, dry_run=dry_run)
+        return saved.but(holding=await self.shown(actor, saved.holding.but(head=head)))
+
+    async def store_new(self, actor: Actor, thesis: Thesis) -> Saved:
+        """`create`, for a caller in a transaction, who calls `compiled` once that has ended."""
         thesis = await self._with_known_ids(actor, thesis)
         async with self._store.transaction():
             existing = await self.namesake(actor, thesis.id)
@@ -104,19 +142,8 @@ class Theses:
                 )
             return Saved(holding=existing, changed=False)
 
-    async def edit(self, actor: Actor, name: str, thesis: Thesis, base_version: int) -> Saved:
-        async with self._store.transaction():
-            holding = await self.find(actor, name)
-            actor.must_review(holding)
-            if holding.head.number != base_version and _as_next(thesis, holding) != holding.thesis:
-                raise VersionConflict(
-                    f"{holding.id} moved on to version {holding.head.number} while you were "
-                    "editing. Open it again and repeat your change."
-                )
-            return await self._edit(actor, holding, thesis)
-
-    async def add(self, actor: Actor, thesis: Thesis, *, keep_edits: bool = False) -> Saved:
-        """Version 1, or the next one. With `keep_edits`, a file that is out of date is refused."""
+    async def store_next(self, actor: Actor, thesis: Thesis, *, keep_edits: bool = False) -> Saved:
+        """`add`, likewise."""
         thesis = await self._with_known_ids(actor, thesis)
         async with self._store.transaction():
             holding = await self.namesake(actor, thesis.id)

@@ -61,7 +61,7 @@ class Withdrawals:
             ended = [run.id for run in runs if await self._strip_run(run, withdrawal)]
             theses = [
                 holding.id
-                for holding in await self._holdings(mentioning)
+                for holding in await self._holdings(mentioning, copies)
                 if await self._is_lost_to(holding.channel, left)
                 and await self._strip_thesis(holding, mentioning, withdrawal)
             ]
@@ -99,8 +99,11 @@ class Withdrawals:
         readers = await readers_of(self._store, place)
         return not any(readers.may_see(one) for copy in left for one in copy.audiences)
 
-    async def _holdings(self, runs: Iterable[Run]) -> list[Holding]:
+    async def _holdings(self, runs: Iterable[Run], copies: Sequence[Copy]) -> list[Holding]:
+        """Those that were checked on it, and those whose lines may have been compiled on it."""
         ids = dict.fromkeys(run.thesis for run in runs if run.thesis)
+        for ticker in filter(None, {copy.filing.ticker for copy in copies}):
+            ids |= dict.fromkeys(one.id for one in await self._store.theses.named(ticker))
         return [holding for one in ids if (holding := await self._store.theses.get(one))]
 
     async def _strip_run(self, run: Run, withdrawal: Withdrawal) -> bool:
@@ -120,7 +123,10 @@ class Withdrawals:
         theses, touched = self._store.theses, False
         for version in await theses.versions(holding.id):
             whole = _with_baselines(version, runs)
-            if (stripped := _withholding(withdrawal).version(whole)) != whole:
+            stripped = _withholding(withdrawal).version(whole)
+            if stripped.watches != whole.watches:
+                await theses.replace_watches(stripped)
+            if stripped.standings != whole.standings:
                 await theses.replace_evidence(stripped)
                 touched = True
         if touched or any((r.thesis, r.channel) == (holding.id, holding.channel) for r in runs):

@@ -9,6 +9,12 @@ _PREDECESSORS = 24
 _REPORTS_A_YEAR = 4
 
 
+def best_of(held: Sequence[Filing]) -> Filing | None:
+    """Of a company's filings, newest first: the latest whole report, or else the latest of all."""
+    reports = (one for one in held if one.is_periodic and not one.is_amendment)
+    return next(reports, held[0] if held else None)
+
+
 def predecessors(filing: Filing, held: Sequence[Filing]) -> list[Filing]:
     """Those that came before it, newest first. An undated filing is taken for the latest."""
     others = [one for one in held if one.digest != filing.digest]

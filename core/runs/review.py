@@ -120,14 +120,24 @@ def next_version(head: Version, run: Run) -> Version:
     tests = {delta.claim.id: delta.verdict.tests for delta in approved if delta.verdict.tests}
     lines = (c.with_tests(tests[c.id]) if c.id in tests else c for c in head.thesis.lines)
     last = max((standings[delta.claim.id] for delta in approved), key=lambda one: one.decided_at)
+    thesis = head.thesis.with_lines(lines)
     return Version(
         number=head.number + 1,
-        thesis=head.thesis.with_lines(lines),
+        thesis=thesis,
+        watches=head.watches.carried(head.thesis, thesis),
         standings=standings,
         author=last.decided_by,
         created_at=now(),
         run=run.id,
     )
+
+
+def is_saved(choice: Choice, run: Run, head: Version) -> bool:
+    """Whether the thesis already has that state from the run's filing, as after a second click."""
+    claim = run.delta(choice.claim).claim
+    standing = head.standings.get(claim.id)
+    is_its = standing and run.filing and standing.filing.digest == run.filing.digest
+    return bool(is_its) and head.state(claim) is choice.status
 
 
 def must_be_open(run: Run) -> None:

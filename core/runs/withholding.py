@@ -12,6 +12,7 @@ from core.memos.memo import Memo
 from core.runs.delta import Delta
 from core.runs.run import Run
 from core.theses.version import Standing, Version
+from core.theses.watch import Watches
 from core.verdicts.verdict import Judge, Verdict
 
 _EXPLANATION = {
@@ -40,7 +41,10 @@ class Withholding:
 
     def version(self, version: Version) -> Version:
         standings = {claim: self._standing(one) for claim, one in version.standings.items()}
-        return version if standings == version.standings else version.but(standings=standings)
+        shown = version.but(standings=standings)
+        if not self.digests.isdisjoint(version.watches.sources):
+            shown = shown.but(watches=Watches())  # They are compiled again from what is left.
+        return version if shown == version else shown
 
     def _holds(self, filing: Filing) -> bool:
         return filing.digest in self.digests and not filing.withheld

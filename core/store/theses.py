@@ -85,12 +85,19 @@ class ThesisStore:
             )
 
     async def replace_evidence(self, version: Version) -> None:
-        """Save a version's standings without a withdrawn source. The table allows no more."""
+        """Save a version's standings without a withdrawn source."""
         await self._db.execute(
             "UPDATE versions"
             " SET body = json_set(body, '$.standings', json_extract(?, '$.standings'))"
             " WHERE thesis = ? AND number = ?",
             [version.model_dump_json(), version.thesis.id, version.number],
+        )
+
+    async def replace_watches(self, version: Version) -> None:
+        await self._db.execute(
+            "UPDATE versions SET body = json_set(body, '$.watches', json(?))"
+            " WHERE thesis = ? AND number = ?",
+            [version.watches.model_dump_json(), version.thesis.id, version.number],
         )
 
     async def configure(self, holding: Holding) -> None:

@@ -10,6 +10,7 @@ from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.record import Record
 from core.theses.thesis import Claim, State, Status, Thesis
+from core.theses.watch import Watch, Watches
 
 
 class Standing(Record):
@@ -37,12 +38,18 @@ class Version(Record):
     created_at: datetime
     run: str | None = None
     """The run whose review made it. None for an edit."""
+    watches: Watches = Field(default_factory=Watches)
     partial: bool = Field(default=False, exclude=True)
     """True of a copy that lacks what its readers may not see, which must never be saved."""
 
     def status(self, claim_id: str) -> Status:
         standing = self.standings.get(claim_id)
         return standing.status if standing else Status.UNKNOWN
+
+    def watches_of(self, line: Claim) -> tuple[Watch, ...]:
+        """Those of a line that may be from an earlier version. Empty if it has been reworded."""
+        own = self.thesis.claim(line.id)
+        return self.watches.of(line) if own and own.texts == line.texts else ()
 
     def state(self, line: Claim) -> State:
         return line.state(self.status(line.id))
@@ -80,6 +87,7 @@ class Version(Record):
             number=self.number + 1,
             thesis=thesis,
             standings=kept,
+            watches=self.watches.carried(self.thesis, thesis),
             author=author,
             created_at=now(),
             run=None,

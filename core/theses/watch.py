@@ -1,10 +1,14 @@
 """How Thesis watches one line of a thesis: a claim, a falsifier or a trigger."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
+from pydantic import Field
+
 from core.figures.figure import Figure
+from core.filings.filing import Filing
 from core.record import Record
+from core.theses.thesis import Claim, Tests, Thesis
 
 
 class LineKind(StrEnum):
@@ -36,8 +40,60 @@ class Watch(Record):
     """Which words stopped the reading, or what its author should know of it."""
     today: Figure | None = None
     """Its figure in the latest filing, when it was compiled."""
+    met: bool | None = None
+    """For a falsifier or a trigger that could be tested, whether that figure meets it."""
     test: str | None = None
     """The formula that a model wrote for it, where the grammar had none."""
+    asked_on: str | None = None
+    """The digest of the filing on whose lines a model was asked for one. It is asked only once."""
+
+
+class Watches(Record):
+    """A version's lines as they were last compiled. Unlike the rest of it, they are kept fresh."""
+
+    lines: dict[str, tuple[Watch, ...]] = Field(default_factory=dict)
+    """By id: a watch for each of the line's `texts`."""
+    filing: Filing | None = None
+    """The one that they were compiled against."""
+    earlier: tuple[str, ...] = ()
+    """The digests of those that gave earlier periods."""
+    is_current: bool = False
+    """False until they are compiled, and after a line or a formula has changed."""
+
+    @property
+    def sources(self) -> set[str]:
+        """The digest of every filing that they may tell something of."""
+        asked = (watch.asked_on for line in self.lines.values() for watch in line)
+        own = self.filing.digest if self.filing else None
+        return set(filter(None, (own, *self.earlier, *asked)))
+
+    @property
+    def coverage(self) -> str:
+        return coverage(watch for line in self.lines.values() for watch in line)
+
+    def of(self, line: Claim) -> tuple[Watch, ...]:
+        """Empty if it has not been compiled."""
+        return self.lines.get(line.id, ())
+
+    def carried(self, before: Thesis, after: Thesis) -> "Watches":
+        """For the next version. A line keeps what a model wrote for it while its words stay."""
+        if (before.lines, before.groups) == (after.lines, after.groups):
+            return self
+        kept = {
+            line.id: self.lines[line.id]
+            for line in after.lines
+            if self.of(line) and (old := before.claim(line.id)) and old.texts == line.texts
+        }
+        return self.but(lines=kept, is_current=False)
+
+    def with_formulas(self, line: Claim, asked: Sequence[int], tests: Tests, on: str) -> "Watches":
+        """With what a model wrote for the texts at the places `asked`, be that nothing."""
+        watches = tuple(
+            watch.but(test=test, asked_on=on) if place in asked else watch
+            for place, (watch, test) in enumerate(zip(self.of(line), tests, strict=True))
+        )
+        is_current = self.is_current and not any(tests)
+        return self.but(lines=self.lines | {line.id: watches}, is_current=is_current)
 
 
 def coverage(watches: Iterable[Watch]) -> str:

@@ -1,4 +1,4 @@
-"""A model's formula for a measurable claim that the grammar could not read.
+"""A model's formula for a measurable line that the grammar could not read.
 
 The model sees the names of the filing's lines and none of their values, so it cannot fit a formula
 to the answer. Code does the counting.
@@ -11,24 +11,21 @@ from pydantic import Field
 
 from core.claims.reader import horizon_of
 from core.errors import BadInput
-from core.figures import caution
 from core.figures.catalog import LANGUAGE, line_items
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.parser import parse_test
 from core.record import Record
 from core.services.model import Model, ModelFailed, Usage
-from core.theses.thesis import Claim, Status
+from core.theses.thesis import Claim, Status, Tests
+from core.theses.watch import LineKind, Watch
 from core.verdicts import prompts
 from core.verdicts.arithmetic import judge_by_arithmetic
+from core.verdicts.compiling import by_formulas, is_sound
 from core.verdicts.formula_checks import is_faithful, may_be_measurable
 from core.verdicts.verdict import Reason, Verdict
 
-WRITTEN_BY_MODEL = caution.remark(
-    "A model wrote the formula. Check how it was read: approving keeps it."
-)
-
-# Throughout, a claim is sentence 0 and its falsifiers follow, as in `Tests`.
+# Throughout, a place counts in `Claim.texts`: the claim or trigger is 0, and falsifiers follow.
 
 
 class Formulas(Record):
@@ -49,52 +46,79 @@ async def write_formula(
     earlier: Sequence[Document],
     usage: Usage,
 ) -> Verdict | None:
-    """Arithmetic's verdict with the model's formulas, or None to leave `measured` as it is.
+    """Arithmetic's verdict with the model's formulas, or None to leave `measured` as it is."""
+    places = open_places(claim, measured)
+    tests = await ask_for_formulas(model, claim, places, document, earlier, usage)
+    return await asyncio.to_thread(by_formulas, claim, tests or (), measured, document, earlier)
 
-    Trouble with the model never raises.
+
+async def ask_for_formulas(
+    model: Model,
+    claim: Claim,
+    places: Sequence[int],
+    document: Document,
+    earlier: Sequence[Document],
+    usage: Usage,
+) -> Tests | None:
+    """For the texts at `places`, the formulas that passed every gate, which may be none of them.
+
+    None if the model was not asked or gave no answer, so that it is worth asking another time.
     """
-    wanted = _open_sentences(claim, measured)
-    items = await asyncio.to_thread(line_items, document) if wanted else ()
+    items = await asyncio.to_thread(line_items, document) if places else ()
     if not items:
         return None
+    asked, refused = prompts.as_a_claim(claim), (None,) * len(claim.texts)
     try:
-        prompt = prompts.formula_prompt(claim, items, document)
+        prompt = prompts.formula_prompt(asked, items, document)
         reply = await model.ask(Formulas, prompts.FORMULA + LANGUAGE, prompt, usage)
-        written = _checked(reply, wanted, document)
-        if not written:
-            return None
-        tests = tuple(written.get(place) for place in range(1 + len(claim.falsifiers)))
-        verdict = await asyncio.to_thread(
-            judge_by_arithmetic, claim.with_tests(tests), document, earlier
-        )
-        read_as = _read_as(verdict)
-        if not written.keys() <= read_as.keys() or not _makes_sense(verdict):
-            return None
-        pairs = [(wanted[place], read_as[place]) for place in written]
+        tests = _checked(reply, claim, places, document)
+        if not any(tests):
+            return refused
+        tested = claim.with_tests(tests)
+        verdict = await asyncio.to_thread(judge_by_arithmetic, tested, document, earlier)
+        if not is_sound(claim, tests, verdict):
+            return refused
+        read_as = {check.falsifier: check.read_as for check in verdict.checks}
+        written = zip(claim.texts, claim.places, tests, strict=True)
+        pairs = [(text, read_as[place]) for text, place, test in written if test]
         prompt = prompts.comparison_prompt(claim, pairs, document)
-        if not (await model.ask(Comparison, prompts.COMPARISON, prompt, usage)).same:
-            return None
-    except (ModelFailed, BadInput):
+        agreed = await model.ask(Comparison, prompts.COMPARISON, prompt, usage)
+    except ModelFailed:
         return None
-    warnings = (WRITTEN_BY_MODEL, *verdict.warnings)
-    return verdict.but(tests=tests, warnings=warnings, pack=measured.pack)
+    except BadInput:
+        return refused
+    return tests if agreed.same else refused
 
 
-def _open_sentences(claim: Claim, measured: Verdict) -> dict[int, str]:
-    """Those that look measurable, and that neither a person nor the grammar gave a formula."""
+def unread_places(claim: Claim, watches: Sequence[Watch]) -> list[int]:
+    """On saving: the texts left to a reader that look measurable, and were never asked about."""
+    if _waits(claim.text):  # Its falsifiers may be about the same time to come.
+        return []
+    return [
+        place
+        for place in _measurable(claim)
+        if watches[place].kind is LineKind.READING and not watches[place].asked_on
+    ]
+
+
+def open_places(claim: Claim, measured: Verdict) -> list[int]:
+    """In a check: the texts that look measurable, and that arithmetic could not test."""
     if measured.status is Status.POSSIBLY_INVALIDATED or measured.reason in (
         Reason.AMBIGUOUS,
         Reason.CONFLICTING,
         Reason.NOT_DUE,
     ):
-        return {}
-    counted = _read_as(measured)
-    sentences = [(claim.text, claim.test), *((f.text, f.test) for f in claim.falsifiers)]
-    return {
-        place: text
-        for place, (text, test) in enumerate(sentences)
-        if test is None and place not in counted and may_be_measurable(text) and not _waits(text)
-    }
+        return []
+    counted = {check.falsifier for check in measured.checks}
+    return [place for place in _measurable(claim) if claim.places[place] not in counted]
+
+
+def _measurable(claim: Claim) -> list[int]:
+    return [
+        place
+        for place, (text, test) in enumerate(zip(claim.texts, claim.tests, strict=True))
+        if test is None and may_be_measurable(text) and not _waits(text)
+    ]
 
 
 def _waits(text: str) -> bool:
@@ -103,29 +127,18 @@ def _waits(text: str) -> bool:
     return horizon is not None and horizon.waits
 
 
-def _checked(reply: Formulas, wanted: dict[int, str], document: Document) -> dict[int, str]:
+def _checked(reply: Formulas, claim: Claim, places: Sequence[int], document: Document) -> Tests:
     """The formulas in our own spelling. One that fails spoils all: they share a subject."""
     company = f"{document.company or ''} {document.ticker or ''}"
+    replies = reply.falsifiers if claim.is_trigger else [reply.claim, *reply.falsifiers]
     formulas = {
         place: parse_test(text.strip("` \n"))
-        for place, text in enumerate([reply.claim, *reply.falsifiers])
-        if place in wanted and text and text.strip().lower() not in ("", "null", "none")
+        for place, text in enumerate(replies)
+        if place in places and text and text.strip().lower() not in ("", "null", "none")
     }
-    if not all(is_faithful(node, wanted[place], company) for place, node in formulas.items()):
-        return {}
-    return {place: tree.write(node) for place, node in formulas.items()}
-
-
-def _read_as(verdict: Verdict) -> dict[int, str]:
-    return {
-        0 if check.falsifier is None else check.falsifier + 1: check.read_as
-        for check in verdict.checks
-    }
-
-
-def _makes_sense(verdict: Verdict) -> bool:
-    """One figure that both affirms a claim and meets its falsifier means an inverted formula."""
-    true = [check for check in verdict.checks if check.holds]
-    affirming = {check.figure.formula for check in true if check.falsifier is None}
-    refuting = {check.figure.formula for check in true if check.falsifier is not None}
-    return verdict.status is not Status.UNKNOWN and not affirming & refuting
+    if not all(is_faithful(node, claim.texts[place], company) for place, node in formulas.items()):
+        formulas = {}
+    return tuple(
+        tree.write(formulas[place]) if place in formulas else None
+        for place in range(len(claim.texts))
+    )

@@ -10,7 +10,7 @@ from core.evidence.changes.rewording import changed_words
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.filings.document import Document
-from core.theses.thesis import Claim
+from core.theses.thesis import Claim, Falsifier
 from core.verdicts.verdict import Verdict
 
 _DATA = """\
@@ -119,6 +119,14 @@ without "wrong if".
 for a falsifier, give a direction ("Subscription revenue declines y/y").
 - Leave out price targets, valuation, and anything about buying, selling or holding the stock.
 - If the text makes no claim about a business, return no claims."""
+
+
+def as_a_claim(line: Claim) -> Claim:
+    """A trigger is put to a model as the one falsifier of a claim that it has not happened."""
+    if not line.is_trigger:
+        return line
+    text = f"The filing shows that this has not happened: {line.text}"
+    return Claim(id=line.id, text=text, falsifiers=(Falsifier(text=line.text),))
 
 
 def reading_prompt(

@@ -12,7 +12,7 @@ from core.filings.citation import Citation
 from core.filings.document import Document
 from core.record import Record
 from core.services.model import Model, ModelFailed, Usage
-from core.theses.thesis import Claim, Falsifier, Status
+from core.theses.thesis import Claim, Status
 from core.verdicts import prompts
 from core.verdicts.gates import Gate, Tripped, checked_prose, relied_on
 from core.verdicts.verdict import Judge, Reason, Verdict
@@ -58,7 +58,7 @@ async def judge_by_model(
     if not needs_model(measured):
         return measured
     instructions = prompts.TRIGGER_READING if claim.is_trigger else prompts.READING
-    is_trigger, claim = claim.is_trigger, _as_a_claim(claim) if claim.is_trigger else claim
+    is_trigger, claim = claim.is_trigger, prompts.as_a_claim(claim)
     prompt = prompts.reading_prompt(claim, measured, document, beliefs)
     try:
         reading = await model.ask(Reading, instructions, prompt, usage)
@@ -74,11 +74,6 @@ async def judge_by_model(
         return _set_aside(measured, tripped.gate.reason, why, tripped.gate)
     is_near = is_trigger and verdict.status is Status.WEAKENED  # A trigger is met or it is not.
     return verdict.but(status=Status.UNKNOWN, reason=Reason.AMBIGUOUS) if is_near else verdict
-
-
-def _as_a_claim(trigger: Claim) -> Claim:
-    text = f"The filing shows that this has not happened: {trigger.text}"
-    return Claim(id=trigger.id, text=text, falsifiers=(Falsifier(text=trigger.text),))
 
 
 def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document) -> Verdict:

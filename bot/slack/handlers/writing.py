@@ -13,7 +13,7 @@ from bot.slack.views.forms import LEVELS, draft_form, thesis_form
 from bot.slack.views.imported import left_out_blocks
 from bot.slack.views.thesis import saved_blocks
 from core.desk.theses import Saved
-from core.errors import BadInput, ThesisError, VersionConflict
+from core.errors import BadInput, VersionConflict
 from core.theses.access import Actor
 from core.theses.documents.found import Found
 from core.theses.ids import clean_ticker, identify
@@ -199,11 +199,7 @@ async def announce(turn: Turn, saved: Saved) -> None:
     if not (saved.changed or turn.resumed):
         await turn.tell(f"Nothing changed, so {name} stays at version {holding.head.number}.")
         return
-    try:
-        readings = await turn.desk.drafts.readings(turn.actor, holding.thesis)
-    except ThesisError:  # It is saved all the same, and each card says how its claim was read.
-        readings = []
-    blocks = saved_blocks(holding, readings, saved.warnings)
+    blocks = saved_blocks(holding, saved.warnings)
     if holding.channel:
         await turn.post(blocks, holding.channel, key=f"saved {holding.id} {holding.head.number}")
     if holding.channel is None:

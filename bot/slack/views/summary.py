@@ -1,6 +1,7 @@
 """The message above a run's cards: its progress, then its findings, then how it ended."""
 
-from bot.cards import KINDS, behind_pace, counted_lines, state_of, why_unknown, yours_to_watch
+from bot.cards import behind_pace, counted_lines, state_of, why_unknown, yours_to_watch
+from bot.lines import KINDS
 from bot.slack.blocks import (
     Block,
     actions,
@@ -124,7 +125,7 @@ def _alarms(run: Run) -> list[str]:
         for delta in _met_triggers(run)
     ]
     behind = [
-        f"🐢 *Behind pace:* “{escape(claim.text, 160)}” {escape(progress.working or '', 200)}"
+        f"⚠️ *Behind pace:* “{escape(claim.text, 160)}” {escape(progress.working or '', 200)}"
         for claim, progress in behind_pace(run.deltas)
     ]
     return _capped([*met, *behind])

@@ -1,12 +1,14 @@
-"""One thesis: its claims, where they stand, and how they are read."""
+"""One thesis: its claims and triggers, where they stand, and how they are watched."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from itertools import groupby
 
+from bot.lines import Line, coverage, lines_of
 from bot.slack.blocks import (
     Block,
     actions,
     bold,
+    button,
     command_button,
     context,
     day,
@@ -23,26 +25,18 @@ from bot.slack.views.states import MARK, named, tally
 from core.theses.holding import Holding
 from core.theses.thesis import Claim, Thesis
 from core.theses.version import Standing, Version
-from core.theses.watch import Watch
-
-if TYPE_CHECKING:
-    from core.desk.drafts import Reading
-
-_BY_READING = "judged by reading the passages"
 
 
 def thesis_blocks(holding: Holding, version: Version) -> list[Block]:
     blocks = [section(title(version.thesis), states(version))]
-    for claim in version.thesis.claims:
-        status, standing = version.status(claim.id), version.standings.get(claim.id)
-        blocks += [
-            section(
-                dotted(f"{MARK[status]} {bold(claim.text, 2000)}", status.label),
-                claim.rationale and f"Because: {escape(claim.rationale, 400)}",
-                *(f"Wrong if: {escape(one.text, 500)}" for one in claim.falsifiers),
-            ),
-            *([context(basis(standing))] if standing else []),
-        ]
+    may_pick = version.number == holding.head.number and not holding.archived
+    for claim in version.thesis.lines:
+        state, standing = version.state(claim), version.standings.get(claim.id)
+        heading = dotted(f"{MARK[state]} {bold(claim.text, 2000)}", named(state))
+        because = f"\nBecause: {escape(claim.rationale, 400)}" if claim.rationale else ""
+        blocks += _watched(version, claim, heading + because, may_pick=may_pick)
+        blocks += [context(basis(standing))] if standing else []
+    blocks += _coverage(version)
     levels = version.thesis.levels
     prices = [f"{name} {price:,g}" for name, price in levels or () if price is not None]
     made = f"{person(version.author)}, {day(version.created_at)}"
@@ -56,19 +50,16 @@ def thesis_blocks(holding: Holding, version: Version) -> list[Block]:
     return [*blocks, context(facts), *([] if holding.archived else [_next_steps(holding)])]
 
 
-def saved_blocks(
-    holding: Holding, readings: Sequence["Reading"], warnings: Sequence[str]
-) -> list[Block]:
+def saved_blocks(holding: Holding, warnings: Sequence[str]) -> list[Block]:
     head = holding.head
     saved = f"{person(head.author)} saved version {head.number} of {bold(holding.id)}."
     blocks = [section(title(holding.thesis), saved)]
-    for reading in readings:
-        claim = reading.claim
-        texts = [f"{MARK[head.status(claim.id)]} {bold(claim.text, 500)}"]
-        texts += [f"Wrong if: {escape(falsifier.text, 300)}" for falsifier in claim.falsifiers]
-        read = zip(texts, reading.lines, strict=True)
-        blocks.append(section(*(f"{text}\n{_as(line)}" for text, line in read)))
-    return [*blocks, *sections(f"⚠️ {prose(one)}" for one in warnings), _next_steps(holding)]
+    for claim in head.thesis.lines:
+        text = f"{MARK[head.state(claim)]} {bold(claim.text, 500)}"
+        heading = dotted(text, "trigger" if claim.is_trigger else None)
+        blocks += _watched(head, claim, heading, may_pick=True)
+    cautions = sections(f"⚠️ {prose(one)}" for one in warnings)
+    return [*blocks, *_coverage(head), *cautions, _next_steps(holding)]
 
 
 def claim_states(holding: Holding) -> list[Block]:
@@ -117,10 +108,33 @@ def _state(version: Version, claim: Claim) -> str:
     return f"{MARK[state]} {escape(claim.text, 300)}  ·  *{named(state)}*"
 
 
-def _as(line: Watch) -> str:
-    if line.read_as:
-        return f"↳ Read as: {escape(line.read_as, 300)}"
-    return f"↳ _{_BY_READING}_: {escape(line.why or '', 200)}"
+def _watched(version: Version, claim: Claim, heading: str, *, may_pick: bool) -> list[Block]:
+    """A claim and its falsifiers. One that was not read stands alone, beside its button."""
+
+    def said(line: Line) -> str:
+        text = f"Wrong if: {escape(line.text, 500)}" if line.place else heading
+        how = f"\n↳ {escape(line.how, 500)}" if line.how else ""
+        return text + how + "\n🔴 *Already met,* on today's figure." * line.is_met
+
+    blocks = []
+    for is_unread, lines in groupby(lines_of(version, claim), lambda n: may_pick and n.is_unread):
+        if not is_unread:
+            blocks += sections(map(said, lines))
+            continue
+        for line in lines:
+            pick = button("Pick a test", "pick", f"{version.thesis.id} {claim.id} {line.place}")
+            blocks.append(section(said(line), accessory=pick))
+    return blocks
+
+
+def _coverage(version: Version) -> list[Block]:
+    covered, filing = coverage(version), version.watches.filing
+    source = (
+        f"Today's figures are from the {link(filing.url, filing.title)}."
+        if filing
+        else "No filing is held yet, so no line has been tried on the company's own figures."
+    )
+    return [section(bold(covered), source)] if covered else []
 
 
 def _next_steps(holding: Holding) -> Block:

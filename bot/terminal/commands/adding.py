@@ -11,7 +11,6 @@ from bot.terminal.session import at_desk, read_file
 if TYPE_CHECKING:
     from bot.shapes import Json
     from core.desk.desk import Desk
-    from core.desk.drafts import Reading
     from core.desk.theses import Saved
     from core.theses.access import Actor
     from core.theses.documents.found import Found
@@ -37,24 +36,23 @@ def add(
     """Add a thesis from a file or a document, or its next version."""
     data = read_file(file)
 
-    async def work(desk: "Desk", actor: "Actor") -> "list[tuple[Found, Saved, list[Reading]]]":
+    async def work(desk: "Desk", actor: "Actor") -> "list[tuple[Found, Saved]]":
         found = await desk.imports.read(actor, data, str(file), ticker)
         if interactive() and not as_json:
             found = [_asked_about(one) for one in found]
         saved = await desk.imports.add(actor, found, dry_run=dry_run)
-        readings = [await desk.drafts.readings(actor, one.holding.thesis) for one in saved]
-        return list(zip(found, saved, readings, strict=True))
+        return list(zip(found, saved, strict=True))
 
     added = at_desk(work)
-    for found, saved, _ in added:
+    for found, saved in added:
         for warning in (*found.warnings, *saved.warnings):
             warn(warning)
     if as_json:
         shown = [_as_json(*one) for one in added]
         emit(shown if len(shown) > 1 else shown[0])
         return
-    for found, saved, readings in added:
-        _show(saved, readings, dry_run)
+    for found, saved in added:
+        _show(saved, dry_run)
         _show_left_out(found.left_out)
         say()
     name = added[0][1].holding.id
@@ -76,28 +74,27 @@ def _asked_about(found: "Found") -> "Found":
     return found
 
 
-def _as_json(found: "Found", saved: "Saved", readings: "list[Reading]") -> "Json":
+def _as_json(found: "Found", saved: "Saved") -> "Json":
     from bot import shapes
 
+    head = saved.holding.head
+    watches = {claim.id: head.watches.of(claim) for claim in head.thesis.claims}
     return shapes.added(found, saved) | {
-        "read_as": {one.claim.id: [line.read_as for line in one.lines] for one in readings},
-        "not_read": {one.claim.id: [line.why for line in one.lines] for one in readings},
+        "read_as": {claim: [one.read_as for one in its] for claim, its in watches.items()},
+        "not_read": {
+            claim: [None if one.read_as else one.why for one in its]
+            for claim, its in watches.items()
+        },
     }
 
 
-def _show(saved: "Saved", readings: "list[Reading]", dry_run: bool) -> None:
+def _show(saved: "Saved", dry_run: bool) -> None:
+    from bot.terminal.views.thesis import show_thesis
+
     holding = saved.holding
     state = "is unchanged, at" if not saved.changed else "would be" if dry_run else "is saved as"
     say(f"{holding.id} {state} version {holding.head.number}.", bold=True)
-    if levels := holding.thesis.levels:
-        say(" · ".join(f"{name} {price:,g}" for name, price in levels if price), dim=True)
-    read = {one.claim.id: one.lines for one in readings}
-    for claim in holding.thesis.lines:
-        for place, text in enumerate(claim.texts):
-            opening = f"\n{'Trigger: ' * claim.is_trigger}{text}  [{claim.id}]"
-            say(f"Wrong if: {text}" if place else opening, 2 if place else 0)
-            for line in read.get(claim.id, ())[place : place + 1]:
-                say(f"Read as: {line.read_as or f'left to a reader. {line.why}'}", 4, dim=True)
+    show_thesis(holding.head, states=False)
 
 
 def _show_left_out(texts: list[str]) -> None:

@@ -52,8 +52,9 @@ def show(
     version: Annotated[int | None, typer.Option(help="An earlier version.", metavar="N")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show a thesis and where each claim stands."""
+    """Show a thesis and where each line stands."""
     from bot import shapes
+    from bot.terminal.views.thesis import show_thesis
 
     shown = at_desk(lambda desk, actor: desk.theses.version(actor, thesis, version))
     if as_json:
@@ -61,19 +62,7 @@ def show(
         return
     own = shown.thesis
     say(f"{own.id} · {own.ticker} · {own.title} · version {shown.number}", bold=True)
-    if own.levels:
-        say(" · ".join(f"{name} {price:,g}" for name, price in own.levels if price), dim=True)
-    for claim in own.claims:
-        status, standing = shown.status(claim.id), shown.standings.get(claim.id)
-        say(f"\n● {status.label}: {claim.text}  [{claim.id}]", fg=COLOURS.get(status))
-        if claim.test:
-            say(f"Test: {claim.test}", 2)
-        for falsifier in claim.falsifiers:
-            say(f"Wrong if: {falsifier.text}", 2)
-        if standing:
-            say(standing.explanation, 2, dim=True)
-            when = f"{standing.decided_at:%Y-%m-%d}"
-            say(f"{standing.filing.title} · approved by {standing.decided_by}, {when}", 2, dim=True)
+    show_thesis(shown)
 
 
 @app.command()

@@ -99,7 +99,8 @@ def _finding(said: Card) -> str:
 def _show_working(said: Card, working: Working) -> None:
     first, *others = (_tested(said, check) for check in working.checks)
     say(first, 2)
-    say(f"{working.figure.period_label}: {working.figure.working}", 4)
+    if not (said.target and said.target.now.is_same(working.figure)):
+        say(f"{working.figure.period_label}: {working.figure.working}", 4)
     for line in others:
         say(line, 2)
 
@@ -166,7 +167,7 @@ def show_outcome(run: Run) -> None:
     outcomes = {
         RunState.RUNNING: f"Still running, at the step “{run.step}”.",
         RunState.COMMITTED: f"Saved as version {run.version} of {run.thesis}, "
-        f"with {counted_lines(delta.claim for delta in run.approved)} approved.",
+        f"with {counted_lines((delta.claim for delta in run.approved), 'approved')}.",
         RunState.UNCHANGED: f"Nothing was approved, so {run.thesis} is unchanged.",
         RunState.VERSION_CONFLICT: "Nothing was saved: the thesis changed during the review.",
         RunState.CANCELLED: f"Cancelled by {run.ended_by}. Nothing was saved.",

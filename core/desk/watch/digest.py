@@ -63,7 +63,7 @@ async def post_digests(store: Store, at: datetime) -> None:
                 key=f"digest {channel} {at.isoformat()}",
                 kind=NoticeKind.DIGEST,
                 channel=channel,
-                title=f"Daily digest: {count} on no claim",
+                title=f"Daily digest: {count} on no claim or trigger",
                 lines=tuple(filings.values()),
             )
             await store.notices.add(notice)

@@ -42,8 +42,12 @@ def result(finding: Finding, sources: Sources) -> Sentence:
     else:
         # That a line grew or fell already says how it stands against zero.
         is_plain = first.threshold == 0 and (first.holds or own.reached)
-        text += "." if is_plain else f"; the claim needs {first.bound.translate(_SIGNS_IN_WORDS)}."
+        text += "." if is_plain else f"; the claim needs {in_words(first.bound)}."
     return say(f"{text} {verdict.explanation}" if verdict.reason else text, *cited)
+
+
+def in_words(bound: str) -> str:
+    return bound.translate(_SIGNS_IN_WORDS)
 
 
 def stated(measured: Measured, *, dated: bool = True) -> str:

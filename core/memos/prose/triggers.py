@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from core.market.wording import falsifier as worded_odds
 from core.memos.analysis.findings import Finding
 from core.memos.outline import Block, Sentence, Table, bullet, note, say
+from core.memos.prose.claim_prose import in_words
 from core.memos.prose.material import Material
 from core.text import wording
 from core.theses.thesis import State, Status, TriggerState
@@ -72,4 +73,4 @@ def _latest(finding: Finding, material: Material) -> Sentence:
     check = verdict.checks[0]
     room = f", {check.room} away" if check.room else ""
     figure = f"{check.figure.shown} in {check.figure.period_label}"
-    return say(f"{figure}, against {check.bound}{room}.", *cited)
+    return say(f"It was {figure}; the threshold is {in_words(check.bound)}{room}.", *cited)

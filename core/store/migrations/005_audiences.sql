@@ -42,12 +42,13 @@ CREATE TABLE erasures (
     companies TEXT
 );
 
--- A withdrawal takes evidence out of a version, and nothing else.
+-- A withdrawal takes evidence out of a version, and its watches are compiled again. No more.
 DROP TRIGGER versions_never_change;
 CREATE TRIGGER versions_never_change BEFORE UPDATE ON versions
 WHEN (old.thesis, old.number, old.run) IS NOT (new.thesis, new.number, new.run)
     OR NOT json_valid(new.body)
-    OR json_remove(old.body, '$.standings') != json_remove(new.body, '$.standings')
+    OR json_remove(old.body, '$.standings', '$.watches')
+        != json_remove(new.body, '$.standings', '$.watches')
     OR EXISTS (
         SELECT 1 FROM json_each(old.body, '$.standings') AS was
         LEFT JOIN json_each(new.body, '$.standings') AS kept USING (key)

@@ -19,9 +19,11 @@ from core.filings.document import Document
 from core.runs.delta import Delta
 from core.runs.run import Run, RunState
 from core.services.model import Model, Usage
-from core.verdicts.arithmetic import judge_by_arithmetic, no_longer_reported
+from core.verdicts.arithmetic import no_longer_reported
+from core.verdicts.compiling import measure
 from core.workflows.check.conclusion import commit, propose
 from core.workflows.check.judging import read_by_model
+from core.workflows.compiling import head_of, refresh_watches
 from core.workflows.graph import Graph, State, await_decisions
 from core.workflows.workbench import Workbench
 
@@ -75,6 +77,7 @@ class _Check:
 
     async def propose_rest(self, state: State) -> None:
         await propose(self._store, state["run"], last=True)
+        await refresh_watches(self._bench, await self._store.runs.get(state["run"]))
 
     async def review(self, state: State) -> Command[str]:
         decided = await await_decisions(self._store, state["run"])
@@ -108,15 +111,19 @@ class _Check:
         earlier = self._bench.library.documents(run.earlier)
         has_model = self._bench.settings.thesis_model is not None
 
-        def measure() -> list[Delta]:
-            return [
-                delta.measured(judge_by_arithmetic(delta.claim, document, earlier), has_model)
-                for delta in run.deltas
-                if not (delta.judged or delta.retrieved)
-            ]
+        head = await head_of(self._bench, run)
+        assert head
 
-        measured = await self._bench.workers.run(measure, background=run.background)
-        return lambda run: run.with_deltas(measured)
+        def measured(delta: Delta) -> Delta:
+            known, groups = head.watches_of(delta.claim), head.thesis.groups
+            verdict, yours = measure(delta.claim, known, document, earlier, groups)
+            return delta.but(yours=yours).measured(verdict, has_model)
+
+        deltas = await self._bench.workers.run(
+            lambda: [measured(d) for d in run.deltas if not (d.judged or d.retrieved)],
+            background=run.background,
+        )
+        return lambda run: run.with_deltas(deltas)
 
     async def _retrieve(self, run: Run) -> Change:
         bench, document = self._bench, await self._document(run)
@@ -159,6 +166,7 @@ class _Check:
     async def _judge(self, run: Run) -> Change:
         model, document = self._bench.model, await self._document(run)
         assert model
+        await refresh_watches(self._bench, run)  # So that each line has one to keep a formula in.
         tasks = [
             asyncio.create_task(self._judge_one(model, run, delta, document))
             for delta in run.deltas

@@ -4,11 +4,14 @@ from core.filings.document import Document
 from core.runs.delta import Delta
 from core.runs.run import Run
 from core.services.model import Model, Usage
-from core.verdicts.formula_writing import write_formula
+from core.theses.watch import LineKind
+from core.verdicts.compiling import by_formulas, by_known_formulas
+from core.verdicts.formula_writing import ask_for_formulas, open_places
 from core.verdicts.reading import judge_by_model, needs_model
 from core.verdicts.rerank import rerank
 from core.verdicts.verdict import Verdict
 from core.workflows.beliefs.asking import context_for
+from core.workflows.compiling import head_of, remember_formulas
 from core.workflows.visible import readers_of
 from core.workflows.workbench import Workbench
 
@@ -18,11 +21,10 @@ async def read_by_model(
 ) -> Verdict:
     """Ask the model for a formula, which code then computes, or else to read the passages."""
     claim, verdict = delta.claim, delta.verdict
-    if delta.unknown:
-        earlier = bench.library.documents(run.earlier)
-        written = await write_formula(model, claim, verdict, document, earlier, usage)
-        if written:
-            verdict = written.but(pack=verdict.pack)
+    if claim.manual or delta.yours in (LineKind.MANUAL, LineKind.PRICE):
+        return verdict
+    if delta.unknown and not delta.yours:
+        verdict = await _by_formula(bench, model, run, delta, document, usage)
     if not needs_model(verdict):
         return verdict
     if delta.disputed:
@@ -30,3 +32,23 @@ async def read_by_model(
     readers = await readers_of(bench.store, run.channel)
     beliefs = await context_for(bench, readers, claim.text, run.ticker, f"{run.thesis}/{claim.id}")
     return await judge_by_model(model, claim, verdict, document, usage, beliefs=beliefs)
+
+
+async def _by_formula(
+    bench: Workbench, model: Model, run: Run, delta: Delta, document: Document, usage: Usage
+) -> Verdict:
+    """A thesis's line is asked about once, and the answer is kept for later filings."""
+    claim, verdict, earlier = delta.claim, delta.verdict, bench.library.documents(run.earlier)
+    head = await head_of(bench, run)
+    known = head.watches_of(claim) if head else ()
+    places = [n for n in open_places(claim, verdict) if not (known and known[n].asked_on)]
+    if tests := await ask_for_formulas(model, claim, places, document, earlier, usage):
+        await remember_formulas(bench, run, claim, places, tests, document)
+    written = await bench.workers.run(
+        lambda: (
+            by_formulas(claim, tests or (), verdict, document, earlier)
+            or by_known_formulas(claim, known, verdict, document, earlier)
+        ),
+        background=run.background,
+    )
+    return written.but(pack=verdict.pack)

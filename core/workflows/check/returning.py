@@ -32,7 +32,7 @@ async def bring_back(store: Store, thesis_id: str | None) -> None:
         runs = await _checks(store, holding)
 
 
-async def reopened(store: Store, ended: Run, claims: Sequence[str]) -> Run:
+async def reopened(store: Store, ended: Run, claims: Sequence[str], by: str) -> Run:
     """A new run on an ended one's filing, in which a person sets these lines' states."""
     holding = await store.theses.get(ended.thesis or "")
     assert holding and ended.filing
@@ -46,7 +46,7 @@ async def reopened(store: Store, ended: Run, claims: Sequence[str]) -> Run:
                 f"Set {delta.claim.id} on its latest check, or start a new one."
             )
     again = tuple(delta.but(before=holding.head.status(delta.claim.id)) for delta in deltas)
-    run = follow_up(ended, holding).but(deltas=again)
+    run = follow_up(ended, holding).but(deltas=again, requested_by=by, background=False)
     return await _start(store, run, await _checks(store, holding))
 
 

@@ -19,7 +19,6 @@ from bot.slack.views.home import home_view
 from bot.slack.views.thesis import claim_states, saved_blocks, thesis_blocks
 from core.clock import now
 from core.desk.book import Position
-from core.desk.drafts import Reading
 from core.errors import BadInput
 from core.evidence.evidence import RiskChange
 from core.figures.figure import Check, Figure
@@ -32,7 +31,7 @@ from core.theses.changes import revision
 from core.theses.holding import Holding
 from core.theses.thesis import Claim, Falsifier, Status, Thesis
 from core.theses.version import first_version
-from core.theses.watch import LineKind, Watch
+from core.theses.watch import LineKind, Watch, Watches
 from core.verdicts.answer import Answer
 from core.verdicts.verdict import Judge, Reason, Verdict
 from tests.fakes.slack.limits import check_message, check_view, pings, walk
@@ -140,17 +139,16 @@ def test_everything_shown_of_a_thesis_fits(run):
     claims = tuple(delta.claim for delta in run.deltas)
     first = first_version(Thesis(id="acme", ticker="ACME", title=run.title, claims=claims), "U1")
     head = next_version(first, run) if run.approved else first
+    lines = {c.id: (Watch(kind=LineKind.READING, why=run.title),) * len(c.texts) for c in claims}
+    head = head.but(watches=Watches(lines=lines, filing=run.filing, is_current=True))
     holding = Holding(head=head, name="acme", author="U1", channel="C1")
     positions = [Position(holding, (), run.filing)] * 30
-    readings = [
-        Reading(c, (Watch(kind=LineKind.READING, why=run.title),) * len(c.texts)) for c in claims
-    ]
     verdict = run.deltas[0].verdict
     figures = tuple(check.figure for check in verdict.checks)
     answer = Answer(text=run.error, citations=verdict.citations, figures=figures)
     for blocks in (
         thesis_blocks(holding, head),
-        saved_blocks(holding, readings, run.warnings),
+        saved_blocks(holding, run.warnings),
         claim_states(holding),
         history_blocks(holding, [revision(None, first), revision(first, head)]),
         book_list(positions, 1),

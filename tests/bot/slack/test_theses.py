@@ -17,7 +17,7 @@ async def test_a_new_thesis_is_saved_and_says_how_it_was_read(slack, desk, bot, 
     await ana.command("new qlfx", channel)
     await ana.submit(await ana.form(), {"Claims": TYPED, "Stop price": "$34.50"})
     saved = await slack.message(channel, "saved version 1", button="Check")
-    for part in ("Read as: Services", "≥ 10%", "< 8%", "judged by reading", "has no falsifier"):
+    for part in ("Read as: Services", "≥ 10%", "< 8%", "Judged by reading", "has no falsifier"):
         assert part in saved.text
     holding = await desk.store.theses.get("qlfx")
     assert (holding.channel, holding.private, holding.thesis.levels.stop) == (channel, False, 34.5)

@@ -64,6 +64,6 @@ async def test_a_draft_is_made_of_claims_that_arithmetic_reads(desk):
     draft = await desk.drafts.draft(ANA, "qlfx", pitch="Service plans are sticky.")
 
     assert 5 <= len(draft.thesis.claims) <= 8 and "No model is set" in draft.note
-    readings = await desk.drafts.readings(ANA, draft.thesis)
-    assert all(line.read_as for one in readings for line in one.lines)
     assert await desk.theses.visible(ANA) == []
+    watches = (await desk.theses.create(ANA, draft.thesis)).holding.head.watches
+    assert {bool(one.read_as) for line in watches.lines.values() for one in line} == {True}

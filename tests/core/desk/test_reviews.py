@@ -68,7 +68,7 @@ async def test_a_script_may_repeat_a_decision_but_not_contradict_it(desk):
         (approve("distributor"), "Set its state, or skip it"),
         (approve("dividend"), "needs no decision"),
         (approve("cash", Status.UNKNOWN), "never replaces a state"),
-        (approve("nonesuch"), "Its claims are services, "),
+        (approve("nonesuch"), "It has services, "),
     ],
 )
 async def test_a_choice_that_makes_no_sense_is_refused(desk, choice, message):

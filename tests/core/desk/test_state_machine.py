@@ -14,6 +14,7 @@ from core.errors import BadInput
 from core.runs.review import Rest
 from core.settings import Settings
 from core.theses.thesis import Status
+from core.theses.watch import Watches
 from tests.support.company import NOTE, Q1, Q2, Q3
 from tests.support.people import ANA, BEN, SAMPLE, approve, reject, reworded, upload
 
@@ -103,6 +104,7 @@ class Book(RuleBasedStateMachine):
     @invariant()
     def the_book_is_true(self):
         runs, versions = self.loop.run(self.snapshot())
+        versions = [one.but(watches=Watches()) for one in versions]  # Those follow the filings.
         assert versions[: len(self.versions)] == self.versions, "a version changed"
         self.versions, self.runs = versions, list(runs)
         for (run, claim), decision in self.acknowledged.items():

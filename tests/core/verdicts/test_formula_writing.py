@@ -8,7 +8,8 @@ from core.filings.read import read_filing
 from core.services.model import ModelFailed, Usage, open_model
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
-from core.verdicts.formula_writing import WRITTEN_BY_MODEL, write_formula
+from core.verdicts.compiling import WRITTEN_BY_MODEL
+from core.verdicts.formula_writing import write_formula
 from core.verdicts.pitch import claims_from_pitch
 from core.verdicts.verdict import Judge
 from tests.fakes import model as fakes

@@ -1,0 +1,81 @@
+"""The command that gives a test to a line that was not read."""
+
+from typing import Annotated
+
+import typer
+
+from bot.terminal.commands.book import ThesisId
+from bot.terminal.output import AsJson, emit, say, table
+from bot.terminal.session import at_desk
+from core.errors import BadInput
+
+app = typer.Typer()
+
+Threshold = Annotated[str | None, typer.Option(metavar="N", help="Such as 6% or $1.2bn.")]
+
+
+@app.command()
+def pick(
+    thesis: ThesisId,
+    line: Annotated[str, typer.Argument(help="A claim's or a trigger's id.")],
+    measure: Annotated[str | None, typer.Argument(help="Leave it out to list them.")] = None,
+    falsifier: Annotated[int, typer.Option(metavar="N", min=0, help="The claim's Nth.")] = 0,
+    growth: Annotated[bool, typer.Option("--growth", help="Its change on the year.")] = False,
+    below: Threshold = None,
+    at_most: Threshold = None,
+    at_least: Threshold = None,
+    above: Threshold = None,
+    period: Annotated[str, typer.Option(help="latest, quarter, year or trailing_year.")] = "latest",
+    in_a_row: Annotated[int, typer.Option(metavar="N", help="So many periods running.")] = 1,
+    manual: Annotated[bool, typer.Option("--manual", help="You will judge this one.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Give a test to a line that was not read, or take it on yourself."""
+    from bot import shapes
+    from bot.terminal.views.thesis import show_watches
+    from core.theses.pick import Period, Pick, Side
+
+    bounds = zip(Side, (below, at_most, at_least, above), strict=True)
+    sides = [(side, number) for side, number in bounds if number is not None]
+    if not (measure or sides or manual):
+        _list_measures(thesis, line, falsifier, as_json)
+        return
+    picked = None
+    if measure or sides:
+        if manual or not measure or len(sides) != 1:
+            raise BadInput(
+                "Give a measure and one of --below, --at-most, --at-least and --above, "
+                "or else --manual alone."
+            )
+        if period not in list(Period):
+            raise BadInput(f"“{period[:40]}” is no period. Use {', '.join(Period)}.")
+        picked = Pick(
+            measure=measure,
+            growth=growth,
+            side=sides[0][0],
+            threshold=sides[0][1],
+            period=Period(period),
+            in_a_row=in_a_row,
+        )
+    saved = at_desk(lambda desk, actor: desk.lines.pick(actor, thesis, line, falsifier, picked))
+    head = saved.holding.head
+    if as_json:
+        emit(shapes.version(head) | {"changed": saved.changed})
+        return
+    state = "is saved as" if saved.changed else "is unchanged, at"
+    say(f"{saved.holding.id} {state} version {head.number}.", bold=True)
+    for claim in head.thesis.lines:
+        if claim.id.lower() == line.lower():
+            say(claim.text)
+            show_watches(head, claim)
+
+
+def _list_measures(thesis: str, line: str, falsifier: int, as_json: bool) -> None:
+    from bot import shapes
+
+    offers = at_desk(lambda desk, actor: desk.lines.picking(actor, thesis, line, falsifier)).offers
+    if as_json:
+        emit([shapes.offer(one) for one in offers])
+        return
+    table(["MEASURE", "TODAY"], [[one.formula, one.today and one.today.shown] for one in offers])
+    say(f"\nNext: thesis pick {thesis} {line} MEASURE --below N, or --manual")

@@ -1,0 +1,47 @@
+"""A thesis as text: each line, where it stands, and how it is watched."""
+
+from bot.lines import coverage, lines_of
+from bot.terminal.output import COLOURS, say
+from core.theses.thesis import Claim
+from core.theses.version import Version
+
+
+def show_thesis(version: Version, *, states: bool = True) -> None:
+    thesis = version.thesis
+    if thesis.levels:
+        say(" · ".join(f"{name} {price:,g}" for name, price in thesis.levels if price), dim=True)
+    for claim in thesis.lines:
+        if states:
+            _show_reviewed(version, claim)
+        else:
+            say(f"\n{'Trigger: ' * claim.is_trigger}{claim.text}  [{claim.id}]")
+            show_watches(version, claim)
+    if covered := coverage(version):
+        say(f"\n{covered}", bold=True)
+    if filing := version.watches.filing:
+        say(f"Today's figures are from the {filing.title}.", dim=True)
+    if any(line.is_unread for claim in thesis.lines for line in lines_of(version, claim)):
+        say(f"`thesis pick {thesis.id} ID` gives a line a test, or leaves it to you.", dim=True)
+
+
+def show_watches(version: Version, claim: Claim) -> None:
+    for line in lines_of(version, claim):
+        if line.place:
+            say(f"Wrong if: {line.text}", 2)
+        if line.how:
+            say(line.how, 4, dim=True)
+        if line.is_met:
+            say("Already met, on today's figure.", 4, fg="red")
+
+
+def _show_reviewed(version: Version, claim: Claim) -> None:
+    state, standing = version.state(claim), version.standings.get(claim.id)
+    heading = f"{'trigger ' * claim.is_trigger}{state.label}: {claim.text}  [{claim.id}]"
+    say(f"\n● {heading}", fg=COLOURS.get(state))
+    if claim.test:
+        say(f"Test: {claim.test}", 2)
+    show_watches(version, claim)
+    if standing:
+        say(standing.explanation, 2, dim=True)
+        when = f"{standing.decided_at:%Y-%m-%d}"
+        say(f"{standing.filing.title} · approved by {standing.decided_by}, {when}", 2, dim=True)
