@@ -35,7 +35,9 @@ def offers(text: str, document: Document | None) -> list[Offer]:
         margins = [
             Item(key, part) for part in parts for key in ("gross_margin", "operating_margin")
         ]
-        items = dict.fromkeys([*standard, *printed, *margins])
+        segments = [Item("revenue", part) for part in parts]
+        # A menu holds only the first hundred, and a thesis names these most.
+        items = dict.fromkeys([Item("revenue"), *segments, *standard, *margins, *printed])
         found = list(filter(None, (_measured(item, ledger) for item in items)))
     said = set(words(text))
 

@@ -153,3 +153,18 @@ def test_a_document_is_added_through_the_api(serve):
     assert (dry["triggers"][0]["text"], dry["left_out"]) == ("Sales fall", ["Risks", "Rain"])
     assert http.get("/api/theses").json() == []
     assert [one["id"] for one in http.post("/api/theses", content=sheet).json()] == ["qlfx", "vxhq"]
+
+
+def test_a_test_is_picked_through_the_api(serve):
+    http, line = serve().http, "/api/theses/qlfx/lines/distributor/pick"
+    http.post("/api/filings", content=Q2.read_bytes())
+    http.post("/api/theses", content=THESIS.read_bytes())
+    test = {"measure": "revenue", "growth": True, "side": "below", "threshold": "0%"}
+
+    assert "revenue" in [one["measure"] for one in http.get(line).json()]
+    assert http.post(line, json={"test": test | {"measure": "eps"}}).status_code == 400
+    saved = http.post(line, json={"falsifier": 1, "test": test}).json()
+
+    (watch,) = saved["claims"][3]["falsifier_watches"]
+    assert (saved["version"], watch["read_as"]) == (2, "Revenue growth y/y < 0%")
+    assert http.post(line, json={"test": None, "version": 1}).status_code == 409

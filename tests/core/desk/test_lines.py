@@ -8,6 +8,7 @@ from core.desk import lines
 from core.desk.desk import open_desk
 from core.errors import BadInput, NotAllowed, VersionConflict
 from core.formulas.parser import parse_test
+from core.market.falsifiers import falsifier_odds
 from core.runs.review import Rest
 from core.theses.pick import BadPick, Period, Pick, Side
 from core.theses.thesis import Claim
@@ -265,3 +266,13 @@ def test_every_pick_is_a_formula(measure, growth, side, threshold, period, in_a_
         in_a_row=in_a_row,
     )
     assert parse_test(pick.formula) and measure in pick.formula
+
+
+async def test_a_trigger_is_replayed_and_has_odds(desk, held):
+    (replay,) = await desk.history.replay(ANA, "qlfx")
+    history = await desk.bench.histories.of(held, ANA.readers)
+
+    assert {line.id: one.status.met for line, one in replay.verdicts}["cash"] is True
+    (odds,) = falsifier_odds(held.thesis.claim("cash"), history, seed=0)
+    assert (odds.is_trigger, odds.met, odds.lacks_history) == (True, True, True)
+    assert falsifier_odds(held.thesis.claim("stop"), history, seed=0) == []
