@@ -33,5 +33,6 @@ class Channels:
                 await store.theses.configure(holding.but(private=private))
             for run in await store.runs.in_channel(channel, private=not private):
                 await store.runs.write(run.but(private=private))
-            if private:
-                await store.channels.close_uploads(channel)
+            for digest in await store.channels.close_uploads(channel) if private else ():
+                for run in await store.runs.mentioning(digest):
+                    await store.runs.save(run, "unshared")  # Its cards are drawn afresh.

@@ -169,6 +169,11 @@ class Checks:
                 f"This filing is older than the last one reviewed, the {_dated(later[0])}. "
                 "Approving puts its evidence in place of newer evidence."
             )
+        elif not filing.dated and (known := [one for one in held if one.dated]):
+            warnings.append(
+                f"This document gives no date or period, so it may be older than the "
+                f"{_dated(known[0])}. Approving puts its evidence in place of any from that."
+            )
         head = holding.head
         return Run(
             thesis=holding.id,

@@ -24,6 +24,7 @@ from core.theses.thesis import Tests
 from core.theses.validation import MAX_TEXT
 from core.workflows.check.returning import bring_back, reopened
 from core.workflows.driver import Driver
+from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
@@ -179,6 +180,8 @@ class Reviews:
         self, actor: Actor, run: Run, choices: Sequence[Choice], rest: Rest | None
     ) -> Review:
         review = (decide_memo if run.memo else decide)(run, choices, rest, actor.name)
+        if run.memo and review.run.approved:
+            (await visible_in(self._store, run.channel)).run(run).must_have_its_source()
         if review.made:
             detail = ", ".join(f"{d.claim.id}: {d.decision}" for d in review.made)
             await self._store.runs.save(review.run, "decided", actor=actor.name, detail=detail)

@@ -28,5 +28,7 @@ class ChannelStore:
         sql = "SELECT 1 FROM filings WHERE audience = ? AND NOT private"
         return bool(await self._db.one(sql, [channel]))
 
-    async def close_uploads(self, channel: str) -> None:
-        await self._db.execute("UPDATE filings SET private = 1 WHERE audience = ?", [channel])
+    async def close_uploads(self, channel: str) -> set[str]:
+        """Make a channel's uploads private. Returns the digests of those that were not."""
+        sql = "UPDATE filings SET private = 1 WHERE audience = ? AND NOT private RETURNING digest"
+        return {row["digest"] for row in await self._db.all(sql, [channel])}

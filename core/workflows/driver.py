@@ -174,7 +174,8 @@ class Driver:
             await self._runs.end_drive(run_id)  # The disk's fault is not counted against the run.
             raise
         await self._runs.end_drive(run_id, wanted)
-        for other in run.affects:
+        newer = await self._runs.after(run) if run.version else []
+        for other in (*run.affects, *(one.id for one in newer if one.open)):
             self.nudge(other)
 
     async def _advance(self, run_id: str) -> None:

@@ -22,7 +22,8 @@ from core.filings.filing import Filing
 
 _MOST_FILINGS = 30
 _BEYOND_RECALL = (
-    "Charts, PDFs, exports and answers already posted stay in Slack, as does the upload itself: "
+    "Charts, PDFs, exports, histories and answers already posted stay in Slack, as does the "
+    "upload itself: "
     "delete those there."
 )
 
@@ -51,7 +52,10 @@ def consent_blocks(asked: NeedsConsent, action: str, value: str) -> list[Block]:
             button("Share it", action, value, "primary"),
             button("Keep it private", "keep_private", "-"),
         ),
-        context("Nothing is shared until you agree. Cancelling the run takes the quotes back."),
+        context(
+            "Nothing is shared until you agree. Cancelling the run takes the cards' quotes back, "
+            "but PDFs and answers already posted stay."
+        ),
     ]
 
 

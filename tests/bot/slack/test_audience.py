@@ -78,6 +78,35 @@ async def test_uploads_follow_a_channel_that_turns_private(
     await cat.told("No filing of QLFX is held")
 
 
+async def test_cards_elsewhere_stop_quoting_a_channel_that_turns_private(
+    slack, bot, qlfx, ana, channel, settled
+):
+    research = slack.channel("CRESEARCH", ana)
+    await ana.upload("note.html", SECRET, research, "@Thesis check qlfx")
+    await slack.message(channel, button="Cancel check")
+    await settled()
+    assert WORD in shown(slack, channel)
+
+    await ana.make_private(research)
+    await settled()
+    assert WORD not in shown(slack, channel)
+
+
+async def test_a_memo_cannot_be_approved_once_its_source_is_taken_back(
+    slack, bot, qlfx, ana, ben, channel, settled
+):
+    await ana.upload("note.html", SECRET, ana.dm, "check qlfx")
+    await ana.click(await ana.told("Share it?"), "Share it")
+    summary = await slack.message(channel, button="Cancel check")
+    await ben.command("memo QLFX Services revenue grows at least 10% y/y", channel)
+    memo = await slack.message(channel, button="Request changes")
+    await ben.click(summary, "Cancel check")
+    await settled()
+
+    await ben.click(memo, "Approve")
+    await ben.told("not shared")
+
+
 @pytest.mark.parametrize("company", ["another organisation", "a guest"])
 async def test_a_channel_with_company_gets_only_its_own_theses(
     slack, bot, desk, qlfx, ana, ben, settled, company

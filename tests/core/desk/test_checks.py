@@ -93,6 +93,19 @@ async def test_a_filing_older_than_the_last_reviewed_is_flagged_and_sees_nothing
     assert run.baselines == run.earlier == ()
 
 
+async def test_a_note_with_no_date_is_flagged_and_takes_the_new_version_at_once(desk):
+    first = await checked(desk)
+    note = b"Quillfeather (QLFX)\n\nOur view: the largest distributor will renew its contract.\n"
+    started = await desk.checks.start(ANA, "qlfx", Upload(note, "note.txt"))
+    await desk.driver.settle(started.run.id)
+    assert "gives no date or period" in started.run.warnings[0]
+
+    await decided(desk, first, rest=Rest.APPROVE)
+    async with asyncio.timeout(5):
+        while await desk.store.runs.waiting_for_a_driver():
+            await asyncio.sleep(0.02)
+
+
 async def test_the_previous_filing_is_the_baseline(desk):
     await desk.filings.add(ANA, upload(Q1.read_bytes()))
 

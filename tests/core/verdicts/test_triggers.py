@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.filings.read import read_filing
 from core.theses.thesis import Claim, Status
 from core.theses.watch import LineKind, coverage
 from core.verdicts.arithmetic import judge_by_arithmetic
@@ -135,6 +136,12 @@ def test_each_line_has_a_kind_and_shows_only_a_reading_that_runs(text, kind, fil
     (watch,) = watches(claim(text), filing and read(filing), groups=["chandlers"])
     assert watch.kind is kind
     assert bool(watch.read_as) == kind.is_counted and (watch.read_as or watch.why)
+
+
+def test_a_segment_that_a_release_leaves_out_is_not_another_company():
+    release = b"Harbor Marine reports third quarter 2025 results\n\nRevenue was $90 million.\n"
+    (watch,) = watches(claim("Marinas gross margin stays above 30%"), read_filing(release, "r.txt"))
+    assert watch.kind is not LineKind.OTHER_COMPANY
 
 
 def test_coverage_counts_the_lines_that_arithmetic_settles():
