@@ -27,8 +27,8 @@ _EVENT = re.compile(
     rf"(?i)\b(?:(?:{_OFFICER})\b.*\b(?:{_LEAVES})|(?:{_LEAVES}|loss of)\b.*\b(?:{_OFFICER})"
     r"|auditors?|restate\w*|non-reliance|bankrupt\w*|chapter 11|delist\w*|impair\w+|write-?downs?"
     r"|restructuring|material weakness\w*|going concern|late filing|insiders?|acquisitions?"
-    r"|acquires?"
-    r"|merger|m&a|(?:deal|takeover) closes)\b"
+    r"|acquires?|merger|m&a|(?:deal|takeover) closes"
+    r"|(?:ends?|terminat\w+|cancel\w*|loses?|loss of) (?:\S+ ){0,3}(?:contract|agreement)s?)\b"
 )
 _MARKET_SHARE = re.compile(
     r"(?i)\bmarket share|\bof the (?:[\w-]+ ){0,3}market\b|\bshare (?:gains?|loss\w*|in\b|of the\b)"

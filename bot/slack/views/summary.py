@@ -125,7 +125,7 @@ def _alarms(run: Run) -> list[str]:
         for delta in _met_triggers(run)
     ]
     behind = [
-        f"⚠️ *Behind pace:* “{escape(claim.text, 160)}” {escape(progress.working or '', 200)}"
+        f"⚠️ *Behind pace:* “{escape(claim.text, 160)}”. {escape(progress.working or '', 200)}"
         for claim, progress in behind_pace(run.deltas)
     ]
     return _capped([*met, *behind])

@@ -46,7 +46,7 @@ def show_summary(run: Run) -> None:
     for warning in run.warnings:
         say(f"! {warning}", fg="yellow")
     for target, progress in behind_pace(run.deltas):
-        say(f"Behind pace: “{target.text}” {progress.working}", fg="yellow")
+        say(f"Behind pace: “{target.text}”. {progress.working}", fg="yellow")
     for risk in run.risk_changes:
         say(f"Risk factor {risk.kind}, bearing on {risk.claim}: {risk.title}")
     for claim, sentence in run.no_longer_reported.items():

@@ -126,6 +126,7 @@ def test_a_year_that_has_begun_says_what_its_rest_needs():
         ("Customers keep raising capex", LineKind.OTHER_COMPANY),
         ("Chandlers revenue keeps growing", LineKind.OTHER_COMPANY),
         ("The CFO leaves", LineKind.EVENT),
+        ("The navy ends its contract", LineKind.EVENT),
         ("App Store economics survive the courts", LineKind.READING),
         ("Market share stays above 80%", LineKind.MANUAL),
         ("Revenue misses consensus", LineKind.MANUAL),
