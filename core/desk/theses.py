@@ -61,13 +61,8 @@ class Theses:
         if not name:
             return await self._only(actor)
         named = _seen(actor, await self._theses.named(name.strip()))
-        live = [holding for holding in named if not holding.archived]
-        here = [holding for holding in live if actor.here and holding.channel == actor.here]
-        mine = [
-            holding for holding in live if not actor.operator and actor.belongs_to(holding.channel)
-        ]
         wanted = name.strip().lower()
-        for group in (here, mine, named if actor.operator else live, named):
+        for group in _nearest_first(actor, named):
             exact = [h for h in group if h.id == wanted] or [h for h in group if h.name == wanted]
             if found := exact or [h for h in group if not h.archived] or group:
                 return _single(found, f"More than one thesis goes by “{name}”.")
@@ -276,6 +271,14 @@ class Theses:
 
 def _seen(actor: Actor, holdings: Sequence[Holding]) -> list[Holding]:
     return [holding for holding in holdings if actor.sees(holding.channel, holding.private)]
+
+
+def _nearest_first(actor: Actor, named: list[Holding]) -> tuple[list[Holding], ...]:
+    """Those of this channel, then of this person's channels, then the rest."""
+    live = [holding for holding in named if not holding.archived]
+    here = [holding for holding in live if actor.here and holding.channel == actor.here]
+    mine = [one for one in live if not actor.operator and actor.belongs_to(one.channel)]
+    return here, mine, named if actor.operator else live, named
 
 
 def _single(found: Sequence[Holding], trouble: str) -> Holding:

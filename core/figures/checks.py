@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TypeVar
@@ -162,6 +163,10 @@ def on_latest(
     try:
         return work(evaluator, span), evaluator, span
     except Missing as error:
+        if span != latest and not ledger.document.is_periodic:  # A release may give either.
+            with suppress(Undecided):
+                evaluator = Evaluator(ledger, earlier, choices)
+                return work(evaluator, latest), evaluator, latest
         if span == to_date:
             raise
         evaluator = Evaluator(ledger, (), choices)

@@ -191,5 +191,9 @@ class Document:
     def __hash__(self) -> int:
         return hash(self.digest)
 
+    @property
+    def is_periodic(self) -> bool:
+        return (self.form or "").startswith(PERIODIC_FORMS)
+
     def quote(self, passage: Passage) -> str:
         return self.text[passage.start : passage.end]

@@ -11,7 +11,6 @@ from core.claims.prices import price_subject
 from core.claims.reader import MAX_CHARACTERS, tokens_of
 from core.figures.ledger import Ledger
 from core.figures.mentions import is_stranger
-from core.filings.document import PERIODIC_FORMS
 from core.theses.watch import LineKind
 from core.vocabulary.measures import split_measure
 from core.vocabulary.names import words
@@ -99,7 +98,7 @@ def _names_others(
     # A capital alone may open a segment's name, so it takes an owner, a ticker or a comparison.
     for found in _ANOTHER.finditer(text):
         name = next(filter(None, found.groups()))
-        if found[4] and not (ledger and (ledger.document.form or "").startswith(PERIODIC_FORMS)):
+        if found[4] and not (ledger and ledger.document.is_periodic):
             continue  # A short release may not name the segment at all.
         if found[0][0] == "$" or (
             ledger and name not in JARGON and is_stranger(f"{name}'s", ledger)

@@ -132,13 +132,16 @@ def _shortened(alias: Words, said: set[str], title: str, loose: bool) -> set[str
         is_elsewhere = bool(dropped & NAMES.places)
     if is_elsewhere or dropped & NAMES.never_dropped or len(dropped) > _MOST_LEFT_OUT:
         return set()
-    if loose:
-        # Only a run of words: "Baby Care" is something else than "Baby and Family Care".
-        firm = [word for word in alias if word in used or word not in NAMES.soft]
-        is_end = set(firm[-len(used) :]) == used and not is_list
-        is_second = used == {alias[0], alias[-1]} and bool(_TWO_OF_A_KIND.match(title))
-        return used if is_end or is_second or set(firm[: len(used)]) == used else set()
-    return used if _keeps_meaning(alias, used, dropped, title) else set()
+    fits = _is_a_run(alias, used, title) if loose else _keeps_meaning(alias, used, dropped, title)
+    return used if fits else set()
+
+
+def _is_a_run(alias: Words, used: set[str], title: str) -> bool:
+    """Whether no word is skipped: "Baby Care" is something else than "Baby and Family Care"."""
+    firm = [word for word in alias if word in used or word not in NAMES.soft]
+    is_end = set(firm[-len(used) :]) == used and not _LIST.search(title)
+    is_second = used == {alias[0], alias[-1]} and bool(_TWO_OF_A_KIND.match(title))
+    return is_end or is_second or set(firm[: len(used)]) == used
 
 
 def _keeps_meaning(alias: Words, used: set[str], dropped: set[str], title: str) -> bool:

@@ -13,7 +13,6 @@ from core.figures.resolve.customers import largest_customer
 from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
 from core.figures.resolve.sources import CHANGES, LEVELS, name_words
 from core.figures.resolve.spellings import spellings, without_company
-from core.filings.document import PERIODIC_FORMS
 from core.formulas import tree
 from core.formulas.parser import parse
 from core.formulas.tree import Call, Item, Node
@@ -74,11 +73,7 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
     if is_printed_first and (printed := _by_measure(ledger, measure, item.name, quarters, kinds)):
         yield printed
     if kinds == LEVELS or measure.key in VAGUE:
-        definitions: list[Way] = [_define(measure, text, item.name) for text in measure.define]
-        if measure.key == "earnings" and named:
-            # A segment's profit is before interest and tax, where it has such a line.
-            definitions.insert(0, definitions.pop(1))
-        yield from [definitions] if measure.either else ([each] for each in definitions)
+        yield from _definitions(measure, item.name, named)
     if not is_printed_first and (
         printed := _by_measure(ledger, measure, item.name, quarters, kinds)
     ):
@@ -100,7 +95,7 @@ def _for_a_segment(ledger: Ledger, measure: Measure, name: str, quarters: int) -
         return [replace(_define(measure, _SALES_LESS_EXPENSES, name), note=note)]
     if measure.key not in _PROFITS or not NAMES.qualifiers.isdisjoint(words(name)):
         return []
-    if not (ledger.document.form or "").startswith(PERIODIC_FORMS):
+    if not ledger.document.is_periodic:
         return []  # Only a full report must print the profit by which a segment is run.
     found = _by_measure(ledger, measure, f"{name} adjusted", quarters, LEVELS)
     note = caution.assumed(f"The filing gives only an adjusted {measure.name} for “{name}”.")
@@ -116,6 +111,14 @@ def _gathered(ledger: Ledger, measure: Measure, quarters: int) -> tuple[Source, 
     if measure.key == "largest_customer":
         return tuple(map(Source, filter(None, [largest_customer(ledger, quarters)])))
     return tuple(map(Source, addends(ledger, measure))) if measure.adds_up else ()
+
+
+def _definitions(measure: Measure, name: str, named: bool) -> list[list[Way]]:
+    definitions: list[Way] = [_define(measure, text, name) for text in measure.define]
+    if measure.key == "earnings" and named:
+        # A segment's profit is before interest and tax, where it has such a line.
+        definitions.insert(0, definitions.pop(1))
+    return [definitions] if measure.either else [[each] for each in definitions]
 
 
 def _is_printed_first(ledger: Ledger, measure: Measure, name: str, named: bool) -> bool:

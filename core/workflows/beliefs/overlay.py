@@ -30,13 +30,9 @@ async def overlay(
     nodes = [one.node for one in pathway.steps]
     # Of the cancelled, a claim's figure is the cause. A principle's would be noise.
     nodes += [one.node for one in pathway.cancelled if one.node.thesis]
-    by_company: dict[str, list[Node]] = {}
-    for node in nodes:
-        if company := node.ticker or ticker:
-            by_company.setdefault(company, []).append(node)
     readings: dict[str, list[Reading]] = {node.id: [] for node in nodes}
     notes: list[str] = []
-    for company, own in by_company.items():
+    for company, own in _by_company(nodes, ticker).items():
         held = await visible.filings_of(company, next((n.thesis for n in own if n.thesis), None))
         priced = {node.id: market_measures(node.measure or node.text) for node in own}
         try:
@@ -61,6 +57,14 @@ async def overlay(
         cancelled=tuple(map(with_readings, pathway.cancelled)),
         notes=[*pathway.notes, *notes],
     )
+
+
+def _by_company(nodes: list[Node], ticker: str | None) -> dict[str, list[Node]]:
+    found: dict[str, list[Node]] = {}
+    for node in nodes:
+        if company := node.ticker or ticker:
+            found.setdefault(company, []).append(node)
+    return found
 
 
 async def _reviewed(node: Node, visible: Visible, held: Sequence[Filing]) -> list[Reading]:

@@ -145,6 +145,16 @@ def test_a_segment_that_a_release_leaves_out_is_not_another_company():
     assert watch.kind is not LineKind.OTHER_COMPANY
 
 
+def test_a_release_that_gives_only_the_quarters_cash_flow_is_judged_on_that():
+    release = (
+        b"Harbor Marine reports third quarter 2025 results\n\n"
+        b"Results for the quarter ended September 30, 2025.\n\n"
+        b"Free cash flow was $150 million, down 14% year over year.\n"
+    )
+    line = trigger("Free cash flow is down more than 10% y/y")
+    assert judge_by_arithmetic(line, read_filing(release)).status.met
+
+
 def test_coverage_counts_the_lines_that_arithmetic_settles():
     found = watches(claim("GM above 30%", "GM below 20%", "The CFO leaves"), read(SECOND_QUARTER))
     assert coverage(found) == "Thesis watches 2 of these 3 by itself."
