@@ -78,7 +78,7 @@ _SHAPES = [
         rf"(?P<unit>years)(?! running| in a| str)",
         r"(?P<by>for) (?:years|quarters)(?: to come)?|going forward|from here"
         r"|for the foreseeable future|(?:in|over) the (?:long|medium|near)[ -](?:run|term)"
-        r"|in (?:the )?future",
+        r"|in (?:the )?future|over time|eventually",
     )
 ]
 _FUTURE = re.compile(

@@ -98,8 +98,10 @@ def _names_others(
     # A capital alone may open a segment's name, so it takes an owner, a ticker or a comparison.
     for found in _ANOTHER.finditer(text):
         name = next(filter(None, found.groups()))
-        if found[4] and not (ledger and ledger.document.is_periodic):
-            continue  # A short release may not name the segment at all.
+        # A short release may not name the segment at all.
+        may_be_a_name = ledger and ledger.document.is_periodic and tokens[0].kind is Kind.NOUN
+        if found[4] and not may_be_a_name:
+            continue
         if found[0][0] == "$" or (
             ledger and name not in JARGON and is_stranger(f"{name}'s", ledger)
         ):

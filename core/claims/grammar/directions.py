@@ -10,7 +10,7 @@ from core.claims.grammar.slots import Said
 from core.claims.grammar.statement import Statement
 from core.claims.grammar.subjects import Subject, of_measure
 from core.claims.grammar.tokens import OF_PROFIT, Kind, kinds_of
-from core.formulas.tree import Comparison, Node, Number
+from core.formulas.tree import Comparison, Logic, Node, Number
 from core.vocabulary.names import words
 
 # How far "flat" may move: percent for an amount, points for a margin.
@@ -136,6 +136,14 @@ def acceleration(it: Statement) -> Node | None:
     if move not in (Kind.ACCELERATE, Kind.SLOW) and not growth_moves:
         return None
     return it.against_zero(">" if it.sign > 0 else "<", it.acceleration())
+
+
+@DIRECTIONS.rule("Net loss widens", "change(net_income) < 0 and net_income < 0")
+def loss_widens(it: Statement) -> Node | None:
+    """A profit that shrinks is not a loss that widens."""
+    if not (it.subject.loss and it.sign > 0):
+        return None
+    return Logic("and", it.against_zero(">", it.change()), it.against_zero(">", it.subject.node))
 
 
 @DIRECTIONS.rule("Inventory falls", "growth(inventory) < 0%")

@@ -5,8 +5,10 @@ To drop one would turn a claim about a part of the company into one about all of
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from core.claims.grammar.lexicon import listed
+from core.claims.grammar.refusals import Obstacle
 from core.claims.grammar.tokens import (
     BOUNDS,
     COMPARISONS,
@@ -22,6 +24,8 @@ from core.claims.grammar.tokens import (
 from core.vocabulary.names import words
 
 _DETERMINERS = ("a", "an", "the", "its", "our")
+_TURNS = ("peak", "trough", "bottom", "normal", "inflect", "revert", "reset", "shift", "flip")
+_TURNS += ("swing", "turn", "settle", "languish", "drift")
 _SILENT = (Kind.VERB, Kind.PADDING, Kind.HOLD, Kind.REACH, Kind.IMPLIED)
 
 
@@ -35,12 +39,28 @@ def with_names(tokens: Sequence[Token]) -> list[Token]:
         place = Place(clause, token, tokens[at + 1 :])
         if _is_name(place, has_case):
             token = replace(token, kind=Kind.NOUN, meaning="")
+        elif token.kind is Kind.VERB and clause and _is_last(place):
+            token = _as_last_word(token)
         elif token.kind in (Kind.VERB, Kind.PADDING) or _is_idle(place):
             token = replace(token, kind=Kind.FILLER)
         named.append(token)
         if token.word not in _DETERMINERS:
             clause = [] if token.kind in STOPS else [*clause, token]
     return named
+
+
+def _is_last(at: Place) -> bool:
+    rest = takewhile(lambda token: token.kind not in {Kind.AND, Kind.OR, *STOPS}, at.after)
+    return kinds_of(list(rest)) <= {Kind.FILLER, Kind.IN, Kind.PERIOD}
+
+
+def _as_last_word(verb: Token) -> Token:
+    """Before a level these verbs add nothing. In "growth ends" or "growth peaks" they are all."""
+    if verb.word.startswith(("end", "finish")):
+        return replace(verb, kind=Kind.NOT)
+    if verb.word.startswith(_TURNS):
+        return replace(verb, kind=Kind.BLOCKER, meaning=Obstacle.VAGUE.name)
+    return replace(verb, kind=Kind.FILLER)
 
 
 def _is_name(at: Place, has_case: bool) -> bool:
