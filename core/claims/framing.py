@@ -26,6 +26,11 @@ _BROKEN = r"wrong|broken|breaks?|kill(?:ed)?|dead|dies|fails|invalid(?:ated)?|fa
 _WRONG_IF = re.compile(
     rf"(?i)^(?:[^:<>$]{{0,25}}?\b(?:{_ACTION}|{_BROKEN})\b[^:<>$]{{0,25}}?\b(?:if|when|once|should)|if|when|should)\b:?"
 )
+A_WORRY = re.compile(
+    r"(?i)^(?:the|my|our|what)\b[^:<>$0-9]{0,40}?\b(?:worr\w+|concerns?|scares?|fear|kills?)\b"
+    r"[^:<>$0-9]{0,20}?\b(?:is|would be)(?: that| if)?\b| (?:is|would be) (?:a|the|my|our) "
+    r"(?:deal-? ?breaker|red flag|red line|thesis[- ]\w+|sell signal)\W*$"
+)
 _LABEL = re.compile(
     rf"(?i)^(?:(?:hard|soft|full|thesis) )?(?:{_ACTION}|kill|alert|warning|watch|red flag|red"
     rf"|amber|yellow|trigger|risk"
@@ -71,7 +76,7 @@ def unframed(text: str, is_falsifier: bool) -> str:
         text = text[: then.start()]
     if not is_falsifier:
         return without_preface(text)
-    text = _WRONG_IF.sub("", text).strip()
+    text = _WRONG_IF.sub("", A_WORRY.sub("", text).strip()).strip()
     if opening := _ONE_OF.match(text):
         text = (
             text[opening.end() :].replace(", ", "; ") if opening["any"] else text[opening.end() :]

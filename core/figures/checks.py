@@ -125,12 +125,8 @@ def _run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
     try:
         found = deciding(test, results, lambda each: each.check.holds)
     except ToRead as failure:
-        said = (
-            f"{c.read_as}: {'yes' if c.holds else 'no'}, at {c.figure.shown}."
-            for c in (k.check for k in known)
-        )
         raise PartlyTested(
-            " ".join((*said, str(failure))),
+            " ".join((*map(_in_short, known), str(failure))),
             [*known, *(failure.known if isinstance(failure, PartlyTested) else ())],
         ) from None
     sides = zip(results, (test.left, test.right), strict=True)
@@ -143,7 +139,13 @@ def _run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
     citations = dict.fromkeys(citation for each in ordered for citation in each.citations)
     # That year to date disagrees is said only of the figure that is shown.
     others = (w for each in known for w in each.warnings if w.kind is not CautionKind.OTHER_WAY)
-    return Tested(check, tuple(citations), tuple(dict.fromkeys((*found.warnings, *others))))
+    rest = (caution.remark(_in_short(each)) for each in known if each is not found)
+    return Tested(check, tuple(citations), tuple(dict.fromkeys((*rest, *found.warnings, *others))))
+
+
+def _in_short(side: Tested) -> str:
+    check = side.check
+    return f"{check.read_as}: {'yes' if check.holds else 'no'}, at {check.figure.shown}."
 
 
 def on_latest(

@@ -115,6 +115,7 @@ class Items:
     def _by(self, way: Way, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         if isinstance(way, Definition):
             value = self._defined(way, item, span, kinds)
+            self._must_be_of_one_part(way, item)
             measure = MEASURES.get(item.measure or "")
             if measure and measure.cost and value.amount < 0:
                 raise _unnamed(item)
@@ -127,6 +128,15 @@ class Items:
         if way.note:
             self.trail.notes.append(way.note)
         return value
+
+    def _must_be_of_one_part(self, way: Definition, item: Item) -> None:
+        """A profit of "Chips & Boards" is not to be divided by the revenue of "Chips"."""
+        inputs = items(way.node) if item.name else []
+        found = [one for (each, _), one in self._settled.items() if each in inputs]
+        sources = [one.sources[0] for one in found if isinstance(one, Lines)]
+        if len({bool(source.fit.shortened) for source in sources}) > 1:
+            titles = " and ".join(f"“{source.title}”" for source in sources)
+            raise Ambiguous(f"{titles} may not be the same business. Write its name in full.")
 
     def _defined(self, way: Definition, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         """The search for a printed "net debt to EBITDA" can lead back to the ratio's formula."""

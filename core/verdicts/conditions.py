@@ -30,7 +30,14 @@ from core.theses.thesis import Claim, Falsifier
 from core.theses.watch import LineKind
 from core.verdicts.condition import Condition
 from core.verdicts.kinds import kind_of_unread
-from core.verdicts.scope import is_of_a_stranger, may_lean, narrowed_to, under_its_heading
+from core.verdicts.scope import (
+    carried_over,
+    is_of_a_stranger,
+    may_lean,
+    namesake,
+    narrowed_to,
+    under_its_heading,
+)
 from core.verdicts.timing import Waiting, falsifier_horizon, run_when_due
 
 _MOST_READINGS = 6
@@ -132,10 +139,17 @@ class _Reader:
         of_part = self.test(replace(falsifier, test=narrowed))
         if topic.subject.is_implied:
             return of_part if len(parts) == 1 else falsifier.refused(_OF_ITS_CLAIM)
-        if len({each.tested.check.holds for each in (of_part, falsifier) if each.tested}) > 1:
-            doubt = f"It could be about {parts[0]} or the whole company, and they differ."
-            return replace(falsifier, tested=None, failure=Ambiguous(doubt))
-        return falsifier
+        return _if_both_agree(falsifier, of_part, parts[0])
+
+    def _if_clear_whose(self, condition: Condition, reading: Reading) -> Condition:
+        """A clause that names no part may mean the one that the clause before it named."""
+        if not (self.ledger and (other := carried_over(reading, self.ledger))):
+            return condition
+        test, part = other
+        is_a_list = isinstance(test, Logic) and test.operator == "or"
+        if is_a_list and condition.tested and condition.tested.check.holds:
+            return condition  # Alternatives stand alone, so one that is met as written counts.
+        return _if_both_agree(condition, self.test(replace(condition, test=test)), part)
 
     def _from_english(self, unread: Condition, own: Condition | None) -> Condition:
         """Of the ways to read it, the first whose names the filing knows, or else some of them."""
@@ -155,7 +169,8 @@ class _Reader:
             elif isinstance((condition := self.test(condition)).failure, Unnamed):
                 unknown.append(condition)
             else:
-                return self._with_asides(self._past_its_end(condition), reading)
+                condition = self._if_clear_whose(self._past_its_end(condition), reading)
+                return self._with_asides(condition, reading)
         return unknown[0] if unknown else replace(unread, refusal=refusals[0])
 
     def _known(self, condition: Condition, reading: Reading) -> Node:
@@ -213,11 +228,26 @@ class _Reader:
         if condition.tested is None or self.ledger is None:
             return condition
         lead = "" if is_company(reading.lead, self.ledger) else reading.lead
-        if not (left := [f"“{text}”" for text in (lead, reading.aside) if text]):
-            return condition
-        untested = caution.assumed(f"Only the figure was tested, not {' or '.join(left)}.")
-        warnings = (*condition.tested.warnings, untested)
+        notes = []
+        if left := [f"“{text}”" for text in (lead, reading.aside) if text]:
+            notes.append(f"Only the figure was tested, not {' or '.join(left)}.")
+        if label := namesake(condition.text, condition.tested, self.ledger):
+            notes.append(f"The filing also has a row called “{label}”, which is not the one used.")
+        warnings = (*condition.tested.warnings, *map(caution.assumed, notes))
         return replace(condition, tested=replace(condition.tested, warnings=warnings))
+
+
+def _if_both_agree(whole: Condition, of_part: Condition, part: str) -> Condition:
+    if not (whole.tested and of_part.tested):
+        return whole
+    if whole.tested.check.holds == of_part.tested.check.holds:
+        return whole
+    so, not_so = (part, "the whole company")[:: 1 if of_part.tested.check.holds else -1]
+    doubt = (
+        f"It could be about {part} or the whole company, and they differ: it is so of {so}, and "
+        f"not of {not_so}. Write “{part}” or “total” before the figure."
+    )
+    return replace(whole, tested=None, failure=Ambiguous(doubt))
 
 
 def _is_partly_known(condition: Condition) -> bool:

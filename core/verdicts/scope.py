@@ -5,11 +5,14 @@ from dataclasses import replace
 from core.claims.grammar.lexicon import listed
 from core.claims.grammar.refusals import Obstacle
 from core.claims.grammar.sentence import Reading
-from core.claims.grammar.subjects import Subject
+from core.claims.grammar.subjects import WHOLE, Subject
 from core.claims.grammar.topic import Topic
+from core.figures.checks import Tested
 from core.figures.ledger import Ledger
 from core.figures.mentions import is_stranger, is_theme, parts_mentioned
+from core.filings.document import SectionKind
 from core.formulas import tree
+from core.formulas.parser import parse
 from core.formulas.tree import Item, Node
 from core.verdicts.condition import Condition
 from core.vocabulary.measures import measures_in
@@ -75,6 +78,33 @@ def is_of_a_stranger(claim: Condition, topic: Topic, ledger: Ledger) -> bool:
     names_one = is_headed_by_one or (not claim.is_understood and is_stranger(claim.text, ledger))
     measures = measures_in(words(claim.text))
     return names_one and (topic.subject.is_implied or topic.subject.measure in measures)
+
+
+def carried_over(reading: Reading, ledger: Ledger) -> tuple[Node, str] | None:
+    """The test if "Cloud slows and margin falls" means Cloud's margin, and the part's name."""
+    test, part, carried = reading.test, None, None
+    for clause, said in reading.parts:
+        items = tree.items(clause)
+        if named := [item.name for item in items if item.name]:
+            part = named[0] if parts_mentioned(said, ledger) else None
+        elif part and WHOLE.isdisjoint(words(said)):
+            narrowed = clause
+            for item in items:
+                narrowed = tree.substitute(narrowed, item, replace(item, name=part))
+            test, carried = tree.substitute(test, clause, narrowed), part
+    return (test, carried) if carried else None
+
+
+def namesake(text: str, tested: Tested, ledger: Ledger) -> str | None:
+    """A row that the line names to the letter, where "sales" led to another: their total."""
+    measures = {item.measure for item in tree.items(parse(tested.check.test)) if item.name}
+    cited = tuple(one.quote.lower() for one in tested.citations)
+    for line in ledger.statements[SectionKind.INCOME_STATEMENT]:
+        label = line.label.lower()
+        is_named = " " in label and line.parts and line.key in measures and label in text.lower()
+        if is_named and not any(label in quote for quote in cited):
+            return line.label
+    return None
 
 
 def narrowed_to(test: Node, subject: Node, part: str) -> Node:

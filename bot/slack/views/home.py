@@ -65,7 +65,7 @@ def _book(positions: Sequence[Position], links: Mapping[str, str | None], page: 
     blocks = [
         *_waiting(positions, links),
         header("Your book"),
-        context(dotted(f"{size}, worst first", worst)),
+        context(dotted(f"{size}, worst first", worst and f"each at its worst: {worst}")),
         first_steps(),
     ]
     for position in shown:

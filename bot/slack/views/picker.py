@@ -66,7 +66,7 @@ def picker_form(picking: "Picking") -> Block:
 def _measures(offers: Sequence["Offer"]) -> dict[str, str]:
     labels = {}
     for offer in [one for one in offers if len(one.formula) <= _LONGEST_VALUE][:_MOST_OPTIONS]:
-        today = f": {offer.today.shown}" if offer.today else ""
+        today = f": {offer.today.shown} in {offer.today.period_label}" if offer.today else ""
         labels[offer.formula] = shorten(offer.name, _LONGEST_LABEL - len(today)) + today
     return labels
 

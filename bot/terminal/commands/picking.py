@@ -77,5 +77,6 @@ def _list_measures(thesis: str, line: str, falsifier: int, as_json: bool) -> Non
     if as_json:
         emit([shapes.offer(one) for one in offers])
         return
-    table(["MEASURE", "TODAY"], [[one.formula, one.today and one.today.shown] for one in offers])
+    rows = [[o.formula, o.today and f"{o.today.shown} in {o.today.period_label}"] for o in offers]
+    table(["MEASURE", "TODAY"], rows)
     say(f"\nNext: thesis pick {thesis} {line} MEASURE --below N, or --manual")

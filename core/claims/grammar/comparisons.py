@@ -10,6 +10,7 @@ from core.claims.grammar.subjects import Subject, of_measure
 from core.claims.grammar.tokens import HIGHER, LOWER, NOTHING, Kind
 from core.formulas import tree
 from core.formulas.tree import Arithmetic, Call, Comparison, Item, Node
+from core.vocabulary.names import words
 
 _OF_GROWTH = {Kind.FASTER: ">", Kind.SLOWER: "<", Kind.AS_FAST: ">=", Kind.NO_FASTER: "<="}
 _OPERATORS = _OF_GROWTH | {Kind.COVERS: ">=", Kind.COVERED: "<="}
@@ -74,7 +75,14 @@ def _on_one_footing(one: Subject, other: Subject, of_growth: bool) -> tuple[Subj
         one = of_measure(other.measure.key, one.name)
     elif one.measure:
         other = _like(one, other)
-    return one, other
+    return _in_currency_of(other, one), _in_currency_of(one, other)
+
+
+def _in_currency_of(other: Subject, side: Subject) -> Subject:
+    """In "Europe outgrows Asia ex-FX", both are at constant currency."""
+    lacks_it = "constantcurrency" in set(words(other.name)) - set(words(side.name))
+    is_plain = isinstance(side.node, Item)
+    return side.named(f"{side.name} ex-FX".strip()) if lacks_it and is_plain else side
 
 
 def _of_two_companies(it: Statement, other: Subject, of_growth: bool) -> tuple[Subject, Subject]:

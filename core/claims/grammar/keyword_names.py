@@ -3,6 +3,7 @@
 To drop one would turn a claim about a part of the company into one about all of it.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -24,8 +25,9 @@ from core.claims.grammar.tokens import (
 from core.vocabulary.names import words
 
 _DETERMINERS = ("a", "an", "the", "its", "our")
-_TURNS = ("peak", "trough", "bottom", "normal", "inflect", "revert", "reset", "shift", "flip")
-_TURNS += ("swing", "turn", "settle", "languish", "drift")
+_TURNS = re.compile(
+    r"peak|trough|bottom|normal|inflect|revert|reset|shift|flip|swing|turn|settle|languish|drift"
+)
 _SILENT = (Kind.VERB, Kind.PADDING, Kind.HOLD, Kind.REACH, Kind.IMPLIED)
 
 
@@ -58,7 +60,7 @@ def _as_last_word(verb: Token) -> Token:
     """Before a level these verbs add nothing. In "growth ends" or "growth peaks" they are all."""
     if verb.word.startswith(("end", "finish")):
         return replace(verb, kind=Kind.NOT)
-    if verb.word.startswith(_TURNS):
+    if _TURNS.match(verb.word):
         return replace(verb, kind=Kind.BLOCKER, meaning=Obstacle.VAGUE.name)
     return replace(verb, kind=Kind.FILLER)
 

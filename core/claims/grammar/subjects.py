@@ -14,7 +14,7 @@ from core.formulas.tree import Arithmetic, Call, Item, Node
 from core.vocabulary.measures import MEASURES, Measure, Named, by_phrase
 from core.vocabulary.names import NAMES, telling, words
 
-_WHOLE = frozenset(words("total consolidated company overall group companywide firmwide"))
+WHOLE = frozenset(words("total consolidated company overall group companywide firmwide"))
 _OPERATORS = (
     {Kind.SHARE_OF},
     {Kind.SLASH},
@@ -186,7 +186,7 @@ def _simple(tokens: Sequence[Token]) -> Subject:
     said = _text(tokens).split()
     if said[-1] == "market" and said[-2:-1] not in (["end"], ["mid"]):
         raise Unread(Obstacle.OTHERS, *said)
-    is_whole = not _WHOLE.isdisjoint(words(" ".join(said)))
+    is_whole = not WHOLE.isdisjoint(words(" ".join(said)))
     found = _measure_among(said)
     if found is None or _is_modifier(said[found.end :]):
         name = _name(said)

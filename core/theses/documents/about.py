@@ -19,7 +19,7 @@ KPI KPIS LONG LTD MEMO MY NOTE NOTES NYSE OF OUR PASS PITCH PLC PM REIT SELL SHO
 TODO USD WE WHY"""
 _NO_TICKERS = JARGON | frozenset(_WORDS.split())
 _TICKER_LABEL = re.compile(r"(?:stock )?(?:ticker|symbol)s?(?: symbol)?")
-_NAME_LABEL = re.compile(r"title|company(?: name)?|name|stock|security|holding")
+_NAME_LABEL = re.compile(r"title|subject|company(?: name)?|name|stock|security|holding")
 
 _LEVEL_NAMES = {
     "entry": r"(?:(?:avg|average)\.? )?entry(?: price| level| point)?|cost basis|"

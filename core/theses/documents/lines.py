@@ -21,6 +21,9 @@ _BACKGROUND = re.compile(
     r"(?:long|short|own|hold|bought|like|started|added|recommend)\b|\b(?:risks?|catalysts?|"
     r"position|of (?:the|my|our) (?:book|portfolio|fund)|price target|advice)\b"
 )
+_WE_OWN_IT = re.compile(
+    r"(?i)^(?:i|we)(?:['’]\w+| am| are)? (?:long|own|hold|bought|like)(?: \S+){0,3} because "
+)
 _ASIDE = re.compile(
     r"(?i)\b(?:bear|bull|base|downside|upside|worst|best)[- ](?:case|scenario)|\?$"
     r"|^(?:\w+ ){0,3}(?:risks?|catalysts?)(?: is| are| includes?|:)"
@@ -98,12 +101,22 @@ class Lines:
         if feared:
             self.triggers(feared, replace(place, pillar=entry))
         entry.remark = self._without_triggers(remark, replace(place, pillar=entry))
+        if not looks_measurable(point):
+            self._take_figures(entry)
         return entry
+
+    def _take_figures(self, pillar: Entry) -> None:
+        """Under a headline with no figure, "Cloud grows 20%+" is a claim and no mere remark."""
+        said = sentences(pillar.remark)
+        if tests := list(filter(wording.sets_a_bar, said)):
+            self.entries += [Entry(wording.trimmed(one), rank=pillar.rank) for one in tests]
+            pillar.remark = " ".join(one for one in said if one not in tests)
 
     def prose(self, text: str, place: Place) -> None:
         rank = Rank.LOOSE if place.role is Role.NONE else Rank.IMPLIED
         after_a_trigger = False
         for sentence in sentences(text, typed=True):
+            sentence = _WE_OWN_IT.sub("", sentence)
             said = self._without_triggers(sentence, place)
             is_background = _ASIDE.search(said) or (rank is Rank.LOOSE and _BACKGROUND.search(said))
             if is_background or wording.is_placeholder(said) or about.levels_in(said)[0]:

@@ -179,7 +179,8 @@ class _Sorter:
             return len(rest.split()) == 1
         is_at_top = place.role is Role.NONE or (block.kind is Kind.FIELD and not block.depth)
         if about.names_a_title(label) and rest and is_at_top and len(rest) < 200:
-            self.ticker = self.ticker or (about.ticker_in_title(rest) if "(" in rest else None)
+            names_one = "(" in rest or label.lower() == "subject"
+            self.ticker = self.ticker or (about.ticker_in_title(rest) if names_one else None)
             self.title = self.title or rest
             return self.title == rest
         return self._gives_levels(block, label, place)

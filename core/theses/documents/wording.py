@@ -2,8 +2,12 @@
 
 import re
 
+from core.claims.framing import A_WORRY
+from core.claims.grammar.refusals import Unread
 from core.claims.measurable import looks_measurable
+from core.claims.reader import readings, tokens_of
 from core.claims.splitting import has_predicate
+from core.formulas import tree
 from core.text.sentences import sentences
 from core.theses.documents.labels import Role, role_of
 
@@ -59,6 +63,9 @@ _FEARED = re.compile(
     r"|^if\b|(?:growth|margins?|retention|share)\W+(?:is )?(?:<|≤|below|under)"
     r"|(?:churn|debt|leverage)\W+(?:\w+ )?(?:>|≥|above|over|exceeds)"
 )
+_A_BAR = re.compile(
+    r"(?i)(?:\b(?:stays?|remains?|holds?|keeps?|should|will|must|grows|at least)\b|[<>≥≤]).*[0-9]"
+)
 _STATUS = re.compile(r"^\[[A-Z ]{2,20}\] | [—–|(\[-] ?(?i:status|confidence|conviction):.*")
 _COUNTED = re.compile(r"(?:^|(?<=\s))\(?(?:\d|[a-h]|i{1,3}|iv)\)\s")
 _OR = re.compile(r",? or (?:if |when )?|, (?:if )?")
@@ -78,6 +85,8 @@ def trigger_in(sentence: str) -> tuple[str, str] | None:
         if after.count(")") > after.count("(") and not _COUNTED.search(after):
             after = "".join(after.rsplit(")", 1))
         return re.sub(r"(?i)(?:^|[\s,]+)(?:and|but|so)$", "", trimmed(before.rstrip("( "))), after
+    if A_WORRY.search(sentence) and looks_measurable(feared := A_WORRY.sub("", sentence).strip()):
+        return "", feared
     then = _CONSEQUENCE.fullmatch(sentence)
     return ("", then[1] or then[2]) if then else None
 
@@ -107,6 +116,18 @@ def headline(text: str, lead: str, *, is_trigger: bool) -> tuple[str, str]:
             first = f"{trimmed(first)}: {rest.pop(0)}"
     status = [one[0] for one in _STATUS.finditer(first)]
     return trimmed(_STATUS.sub("", first)), " ".join([*map(trimmed, status), *rest])
+
+
+def sets_a_bar(sentence: str) -> bool:
+    """Whether it says where a figure must be, as a claim does, and not where it has been."""
+    if not (_A_BAR.search(sentence) and looks_measurable(sentence)) or sounds_feared(sentence):
+        return False
+    try:
+        reading = next(readings(sentence))
+    except Unread:
+        return False
+    is_past = any(token.past for token in tokens_of(sentence))
+    return not (is_past or reading.lead) and len(reading.parts) == len(tree.conjuncts(reading.test))
 
 
 def trimmed(text: str) -> str:

@@ -40,6 +40,11 @@ def trigger(text):
         ("Services share below 90%", None),
         ("Either Services shrinks or GM < 45%", True),
         ("Any of: Services shrinks, GM < 45%", True),
+        ("What would worry me is GM under 45%", True),
+        ("Services grows and gross margin is over 60%", None),
+        ("Services grows and total gross margin is over 60%", False),
+        ("Services growth ends", False),
+        ("Net loss widens", False),
     ],
 )
 def test_a_trigger_is_met_not_met_or_untested(text, met):
@@ -159,3 +164,23 @@ def test_coverage_counts_the_lines_that_arithmetic_settles():
     found = watches(claim("GM above 30%", "GM below 20%", "The CFO leaves"), read(SECOND_QUARTER))
     assert coverage(found) == "Thesis watches 2 of these 3 by itself."
     assert found[0].today.shown == "40.0%"
+
+
+def test_a_joined_trigger_shows_the_figure_of_each_side():
+    verdict = judge_by_arithmetic(trigger("GM < 45% while Services grows"), read(SECOND_QUARTER))
+    assert verdict.figure.shown == "40.0%"
+    assert "Services revenue growth y/y > 0%: yes, at +20.0%." in [w.text for w in verdict.warnings]
+
+
+@pytest.mark.parametrize(
+    ("filing", "text", "said"),
+    [
+        ("nvda-10-q-2025-08-27", "Compute operating margin below 70%", "not be the same business"),
+        ("tsla-10-q-2025-07-24", "Automotive sales fall 15%+", "also has a row called"),
+        ("nflx-10-q-2025-07-18", "EMEA grows faster than UCAN ex-FX", "EMEA ex-FX revenue"),
+    ],
+)
+def test_names_that_are_nearly_the_same_are_kept_apart(shared, filing, text, said):
+    document = read_filing((shared / "filings" / f"{filing}.html").read_bytes())
+    verdict = judge_by_arithmetic(trigger(text), document)
+    assert said in " ".join([verdict.explanation, *(one.text for one in verdict.warnings)])

@@ -409,3 +409,27 @@ def test_a_kill_criterion_is_never_a_claim_and_never_vanishes(before, after):
 
     assert not any("Zebras" in claim for claim in claims(found))
     assert "Zebras" in str([*(line.texts for line in found.lines), *found.left_out])
+
+
+def test_a_bar_under_a_headline_is_a_claim_and_a_past_figure_is_not():
+    point = "**Service is the engine.** Service sales grow 12%+ and stay above $1bn. "
+    found = read(f"{TITLE}## Pillars\n1. {point}Sales grew over 9% in 2024.\n")
+    assert claims(found) == ["Service is the engine", "Service sales grow 12%+ and stay above $1bn"]
+    assert found.lines[0].rationale == "Sales grew over 9% in 2024."
+
+
+def test_an_email_gives_its_reasons_its_worries_and_its_company():
+    found = read(
+        "From: Desk\nTo: PM\nSubject: QLFX - why we stay long\n\n"
+        "We own QLFX because Service sales keep growing 12% a year. "
+        "I'm also out if Products revenue declines sequentially. "
+        "The thing that would really worry me is DSO above 50 days. "
+        "Gross margin under 40% is a dealbreaker.\n",
+        "mail.txt",
+    )
+    assert (found.ticker, claims(found)) == ("QLFX", ["Service sales keep growing 12% a year"])
+    assert triggers(found) == [
+        "Products revenue declines sequentially",
+        "DSO above 50 days",
+        "Gross margin under 40%",
+    ]
