@@ -5,7 +5,7 @@ import re
 from core.claims.grammar.lexicon import verb_pattern
 from core.claims.grammar.refusals import Unread
 from core.vocabulary.measures import split_measure
-from core.vocabulary.names import words
+from core.vocabulary.names import telling, words
 
 NEGATION = re.compile(r"(?i)\b(?:not|never|no|cannot)\b|n['’]t\b")
 _DENIAL = re.compile(
@@ -125,6 +125,8 @@ def each_of(text: str) -> list[tuple[str, str]]:
 
 def _parallel(first: str, second: str) -> list[str]:
     """In "Mac and iPad revenue", the measure serves both, as an owner does in "Acme's A and B"."""
+    if not (telling(words(first)) and telling(words(second))):
+        return []  # A name such as "On" would vanish, and leave the company's own figure.
     if (owner := re.match(r".+['’]s? ", first)) and not re.search(r"['’]", second):
         return [first, owner[0] + second]
     one, other = split_measure(words(first)), split_measure(words(second))

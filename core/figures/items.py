@@ -17,6 +17,7 @@ from core.filings.document import Dating, Document, Fact
 from core.formulas.describe import describe
 from core.formulas.tree import Item, Node, items
 from core.vocabulary.measures import MEASURES
+from core.vocabulary.names import telling, words
 
 # With more rivals than this, the line that was meant may well be none of them.
 MAX_RIVALS = 3
@@ -134,7 +135,9 @@ class Items:
         inputs = items(way.node) if item.name else []
         found = [one for (each, _), one in self._settled.items() if each in inputs]
         sources = [one.sources[0] for one in found if isinstance(one, Lines)]
-        if len({bool(source.fit.shortened) for source in sources}) > 1:
+        idle = self.ledger.company | {"segment"}
+        names = {frozenset(telling(words(source.title))) - idle for source in sources}
+        if len(names) > 1 and len({bool(source.fit.shortened) for source in sources}) > 1:
             titles = " and ".join(f"“{source.title}”" for source in sources)
             raise Ambiguous(f"{titles} may not be the same business. Write its name in full.")
 
