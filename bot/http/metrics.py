@@ -16,7 +16,7 @@ from bot.slack.app import SlackBot
 from core.desk.desk import Desk
 from core.errors import StoreFailure
 from core.runs.run import Run, RunState
-from core.verdicts.gates import Gate
+from core.verdicts.model.gates import Gate
 
 _STEP_BUCKETS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
 _FOLLOW_SECONDS = 10

@@ -80,10 +80,6 @@ def day(moment: datetime) -> str:
     return f"{moment.day} {moment:%b %Y}"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
 def unbroken(text: str) -> str:
     """Kept on one line when a phone wraps the text around it."""
     return text.replace(" ", "\xa0")

@@ -56,7 +56,3 @@ def warn(text: str) -> None:
 
 def interactive() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -14,7 +14,7 @@ from core.theses.access import Actor
 from core.theses.ids import ticker_key
 from core.theses.plain import one_line
 from core.theses.validation import MAX_TEXT
-from core.verdicts.advice import asks_for_advice
+from core.verdicts.model.advice import asks_for_advice
 from core.workflows.beliefs.asking import reason
 from core.workflows.beliefs.view import View, view_of
 from core.workflows.visible import Visible, visible_to

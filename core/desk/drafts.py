@@ -29,7 +29,7 @@ class Drafts:
 
     async def draft(self, actor: Actor, ticker: str, pitch: str = "") -> Draft:
         from core.verdicts.draft import draft_claims
-        from core.verdicts.pitch import claims_from_pitch
+        from core.verdicts.model.pitch import claims_from_pitch
 
         ticker, model = clean_ticker(ticker), self._bench.model
         filing, note = await self._latest(actor, ticker)

@@ -104,7 +104,7 @@ class Imports:
         if not found.unplaced or (model := self._bench.model) is None:
             return found
         from core.services.model import Usage
-        from core.verdicts.placing import INSTRUCTIONS, Placing, placing_prompt, with_placing
+        from core.verdicts.model.placing import INSTRUCTIONS, Placing, placing_prompt, with_placing
 
         if (prompt := placing_prompt(found)) is None:
             return found

@@ -18,8 +18,8 @@ from core.theses.holding import Holding
 from core.theses.pick import BadPick, Pick
 from core.theses.thesis import Claim
 from core.theses.version import Version
+from core.verdicts.lines.watching import watches
 from core.verdicts.offering import Offer, offers
-from core.verdicts.watching import watches
 from core.workflows.compiling import compile_version, keep_watches
 from core.workflows.workbench import Workbench
 

@@ -25,9 +25,9 @@ from core.theses.holding import Holding
 from core.theses.ids import ticker_key
 from core.theses.plain import one_line
 from core.theses.validation import MAX_TEXT
-from core.verdicts.advice import asks_for_advice
 from core.verdicts.answer import Answer
-from core.verdicts.answering import answer
+from core.verdicts.model.advice import asks_for_advice
+from core.verdicts.model.answering import answer
 from core.workflows.beliefs.asking import context_for
 from core.workflows.workbench import Workbench
 

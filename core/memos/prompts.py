@@ -15,9 +15,9 @@ from core.record import Record
 from core.services.model import Model, Usage
 from core.theses.plain import one_line
 from core.theses.thesis import Claim, Falsifier, Status
-from core.verdicts.gates import Tripped, checked_prose
-from core.verdicts.prompts import joined, listed, tag
-from core.verdicts.reading import judge_by_model
+from core.verdicts.model.gates import Tripped, checked_prose
+from core.verdicts.model.prompts import joined, listed, tag
+from core.verdicts.model.reading import judge_by_model
 from core.verdicts.verdict import Judge, Reason, Verdict
 
 _MOST_IMPLIED = 3

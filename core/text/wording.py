@@ -22,6 +22,10 @@ def plural(noun: str, number: int) -> str:
     return noun if number == 1 else f"{noun}s"
 
 
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {plural(noun, number)}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{spelt(number)} {plural(noun, number)}"
 

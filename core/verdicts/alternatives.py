@@ -15,7 +15,7 @@ from core.formulas.parser import parse
 from core.formulas.tree import Call, Item, Node
 from core.record import Record
 from core.theses.thesis import Claim, Tests
-from core.verdicts.conditions import conditions
+from core.verdicts.lines.conditions import conditions
 from core.vocabulary.measures import MEASURES
 from core.vocabulary.names import NAMES
 

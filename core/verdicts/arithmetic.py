@@ -15,13 +15,13 @@ from core.formulas import describe, tree
 from core.formulas.parser import parse
 from core.theses.thesis import Claim, Status
 from core.theses.watch import LineKind
-from core.verdicts.condition import Condition
-from core.verdicts.conditions import ALONE, Others, conditions
-from core.verdicts.kinds import WHY, kind_of_unread
-from core.verdicts.progress import progress_of
-from core.verdicts.timing import Waiting, due_period, years_of
+from core.verdicts.lines.condition import Condition
+from core.verdicts.lines.conditions import ALONE, Others, conditions
+from core.verdicts.lines.kinds import WHY, kind_of_unread
+from core.verdicts.lines.progress import progress_of
+from core.verdicts.lines.timing import Waiting, due_period, years_of
+from core.verdicts.lines.watching import watch_of, watches
 from core.verdicts.verdict import Judge, Progress, Reason, Verdict
-from core.verdicts.watching import watch_of, watches
 from core.vocabulary.measures import MEASURES, measure_printed
 
 

@@ -7,8 +7,8 @@ from core.filings.document import Document
 from core.theses.thesis import Claim, Status, Tests
 from core.theses.watch import LineKind, Watch
 from core.verdicts.arithmetic import judge_by_arithmetic
+from core.verdicts.lines.watching import watches
 from core.verdicts.verdict import Reason, Verdict
-from core.verdicts.watching import watches
 
 WRITTEN_BY_MODEL = caution.remark(
     "A model wrote the formula. Check how it was read: approving keeps it."

@@ -108,7 +108,7 @@ async def _with_model(
     earlier: Sequence[Document],
 ) -> Watches:
     from core.services.model import Usage
-    from core.verdicts.formula_writing import ask_for_formulas, unread_places
+    from core.verdicts.model.formula_writing import ask_for_formulas, unread_places
 
     async def ask(line: Claim, places: list[int]) -> None:
         nonlocal watches

@@ -24,10 +24,10 @@ from core.services.model import Model, Usage, open_model
 from core.settings import Settings, load_settings
 from core.theses.thesis import Claim, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
-from core.verdicts.formula_writing import write_formula
-from core.verdicts.gates import Gate
-from core.verdicts.reading import judge_by_model, needs_model
-from core.verdicts.rerank import rerank
+from core.verdicts.model.formula_writing import write_formula
+from core.verdicts.model.gates import Gate
+from core.verdicts.model.reading import judge_by_model, needs_model
+from core.verdicts.model.rerank import rerank
 from core.verdicts.verdict import Judge, Reason, Verdict
 from evals.cases import command_line, load_cases, load_findver
 

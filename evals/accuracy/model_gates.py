@@ -14,7 +14,7 @@ from core.filings.citation import Citation, cite
 from core.filings.document import PassageKind
 from core.filings.read import read_filing
 from core.text.sentences import sentences
-from core.verdicts.gates import Gate, Tripped, checked_prose
+from core.verdicts.model.gates import Gate, Tripped, checked_prose
 from evals.cases import data_folder, load_cases
 
 PARAGRAPHS = 300

@@ -8,7 +8,6 @@ from bot.slack.blocks import (
     button,
     command_button,
     context,
-    count,
     day,
     divider,
     dotted,
@@ -26,6 +25,7 @@ from bot.slack.blocks import (
 from core.beliefs.graph import Beliefs, LinkType, Node, Principle, Revision
 from core.beliefs.proposal import Proposal, Suggestion
 from core.desk.beliefs import Added
+from core.text.wording import count
 
 _PAGE = 20
 _TEXT = 300

@@ -9,7 +9,6 @@ from bot.slack.blocks import (
     actions,
     command_button,
     context,
-    count,
     day,
     dotted,
     escape,
@@ -20,6 +19,7 @@ from bot.slack.blocks import (
 from bot.slack.views.thesis import home_of, states, title
 from core.desk.book import Position
 from core.runs.run import RunBrief
+from core.text.wording import count
 
 T = TypeVar("T")
 

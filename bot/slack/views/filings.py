@@ -9,7 +9,6 @@ from bot.slack.blocks import (
     button,
     confirmed,
     context,
-    count,
     dotted,
     escape,
     link,
@@ -19,6 +18,7 @@ from bot.slack.intake.request import is_direct
 from core.desk.filings import NeedsConsent
 from core.desk.withdrawals import Withdrawn
 from core.filings.filing import Filing
+from core.text.wording import count
 
 _MOST_FILINGS = 30
 _BEYOND_RECALL = (

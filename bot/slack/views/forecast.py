@@ -10,7 +10,6 @@ from bot.slack.blocks import (
     bold,
     button,
     context,
-    count,
     escape,
     field,
     header,
@@ -20,6 +19,7 @@ from bot.slack.blocks import (
     sections,
     text_input,
 )
+from core.text.wording import count
 
 if TYPE_CHECKING:
     from core.desk.forecasts import Outlook

@@ -9,7 +9,6 @@ from bot.slack.blocks import (
     button,
     command_button,
     context,
-    count,
     divider,
     dotted,
     escape,
@@ -27,6 +26,7 @@ from bot.slack.views.states import MARK, named, tally
 from bot.slack.views.thesis import home_of, states, title
 from core.desk.book import Position
 from core.figures.figure import Check
+from core.text.wording import count
 from core.theses.thesis import Claim
 
 THESES_A_PAGE = 20

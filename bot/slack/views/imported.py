@@ -7,7 +7,6 @@ from bot.slack.blocks import (
     bold,
     command_button,
     context,
-    count,
     dotted,
     escape,
     field,
@@ -17,6 +16,7 @@ from bot.slack.blocks import (
     sections,
     shorten,
 )
+from core.text.wording import count
 from core.theses.documents.found import Found
 
 MOST_DOUBTS = 15

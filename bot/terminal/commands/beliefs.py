@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.terminal.output import COLOURS, AsJson, count, emit, say, table, warn
+from bot.terminal.output import COLOURS, AsJson, emit, say, table, warn
 from bot.terminal.session import at_desk, read_file, write_file
+from core.text.wording import count
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.terminal.commands.checking import FILING_HELP
-from bot.terminal.output import AsJson, count, emit, say, table, warn
+from bot.terminal.output import AsJson, emit, say, table, warn
 from bot.terminal.session import at_desk, filing_source
 from core.errors import BadInput
+from core.text.wording import count
 
 if TYPE_CHECKING:
     from core.desk.desk import Desk

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.terminal.output import AsJson, count, emit, say
+from bot.terminal.output import AsJson, emit, say
 from bot.terminal.session import at_desk
+from core.text.wording import count
 
 app = typer.Typer()
 

@@ -15,12 +15,13 @@ from bot.cards import (
     worst_first,
     yours_to_watch,
 )
-from bot.terminal.output import COLOURS, count, say, table
+from bot.terminal.output import COLOURS, say, table
 from core.evidence.changes.rewording import changed_words
 from core.figures.figure import Check
 from core.filings.citation import Citation
 from core.runs.delta import Delta, Showing
 from core.runs.run import Run, RunState
+from core.text.wording import count
 
 _QUOTE_CHARACTERS = 1000
 _CHANGE_CHARACTERS = 400

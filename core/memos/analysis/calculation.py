@@ -12,9 +12,9 @@ from pydantic import Field, ValidationError, model_validator
 
 from core.memos.analysis.sandbox import CodeFailed, run_code
 from core.record import Record
-from core.verdicts.advice import gives_advice
-from core.verdicts.gates import holds_link
-from core.verdicts.numbers import Kind, numbers_in
+from core.verdicts.model.advice import gives_advice
+from core.verdicts.model.gates import holds_link
+from core.verdicts.model.numbers import Kind, numbers_in
 
 TRIES = 5
 LONGEST_CODE = 3000

@@ -24,9 +24,9 @@ from core.memos.planning.plan import NOT_BY_THEN, Data, Planned, falsifier_of
 from core.text import wording
 from core.theses.thesis import Claim, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
-from core.verdicts.condition import Condition
-from core.verdicts.conditions import Others, conditions
-from core.verdicts.timing import Waiting, due_period
+from core.verdicts.lines.condition import Condition
+from core.verdicts.lines.conditions import Others, conditions
+from core.verdicts.lines.timing import Waiting, due_period
 from core.verdicts.verdict import Reason, Verdict
 
 

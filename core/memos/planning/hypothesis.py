@@ -5,7 +5,7 @@ import re
 from core.claims.splitting import claims_in
 from core.errors import BadInput
 from core.theses.plain import one_line
-from core.verdicts.advice import asks_for_advice, gives_advice
+from core.verdicts.model.advice import asks_for_advice, gives_advice
 
 LONGEST_HYPOTHESIS = 1000
 MOST_CLAIMS = 8

@@ -25,8 +25,8 @@ from core.record import Record
 from core.text.wording import capital
 from core.theses.ids import identify
 from core.theses.thesis import Claim, Falsifier, Thesis
-from core.verdicts.conditions import Others, conditions
-from core.verdicts.watching import watches
+from core.verdicts.lines.conditions import Others, conditions
+from core.verdicts.lines.watching import watches
 
 NOT_BY_THEN = Falsifier(text="The time that it allows runs out without it coming true")
 """Of a claim about a change to come. No filing before then can meet it."""

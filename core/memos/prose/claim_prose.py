@@ -15,7 +15,7 @@ from core.memos.prose.sources import Sources
 from core.text import wording
 from core.text.periods import during
 from core.theses.thesis import Status
-from core.verdicts.advice import gives_advice
+from core.verdicts.model.advice import gives_advice
 from core.verdicts.verdict import Judge, Reason
 
 _LONGEST_QUOTE = 430

@@ -15,7 +15,7 @@ from core.memos.prose.sources import Sources
 from core.services.yahoo.records import Reply, Survey
 from core.text import wording
 from core.text.display import show_rounded
-from core.verdicts.advice import gives_advice
+from core.verdicts.model.advice import gives_advice
 
 FORECAST_CHART, CALCULATION_CHART = "render/forecast.png", "render/calculation.png"
 

@@ -24,7 +24,7 @@ from core.memos.prose.material import Material
 from core.memos.prose.summary import headline, summary
 from core.text import wording
 from core.theses.thesis import Status
-from core.verdicts.advice import gives_advice
+from core.verdicts.model.advice import gives_advice
 from core.verdicts.verdict import Reason
 
 _ALWAYS_IN_DETAIL, _MOST_IN_DETAIL = 2, 8

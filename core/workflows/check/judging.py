@@ -6,9 +6,9 @@ from core.runs.run import Run
 from core.services.model import Model, Usage
 from core.theses.watch import LineKind
 from core.verdicts.compiling import by_formulas, by_known_formulas
-from core.verdicts.formula_writing import ask_for_formulas, open_places
-from core.verdicts.reading import judge_by_model, needs_model
-from core.verdicts.rerank import rerank
+from core.verdicts.model.formula_writing import ask_for_formulas, open_places
+from core.verdicts.model.reading import judge_by_model, needs_model
+from core.verdicts.model.rerank import rerank
 from core.verdicts.verdict import Verdict
 from core.workflows.beliefs.asking import context_for
 from core.workflows.compiling import head_of, remember_formulas

@@ -10,8 +10,8 @@ import pytest
 
 from core.formulas import tree
 from core.theses.thesis import Claim, Falsifier
-from core.verdicts.conditions import conditions
-from core.verdicts.watching import watches
+from core.verdicts.lines.conditions import conditions
+from core.verdicts.lines.watching import watches
 from tests.support.memos import planned
 
 

@@ -5,7 +5,7 @@ from core.claims.reader import readings
 from core.formulas import tree
 from core.formulas.parser import parse
 from core.verdicts.arithmetic import read_as
-from core.verdicts.conditions import conditions
+from core.verdicts.lines.conditions import conditions
 from tests.core.figures.harbor import claim
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from core.formulas.parser import FUNCTIONS, parse
-from core.verdicts.conditions import conditions
+from core.verdicts.lines.conditions import conditions
 from core.vocabulary.measures import MEASURES
 from tests.core.figures.harbor import claim
 

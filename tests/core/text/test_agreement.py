@@ -13,8 +13,8 @@ from core.text.abbreviations import abbreviations
 from core.text.display import show_rounded
 from core.text.numbers import SCALES
 from core.text.stems import terms
-from core.verdicts.formula_checks import is_faithful, may_be_measurable
-from core.verdicts.numbers import numbers_in, unsourced_numbers
+from core.verdicts.model.formula_checks import is_faithful, may_be_measurable
+from core.verdicts.model.numbers import numbers_in, unsourced_numbers
 
 
 @pytest.mark.parametrize(("words", "value"), [("twelve", 12), ("thirteen", 13), ("forty-five", 45)])

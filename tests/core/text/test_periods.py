@@ -3,7 +3,7 @@ import pytest
 from core.formulas.describe import read_as
 from core.formulas.parser import parse
 from core.text.periods import fiscal_label
-from core.verdicts.numbers import unsourced_numbers
+from core.verdicts.model.numbers import unsourced_numbers
 
 LABELS = [
     ("Q2 2026", "Q2 FY26"),

@@ -6,8 +6,8 @@ from core.filings.read import read_filing
 from core.theses.thesis import Claim, Status
 from core.theses.watch import LineKind, coverage
 from core.verdicts.arithmetic import judge_by_arithmetic
+from core.verdicts.lines.watching import watches
 from core.verdicts.verdict import Pace, Reason
-from core.verdicts.watching import watches
 from tests.core.figures.harbor import SECOND_QUARTER, YEAR, claim, judge, read
 
 

@@ -21,9 +21,9 @@ from core.runs.review import AlreadyDecided, Rest
 from core.runs.run import RunState
 from core.settings import Settings
 from core.theses.thesis import Status
-from core.verdicts.advice import gives_advice
 from core.verdicts.arithmetic import judge_by_arithmetic
-from core.verdicts.numbers import unsourced_numbers
+from core.verdicts.model.advice import gives_advice
+from core.verdicts.model.numbers import unsourced_numbers
 from core.verdicts.verdict import Reason
 from core.workflows.memo import graph as workflow
 from tests.fakes import model as trouble

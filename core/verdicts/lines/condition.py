@@ -10,7 +10,7 @@ from core.figures.checks import PartlyTested, Tested
 from core.figures.undecided import Undecided
 from core.formulas import tree
 from core.formulas.tree import Node
-from core.verdicts.timing import Waiting
+from core.verdicts.lines.timing import Waiting
 from core.vocabulary.names import words
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.verdicts.numbers import numbers_in, unsourced_numbers
+from core.verdicts.model.numbers import numbers_in, unsourced_numbers
 
 ROW = (
     "Three Months Ended June 28, 2031 · $ in millions, except per share; Pumps $ 31,468 24,113 (7)%"

@@ -12,11 +12,11 @@ from core.filings.citation import Citation
 from core.filings.document import Document
 from core.services.model import Usage, open_model
 from core.theses.thesis import Claim, Falsifier, Status
-from core.verdicts.advice import gives_advice
-from core.verdicts.answering import answer
-from core.verdicts.gates import Gate
-from core.verdicts.reading import judge_by_model, needs_model
-from core.verdicts.rerank import rerank
+from core.verdicts.model.advice import gives_advice
+from core.verdicts.model.answering import answer
+from core.verdicts.model.gates import Gate
+from core.verdicts.model.reading import judge_by_model, needs_model
+from core.verdicts.model.rerank import rerank
 from core.verdicts.verdict import Judge, Reason, Verdict
 from tests.fakes import model as fakes
 from tests.fakes.model import FakeModel, reading, second_look

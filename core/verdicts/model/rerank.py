@@ -8,8 +8,8 @@ from core.filings.citation import Citation
 from core.record import Record
 from core.services.model import Model, ModelFailed, Usage
 from core.theses.thesis import Claim
-from core.verdicts import prompts
-from core.verdicts.gates import Tripped, resolve
+from core.verdicts.model import prompts
+from core.verdicts.model.gates import Tripped, resolve
 
 
 class Ranking(Record):

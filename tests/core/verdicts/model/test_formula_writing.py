@@ -9,8 +9,8 @@ from core.services.model import ModelFailed, Usage, open_model
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.compiling import WRITTEN_BY_MODEL
-from core.verdicts.formula_writing import write_formula
-from core.verdicts.pitch import claims_from_pitch
+from core.verdicts.model.formula_writing import write_formula
+from core.verdicts.model.pitch import claims_from_pitch
 from core.verdicts.verdict import Judge
 from tests.fakes import model as fakes
 from tests.fakes.model import FakeModel

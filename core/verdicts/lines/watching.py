@@ -9,9 +9,9 @@ from core.filings.document import Document
 from core.formulas.describe import read_as
 from core.theses.thesis import Claim
 from core.theses.watch import LineKind, Watch
-from core.verdicts.condition import Condition
-from core.verdicts.conditions import conditions
-from core.verdicts.kinds import WHY, kind_of_unread
+from core.verdicts.lines.condition import Condition
+from core.verdicts.lines.conditions import conditions
+from core.verdicts.lines.kinds import WHY, kind_of_unread
 
 
 def watches(

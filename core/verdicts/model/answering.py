@@ -8,10 +8,10 @@ from core.figures.figure import Figure
 from core.filings.citation import Citation
 from core.record import Record
 from core.services.model import Model, ModelFailed, Usage
-from core.verdicts import prompts
-from core.verdicts.advice import asks_for_advice
 from core.verdicts.answer import Answer
-from core.verdicts.gates import Gate, Tripped, checked_prose, relied_on
+from core.verdicts.model import prompts
+from core.verdicts.model.advice import asks_for_advice
+from core.verdicts.model.gates import Gate, Tripped, checked_prose, relied_on
 
 BEST_PASSAGES = 3
 """As many as fit on a phone's screen, when the passages are the whole answer."""

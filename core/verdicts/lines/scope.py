@@ -14,7 +14,7 @@ from core.filings.document import SectionKind
 from core.formulas import tree
 from core.formulas.parser import parse
 from core.formulas.tree import Item, Node
-from core.verdicts.condition import Condition
+from core.verdicts.lines.condition import Condition
 from core.vocabulary.measures import measures_in
 from core.vocabulary.names import words
 

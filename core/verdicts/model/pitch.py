@@ -10,10 +10,10 @@ from core.record import Record
 from core.services.model import Model, Usage
 from core.theses.plain import one_line
 from core.theses.thesis import Claim, Falsifier
-from core.verdicts import prompts
-from core.verdicts.advice import gives_advice
-from core.verdicts.gates import holds_link
-from core.verdicts.numbers import unsourced_numbers
+from core.verdicts.model import prompts
+from core.verdicts.model.advice import gives_advice
+from core.verdicts.model.gates import holds_link
+from core.verdicts.model.numbers import unsourced_numbers
 
 LONGEST_PITCH = 20_000
 """Characters, which with the line items stays within a context of 16,000 tokens."""

@@ -11,7 +11,7 @@ from core.theses.documents.wording import sounds_feared, trimmed
 from core.theses.plain import one_line
 from core.theses.thesis import Claim
 from core.theses.validation import MAX_CLAIMS, MAX_TEXT
-from core.verdicts.prompts import joined, listed, tag
+from core.verdicts.model.prompts import joined, listed, tag
 
 INSTRUCTIONS = """\
 You sort the leftover lines of an investor's written thesis on one stock. A claim is something \

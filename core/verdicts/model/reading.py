@@ -13,8 +13,8 @@ from core.filings.document import Document
 from core.record import Record
 from core.services.model import Model, ModelFailed, Usage
 from core.theses.thesis import Claim, Status
-from core.verdicts import prompts
-from core.verdicts.gates import Gate, Tripped, checked_prose, relied_on
+from core.verdicts.model import prompts
+from core.verdicts.model.gates import Gate, Tripped, checked_prose, relied_on
 from core.verdicts.verdict import Judge, Reason, Verdict
 
 

@@ -7,8 +7,8 @@ from enum import StrEnum
 from core.evidence.instructions import addresses_a_model, without_instructions
 from core.figures.figure import Figure
 from core.filings.citation import Citation
-from core.verdicts.advice import gives_advice
-from core.verdicts.numbers import Kind, numbers_in, unsourced_numbers
+from core.verdicts.model.advice import gives_advice
+from core.verdicts.model.numbers import Kind, numbers_in, unsourced_numbers
 from core.verdicts.verdict import Reason
 
 

@@ -19,10 +19,10 @@ from core.record import Record
 from core.services.model import Model, ModelFailed, Usage
 from core.theses.thesis import Claim, Status, Tests
 from core.theses.watch import LineKind, Watch
-from core.verdicts import prompts
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.compiling import by_formulas, is_sound
-from core.verdicts.formula_checks import is_faithful, may_be_measurable
+from core.verdicts.model import prompts
+from core.verdicts.model.formula_checks import is_faithful, may_be_measurable
 from core.verdicts.verdict import Reason, Verdict
 
 # Throughout, a place counts in `Claim.texts`: the claim or trigger is 0, and falsifiers follow.

@@ -8,7 +8,7 @@ from core.claims.grammar.lexicon import bands
 from core.formulas import tree
 from core.formulas.periods import PERIOD, read_period
 from core.text.numbers import any_of
-from core.verdicts.numbers import Kind, Number, numbers_in
+from core.verdicts.model.numbers import Kind, Number, numbers_in
 from core.vocabulary.measures import MEASURES
 from core.vocabulary.names import words
 

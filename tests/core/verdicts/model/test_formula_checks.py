@@ -1,7 +1,7 @@
 import pytest
 
 from core.formulas.parser import parse_test
-from core.verdicts.formula_checks import is_faithful, may_be_measurable
+from core.verdicts.model.formula_checks import is_faithful, may_be_measurable
 
 FAITHFUL = [
     ("Pumps motor along at 12% or better", 'growth(revenue("Pumps")) >= 12%'),

@@ -1,6 +1,6 @@
 import pytest
 
-from core.verdicts.advice import asks_for_advice, gives_advice
+from core.verdicts.model.advice import asks_for_advice, gives_advice
 
 ADVICE = """\
 Buy.

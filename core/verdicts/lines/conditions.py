@@ -28,9 +28,9 @@ from core.formulas.tree import Call, Comparison, Item, Logic, Node
 from core.history.peers import Peers, compare_companies
 from core.theses.thesis import Claim, Falsifier
 from core.theses.watch import LineKind
-from core.verdicts.condition import Condition
-from core.verdicts.kinds import kind_of_unread
-from core.verdicts.scope import (
+from core.verdicts.lines.condition import Condition
+from core.verdicts.lines.kinds import kind_of_unread
+from core.verdicts.lines.scope import (
     carried_over,
     is_of_a_stranger,
     may_lean,
@@ -38,7 +38,7 @@ from core.verdicts.scope import (
     narrowed_to,
     under_its_heading,
 )
-from core.verdicts.timing import Waiting, falsifier_horizon, run_when_due
+from core.verdicts.lines.timing import Waiting, falsifier_horizon, run_when_due
 
 _MOST_READINGS = 6
 _LOOKS_WRITTEN = re.compile(r'\w_\w|\w\("|^\s*(?:growth|change|share)\(| of "\w+"$')
