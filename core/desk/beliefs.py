@@ -86,7 +86,7 @@ class TeamBeliefs:
         return await overlay(bench, visible, found, ticker or only or claimed)
 
     async def view(self, actor: Actor, version: int | None = None) -> View:
-        actor.must_be_ours()
+        _must_be_among_colleagues(actor)
         head = await self._store.beliefs.version()
         if version is not None and not 1 <= version <= head:
             raise NotFound(

@@ -12,8 +12,9 @@ from core.market.price_file import read_prices
 from core.market.prices import Prices, from_yahoo
 from core.market.request import ForecastRequest
 from core.theses.access import Actor
+from core.theses.documents.about import ticker_in_file_name
 from core.theses.holding import Holding
-from core.theses.ids import clean_ticker
+from core.theses.ids import clean_ticker, ticker_key
 
 if TYPE_CHECKING:
     from core.beliefs.pathway import Pathway
@@ -51,14 +52,21 @@ class Forecasts:
         return holding.ticker, None if holding.archived else holding
 
     async def outlook(
-        self, actor: Actor, request: ForecastRequest, price_file: bytes | None = None
+        self,
+        actor: Actor,
+        request: ForecastRequest,
+        price_file: bytes | None = None,
+        name: str = "",
     ) -> Outlook:
-        """Nothing is saved."""
+        """`name` is the price file's. Nothing is saved."""
         ticker, holding = await self.subject(actor, request.name)
         asked = request.assumptions
         if holding and not asked.levels:
             asked = asked.but(levels=named_levels(holding.thesis.levels))
         prices = await self._prices(actor, ticker, request.as_of, price_file)
+        if (other := ticker_in_file_name(name)) and ticker_key(other) != ticker_key(ticker):
+            note = f"The price file is named for {other}. Check that its prices are {ticker}'s."
+            prices = prices.but(notes=(note, *prices.notes))
         made = await self._workers.run(partial(forecast, prices, asked))
         base = pathway = None
         if (plain := asked.but(drift=Assumptions().drift, shock=0.0)) != asked:

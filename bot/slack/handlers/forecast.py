@@ -74,7 +74,9 @@ async def _simulate(turn: Turn, typed: Typed) -> None:
     try:
         async with turn.workspace.reading:
             data = (await turn.download(file)).data if file else None
-            outlook = await forecasts.outlook(turn.actor, read_request(typed), data)
+            outlook = await forecasts.outlook(
+                turn.actor, read_request(typed), data, file.name if file else ""
+            )
     except ThesisError as error:
         await turn.tell(prose(str(error)), actions(form_button("Open the form", typed)))
         return

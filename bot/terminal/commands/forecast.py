@@ -65,7 +65,9 @@ def forecast(
     price_file = read_file(prices) if prices else None
 
     async def work(desk: "Desk", actor: "Actor") -> "Outlook":
-        outlook = await desk.forecasts.outlook(actor, request, price_file)
+        outlook = await desk.forecasts.outlook(
+            actor, request, price_file, prices.name if prices else ""
+        )
         if chart:
             write_file(chart, await desk.forecasts.chart(outlook.forecast))
         return outlook

@@ -42,6 +42,12 @@ def test_as_of_gives_what_a_file_that_ended_there_would(forecast):
     assert forecast("--json").out == dated
 
 
+def test_a_price_file_named_for_another_company_is_flagged(thesis, forecast):
+    Path("HRBQ.csv").write_bytes(price_csv(CLOSES))
+    assert "named for HRBQ" in thesis("forecast", "qlfx", "--prices", "HRBQ.csv", "--days", 21).err
+    assert "named for" not in forecast().err
+
+
 def test_a_thesis_gives_its_levels_unless_others_are_asked_for(thesis, forecast):
     thesis("add", THESIS)
     levels = forecast("--json").json["levels"]
