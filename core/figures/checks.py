@@ -140,7 +140,7 @@ def _run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
     # That year to date disagrees is said only of the figure that is shown.
     others = (w for each in known for w in each.warnings if w.kind is not CautionKind.OTHER_WAY)
     rest = (caution.remark(_in_short(each)) for each in known if each is not found)
-    return Tested(check, tuple(citations), tuple(dict.fromkeys((*rest, *found.warnings, *others))))
+    return Tested(check, tuple(citations), tuple(dict.fromkeys((*found.warnings, *others, *rest))))
 
 
 def _in_short(side: Tested) -> str:

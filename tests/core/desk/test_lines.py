@@ -57,7 +57,7 @@ async def test_saving_gives_each_line_its_kind_reading_and_value(desk, held):
         "brand": ["manual"],
         "cash": ["figure"],
         "floor": ["figure"],
-        "tender": ["reading"],
+        "tender": ["event"],
         "stop": ["price"],
     }
     assert watches.lines["services"][0].today.shown == "+14.0%"
