@@ -86,7 +86,7 @@ class TeamBeliefs:
         return await overlay(bench, visible, found, ticker or only or claimed)
 
     async def view(self, actor: Actor, version: int | None = None) -> View:
-        _must_be_among_colleagues(actor)
+        actor.must_be_ours()
         head = await self._store.beliefs.version()
         if version is not None and not 1 <= version <= head:
             raise NotFound(
@@ -94,6 +94,11 @@ class TeamBeliefs:
                 f"`{actor.command} beliefs history` lists them."
             )
         return await view_of(self._store, actor.readers, version)
+
+    async def principles(self, actor: Actor) -> View:
+        """The view to list or export. Among guests it is refused, since it would look empty."""
+        _must_be_among_colleagues(actor)
+        return await self.view(actor)
 
     async def revisions(self, actor: Actor) -> list[Revision]:
         _must_be_among_colleagues(actor)

@@ -105,7 +105,7 @@ async def beliefs(turn: Turn) -> None:
         case _ if turn.request.files:
             await believe(turn)
         case page, [] if page == "list" or (page.isdecimal() and len(page) < 6):
-            view = await held.view(actor)
+            view = await held.principles(actor)
             number = 1 if page == "list" else int(page)
             await turn.tell(*principle_list(view.visible, view.version, number))
         case "starter", _:
@@ -127,7 +127,7 @@ async def beliefs(turn: Turn) -> None:
             await turn.tell(*revision_list(await held.revisions(actor)))
         case "export", []:
             await turn.must_be_able_to_post()
-            view = await held.view(actor)
+            view = await held.principles(actor)
             note = await turn.post(
                 [section(f"The beliefs file, version {view.version}, follows in the thread.")]
             )

@@ -151,6 +151,8 @@ async def test_a_shared_channel_gets_only_its_own_and_what_is_public(desk):
         await desk.theses.find(here, "macro")
     with pytest.raises(NotAllowed, match="principles are not shown or written"):
         await desk.beliefs.add(here, principle)
+    with pytest.raises(NotAllowed, match="principles are not shown or written"):
+        await desk.beliefs.principles(here)
 
 
 async def test_an_update_memo_asks_too_and_uses_nothing_else_that_is_private(desk):
