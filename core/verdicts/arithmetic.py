@@ -143,7 +143,7 @@ def no_longer_reported(
 ) -> str | None:
     """A warning, if the claim's line has gone from a report that would have had it."""
     ledger = ledger_of(document)
-    if ledger is None or not (document.form or "").startswith(("10-K", "10-Q", "20-F", "40-F")):
+    if ledger is None or not document.is_periodic:
         return None
     now = conditions(claim, ledger)[0]
     if not isinstance(now.failure, Unnamed):
