@@ -198,7 +198,7 @@ class Items:
             mark = self.trail.mark()
             if (more := read(whole)) and (less := read(part)):
                 end = more.end if whole.back == span.back else None
-                return replace(combine("-", more, less), span=span, end=end)
+                return replace(combine("-", more, less), span=span, end=end, is_derived=True)
             self.trail.back_to(mark)
         return None
 

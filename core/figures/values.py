@@ -39,6 +39,8 @@ class Value:
     """Whether it is a change, and so is shown with its sign."""
     doubt: Decimal = Decimal(0)
     """How far off it may be, for having been worked out from roughly rounded figures."""
+    is_derived: bool = False
+    """Whether it rests on a quarter that nobody printed, but that two longer periods leave over."""
 
     @property
     def kind(self) -> str | None:
@@ -113,7 +115,8 @@ def derived(
 ) -> Value:
     dated = [source for source in sources if source.span] or list(sources)
     first = next((source for source in dated if source.span and source.span.quarters), dated[0])
-    return Value(amount, unit, steps, binding, first.span, first.end, first.scale, signed)
+    value = Value(amount, unit, steps, binding, first.span, first.end, first.scale, signed)
+    return replace(value, is_derived=any(source.is_derived for source in sources))
 
 
 def alike(left: Value, right: Value) -> tuple[Value, Value]:

@@ -44,6 +44,8 @@ class Point:
     citations: tuple[Citation, ...]
     public: date | None
     """The day by which all that it cites had been filed, if that is known."""
+    derived: bool = False
+    """Whether it rests on a quarter that nobody printed, as a fourth quarter does."""
 
 
 class History(Sequence[Document]):
@@ -52,8 +54,10 @@ class History(Sequence[Document]):
     Reading it opens files, so use it from a worker thread.
     """
 
-    def __init__(self, reports: Sequence[Report]) -> None:
+    def __init__(self, reports: Sequence[Report], missing: str | None = None) -> None:
         self.reports = reports
+        self.missing = missing
+        """Why the SEC's data on the company is absent or old, and what to do about it."""
 
     @classmethod
     def from_documents(cls, documents: Sequence[Document]) -> "History":
@@ -71,7 +75,7 @@ class History(Sequence[Document]):
     def __getitem__(self, place: slice) -> "History": ...
     def __getitem__(self, place: int | slice) -> "Document | History":
         if isinstance(place, slice):
-            return History(self.reports[place])
+            return History(self.reports[place], self.missing)
         return self.reports[place].document
 
     def newest(self, read: "Callable[[History], _T]", *, recent: bool = False) -> _T:
@@ -242,6 +246,7 @@ class _Series:
             quarters=span.quarters,
             citations=citations_of(trail),
             public=max(filter(None, days)) if all(days) else None,
+            derived=value.is_derived,
         )
 
 

@@ -17,7 +17,8 @@ from core.store.blobs import Blobs
 from core.theses.audience import Readers
 from core.theses.holding import Holding
 from core.theses.ids import ticker_key
-from core.workflows.visible import visible_in, watched_company
+from core.workflows.holders import known_holder
+from core.workflows.visible import visible_in, visible_to, watched_company
 
 if TYPE_CHECKING:
     from core.services.edgar.client import Edgar
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 PATIENCE = 3.0
 """Seconds from the start of a fetch for which it is waited for. It goes on behind after that."""
+LONG_PATIENCE = 15.0
+"""The same, where the answer turns on it."""
 # The reply runs to megabytes, and changes only when a report is filed.
 _FRESH_SECONDS = 6 * 3600
 _RETRY_SECONDS = 300
@@ -38,6 +41,7 @@ class Histories:
         self._bench = bench
         self._cache = Blobs(bench.store.cache / "companyfacts", durable=False)
         self._refreshes: dict[str, tuple[float, asyncio.Task[None]]] = {}
+        self._failures: dict[str, str] = {}
 
     async def of(self, holding: Holding, asking: Readers, as_of: date | None = None) -> History:
         """From what both the thesis's channel and the askers may see, and was public on a day."""
@@ -45,6 +49,13 @@ class Histories:
         company = await watched_company(visible.store, holding.ticker, holding.id)
         held = await visible.filings(holding.ticker, company)
         return await self._assemble(holding.ticker, filings_as_of(held, as_of), as_of, company)
+
+    async def of_company(self, ticker: str, asking: Readers, as_of: date | None = None) -> History:
+        """The same with no thesis: of the company that has the ticker today."""
+        visible = await visible_to(self._bench.store, asking)
+        company = await known_holder(self._bench.store, self._bench.edgar, ticker)
+        held = filings_as_of(await visible.filings(ticker, company), as_of)
+        return await self._assemble(ticker, held, as_of, company, patience=LONG_PATIENCE)
 
     async def behind(self, filing: Filing, earlier: Sequence[Filing]) -> History:
         """A checked filing, and what was public before it."""
@@ -78,8 +89,9 @@ class Histories:
         filings: list[Filing],
         as_of: AsOf,
         company: "Registrant | None" = None,
+        patience: float = PATIENCE,
     ) -> History:
-        facts = await self._at_hand(ticker) if ticker else None
+        facts = await self._at_hand(ticker, patience) if ticker else None
         is_anothers = facts and company and company.disowns(facts.cik, facts.name)
         is_its = facts and facts.is_of(filings) and not is_anothers
         reports = in_order(
@@ -89,9 +101,21 @@ class Histories:
             ticker=ticker or "",
             first=as_of if isinstance(as_of, Filing) else None,
         )
-        return History(reports)
+        return History(reports, self._why_missing(ticker, facts) if ticker else None)
 
-    async def _at_hand(self, ticker: str) -> CompanyFacts | None:
+    def _why_missing(self, ticker: str, facts: CompanyFacts | None) -> str | None:
+        if self._bench.edgar is None:
+            return (
+                "EDGAR is off, so only stored filings were used. Set SEC_USER_AGENT to a name and "
+                "an email for the company's whole history, or add its earlier filings."
+            )
+        if facts and self._is_fresh(ticker):
+            return None
+        why = self._failures.get(ticker_key(ticker), "EDGAR has not answered yet.")
+        used = "an older copy of it and stored filings" if facts else "only stored filings"
+        return f"The SEC's data on {ticker} could not be had, so {used} were used. {why}"
+
+    async def _at_hand(self, ticker: str, patience: float) -> CompanyFacts | None:
         """Fresh if EDGAR answers promptly, and otherwise whatever is in the cache, however old."""
         if (edgar := self._bench.edgar) is None:
             return None
@@ -102,7 +126,7 @@ class Histories:
         if task is None or (task.done() and now - started > _RETRY_SECONDS):
             started, task = now, asyncio.create_task(self._refresh(edgar, ticker))
             self._refreshes[key] = started, task
-        await asyncio.wait([task], timeout=max(0, started + PATIENCE - now))
+        await asyncio.wait([task], timeout=max(0, started + patience - now))
         return await self._cached(ticker)
 
     async def _refresh(self, edgar: "Edgar", ticker: str) -> None:
@@ -110,6 +134,7 @@ class Histories:
             await self.company_facts(edgar, ticker, refresh=True)
         except (BadInput, OutsideFailure) as failure:
             log.info("No companyfacts for %s: %s", ticker, failure)
+            self._failures[ticker_key(ticker)] = str(failure)
         except Exception:  # Nothing awaits this task's result, so it would pass unseen.
             log.exception("The companyfacts of %s could not be read", ticker)
 
