@@ -12,11 +12,12 @@ from core.figures import caution
 from core.figures.caution import Caution, CautionKind
 from core.figures.evaluate import Evaluator
 from core.figures.figure import Check, Figure
-from core.figures.items import Trail, title_of
+from core.figures.items import title_of
 from core.figures.ledger import Ledger
 from core.figures.logic import deciding, try_sides
 from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
+from core.figures.trail import Trail
 from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided
 from core.figures.values import Value, alike
 from core.filings.citation import Citation, cite_fact

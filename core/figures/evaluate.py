@@ -7,10 +7,12 @@ from decimal import Decimal
 
 from core.figures.exclusions import without
 from core.figures.items import Items
-from core.figures.ledger import Ledger
+from core.figures.ledger import Ledger, remembered
+from core.figures.past import Past, Reading
+from core.figures.periods import Periods
 from core.figures.resolve.sources import CHANGES, LEVELS
 from core.figures.spans import Span
-from core.figures.undecided import Ambiguous, Missing, NotDue, Unnamed
+from core.figures.undecided import Ambiguous, Missing, NotDue, Recast, Undecided, Unnamed
 from core.figures.values import (
     ATOM,
     PRODUCT,
@@ -41,14 +43,34 @@ class Evaluator:
         ledger: Ledger,
         earlier: Sequence[Document] = (),
         choices: Mapping[Item, int] | None = None,
+        *,
+        prefers_printed: bool = False,
     ) -> None:
         self.ledger = ledger
         self.calendar = ledger.calendar
-        self._items = Items(ledger, earlier, self.value, choices or {})
+        self.past = Past(ledger, earlier, alone)
+        self._periods = Periods(self.past, prefers_printed=prefers_printed)
+        self._items = Items(self._periods, self.value, choices or {})
         self.trail = self._items.trail
+
+    def adopt(self, other: "Evaluator") -> None:
+        """Read each name off the line that another evaluator of this filing has settled on."""
+        self._items.settled |= other._items.settled
+        self.trail.meanings |= other.trail.meanings
 
     def value(self, node: Node, span: Span, kinds: frozenset[str] = LEVELS) -> Value:
         """`kinds` says which of a label's figures is meant, where it has several."""
+        mark = self.trail.mark()
+        try:
+            return self._value(node, span, kinds)
+        except Recast as recast:
+            # The reports from before it may give all of a past period's figure.
+            self.trail.back_to(mark)
+            with suppress(Missing), self._periods.before(recast):
+                return self.value(node, span, kinds)
+            raise
+
+    def _value(self, node: Node, span: Span, kinds: frozenset[str]) -> Value:
         match node:
             case Number():
                 return constant(node.value, node.unit)
@@ -298,6 +320,16 @@ class Evaluator:
             return value
         steps = (*value.within(PRODUCT), " × 4" if quarters == 1 else f" × 4 / {quarters}")
         return derived(value.amount * 4 / quarters, value.unit, steps, PRODUCT, value)
+
+
+@remembered
+def alone(ledger: Ledger, item: Item, span: Span) -> Reading | None:
+    """What one report gives for a line, if that can be read in only one way."""
+    evaluator = Evaluator(ledger)
+    with suppress(Undecided, ArithmeticError):
+        value = evaluator.value(item, span)
+        return None if evaluator.trail.rivals else Reading(value, evaluator.trail.facts)
+    return None
 
 
 def constant(amount: Decimal, unit: str | None = None) -> Value:

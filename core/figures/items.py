@@ -1,19 +1,19 @@
 """Reads the named items of a formula off a filing, and off earlier ones for what it lacks."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from decimal import Decimal
-from functools import reduce
+from functools import partial, reduce
 
-from core.figures.caution import Caution
 from core.figures.index.lines import last_place
-from core.figures.ledger import Ledger, ledger_of
+from core.figures.ledger import Ledger
+from core.figures.periods import Periods
 from core.figures.resolve.choice import Source
 from core.figures.resolve.ways import Definition, Lines, Way, ways
 from core.figures.spans import Span
 from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
 from core.figures.values import Printed, Value, combine
-from core.filings.document import Dating, Document, Fact
+from core.filings.document import Fact
 from core.formulas.describe import describe
 from core.formulas.tree import Item, Node, items
 from core.vocabulary.measures import MEASURES
@@ -21,28 +21,8 @@ from core.vocabulary.names import telling, words
 
 # With more rivals than this, the line that was meant may well be none of them.
 MAX_RIVALS = 3
-# A filing's comparative columns reach back at most two years.
-_COMPARATIVE_QUARTERS = 8
 # A figure of fewer steps than this, such as $2.8 billion, is too rough for exact growth.
 _PLACES_ENOUGH = 100
-
-
-@dataclass
-class Trail:
-    """What an evaluation relied on."""
-
-    facts: list[tuple[Document, Fact]] = field(default_factory=list)
-    notes: list[Caution] = field(default_factory=list)
-    rivals: dict[Item, list[Way]] = field(default_factory=dict)
-    """Items that could be read in more than one way."""
-    meanings: dict[Item, Node] = field(default_factory=dict)
-    """What vague items turned out to be: "Services" is Services revenue."""
-
-    def mark(self) -> tuple[int, int]:
-        return len(self.facts), len(self.notes)
-
-    def back_to(self, mark: tuple[int, int]) -> None:
-        del self.facts[mark[0] :], self.notes[mark[1] :]
 
 
 Evaluate = Callable[[Node, Span, frozenset[str]], Value]
@@ -51,24 +31,24 @@ Evaluate = Callable[[Node, Span, frozenset[str]], Value]
 class Items:
     def __init__(
         self,
-        ledger: Ledger,
-        earlier: Sequence[Document],
+        periods: Periods,
         evaluate: Evaluate,
         choices: Mapping[Item, int],
     ) -> None:
-        self.ledger = ledger
-        self.earlier = earlier
-        self.trail = Trail()
+        self.past = periods.past
+        self.ledger = self.past[0]
+        self.trail = periods.trail
+        self._periods = periods
         self._evaluate = evaluate
         self._choices = choices
-        self._settled: dict[tuple[Item, frozenset[str]], Way] = {}
+        self.settled: dict[tuple[Item, frozenset[str]], Way] = {}
         self._defining: list[Definition] = []
 
     def read(self, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         """The way that gives the judged period is kept for the periods that it is compared with."""
         if item.company:
             raise Missing(f"{item.company}'s figures are not in this company's filings.")
-        if way := self._settled.get((item, kinds)):
+        if way := self.settled.get((item, kinds)):
             return self._by(way, item, span, kinds)
         failure: Undecided | None = None
         for rivals in self._ways(item, span, kinds):
@@ -82,7 +62,7 @@ class Items:
                     failure = failure or (error if isinstance(error, Missing) else None)
                 self.trail.back_to(mark)
             if usable:
-                way = self._settled[item, kinds] = self._pick(item, usable)
+                way = self.settled[item, kinds] = self._pick(item, usable)
                 return self._by(way, item, span, kinds)
         raise failure or _unnamed(item)
 
@@ -133,7 +113,7 @@ class Items:
     def _must_be_of_one_part(self, way: Definition, item: Item) -> None:
         """A profit of "Chips & Boards" is not to be divided by the revenue of "Chips"."""
         inputs = items(way.node) if item.name else []
-        found = [one for (each, _), one in self._settled.items() if each in inputs]
+        found = [one for (each, _), one in self.settled.items() if each in inputs]
         sources = [one.sources[0] for one in found if isinstance(one, Lines)]
         idle = self.ledger.company | {"segment"}
         names = {frozenset(telling(words(source.title))) - idle for source in sources}
@@ -146,84 +126,54 @@ class Items:
         if way in self._defining:
             raise _unnamed(item)
         self._defining.append(way)
+        mark = self.trail.mark()
         try:
             return self._evaluate(way.node, span, kinds)
+        except Missing:
+            self.trail.back_to(mark)
+            if value := self._defined_earlier(item, span):
+                return value
+            raise
         finally:
             self._defining.pop()
 
     def _printed(self, way: Lines, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         first = way.sources[0].line
         span = Span(span.back, 0) if first.is_balance else span
-        adds_up = first.kind == "money" and not first.change and span.quarters > 0
 
-        def direct(wanted: Span) -> Value | None:
-            value = self._cells(self.ledger, way, wanted)
-            if value is None and wanted.back > 0:
-                value = self._from_earlier(item, way, wanted, kinds)
-            return value
-
-        value = self._cells(self.ledger, way, span)
-        if value is None and adds_up:
-            value = self._by_difference(span, lambda wanted: self._cells(self.ledger, way, wanted))
-        if value is None and span.back > 0:
-            value = direct(span) or (self._by_difference(span, direct) if adds_up else None)
-        if value is None and adds_up and self._can_join(item):
-            value = self._by_difference(span, direct)
-        if value is None:
-            when = self.ledger.calendar.label(span)
-            stored = ", and no stored filing does" if span.back > 0 else ""
-            word = "for" if span.quarters else "at"
-            raise Missing(f"The filing does not give {describe(item)} {word} {when}{stored}.")
-        return value
-
-    def _can_join(self, item: Item) -> bool:
-        """Whether an earlier filing's year to date can be taken from this one's, as for Q4.
-
-        Segments are redrawn, and a sold business is taken out of past periods, between filings.
-        """
-        return not item.name and "discontinued" not in self.ledger.by_word
-
-    def _by_difference(self, span: Span, read: Callable[[Span], Value | None]) -> Value | None:
-        """What the year to date leaves over: Q1 is H1 less Q2, and Q4 is FY less 9M."""
-        quarter = self.ledger.calendar.quarter_at(span.back)
-        if quarter is None:
-            return None
-        pairs = []
-        if span.quarters == quarter and span.back > 0 and quarter < 4:
-            pairs.append((Span(span.back - 1, quarter + 1), Span(span.back - 1, 1)))
-        if span.quarters < quarter:
-            rest = Span(span.back + span.quarters, quarter - span.quarters)
-            pairs.append((Span(span.back, quarter), rest))
-        for whole, part in pairs:
-            mark = self.trail.mark()
-            if (more := read(whole)) and (less := read(part)):
-                end = more.end if whole.back == span.back else None
-                return replace(combine("-", more, less), span=span, end=end, is_derived=True)
-            self.trail.back_to(mark)
-        return None
-
-    def _from_earlier(
-        self, item: Item, way: Lines, span: Span, kinds: frozenset[str]
-    ) -> Value | None:
-        for ledger, offset in self._earlier_ledgers(span):
-            there = Span(span.back - offset, span.quarters)
-            for rivals in ways(ledger, item, span.quarters, kinds):
+        def stated(place: int, wanted: Span) -> Value | None:
+            ledger = self.past[place]
+            if place == 0:
+                return self._cells(ledger, way, wanted)
+            for rivals in ways(ledger, item, wanted.quarters, kinds):
                 same = [each for each in rivals if isinstance(each, Lines) and _is_same(each, way)]
-                if len(same) == 1 and (value := self._cells(ledger, same[0], there)):
-                    return replace(value, span=span)
+                if len(same) == 1 and (value := self._cells(ledger, same[0], wanted)):
+                    return value
+            return None if first.change else self._as_a_whole(item, place, wanted)
+
+        if value := self._periods.value(item, span, None if first.change else first.kind, stated):
+            return value
+        when = self.ledger.calendar.label(span)
+        stored = ", and no earlier report at hand does" if span.back > 0 else ""
+        word = "for" if span.quarters else "at"
+        raise Missing(f"The filing does not give {describe(item)} {word} {when}{stored}.")
+
+    def _defined_earlier(self, item: Item, span: Span) -> Value | None:
+        """Where earlier reports print the measure itself, or make it of other lines."""
+        measure = MEASURES.get(item.measure or "")
+        if measure and measure.statement and not item.name and self.past.has_reports:
+            is_balance = measure.statement == "balance"
+            span = Span(span.back, 0) if is_balance else span
+            return self._periods.value(item, span, measure.kind, partial(self._as_a_whole, item))
         return None
 
-    def _earlier_ledgers(self, span: Span) -> Iterator[tuple[Ledger, int]]:
-        if self.ledger.document.dating is not Dating.STATED:
-            return
-        for document in self.earlier:
-            if document.dating is not Dating.STATED or (ledger := ledger_of(document)) is None:
-                continue
-            offset = self.ledger.calendar.quarters_since(ledger.calendar.end)
-            if offset > span.back:
-                return
-            if offset >= 0 and span.back - offset <= _COMPARATIVE_QUARTERS:
-                yield ledger, offset
+    def _as_a_whole(self, item: Item, place: int, span: Span) -> Value | None:
+        """However a report arrives at a measure, if it is shown to mean the same by it."""
+        found = self.past.alone(self.past[place], item, span) if item.measure else None
+        if found is None or found.value.is_derived or not self.past.is_proven(item, place):
+            return None
+        self.trail.facts += found.facts
+        return found.value
 
     def _cells(self, ledger: Ledger, way: Lines, span: Span) -> Value | None:
         facts = [source.cell(span) for source in way.sources]

@@ -3,7 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import cached_property, lru_cache, wraps
+from threading import Lock
 from typing import Concatenate, ParamSpec, TypeVar, cast
+
+from cachetools import LRUCache, cached
 
 from core.figures.index.breakdowns import read_breakdowns
 from core.figures.index.labels import classify, read_basis
@@ -21,6 +24,8 @@ from core.filings.document import Document, Origin, PassageKind, SectionKind
 from core.vocabulary.names import words
 
 _LONGEST_CONTEXT = 600
+# About sixteen annual reports, or the SEC's data on every report of five companies.
+_FACTS_IN_MEMORY = 60_000
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
@@ -89,7 +94,11 @@ class Ledger:
         return _words_of(headings, paragraph[:_LONGEST_CONTEXT])
 
 
-@lru_cache(maxsize=16)
+def _size(ledger: Ledger | None) -> int:
+    return min(_FACTS_IN_MEMORY, len(ledger.document.facts) if ledger else _FACTS_IN_MEMORY // 16)
+
+
+@cached(LRUCache(_FACTS_IN_MEMORY, getsizeof=_size), lock=Lock())
 def ledger_of(document: Document) -> Ledger | None:
     """None for a document that has no figures."""
     calendar = calendar_of(document)

@@ -27,6 +27,15 @@ class Ambiguous(Undecided):
     """There is more than one answer, or the arithmetic has no meaning."""
 
 
+class Recast(Ambiguous):
+    """It would add or compare periods from before and after a restatement."""
+
+    def __init__(self, message: str, place: int) -> None:
+        super().__init__(message)
+        self.place = place
+        """Among the earlier reports, that of the newest from before it."""
+
+
 class ToRead(Undecided):
     """It turns on words that arithmetic cannot test."""
 

@@ -4,14 +4,21 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from itertools import product
+from typing import NamedTuple
 
 from core.figures.spans import Span
-from core.figures.undecided import Ambiguous
+from core.figures.undecided import Ambiguous, Recast
+from core.formulas.describe import describe
+from core.formulas.tree import Item
 from core.text.display import SUFFIXES, show
 from core.text.units import kind_of
+from core.text.wording import capital
 
 # A count this far from its threshold is printed in thousands, or the threshold is.
 _NEAR = Decimal(1) / 200, Decimal(200)
+# Periods are compared across a restatement this small, with that much doubt, but never added.
+_SLIGHT = Decimal("0.03")
 SUM, PRODUCT, ATOM = 1, 2, 3
 
 
@@ -22,6 +29,16 @@ class Printed:
     scale: int
     rounding: Decimal = Decimal(0)
     """Half of its last place, if it is as rough as "$3.0 billion" or "70%"."""
+
+
+class Basis(NamedTuple):
+    """How a line was stated."""
+
+    item: Item
+    place: int
+    """That of the newest report to state it so. It is 0 unless the line has been recast since."""
+    drift: Decimal
+    """By what share it has been restated since, at most."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +58,7 @@ class Value:
     """How far off it may be, for having been worked out from roughly rounded figures."""
     is_derived: bool = False
     """Whether it rests on a quarter that nobody printed, but that two longer periods leave over."""
+    bases: frozenset[Basis] = frozenset()
 
     @property
     def kind(self) -> str | None:
@@ -80,6 +98,7 @@ class Value:
 
 def combine(operator: str, left: Value, right: Value) -> Value:
     if operator in "+-":
+        _drift(left, right, Decimal(0))
         left, right = alike(left, right)
         amount = left.amount + right.amount if operator == "+" else left.amount - right.amount
         unit = "points" if left.unit == right.unit == "percent" and operator == "-" else left.unit
@@ -116,11 +135,14 @@ def derived(
     dated = [source for source in sources if source.span] or list(sources)
     first = next((source for source in dated if source.span and source.span.quarters), dated[0])
     value = Value(amount, unit, steps, binding, first.span, first.end, first.scale, signed)
-    return replace(value, is_derived=any(source.is_derived for source in sources))
+    bases = frozenset(basis for source in sources for basis in source.bases)
+    return replace(value, bases=bases, is_derived=any(source.is_derived for source in sources))
 
 
 def alike(left: Value, right: Value) -> tuple[Value, Value]:
     """Both in one unit, to be added or compared."""
+    if drift := _drift(left, right, _SLIGHT):
+        right = replace(right, doubt=right.doubt + drift * abs(right.amount))
     if left.span is None and right.span is not None:
         right, left = alike(right, left)
         return left, right
@@ -146,6 +168,24 @@ def alike(left: Value, right: Value) -> tuple[Value, Value]:
     if left.unit and left.unit != right.unit and not is_alike:
         raise Ambiguous(f"{left.shown} and {right.shown} are not in the same unit.")
     return left, right
+
+
+def _drift(left: Value, right: Value, allowed: Decimal) -> Decimal:
+    """How far a line was restated between two values. Raises Recast if more than is allowed.
+
+    A growth rate or a margin can still be set beside one from before a recast.
+    """
+    most = Decimal(0)
+    for one, other in product(left.bases, right.bases):
+        if one.item == other.item and left.kind not in ("percent", "ratio"):
+            most = max(most, abs(one.drift - other.drift))
+            if most > allowed:
+                raise Recast(
+                    f"{capital(describe(one.item))} was restated between the reports that this "
+                    "needs, so their periods cannot be added or compared.",
+                    max(one.place, other.place),
+                )
+    return most
 
 
 def _as_shown(value: Value) -> Value:

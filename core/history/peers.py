@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from core.figures import caution
 from core.figures.checks import COMPARE, Tested, citations_of, figure_of, meaning, on_latest
 from core.figures.figure import Check, Figure
-from core.figures.items import Trail
 from core.figures.ledger import ledger_of
+from core.figures.trail import Trail
 from core.figures.undecided import Ambiguous, Missing, Undecided
 from core.filings.document import Document
 from core.formulas import tree

@@ -53,7 +53,7 @@ def filings_as_of(held: Sequence[Filing], day: date | None = None) -> list[Filin
 
 
 def statements_as_of(statements: Sequence[Statement], as_of: AsOf) -> list[Statement]:
-    """The newest of those filed by then. None can be placed before a filing with no date."""
+    """Those filed by then. None can be placed before a filing with no date."""
 
     def is_out(statement: Statement) -> bool:
         if not isinstance(as_of, Filing):
@@ -62,7 +62,7 @@ def statements_as_of(statements: Sequence[Statement], as_of: AsOf) -> list[State
         is_earlier = filing.precedes(as_of) and _out_by(filing) <= _out_by(as_of)
         return is_earlier or _is_data_on(statement, as_of)
 
-    return [one for one in statements if is_out(one)][:_MOST_REPORTS]
+    return [one for one in statements if is_out(one)]
 
 
 def in_order(

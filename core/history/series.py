@@ -1,25 +1,24 @@
 """A company's history, and any figure's series of cited points in it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import islice
 from typing import TypeVar, overload
 
 from core.figures.checks import citations_of, compared, comparisons, figure_of, meaning, on_latest
-from core.figures.evaluate import Evaluator
+from core.figures.evaluate import Evaluator, alone
 from core.figures.figure import Figure
-from core.figures.items import Trail, title_of
-from core.figures.ledger import Ledger
+from core.figures.past import restatement
 from core.figures.spans import Calendar, Span
-from core.figures.undecided import Missing, Undecided, Unnamed
+from core.figures.trail import Trail
+from core.figures.undecided import Missing, Recast, Undecided, Unnamed
 from core.figures.values import Value
 from core.filings.citation import Citation
-from core.filings.document import Dating, Document, Period
+from core.filings.document import Document, Period
 from core.filings.fiscal import add_months
 from core.formulas import tree
 from core.formulas.tree import Call, Comparison, Node
-from core.history.basis import differ, is_recast, same_shares
 from core.history.reports import Report
 
 CHARTED = 12
@@ -46,6 +45,10 @@ class Point:
     """The day by which all that it cites had been filed, if that is known."""
     derived: bool = False
     """Whether it rests on a quarter that nobody printed, as a fourth quarter does."""
+    recast: bool = False
+    """Whether the line has been restated since, so that it is not comparable with later points."""
+    notes: tuple[str, ...] = ()
+    """What was assumed or adjusted, such as a split."""
 
 
 class History(Sequence[Document]):
@@ -78,11 +81,25 @@ class History(Sequence[Document]):
             return History(self.reports[place], self.missing)
         return self.reports[place].document
 
+    @property
+    def earlier(self) -> "History":
+        """What stands behind the first document: the older ones, and the SEC's data on each."""
+        return History(self._with_data[1:], self.missing)
+
+    @property
+    def _with_data(self) -> list[Report]:
+        return [each for one in self.reports for each in (one, one.data) if each]
+
+    def public(self, document: Document) -> date | None:
+        """The day on which one of its documents was filed, if that is known."""
+        same = (one for one in self._with_data if one.document.digest == document.digest)
+        return next((one.public for one in same), None)
+
     def newest(self, read: "Callable[[History], _T]", *, recent: bool = False) -> _T:
         """What `read` gives on the history from the newest document that has what it needs.
 
-        `read` passes over a document by raising Missing or Unnamed. If it passes over all, the
-        first of those is raised. With `recent`, only the last year's documents are tried.
+        `read` passes over a document by raising Missing, Recast or Unnamed. If it passes over all,
+        the first of those is raised. With `recent`, only the last year's documents are tried.
         """
         latest = max((one.period_end for one in self.reports if one.period_end), default=date.min)
         failures: list[Undecided] = []
@@ -91,7 +108,7 @@ class History(Sequence[Document]):
                 continue
             try:
                 return read(self[place:])
-            except (Missing, Unnamed) as failure:
+            except (Missing, Recast, Unnamed) as failure:
                 failures.append(failure)
         raise failures[0] if failures else Missing("No figures could be read.")
 
@@ -103,8 +120,11 @@ class History(Sequence[Document]):
         """
         both = ((one.ledger, one.data.ledger) for one in self.reports if one.data)
         printed, data = next(both, (None, None))
-        if printed and data and differ(printed, data, tree.items(formula)):
-            return History([one for one in self.reports if one.ledger and not one.ledger.is_data])
+        lines = tree.items(formula)
+        if printed and data and {restatement(printed, data, i, alone) for i in lines} - {None, 1}:
+            return History(
+                [one for one in self.reports if one.ledger and not one.ledger.is_data], self.missing
+            )
         return self
 
     def of(
@@ -127,14 +147,6 @@ class History(Sequence[Document]):
         return points
 
 
-@dataclass(frozen=True)
-class _Reading:
-    value: Value
-    trail: Trail
-    ledger: Ledger
-    """That of the report from whose latest period the value's span is counted."""
-
-
 class _Series:
     """One figure in a history whose first document gives it. Raises Undecided if it does not."""
 
@@ -142,111 +154,54 @@ class _Series:
         if (ledger := history.reports[0].ledger) is None:
             raise Missing("No figures could be read.")
         value, evaluator, span = on_latest(
-            subject, ledger, history[1:], lambda each, span: _value(subject, each, span)
+            subject, ledger, history.earlier, lambda each, span: _value(subject, each, span)
         )
         self._history = history
         self._ledger = ledger
         self._subject = _in_any_period(subject)
         self._unit = value.unit
-        self._lines = _chosen_lines(evaluator.trail)
         # They differ for a balance, and for a formula such as `ttm` that has a length of its own.
         self._length = value.span.quarters if value.span else span.quarters
         self._asked = span.quarters if self._subject == subject else self._length or 1
+        self._evaluator = Evaluator(ledger, history.earlier, prefers_printed=True)
+        self._evaluator.adopt(evaluator)
 
     def points(self, length: int | None, last: int | None) -> list[Point]:
-        """The latest report to print a period gives it. Only a gap is filled from several."""
-        asked, length = length or self._asked, self._length and (length or self._length)
-        found: dict[int, _Reading] = {}
-        used: list[tuple[int, Ledger, int]] = []
-        for place, ledger, age in self._ledgers():
-            if last and sum(each < age for each in found) >= last:
-                break
-            used.append((place, ledger, age))
-            self._fill(found, ledger, (), age, asked, length)
-        for place, ledger, age in used:
-            self._fill(found, ledger, self._history[place + 1 :], age, asked, length)
-        return [self._point(found[age]) for age in sorted(found)[:last]][::-1]
+        found = (self._point(span, length) for span in self._spans(length))
+        return list(islice(filter(None, found), last))[::-1]
 
-    def _ledgers(self) -> Iterator[tuple[int, Ledger, int]]:
-        """Those whose periods can be placed, each with its place and its age in quarters."""
-        dating = self._ledger.document.dating
-        reports = self._history.reports[:1] if dating is Dating.NONE else self._history.reports
-        for place, report in enumerate(reports):
-            if (ledger := report.ledger) and ledger.document.dating is dating:
-                yield place, ledger, self._ledger.calendar.quarters_since(ledger.calendar.end)
+    def _spans(self, length: int | None) -> Iterator[Span]:
+        """Newest first. A year ends with a fiscal year, and a half with a second quarter."""
+        calendar, asked = self._ledger.calendar, length or self._asked
+        ends = [one.period_end for one in self._history.reports if one.period_end]
+        oldest = max(0, calendar.quarters_since(min(ends, default=calendar.end)))
+        for back in range(oldest + _COMPARATIVES + 1):
+            is_any_quarter = asked == 1 or (length is None and self._length != asked)
+            if is_any_quarter or calendar.quarter_at(back) in (asked, None):
+                yield Span(back, asked)
 
-    def _fill(
-        self,
-        found: dict[int, _Reading],
-        ledger: Ledger,
-        earlier: Sequence[Document],
-        age: int,
-        asked: int,
-        length: int,
-    ) -> None:
-        """Add what a report gives for the periods that `found` lacks, by their age."""
-        for back in range(_YEAR if earlier else _COMPARATIVES + 1):
-            if age + back < 0 or age + back in found:
-                continue
-            evaluator = Evaluator(ledger, earlier)
-            with suppress(Undecided, ArithmeticError):
-                value = _value(self._subject, evaluator, Span(back, asked))
-                reading = _Reading(value, evaluator.trail, ledger)
-                if value.span and value.span.quarters == length and self._is_comparable(reading):
-                    found[age + back] = reading
-
-    def _is_comparable(self, reading: _Reading) -> bool:
-        """Whether it is of the same line as the latest point, and on one basis."""
-        if reading.value.unit != self._unit or not _chosen_lines(reading.trail) <= self._lines:
-            return False
-        cited = self._cited(reading.trail)
-        newest, oldest = cited[0], cited[-1]
-        if any(_counts_shares(fact.unit) for _, fact in reading.trail.facts):
-            # A split leaves a growth rate or a ratio as it was.
-            since = newest if reading.value.kind in ("percent", "ratio") else 0
-            if not self._is_unsplit(since, oldest):
-                return False
-        return newest == oldest or not self._is_recast(newest, oldest)
-
-    def _cited(self, trail: Trail) -> list[int]:
-        """The places in the history of the documents that were read, newest first."""
-
-        def place(document: Document) -> int:
-            return next(n for n, one in enumerate(self._history) if one.digest == document.digest)
-
-        return sorted(map(place, {document for document, _ in trail.facts}))
-
-    def _is_unsplit(self, newest: int, oldest: int) -> bool:
-        ledgers = (one.ledger for one in self._history.reports[newest : oldest + 1])
-        return same_shares(list(filter(None, ledgers)))
-
-    def _is_recast(self, newest: int, oldest: int) -> bool:
-        first = self._history.reports[oldest].ledger
-        assert first, "A figure was read from it."
-        near = []
-        for place, ledger, _ in self._ledgers():
-            apart = first.calendar.quarters_since(ledger.calendar.end)
-            if apart > _YEAR:
-                break
-            if place >= newest or apart >= -_YEAR:
-                near.append(ledger)
-        return is_recast(near, first, tree.items(self._subject))
-
-    def _point(self, reading: _Reading) -> Point:
-        value, trail, calendar = reading.value, reading.trail, reading.ledger.calendar
-        assert value.span, "A constant is no point."
+    def _point(self, span: Span, length: int | None) -> Point | None:
+        trail, calendar = self._evaluator.trail, self._ledger.calendar
+        trail.back_to((0, 0))
+        try:
+            value = _value(self._subject, self._evaluator, span)
+        except (Undecided, ArithmeticError):
+            return None
+        wanted = self._length and (length or self._length)
+        if value.unit != self._unit or value.span is None or value.span.quarters != wanted:
+            return None
         period = _period(value.span, value.end, trail, calendar)
-        # Every period is named by the newest report's calendar, so that all are named alike.
-        span = value.span.earlier(self._ledger.calendar.quarters_since(calendar.end))
         line = meaning(tree.judged(self._subject), trail)
-        days = [self._history.reports[place].public for place in self._cited(trail)]
+        days = [self._history.public(document) for document, _ in trail.facts]
         return Point(
-            figure=figure_of(line, replace(value, span=span, end=period.end), self._ledger),
+            figure=figure_of(line, replace(value, end=period.end), self._ledger),
             period=period,
-            quarters=span.quarters,
+            quarters=value.span.quarters,
             citations=citations_of(trail),
             public=max(filter(None, days)) if all(days) else None,
             derived=value.is_derived,
+            recast=any(basis.place for basis in value.bases),
+            notes=tuple(dict.fromkeys(note.text for note in trail.notes)),
         )
 
 
@@ -269,15 +224,6 @@ def _is_yearly_too(subject: Node, point: Point) -> bool:
     """Whether the same test means the same of a year as of this point's period."""
     is_stepwise = any(isinstance(n, Call) and n.option == "qoq" for n in tree.walk(subject))
     return point.figure.unit in RATES and point.quarters > 0 and not is_stepwise
-
-
-def _chosen_lines(trail: Trail) -> set[str]:
-    """The lines that were taken for names that fit more than one."""
-    return {title_of(ways[0]) for ways in trail.rivals.values()}
-
-
-def _counts_shares(unit: str) -> bool:
-    return unit == "shares" or unit.endswith("_per_share")
 
 
 def _period(span: Span, end: date | None, trail: Trail, calendar: Calendar) -> Period:

@@ -1,10 +1,11 @@
 """Figures that come as data, not in a filing, set out as documents that arithmetic can cite."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from statistics import mode
 from typing import Any
 
 from core.errors import OutsideFailure
@@ -32,6 +33,7 @@ _SECTIONS = {
     "cash": SectionKind.CASH_FLOW,
     "": SectionKind.NOTES,
 }
+_MAIN_LINES = ("revenue", "net_income", "operating_cash_flow", "total_assets")
 _SCALES = {6: "in millions", 3: "in thousands", 0: "in units"}
 _YAHOO_LINES = {
     "TotalRevenue": "revenue",
@@ -256,6 +258,6 @@ def _yahoo_entry(key: str, value: float, end: date, currency: str) -> Entry:
 
 
 def _period_end(entries: list[Entry]) -> date:
-    """The latest day on which many figures end. A count of shares is dated weeks after it."""
-    ends = Counter(entry.end for entry in entries)
-    return max(end for end, count in ends.items() if 4 * count >= max(ends.values()))
+    """By its main lines. A count of shares, or an event since, is dated weeks after it."""
+    main = [entry.end for entry in entries if _measure(entry)[0].key in _MAIN_LINES]
+    return max(main or [mode(entry.end for entry in entries)])

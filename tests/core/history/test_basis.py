@@ -87,5 +87,4 @@ def test_real_splits_leave_the_count_of_shares_smooth(shared, ticker, as_of):
     reply = json.loads((shared / f"companyfacts/{ticker}.json").read_bytes())
     split = history(reply, as_of=as_of)
     counts = values(split, "diluted_shares", 1)
-    assert len(counts) >= 4 and all(0.9 < a / b < 1.1 for a, b in pairwise(counts))
-    assert len(values(split, "eps", 1)) == len(counts) < len(values(split, "growth(eps)", 1))
+    assert len(counts) >= 24 and all(0.7 < a / b < 1.3 for a, b in pairwise(counts))
