@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from core.desk.backfill import Backfill
 from core.desk.filings import Filings, Source
 from core.desk.runs import Runs
 from core.desk.theses import Theses
@@ -36,7 +37,13 @@ class Started:
 
 class Checks:
     def __init__(
-        self, store: Store, theses: Theses, filings: Filings, driver: Driver, indexer: Indexer
+        self,
+        store: Store,
+        theses: Theses,
+        filings: Filings,
+        driver: Driver,
+        indexer: Indexer,
+        backfill: Backfill,
     ) -> None:
         self._store = store
         self._runs = Runs(store)
@@ -44,6 +51,7 @@ class Checks:
         self._filings = filings
         self._driver = driver
         self._indexer = indexer
+        self._backfill = backfill
 
     async def start(
         self,
@@ -76,6 +84,7 @@ class Checks:
             await hold(arrival, holding.ticker, copy)
             for arrival, copy in zip(arrivals, copies, strict=True)
         ]
+        await self._backfill.for_check(holding, filing, background=background)
         async with self._store.transaction():
             if request and (run := await self._store.runs.requested(request)):
                 return await self._shown(actor, Started(run, already_open=False))

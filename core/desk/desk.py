@@ -22,6 +22,7 @@ from core.store.database import failures
 from core.store.store import Store, open_store
 
 if TYPE_CHECKING:
+    from core.desk.backfill import Backfill
     from core.desk.beliefs import TeamBeliefs
     from core.desk.beliefs_links import Links
     from core.desk.checks import Checks
@@ -62,6 +63,12 @@ class Desk:
         return Filings(self.bench)
 
     @cached_property
+    def backfill(self) -> "Backfill":
+        from core.desk.backfill import Backfill
+
+        return Backfill(self.store, self.filings)
+
+    @cached_property
     def withdrawals(self) -> "Withdrawals":
         from core.desk.withdrawals import Withdrawals
 
@@ -71,7 +78,9 @@ class Desk:
     def checks(self) -> "Checks":
         from core.desk.checks import Checks
 
-        return Checks(self.store, self.theses, self.filings, self.driver, self._indexer)
+        return Checks(
+            self.store, self.theses, self.filings, self.driver, self._indexer, self.backfill
+        )
 
     @cached_property
     def reviews(self) -> "Reviews":
@@ -89,7 +98,7 @@ class Desk:
     def lines(self) -> "Lines":
         from core.desk.lines import Lines
 
-        return Lines(self.bench, self.theses, self.filings)
+        return Lines(self.bench, self.theses, self.filings, self.backfill)
 
     @cached_property
     def drafts(self) -> "Drafts":
@@ -205,11 +214,12 @@ class Desk:
         await self.bench.workers.run(lambda: self.bench.finder.warm(), background=True)
 
     async def keep(self) -> None:
-        """Resume stalled runs, index and erase filings, and watch EDGAR, until cancelled."""
+        """Resume stalled runs, fetch, index and erase filings, and watch EDGAR, until cancelled."""
         async with asyncio.TaskGroup() as chores:
             chores.create_task(self.driver.sweep())
             chores.create_task(self._indexer.run())
             chores.create_task(self._eraser.run())
+            chores.create_task(self.backfill.keep())
             chores.create_task(self.watching.keep())
 
     async def close(self) -> None:

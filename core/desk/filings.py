@@ -5,8 +5,10 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import TYPE_CHECKING
 
+from core.clock import now
 from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
 from core.figures.spans import period_reported
 from core.filings.citation import Citation
@@ -197,15 +199,32 @@ class Filings:
         return await self.fetch(newest or listed[0])
 
     async def load_reports(
-        self, ticker: str, count: int, thesis: str | None = None
+        self,
+        ticker: str,
+        count: int,
+        thesis: str | None = None,
+        *,
+        before: date | None = None,
+        background: bool = False,
     ) -> list[Filing]:
-        """Hold the latest annual and quarterly reports. Raises only if none can be had."""
+        """Hold the latest annual and quarterly reports, or those for periods `before` a day.
+
+        Raises only if none can be had.
+        """
         company = await self.registrants.company(ticker, thesis)
-        listed = [one for one in await self.edgar.listed(company, reports=count) if one.is_periodic]
+        since = (now().date() - before).days // 90 if before else 0
+        listed = [
+            one
+            for one in await self.edgar.listed(company, reports=count + since)
+            if one.is_periodic
+            and not one.is_amendment
+            and (one.period_end or one.filed) < (before or date.max)
+        ]
         loaded, failures = [], []
-        for listing in [one for one in listed if not one.is_amendment][:count]:
+        for listing in listed[:count]:
             try:
-                loaded.append(await self.hold(await self.fetch(listing), ticker, thesis=thesis))
+                arrival = await self.fetch(listing, background=background)
+                loaded.append(await self.hold(arrival, ticker, thesis=thesis))
             except (BadInput, OutsideFailure) as failure:
                 failures.append(failure)
         if failures and not loaded:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from core.desk.backfill import Backfill
 from core.desk.filings import Filings
 from core.desk.theses import Saved, Theses
 from core.errors import BadInput, NotFound, ThesisError
@@ -21,6 +22,7 @@ from core.theses.version import Version
 from core.verdicts.lines.watching import watches
 from core.verdicts.offering import Offer, offers
 from core.workflows.compiling import compile_version, keep_watches
+from core.workflows.histories import PATIENCE
 from core.workflows.workbench import Workbench
 
 FETCH_SECONDS = 8.0
@@ -45,10 +47,13 @@ class Picking:
 
 
 class Lines:
-    def __init__(self, bench: Workbench, theses: Theses, filings: Filings) -> None:
+    def __init__(
+        self, bench: Workbench, theses: Theses, filings: Filings, backfill: Backfill
+    ) -> None:
         self._bench = bench
         self._theses = theses
         self._filings = filings
+        self._backfill = backfill
 
     async def on_saving(self, saved: Saved, *, dry_run: bool) -> Version:
         """The head with its watches. Whatever goes wrong here, the thesis is saved already."""
@@ -58,9 +63,12 @@ class Lines:
                 return holding.head.but(watches=await compile_version(bench, holding, holding.head))
             if saved.changed:
                 await self._fetch(holding)
+                self._backfill.nudge()
             head = await bench.store.theses.version(holding.id, holding.head.number)
             assert head
-            found = await compile_version(bench, holding, head, model=bench.model)
+            found = await compile_version(
+                bench, holding, head, model=bench.model, patience=PATIENCE
+            )
             await keep_watches(bench, head, found)
         except Exception:
             log.exception("The lines of %s could not be compiled", holding.id)
@@ -138,7 +146,7 @@ class Lines:
         if (filing := best_of(held)) is None:
             return ()
         await self._bench.open(filing)
-        return self._bench.library.documents([filing, *predecessors(filing, held)])
+        return await self._bench.histories.behind(filing, predecessors(filing, held), patience=0)
 
     async def _must_run(self, actor: Actor, holding: Holding, pick: Pick) -> None:
         """Tried on one period, since the earlier ones of a run of them may be still to come."""

@@ -87,10 +87,8 @@ class Reviews:
 
         run = await self.reviewable(actor, run_id)
         assert run.filing
-        document, earlier = (
-            await self._bench.open(run.filing),
-            self._bench.library.documents(run.earlier),
-        )
+        document = await self._bench.open(run.filing)
+        earlier = await self._bench.histories.before(run, patience=0)
         delta = run.delta(claim)
         return await self._bench.workers.run(lambda: alternatives(delta.tested, document, earlier))
 
@@ -112,8 +110,9 @@ class Reviews:
         tests = tuple(new or old for new, old in zip(tests, kept, strict=True))
         assert run.filing
         document = await self._bench.open(run.filing)
+        earlier = await self._bench.histories.before(run)
         verdict = await self._bench.workers.run(
-            lambda: judge_by_arithmetic(delta.claim.with_tests(tests), document, shelf(run.earlier))
+            lambda: judge_by_arithmetic(delta.claim.with_tests(tests), document, earlier)
         )
         if verdict.reason:
             raise BadInput(f"That settles nothing on this filing. {verdict.explanation}")

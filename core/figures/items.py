@@ -154,9 +154,12 @@ class Items:
         if value := self._periods.value(item, span, None if first.change else first.kind, stated):
             return value
         when = self.ledger.calendar.label(span)
-        stored = ", and no earlier report at hand does" if span.back > 0 else ""
-        word = "for" if span.quarters else "at"
-        raise Missing(f"The filing does not give {describe(item)} {word} {when}{stored}.")
+        said = (
+            f"The filing does not give {describe(item)} {'for' if span.quarters else 'at'} {when}"
+        )
+        if span.back > 0:
+            said = f"{said}, and no earlier report at hand does. {self.past.missing or ''}"
+        raise Missing(f"{said.rstrip('. ')}.")
 
     def _defined_earlier(self, item: Item, span: Span) -> Value | None:
         """Where earlier reports print the measure itself, or make it of other lines."""

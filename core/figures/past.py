@@ -36,6 +36,13 @@ Alone = Callable[[Ledger, Item, Span], Reading | None]
 """What one report gives by itself."""
 
 
+class Earlier(Sequence[Document]):
+    """Documents, newest first, that know whether there should be more of them."""
+
+    missing: str | None = None
+    """Why the SEC's data on the company is absent or old, and what to do about it."""
+
+
 class Past:
     """Opens a document only when a period or a proof is wanted from that far back."""
 
@@ -43,6 +50,7 @@ class Past:
         self._ledgers = [ledger]
         self._unopened = _placed(ledger, earlier)
         self.alone = alone
+        self.missing = earlier.missing if isinstance(earlier, Earlier) else None
         self.shares_per_share = cache(self._shares_per_share)
         self.basis = cache(self._basis)
         self.drift = cache(self._drift)
@@ -90,7 +98,7 @@ class Past:
         return shares if unit == "shares" else 1 / shares
 
     def is_misscaled(self, place: int, value: Value) -> bool:
-        """Whether a count of shares was tagged in thousands, as happened in the data's early years."""
+        """Whether a count of shares was tagged in thousands, as some early ones were."""
         if place == 0 or value.unit != "shares" or not self[place].is_data:
             return False
         implied = implied_count(self[place], self[place].calendar.latest, self._amount)

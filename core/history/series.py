@@ -1,15 +1,17 @@
 """A company's history, and any figure's series of cited points in it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import partial
 from itertools import islice
 from typing import TypeVar, overload
 
 from core.figures.checks import citations_of, compared, comparisons, figure_of, meaning, on_latest
 from core.figures.evaluate import Evaluator, alone
 from core.figures.figure import Figure
-from core.figures.past import restatement
+from core.figures.past import Earlier, restatement
 from core.figures.spans import Calendar, Span
 from core.figures.trail import Trail
 from core.figures.undecided import Missing, Recast, Undecided, Unnamed
@@ -51,7 +53,7 @@ class Point:
     """What was assumed or adjusted, such as a split."""
 
 
-class History(Sequence[Document]):
+class History(Earlier):
     """A company's documents, newest first. A slice is the history as it stood earlier.
 
     Reading it opens files, so use it from a worker thread.
@@ -60,7 +62,6 @@ class History(Sequence[Document]):
     def __init__(self, reports: Sequence[Report], missing: str | None = None) -> None:
         self.reports = reports
         self.missing = missing
-        """Why the SEC's data on the company is absent or old, and what to do about it."""
 
     @classmethod
     def from_documents(cls, documents: Sequence[Document]) -> "History":
@@ -98,8 +99,8 @@ class History(Sequence[Document]):
     def newest(self, read: "Callable[[History], _T]", *, recent: bool = False) -> _T:
         """What `read` gives on the history from the newest document that has what it needs.
 
-        `read` passes over a document by raising Missing, Recast or Unnamed. If it passes over all,
-        the first of those is raised. With `recent`, only the last year's documents are tried.
+        `read` passes over a document by raising Missing or Unnamed. If it passes over all, the
+        first of those is raised. With `recent`, only the last year's documents are tried.
         """
         latest = max((one.period_end for one in self.reports if one.period_end), default=date.min)
         failures: list[Undecided] = []
@@ -108,7 +109,7 @@ class History(Sequence[Document]):
                 continue
             try:
                 return read(self[place:])
-            except (Missing, Recast, Unnamed) as failure:
+            except (Missing, Unnamed) as failure:
                 failures.append(failure)
         raise failures[0] if failures else Missing("No figures could be read.")
 
@@ -154,15 +155,16 @@ class _Series:
         if (ledger := history.reports[0].ledger) is None:
             raise Missing("No figures could be read.")
         value, evaluator, span = on_latest(
-            subject, ledger, history.earlier, lambda each, span: _value(subject, each, span)
+            subject, ledger, history.earlier, partial(_latest_value, subject)
         )
         self._history = history
         self._ledger = ledger
         self._subject = _in_any_period(subject)
         self._unit = value.unit
-        # They differ for a balance, and for a formula such as `ttm` that has a length of its own.
         self._length = value.span.quarters if value.span else span.quarters
         self._asked = span.quarters if self._subject == subject else self._length or 1
+        is_trailing = any(isinstance(n, Call) and n.function == "ttm" for n in tree.walk(subject))
+        self._has_own_length = self._length != self._asked or (is_trailing and self._length == 4)
         self._evaluator = Evaluator(ledger, history.earlier, prefers_printed=True)
         self._evaluator.adopt(evaluator)
 
@@ -176,7 +178,7 @@ class _Series:
         ends = [one.period_end for one in self._history.reports if one.period_end]
         oldest = max(0, calendar.quarters_since(min(ends, default=calendar.end)))
         for back in range(oldest + _COMPARATIVES + 1):
-            is_any_quarter = asked == 1 or (length is None and self._length != asked)
+            is_any_quarter = asked == 1 or (length is None and self._has_own_length)
             if is_any_quarter or calendar.quarter_at(back) in (asked, None):
                 yield Span(back, asked)
 
@@ -187,7 +189,7 @@ class _Series:
             value = _value(self._subject, self._evaluator, span)
         except (Undecided, ArithmeticError):
             return None
-        wanted = self._length and (length or self._length)
+        wanted = self._length if self._has_own_length else length or self._length
         if value.unit != self._unit or value.span is None or value.span.quarters != wanted:
             return None
         period = _period(value.span, value.end, trail, calendar)
@@ -203,6 +205,14 @@ class _Series:
             recast=any(basis.place for basis in value.bases),
             notes=tuple(dict.fromkeys(note.text for note in trail.notes)),
         )
+
+
+def _latest_value(subject: Node, evaluator: Evaluator, span: Span) -> Value:
+    """In the year after a recast, the latest periods may be ones that cannot be worked out."""
+    for back in range(_YEAR):
+        with suppress(Recast):
+            return _value(subject, evaluator, span.earlier(back))
+    return _value(subject, evaluator, span.earlier(_YEAR))
 
 
 def _value(subject: Node, evaluator: Evaluator, span: Span) -> Value:

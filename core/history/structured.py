@@ -5,8 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cached_property
 from statistics import mode
+from threading import Lock
 from typing import Any
+
+from cachetools import LRUCache, cached
 
 from core.errors import OutsideFailure
 from core.filings.document import (
@@ -33,6 +37,8 @@ _SECTIONS = {
     "cash": SectionKind.CASH_FLOW,
     "": SectionKind.NOTES,
 }
+# Every report of five companies.
+_IN_MEMORY = 360
 _MAIN_LINES = ("revenue", "net_income", "operating_cash_flow", "total_assets")
 _SCALES = {6: "in millions", 3: "in thousands", 0: "in units"}
 _YAHOO_LINES = {
@@ -83,7 +89,7 @@ class Statement(Record):
     filed: date | None = None
     entries: tuple[Entry, ...]
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
 
@@ -150,6 +156,7 @@ def from_yahoo(survey: Survey) -> list[Statement]:
     return [statement]
 
 
+@cached(LRUCache(_IN_MEMORY), key=lambda statement, *whose: (statement.digest, *whose), lock=Lock())
 def as_document(statement: Statement, company: str | None, ticker: str) -> Document:
     """A table for each financial statement, and a row for each measure."""
     tables: dict[str, dict[tuple[str, str], list[Entry]]] = defaultdict(lambda: defaultdict(list))
@@ -159,6 +166,7 @@ def as_document(statement: Statement, company: str | None, ticker: str) -> Docum
     money = [e.value for e in statement.entries if len(e.unit) == 3 and e.value]
     scale = next(s for s in _SCALES if 2 * sum(not v % 10**s for v in money) >= len(money) or not s)
     text, passages, facts = "", list[Passage](), list[Fact]()
+    title = statement.publisher + (f", filed {day(statement.filed)}" if statement.filed else "")
     sections, spans = list[Section](), list[Table]()
     for name, rows in tables.items():
         opening, place = len(text), len(spans)
@@ -189,7 +197,7 @@ def as_document(statement: Statement, company: str | None, ticker: str) -> Docum
                 )
                 for entry in row
             )
-        sections.append(Section(statement.publisher, _SECTIONS[name], opening, len(text)))
+        sections.append(Section(title, _SECTIONS[name], opening, len(text)))
         spans.append(Table("", "", opening, len(text)))
     return Document(
         digest=statement.digest,

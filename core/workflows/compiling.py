@@ -34,15 +34,19 @@ async def compile_version(
     *asking: Readers,
     model: "Model | None" = None,
     background: bool = False,
+    patience: float = 0,
 ) -> Watches:
-    """From the filings that the thesis's channel, and any `asking`, may see. Nothing is kept."""
+    """From the filings that the thesis's channel, and any `asking`, may see. Nothing is kept.
+
+    `patience` is how long to wait for the SEC's data, if it is not at hand.
+    """
     visible = await visible_in(bench.store, holding.channel, *asking)
     held = await visible.filings_of(holding.ticker, holding.id)
     thesis, old, filing = version.thesis, visible.version(version).watches, best_of(held)
     earlier = predecessors(filing, held) if filing else []
     against = Watches(filing=filing, earlier=tuple(one.digest for one in earlier), is_current=True)
     document = await bench.open(filing, background=background) if filing else None
-    shelf = bench.library.documents(earlier)
+    shelf = (await bench.histories.behind(filing, earlier, patience)).earlier if filing else ()
 
     async def anew(known: Watches) -> Watches:
         def work() -> dict[str, tuple[Watch, ...]]:

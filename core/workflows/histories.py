@@ -3,16 +3,21 @@
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+from cachetools import LRUCache
 
 from core.errors import BadInput, OutsideFailure
+from core.figures.past import Earlier
+from core.filings.document import Document
 from core.filings.filing import Filing
 from core.history.reports import AsOf, filings_as_of, in_order, statements_as_of
 from core.history.series import History
 from core.history.structured import CompanyFacts, from_company_facts
+from core.runs.run import Run
 from core.store.blobs import Blobs
 from core.theses.audience import Readers
 from core.theses.holding import Holding
@@ -33,7 +38,23 @@ LONG_PATIENCE = 15.0
 _FRESH_SECONDS = 6 * 3600
 _RETRY_SECONDS = 300
 
+_COMPANIES_IN_MEMORY = 5
+_Line = TypeVar("_Line")
+_T = TypeVar("_T")
+
 log = logging.getLogger(__name__)
+
+
+class _Probe(History):
+    """An empty history that notes whether anything was wanted of it."""
+
+    def __init__(self) -> None:
+        super().__init__(())
+        self.was_read = False
+
+    def __iter__(self) -> Iterator[Document]:
+        self.was_read = True
+        return iter(())
 
 
 class Histories:
@@ -41,6 +62,7 @@ class Histories:
         self._bench = bench
         self._cache = Blobs(bench.store.cache / "companyfacts", durable=False)
         self._refreshes: dict[str, tuple[float, asyncio.Task[None]]] = {}
+        self._opened: LRUCache[tuple[str, int], CompanyFacts] = LRUCache(_COMPANIES_IN_MEMORY)
         self._failures: dict[str, str] = {}
 
     async def of(self, holding: Holding, asking: Readers, as_of: date | None = None) -> History:
@@ -57,9 +79,40 @@ class Histories:
         held = filings_as_of(await visible.filings(ticker, company), as_of)
         return await self._assemble(ticker, held, as_of, company, patience=LONG_PATIENCE)
 
-    async def behind(self, filing: Filing, earlier: Sequence[Filing]) -> History:
-        """A checked filing, and what was public before it."""
-        return await self._assemble(filing.ticker, filings_as_of([filing, *earlier]), filing)
+    async def behind(
+        self, filing: Filing, earlier: Sequence[Filing], patience: float | None = None
+    ) -> History:
+        """A filing, and what was public before it. With no patience, EDGAR is not asked."""
+        held = filings_as_of([filing, *earlier])
+        return await self._assemble(filing.ticker, held, filing, patience=patience)
+
+    async def before(self, run: Run, patience: float | None = None) -> History:
+        """What was public before a run's filing."""
+        assert run.filing
+        return (await self.behind(run.filing, run.earlier, patience)).earlier
+
+    async def each_with_past(
+        self, run: Run, lines: Sequence[_Line], work: Callable[[_Line, Earlier], _T]
+    ) -> list[_T]:
+        """Work on each line of a run. EDGAR is waited for only if one of them looks back."""
+
+        def tried(line: _Line) -> tuple[_T, bool]:
+            probe = _Probe()
+            return work(line, probe), probe.was_read
+
+        first = await self._bench.workers.run(
+            lambda: [tried(line) for line in lines], background=run.background
+        )
+        if not any(looks_back for _, looks_back in first):
+            return [result for result, _ in first]
+        earlier = await self.before(run, LONG_PATIENCE)
+        return await self._bench.workers.run(
+            lambda: [
+                work(line, earlier) if looks_back else result
+                for line, (result, looks_back) in zip(lines, first, strict=True)
+            ],
+            background=run.background,
+        )
 
     async def company_facts(
         self, edgar: "Edgar", ticker: str, *, refresh: bool = False
@@ -89,8 +142,9 @@ class Histories:
         filings: list[Filing],
         as_of: AsOf,
         company: "Registrant | None" = None,
-        patience: float = PATIENCE,
+        patience: float | None = None,
     ) -> History:
+        patience = PATIENCE if patience is None else patience
         facts = await self._at_hand(ticker, patience) if ticker else None
         is_anothers = facts and company and company.disowns(facts.cik, facts.name)
         is_its = facts and facts.is_of(filings) and not is_anothers
@@ -119,6 +173,8 @@ class Histories:
         """Fresh if EDGAR answers promptly, and otherwise whatever is in the cache, however old."""
         if (edgar := self._bench.edgar) is None:
             return None
+        if not patience:
+            return await self._cached(ticker)
         if self._is_fresh(ticker) and (kept := await self._cached(ticker)):
             return kept
         key, now = ticker_key(ticker), time.monotonic()
@@ -145,8 +201,12 @@ class Histories:
         return False
 
     async def _cached(self, ticker: str) -> CompanyFacts | None:
-        with suppress(OutsideFailure, ValueError):
-            return await asyncio.to_thread(
-                lambda: CompanyFacts.model_validate_json(self._cache.get(ticker_key(ticker)))
-            )
+        name = ticker_key(ticker)
+        with suppress(OSError, OutsideFailure, ValueError):
+            key = name, (self._cache.folder / name).stat().st_mtime_ns
+            if (facts := self._opened.get(key)) is None:
+                facts = self._opened[key] = await asyncio.to_thread(
+                    lambda: CompanyFacts.model_validate_json(self._cache.get(name))
+                )
+            return facts
         return None

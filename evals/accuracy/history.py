@@ -4,8 +4,8 @@
 
 Each quarter of the last ten years is set beside a reference, worked out from the reply with none of
 the product's code: the figure as last printed, or one year to date less the one before as both were
-last filed (or first filed, if it was never printed). Then the fourth quarters that companies did print
-are taken out of the reply, and derived.
+last filed (or first filed, if it was never printed). Then the fourth quarters that companies did
+print are taken out of the reply, and derived.
 """
 
 import json

@@ -7,6 +7,7 @@ Lines of the class `event` are left out. An alarm is a met trigger or falsifier.
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 
 from core.theses.thesis import Claim, Status
@@ -29,7 +30,9 @@ def report(data: Path, file: Path, quiet: bool) -> None:
     tally: Counter[str] = Counter()
     for case in (case for case in lines(data, file) if case.kind != "event"):
         document = read(case.filing, False)
-        verdict = judge_by_arithmetic(case.claim, document, [read(e, False) for e in case.earlier])
+        earlier = [read(file, False) for file in case.earlier]
+        earlier.sort(key=lambda one: one.period_end or date.min, reverse=True)
+        verdict = judge_by_arithmetic(case.claim, document, earlier)
         decidable, decided = case.status is not Status.UNKNOWN, verdict.status is not Status.UNKNOWN
         is_alarm = case.status is Status.POSSIBLY_INVALIDATED
         is_target = case.kind == "target" and case.measurable

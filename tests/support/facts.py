@@ -43,3 +43,12 @@ def company_facts(*reports):
         units = concepts.setdefault(concept, {"units": {}})["units"]
         units.setdefault(_UNITS.get(concept, "USD"), []).append(row)
     return {"facts": {"us-gaap": concepts}}
+
+
+def year_of(year, concept, quarters, last_year):
+    """The rows of a year's four reports, which give a flow only for the year to date."""
+    reports = []
+    for n in range(1, 5):
+        rows = filed(year, n, **{concept: (sum(quarters[:n]), sum(last_year[:n]))})
+        reports.append([(c, row | {"start": row["end"][:4] + "-01-01"}) for c, row in rows])
+    return reports

@@ -13,6 +13,7 @@ from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.formulas.describe import describe
 from core.formulas.parser import parse
+from core.runs.baselines import predecessors
 from core.workflows.beliefs.market import market_measures, market_readings
 from core.workflows.visible import Visible
 from core.workflows.workbench import Workbench
@@ -88,7 +89,7 @@ async def _filed(
         return []
     latest = next((one for one in held if one.is_periodic), held[0])
     document = await bench.open(latest)
-    earlier = bench.library.documents([one for one in held if one.precedes(latest)])
+    earlier = (await bench.histories.behind(latest, predecessors(latest, held), 0)).earlier
     wanted = node.measure or node.text
     found = await bench.workers.run(lambda: figures_named(wanted, document, earlier))
     return [_reading(ticker, figure, cited, latest) for figure, cited in found[:_PER_NODE] if cited]

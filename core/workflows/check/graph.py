@@ -6,7 +6,7 @@ Each step reads the run, does what is still undone, and saves it, so any step ma
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from langgraph.graph import END, START, StateGraph
@@ -108,21 +108,18 @@ class _Check:
 
     async def _measure(self, run: Run) -> Change:
         document = await self._document(run)
-        earlier = self._bench.library.documents(run.earlier)
         has_model = self._bench.settings.thesis_model is not None
 
         head = await head_of(self._bench, run)
         assert head
 
-        def measured(delta: Delta) -> Delta:
+        def measured(delta: Delta, earlier: Sequence[Document]) -> Delta:
             known, groups = head.watches_of(delta.claim), head.thesis.groups
             verdict, yours = measure(delta.claim, known, document, earlier, groups)
             return delta.but(yours=yours).measured(verdict, has_model)
 
-        deltas = await self._bench.workers.run(
-            lambda: [measured(d) for d in run.deltas if not (d.judged or d.retrieved)],
-            background=run.background,
-        )
+        undone = [delta for delta in run.deltas if not (delta.judged or delta.retrieved)]
+        deltas = await self._bench.histories.each_with_past(run, undone, measured)
         return lambda run: run.with_deltas(deltas)
 
     async def _retrieve(self, run: Run) -> Change:

@@ -101,7 +101,7 @@ async def test_a_chart_a_forecast_and_a_memo_have_the_same_cited_points(edgar, s
         run, points = await agreed(desk, seen, "QLFX", [TEN_Q], date(2025, 9, 1))
         assert (len(points), points[-1].figure) == (8, run.deltas[0].verdict.figure)
         assert points[-1].citations == run.deltas[0].verdict.citations
-        assert (points[0].public, points[-1].public) == (date(2023, 5, 2), date(2025, 8, 1))
+        assert (points[0].public, points[-1].public) == (date(2024, 5, 2), date(2025, 8, 1))
 
         await desk.history.charts(ANA, "qlfx")
         assert seen["chart"][-1].figure.period == "Q3 2025", "today, the next report is out"

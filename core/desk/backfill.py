@@ -1,0 +1,109 @@
+"""Fetches a company's past reports, for the segments and KPIs that the SEC's data lacks."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+
+from core.desk.filings import Filings
+from core.errors import OutsideFailure, ThesisError
+from core.filings.filing import REPORTING_LAG, Filing
+from core.formulas import tree
+from core.formulas.tree import Basis, Call, Node
+from core.store.store import Store
+from core.theses.holding import Holding
+from core.vocabulary.measures import MEASURES
+
+PAST_REPORTS = 8
+"""With their comparative columns, two years of reports give three years of figures."""
+CHECK_SECONDS = 40.0
+"""How long a check waits for reports that one of its lines needs."""
+SWEEP_SECONDS = 300
+# What a report gives by itself, with its columns for a year ago.
+_OF_ONE_REPORT = ("growth", "change", "share", "between", "excluding", "ytd", "reading")
+
+log = logging.getLogger(__name__)
+
+
+class Backfill:
+    def __init__(self, store: Store, filings: Filings) -> None:
+        self._store = store
+        self._filings = filings
+        self._done: dict[str, tuple[int, bool]] = {}
+        self._wanted = asyncio.Event()
+
+    def nudge(self) -> None:
+        self._wanted.set()
+
+    async def keep(self) -> None:
+        """Until cancelled, fetch for each thesis that is saved or watched, by any process."""
+        while self._filings.has_edgar:
+            self._wanted.clear()
+            try:
+                await self.sweep()
+            except Exception:
+                log.exception("Past reports will be fetched later")
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._wanted.wait(), SWEEP_SECONDS)
+
+    async def sweep(self) -> None:
+        for holding in await self._store.theses.all():
+            state = holding.head.number, holding.watched
+            if holding.archived or self._done.get(holding.id) == state:
+                continue
+            self._done[holding.id] = state
+            if await asyncio.to_thread(any, _outside_the_data(holding)):
+                await self._fill(holding, None, background=True)
+
+    async def for_check(self, holding: Holding, filing: Filing, *, background: bool) -> None:
+        """With no server running, or for an old filing, the reports may not be here yet."""
+        if not (self._filings.has_edgar and filing.ticker == holding.ticker and filing.period_end):
+            return
+        if await asyncio.to_thread(any, map(_looks_back, _outside_the_data(holding))):
+            # A release is dated weeks after the period that it reports.
+            before = filing.period_end - (timedelta(10) if filing.is_periodic else REPORTING_LAG)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(CHECK_SECONDS):
+                    await self._fill(holding, before, background=background)
+
+    async def _fill(self, holding: Holding, before: date | None, *, background: bool) -> None:
+        held = await self._filings.held_for(holding)
+        ends = {one.period_end for one in held if one.is_periodic and one.period_end}
+        last = before or max(ends, default=date.max) + timedelta(bool(ends))
+        if sum(0 < (last - end).days < 92 * PAST_REPORTS + 31 for end in ends) >= PAST_REPORTS:
+            return
+        try:
+            await self._filings.load_reports(
+                holding.ticker, PAST_REPORTS, holding.id, before=before, background=background
+            )
+        except ThesisError as error:
+            log.info("Past reports of %s could not be had: %s", holding.ticker, error)
+            if isinstance(error, OutsideFailure):
+                self._done.pop(holding.id, None)
+
+
+def _outside_the_data(holding: Holding) -> Iterator[Node]:
+    """The thesis's tests that are of a segment or of a line that companyfacts does not have."""
+    from core.verdicts.lines.conditions import conditions
+
+    for line in holding.thesis.lines:
+        for condition in conditions(line, None):
+            items = tree.items(condition.test) if condition.test else []
+            own = [item for item in items if not item.company]
+            if condition.test and any(item.name or not _is_tagged(item.measure) for item in own):
+                yield condition.test
+
+
+def _is_tagged(key: str | None) -> bool:
+    measure = MEASURES.get(key or "")
+    return bool(measure and (measure.concepts or measure.define))
+
+
+def _looks_back(test: Node) -> bool:
+    return any(
+        node.function not in _OF_ONE_REPORT
+        or (node.function in tree.MOVES and node.option not in (None, Basis.YOY))
+        for node in tree.walk(test)
+        if isinstance(node, Call)
+    )

@@ -1,0 +1,100 @@
+"""A check reads earlier periods on its own filing's basis, or not at all."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.formulas.parser import parse
+from core.history.reports import in_order
+from core.history.series import History
+from core.history.structured import from_company_facts
+from core.theses.thesis import Claim
+from core.verdicts.arithmetic import judge_by_arithmetic
+from tests.support.facts import PER_SHARE, SHARES, company_facts, filed, year_of
+
+CASH = "NetCashProvidedByUsedInOperatingActivities"
+
+
+def history(*reports, missing=None):
+    statements = from_company_facts(company_facts(*reports))
+    return History(in_order([], statements, None, ticker="QLFX"), missing)
+
+
+def judged(test, *reports, missing=None):
+    held = history(*reports, missing=missing)
+    return judge_by_arithmetic(Claim(id="c", text="It holds.", test=test), held[0], held.earlier)
+
+
+def per_share(year, quarter, eps, shares):
+    return filed(year, quarter, **{PER_SHARE: eps, SHARES: shares})
+
+
+@pytest.mark.parametrize(("times", "name"), [(4, "4-for-1"), (1.5, "3-for-2"), (0.1, "1-for-10")])
+def test_earnings_from_before_a_split_are_put_in_todays_shares(times, name):
+    before = per_share(2025, 1, (3, 2.4), (100, 101))
+    after = per_share(2025, 2, (3.6 / times, 3 / times), (99 * times, 101 * times))
+    verdict = judged("growth(eps, qoq) > 0", before, after)
+    assert (verdict.status, round(verdict.figure.value)) == ("supported", 20)
+    assert any(name in warning.text for warning in verdict.warnings)
+    assert len({cited.filing for cited in verdict.citations}) == 2
+
+
+def test_shares_that_were_issued_for_a_merger_are_no_split():
+    reports = per_share(2025, 1, (3, 2.4), (100, 100)), per_share(2025, 2, (1.5, 3), (200, 100))
+    assert judged("growth(eps, qoq) > 0", *reports).figure.value == -50
+
+
+def test_a_jump_that_no_usual_split_explains_gives_no_verdict():
+    reports = per_share(2025, 1, (3, 2.4), (100, 100)), per_share(2025, 2, (1, 1), (345, 346))
+    verdict = judged("growth(eps, qoq) > 0", *reports)
+    assert verdict.status == "unknown" and "may have been split" in verdict.explanation
+
+
+@settings(max_examples=10)
+@given(st.lists(st.integers(50, 900), min_size=12, max_size=12))
+def test_every_quarter_comes_back_from_years_to_date(amounts):
+    first, second, third = amounts[:4], amounts[4:8], amounts[8:]
+    held = history(*year_of(2024, CASH, second, first), *year_of(2025, CASH, third, second))
+    points = held.of(parse("operating_cash_flow"), 1)
+    assert [one.figure.value / 10**6 for one in points] == amounts
+    assert [one.derived for one in points] == [False, True, True, True] * 3
+
+
+def sold(since):
+    """A fifth of sales is sold, and left out of every report from `since` on."""
+    old = [*year_of(2023, "Revenues", [100] * 4, [100] * 4)]
+    for year in (2024, 2025):
+        whole, rest = (year_of(year, "Revenues", [n] * 4, [n] * 4) for n in (100, 80))
+        old += [rest[n] if (year, n + 1) >= since else whole[n] for n in range(4)]
+    return old
+
+
+def test_a_fourth_quarter_is_not_the_new_year_less_the_old_nine_months():
+    reports = sold((2024, 4))
+    verdict = judged("quarter(revenue) > $50m", *reports[:8])
+    assert verdict.status == "unknown" and "restated" in verdict.explanation
+    a_year_on = history(*reports).of(parse("revenue"), 1, last=9)
+    assert [one.figure.value / 10**6 for one in a_year_on] == [100, *[80] * 8]
+    assert [one.recast for one in a_year_on] == [True, *[False] * 8]
+
+
+def test_a_fourth_quarter_is_derived_once_both_its_parts_are_recast():
+    assert judged("quarter(revenue) > $50m", *sold((2024, 2))[:8]).figure.value == 80 * 10**6
+
+
+def test_growth_is_never_taken_across_a_recast():
+    growth = history(*sold((2025, 2))).of(parse("growth(revenue)"), 1)
+    assert len(growth) == 11 and {one.figure.value for one in growth} == {0}
+
+
+def test_a_slight_restatement_leaves_only_a_close_call_undecided():
+    years = [filed(2023, 4, Revenues=(100, 90)), filed(2024, 4, Revenues=(130, 101))]
+    assert judged("revenue > year_ago(year_ago(revenue))", *years).status == "supported"
+    years[0] = filed(2023, 4, Revenues=(100, 130.2))
+    assert judged("revenue > year_ago(year_ago(revenue))", *years).status == "unknown"
+
+
+def test_a_period_that_is_lacking_is_named_with_the_next_step():
+    alone = filed(2025, 2, Revenues=(110, 100))
+    verdict = judged("growth(revenue, qoq) > 0", alone, missing="EDGAR is off.")
+    assert "Q1 FY25" in verdict.explanation and verdict.explanation.endswith("EDGAR is off.")
