@@ -15,8 +15,10 @@ from core.figures.figure import Check, Figure
 from core.figures.items import title_of
 from core.figures.ledger import Ledger
 from core.figures.logic import deciding, try_sides
+from core.figures.past import counts_shares
 from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
+from core.figures.splits import split_name
 from core.figures.trail import Trail
 from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided
 from core.figures.values import Value, alike
@@ -101,6 +103,7 @@ def run_test(
             f"The threshold looks like a full year's, and the quarter's figure is "
             f"{outcome.value.shown}. Add “a year” or “a quarter” to say which is meant."
         )
+    trail.notes += _outdated_by_a_split(test, outcome, evaluator)
     value, meant = outcome.value, meaning(test, trail)
     is_open = falsifier is not None and not outcome.holds
     room_unit = "points" if value.kind == "percent" else value.unit
@@ -117,6 +120,22 @@ def run_test(
         nearness=(float(outcome.distance / size) if size else 0.0) if is_open else None,
     )
     return Tested(check, citations_of(trail), tuple(dict.fromkeys(trail.notes)))
+
+
+def _outdated_by_a_split(test: Node, outcome: Outcome, evaluator: Evaluator) -> list[Caution]:
+    """A warning, if a threshold that was written before a split would give the other verdict."""
+    value, threshold = outcome.value, outcome.threshold
+    is_written = any(isinstance(n, Number) and n.value == threshold for n in tree.walk(test))
+    if not (threshold and is_written and counts_shares(value.unit)):
+        return []
+    if (split := evaluator.past.recent_split()) is None:
+        return []
+    today = threshold * split if value.unit == "shares" else threshold / split
+    if (value.amount > today) == (value.amount > threshold):
+        return []
+    old, new = (show_threshold(round(each, 2), value.unit) for each in (threshold, today))
+    said = f"The shares were split {split_name(split)}. If {old} was meant in the old shares"
+    return [caution.remark(f"{said}, it is {new} now, and the verdict is the other way.")]
 
 
 def _run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:

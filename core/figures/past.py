@@ -110,6 +110,11 @@ class Past:
         found, each = count_of(self[place], own, self._amount), self.shares_per_share(place)
         return found * each if found and each else None
 
+    def recent_split(self) -> Decimal | None:
+        """How many shares one has become in the last year, if they were split."""
+        found = (self.shares_per_share(place) for place in self._places(1, 4))
+        return next((each for each in found if each and each != 1), None)
+
     def _shares_per_share(self, place: int) -> Decimal | None:
         """How many of the filing's shares one share of a report has become."""
         if place == 0:

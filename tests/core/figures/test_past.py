@@ -39,6 +39,13 @@ def test_earnings_from_before_a_split_are_put_in_todays_shares(times, name):
     assert len({cited.filing for cited in verdict.citations}) == 2
 
 
+def test_a_threshold_that_a_split_may_have_outdated_is_flagged():
+    reports = per_share(2025, 1, (3, 2.4), (100, 100)), per_share(2025, 2, (1, 0.7), (400, 400))
+    (warning,) = judged("eps > $2", *reports).warnings
+    assert "4-for-1" in warning.text and "$0.50 now" in warning.text
+    assert not judged("eps > $0.90", *reports).warnings
+
+
 def test_shares_that_were_issued_for_a_merger_are_no_split():
     reports = per_share(2025, 1, (3, 2.4), (100, 100)), per_share(2025, 2, (1.5, 3), (200, 100))
     assert judged("growth(eps, qoq) > 0", *reports).figure.value == -50
