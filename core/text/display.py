@@ -20,15 +20,18 @@ def _size(size: Decimal, unit: str, scale: int) -> str:
         return f"{_rounded(size, places)}{'%' if unit == 'percent' else ' points'}"
     if kind == "ratio":
         return f"{_rounded(size, 2)}x"
-    if kind == "per_share" and 0 < size < Decimal("0.1") and not _is_exact(size, 2):
-        return f"{currency}{_rounded(size, 3)}"  # As after a split, which would leave "$0.00".
     if kind == "per_share" or (currency and not scale and size < 1000 and not _is_exact(size, 0)):
-        return f"{currency}{_rounded(size, 2)}"
+        return f"{currency}{_cents(size)}"
     power = 6 if scale == 3 and size >= 10**7 else scale if scale in SUFFIXES else 0
     size = size.scaleb(-power)
     is_whole = _is_exact(size, 0) or size >= 1000
     places = 0 if is_whole else 1 if _is_exact(size, 1) or size >= 100 else 2
     return f"{currency}{_rounded(size, places)}{SUFFIXES.get(power, '')}"
+
+
+def _cents(size: Decimal) -> str:
+    """With one more place for a few cents, as are left after a split."""
+    return _rounded(size, 3 if size < Decimal("0.1") and not _is_exact(size, 2) else 2)
 
 
 def show_rounded(amount: Decimal | float, unit: str) -> str:
