@@ -14,13 +14,14 @@ from core.figures.undecided import Undecided
 from core.formulas import tree
 from core.formulas.parser import parse
 from core.formulas.tree import Arithmetic, Call, Comparison, Logic, Node, Not
-from core.history.series import History
+from core.history.series import RATES, History, Point
 from core.market.engine import Floats
-from core.market.quarters import FEWEST_PERIODS, PATHS, project
+from core.market.quarters import FEWEST_QUARTERS, FEWEST_YEARS, PATHS, Kind, probability, project
 from core.record import Record
 from core.theses.thesis import Claim
 from core.verdicts.arithmetic import read_as
 from core.verdicts.latest import latest_checks
+from core.vocabulary.measures import MEASURES
 
 Truths = NDArray[np.bool_]
 
@@ -68,28 +69,64 @@ def falsifier_odds(claim: Claim, history: History, seed: int) -> list[FalsifierO
     return found
 
 
+def kind_of(subject: Node, point: Point) -> Kind:
+    if tree.moves(subject):
+        return Kind.GROWTH
+    if point.figure.unit in ("percent", "points", "ratio"):
+        return Kind.RATIO
+    return Kind.AMOUNT if point.quarters else Kind.BALANCE
+
+
 def _with_odds(odds: FalsifierOdds, test: Node, history: History, seed: int) -> FalsifierOdds:
     assert odds.latest, "It was measured on the history's first document."
     try:
-        figures = [point.figure for point in history.of(_subject(test))]
+        subject = _subject(test)
+        points = _points(subject, history)
+        figures = [point.figure for point in points]
+        odds = odds.but(periods=len(figures))
         if reason := _too_little(figures, odds.latest):
-            return odds.but(periods=len(figures), reason=reason, lacks_history=True)
-        past, periods = _by_period(figures)
-        coming = project(past, periods, seed)
+            return odds.but(reason=reason, lacks_history=True)
+        (past, periods), kind = _by_period(figures), kind_of(subject, points[-1])
+        if len(past) < (fewest := _fewest(kind, periods)):
+            return odds.but(reason=_too_few(len(past), fewest), lacks_history=True)
+        coming = project(past, kind, periods, seed)
         values = {n: np.full(PATHS, value) for n, value in past.items()} | coming
         limits = {leaf: _limit(leaf, figures[-1], history) for leaf in comparisons(test)}
     except (_NoOdds, Undecided) as why:
         return odds.but(reason=str(why).rstrip("."))
-    met = np.any([_holds(test, n, values, limits) for n in coming], axis=0)
-    return odds.but(periods=len(figures), probability=round(float(met.mean()), 3))
+    met = np.asarray(np.any([_holds(test, n, values, limits) for n in coming], axis=0))
+    return odds.but(probability=round(probability(met), 3))
+
+
+def _points(subject: Node, history: History) -> list[Point]:
+    """By the quarter for a rate, even after an annual report: the next checks are of quarters."""
+    points = history.of(subject)
+    is_cash_flow = any(
+        MEASURES[item.measure].statement == "cash" for item in tree.items(subject) if item.measure
+    )
+    if not points or points[-1].quarters != 4 or points[-1].figure.unit not in RATES or is_cash_flow:
+        return points
+    quarters = history.of(subject, 1)
+    is_current = quarters and quarters[-1].period.end == points[-1].period.end
+    return quarters if is_current else points
 
 
 def _too_little(figures: Sequence[Figure], latest: Figure) -> str | None:
-    if len(figures) < FEWEST_PERIODS:
-        return f"too little history: {len(figures)} of the {FEWEST_PERIODS} periods needed"
+    if len(figures) < (fewest := min(FEWEST_QUARTERS.values())):
+        return _too_few(len(figures), fewest)
     if _quarters(figures[-1].period_end, latest.period_end):
         return f"too little history: no earlier figure is comparable with {latest.period_label}"
     return None
+
+
+def _too_few(count: int, fewest: int) -> str:
+    return f"too little history: {count} of the {fewest} periods needed to beat the base rate"
+
+
+def _fewest(kind: Kind, periods: int) -> int:
+    if fewest := (FEWEST_YEARS if periods == 1 else FEWEST_QUARTERS).get(kind):
+        return fewest
+    raise _NoOdds(f"on a yearly {kind}, odds did no better than the base rate in past reports")
 
 
 def _subject(test: Node) -> Node:

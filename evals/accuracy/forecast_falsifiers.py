@@ -1,95 +1,151 @@
-"""Backtest the falsifier odds on the quarterly figures in the SEC's companyfacts for Apple.
+"""Backtest the falsifier odds on twelve companies' figures in the SEC's companyfacts.
 
-    python -m evals.accuracy.forecast_falsifiers [DATA]
+    python -m evals.accuracy.forecast_falsifiers [DATA] [--tuning]
 
-At each quarter, lines are drawn above and below the latest figure, at multiples of the standard
-deviation of the quarters known. The odds of crossing each within four quarters are set against
-what followed. It is one company, and the cases overlap, so this is a check and not a proof.
+At each period, lines are drawn above and below the latest figure, at multiples of the standard
+deviation of the periods known. The odds of crossing each within four quarters are set against what
+followed, with every figure as it was first reported. Two base rates use only the cases of the same
+kind and length that were settled by then: all of them, and those with a line as far away.
+
+The model was tuned on six companies. By default the other six are scored. The cases overlap, so
+there are far fewer independent ones than are counted.
 """
 
 import json
-from collections.abc import Iterator
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from core.market.quarters import project
+from core.figures.spans import QUARTER_DAYS
+from core.formulas.parser import parse
+from core.history.reports import in_order
+from core.history.series import History
+from core.history.structured import from_company_facts
+from core.market.engine import Floats
+from core.market.falsifiers import kind_of
+from core.market.quarters import FEWEST_QUARTERS, FEWEST_YEARS, Kind, probability, project
 from evals.cases import data_folder
 
-FACTS = "edgar/data.sec.gov/api/xbrl/companyfacts/CIK0000320193.json"
-REVENUE = ("SalesRevenueNet", "RevenueFromContractWithCustomerExcludingAssessedTax")
-LINES = ("GrossProfit", "OperatingIncomeLoss", "NetIncomeLoss", "ResearchAndDevelopmentExpense")
-DISTANCES = (-2, -1, -0.5, 0.5, 1, 2)
-KNOWN = (6, 12, 20)
+TUNING = ("NVDA", "COST", "MCD", "TSLA", "ABBV", "JPM-trimmed")
+KEPT_BACK = ("AVGO", "BRK-B", "LPA", "MRVL", "NKE", "SNOW")
+AMOUNTS = ("revenue", "gross_profit", "operating_income", "net_income", "operating_cash_flow")
+FORMULAS = (
+    *AMOUNTS,
+    *(f"growth({amount})" for amount in AMOUNTS),
+    *(f"share({amount}, revenue)" for amount in AMOUNTS[1:]),
+    "inventory",
+    "cash",
+)
+DISTANCES = np.array((-2, -1, -0.5, 0.5, 1, 2))
+KNOWN = {1: (6, 8, 12, 20), 4: (6,)}
+"""By the length of a period in quarters, the lengths of history that are tried."""
+_PATHS = 1000
+_REPORTS = 6
+"""Enough to derive a quarter and its growth."""
 
 Series = dict[int, float]
+"""By the count of quarters since 2000."""
+Group = tuple[Kind, int, int]
+"""A kind of figure, the length of its periods and how many are known."""
 
 
-def quarterly(facts: dict[str, Any], *concepts: str) -> Series:
-    """As first reported. A fourth quarter is the year less its first three."""
-    spans: dict[tuple[int, int], float] = {}
-    for concept in concepts:
-        for fact in facts[concept]["units"]["USD"]:
-            start, end = date.fromisoformat(fact["start"]), date.fromisoformat(fact["end"])
-            place = round((end - date(2000, 3, 31)).days / 91.3125)
-            spans.setdefault((place, round((end - start).days / 91)), fact["val"])
-    found = {n: value for (n, length), value in spans.items() if length == 1}
-    for (n, length), value in spans.items():
-        if length == 4 and all(n - back in found for back in (1, 2, 3)):
-            found.setdefault(n, value - sum(found[n - back] for back in (1, 2, 3)))
-    return found
+@dataclass(frozen=True)
+class Case:
+    quarter: int
+    said: Floats
+    met: Floats
+    """For each of the distances."""
 
 
-def figures(facts: dict[str, Any]) -> dict[str, list[Series]]:
-    revenue, lines = quarterly(facts, *REVENUE), [quarterly(facts, line) for line in LINES]
-    amounts = [revenue, *lines]
-    return {
-        "growth": [{n: s[n] / s[n - 4] - 1 for n in s if n - 4 in s} for s in amounts],
-        "margins": [{n: s[n] / revenue[n] for n in s if n in revenue} for s in lines],
-        "amounts": amounts,
-    }
+def first_reported(file: Path) -> Iterator[tuple[Kind, int, Series]]:
+    statements = from_company_facts(json.loads(file.read_text()))
+    history = History(in_order((), statements, open, ticker=file.stem))  # type: ignore[arg-type]
+    for node, length in ((parse(one), length) for one in FORMULAS for length in KNOWN):
+        points = [
+            point
+            for n, report in enumerate(history.reports)
+            if length == 1 or (report.ledger and report.ledger.calendar.annual)
+            for point in history[n : n + _REPORTS].of(node, length, last=1)
+            if point.period.end == report.period_end
+        ]
+        if points and (length == 1 or points[0].quarters):
+            series = {_quarter(one.period.end): float(one.figure.value) for one in points}
+            yield kind_of(node, points[0]), length, series
 
 
-def cases(series: Series, known: int) -> Iterator[tuple[float, bool]]:
+def _quarter(day: date) -> int:
+    return round((day - date(2000, 3, 20)).days / QUARTER_DAYS)
+
+
+def cases(series: Series, kind: Kind, length: int, known: int) -> Iterator[Case]:
+    ahead = 4 // length
     for now in sorted(series):
-        if any(now + n not in series for n in range(1 - known, 5)):
+        if any(now + n * length not in series for n in range(1 - known, ahead + 1)):
             continue
-        history = {n: series[now + n] for n in range(1 - known, 1)}
-        paths = np.array(list(project(history, 4, seed=now).values()))
-        followed = np.array([series[now + n] for n in range(1, 5)])
-        for distance in DISTANCES:
-            line = history[0] + distance * np.std(list(history.values()))
-            crossed = ((paths - line) * distance > 0).any(axis=0)
-            yield crossed.mean(), ((followed - line) * distance > 0).any()
+        history = {n: series[now + n * length] for n in range(1 - known, 1)}
+        lines = history[0] + DISTANCES * np.std(list(history.values()))
+        paths = np.array(list(project(history, kind, ahead, now, _PATHS).values()))
+        followed = np.array([series[now + n * length] for n in range(1, ahead + 1)])
+        sides = list(zip(lines, DISTANCES, strict=True))
+        said = [probability(((paths - line) * side > 0).any(axis=0)) for line, side in sides]
+        met = [((followed - line) * side > 0).any() for line, side in sides]
+        yield Case(now, np.array(said), np.array(met, float))
 
 
-def main(data: Path) -> None:
-    facts = json.loads((data / FACTS).read_text())["facts"]["us-gaap"]
-    every = []
-    print(
-        f"{'':10}{'known':>6}{'cases':>7}{'said':>8}{'happened':>10}{'Brier':>8}{'base rate':>11}"
-    )
-    for kind, group in figures(facts).items():
-        for known in KNOWN:
-            found = [case for series in group for case in cases(series, known)]
-            said, met = np.array(found).T
-            every += found
-            print(
-                f"{kind:10}{known:6}{len(met):7,}{said.mean():8.1%}{met.mean():10.1%}"
-                f"{((said - met) ** 2).mean():8.3f}{met.var():11.3f}"
-            )
-    said, met = np.array(every).T
-    print(f"{'all':16}{len(met):7,}{said.mean():8.1%}{met.mean():10.1%}", end="")
-    print(f"{((said - met) ** 2).mean():8.3f}{met.var():11.3f}\n")
-    for low, high in ((0, 5), (5, 20), (20, 40), (40, 60), (60, 80), (80, 101)):
-        chosen = (low <= 100 * said) & (100 * said < high)
-        print(
-            f"{f'{low}-{min(high, 100)}%':16}{chosen.sum():7,}"
-            f"{said[chosen].mean():8.1%}{met[chosen].mean():10.1%}"
-        )
+def grouped(data: Path, companies: Sequence[str]) -> dict[Group, list[Case]]:
+    groups = defaultdict(list)
+    for company in companies:
+        for kind, length, series in first_reported(data / "companyfacts" / f"{company}.json"):
+            for known in KNOWN[length]:
+                groups[kind, length, known] += cases(series, kind, length, known)
+    return groups
+
+
+def scored(found: Sequence[Case], pool: Sequence[Case]) -> Floats:
+    """Rows of what was said, what happened, and the two base rates that `pool` gave by then."""
+    quarters, outcomes = np.array([one.quarter for one in pool]), np.array([c.met for c in pool])
+    rows = []
+    for case in found:
+        settled = outcomes[quarters + 4 <= case.quarter]
+        as_far = (settled.sum(axis=0) + 1) / (len(settled) + 2)
+        rows.append([case.said, case.met, np.full_like(as_far, as_far.mean()), as_far])
+    return np.concatenate(rows, axis=1)
+
+
+def _row(name: str, scores: Floats, note: str = "") -> None:
+    said, met, *bases = scores
+    briers = "".join(f"{((each - met) ** 2).mean():10.3f}" for each in (said, *bases))
+    print(f"{name:32}{len(met):7,}{said.mean():8.1%}{met.mean():8.1%}{briers}  {note}".rstrip())
+
+
+def main(data: Path, *, tuning: bool = False) -> None:
+    tuned = grouped(data, TUNING)
+    groups = tuned if tuning else grouped(data, KEPT_BACK)
+    print(f"{'':32}{'cases':>7}{'said':>8}{'met':>8}{'Brier':>10}{'base rate':>10}{'as far':>10}")
+    shown = []
+    for group, found in sorted(groups.items()):
+        if not found:
+            continue
+        kind, length, known = group
+        scores = scored(found, found if tuning else [*found, *tuned[group]])
+        is_shown = known >= (FEWEST_QUARTERS if length == 1 else FEWEST_YEARS).get(kind, known + 1)
+        shown += [scores] * is_shown
+        name = f"{kind}, {known} {'quarters' if length == 1 else 'years'}"
+        _row(name, scores, "" if is_shown else "no odds are shown")
+    every = np.concatenate(shown, axis=1)
+    _row("all that are shown", every)
+    for low, high in ((0, 10), (10, 20), (20, 40), (40, 60), (60, 80), (80, 90), (90, 101)):
+        chosen = (low <= 100 * every[0]) & (100 * every[0] < high)
+        if chosen.any():
+            _row(f"  said {low} to {min(high, 100)}%", every[:, chosen])
 
 
 if __name__ == "__main__":
-    main(data_folder())
+    is_tuning = "--tuning" in sys.argv
+    sys.argv = [one for one in sys.argv if one != "--tuning"]
+    main(data_folder(), tuning=is_tuning)
