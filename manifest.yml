@@ -14,7 +14,7 @@ features:
   slash_commands:
     - command: /thesis
       description: Check, write and follow investment theses
-      usage_hint: check aapl | new | list | help
+      usage_hint: check aapl | figure nvda gross margin | new | list | help
       should_escape: true
 oauth_config:
   scopes:

@@ -21,7 +21,9 @@ from core.theses.watch import Watch
 from core.verdicts.verdict import Progress
 
 if TYPE_CHECKING:
+    from core.desk.replay import Backtest
     from core.desk.withdrawals import Withdrawn
+    from core.history.series import Point
     from core.verdicts.offering import Offer
 
 Json = dict[str, Any]
@@ -99,6 +101,18 @@ def figure(figure: Figure) -> Json:
     }
 
 
+def point(point: "Point") -> Json:
+    return {
+        "period": point.figure.period,
+        "start": _day(point.period.start),
+        "end": _day(point.period.end),
+        "value": float(point.figure.value),
+        "unit": point.figure.unit,
+        "derived": point.derived,
+        "citations": [passage(one) for one in point.citations],
+    }
+
+
 def holding(holding: Holding) -> Json:
     states = holding.head.states
     return {
@@ -172,10 +186,26 @@ def offer(offer: "Offer") -> Json:
     return {"measure": offer.formula, "name": offer.name, "today": today}
 
 
-def added(found: Found, saved: Saved) -> Json:
-    return version(saved.holding.head) | {
-        "changed": saved.changed,
-        "warnings": [*found.warnings, *saved.warnings],
+def saved(saved: Saved, backtest: "Backtest") -> Json:
+    lines = [
+        {
+            "line": one.claim.id,
+            "falsifier": one.place,
+            "text": one.claim.texts[one.place],
+            "periods": len(one.trials),
+            "tripped": [figure(trial.check.figure) for trial in one.trips],
+            "nearest": one.nearest and figure(one.nearest.figure),
+            "summary": one.summary,
+        }
+        for one in backtest.lines
+    ]
+    past = {"lines": lines, "note": backtest.note}
+    return version(saved.holding.head) | {"changed": saved.changed, "backtest": past}
+
+
+def added(found: Found, kept: Saved, backtest: "Backtest") -> Json:
+    return saved(kept, backtest) | {
+        "warnings": [*found.warnings, *kept.warnings],
         "left_out": found.left_out,
     }
 

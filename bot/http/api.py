@@ -10,6 +10,7 @@ from fastapi.security import HTTPBearer
 from bot import shapes
 from bot.http.bodies import CheckBody, PickBody, ReviewBody, body_of, raw
 from bot.http.events import event_stream
+from bot.http.figures import figure_routes
 from bot.http.memos import memo_routes
 from bot.shapes import Json
 from core.desk.desk import Desk
@@ -26,6 +27,7 @@ def api_routes(desk: Desk, closing: asyncio.Event) -> APIRouter:
     router.include_router(_theses(desk), tags=["theses"])
     router.include_router(_filings(desk), tags=["filings"])
     router.include_router(_runs(desk, closing), tags=["runs"])
+    router.include_router(figure_routes(desk, API), tags=["figures"])
     router.include_router(memo_routes(desk, API), tags=["memos"])
     return router
 
@@ -47,7 +49,8 @@ def _theses(desk: Desk) -> APIRouter:
         """
         found = await desk.imports.read(API, await body_of(request), name, ticker)
         saved = await desk.imports.add(API, found, dry_run=dry_run)
-        added = list(map(shapes.added, found, saved))
+        past = await asyncio.gather(*(desk.history.on_saving(API, one) for one in saved))
+        added = list(map(shapes.added, found, saved, past))
         return added if len(added) > 1 else added[0]
 
     @router.get("/{thesis}")
@@ -64,7 +67,7 @@ def _theses(desk: Desk) -> APIRouter:
     async def pick(thesis: str, line: str, body: PickBody) -> Json:
         """Give a line a test, or leave it to a person. It makes a version."""
         saved = await desk.lines.pick(API, thesis, line, body.falsifier, body.test, body.version)
-        return shapes.version(saved.holding.head) | {"changed": saved.changed}
+        return shapes.saved(saved, await desk.history.on_saving(API, saved))
 
     @router.get("/{thesis}/history")
     async def thesis_history(thesis: str) -> list[Json]:

@@ -8,6 +8,7 @@ from bot.slack.handlers import (
     adding,
     beliefs,
     checks,
+    figure,
     filings,
     forecast,
     history,
@@ -63,6 +64,7 @@ _LOOKING = [
     Command("export [THESIS]", "the thesis file and the decision log", history.export),
 ]
 _RESEARCH = [
+    Command("figure TICKER FIGURE", "its history, such as NVDA gross margin", figure.figure, None),
     Command("believe [TEXT] [#DOMAIN]", "add a principle of the team's", beliefs.believe, None),
     Command("beliefs [starter]", "list them, or load a starter set", beliefs.beliefs, 5),
     Command("why QUESTION [--hard]", "answer from the team's beliefs", beliefs.why, -1),

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from core.desk.beliefs_links import Links
     from core.desk.checks import Checks
     from core.desk.drafts import Drafts
+    from core.desk.figures import Figures
     from core.desk.filings import Filings
     from core.desk.forecasts import Forecasts
     from core.desk.history import Timeline
@@ -117,6 +118,12 @@ class Desk:
         from core.desk.history import Timeline
 
         return Timeline(self.bench, self.theses, self.filings)
+
+    @cached_property
+    def figures(self) -> "Figures":
+        from core.desk.figures import Figures
+
+        return Figures(self.bench, self.filings)
 
     @cached_property
     def forecasts(self) -> "Forecasts":

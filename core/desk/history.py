@@ -1,48 +1,29 @@
 """A thesis over time: its figures by period, when it would have tripped, and who decided what."""
 
+import asyncio
+import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from core.desk.filings import Filings
-from core.desk.theses import Theses
+from core.desk.replay import Backtest, Replay, replay
+from core.desk.theses import Saved, Theses
 from core.figures.figure import Check
 from core.filings.filing import Filing
-from core.runs.baselines import predecessors
+from core.history.series import History
 from core.runs.decision_log import decision_log
 from core.runs.run import Run
 from core.theses.access import Actor
-from core.theses.thesis import Claim, Status
-from core.verdicts.verdict import Verdict
+from core.theses.holding import Holding
+from core.theses.thesis import Claim
 from core.workflows.visible import visible_to
 from core.workflows.workbench import Workbench
 
-if TYPE_CHECKING:
-    from core.history.series import History
-
 PAST_REPORTS = 8
+BACKTEST_SECONDS = 10.0
+"""How long the answer to a save waits for its backtest."""
 
-
-@dataclass(frozen=True, slots=True)
-class Replay:
-    """What arithmetic would have said of today's lines, from what was public at the time."""
-
-    filing: Filing
-    verdicts: tuple[tuple[Claim, Verdict], ...]
-
-
-def first_reports(replays: Sequence[Replay], claim_id: str) -> list[tuple[Filing, Verdict]]:
-    """A claim's verdict for each period, oldest first, from the filing that first settled it.
-
-    A release and its report give one period twice, and the release was public first.
-    """
-    by_period: dict[str, tuple[Filing, Verdict]] = {}
-    for replay in replays:
-        for claim, verdict in replay.verdicts:
-            if claim.id == claim_id and verdict.figure and verdict.status is not Status.UNKNOWN:
-                by_period.setdefault(verdict.figure.period, (replay.filing, verdict))
-    return list(by_period.values())
+log = logging.getLogger(__name__)
 
 
 class Timeline:
@@ -75,15 +56,24 @@ class Timeline:
         holding = await self._theses.find(actor, name)
         return await self._filings.load_reports(holding.ticker, PAST_REPORTS, holding.id)
 
-    async def replay(self, actor: Actor, name: str | None) -> list[Replay]:
-        """Oldest first. Nothing is saved, and no model is asked."""
+    async def replay(self, actor: Actor, name: str | None) -> Backtest:
+        """When each measurable line would have tripped. No model is asked."""
         holding = await self._theses.find(actor, name)
-        held = [one for one in await self._filings.held_for(holding, actor) if one.dated]
-        replays = [
-            await self._bench.workers.run(partial(self._replay, holding.thesis.lines, one, held))
-            for one in reversed(held)
-        ]
-        return [one for one in replays if any(not v.reason for _, v in one.verdicts)]
+        head = await self._theses.version(actor, holding.id, None)
+        return await self._backtest(actor, holding.but(head=head))
+
+    async def on_saving(self, actor: Actor, saved: Saved) -> Backtest:
+        """The same for what was just saved. It never raises, as the thesis is saved already."""
+        try:
+            async with asyncio.timeout(BACKTEST_SECONDS):
+                return await self._backtest(actor, saved.holding)
+        except TimeoutError:
+            why = "took too long to read"
+        except Exception:
+            log.exception("The lines of %s could not be replayed", saved.holding.id)
+            why = "could not be read"
+        again = "Add it again" if actor.operator else f"Use `/thesis replay {saved.holding.id}`"
+        return Backtest(note=f"Past reports {why}. {again} to see when it would have tripped.")
 
     async def decision_log(self, actor: Actor, name: str | None) -> str:
         """As CSV."""
@@ -93,15 +83,18 @@ class Timeline:
         seen = (visible.run(run) for run in runs if actor.sees(run.channel, run.private))
         return decision_log(run for run in seen if run.memo is None)
 
-    def _replay(self, claims: Sequence[Claim], filing: Filing, held: Sequence[Filing]) -> Replay:
-        from core.verdicts.arithmetic import judge_by_arithmetic
+    async def _backtest(self, actor: Actor, holding: Holding) -> Backtest:
+        watched = [(one, holding.head.watches.of(one)) for one in holding.thesis.lines]
+        if not any(watch.kind.is_counted for _, watches in watched for watch in watches):
+            return Backtest()
+        history = await self._bench.histories.of(holding, actor.readers)
+        lines: list[Replay] = []
+        for claim, watches in watched:
+            lines += await self._bench.workers.run(partial(replay, claim, watches, history))
+        return Backtest(lines, history.missing)
 
-        library = self._bench.library
-        document, earlier = library.open(filing), library.documents(predecessors(filing, held))
-        return Replay(filing, tuple((c, judge_by_arithmetic(c, document, earlier)) for c in claims))
 
-
-def _chart(claim: Claim, history: "History", checks: Sequence[Check] = ()) -> bytes | None:
+def _chart(claim: Claim, history: History, checks: Sequence[Check] = ()) -> bytes | None:
     from core.charts.trend import trend_chart  # Only a chart should load matplotlib.
 
     return trend_chart(claim, history, checks)

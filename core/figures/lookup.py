@@ -1,25 +1,35 @@
 """Figures on request: the value of a formula, and those that a question names."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 
+from core.claims.companies import Company
+from core.claims.grammar.refusals import Unread
 from core.claims.grammar.subjects import Subject
 from core.claims.questions import figures_asked, without_asking
+from core.claims.reader import MAX_CHARACTERS, readings
+from core.errors import BadInput
 from core.figures.checks import citations_of, figure_of, meaning, on_latest
 from core.figures.figure import Figure
 from core.figures.ledger import Ledger, ledger_of
-from core.figures.mentions import company_in, is_stranger
+from core.figures.mentions import company_in, is_stranger, kept_whole
 from core.figures.resolve.sources import name_words
 from core.figures.undecided import Undecided
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.parser import parse
-from core.formulas.tree import Node
+from core.formulas.tree import Comparison, Node
 from core.vocabulary.names import NAMES, words
 
 Found = tuple[Figure, tuple[Citation, ...]]
 
 MAX_FIGURES = 6
+_MOST_READINGS = 6
+_LOOKS_WRITTEN = re.compile(r'\w_\w|\w\(|["<>=]')
+_NAME_ONE = "Name one, such as `gross margin`, `revenue growth` or `ttm(free_cash_flow)`."
 
 
 def evaluate_formula(
@@ -32,6 +42,45 @@ def evaluate_formula(
     node = tree.judged(parse(formula))
     ledger = ledger_of(document)
     return _evaluate(node, ledger, earlier) if ledger else None
+
+
+def figures_meant(text: str, ticker: str, ledger: Ledger | None = None) -> list[Node]:
+    """Each way to read a formula, or the plain words for one figure, the most literal first.
+
+    The ledger's labels are kept whole. Raises BadInput if there is no way.
+    """
+    text = " ".join(text.split())
+    if not 0 < len(text) <= MAX_CHARACTERS // 2:
+        size = f"is over {MAX_CHARACTERS // 2} characters" if text else "is missing"
+        raise BadInput(f"The figure {size}. {_NAME_ONE}")
+    try:
+        node = parse(text)
+    except BadInput:
+        if _LOOKS_WRITTEN.search(text):
+            raise
+        found = _in_words(text, ticker, ledger)
+    else:
+        found = [node] if tree.items(node) and not tree.is_condition(node) else []
+    if not found:
+        raise BadInput(f"“{text}” was not read as one figure of a company's reports. {_NAME_ONE}")
+    return found
+
+
+def _in_words(text: str, ticker: str, ledger: Ledger | None) -> list[Node]:
+    """Read as the subject of a claim, so that words mean the same here as in a thesis."""
+    companies = [Company(ticker=ticker, name=ledger and ledger.document.company)]
+    found = []
+    for labels in dict.fromkeys((frozenset(), kept_whole(ledger) if ledger else frozenset())):
+        for zero in ("0%", "0"):  # With the first, "revenue y/y" is a rate and not an amount.
+            with suppress(Unread):
+                read = readings(f"{text} is above {zero}", labels=labels, companies=companies)
+                found += [
+                    one.test.left
+                    for one in islice(read, _MOST_READINGS)
+                    if isinstance(one.test, Comparison) and not (one.lead or one.aside)
+                ]
+                break
+    return list(dict.fromkeys(node for node in found if tree.items(node)))
 
 
 def figures_named(

@@ -78,13 +78,14 @@ def kind_of(subject: Node, point: Point) -> Kind:
 
 
 def _with_odds(odds: FalsifierOdds, test: Node, history: History, seed: int) -> FalsifierOdds:
-    assert odds.latest, "It was measured on the history's first document."
+    latest = odds.latest
+    assert latest, "It was measured on the history's first document."
     try:
         subject = _subject(test)
         points = _points(subject, history)
         figures = [point.figure for point in points]
         odds = odds.but(periods=len(figures))
-        if reason := _too_little(figures, odds.latest):
+        if reason := _too_little(figures, latest):
             return odds.but(reason=reason, lacks_history=True)
         (past, periods), kind = _by_period(figures), kind_of(subject, points[-1])
         if len(past) < (fewest := _fewest(kind, periods)):
@@ -104,7 +105,12 @@ def _points(subject: Node, history: History) -> list[Point]:
     is_cash_flow = any(
         MEASURES[item.measure].statement == "cash" for item in tree.items(subject) if item.measure
     )
-    if not points or points[-1].quarters != 4 or points[-1].figure.unit not in RATES or is_cash_flow:
+    if (
+        not points
+        or points[-1].quarters != 4
+        or points[-1].figure.unit not in RATES
+        or is_cash_flow
+    ):
         return points
     quarters = history.of(subject, 1)
     is_current = quarters and quarters[-1].period.end == points[-1].period.end

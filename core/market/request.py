@@ -45,7 +45,7 @@ def read_request(typed: Mapping[str, str | None]) -> ForecastRequest:
     return ForecastRequest(
         name=given.get("ticker"),
         assumptions=assumptions,
-        as_of=_day(given["as_of"]) if "as_of" in given else None,
+        as_of=read_day(given["as_of"]) if "as_of" in given else None,
         scenario=given.get("scenario"),
     )
 
@@ -98,7 +98,7 @@ def _levels(text: str) -> list[Level]:
     return levels
 
 
-def _day(text: str) -> date:
+def read_day(text: str) -> date:
     days = dates_in(text)
     # A bare number would pass for a spreadsheet's count of days.
     if len(days) != 1 or (text.isdigit() and len(text) != 8):

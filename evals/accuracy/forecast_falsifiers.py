@@ -12,7 +12,6 @@ there are far fewer independent ones than are counted.
 """
 
 import json
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -29,7 +28,7 @@ from core.history.structured import from_company_facts
 from core.market.engine import Floats
 from core.market.falsifiers import kind_of
 from core.market.quarters import FEWEST_QUARTERS, FEWEST_YEARS, Kind, probability, project
-from evals.cases import data_folder
+from evals.cases import command_line
 
 TUNING = ("NVDA", "COST", "MCD", "TSLA", "ABBV", "JPM-trimmed")
 KEPT_BACK = ("AVGO", "BRK-B", "LPA", "MRVL", "NKE", "SNOW")
@@ -146,6 +145,7 @@ def main(data: Path, *, tuning: bool = False) -> None:
 
 
 if __name__ == "__main__":
-    is_tuning = "--tuning" in sys.argv
-    sys.argv = [one for one in sys.argv if one != "--tuning"]
-    main(data_folder(), tuning=is_tuning)
+    parser = command_line()
+    parser.add_argument("--tuning", action="store_true", help="score the six tuned on")
+    asked = parser.parse_args()
+    main(asked.data, tuning=asked.tuning)

@@ -4,6 +4,7 @@ import json
 import re
 
 from bot.slack.blocks import actions, prose
+from bot.slack.intake.options import split_options
 from bot.slack.intake.request import SharedFile
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.forecast import Typed, forecast_blocks, forecast_form, form_button
@@ -14,8 +15,6 @@ from core.text.units import SYMBOLS
 
 _SETTINGS = ("days", "drift", "shock", "required-return", "odds", "as-of", "seed", "level")
 _NAMED_LEVELS = ("entry", "exit", "stop")
-# As at the terminal (--days 63) or shorter (days=63). A phone turns two hyphens into a dash.
-_SETTING = re.compile(r"(?<!\S)(?:(?:--|—)([a-z_-]+)(?:[= ]+|$)|([a-z_-]+)=)(\S*)", re.IGNORECASE)
 _QUESTION = re.compile(r'["“]|(?:what|if|how|suppose) ', re.IGNORECASE)
 _ONLY_LEVELS = re.compile(rf"(?:entry|exit|stop|[\d\s.,;:{SYMBOLS}])+", re.IGNORECASE)
 
@@ -90,8 +89,8 @@ async def _simulate(turn: Turn, typed: Typed) -> None:
 def _typed(text: str) -> dict[str, str]:
     """TICKER, then settings, and either levels or a scenario in words."""
     typed, levels = {}, []
-    for flag, short, value in _SETTING.findall(text):
-        name = (flag or short).lower().replace("_", "-")
+    words, options = split_options(text)
+    for name, value in options:
         if name not in (*_SETTINGS, *_NAMED_LEVELS) or not value:
             raise BadInput(
                 f"“{name[:40]}” is not a setting with a value. Write one like `days=63`: "
@@ -102,7 +101,7 @@ def _typed(text: str) -> dict[str, str]:
             levels.append(value if name == "level" else f"{name} {value}")
         else:
             typed[name.replace("-", "_")] = value
-    words = " ".join(_SETTING.sub("", text).split()).removeprefix("for ")
+    words = words.removeprefix("for ")
     ticker, _, rest = ("", "", words) if _QUESTION.match(words) else words.partition(" ")
     if _ONLY_LEVELS.fullmatch(rest):
         levels.insert(0, rest)

@@ -26,8 +26,8 @@ async def replay(turn: Turn) -> None:
         await turn.desk.history.load_past(turn.actor, holding.id)
     except (BadInput, OutsideFailure) as error:
         trouble = [section(f"⚠️ Only the filings already held were used. {prose(str(error))}")]
-    replays = await turn.desk.history.replay(turn.actor, holding.id)
-    posted = await turn.share([*replay_blocks(holding, replays), *trouble], holding.channel)
+    backtest = await turn.desk.history.replay(turn.actor, holding.id)
+    posted = await turn.share([*replay_blocks(holding, backtest), *trouble], holding.channel)
     for claim, png in await turn.desk.history.charts(turn.actor, holding.id):
         await turn.attach(posted, f"{claim.id}.png", claim.text, png)
 

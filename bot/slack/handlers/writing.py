@@ -199,7 +199,9 @@ async def announce(turn: Turn, saved: Saved) -> None:
     if not (saved.changed or turn.resumed):
         await turn.tell(f"Nothing changed, so {name} stays at version {holding.head.number}.")
         return
-    blocks = saved_blocks(holding, saved.warnings)
+    blocks = saved_blocks(
+        holding, saved.warnings, await turn.desk.history.on_saving(turn.actor, saved)
+    )
     if holding.channel:
         await turn.post(blocks, holding.channel, key=f"saved {holding.id} {holding.head.number}")
     if holding.channel is None:

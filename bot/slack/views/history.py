@@ -14,6 +14,7 @@ from bot.slack.blocks import (
     escape,
     link,
     person,
+    prose,
     quoted,
     section,
     sections,
@@ -21,9 +22,10 @@ from bot.slack.blocks import (
 )
 from bot.slack.views.states import MARK, move
 from bot.slack.views.thesis import title
-from core.desk.history import Replay, first_reports
+from core.desk.replay import Backtest, Replay, Trial
 from core.theses.changes import Change, Revision
 from core.theses.holding import Holding
+from core.theses.thesis import Status
 
 _VERSIONS = 12
 
@@ -51,25 +53,30 @@ def history_blocks(holding: Holding, revisions: Sequence[Revision]) -> list[Bloc
     ]
 
 
-def replay_blocks(holding: Holding, replays: Sequence[Replay]) -> list[Block]:
+def replay_blocks(holding: Holding, backtest: Backtest) -> list[Block]:
     blocks = [section(dotted(title(holding.thesis), "when it would have tripped"))]
-    if not replays:
-        return [*blocks, section("No filing that is held settles one of its lines by arithmetic.")]
-    for claim in holding.thesis.lines:
-        found = first_reports(replays, claim.id)
-        if not found:
-            continue
-        series = "   ".join(
-            unbroken(escape(f"{MARK[verdict.status]} {figure.period_label}: {figure.shown}"))
-            for _, verdict in found
-            if (figure := verdict.figure)
-        )
-        trips = [link(filing.url, filing.title) for filing, verdict in found if verdict.falsifier]
-        tripped = f"*Tripped* by the {', '.join(trips)}" if trips else "Never tripped"
-        name = dotted(bold(claim.text, 300), "trigger" if claim.is_trigger else None)
-        blocks.append(section(name, series, tripped))
+    if not backtest.lines:
+        return [*blocks, section("None of its lines is settled by arithmetic.")]
+    blocks += [
+        section(_line(one), "   ".join(map(_trial, one.trials)), escape(one.summary))
+        for one in backtest.lines
+    ]
     note = "Today's thesis, by arithmetic, on only what was public each time. Nothing was saved."
-    return [*blocks, context(note)]
+    return [*blocks, context(backtest.note and prose(backtest.note), note)]
+
+
+def _line(replay: Replay) -> str:
+    claim = replay.claim
+    if replay.place:
+        return f"Wrong if: {bold(claim.texts[replay.place], 300)}"
+    return dotted(bold(claim.text, 300), "trigger" if claim.is_trigger else None)
+
+
+def _trial(trial: Trial) -> str:
+    check = trial.check
+    tripped = Status.WEAKENED if check.falsifier is None else Status.POSSIBLY_INVALIDATED
+    mark = MARK[tripped if trial.tripped else Status.SUPPORTED]
+    return unbroken(escape(f"{mark} {check.figure.period_label}: {check.figure.shown}"))
 
 
 def _change(change: Change) -> str:

@@ -22,6 +22,7 @@ from bot.slack.blocks import (
 )
 from bot.slack.intake.request import is_direct
 from bot.slack.views.states import MARK, named, tally
+from core.desk.replay import Backtest
 from core.theses.holding import Holding
 from core.theses.thesis import Claim, Thesis
 from core.theses.version import Standing, Version
@@ -34,7 +35,7 @@ def thesis_blocks(holding: Holding, version: Version) -> list[Block]:
         state, standing = version.state(claim), version.standings.get(claim.id)
         heading = dotted(f"{MARK[state]} {bold(claim.text, 2000)}", named(state))
         because = f"\nBecause: {escape(claim.rationale, 400)}" if claim.rationale else ""
-        blocks += _watched(version, claim, heading + because, may_pick=may_pick)
+        blocks += _watched(version, claim, heading + because, Backtest(), may_pick=may_pick)
         blocks += [context(basis(standing))] if standing else []
     blocks += _coverage(version)
     levels = version.thesis.levels
@@ -50,16 +51,17 @@ def thesis_blocks(holding: Holding, version: Version) -> list[Block]:
     return [*blocks, context(facts), *([] if holding.archived else [_next_steps(holding)])]
 
 
-def saved_blocks(holding: Holding, warnings: Sequence[str]) -> list[Block]:
+def saved_blocks(holding: Holding, warnings: Sequence[str], backtest: Backtest) -> list[Block]:
     head = holding.head
     saved = f"{person(head.author)} saved version {head.number} of {bold(holding.id)}."
     blocks = [section(title(holding.thesis), saved)]
     for claim in head.thesis.lines:
         text = f"{MARK[head.state(claim)]} {bold(claim.text, 500)}"
         heading = dotted(text, "trigger" if claim.is_trigger else None)
-        blocks += _watched(head, claim, heading, may_pick=True)
+        blocks += _watched(head, claim, heading, backtest, may_pick=True)
     cautions = sections(f"⚠️ {prose(one)}" for one in warnings)
-    return [*blocks, *_coverage(head), *cautions, _next_steps(holding)]
+    note = [context(prose(backtest.note))] if backtest.note else []
+    return [*blocks, *_coverage(head), *note, *cautions, _next_steps(holding)]
 
 
 def claim_states(holding: Holding) -> list[Block]:
@@ -108,13 +110,17 @@ def _state(version: Version, claim: Claim) -> str:
     return f"{MARK[state]} {escape(claim.text, 300)}  ·  *{named(state)}*"
 
 
-def _watched(version: Version, claim: Claim, heading: str, *, may_pick: bool) -> list[Block]:
+def _watched(
+    version: Version, claim: Claim, heading: str, backtest: Backtest, *, may_pick: bool
+) -> list[Block]:
     """A claim and its falsifiers. One that was not read stands alone, beside its button."""
 
     def said(line: Line) -> str:
         text = f"Wrong if: {escape(line.text, 500)}" if line.place else heading
         how = f"\n↳ {escape(line.how, 500)}" if line.how else ""
-        return text + how + "\n🔴 *Already met,* on today's figure." * line.is_met
+        met = "\n🔴 *Already met,* on today's figure." * line.is_met
+        past = backtest.of(claim, line.place)
+        return text + how + met + (f"\n↳ {escape(past, 500)}" if past else "")
 
     blocks = []
     for is_unread, lines in groupby(lines_of(version, claim), lambda n: may_pick and n.is_unread):

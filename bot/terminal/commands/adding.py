@@ -11,6 +11,7 @@ from bot.terminal.session import at_desk, read_file
 if TYPE_CHECKING:
     from bot.shapes import Json
     from core.desk.desk import Desk
+    from core.desk.replay import Backtest
     from core.desk.theses import Saved
     from core.theses.access import Actor
     from core.theses.documents.found import Found
@@ -36,23 +37,26 @@ def add(
     """Add a thesis from a file or a document, or its next version."""
     data = read_file(file)
 
-    async def work(desk: "Desk", actor: "Actor") -> "list[tuple[Found, Saved]]":
+    async def work(desk: "Desk", actor: "Actor") -> "list[tuple[Found, Saved, Backtest]]":
+        import asyncio
+
         found = await desk.imports.read(actor, data, str(file), ticker)
         if interactive() and not as_json:
             found = [_asked_about(one) for one in found]
         saved = await desk.imports.add(actor, found, dry_run=dry_run)
-        return list(zip(found, saved, strict=True))
+        past = await asyncio.gather(*(desk.history.on_saving(actor, one) for one in saved))
+        return list(zip(found, saved, past, strict=True))
 
     added = at_desk(work)
-    for found, saved in added:
+    for found, saved, _ in added:
         for warning in (*found.warnings, *saved.warnings):
             warn(warning)
     if as_json:
         shown = [_as_json(*one) for one in added]
         emit(shown if len(shown) > 1 else shown[0])
         return
-    for found, saved in added:
-        _show(saved, dry_run)
+    for found, saved, backtest in added:
+        _show(saved, backtest, dry_run)
         _show_left_out(found.left_out)
         say()
     name = added[0][1].holding.id
@@ -74,12 +78,12 @@ def _asked_about(found: "Found") -> "Found":
     return found
 
 
-def _as_json(found: "Found", saved: "Saved") -> "Json":
+def _as_json(found: "Found", saved: "Saved", backtest: "Backtest") -> "Json":
     from bot import shapes
 
     head = saved.holding.head
     watches = {claim.id: head.watches.of(claim) for claim in head.thesis.claims}
-    return shapes.added(found, saved) | {
+    return shapes.added(found, saved, backtest) | {
         "read_as": {claim: [one.read_as for one in its] for claim, its in watches.items()},
         "not_read": {
             claim: [None if one.read_as else one.why for one in its]
@@ -88,13 +92,13 @@ def _as_json(found: "Found", saved: "Saved") -> "Json":
     }
 
 
-def _show(saved: "Saved", dry_run: bool) -> None:
+def _show(saved: "Saved", backtest: "Backtest", dry_run: bool) -> None:
     from bot.terminal.views.thesis import show_thesis
 
     holding = saved.holding
     state = "is unchanged, at" if not saved.changed else "would be" if dry_run else "is saved as"
     say(f"{holding.id} {state} version {holding.head.number}.", bold=True)
-    show_thesis(holding.head, states=False)
+    show_thesis(holding.head, backtest)
 
 
 def _show_left_out(texts: list[str]) -> None:

@@ -1,6 +1,6 @@
 """The command that gives a test to a line that was not read."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -8,6 +8,12 @@ from bot.terminal.commands.book import ThesisId
 from bot.terminal.output import AsJson, emit, say, table
 from bot.terminal.session import at_desk
 from core.errors import BadInput
+
+if TYPE_CHECKING:
+    from core.desk.desk import Desk
+    from core.desk.replay import Backtest
+    from core.desk.theses import Saved
+    from core.theses.access import Actor
 
 app = typer.Typer()
 
@@ -57,17 +63,24 @@ def pick(
             period=Period(period),
             in_a_row=in_a_row,
         )
-    saved = at_desk(lambda desk, actor: desk.lines.pick(actor, thesis, line, falsifier, picked))
+
+    async def work(desk: "Desk", actor: "Actor") -> "tuple[Saved, Backtest]":
+        saved = await desk.lines.pick(actor, thesis, line, falsifier, picked)
+        return saved, await desk.history.on_saving(actor, saved)
+
+    saved, backtest = at_desk(work)
     head = saved.holding.head
     if as_json:
-        emit(shapes.version(head) | {"changed": saved.changed})
+        emit(shapes.saved(saved, backtest))
         return
     state = "is saved as" if saved.changed else "is unchanged, at"
     say(f"{saved.holding.id} {state} version {head.number}.", bold=True)
     for claim in head.thesis.lines:
         if claim.id.lower() == line.lower():
             say(claim.text)
-            show_watches(head, claim)
+            show_watches(head, claim, backtest)
+    if backtest.note:
+        say(backtest.note, dim=True)
 
 
 def _list_measures(thesis: str, line: str, falsifier: int, as_json: bool) -> None:

@@ -1,30 +1,38 @@
 """A thesis as text: each line, where it stands, and how it is watched."""
 
+from typing import TYPE_CHECKING
+
 from bot.lines import coverage, lines_of
 from bot.terminal.output import COLOURS, say
 from core.theses.thesis import Claim
 from core.theses.version import Version
 
+if TYPE_CHECKING:
+    from core.desk.replay import Backtest
 
-def show_thesis(version: Version, *, states: bool = True) -> None:
+
+def show_thesis(version: Version, backtest: "Backtest | None" = None) -> None:
+    """With where each line stands or, just after saving, with its backtest."""
     thesis = version.thesis
     if thesis.levels:
         say(" · ".join(f"{name} {price:,g}" for name, price in thesis.levels if price), dim=True)
     for claim in thesis.lines:
-        if states:
+        if backtest is None:
             _show_reviewed(version, claim)
         else:
             say(f"\n{'Trigger: ' * claim.is_trigger}{claim.text}  [{claim.id}]")
-            show_watches(version, claim)
+            show_watches(version, claim, backtest)
     if covered := coverage(version):
         say(f"\n{covered}", bold=True)
     if filing := version.watches.filing:
         say(f"Today's figures are from the {filing.title}.", dim=True)
+    if backtest and backtest.note:
+        say(backtest.note, dim=True)
     if any(line.is_unread for claim in thesis.lines for line in lines_of(version, claim)):
         say(f"`thesis pick {thesis.id} ID` gives a line a test, or leaves it to you.", dim=True)
 
 
-def show_watches(version: Version, claim: Claim) -> None:
+def show_watches(version: Version, claim: Claim, backtest: "Backtest | None" = None) -> None:
     for line in lines_of(version, claim):
         if line.place:
             say(f"Wrong if: {line.text}", 2)
@@ -32,6 +40,8 @@ def show_watches(version: Version, claim: Claim) -> None:
             say(line.how, 4, dim=True)
         if line.is_met:
             say("Already met, on today's figure.", 4, fg="red")
+        if past := backtest and backtest.of(claim, line.place):
+            say(past, 4, dim=True)
 
 
 def _show_reviewed(version: Version, claim: Claim) -> None:

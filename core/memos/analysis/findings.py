@@ -37,6 +37,7 @@ class PastTest(Record):
     holds: bool | None
     citations: tuple[Citation, ...]
     quarters: int
+    derived: bool = False
 
     @property
     def period(self) -> str:

@@ -105,6 +105,7 @@ def past_tests(check: Check, history: History) -> tuple[PastTest, ...]:
             holds=COMPARE[first.operator](point.figure.value, bound) if is_decided else None,
             citations=point.citations,
             quarters=point.quarters,
+            derived=point.derived,
         )
         found.append(past)
     return tuple(found)

@@ -1,14 +1,16 @@
 """A memo's charts, sized for the page."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
-from core.charts.canvas import AMBER, BLUE, GREEN, INK, MUTED, RED, png, wrapped
+from core.charts.canvas import AMBER, BLUE, GREEN, INK, MUTED, png, wrapped
+from core.charts.timeline import TimeAxis, tick_label
+from core.charts.trend import DERIVED, draw_thresholds
 from core.figures.figure import Check, Figure
-from core.history.series import CHARTED
 from core.market.chart import fan_chart
 from core.memos.analysis.calculation import Chart
 from core.memos.analysis.findings import Analysis, Finding
@@ -22,6 +24,8 @@ _INCHES = (9.6, 2.7)
 _COLOURS = (BLUE, "#9aa5b1", GREEN, AMBER)
 # With more values than this, their labels run into each other.
 _MOST_LABELLED = 18
+# How many characters fit along the axis.
+_CHARACTERS = 112
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class _Series:
     name: str
     values: Sequence[float | None]
     shown: Sequence[str]
+    derived: Sequence[bool]
 
 
 def pictures(paper: Paper, analysis: Analysis) -> dict[str, bytes]:
@@ -48,25 +53,23 @@ def _claim(finding: Finding) -> bytes:
     if finding.planned.rival:
         labels = [f"{side.name}\n{side.figure.period_label}" for side in sides]
         return _draw(first.read_as, labels, [_series("", [side.figure for side in sides])])
-    rows = [point.figures for point in finding.history]
-    if not finding.is_history_current:  # The period judged is of another length.
-        rows.append(tuple(side.figure for side in sides[: len(rows[0])]))
-    columns = zip(*rows, strict=True)
-    series = [_series(side.name, figures) for side, figures in zip(sides, columns, strict=False)]
+    past = finding.history
+    derived = [point.derived for point in past]
+    columns = zip(*(point.figures for point in past), strict=True)
+    series = [_series(side.name, each, derived) for side, each in zip(sides, columns, strict=False)]
     tested = () if series[1:] else finding.verdict.checks
     checks = [check for check in tested if check.figure.is_same(first.figure)]
-    # The first of two on one line is the claim, whose falsifier is only its opposite.
-    lines = {float(c.threshold): c for c in reversed(checks) if c.threshold is not None}
     # A margin moves by little, which bars from zero would hide.
     is_a_margin = first.figure.unit == "percent" and "growth(" not in first.figure.formula
-    labels = [wrapped(row[0].period_label, 9, 3) for row in rows]
+    axis = TimeAxis.of([point.figures[0].period_end for point in past], past[-1].quarters)
+    labels = [tick_label(point.period) for point in past]
     title = " against ".join(one.name for one in series)
-    return _draw(title, labels, series, lines, bars=not is_a_margin, joined=len(finding.history))
+    return _draw(title, labels, series, checks, bars=not is_a_margin, axis=axis)
 
 
-def _series(name: str, figures: Sequence[Figure]) -> _Series:
-    values = [float(figure.value) for figure in figures]
-    return _Series(wording.capital(name), values, [figure.shown for figure in figures])
+def _series(name: str, figures: Sequence[Figure], derived: Sequence[bool] = ()) -> _Series:
+    values, shown = [float(one.value) for one in figures], [one.shown for one in figures]
+    return _Series(wording.capital(name), values, shown, derived or [False] * len(figures))
 
 
 def _calculated(chart: Chart) -> bytes:
@@ -75,6 +78,7 @@ def _calculated(chart: Chart) -> bytes:
             one.name,
             one.values,
             ["" if v is None else show_rounded(v, chart.unit) for v in one.values],
+            [False] * len(one.values),
         )
         for one in chart.series
     ]
@@ -88,34 +92,39 @@ def _draw(
     title: str,
     labels: Sequence[str],
     series: Sequence[_Series],
-    lines: Mapping[float, Check] | None = None,
+    checks: Sequence[Check] = (),
     *,
     bars: bool = True,
     unit: str | None = None,
-    joined: int | None = None,
+    axis: TimeAxis | None = None,
 ) -> bytes:
     """Each value is written on the chart. Where there are too many, `unit` gives it an axis.
 
-    Values after the first `joined` are ruled off from them.
+    With no time axis, the labels are evenly spaced.
     """
+    along = axis or TimeAxis(tuple(range(1 - len(labels), 1)), 1)
 
     def draw(canvas: Canvas) -> None:
         axes = canvas.subplots()
         labelled = unit is None or len(labels) * len(series) <= _MOST_LABELLED
         for place, one in enumerate(series):
-            _plot(axes, one, place, len(series), bars, labelled, joined)
-        if joined and joined < len(labels):
-            axes.axvline(joined - 0.5, color=MUTED, linewidth=0.8, linestyle=":")
+            width = along.step * min(0.8 / len(series), 0.5)
+            xs = [x + bars * (place - (len(series) - 1) / 2) * width for x in along.places]
+            name = wrapped(one.name, 48, 1) if series[1:] else None
+            _plot(axes, one, xs, name, _COLOURS[place], width if bars else None, along)
+            if labelled:
+                room = _CHARACTERS * 5 // (4 * len(series))
+                _write_values(axes, one, xs, along.labelled(one.shown, room), bars, len(series))
+        if any(series[0].derived):
+            marker = "s" if bars else "o"
+            axes.scatter([], [], c="white", edgecolors=BLUE, marker=marker, label=DERIVED)
         if bars:
             axes.axhline(0, color=MUTED, linewidth=0.8)
-        for value, check in (lines or {}).items():
-            word, colour = ("Claim", GREEN) if check.falsifier is None else ("Wrong if", RED)
-            label = f"{word} {check.bound}"
-            axes.axhline(value, color=colour, linestyle="--", linewidth=1.3, label=label, zorder=2)
-        step = 1 + (len(labels) - 1) // (CHARTED + 1)
-        axes.set_xticks(range(len(labels))[::step], labels[::step], fontsize=10)
-        margin = 0.6 + max(0, 4 - len(labels)) / 4
-        axes.set_xlim(-margin, len(labels) - 1 + margin)
+        draw_thresholds(axes, checks)
+        ticks = along.labelled(labels, _CHARACTERS) if axis or labels[4:] else range(len(labels))
+        axes.set_xticks([along.places[n] for n in ticks], [labels[n] for n in ticks], fontsize=10)
+        margin = along.step * (0.6 + max(0, 4 - len(labels)) / 4)
+        axes.set_xlim(along.places[0] - margin, margin)
         axes.use_sticky_edges = False
         axes.margins(y=0.2)
         axes.spines[["left", "bottom"]].set_visible(False)
@@ -124,7 +133,7 @@ def _draw(
         else:
             axes.yaxis.set_major_formatter(lambda y, _: show_rounded(y, unit or ""))
         axes.set_title(wrapped(title, 100, 1), fontsize=11)
-        if lines or series[1:]:
+        if axes.get_legend_handles_labels()[0]:
             canvas.legend(loc="outside lower left", ncols=4, fontsize=10)
 
     return png(draw, _INCHES)
@@ -133,27 +142,35 @@ def _draw(
 def _plot(
     axes: Axes,
     series: _Series,
-    place: int,
-    count: int,
-    bars: bool,
-    labelled: bool,
-    joined: int | None,
+    xs: Sequence[float],
+    name: str | None,
+    colour: str,
+    bar_width: float | None,
+    axis: TimeAxis,
 ) -> None:
-    width = min(0.8 / count, 0.5)
-    offset = (place - (count - 1) / 2) * width if bars else 0
-    known = [(x + offset, y, series.shown[x]) for x, y in enumerate(series.values) if y is not None]
-    xs, ys = [x for x, _, _ in known], [y for _, y, _ in known]
-    name = wrapped(series.name, 48, 1) if count > 1 else None
-    if bars:
-        axes.bar(xs, ys, width * 0.94, color=_COLOURS[place], label=name)
+    """As bars, or as a line that breaks at each gap. What is derived is hollow."""
+    ys = [math.nan if value is None else value for value in series.values]
+    fills = ["white" if is_derived else colour for is_derived in series.derived]
+    if bar_width:
+        axes.bar(xs, ys, bar_width * 0.94, color=fills, edgecolor=colour, linewidth=1.2)
     else:
-        axes.plot(xs[:joined], ys[:joined], color=_COLOURS[place], linewidth=2, label=name)
-        axes.scatter(xs, ys, color=_COLOURS[place])
-    for x, y, text in known if labelled else ():
+        for run in axis.runs:
+            axes.plot(xs[run], ys[run], color=colour, linewidth=2)
+        axes.scatter(xs, ys, c=fills, edgecolors=colour, zorder=3)
+    if name:
+        axes.scatter([], [], c=colour, marker="s", label=name)
+
+
+def _write_values(
+    axes: Axes, series: _Series, xs: Sequence[float], chosen: Sequence[int], bars: bool, count: int
+) -> None:
+    for n in chosen:
+        if (y := series.values[n]) is None:
+            continue
         below = bars and y < 0
         axes.annotate(
-            text,
-            (x, y),
+            series.shown[n],
+            (xs[n], y),
             xytext=(0, -3 if below else 3 if bars else 7),
             textcoords="offset points",
             ha="center",

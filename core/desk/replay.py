@@ -1,0 +1,168 @@
+"""When a thesis's lines would have tripped, on only what was public at the time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from core.figures.figure import Check
+from core.figures.spans import QUARTER_DAYS
+from core.formulas import tree
+from core.formulas.parser import parse
+from core.history.basis import same_shares
+from core.history.reports import Report
+from core.history.series import History
+from core.text.wording import count
+from core.theses.thesis import Claim
+from core.theses.watch import LineKind, Watch
+from core.verdicts.arithmetic import judge_by_arithmetic
+
+QUARTERS = 12
+"""How far a replay goes back from the latest report."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A line, tested on one past report."""
+
+    check: Check
+    report: Report
+
+    @property
+    def tripped(self) -> bool:
+        """Whether a falsifier or a trigger was met, or a claim did not hold."""
+        return self.check.holds == (self.check.falsifier is not None)
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """The past of a claim, a falsifier or a trigger."""
+
+    claim: Claim
+    place: int
+    """Among the claim's `texts`: 0 for the claim or trigger itself."""
+    trials: tuple[Trial, ...] = ()
+    """One for each period, oldest first."""
+    why: str | None = None
+    """Why there are no trials, or fewer than three years have."""
+
+    @property
+    def trips(self) -> list[Trial]:
+        return [one for one in self.trials if one.tripped]
+
+    @property
+    def nearest(self) -> Check | None:
+        """If it never tripped, the test that came closest."""
+        checks = [one.check for one in self.trials if one.check.threshold is not None]
+        if self.trips or len({one.figure.formula for one in checks}) != 1:
+            return None
+        # A nearness of 0 is a run of periods that had begun.
+        return min(
+            checks, key=lambda c: (c.nearness != 0, abs(c.figure.value - (c.threshold or 0)))
+        )
+
+    @property
+    def summary(self) -> str:
+        if not self.trials:
+            return self.why or ""
+        figures = [one.check.figure for one in self.trials]
+        is_yearly = all(one.period.startswith("FY") for one in figures)
+        periods = count(len(figures), "year" if is_yearly else "quarter")
+        if names := [one.check.figure.period_label for one in self.trips]:
+            said = f"Would have tripped in {len(names)} of {periods}: {'; '.join(names)}"
+            said = said if any("," in name for name in names) else said.replace(";", ",")
+        else:
+            said = f"Would have tripped: never, in {periods}"
+        if near := self.nearest:
+            said += f" (nearest: {near.figure.shown} in {near.figure.period_label})"
+        return f"{said}. {self.why or ''}".strip()
+
+
+def replay(claim: Claim, watches: Sequence[Watch], history: History) -> list[Replay]:
+    """For each of the claim's texts that arithmetic watches. It opens files."""
+    if not any(one.kind.is_counted for one in watches):
+        return []
+    tested = claim.with_tests(tuple(one.test for one in watches))
+    trials = list(_trials(tested, history))
+    found = []
+    for place, (watch, number) in enumerate(zip(watches, claim.places, strict=True)):
+        if watch.kind is LineKind.TARGET:
+            why = "It has a date, so past periods do not count against it."
+            found.append(Replay(claim, place, why=why))
+        elif watch.kind.is_counted:
+            own = [one for one in trials if one.check.falsifier == number]
+            found.append(_of_line(Replay(claim, place), own, history))
+    return found
+
+
+def _trials(claim: Claim, history: History) -> Iterator[Trial]:
+    """Newest first."""
+    latest = max((one.period_end for one in history.reports if one.period_end), default=date.min)
+    for place, report in enumerate(history.reports):
+        if report.period_end and _quarters(report.period_end, latest) < QUARTERS:
+            # An amendment stands beside the period that it amends, though it came out later.
+            earlier = [one for one in history.reports[place + 1 :] if not _is_later(one, report)]
+            verdict = judge_by_arithmetic(claim, report.document, History(earlier))
+            yield from (Trial(check, report) for check in verdict.checks)
+
+
+def _of_line(line: Replay, trials: Sequence[Trial], history: History) -> Replay:
+    if not trials:
+        why = "No report that is held gives its figure."
+        return replace(line, why=f"No history yet. {why if history else 'No report is held.'}")
+    trials = _read_alike(trials, history)
+    unsplit = [one for one in trials if _is_in_todays_shares(one, history)]
+    note = "Reports from before a possible split are left out." if unsplit != trials else None
+    return replace(line, trials=_first_reported(unsplit), why=note)
+
+
+def _read_alike(trials: Sequence[Trial], history: History) -> list[Trial]:
+    """Those of the same lines as in the latest filing. The SEC's data may lack or mistake one."""
+    printed = (one for one in trials if one.report.ledger and not one.report.ledger.is_data)
+    test = parse(next(printed, trials[0]).check.test)
+    trusted = history.trusted_on(test).reports
+    return [
+        one
+        for one in trials
+        if set(tree.items(parse(one.check.test))) == set(tree.items(test))
+        and any(one.report is report for report in trusted)
+    ]
+
+
+def _is_in_todays_shares(trial: Trial, history: History) -> bool:
+    """A threshold per share is in today's shares, and says nothing of those before a split."""
+    figure = trial.check.figure
+    is_count = figure.unit == "count" and "shares" in figure.formula
+    if not (is_count or figure.unit.endswith("_per_share")):
+        return True
+    place = next(n for n, one in enumerate(history.reports) if one is trial.report)
+    return same_shares([one.ledger for one in history.reports[: place + 1] if one.ledger])
+
+
+def _first_reported(trials: Sequence[Trial]) -> tuple[Trial, ...]:
+    """Oldest first. Of a release and its report, the first that tripped, or else the first."""
+    by_quarter: dict[int, Trial] = {}
+    for trial in reversed(trials):
+        quarter = _quarters(trials[0].check.figure.period_end, trial.check.figure.period_end)
+        if quarter not in by_quarter or trial.tripped > by_quarter[quarter].tripped:
+            by_quarter[quarter] = trial
+    return tuple(by_quarter[quarter] for quarter in sorted(by_quarter))
+
+
+def _is_later(one: Report, than: Report) -> bool:
+    return bool(one.public and than.public and one.public > than.public)
+
+
+def _quarters(start: date, end: date) -> int:
+    return round((end - start).days / QUARTER_DAYS)
+
+
+@dataclass(frozen=True, slots=True)
+class Backtest:
+    lines: Sequence[Replay] = ()
+    note: str | None = None
+    """What the history lacks, and what to do about it."""
+
+    def of(self, claim: Claim, place: int) -> str | None:
+        """What is said under one of a claim's texts."""
+        found = (one for one in self.lines if (one.claim.id, one.place) == (claim.id, place))
+        return next((one.summary for one in found), None)
