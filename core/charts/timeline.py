@@ -36,7 +36,7 @@ class TimeAxis:
 
     @property
     def limits(self) -> tuple[float, float]:
-        margin = max(0.6 * self.step, -0.04 * self.places[0])
+        margin = max(0.6 * self.step, -0.07 * self.places[0])
         return self.places[0] - margin, margin
 
     def labelled(self, labels: Sequence[str], characters: int) -> list[int]:

@@ -3,6 +3,10 @@
 from calendar import monthrange
 from datetime import date, timedelta
 
+from core.history.reports import in_order
+from core.history.series import History
+from core.history.structured import from_company_facts
+
 PER_SHARE, SHARES = "EarningsPerShareDiluted", "WeightedAverageNumberOfDilutedSharesOutstanding"
 _UNITS = {PER_SHARE: "USD/shares", SHARES: "shares"}
 
@@ -52,3 +56,37 @@ def year_of(year, concept, quarters, last_year):
         rows = filed(year, n, **{concept: (sum(quarters[:n]), sum(last_year[:n]))})
         reports.append([(c, row | {"start": row["end"][:4] + "-01-01"}) for c, row in rows])
     return reports
+
+
+def steady_company():
+    """Four years of reports to Q3 2025, in which gross margin is 60% but for Q2 and Q3 2023."""
+    margins = {(2023, 2): 45, (2023, 3): 48}
+
+    def revenue(year, quarter):
+        return 1000 + 400 * (year - 2021) + 100 * quarter
+
+    def profit(year, quarter):
+        return revenue(year, quarter) * margins.get((year, quarter), 60) // 100
+
+    def report(year, quarter):
+        quarters = range(1, 5) if quarter == 4 else [quarter]
+        revenues, profits = (
+            [sum(line(year - back, n) for n in quarters) for back in (0, 1)]
+            for line in (revenue, profit)
+        )
+        rows = filed(year, quarter, Revenues=revenues, GrossProfit=profits)
+        if quarter not in (2, 3):
+            return rows
+        to_date = []
+        for concept, row in rows:
+            then, line = int(row["end"][:4]), revenue if concept == "Revenues" else profit
+            total = sum(line(then, n) for n in range(1, quarter + 1)) * 10**6
+            to_date.append((concept, row | {"start": f"{then}-01-01", "val": total}))
+        return rows + to_date
+
+    periods = [(year, quarter) for year in range(2022, 2026) for quarter in range(1, 5)]
+    return company_facts(*(report(*period) for period in periods[:-1]))
+
+
+def history_of(facts):
+    return History(in_order((), from_company_facts(facts), None, ticker="QLFX"))

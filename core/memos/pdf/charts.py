@@ -113,8 +113,10 @@ def _draw(
             name = wrapped(one.name, 48, 1) if series[1:] else None
             _plot(axes, one, xs, name, _COLOURS[place], width if bars else None, along)
             if labelled:
+                # Those of a pair of bars lean away from each other.
+                side = ("right", "left")[place] if bars and len(series) == 2 else "center"
                 room = _CHARACTERS * 5 // (4 * len(series))
-                _write_values(axes, one, xs, along.labelled(one.shown, room), bars, len(series))
+                _write_values(axes, one, xs, along.labelled(one.shown, room), bars, side)
         if any(series[0].derived):
             marker = "s" if bars else "o"
             axes.scatter([], [], c="white", edgecolors=BLUE, marker=marker, label=DERIVED)
@@ -162,7 +164,7 @@ def _plot(
 
 
 def _write_values(
-    axes: Axes, series: _Series, xs: Sequence[float], chosen: Sequence[int], bars: bool, count: int
+    axes: Axes, series: _Series, xs: Sequence[float], chosen: Sequence[int], bars: bool, side: str
 ) -> None:
     for n in chosen:
         if (y := series.values[n]) is None:
@@ -171,11 +173,11 @@ def _write_values(
         axes.annotate(
             series.shown[n],
             (xs[n], y),
-            xytext=(0, -3 if below else 3 if bars else 7),
+            xytext=({"right": 9, "left": -9}.get(side, 0), -3 if below else 3 if bars else 7),
             textcoords="offset points",
-            ha="center",
+            ha=side,
             va="top" if below else "bottom",
             color=INK,
-            fontsize=9.5 if len(series.values) * count < 13 else 8,
+            fontsize=9.5 if side == "center" and len(chosen) < 13 else 8,
             bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.6, "alpha": 0.85},
         )

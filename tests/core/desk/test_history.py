@@ -3,7 +3,6 @@ import io
 
 import pytest
 
-from core.desk.history import Replay, first_reports
 from core.errors import BadInput
 from core.runs.review import Rest
 from tests.support.company import Q1
@@ -29,21 +28,12 @@ async def test_a_replay_shows_when_the_thesis_would_have_tripped(desk):
     for data in (None, Q1.read_bytes()):
         await desk.filings.add(ANA, upload(data))
 
-    replays = await desk.history.replay(ANA, "qlfx")
+    backtest = await desk.history.replay(ANA, "qlfx")
 
-    cash = [(str(one.filing.period_end), one.verdicts[2][1].status) for one in replays]
-    assert cash == [("2025-03-31", "supported"), ("2025-06-30", "possibly_invalidated")]
+    cash = next(one for one in backtest.lines if (one.claim.id, one.place) == ("cash", 1))
+    tried = [(str(one.report.period_end), one.tripped) for one in cash.trials]
+    assert tried == [("2025-03-31", False), ("2025-06-30", True)]
     assert await desk.runs.briefs(ANA) == []
-
-
-async def test_a_period_that_is_reported_twice_counts_from_its_first_filing(desk):
-    await desk.theses.create(ANA, SAMPLE)
-    await desk.filings.add(ANA, upload())
-    (report,) = await desk.history.replay(ANA, "qlfx")
-    release = Replay(report.filing.but(form="8-K"), report.verdicts)
-
-    assert [filing.form for filing, _ in first_reports([release, report], "cash")] == ["8-K"]
-    assert first_reports([release, report], "distributor") == []
 
 
 async def test_the_decision_log_keeps_numbers_as_numbers(desk):

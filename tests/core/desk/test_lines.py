@@ -269,10 +269,10 @@ def test_every_pick_is_a_formula(measure, growth, side, threshold, period, in_a_
 
 
 async def test_a_trigger_is_replayed_and_has_odds(desk, held):
-    (replay,) = await desk.history.replay(ANA, "qlfx")
+    backtest = await desk.history.replay(ANA, "qlfx")
     history = await desk.bench.histories.of(held, ANA.readers)
 
-    assert {line.id: one.status.met for line, one in replay.verdicts}["cash"] is True
+    assert backtest.of(held.thesis.claim("cash"), 0).startswith("Would have tripped in 1 of 1")
     (odds,) = falsifier_odds(held.thesis.claim("cash"), history, seed=0)
     assert (odds.is_trigger, odds.met, odds.lacks_history) == (True, True, True)
     assert falsifier_odds(held.thesis.claim("stop"), history, seed=0) == []

@@ -5,7 +5,7 @@ from core.filings.read import read_filing
 from core.history.series import History
 from core.market import wording
 from core.market.falsifiers import falsifier_odds
-from core.market.quarters import project
+from core.market.quarters import Kind, project
 from core.theses.thesis import Claim, Falsifier
 from tests.support.company import report
 
@@ -76,5 +76,5 @@ def test_english_is_read_and_what_needs_a_reader_is_left_out(documents):
 
 def test_seasons_are_carried_into_the_coming_quarters():
     history = {n: 100 + 50 * (n % 4 == 1) + n + n % 3 / 2 for n in range(-15, 1)}
-    medians = [np.median(values) for values in project(history, 4, seed=0).values()]
+    medians = [np.median(values) for values in project(history, Kind.AMOUNT, 4, seed=0).values()]
     assert medians == pytest.approx([151, 102, 103, 104], abs=2)

@@ -58,9 +58,9 @@ def seen(monkeypatch):
     """The points last drawn, and the figures from which odds were last worked out."""
     seen, draw, too_little = {}, trend.draw_trend, falsifiers._too_little
 
-    def drawing(title, points, checks):
+    def drawing(title, subtitle, points, checks):
         seen["chart"] = points
-        return draw(title, points, checks)
+        return draw(title, subtitle, points, checks)
 
     def weighing(figures, latest):
         seen["odds"] = figures
