@@ -132,7 +132,7 @@ def _too_few(count: int, fewest: int) -> str:
 def _fewest(kind: Kind, periods: int) -> int:
     if fewest := (FEWEST_YEARS if periods == 1 else FEWEST_QUARTERS).get(kind):
         return fewest
-    raise _NoOdds(f"on a yearly {kind}, odds did no better than the base rate in past reports")
+    raise _NoOdds(f"odds on a yearly {kind} have not been shown to beat the base rate")
 
 
 def _subject(test: Node) -> Node:

@@ -40,9 +40,9 @@ class Kind(StrEnum):
 
 
 FEWEST_QUARTERS = {Kind.GROWTH: 6, Kind.RATIO: 6, Kind.AMOUNT: 8, Kind.BALANCE: 12}
-"""With a shorter history than this, the odds did not beat the base rate."""
-FEWEST_YEARS = {Kind.GROWTH: 6}
-"""Likewise for a figure that comes once a year. On the other kinds they never beat it."""
+"""With less history, the odds' Brier score was not a tenth better than the base rate's."""
+FEWEST_YEARS = {Kind.GROWTH: 6, Kind.AMOUNT: 6}
+"""Likewise for a figure that comes once a year. On the other kinds it never was."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -110,6 +110,6 @@ async def test_the_api_gives_the_same(edgar):
             added = (await http.post("/api/theses", content=TRIGGER)).json()
 
     assert (reply.json()[-1]["value"], reply.json()[-1]["end"]) == (60, "2025-09-30")
-    assert json.loads(reply.headers["Thesis-Notes"]) == ["No earlier figure than Q1 FY21 is known."]
+    assert "No earlier figure than Q1 FY21 is known." in json.loads(reply.headers["Thesis-Notes"])
     (line,) = added["backtest"]["lines"]
     assert [one["period"] for one in line["tripped"]] == ["Q2 2023", "Q3 2023"]

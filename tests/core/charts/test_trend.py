@@ -24,7 +24,7 @@ def test_the_chart_is_of_the_falsifier_that_was_met(monkeypatch):
 
     axes = drawn(monkeypatch, claim, history_of(steady_company()))
 
-    assert axes.get_title("left") == "Met: Gross margin < 65%"
+    assert axes.get_title() == "Met: Gross margin < 65%"
     assert set(axes.get_legend_handles_labels()[1]) == {trend.DERIVED, "Met: < 65%"}
     assert list(axes.lines[-1].get_ydata()) == [65, 65]
 

@@ -23,11 +23,20 @@ def said(text, history=HISTORY):
     ("trigger", "summary"),
     [
         ("Gross margin below 50%", "Would have tripped in 2 of 12 quarters: Q2 FY23, Q3 FY23."),
-        ("Gross margin below 40%", "Would have tripped: never, in 12 quarters (nearest: 45.0% in Q2 FY23)."),
-        ("Gross margin below 50% for two quarters running", "Would have tripped in 1 of 12 quarters: Q3 FY23."),
-        ("Cloud revenue growth below 5%", "No history yet. No report that is held gives its figure."),
+        (
+            "Gross margin below 40%",
+            "Would have tripped: never, in 12 quarters (nearest: 45.0% in Q2 FY23).",
+        ),
+        (
+            "Gross margin below 50% for two quarters running",
+            "Would have tripped in 1 of 12 quarters: Q3 FY23.",
+        ),
+        (
+            "Cloud revenue growth below 5%",
+            "No history yet. No report that is held gives its figure.",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_line_is_tried_on_each_of_three_years_reports(trigger, summary):
     assert said(trigger) == [summary]
 

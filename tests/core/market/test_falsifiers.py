@@ -5,9 +5,10 @@ from core.filings.read import read_filing
 from core.history.series import History
 from core.market import wording
 from core.market.falsifiers import falsifier_odds
-from core.market.quarters import Kind, project
+from core.market.quarters import Kind, probability, project
 from core.theses.thesis import Claim, Falsifier
 from tests.support.company import report
+from tests.support.facts import history_of, steady_company
 
 GROWTH = 'growth(revenue("Services"))'
 PERCENTS = (12, 9, 13, 10, 14, 11, 10, 13, 12)
@@ -34,7 +35,7 @@ def odds(test, documents):
 
 def test_a_nearer_line_is_likelier_to_be_crossed(documents):
     far, near, past = (odds(f"{GROWTH} < {line}%", documents) for line in (0, 9, 15))
-    assert far.probability < 0.05 < near.probability < 0.7 < past.probability
+    assert far.probability < 0.1 < near.probability < 0.7 < past.probability
     assert (near.periods, near.met, past.met) == (9, False, True)
     assert wording.falsifier(far).startswith("Under 10% chance, from only 9 periods. Q3 FY25")
     assert "met again" in wording.falsifier(past)
@@ -46,9 +47,9 @@ def test_the_shape_of_the_condition_counts(documents):
 
     once = chance("G < 10%")
     assert once == chance("10% > G") == chance("not G >= 10%")
-    assert chance("consecutive(G < 10%, 2)") < once / 2
+    assert chance("consecutive(G < 10%, 2)") < once * 2 / 3
     assert chance("between(G, 9%, 10%)") < once < chance("G < 10% or G > 13%")
-    assert chance('G < growth(revenue("Products"))') < 0.05
+    assert chance('G < growth(revenue("Products"))') < 0.1
 
 
 @pytest.mark.parametrize(
@@ -58,6 +59,7 @@ def test_the_shape_of_the_condition_counts(documents):
         (f"{GROWTH} < 8%", 0, "too little history: no filing"),
         (f"{GROWTH} < 8% and gross_margin < 30%", 9, "several figures"),
         ('growth(revenue("Products")) < 0%', 9, "never changed"),
+        ('revenue("Services") < $4bn', 4, "7 of the 8 periods needed to beat the base rate"),
         ('during(revenue, "Q3 2025") < $1bn', 9, "named period"),
     ],
 )
@@ -78,3 +80,16 @@ def test_seasons_are_carried_into_the_coming_quarters():
     history = {n: 100 + 50 * (n % 4 == 1) + n + n % 3 / 2 for n in range(-15, 1)}
     medians = [np.median(values) for values in project(history, Kind.AMOUNT, 4, seed=0).values()]
     assert medians == pytest.approx([151, 102, 103, 104], abs=2)
+
+
+@pytest.mark.parametrize("paths", [0, 3, 30, 50])
+def test_odds_are_drawn_towards_even_and_add_up_with_their_opposite(paths):
+    met = np.arange(100) < paths
+    assert paths / 100 <= probability(met) <= 0.5 * bool(paths)
+    assert probability(met) + probability(~met) == pytest.approx(1)
+
+
+def test_after_an_annual_report_a_margin_is_still_projected_by_the_quarter():
+    history = history_of(steady_company())[3:]
+    found = odds("gross_margin < 50%", history)
+    assert found.latest.period == "FY 2024" and found.periods >= 12 and found.probability

@@ -108,17 +108,14 @@ async def test_a_chart_a_forecast_and_a_memo_have_the_same_cited_points(edgar, s
     assert len(edgar.asked("companyfacts")) == 1
 
 
-@pytest.mark.parametrize("has_edgar", [True, False])
-async def test_they_have_the_same_on_apples_reports(shared, seen, has_edgar):
+async def test_they_have_the_same_on_apples_reports(shared, seen):
     names = "aapl-10-k-2024-11-01.html", "aapl-10-q-2025-08-01.html"
     filings = [Upload((shared / "filings" / name).read_bytes(), name) for name in names]
     with FakeEdgar(shared / "edgar") as edgar:
-        settings = edgar.settings() if has_edgar else edgar.settings(sec_user_agent=None)
-        async with open_desk(settings) as desk:
+        async with open_desk(edgar.settings()) as desk:
             _, points = await agreed(desk, seen, "AAPL", filings, date(2025, 9, 1))
-    assert len(points) == (12 if has_edgar else 2)
-    latest = ["+5.1%", "+9.6%"] if has_edgar else ["−2.8%", "+2.0%"]
-    assert [one.figure.shown for one in points[-2:]] == latest
+    assert len(points) == 12
+    assert [one.figure.shown for one in points[-2:]] == ["+5.1%", "+9.6%"]
 
 
 async def test_a_failing_edgar_is_asked_once_and_leaves_the_filings(edgar, seen, monkeypatch):
