@@ -1,6 +1,8 @@
 """`/thesis figure`: any figure's history."""
 
+from bot.slack.handlers import questions
 from bot.slack.intake.options import split_options
+from bot.slack.intake.request import Kind
 from bot.slack.turn import Turn
 from bot.slack.views.figure import figure_blocks
 from core.errors import BadInput
@@ -12,6 +14,9 @@ _SHOWN = 12
 async def figure(turn: Turn) -> None:
     from core.desk.figures import figure_request
 
+    if turn.request.kind is Kind.MESSAGE and turn.name == "out":  # "Figure out why it fell."
+        await questions.ask(turn)
+        return
     words, options = split_options(turn.text)
     ticker, _, formula = words.partition(" ")
     if not formula:

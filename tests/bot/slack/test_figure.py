@@ -32,6 +32,11 @@ async def test_what_is_missing_or_unknown_is_explained(bot, ana, channel):
     assert await ana.told("“years” is not a setting")
 
 
+async def test_being_told_to_figure_something_out_is_a_question(bot, qlfx, ana, channel):
+    await ana.say("@Thesis figure out why the margin fell", channel)
+    assert await ana.told("No filing of QLFX is held")
+
+
 async def test_a_saved_thesis_says_when_it_would_have_tripped(
     slack, bot, desk, ana, channel, settled
 ):

@@ -19,6 +19,7 @@ from bot.slack.views.home import home_view
 from bot.slack.views.thesis import claim_states, saved_blocks, thesis_blocks
 from core.clock import now
 from core.desk.book import Position
+from core.desk.replay import Backtest
 from core.errors import BadInput
 from core.evidence.evidence import RiskChange
 from core.figures.figure import Check, Figure
@@ -148,7 +149,7 @@ def test_everything_shown_of_a_thesis_fits(run):
     answer = Answer(text=run.error, citations=verdict.citations, figures=figures)
     for blocks in (
         thesis_blocks(holding, head),
-        saved_blocks(holding, run.warnings),
+        saved_blocks(holding, run.warnings, Backtest(note=run.error)),
         claim_states(holding),
         history_blocks(holding, [revision(None, first), revision(first, head)]),
         book_list(positions, 1),
