@@ -1,5 +1,6 @@
 """A figure by period on a time axis, with a line at each threshold that tests it."""
 
+import math
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
@@ -92,10 +93,15 @@ def draw_thresholds(axes: Axes, checks: Sequence[Check]) -> None:
 
 def _plot(axes: Axes, axis: TimeAxis, points: Sequence[Point], latest_colour: str) -> None:
     values = [float(point.figure.value) for point in points]
-    colours = [BLUE] * (len(points) - 1) + [latest_colour]
+    colours = [MUTED if point.recast else BLUE for point in points[:-1]] + [latest_colour]
     fills = ["white" if p.derived else colour for p, colour in zip(points, colours, strict=True)]
-    for run in axis.runs:
-        axes.plot(axis.places[run], values[run], color=BLUE, linewidth=2, zorder=3)
+    for recast, colour in ((False, BLUE), (True, MUTED)):
+        # No line joins the two sides of a restatement.
+        own = [float(p.figure.value) if p.recast == recast else math.nan for p in points]
+        for run in axis.runs:
+            axes.plot(axis.places[run], own[run], color=colour, linewidth=2, zorder=3)
+    if any(point.recast for point in points):
+        axes.scatter([], [], c=MUTED, label="Before a restatement")
     axes.scatter(axis.places, values, c=fills, edgecolors=colours, linewidths=1.6, zorder=5)
     if any(point.derived for point in points):
         axes.scatter([], [], c="white", edgecolors=BLUE, linewidths=1.6, label=DERIVED)

@@ -16,10 +16,9 @@ from core.figures.lookup import figures_meant
 from core.figures.spans import Calendar, Span
 from core.figures.undecided import Ambiguous, Missing, Undecided
 from core.filings.filing import Filing
-from core.formulas import tree
 from core.formulas.describe import read_as
 from core.formulas.parser import parse
-from core.formulas.tree import Call, Node
+from core.formulas.tree import Node
 from core.history.series import History, Point
 from core.market.request import read_day
 from core.record import Record
@@ -28,7 +27,7 @@ from core.theses.access import Actor
 from core.theses.ids import clean_ticker
 from core.workflows.workbench import Workbench
 
-_NAMED_GAPS = 8
+_NAMED_GAPS, _MOST_ADJUSTMENTS = 8, 4
 
 
 class Length(StrEnum):
@@ -138,8 +137,9 @@ def _read(request: FigureRequest, history: History, command: str) -> tuple[list[
         except (Undecided, ArithmeticError) as failure:
             failures.append((node, str(failure) if isinstance(failure, Undecided) else ""))
             continue
-        if points := _points(node, history, calendar, request.length)[-(request.last or 0) :]:
-            notes = [*doubts, *_lacking(points, history, calendar, request.last), history.missing]
+        if points := _points(node, history, request):
+            lacking = _lacking(points, history, calendar, request.last)
+            notes = [*doubts, *_adjustments(points), *lacking, history.missing]
             return points, list(filter(None, notes))
         by = f" by the {request.length}" if request.length else ""
         failures.append((node, f"No report gives it{by}."))
@@ -159,24 +159,29 @@ def _tried(node: Node, history: History) -> tuple[Calendar, list[str]]:
     # A figure with no meaning in the latest period, such as growth on a loss, may have a past.
     doubts = []
     with suppress(Ambiguous, ArithmeticError):
-        _, evaluator, _ = on_latest(node, ledger, history[1:], lambda e, span: e.value(node, span))
+        _, evaluator, _ = on_latest(
+            node, ledger, history.earlier, lambda e, span: e.value(node, span)
+        )
         for ways in evaluator.trail.rivals.values():
             first, *others = dict.fromkeys(f"“{title_of(way)}”" for way in ways)
             doubts += [f"Read as {first}. The name also fits {listed(others)}."] * bool(others)
     return ledger.calendar, doubts
 
 
-def _points(node: Node, history: History, calendar: Calendar, length: Length | None) -> list[Point]:
-    if length is not Length.YEAR and (quarters := history.of(node, 1)):
-        return quarters
-    is_trailing = any(isinstance(n, Call) and n.function == "ttm" for n in tree.walk(node))
-    if is_trailing and length is not Length.YEAR:
-        return history.of(node, 4)
-    if length is Length.QUARTER:
-        return []
-    ended = ((one, calendar.quarters_since(one.period.end)) for one in history.of(node, 4))
-    years = [one for one, back in ended if calendar.quarter_at(back) in (4, None)]
-    return years or ([] if length else history.of(node))
+def _points(node: Node, history: History, request: FigureRequest) -> list[Point]:
+    lengths = (
+        (1, 4, None) if request.length is None else (4 if request.length is Length.YEAR else 1,)
+    )
+    found = (history.of(node, length, last=request.last) for length in lengths)
+    return next(filter(None, found), [])
+
+
+def _adjustments(points: Sequence[Point]) -> list[str]:
+    """What was restated, adjusted or assumed."""
+    notes = list(dict.fromkeys(note for one in reversed(points) for note in one.notes))
+    if recast := [one.figure.period_label for one in points if one.recast]:
+        notes.insert(0, f"Up to {recast[-1]}, figures are from before a restatement of the line.")
+    return notes[:_MOST_ADJUSTMENTS]
 
 
 def _lacking(

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from decimal import Decimal
 
-from core.figures.figure import Check
+from core.figures.figure import Check, Figure
 from core.figures.spans import QUARTER_DAYS
 from core.formulas import tree
 from core.formulas.parser import parse
-from core.history.basis import same_shares
 from core.history.reports import Report
 from core.history.series import History
 from core.text.wording import count
@@ -18,6 +18,8 @@ from core.verdicts.arithmetic import judge_by_arithmetic
 
 QUARTERS = 12
 """How far a replay goes back from the latest report."""
+# The smallest usual split, five for four, moves a figure by more than this.
+_SPLIT = Decimal("0.15")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,17 +102,17 @@ def _trials(claim: Claim, history: History) -> Iterator[Trial]:
     for place, report in enumerate(history.reports):
         if report.period_end and _quarters(report.period_end, latest) < QUARTERS:
             # An amendment stands beside the period that it amends, though it came out later.
-            earlier = [one for one in history.reports[place + 1 :] if not _is_later(one, report)]
+            earlier = [one for one in history[place:].earlier.reports if not _is_later(one, report)]
             verdict = judge_by_arithmetic(claim, report.document, History(earlier))
             yield from (Trial(check, report) for check in verdict.checks)
 
 
-def _of_line(line: Replay, trials: Sequence[Trial], history: History) -> Replay:
+def _of_line(line: Replay, trials: list[Trial], history: History) -> Replay:
     if not trials:
         why = "No report that is held gives its figure."
         return replace(line, why=f"No history yet. {why if history else 'No report is held.'}")
     trials = _read_alike(trials, history)
-    unsplit = [one for one in trials if _is_in_todays_shares(one, history)]
+    unsplit = _in_todays_shares(trials, history)
     note = "Reports from before a possible split are left out." if unsplit != trials else None
     return replace(line, trials=_first_reported(unsplit), why=note)
 
@@ -128,14 +130,23 @@ def _read_alike(trials: Sequence[Trial], history: History) -> list[Trial]:
     ]
 
 
-def _is_in_todays_shares(trial: Trial, history: History) -> bool:
+def _in_todays_shares(trials: list[Trial], history: History) -> list[Trial]:
     """A threshold per share is in today's shares, and says nothing of those before a split."""
-    figure = trial.check.figure
-    is_count = figure.unit == "count" and "shares" in figure.formula
-    if not (is_count or figure.unit.endswith("_per_share")):
-        return True
-    place = next(n for n, one in enumerate(history.reports) if one is trial.report)
-    return same_shares([one.ledger for one in history.reports[: place + 1] if one.ledger])
+    figure = trials[0].check.figure if trials else None
+    if not (figure and (figure.unit.endswith("_per_share") or _is_a_share_count(figure))):
+        return trials
+    points = (point for n in range(1, 5) for point in history.of(parse(figure.formula), n))
+    today = {point.figure.period: point.figure.value for point in points}
+
+    def is_unsplit(then: Figure) -> bool:
+        now = today.get(then.period)
+        return now is not None and abs(then.value - now) <= _SPLIT * abs(now)
+
+    return [one for one in trials if is_unsplit(one.check.figure)]
+
+
+def _is_a_share_count(figure: Figure) -> bool:
+    return figure.unit == "count" and "shares" in figure.formula
 
 
 def _first_reported(trials: Sequence[Trial]) -> tuple[Trial, ...]:
