@@ -48,6 +48,7 @@ class Past:
 
     def __init__(self, ledger: Ledger, earlier: Sequence[Document], alone: Alone) -> None:
         self._ledgers = [ledger]
+        self._ages = [0]
         self._unopened = _placed(ledger, earlier)
         self.alone = alone
         self.missing = earlier.missing if isinstance(earlier, Earlier) else None
@@ -66,12 +67,12 @@ class Past:
 
     def age(self, place: int) -> int:
         """How many quarters older than the filing a report is."""
-        return self[0].calendar.quarters_since(self[place].calendar.end)
+        return self._ages[place]
 
     def reporting(self, item: Item, span: Span) -> Iterator[int]:
         """The earlier reports that may print the line for a period, newest first."""
         for place in self._places(1, span.back):
-            is_near = 0 <= span.back - self.age(place) <= _COMPARATIVE_QUARTERS
+            is_near = span.back - self._ages[place] <= _COMPARATIVE_QUARTERS
             if is_near and self._is_usable(item, place):
                 yield place
 
@@ -214,7 +215,8 @@ class Past:
                 if (ledger := next(self._unopened, None)) is None:
                     return
                 self._ledgers.append(ledger)
-            if oldest is None or self.age(place) <= oldest:
+                self._ages.append(self[0].calendar.quarters_since(ledger.calendar.end))
+            if oldest is None or self._ages[place] <= oldest:
                 yield place
             elif self[place].document.is_periodic:  # A notice may speak only of an old period.
                 return
