@@ -19,7 +19,7 @@ _SPANS = [
     for shape in (
         rf"(?:(?:across|over|from|for|between|in) )?(?P<since>{_YEAR})\s?(?:-|to|and|through)\s?"
         rf"(?P<until>{_YEAR}|[0-9]{{2}})",
-        rf"(?:since|from|vs|off) (?P<since>{_YEAR})",
+        rf"(?<!est )(?:since|from|vs|off) (?P<since>{_YEAR})",
         rf"(?:over|across|for|in) the (?:last|past) (?P<years>{_COUNT}) years",
         rf"(?P<years>{_COUNT})[\s-]?(?:years?|yrs?|y)(?= .*\bcagr)",
         rf"(?<=cagr )over (?P<years>{_COUNT}) years",

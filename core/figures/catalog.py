@@ -20,6 +20,7 @@ Any other line is its printed label in double quotes: "Paid memberships".
 Without a period, a figure is the latest quarter's (the year's in an annual report, year to date for
 cash flows). growth is in percent and change is a difference, both against a year earlier.
 Functions: {"; ".join(FUNCTIONS.values())}.
+prior_high and prior_low leave out the latest period: a record is revenue >= prior_high(revenue).
 Measures: {", ".join(MEASURES)}.
 Examples: growth(revenue("Services")) >= 10%; change(gross_margin) < -200bps; capex < $5bn."""
 

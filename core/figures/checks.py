@@ -15,10 +15,12 @@ from core.figures.figure import Check, Figure
 from core.figures.items import title_of
 from core.figures.ledger import Ledger
 from core.figures.logic import deciding, try_sides
+from core.figures.lookback import Incomplete, listed
 from core.figures.past import counts_shares
 from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
 from core.figures.splits import split_name
+from core.figures.steps import own_span, step_of
 from core.figures.trail import Trail
 from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided
 from core.figures.values import Value, alike
@@ -29,6 +31,7 @@ from core.formulas import tree
 from core.formulas.describe import SYMBOLS, describe, read_as
 from core.formulas.parser import MAX_READS, parse, reads
 from core.formulas.tree import Call, Comparison, Item, Logic, Node, Not, Number
+from core.formulas.windows import EXTREMES, times_in, windows_in
 from core.text.display import show, show_threshold
 from core.text.units import kind_of
 from core.vocabulary.measures import MEASURES
@@ -80,8 +83,10 @@ def run_test(
     """Raises Undecided. A name that fits several lines is decided only if they all agree."""
     if isinstance(test, Logic):
         return _run_each(test, lambda side: run_test(side, ledger, earlier, falsifier))
+    ledger, notes = _in_currency_of(test, ledger)
     outcome, evaluator, span = _decide(test, ledger, earlier, {})
     trail = evaluator.trail
+    trail.notes += notes
     for item, rivals in trail.rivals.items():
         titles = [f"“{title_of(way)}”" for way in rivals]
         for choice in range(1, len(rivals)):
@@ -98,11 +103,8 @@ def run_test(
     if other := _year_to_date(test, ledger, outcome, span):
         text = f"Year to date points the other way: {other.value.shown}"
         trail.notes.insert(0, Caution(kind=CautionKind.OTHER_WAY, text=text))
-    if _looks_annual(outcome, ledger):
-        raise Ambiguous(
-            f"The threshold looks like a full year's, and the quarter's figure is "
-            f"{outcome.value.shown}. Add “a year” or “a quarter” to say which is meant."
-        )
+    if not windows_in(test):
+        _must_be_of_one_length(outcome, ledger)
     trail.notes += _outdated_by_a_split(test, outcome, evaluator)
     value, meant = outcome.value, meaning(test, trail)
     is_open = falsifier is not None and not outcome.holds
@@ -136,6 +138,15 @@ def _outdated_by_a_split(test: Node, outcome: Outcome, evaluator: Evaluator) -> 
     old, new = (show_threshold(round(each, 2), value.unit) for each in (threshold, today))
     said = f"The shares were split {split_name(split)}. If {old} was meant in the old shares"
     return [caution.remark(f"{said}, it is {new} now, and the verdict is the other way.")]
+
+
+def _in_currency_of(test: Node, ledger: Ledger) -> tuple[Ledger, list[Caution]]:
+    """The filing's own translation, if the thresholds are in the currency of that."""
+    units = {node.unit for node in tree.walk(test) if isinstance(node, Number) and node.unit}
+    if not units or ledger.second_currency not in units:
+        return ledger, []
+    text = f"Uses the filing's own translation into {ledger.second_currency.upper()}."
+    return ledger.translated, [caution.assumed(text)]
 
 
 def _run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
@@ -179,6 +190,9 @@ def on_latest(
     if reads(node) > MAX_READS:
         raise Ambiguous("The formula nests too many functions of time to be worked out.")
     latest, to_date = ledger.calendar.latest, ledger.calendar.year_to_date()
+    if span := own_span(node, ledger.calendar):
+        evaluator = Evaluator(ledger, earlier, choices)
+        return work(evaluator, span), evaluator, span
     # A report gives cash flows for the year to date, and a call for the quarter.
     span = to_date if _is_of_cash_flow(node) and ledger.document.form != TRANSCRIPT else latest
     evaluator = Evaluator(ledger, earlier, choices)
@@ -259,7 +273,17 @@ def mirrored(node: Comparison) -> Comparison:
 def compared(node: Comparison, evaluator: Evaluator, span: Span) -> tuple[Value, Value]:
     """The values of both sides, in one unit."""
     left = evaluator.value(node.left, span, _kinds_like(node.right))
-    return alike(left, evaluator.value(node.right, span))
+    try:
+        return alike(left, evaluator.value(node.right, span))
+    except Incomplete as some:
+        # One period that beats it settles that it is no high, whatever the others were.
+        extreme = tree.undated(tree.without(tree.without(node.right, "quarter"), "year"))
+        if not (isinstance(extreme, Call) and extreme.function in EXTREMES):
+            raise
+        left, right = alike(left, some.so_far)
+        if (right.amount - left.amount) * (1 if extreme.function == "prior_high" else -1) <= 0:
+            raise
+        return left, right
 
 
 def _decide(
@@ -285,8 +309,8 @@ def _outcome(node: Node, evaluator: Evaluator, span: Span) -> Outcome:
             nearer = min(above, below, key=lambda side: side.distance)
             bound = f"{above.bound[2:]} to {below.bound[2:]}"
             return replace(nearer, holds=above.holds and below.holds, bound=bound, threshold=None)
-        case Call(function="consecutive"):
-            return _streak(node, evaluator, span)
+        case Call(function="consecutive" | "occurs"):
+            return _repeated(node, evaluator, span)
     raise Ambiguous(f"{read_as(node)} is a figure, not a test.")
 
 
@@ -316,27 +340,34 @@ def _kinds_like(node: Node) -> frozenset[str]:
     return frozenset({"money", "per_share"} if kind == "money" else {kind})
 
 
-def _streak(node: Call, evaluator: Evaluator, span: Span) -> Outcome:
-    count, condition = int(node.option or 0), node.arguments[0]
+def _repeated(node: Call, evaluator: Evaluator, span: Span) -> Outcome:
+    """Whether a condition holds in enough periods. Those that are held may settle it."""
+    condition, (needed, count) = node.arguments[0], times_in(str(node.option)) or (1, 1)
     latest = _outcome(condition, evaluator, span)
-    length = latest.value.span.quarters if latest.value.span else span.quarters
-    step = 4 if (length or span.quarters) == 4 else 1
-    try:
-        earlier = (_outcome(condition, evaluator, span.earlier(step * n)) for n in range(1, count))
-        holds = latest.holds and all(each.holds for each in earlier)
-    except Missing as lacking:
-        now = f"{read_as(condition)} is so now ({latest.value.shown})"
-        raise Ambiguous(f"{now}, but the run cannot be counted. {lacking}") from None
-    if latest.holds and not holds:
-        evaluator.trail.notes.append(
-            caution.remark(
-                f"{read_as(condition)} holds now, but not yet for {count} periods in a row."
-            )
-        )
+    step = step_of(latest.node, span, latest.value.span)
+    seen, lacking = [latest], list[Undecided]()
+    for back in range(step, step * count, step):
+        if needed <= (met := sum(each.holds for each in seen)) or len(seen) - met > count - needed:
+            break
+        try:
+            seen.append(_outcome(condition, evaluator, span.earlier(back)))
+        except (Missing, Ambiguous) as failure:
+            lacking.append(failure)
+    met, so = sum(each.holds for each in seen), read_as(condition)
+    figures = listed((each.value for each in seen), evaluator.calendar)
+    if met < needed and len(seen) - met <= count - needed:
+        if not met:
+            raise Missing(f"Not every period is held, beyond {figures}. {lacking[0]}")
+        now = f"is so now ({latest.value.shown})" if latest.holds else f"was so among {figures}"
+        raise Ambiguous(f"{so} {now}, but the run cannot be counted. {lacking[0]}")
+    times = f"{count} in a row" if needed == count else f"in {needed} of {count}"
+    if latest.holds and met < needed == count:
+        text = f"{so} holds now, but not yet for {count} periods in a row."
+        evaluator.trail.notes.append(caution.remark(text))
+    if len(seen) > 1:
+        evaluator.trail.notes.append(caution.remark(f"By period: {figures}."))
     distance = Decimal(0) if latest.holds else latest.distance
-    return replace(
-        latest, holds=holds, bound=f"{latest.bound}, {count} in a row", distance=distance
-    )
+    return replace(latest, holds=met >= needed, bound=f"{latest.bound}, {times}", distance=distance)
 
 
 def _is_of_cash_flow(node: Node) -> bool:
@@ -354,6 +385,23 @@ def _has_quarter(node: Node, ledger: Ledger) -> bool:
     except Undecided:
         return False
     return True
+
+
+def _must_be_of_one_length(outcome: Outcome, ledger: Ledger) -> None:
+    """Raises Ambiguous if the threshold may be a year's, and the figure is for less."""
+    value, threshold, days = outcome.value, outcome.threshold, ledger.calendar.transition
+    is_flow = value.kind in ("money", "per_share") and value.span == ledger.calendar.latest
+    if days and is_flow and threshold and isinstance(outcome.node, Item):
+        if (value.amount < threshold) != (value.amount * 365 / days < threshold):
+            raise Ambiguous(
+                f"The threshold may be a full year's, and {value.shown} is for the "
+                f"{ledger.calendar.label(ledger.calendar.latest)}, a transition period."
+            )
+    elif _looks_annual(outcome, ledger):
+        raise Ambiguous(
+            f"The threshold looks like a full year's, and the quarter's figure is "
+            f"{value.shown}. Add “a year” or “a quarter” to say which is meant."
+        )
 
 
 def _looks_annual(outcome: Outcome, ledger: Ledger) -> bool:
@@ -374,7 +422,7 @@ def _looks_annual(outcome: Outcome, ledger: Ledger) -> bool:
 
 def _year_to_date(test: Node, ledger: Ledger, outcome: Outcome, span: Span) -> Outcome | None:
     to_date = ledger.calendar.year_to_date()
-    if span == to_date or outcome.value.kind != "percent":
+    if span == to_date or outcome.value.kind != "percent" or own_span(test, ledger.calendar):
         return None
     try:
         other = _outcome(test, Evaluator(ledger), to_date)

@@ -1,17 +1,21 @@
 """The value of a formula on a filing, in `Decimal`."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import timedelta
 from decimal import Decimal
+from functools import partial
 
+from core.figures import caution
 from core.figures.exclusions import without
 from core.figures.items import Items
 from core.figures.ledger import Ledger, remembered
+from core.figures.lookback import Lookback
 from core.figures.past import Past, Reading
 from core.figures.periods import Periods
 from core.figures.resolve.sources import CHANGES, LEVELS
-from core.figures.spans import Span
+from core.figures.spans import QUARTER_DAYS, Span
 from core.figures.undecided import Ambiguous, Missing, NotDue, Recast, Undecided, Unnamed
 from core.figures.values import (
     ATOM,
@@ -28,6 +32,7 @@ from core.formulas import tree
 from core.formulas.describe import describe
 from core.formulas.periods import period_label, read_period
 from core.formulas.tree import Arithmetic, Basis, Call, Item, Minus, Node, Number
+from core.formulas.windows import quarters_in, windows_in
 from core.text.display import show_threshold
 from core.vocabulary.measures import MEASURES
 
@@ -52,6 +57,8 @@ class Evaluator:
         self._periods = Periods(self.past, prefers_printed=prefers_printed)
         self._items = Items(self._periods, self.value, choices or {})
         self.trail = self._items.trail
+        self._is_trailing = False
+        """Whether the amounts within a ratio or a growth are being taken for twelve months."""
 
     def adopt(self, other: "Evaluator") -> None:
         """Read each name off the line that another evaluator of this filing has settled on."""
@@ -87,11 +94,18 @@ class Evaluator:
                 return replace(inner, amount=-inner.amount, steps=steps, binding=ATOM)
             case Arithmetic():
                 return self._arithmetic(node, span, kinds)
+            case Call() if node in windows_in(node):
+                return self._over_a_window(node, span, kinds)
             case Call() if not tree.is_condition(node):
                 return self._call(node, span, kinds)
         raise Ambiguous(f"{describe(node)} is true or false, not a figure.")
 
     def _item(self, item: Item, span: Span, kinds: frozenset[str]) -> Value:
+        measure = MEASURES.get(item.measure or "")
+        is_ratio = measure is not None and measure.kind in ("percent", "ratio", "rate")
+        if self._is_trailing and span.quarters == 4 and not is_ratio and kinds != CHANGES:
+            with self._trailing_within(False):
+                return self._trailing(item, span, kinds)
         if item.measure is None and kinds == LEVELS:
             try:
                 return self._items.read(item, span, _AMOUNTS)
@@ -115,7 +129,8 @@ class Evaluator:
             case "annualized":
                 return self._annualized(first, span, kinds)
             case "average":
-                both = (self.value(first, each, kinds) for each in (span, self._year_end(span)))
+                opening = span.earlier(4) if self._is_trailing else self._year_end(span)
+                both = (self.value(first, each, kinds) for each in (span, opening))
                 return combine("/", combine("+", *both), constant(Decimal(2)))
             case "abs":
                 inner = self.value(first, span, kinds)
@@ -125,6 +140,17 @@ class Evaluator:
                 chosen = (min if call.function == "min" else max)(pair, key=lambda v: v.amount)
                 return derived(chosen.amount, chosen.unit, chosen.steps, chosen.binding, *pair)
         return self.value(first, self.moved(call, span), kinds)
+
+    def _over_a_window(self, call: Call, span: Span, kinds: frozenset[str]) -> Value:
+        figure, window = call.arguments[0], call.option
+        read = partial(self.value, figure, kinds=kinds)
+        past = Lookback(figure, span, read, self.calendar, self.trail)
+        quarters = quarters_in(window or "")
+        if window and not quarters:  # "Since 2021" is the time after it.
+            quarters = max(self._named(window).back - span.back, 1)
+        if call.function == "average":
+            return past.average(quarters or 0)
+        return past.extreme(call.function == "prior_high", quarters)
 
     def moved(self, call: Call, span: Span) -> Span:
         """The period that a function such as `quarter` or `year_ago` turns this one into."""
@@ -184,6 +210,7 @@ class Evaluator:
             ):
                 return printed
             raise
+        self._mind_lengths(now, before)
         # "$3.0 billion" has lost its zero, so the finer of the two shows how both were printed.
         doubt = 2 * min(now.rounding, before.rounding) + now.doubt + before.doubt
         if doubt and (printed := self._printed_change(call, span, now.kind == "percent")):
@@ -199,6 +226,25 @@ class Evaluator:
         amount = (now.amount - before.amount) * 100 / before.amount
         growth = derived(amount, "percent", working, SUM, now, signed=True)
         return replace(growth, doubt=doubt * 100 / before.amount)
+
+    def _mind_lengths(self, now: Value, before: Value) -> None:
+        """Say so if amounts are compared for periods of unlike lengths, as 12 and 16 weeks are."""
+        ours, theirs = self._days(now.span), self._days(before.span)
+        if now.kind in ("money", "per_share") and ours and theirs and abs(ours - theirs) > 14:
+            text = f"The period has {round(ours / 7)} weeks, against {round(theirs / 7)} before."
+            if self.calendar.transition:
+                raise Ambiguous(text)
+            self.trail.notes.append(caution.remark(text))
+
+    def _days(self, span: Span | None) -> int | None:
+        """How long a period is, if the figures that were read show both of its ends."""
+        if not (span and span.quarters):
+            return None
+        periods = [fact.period for _, fact in self.trail.facts if fact.period.start]
+        edges = [day for one in periods for day in (one.end, one.end - timedelta(one.days))]
+        by_age = {self.calendar.quarters_since(day): day for day in edges}
+        end, before = by_age.get(span.back), by_age.get(span.back + span.quarters)
+        return (end - before).days if end and before else None
 
     def _compounded(self, node: Node, since: str, span: Span) -> Value:
         """The yearly rate over a count of years, or from a named period to the latest like it."""
@@ -308,18 +354,34 @@ class Evaluator:
         to_date = self.calendar.year_to_date(span.back)
         now = self.value(node, to_date, kinds)
         if now.kind not in ("money", "per_share"):
+            self.trail.back_to(mark)
+            if len(now.steps) > 1:  # A ratio or a growth is that of its parts' twelve months.
+                with self._trailing_within(True):
+                    return self.value(node, Span(span.back, 4), kinds)
             raise Missing(f"The filing does not give {describe(node)} for the last twelve months.")
         year = self.value(node, Span(span.back + to_date.quarters, 4), kinds)
         gone = self.value(node, to_date.earlier(4), kinds)
         return replace(combine("-", combine("+", now, year), gone), span=Span(span.back, 4))
+
+    @contextmanager
+    def _trailing_within(self, is_trailing: bool) -> Iterator[None]:
+        before, self._is_trailing = self._is_trailing, is_trailing
+        try:
+            yield
+        finally:
+            self._is_trailing = before
 
     def _annualized(self, node: Node, span: Span, kinds: frozenset[str]) -> Value:
         value = self.value(node, span, kinds)
         quarters = value.span.quarters if value.span else 0
         if quarters in (0, 4) or value.kind in ("percent", "ratio"):
             return value
-        steps = (*value.within(PRODUCT), " × 4" if quarters == 1 else f" × 4 / {quarters}")
-        return derived(value.amount * 4 / quarters, value.unit, steps, PRODUCT, value)
+        year, parts, days = 4, quarters, self._days(value.span) or 0
+        if abs(days - quarters * QUARTER_DAYS) > 5 and days:
+            is_in_weeks = days % 7 == 0
+            year, parts = (52, days // 7) if is_in_weeks else (12, round(3 * days / QUARTER_DAYS))
+        steps = (*value.within(PRODUCT), f" × {year}" if parts == 1 else f" × {year} / {parts}")
+        return derived(value.amount * year / parts, value.unit, steps, PRODUCT, value)
 
 
 @remembered

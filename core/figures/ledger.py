@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec, TypeVar, cast
 from cachetools import LRUCache, cached
 
 from core.figures.index.breakdowns import read_breakdowns
+from core.figures.index.columns import currencies
 from core.figures.index.labels import classify, read_basis
 from core.figures.index.lines import Line, gather
 from core.figures.index.members import mend_swapped_members
@@ -18,6 +19,7 @@ from core.figures.index.segments import (
     place_in_segments,
     without_company,
 )
+from core.figures.index.shares import read_shares
 from core.figures.index.statements import find_statements, widen_buybacks
 from core.figures.spans import Calendar, calendar_of
 from core.filings.document import Document, Origin, PassageKind, SectionKind
@@ -31,11 +33,11 @@ _T = TypeVar("_T")
 
 
 class Ledger:
-    def __init__(self, document: Document, calendar: Calendar) -> None:
+    def __init__(self, document: Document, calendar: Calendar, translated: bool = False) -> None:
         self.document = document
         self.calendar = calendar
         self.company = company_words(document)
-        self.lines = gather(document, calendar)
+        self.lines = gather(document, calendar, translated)
         self.tables: dict[int, list[Line]] = {}
         for line in self.lines:
             classify(line)
@@ -43,6 +45,7 @@ class Ledger:
             line.printed = without_company(line.printed, self.company)
             if line.table is not None:
                 self.tables.setdefault(line.table, []).append(line)
+        read_shares(self.lines, self.company)
         self.statements = find_statements(self.tables, calendar)
         for lines in self.tables.values():
             mend_swapped_members(lines)
@@ -59,6 +62,17 @@ class Ledger:
 
     def of(self, measure: str) -> list[Line]:
         return self._by_measure.get(measure, [])
+
+    @cached_property
+    def second_currency(self) -> str | None:
+        """The currency that the filing translates its figures into, for convenience."""
+        both = currencies(self.document)
+        return both[1] if both else None
+
+    @cached_property
+    def translated(self) -> "Ledger":
+        """The same filing in its second currency."""
+        return Ledger(self.document, self.calendar, translated=True)
 
     @cached_property
     def by_word(self) -> dict[str, list[Line]]:

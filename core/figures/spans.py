@@ -37,10 +37,15 @@ class Calendar:
     annual: bool
     """Whether the filing is about the year rather than its last quarter."""
     dating: Dating = Dating.STATED
+    transition: int = 0
+    """The days of the short period that it reports, if the company has moved its year end.
+
+    That period counts as the first quarters of the year that would have been.
+    """
 
     @property
     def latest(self) -> Span:
-        return Span(0, 4 if self.annual else 1)
+        return self.year_to_date() if self.transition else Span(0, 4 if self.annual else 1)
 
     def span(self, period: Period) -> Span | None:
         """Count a period in fiscal quarters. None if it is no run of them, as a month is not."""
@@ -49,6 +54,8 @@ class Calendar:
         slack = _QUARTER_SLACK if back % 4 else _YEAR_SLACK
         if back < 0 or abs((self.end - period.end).days - back * QUARTER_DAYS) > slack:
             return None
+        if self.transition and back % 4 == 0 and abs(period.days - self.transition) <= _YEAR_SLACK:
+            return self.latest.earlier(back)
         if period.start and not (
             1 <= quarters <= 4 and abs(period.days - quarters * QUARTER_DAYS) <= _QUARTER_SLACK + 5
         ):
@@ -66,7 +73,7 @@ class Calendar:
 
     def named(self, period: NamedPeriod) -> Span | None:
         """Place a named period, by default in this year. `back` is negative if it is to come."""
-        if self.quarter is None:
+        if self.quarter is None or self.transition:
             return None
         years = self.year - (period.year or self.year)
         return Span(4 * years + self.quarter - period.last_quarter, period.quarters)
@@ -74,9 +81,9 @@ class Calendar:
     def end_of(self, span: Span) -> date:
         return self.end - timedelta(days=round(span.back * QUARTER_DAYS))
 
-    def label(self, span: Span) -> str:
+    def label(self, span: Span, end: date | None = None) -> str:
         """The span for people: "Q3 FY25"."""
-        return fiscal_label(self.name(span))
+        return fiscal_label(self.name(span, end))
 
     def name(self, span: Span, end: date | None = None) -> str:
         """The span as a figure keeps it: "Q3 2025", or a date where it has no fiscal name."""
@@ -89,7 +96,9 @@ class Calendar:
         quarter = self.quarter_at(span.back)
         if span.quarters == 0:
             return day
-        if quarter is None or span.quarters not in (1, quarter):
+        if self.transition and span.quarters == self.quarter:
+            return f"{round(3 * self.transition / QUARTER_DAYS)} months to {day}"
+        if quarter is None or self.transition or span.quarters not in (1, quarter):
             return f"{3 * span.quarters} months to {day}"
         year = self.year + ((self.quarter or 0) - span.back - 1) // 4
         return str(NamedPeriod(quarter, span.quarters, year))
@@ -106,6 +115,9 @@ def calendar_of(document: Document) -> Calendar | None:
     quarterly = form.startswith("10-Q")
     flows = [period for period in periods if period.days >= QUARTER_DAYS - _QUARTER_SLACK]
     end = _latest_end(flows or periods, document.period_end, annual or quarterly)
+    if annual and (days := _transition(flows, end, form)):
+        quarters = min(round(days / QUARTER_DAYS), 3)
+        return Calendar(end, quarters, end.year, False, document.dating, days)
     lengths = Counter(
         round(period.days / QUARTER_DAYS)
         for period in flows
@@ -123,6 +135,16 @@ def period_reported(document: Document) -> str | None:
     if calendar is None or calendar.quarter is None or calendar.dating is Dating.NONE:
         return None
     return calendar.name(calendar.latest)
+
+
+def _transition(flows: list[Period], end: date, form: str) -> int:
+    """The days from the old year end to the new, in an annual report of less than a year."""
+    years = {period.end for period in flows if period.days >= 4 * QUARTER_DAYS - _YEAR_SLACK}
+    short = Counter(p for p in flows if p.end == end and p.days < 4 * QUARTER_DAYS - _YEAR_SLACK)
+    following = [p for p in short if p.start and p.start - timedelta(days=1) in years]
+    if form.startswith("10-KT") and (following or end not in years):
+        return max(following or short, key=short.__getitem__).days if short else 0
+    return following[0].days if following and end not in years else 0
 
 
 def _latest_end(periods: list[Period], stated: date | None, periodic: bool) -> date:

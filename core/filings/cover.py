@@ -7,11 +7,18 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from core.filings.body import Body
-from core.filings.document import ANNUAL_FORMS, CURRENT_FORMS, NOMINAL_END, Dating, SectionKind
+from core.filings.document import (
+    ANNUAL_FORMS,
+    CURRENT_FORMS,
+    MONTH_DAYS,
+    NOMINAL_END,
+    Dating,
+    SectionKind,
+)
 from core.filings.fiscal import Calendar, add_months, is_year_before, to_date
 from core.filings.layout import Layout
 from core.filings.speakers import opens_a_call
-from core.filings.words.when import NEVER, When, read_when
+from core.filings.words.when import NEVER, Length, When, read_when
 from core.text.months import FISCAL_YEAR, MONTH, full_year
 from core.text.numbers import QUARTER_ORDINAL
 
@@ -32,9 +39,11 @@ _WHOLE_YEAR = re.compile(
 _DATES_A_FIGURE = re.compile(rf"(?i)(?:ended|as of) {_DATE}")
 _SHORT = 20_000
 _COVERED = re.compile(
-    rf"for\s+the\s+(?:fiscal\s+|quarterly\s+)?(?:year|period|quarter)\s+ended:?[\s_]*({_DATE})",
+    r"for\s+the\s+(?:(?:fiscal\s+|quarterly\s+|transition\s+)?(?:year|period|quarter)\s+ended:?"
+    rf"|transition\s+period\s+from\s+{_DATE},?\s+(?:to|through))[\s_]*({_DATE})",
     re.I,
 )
+_TRANSITION_START = re.compile(rf"(?i)for\s+the\s+transition\s+period\s+from\s+({_DATE})")
 _EVENT = re.compile(rf"date of (?:report|earliest)[^\d]{{0,70}}?({_DATE})", re.I)
 _ENDED = re.compile(
     rf"(?:quarter|months|year|weeks|period)\b[^.\n]{{0,30}}? ended(?: on)? ({_DATE})", re.I
@@ -97,7 +106,15 @@ def read_cover(body: Body, layout: Layout) -> Cover:
     elif quarter:
         year = _fiscal_year(body, add_months(end, 12 - 3 * quarter), named)
     period = ("FY" if annual else f"Q{quarter}") if quarter else None
-    return Cover(form, end, year, period, Calendar(end, year, quarter, known, annual))
+    calendar = Calendar(end, year, quarter, known, annual, _transition(body, end))
+    return Cover(form, end, year, period, calendar)
+
+
+def _transition(body: Body, end: date) -> Length | None:
+    """The length of the period between an old year end and a new one, if the cover gives it."""
+    start = _first_date(_TRANSITION_START, body.text)
+    months = round((end - start).days / MONTH_DAYS) if start else 0
+    return Length(months) if 0 < months < 12 else None
 
 
 def _by_name(body: Body, form: str | None, event: date | None, named: When | None) -> Cover:

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from core.filings.body import Body
 from core.filings.document import Fact
 from core.filings.words.scales import read_currency
-from core.text.units import CURRENCY_SIGNS
+from core.text.units import CURRENCY_SIGNS, DOLLARS
 
 _REPORTED_IN = re.compile(
     r"(?:xpressed|resented|tated|eported|mounts(?: are)?) in ([^\n.;)]{3,40})"
 )
-_OTHER_DOLLARS = ("cad", "aud", "nzd", "hkd", "sgd", "twd", "mxn")
 
 
 def reporting_currency(body: Body, tagged: Sequence[Fact]) -> str:
@@ -31,5 +30,5 @@ def reporting_currency(body: Body, tagged: Sequence[Fact]) -> str:
             named.update(filter(None, map(read_currency, _REPORTED_IN.findall(paragraph.text))))
     currency, count = named.most_common(1)[0] if named else ("usd", 0)
     # One table of a subsidiary's euros does not change what the other tables' dollars are.
-    is_throughout = count >= in_dollars or (currency in _OTHER_DOLLARS and count >= 3)
+    is_throughout = count >= in_dollars or (currency in DOLLARS and count >= 3)
     return currency if is_throughout else "usd"

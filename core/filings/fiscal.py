@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 
 from core.filings.document import MONTH_DAYS, Period
-from core.filings.words.when import Day, Length, When
+from core.filings.words.when import TRANSITION, Day, Length, When
 from core.text.months import MONTH
 from core.text.numbers import QUARTER_ORDINAL
 
@@ -61,7 +61,9 @@ class Calendar:
         quarter: int | None,
         known_ends: Iterable[date] = (),
         annual: bool = False,
+        transition: Length | None = None,
     ) -> None:
+        self._transition = transition
         self.end, self.fiscal_year, self.quarter, self.annual = end, fiscal_year, quarter, annual
         self._known = sorted({*known_ends, *filter(None, [end])})
         self._in_weeks = end is not None and (
@@ -136,6 +138,8 @@ class Calendar:
     def length_of(self, when: When) -> Length | None:
         if len(when.lengths) > 1 or len(when.quarters) > 1:
             return None
+        if when.lengths == (TRANSITION,):
+            return self._transition
         if when.to_date and not (when.lengths and when.lengths[0].months > 3):
             quarter = when.quarters[0] if when.quarters else self.quarter
             return Length(3 * quarter) if quarter else None
@@ -146,7 +150,7 @@ class Calendar:
     @property
     def length(self) -> Length:
         """The length of the period reported."""
-        return YEAR if self.annual else Length(3)
+        return self._transition or (YEAR if self.annual else Length(3))
 
     def has_passed(self, day: date) -> bool:
         """What ends after the period reported is a plan or a forecast."""

@@ -5,16 +5,17 @@ from decimal import Decimal
 
 from core.formulas.tree import Number
 from core.text.numbers import SCALE, SCALES
-from core.text.units import SIGN, currency_of
+from core.text.units import CURRENCY_NAMES, SIGN, currency_of
 
 _UNITS = {
     r"percentage[\s-]?points?|%\s?pts?|pp|ppts?|pts?|points?": ("points", 0),
     r"%|percent|per\s?cent|pct": ("percent", 0),
     r"bps?|bips|basis[\s-]?points?": ("points", -2),
     r"x|×(?!\s*[\w(])|times": ("ratio", 0),
-    r"dollars?|usd": ("usd", 0),
     r"cents?|c|¢": ("usd", -2),
-    r"euros?|eur": ("eur", 0),
+    r"dollars?": ("usd", 0),
+    r"pence": ("gbp", -2),
+    **{rf"{re.escape(name)}s?|{code}": (code, 0) for name, code in CURRENCY_NAMES.items()},
 }
 _END = r"(?![a-z0-9&])"
 # Fifteen digits reach a thousand trillion, and keep every product within Decimal's precision.
@@ -41,6 +42,7 @@ def read_amount(text: str) -> Number:
     unit, power = currency_of(prefix), SCALES.get(magnitude, 0)
     for pattern, (named, shift) in _UNITS.items():
         if re.fullmatch(pattern, suffix):
-            unit, power = named, power + shift
+            # "C$5 dollars" are Canadian.
+            unit, power = unit if unit and named == "usd" else named, power + shift
             break
     return Number(Decimal(digits.replace(",", "")).scaleb(power), unit)

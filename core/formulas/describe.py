@@ -3,6 +3,7 @@
 from core.formulas import tree
 from core.formulas.periods import period_label
 from core.formulas.tree import Arithmetic, Call, Comparison, Item, Logic, Minus, Node, Not, Number
+from core.formulas.windows import quarters_in, windows_in
 from core.text.display import show_threshold
 from core.text.wording import capital
 from core.vocabulary.measures import MEASURES
@@ -26,6 +27,7 @@ _WORDINGS = {
     "max": "the higher of {0} and {1}",
     "between": "{0} between {1} and {2}",
     "consecutive": "{0}, {option} periods in a row",
+    "occurs": "{0}, in at least {option} latest periods",
 }
 
 
@@ -64,6 +66,8 @@ def _call(node: Call) -> str:
         option = str(node.option)
         span = f"over {option} years" if option.isdecimal() else f"since {period_label(option)}"
         return f"{arguments[0]} growth a year {span}"
+    if node in windows_in(node):
+        return _window(node, arguments[0])
     if node.function == "during":
         return f"{arguments[0]} in {period_label(str(node.option))}"
     if node.function not in ("growth", "change"):
@@ -80,6 +84,15 @@ def _call(node: Call) -> str:
     if isinstance(inner, Item) and inner.measure and MEASURES[inner.measure].kind == "percent":
         return f"{arguments[0]} change {basis}"
     return f"{arguments[0]} {node.function} {basis}"
+
+
+def _window(node: Call, figure: str) -> str:
+    window = node.option or ""
+    if node.function == "average":
+        return f"average {figure} over {window}"
+    word = "highest" if node.function == "prior_high" else "lowest"
+    when = f"in {window}" if quarters_in(window) else f"since {period_label(window)}"
+    return f"the {word} earlier {figure} {when if window else 'on record'}"
 
 
 def _within(node: Node, parent: Node, on_right: bool = False) -> str:

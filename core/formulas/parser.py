@@ -11,12 +11,12 @@ from core.formulas import tree
 from core.formulas.amounts import AMOUNT, read_amount
 from core.formulas.periods import read_period
 from core.formulas.tree import Arithmetic, Basis, Call, Comparison, Item, Logic, Minus, Node, Number
+from core.formulas.windows import EXTREMES, MAX_QUARTERS, MAX_STREAK, quarters_in, times_in
 from core.vocabulary.measures import MEASURES, measure_called
 
 # Far beyond any formula written by hand, and far short of Python's recursion limit.
 MAX_TOKENS = 200
 MAX_DEPTH = 25
-MAX_STREAK = 12
 # Twelve quarters in a row of growth in a trailing margin take about 200.
 MAX_READS = 500
 
@@ -34,15 +34,19 @@ FUNCTIONS = {
     "year_ago": "year_ago(revenue)",
     "previous": "previous(revenue)",
     "annualized": "annualized(revenue)",
-    "average": "average(equity)",
+    "average": 'average(equity) or average(gross_margin, "4 quarters")',
+    "prior_high": 'prior_high(revenue) or prior_high(revenue, "FY 2021")',
+    "prior_low": 'prior_low(gross_margin, "3 years")',
     "abs": "abs(change(gross_margin))",
     "min": "min(gross_margin, 50%)",
     "max": "max(capex, buybacks)",
     "between": "between(tax_rate, 14%, 17%)",
     "consecutive": "consecutive(growth(revenue) < 0%, 2)",
+    "occurs": 'occurs(growth(revenue) < 0%, "2 of 3")',
 }
 """Each function, with an example of its use."""
 
+_RUNS = ("consecutive", "occurs")
 _FIGURES_TAKEN = {"share": 2, "min": 2, "max": 2, "between": 3}
 # At most, how often a function works out what is inside it. Nesting them multiplies.
 _REPEATS = {"cagr": 6, "ttm": 4, "average": 2, "growth": 2, "change": 2, "excluding": 2}
@@ -110,8 +114,10 @@ def reads(node: Node) -> int:
     inside = sum(map(reads, tree.children(node))) or 1
     if not isinstance(node, Call):
         return inside
-    if node.function == "consecutive":
-        return inside * int(node.option or 1)
+    if node.function in _RUNS:
+        return inside * int((node.option or "1").split()[-1])
+    if node.function in EXTREMES or (node.function == "average" and node.option):
+        return inside * (quarters_in(node.option or "") or MAX_QUARTERS)
     return inside * _REPEATS.get(node.function, 1)
 
 
@@ -299,7 +305,7 @@ class _Parser:
         hint = f"Write it as in `{FUNCTIONS[function]}`."
         if not self._take("("):
             raise self._error(f"`(` was expected after `{function}`", hint)
-        check = self._condition if function == "consecutive" else self._figure
+        check = self._condition if function in _RUNS else self._figure
         arguments: list[Node] = []
         for count in range(_FIGURES_TAKEN.get(function, 1)):
             if function == "share" and count and self._next.text == ")":
@@ -309,12 +315,14 @@ class _Parser:
                 raise self._error(f"`{function}` needs another figure", hint)
             position = self._next.position
             arguments.append(check(self._nested(), position))
-        if function in ("during", "excluding", "consecutive", "cagr"):
+        if function in ("during", "excluding", "cagr", *_RUNS):
             if not self._take(","):
                 raise self._error(f"`{function}` needs a second part", hint)
             option = self._option(function, hint)
         elif function in ("growth", "change") and self._take(","):
             option = self._basis(hint)
+        elif function in ("average", *EXTREMES) and self._take(","):
+            option = self._window(function, hint)
         self._close(hint)
         return Call(function, tuple(arguments), option)
 
@@ -326,9 +334,19 @@ class _Parser:
             self.place += 1
             return str(int(token.text))
         name = self._name()
+        if function == "occurs" and times_in(name) is None:
+            raise self._error(f"“{name}” is no count of up to {MAX_STREAK}", hint, token.position)
         if function in ("during", "cagr") and read_period(name) is None:
             hint = 'Periods look like "Q2", "Q2 2025", "H1 2025", "9M 2025" or "FY 2025".'
             raise self._error(f"“{name}” is no period", hint, token.position)
+        return name
+
+    def _window(self, function: str, hint: str) -> str:
+        position = self._next.position
+        name = self._name() if self._next.kind == "text" else ""
+        if not (quarters_in(name) or (function in EXTREMES and read_period(name))):
+            problem = f"a time of 2 quarters to {MAX_QUARTERS // 4} years was expected, in quotes"
+            raise self._error(problem, hint, position)
         return name
 
     def _basis(self, hint: str) -> str | None:

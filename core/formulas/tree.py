@@ -88,7 +88,7 @@ _MAGNITUDES = (("tn", 12), ("bn", 9), ("m", 6))
 
 def is_condition(node: Node) -> bool:
     if isinstance(node, Call):
-        return node.function in ("between", "consecutive", "reading")
+        return node.function in ("between", "consecutive", "occurs", "reading")
     return isinstance(node, Comparison | Logic | Not)
 
 
@@ -249,7 +249,8 @@ def write_number(number: Number) -> str:
     suffix, power = next(
         ((s, p) for s, p in _MAGNITUDES if size >= 10**p and not size % 10 ** (p - 6)), ("", 0)
     )
-    return f"{sign}{SIGNS.get(number.unit or '', '')}{plain(size.scaleb(-power))}{suffix}"
+    currency = SIGNS.get(number.unit, f"{number.unit.upper()} ") if number.unit else ""
+    return f"{sign}{currency}{plain(size.scaleb(-power))}{suffix}"
 
 
 def _within(node: Node, level: int) -> str:

@@ -21,6 +21,7 @@ from core.filings.document import Document, Period
 from core.filings.fiscal import add_months
 from core.formulas import tree
 from core.formulas.tree import Call, Comparison, Node
+from core.formulas.windows import windows_in
 from core.history.reports import Report
 
 CHARTED = 12
@@ -216,6 +217,8 @@ def _latest_value(subject: Node, evaluator: Evaluator, span: Span) -> Value:
 
 
 def _value(subject: Node, evaluator: Evaluator, span: Span) -> Value:
+    if isinstance(subject, Comparison) and windows_in(subject.right):
+        return evaluator.value(subject.left, span)  # It has points where its window has none.
     if isinstance(subject, Comparison):
         return compared(subject, evaluator, span)[0]
     return evaluator.value(subject, span)

@@ -14,6 +14,7 @@ from core.figures.undecided import Undecided
 from core.formulas import tree
 from core.formulas.parser import parse
 from core.formulas.tree import Arithmetic, Call, Comparison, Logic, Node, Not
+from core.formulas.windows import times_in
 from core.history.series import RATES, History, Point
 from core.market.engine import Floats
 from core.market.quarters import FEWEST_QUARTERS, FEWEST_YEARS, PATHS, Kind, probability, project
@@ -191,6 +192,8 @@ def _holds(
         case Logic():
             left, right = (_holds(side, period, values, limits) for side in tree.children(node))
             return left & right if node.operator == "and" else left | right
-    assert isinstance(node, Call), "Only `consecutive` is left."
-    run = [n for n in sorted(values) if n <= period][-int(node.option or 1) :]
-    return np.asarray(np.all([_holds(node.arguments[0], n, values, limits) for n in run], axis=0))
+    assert isinstance(node, Call), "Only `consecutive` and `occurs` are left."
+    needed, count = times_in(str(node.option)) or (1, 1)
+    run = [n for n in sorted(values) if n <= period][-count:]
+    met = np.sum([_holds(node.arguments[0], n, values, limits) for n in run], axis=0)
+    return np.asarray(met >= needed)

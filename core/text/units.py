@@ -6,23 +6,28 @@ from core.text.numbers import any_of
 _TABLE = {
     "usd": ("US$ U.S.$", "u.s. dollar, us dollar, united states dollar"),
     "eur": ("€", "euro"),
-    "gbp": ("£", "pounds sterling, sterling"),
+    "gbp": ("£", "pounds sterling, sterling, british pound"),
     "jpy": ("¥", "yen"),
     "aud": ("A$ AU$", "australian dollar"),
     "brl": ("R$", "reais"),
     "cad": ("C$ CA$ Cdn$ CDN$", "canadian dollar"),
     "chf": ("", "swiss franc"),
-    "cny": ("RMB", "renminbi"),
-    "dkk": ("", "danish kroner"),
+    "cny": ("RMB", "renminbi, yuan"),
+    "czk": ("", "czech koruna"),
+    "dkk": ("", "danish kroner, danish krone"),
     "hkd": ("HK$", "hong kong dollar"),
+    "idr": ("", "rupiah"),
     "ils": ("", "shekel"),
     "inr": ("₹ Rs.", "rupee"),
     "krw": ("₩", "korean won"),
     "mxn": ("", "mexican peso"),
+    "myr": ("", "ringgit"),
     "nok": ("", "norwegian kroner"),
     "nzd": ("NZ$", "new zealand dollar"),
-    "sek": ("", "swedish kronor"),
+    "pln": ("", "zloty"),
+    "sek": ("", "swedish kronor, swedish krona"),
     "sgd": ("S$", "singapore dollar"),
+    "thb": ("", "baht"),
     "twd": ("NT$", "taiwan dollar"),
     "zar": ("", "south african rand"),
 }
@@ -33,6 +38,9 @@ CURRENCY_SIGNS = {
 CURRENCY_NAMES = {name: code for code, (_, names) in _TABLE.items() for name in names.split(", ")}
 SIGNS = {"usd": "$", **{code: _TABLE[code][0] for code in ("eur", "gbp", "jpy")}}
 """The signs that figures are shown with. Other currencies are shown by their codes."""
+
+DOLLARS = ("usd", "cad", "aud", "nzd", "hkd", "sgd", "twd", "mxn")
+"""The currencies that are printed with a bare "$" at home."""
 
 SIGN = any_of([*CURRENCY_SIGNS, "$"])
 """A pattern for any sign or code, as it is printed."""

@@ -7,8 +7,9 @@ from enum import StrEnum
 from core.errors import BadInput
 from core.formulas import tree
 from core.formulas.amounts import AMOUNT, read_amount
-from core.formulas.parser import MAX_STREAK, parse
+from core.formulas.parser import parse
 from core.formulas.tree import Call, Comparison, Minus, Node
+from core.formulas.windows import MAX_STREAK
 from core.record import Record
 from core.vocabulary.measures import MEASURES
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from core.claims.grammar.comparisons import read_comparison
 from core.claims.grammar.directions import read_direction
 from core.claims.grammar.filling import fill
+from core.claims.grammar.lookback import averaged, read_against_average, read_record, repeated
 from core.claims.grammar.quantities import read_quantity
 from core.claims.grammar.ratios import as_ratio
 from core.claims.grammar.refusals import Obstacle, Unread
@@ -15,8 +16,8 @@ from core.claims.grammar.subjects import Subject, read_subject
 from core.claims.grammar.tokens import Kind, Token
 from core.claims.grammar.topic import Topic, other_side, subject_of
 from core.formulas import tree
-from core.formulas.parser import MAX_STREAK
 from core.formulas.tree import Call, Comparison, Minus, Node
+from core.formulas.windows import is_acceleration
 
 _NO_GOOD_END = {"tax_rate", "capex", "capex_intensity", "inventory", "employees", "payout_ratio"}
 _NO_GOOD_END |= {"fcf_payout", "research_and_development", "rnd_intensity", "working_capital"}
@@ -49,21 +50,35 @@ def read_clause(tokens: Sequence[Token], claim: Topic | None, is_falsifier: bool
         other,
         _good_end(statement, figure),
     )
-    test = _in_a_row(_in_period(test, length, period, subject), slots.streak)
-    return Clause(test, topic, tuple(slots.cause))
+    test = _in_period(test, length, period, subject)
+    if length == "ttm" and slots.streak and slots.streak.meaning == Kind.QUARTER:
+        test = _in_period(test, "quarter", None, subject)
+    return Clause(repeated(test, slots), topic, tuple(slots.cause))
 
 
 def _predicate(statement: Statement, other: Subject | None) -> Node:
     slots, subject = statement.slots, statement.subject
     if slots.comparison or other:
+        if slots.window:
+            raise Unread("is of one figure, and here there are two", slots.window)
         test = read_comparison(statement, other)
     else:
-        test = read_quantity(statement) if slots.amount else read_direction(statement)
+        test = _of_one_figure(statement)
         test = tree.of_company(test, slots.companies[0]) if slots.companies[0] else test
     if Said.NO in slots.said and not subject.is_implied and (subject.name or not subject.measure):
         # "No product exceeds 30%" is about every product, not about a line called Products.
         raise Unread(Obstacle.SEVERAL, slots.said[Said.NO], subject.name)
     return tree.negate(test) if slots.is_negated else test
+
+
+def _of_one_figure(statement: Statement) -> Node:
+    slots, window = statement.slots, statement.slots.window
+    if window and window.kind is Kind.RECORD:
+        return read_record(statement, window)
+    if window and Said.THAN_AVERAGE in slots.said:
+        return read_against_average(statement, window)
+    test = read_quantity(statement) if slots.amount else read_direction(statement)
+    return averaged(test, window, slots) if window else test
 
 
 def _side_of(test: Node, subject: Subject) -> int:
@@ -98,6 +113,8 @@ def _period(slots: Slots, figure: Node, lean: Topic | None) -> tuple[str | None,
     length = slots.length.value if slots.length else None
     if slots.length is Kind.YEARLY:
         length = None if tree.moves(figure) or slots.unit == "percent" else "year"
+    if slots.basis == "qoq" and is_acceleration(figure) and not (length or slots.period):
+        length = "quarter"
     if lean and not (length or slots.period):
         return lean.length, lean.period
     return length, slots.period
@@ -115,11 +132,3 @@ def _in_period(test: Node, length: str | None, period: str | None, subject: Subj
         return Call(length, (node,)) if length else node
 
     return tree.each_figure(test, place)
-
-
-def _in_a_row(test: Node, streak: Token | None) -> Node:
-    if streak is None or streak.number is None:
-        return test
-    if not 2 <= streak.number.value <= MAX_STREAK:
-        raise Unread(f"is not a run of 2 to {MAX_STREAK} periods", streak)
-    return Call("consecutive", (test,), str(streak.number.value))

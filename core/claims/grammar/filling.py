@@ -28,6 +28,7 @@ from core.claims.grammar.tokens import (
     has_noun,
 )
 from core.formulas.tree import Basis
+from core.formulas.windows import is_in_quarters
 from core.vocabulary.names import NAMES, words
 
 _T = TypeVar("_T")
@@ -206,6 +207,8 @@ def _take_time(token: Token, before: Token, slots: Slots) -> None:
     is_base = is_base and before.word != "through"
     if token.kind in _BASES:
         _take_basis(token, before, is_base, slots)
+    elif token.kind in (Kind.RECORD, Kind.AVERAGE):
+        _take_window(token, is_base, slots)
     elif token.kind is Kind.PERIOD and is_base:
         slots.basis = _once(slots.basis, token.meaning, token)
     elif token.kind is Kind.PERIOD:
@@ -214,6 +217,16 @@ def _take_time(token: Token, before: Token, slots: Slots) -> None:
         slots.period = _once(slots.period, token.meaning, token)
     else:
         _take_length(token, slots)
+
+
+def _take_window(token: Token, is_base: bool, slots: Slots) -> None:
+    slots.window = _once(slots.window, token, token)
+    if is_base and token.kind is Kind.AVERAGE:
+        slots.said[Said.THAN_AVERAGE] = token
+    elif is_base:
+        raise Unread("is tested only as reached, as in “hits a record”", token)
+    if is_in_quarters(token.meaning):
+        slots.length = _once(slots.length, Kind.QUARTER, token)
 
 
 def _take_basis(token: Token, before: Token, is_base: bool, slots: Slots) -> None:
@@ -231,7 +244,9 @@ def _take_length(token: Token, slots: Slots) -> None:
         if not token.meaning:
             return
     length = Kind(token.meaning or token.kind)
-    if Kind.ANNUALIZED in (slots.length, length):
+    if slots.streak and {slots.length, length} == {Kind.TTM, Kind.QUARTER}:
+        slots.length = Kind.TTM
+    elif Kind.ANNUALIZED in (slots.length, length):
         slots.length = Kind.ANNUALIZED
     elif {slots.length, length} == {Kind.YEAR, Kind.YEARLY}:
         slots.length = Kind.YEAR

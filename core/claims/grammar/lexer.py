@@ -1,8 +1,10 @@
 """A sentence as tokens: amounts, periods, the words of the grammar, and the words of names."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
 from core.claims.grammar.lexicon import LONGEST_PHRASE, band, phrases
 from core.claims.grammar.refusals import Obstacle
@@ -12,7 +14,7 @@ from core.formulas.periods import PERIOD, read_period
 from core.formulas.tree import Number
 from core.text.months import MONTH
 from core.text.numbers import CARDINAL, ORDINAL, read_number
-from core.text.units import SYMBOLS
+from core.text.units import SIGN
 from core.vocabulary.measures import by_phrase
 from core.vocabulary.names import NAMES, Words, words
 
@@ -24,9 +26,17 @@ _SOME = rf"(?:(?:at\sleast|more\sthan|over|>=?)\s?)?{_COUNT}\+?[\s-]?(?:or\smore
 _STREAK = rf"""(?:for\s|in\s|over\s|across\s)?(?:a\s|any\s|the\s)?(?:last\s|past\s)?
     (?:{_SOME}(?:{_IN_A_ROW}\s{_LENGTH}|{_LENGTH}\s(?:in\sa\srow|running|straight|consecutively))
     |(?:back[\s-]to[\s-]back|(?:multiple\s)?{_IN_A_ROW})\s(?:quarters|years|periods)
-    |each\sof\sthe\s(?:last|past)\s{_COUNT}\s{_LENGTH})(?:\sof)?\b
+    |(?:each|every\sone|all)\sof\sthe\s(?:last|past)\s{_COUNT}\s{_LENGTH})(?:\sof)?\b
     |for\s(?:the\s(?:last|past)\s)?(?:{_SOME}|multiple\s){_QUARTERS}\b
     |{_COUNT}\+?\s(?:quarters|qtrs)(?:\sof\b|(?=\)|$))"""
+_SOME_OF = (
+    rf"(?:in|for|during)\s(?:at\sleast\s)?(?:any(?:\sone)?|{_COUNT}(?:\sor\smore)?)\s(?:out\s)?of\s"
+    rf"(?:the\s|any\s)?(?:last\s|past\s|trailing\s)?{_COUNT}\s{_LENGTH}\b"
+)
+_WINDOW = rf"(?:trailing\s|rolling\s)?{_COUNT}[\s-]?(?:years?|yrs?|y|quarters?|qtrs?|q)[\s-]"
+_RECORD = rf"""\b(?:new\s|fresh\s)?(?:(?:{_WINDOW}|all[\s-]time\s|record[\s-])(?:high|low)s?
+    |(?:high|low)est\s(?:since\s{PERIOD}|ever|on\srecord)
+    |(?:a|another|new|all[\s-]time)\s(?:new\s|all[\s-]time\s)?record(?!\sof\b|[\s-](?:high|low)))\b(?!-)"""
 _DAY = r"[0-9]{1,2}(?:st|nd|rd|th)?"
 DATE = (
     rf"\b(?:{_DAY}\s{MONTH},?\s|{MONTH}\s(?:{_DAY},?\s)?)20[0-9]{{2}}\b"
@@ -35,12 +45,16 @@ DATE = (
 """A pattern for a day or a month of a named year."""
 _PIECE = re.compile(
     rf"""(?P<date>{DATE}|\b{MONTH}\s{_DAY}\b(?![.,]?[0-9]|\s?%))
+    |(?P<some>\b{_SOME_OF})
+    |(?P<record>{_RECORD})
+    |(?P<average>\b{_WINDOW}(?:average|avg|mean)\b)
     |(?P<streak>{_STREAK})
+    |(?P<uncounted>\bof\sthe\s(?:last|past)\s{_COUNT}\s{_LENGTH}\b)
     |(?P<decade>(?:(?:low|mid|high|upper)[\s-](?:to[\s-](?:mid|high)[\s-])?|(?<=the\s))
         [1-9]0%?['’]?s\b%?)
     |(?P<period>{PERIOD})
-    |(?P<amount>(?:(?<![\w%)])[-+](?=[{SYMBOLS}.0-9]))?{AMOUNT})
-    |(?P<word>(?:[^\W\d_]\.){{2,}}|[yq]/[yq]\b|yr/yr|b/e\b|[-+]ve\b
+    |(?P<amount>(?:(?<![\w%)])[-+](?={SIGN}|[.0-9]))?{AMOUNT})
+    |(?P<word>\bclass\s[a-d]\b|(?:[^\W\d_]\.){{2,}}|[yq]/[yq]\b|yr/yr|b/e\b|[-+]ve\b
         |/\s?(?:qtr|quarter|q|year|yr|y|share|sh)\b
         |[^\W_]+(?:[&'’][^\W_]+)*['’]?|[<>]=?|[^\s\w])""",
     re.VERBOSE | re.IGNORECASE,
@@ -69,9 +83,13 @@ def tokenize(text: str, labels: frozenset[Words] = frozenset()) -> list[Token]:
 
 
 def _piece(found: re.Match[str]) -> Token:
-    shape = {
+    shape: dict[str, Callable[[str], Token]] = {
         "date": _date,
         "streak": _streak,
+        "uncounted": _date,
+        "some": _some,
+        "record": partial(_window, Kind.RECORD),
+        "average": partial(_window, Kind.AVERAGE),
         "decade": _decade,
         "period": _period,
         "amount": _amount,
@@ -109,6 +127,23 @@ def _streak(text: str) -> Token:
     return Token(Kind.STREAK, text, number=Number(count or Decimal(0)), meaning=length)
 
 
+def _some(text: str) -> Token:
+    """Reads "in 2 of the last 3 quarters"."""
+    some, _, run = text.partition(" of ")
+    said = re.search(rf"\b{_COUNT}\b", some)
+    enough = read_number(said[0]) if said else Decimal(1)
+    return replace(_streak(run), high=Number(enough or Decimal(0)))
+
+
+def _window(kind: Kind, text: str) -> Token:
+    """Its meaning is the time that it looks back over, as a formula writes it."""
+    if "since" in text:
+        return Token(kind, text, meaning=str(read_period(text.partition("since")[2])))
+    said = re.search(rf"\b({_COUNT})[\s-]?([yq])", text)
+    unit = "years" if said and said[2] == "y" else "quarters"
+    return Token(kind, text, meaning=f"{read_number(said[1])} {unit}" if said else "")
+
+
 def _decade(text: str) -> Token:
     """Reads "the mid-70s" as a band."""
     base = int(re.findall(r"[1-9]0", text)[0])
@@ -136,7 +171,7 @@ def _join_ranges(pieces: list[Token], text: str) -> list[Token]:
 def _range(low: Token, high: Token) -> Token:
     """The low end takes the scale and the unit of the high end, if it has none."""
     assert low.number and high.number
-    is_bare = re.fullmatch(rf"[-+]?[{SYMBOLS}]?([0-9.,]+)", low.text)
+    is_bare = re.fullmatch(rf"(?i)[-+]?(?:{SIGN}\s?)?([0-9.,]+)", low.text)
     suffix = re.sub(r"^[^0-9]*[0-9.,]+", "", high.text) if is_bare else ""
     start = read_amount(low.text.lstrip("+-") + suffix) if low.number.value >= 0 else low.number
     unit = start.unit or high.number.unit

@@ -13,7 +13,7 @@ Said = StrEnum(
     "Said",
     "NOT NO TO BY ABOUT GIVE_OR_TAKE HOLD REACH IS ONLY SHARE PER_SHARE LEVERAGE "
     # "…than Cloud grows", "the decline narrows" and "faster than last year".
-    "THEIR_GROWTH OF_THE_DECLINE THAN_BEFORE",
+    "THEIR_GROWTH OF_THE_DECLINE THAN_BEFORE THAN_AVERAGE",
 )
 """Small words that bear on the meaning."""
 
@@ -37,6 +37,8 @@ class Slots:
     length: Kind | None = None
     period: str | None = None
     streak: Token | None = None
+    window: Token | None = None
+    """A record or an average, with the time that it is over."""
     said: dict[Said, Token] = field(default_factory=dict)
     implied: str = ""
     cause: list[Token] = field(default_factory=list)

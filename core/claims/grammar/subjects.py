@@ -183,7 +183,7 @@ def _qualified(before: Sequence[Token], operator: Token, after: Sequence[Token])
 
 def _simple(tokens: Sequence[Token]) -> Subject:
     """A measure's phrase, with the other words as the name of a part. Without one, a label."""
-    said = _text(tokens).split()
+    said = re.findall(r"(?i)class a\b|\S+", _text(tokens))
     if said[-1] == "market" and said[-2:-1] not in (["end"], ["mid"]):
         raise Unread(Obstacle.OTHERS, *said)
     is_whole = not WHOLE.isdisjoint(words(" ".join(said)))

@@ -20,6 +20,7 @@ Kind = StrEnum(
     "FASTER SLOWER AS_FAST NO_FASTER COVERS COVERED "
     # Time.
     "YOY QOQ SINCE_YEAR_END VERSUS QUARTER YEAR YEARLY YTD TTM ANNUALIZED PERIOD STREAK "
+    "RECORD AVERAGE "
     # Subjects, and what joins their parts.
     "NOUN SHARE SHARE_OF PER_SHARE PLUS MINUS SLASH EXCLUDING INCLUDING TO BY OF IN AND OR "
     # Found by their shape.
@@ -44,8 +45,9 @@ OF_SUBJECT = LINKS | {Kind.NOUN, Kind.SHARE_OF, Kind.SLASH, Kind.PLUS, Kind.MINU
 OF_SUBJECT |= {Kind.EXCLUDING, Kind.INCLUDING}
 LENGTHS = frozenset({Kind.QUARTER, Kind.YEAR, Kind.YEARLY, Kind.YTD, Kind.TTM, Kind.ANNUALIZED})
 TIMES = LENGTHS | {Kind.PERIOD, Kind.YOY, Kind.QOQ, Kind.SINCE_YEAR_END, Kind.STREAK}
+TIMES |= {Kind.RECORD, Kind.AVERAGE}
 PREDICATES = AMOUNTS | BOUNDS | MOVES | COMPARISONS | STATES
-PREDICATES |= {Kind.GROWTH, Kind.MULTIPLE, Kind.LIFT, Kind.TRIM}
+PREDICATES |= {Kind.GROWTH, Kind.MULTIPLE, Kind.LIFT, Kind.TRIM, Kind.RECORD}
 STOPS = frozenset({Kind.COLON, Kind.SEMICOLON, Kind.STOP})
 
 
@@ -57,7 +59,7 @@ class Token:
     end: int = 0
     number: Number | None = None
     high: Number | None = None
-    """The top of a band or a range."""
+    """The top of a band or a range. Of a run, the periods in it that are enough."""
     meaning: str = ""
     """A period's name, the subject that a verb implies, an idiom's words, or a company's ticker."""
     past: bool = False

@@ -7,12 +7,16 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
+from core.figures.index.columns import own_facts
 from core.figures.spans import Calendar, Span
 from core.filings.document import Document, Fact, Origin, SectionKind
 from core.text.numbers import QUARTER_ORDINAL, SCALE_WORD
 from core.text.units import kind_of
 from core.vocabulary.measures import Measure
 from core.vocabulary.names import NAMES, Words
+
+COVER_COUNT = "dei:EntityCommonStockSharesOutstanding"
+"""The tag of the count of shares on a cover, which is of some weeks after the period's end."""
 
 _SAYS_CHANGE = re.compile(
     r"(?i)\b(?:growth|change|increase|decrease|decline|chg"
@@ -180,14 +184,15 @@ def last_place(fact: Fact) -> Decimal:
     return Decimal(1).scaleb(min(int(exponent), 0) + fact.scale)
 
 
-def gather(document: Document, calendar: Calendar) -> list[Line]:
+def gather(document: Document, calendar: Calendar, translated: bool = False) -> list[Line]:
     """Group facts into lines, in reading order. Two different figures for a period cancel out."""
     spans = {period: calendar.span(period) for period in {fact.period for fact in document.facts}}
-    titles = _table_titles(document)
+    facts = own_facts(document, _rescaled(document), translated)
+    titles = _table_titles(document, facts)
     lines: dict[object, Line] = {}
     clashes: list[tuple[Line, Span]] = []
-    for fact in _rescaled(document):
-        span = spans[fact.period]
+    for fact in facts:
+        span = Span(0, 0) if fact.concept == COVER_COUNT else spans[fact.period]
         if span is None or fact.passage is None:
             continue
         title = titles.get(document.passages[fact.passage].table, "")
@@ -271,10 +276,10 @@ def _common_start(titles: set[str]) -> str:
     return " ".join(place[0] for place in takewhile(lambda place: len(set(place)) == 1, places))
 
 
-def _table_titles(document: Document) -> dict[int | None, str]:
+def _table_titles(document: Document, facts: list[Fact]) -> dict[int | None, str]:
     """The words that begin every column heading of a table, and so are the table's title."""
     columns: dict[int | None, set[str]] = defaultdict(set)
-    for fact in document.facts:
+    for fact in facts:
         if fact.passage is not None and not fact.change:
             columns[document.passages[fact.passage].table].add(fact.column)
     return {table: _common_start(titles) for table, titles in columns.items() if table is not None}

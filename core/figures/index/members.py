@@ -12,7 +12,8 @@ from core.vocabulary.names import NAMES, Words, spaced, telling, words
 
 _WHOLE_COMPANY = re.compile(
     r"(?:OperatingSegments|ReportableSegments?|ReportableSubsegments|SegmentContinuingOperations"
-    r"|ReportableGeographicalComponents|ConsolidatedEntities|CommonStock|Standardized\w*)Member$"
+    r"|ReportableGeographicalComponents|ConsolidatedEntities|CommonStock|Standardized\w*"
+    r"|:(?:Scenario)?(?:As)?(?:Restated|Revised))Member$"
 )
 _BREAKDOWN = re.compile(r"(?i)segment|product|geograph|market|brand|channel")
 _LEAST_OVERLAP = 0.4

@@ -11,6 +11,7 @@ from core.figures.resolve.balances import addends, both_halves, is_current
 from core.figures.resolve.choice import Source
 from core.figures.resolve.customers import largest_customer
 from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
+from core.figures.resolve.shares import per_ads, stand_ins
 from core.figures.resolve.sources import CHANGES, LEVELS, name_words
 from core.figures.resolve.spellings import spellings, without_company
 from core.formulas import tree
@@ -71,7 +72,9 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
         yield [Lines(lines, measure)]
     is_printed_first = _is_printed_first(ledger, measure, item.name, named)
     if is_printed_first and (printed := _by_measure(ledger, measure, item.name, quarters, kinds)):
-        yield printed
+        yield [*printed, *map(Definition, per_ads(ledger, item) if kinds == LEVELS else ())]
+    if kinds == LEVELS and (others := stand_ins(ledger, item)):
+        yield [Definition(node, caution.assumed(note)) for node, note in others]
     if kinds == LEVELS or measure.key in VAGUE:
         yield from _definitions(measure, item.name, named)
     if not is_printed_first and (

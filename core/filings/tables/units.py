@@ -12,7 +12,7 @@ from core.filings.tables.lines import Entry, Line
 from core.filings.words.amounts import Amount, scaled
 from core.filings.words.measures import Measure, measures, timing
 from core.filings.words.scales import Scale, read_currency, read_scale, without_scale
-from core.text.units import CURRENCY_SIGNS
+from core.text.units import CURRENCY_SIGNS, DOLLARS
 
 _ALL_PERCENT = re.compile(r"(?i)as an? (?:%|percent)|\(%\)|in percent|percentages? of|^percent")
 _POINTS = re.compile(
@@ -138,8 +138,10 @@ class TableUnits:
         return None if power is None else (unit, power)
 
     def _currency(self, entry: Entry, amount: Amount, scale: Scale | None) -> str:
-        stated = CURRENCY_SIGNS.get(amount.sign) or (scale and scale.currency)
-        return stated or read_currency(" ".join(entry.heads)) or self._dollar
+        nearest = CURRENCY_SIGNS.get(amount.sign) or read_currency(" ".join(entry.heads[-1:]))
+        wider = (scale and scale.currency) or read_currency(" ".join(entry.heads)) or self._dollar
+        is_dollars = "$" in (amount.sign, *entry.heads[-1:]) and wider not in DOLLARS
+        return nearest or ("usd" if is_dollars else wider)
 
     def _is_percent(self, line: Line, entry: Entry, amount: Amount, words: _Words) -> bool:
         """Whether a figure with no sign is a percentage."""

@@ -40,7 +40,7 @@ _PATTERNS = {
     ),
     Measure.PER_SHARE: (
         r"\bper[ -](?:(?:basic|diluted|common|ordinary|class \w|preferred|and|weighted|"
-        rf"average) )*{_SHARE}\b|"
+        rf"average|american|depositary|equivalent) )*{_SHARE}\b|"
         r"\beps\b|exercise price|grant[ -]date fair value|(?:share|stock|closing) price"
     ),
     Measure.RATIO: r"\bratio\b|\(times\)|\bturn(?:s|over ratio)\b|\bcoverage\b|\bleverage\b",

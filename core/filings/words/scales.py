@@ -9,21 +9,25 @@ from core.text.numbers import SCALE_WORD, SCALES, any_of
 from core.text.stems import singular
 from core.text.units import CURRENCY_NAMES, CURRENCY_SIGNS, SIGN, SYMBOLS
 
+_NAME = rf"{any_of(CURRENCY_NAMES)}s?\b"
 _CURRENCY = re.compile(
     rf"(?i:\b(?P<name>{any_of(CURRENCY_NAMES)})s?\b)"
-    rf"|(?<![A-Za-z])(?P<sign>{SIGN})(?![A-Za-z]{{3}})"
+    rf"|(?:(?<![A-Za-z])|(?<=\bM))(?P<sign>{SIGN})(?![A-Za-z]{{3}})"
 )
 _SCALE = re.compile(
     rf"(?i:\bin (?:(?:{SIGN}|dollars) ?)?(?P<a>{SCALE_WORD})s?\b"
     r"(?! of (?:people|homes|customers|users|devices|households|locations|businesses)))"
     rf"|(?i:(?:^|(?<=[(,;] )|(?<=\())(?:dollars |shares )?(?P<b>{SCALE_WORD})s"
-    r"(?= ?(?:[),;]|$|of (?:\S+ ){0,2}(?:dollars|euros?|shares|units|yen|pounds)|except|for|and)))"
+    rf"(?= ?(?:[),;]|$|of (?:\S+ ){{0,2}}(?:dollars|shares|units|pounds|{_NAME}|{SIGN})"
+    r"|except|for|and)))"
     rf"|(?<![A-Za-z])(?:{SIGN})(?:['’]?s)? ?(?P<c>(?i:{SCALE_WORD}s|{PRINTED_SCALE}))\b"
     rf"|(?:(?:{SIGN}|\(|\b[Ii]n) ?['’‘]?|['’‘])(?P<d>000)(?:['’]?s| omitted)?(?![\d,.])"
+    r"|\b(?P<f>M)(?:SEK|NOK|DKK|EUR|CHF|USD)\b"
     r"|\((?:in )?(?P<e>MM|mm|M|[Bb]n|[Mm]illion|[Bb]illion|[Tt]hous|[Mm]il)\.?\)"
 )
 _HINT = re.compile(
     rf"(?i:illion|thous|\(mil)|000|[{SYMBOLS}A-Z] ?(?i:{PRINTED_SCALE})\b|\((?i:mm|m|bn)\)"
+    r"|\bM[A-Z]{3}\b"
 )
 _POWERS = SCALES | {"000": 3}
 _PER_SHARE = re.compile(r"per[ -](?:\w+ )?(?:share|unit|ads)s?", re.I)
@@ -35,7 +39,7 @@ _NOTE_WORDS = re.compile(
     re.I,
 )
 _TAIL = re.compile(
-    r"(?: of (?:\S+ ){0,2}?(?:dollars|euros?|yen|pounds|shares))?"
+    rf"(?: of (?:\S+ ){{0,2}}?(?:dollars|pounds|shares|{_NAME}|{SIGN}))?"
     r"(?:[ ,;–-]*\(?(?:except|unless|excluding)\b(?:(?!\b(?:for the|as of)\b)[^)])*\)?)?",
     re.I,
 )

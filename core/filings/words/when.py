@@ -21,6 +21,8 @@ PERIOD_WORDS = re.compile(
     rf"|{_COUNT} months? (?:or|and) (?:less|more|greater|longer|over))"
     rf"|(?P<span>(?:(?:first|last|trailing) )?(?P<other>{_COUNT}-? (?:and|or) )?(?P<count>{_COUNT})"
     rf"[ \-–]?(?:fiscal )?(?P<unit>month|week|mo(?=s\b)|quarter(?=s))s?\.?{_ENDED})"
+    rf"|(?P<transition>transition period{_ENDED}(?: from {MONTH} \d\d?,?(?: {_YEAR},?)? "
+    r"(?:to|through))?)"
     rf"|(?P<run>(?P<m5>{MONTH}) ?[-–] ?(?P<m6>{MONTH}),? (?P<y10>{_YEAR}))"
     rf"|(?P<iso>{_YEAR}-\d\d-\d\d)"
     rf"|(?P<slashed>\d\d?/\d\d?/{_SHORT_YEAR})"
@@ -45,7 +47,9 @@ PERIOD_WORDS = re.compile(
     r")",
     re.I,
 )
-_HINT = re.compile(r"\d|month|week|year|quarter|qt[rd]|half|fiscal|fy|ytd|[tl]tm|as of|as at", re.I)
+_HINT = re.compile(
+    r"\d|month|week|year|quarter|qt[rd]|half|fiscal|fy|ytd|[tl]tm|as of|as at|transition", re.I
+)
 _UNIT_ONLY = re.compile(r"\((?:US)?\$\)")
 _ONLY_LINKS = re.compile(r"(?i)(?:(?:and|or|for|the|of|periods?)\b ?)+")
 _LOOSE_HINT = re.compile("udited|UDITED|nded|NDED|nding|NDING")
@@ -73,6 +77,10 @@ class Day(NamedTuple):
 class Length(NamedTuple):
     months: int
     weeks: int = 0
+
+
+TRANSITION = Length(0)
+"""The length of "the transition period", which only the cover gives."""
 
 
 class When(NamedTuple):
@@ -178,6 +186,8 @@ def read_when(text: str) -> When:
         length.months: max(o for o in lengths if o.months == length.months)
         for length in lengths[:9]
     }
+    if "transition" in flags and not by_months:
+        by_months[0] = TRANSITION
     if quarters and "to_date" in flags:
         by_months.pop(3, None)
     return When(

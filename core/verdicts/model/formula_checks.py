@@ -7,6 +7,7 @@ from decimal import Decimal
 from core.claims.grammar.lexicon import bands
 from core.formulas import tree
 from core.formulas.periods import PERIOD, read_period
+from core.formulas.windows import EXTREMES
 from core.text.numbers import any_of
 from core.verdicts.model.numbers import Kind, Number, numbers_in
 from core.vocabulary.measures import MEASURES
@@ -39,6 +40,7 @@ _DECADE = re.compile(r"\b(?:(low|mid|high) )?([1-9]0)'?s\b")
 _PART_OF_DECADE = {"": (0, 10), "low": (0, 4), "mid": (4, 7), "high": (7, 10)}
 _QUALIFIERS = frozenset(words("adjusted organic underlying constant neutral excluding forma"))
 _COUNTS = frozenset(words("units shipments deliveries volume subscribers members users headcount"))
+_COUNTING = ("consecutive", "occurs", "cagr", "average", *EXTREMES)
 _POSSESSIVE = re.compile(r"\b([A-Z][\w&]*)['’]s\b")
 _PERIOD = re.compile(rf"(?<![\w$.]){PERIOD}", re.IGNORECASE)
 
@@ -64,9 +66,10 @@ def _same_numbers(formula: tree.Node, sentence: str) -> bool:
     nodes = list(tree.walk(formula))
     written = [node for node in nodes if isinstance(node, tree.Number) and node.value]
     written += [
-        tree.Number(Decimal(node.option))
+        tree.Number(Decimal(count))
         for node in nodes
-        if isinstance(node, tree.Call) and node.function == "consecutive" and node.option
+        if isinstance(node, tree.Call) and node.function in _COUNTING
+        for count in re.findall(r"\b(?!1 of)[0-9]{1,2}\b", node.option or "")
     ]
     stated, ranges = _stated(sentence), list(_bands(sentence))
     in_names = {n.value for item in tree.items(formula) for n in numbers_in(item.name)}
@@ -119,9 +122,9 @@ def _same_periods(formula: tree.Node, sentence: str) -> bool:
     written = {
         read_period(node.option or "")
         for node in tree.walk(formula)
-        if isinstance(node, tree.Call) and node.function == "during"
+        if isinstance(node, tree.Call) and node.function in ("during", "cagr", *EXTREMES)
     }
-    return named == written
+    return named == written - {None}
 
 
 def _same_subject(formula: tree.Node, sentence: str, company: str) -> bool:

@@ -1,0 +1,61 @@
+"""What stands in for earnings per share, or a count of shares, that is not printed as named."""
+
+from functools import partial, reduce
+
+from core.figures.index.shares import ADS, CONTINUING, class_of
+from core.figures.ledger import Ledger
+from core.formulas.tree import Arithmetic, Item, Node
+from core.vocabulary.names import words
+
+StandIn = tuple[Node, str]
+"""A formula, and what the card says of it."""
+
+
+def stand_ins(ledger: Ledger, item: Item) -> list[StandIn]:
+    """More than one are rivals: the item could be any of them."""
+    if item.measure == "shares_outstanding" and not item.name:
+        return _all_classes(ledger)
+    if words(item.name) in CONTINUING.aliases and not _has_discontinued(ledger):
+        return [(Item(item.measure), "The filing has no discontinued operations.")]
+    if item.measure not in ("eps", "basic_eps"):
+        return []
+    if item.measure == "eps" and not ledger.of("eps") and not ledger.is_data:
+        return [(Item("basic_eps", item.name), "The filing gives no diluted EPS. This is basic.")]
+    return [] if item.name else _kinds_of_eps(ledger, item.measure)
+
+
+def _kinds_of_eps(ledger: Ledger, measure: str) -> list[StandIn]:
+    lines = ledger.of(measure)
+    kinds = sorted({class_of(line) or "" for line in lines} - {""})
+    listed = [each for each in kinds if each[-1] in _listed_classes(ledger)]
+    kinds = listed or kinds or [ADS.title for line in lines if ADS in line.parts][:1]
+    if not kinds and not _has_discontinued(ledger):
+        kinds = [CONTINUING.title for line in lines if CONTINUING in line.parts][:1]
+    return [(Item(measure, each), f"EPS was taken as “{each}” EPS.") for each in kinds]
+
+
+def per_ads(ledger: Ledger, item: Item) -> list[Node]:
+    """Where a filing gives EPS per share and per ADS, a bare "EPS" may be either."""
+    if item.measure not in ("eps", "basic_eps") or item.name:
+        return []
+    has_it = any(line.parts == (ADS,) for line in ledger.of(item.measure))
+    return [Item(item.measure, ADS.title)] if has_it else []
+
+
+def _all_classes(ledger: Ledger) -> list[StandIn]:
+    classes = {class_of(line) for line in ledger.of("shares_outstanding") if line.is_current}
+    if not classes or None in classes:
+        return []
+    names = sorted(filter(None, classes))
+    counts: list[Node] = [Item("shares_outstanding", name) for name in names]
+    total = reduce(partial(Arithmetic, "+"), counts)
+    return [(total, f"The shares outstanding are those of {' and '.join(names)}.")]
+
+
+def _listed_classes(ledger: Ledger) -> set[str]:
+    """By its symbols: "BRK.B" is Class B."""
+    return {each[-1] for each in ledger.document.tickers if each[-2:-1] in (".", "-")}
+
+
+def _has_discontinued(ledger: Ledger) -> bool:
+    return ledger.is_data or "discontinued" in ledger.by_word
