@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from core.figures import caution
 from core.figures.caution import Caution, CautionKind
+from core.figures.cover import per_share_cover
 from core.figures.evaluate import Evaluator
 from core.figures.figure import Check, Figure
 from core.figures.items import title_of
@@ -83,6 +84,15 @@ def run_test(
     """Raises Undecided. A name that fits several lines is decided only if they all agree."""
     if isinstance(test, Logic):
         return _run_each(test, lambda side: run_test(side, ledger, earlier, falsifier))
+    if per_share := per_share_cover(test, ledger):
+        with suppress(Undecided):
+            return _run_one(per_share, ledger, earlier, falsifier)
+    return _run_one(test, ledger, earlier, falsifier)
+
+
+def _run_one(
+    test: Node, ledger: Ledger, earlier: Sequence[Document], falsifier: int | None
+) -> Tested:
     ledger, notes = _in_currency_of(test, ledger)
     outcome, evaluator, span = _decide(test, ledger, earlier, {})
     trail = evaluator.trail

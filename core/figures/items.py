@@ -8,6 +8,7 @@ from functools import partial, reduce
 from core.figures.index.lines import last_place
 from core.figures.ledger import Ledger
 from core.figures.periods import Periods
+from core.figures.plausibility import check_range
 from core.figures.resolve.choice import Source
 from core.figures.resolve.ways import Definition, Lines, Way, ways
 from core.figures.spans import Span
@@ -106,6 +107,7 @@ class Items:
                 value = replace(value, unit="count", scale=0)
         else:
             value = self._printed(way, item, span, kinds)
+        check_range(item, value)
         if way.note:
             self.trail.notes.append(way.note)
         return value

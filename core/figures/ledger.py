@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 
 from core.figures.index.breakdowns import read_breakdowns
 from core.figures.index.columns import currencies
-from core.figures.index.labels import classify, read_basis
+from core.figures.index.labels import classify, read_basis, read_segment_profit
 from core.figures.index.lines import Line, gather
 from core.figures.index.members import mend_swapped_members
 from core.figures.index.segments import (
@@ -20,7 +20,7 @@ from core.figures.index.segments import (
     without_company,
 )
 from core.figures.index.shares import read_shares
-from core.figures.index.statements import find_statements, widen_buybacks
+from core.figures.index.statements import find_statements, read_faces, widen_buybacks
 from core.figures.spans import Calendar, calendar_of
 from core.filings.document import Document, Origin, PassageKind, SectionKind
 from core.vocabulary.names import words
@@ -47,7 +47,9 @@ class Ledger:
                 self.tables.setdefault(line.table, []).append(line)
         read_shares(self.lines, self.company)
         self.statements = find_statements(self.tables, calendar)
+        self.faces = read_faces(self.statements)
         for lines in self.tables.values():
+            read_segment_profit(lines)
             mend_swapped_members(lines)
             read_basis(lines)
             read_breakdowns(lines, self.statements[SectionKind.INCOME_STATEMENT])

@@ -9,6 +9,7 @@ from core.vocabulary.names import Words, plain, words
 from core.vocabulary.tables import read_table
 
 _LONGEST_PHRASE = 8
+_LISTS = ("define", "range")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,8 @@ class Measure:
     lower_is_better: bool = False
     adds_up: str = ""
     rate: str = ""
+    per_share: str = ""
+    range: tuple[int, ...] = ()
     related: str = ""
     needs: str = ""
     searched_as: str | None = None
@@ -54,7 +57,8 @@ class Measure:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        return re.compile(rf"(?:total |consolidated |gaap |reported )*(?:{self.printed})(?: net)?")
+        printed = self.printed.replace("\n", "")
+        return re.compile(rf"(?:total |consolidated |gaap |reported )*(?:{printed})(?: net)?")
 
     def admits(self, kind: str) -> bool:
         return kind == ("percent" if self.kind == "rate" else self.kind)
@@ -65,7 +69,7 @@ def _listed(text: str) -> list[str]:
 
 
 LINE_ITEMS = {
-    key: Measure(key=key, **{**fields, "define": tuple(fields.get("define", ()))})
+    key: Measure(key=key, **fields | {name: tuple(fields.get(name, ())) for name in _LISTS})
     for key, fields in read_table("measures.toml").items()
 }
 """All that search knows."""

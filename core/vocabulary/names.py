@@ -84,7 +84,9 @@ def _canonical(word: str) -> str:
 
 
 def telling(said: Words) -> Words:
-    """Without the words that neither narrow nor widen a name."""
+    """Without the words that neither narrow nor widen a name. Net debt is not debt, though."""
+    if "debt" in said and (at := said.index("debt")) and said[at - 1] == "net":
+        return (*telling(said[: at - 1]), "net", *telling(said[at:]))
     return tuple(word for word in said if word not in NAMES.neutral)
 
 

@@ -2,10 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from decimal import Decimal
-from itertools import accumulate
 
+from core.figures.index.footing import Footing, adds_up
 from core.figures.index.labels import BY_CAPTION, BY_LABEL, BY_TOTAL, as_part_of
 from core.figures.index.lines import Line
 from core.vocabulary.measures import Measure, measures_in
@@ -21,8 +19,6 @@ _BROKEN_DOWN = (
     "loans",
     "deposits",
 )
-# Rounded rows may miss their total by one part in this many.
-_ROUNDING = 1000
 _TOTAL = re.compile(r"(?i)^$|total|consolidated|worldwide$")
 
 
@@ -71,21 +67,9 @@ def _list_under(total: Line, measure: Measure, rows: list[Line], is_total: bool)
             row.total = total
 
 
-def _adds_up(rows: Iterable[Line], total: Line) -> bool:
+def _adds_up(rows: list[Line], total: Line) -> bool:
     """Whether the rows come to the total, leaving out those that are subtotals of others."""
-    span, fact = next(iter(total.cells.items()))
-    terms: list[Decimal] = []
-    for row in rows:
-        if span in row.cells:
-            value = row.cells[span].value
-            sums = list(accumulate(reversed(terms)))
-            count = next((n for n in range(2, len(sums) + 1) if _is_near(sums[n - 1], value)), 0)
-            terms = [*terms[: len(terms) - count], value]
-    return bool(terms) and _is_near(sum(terms, Decimal(0)), fact.value)
-
-
-def _is_near(added: Decimal, total: Decimal) -> bool:
-    return bool(total) and abs(added - total) * _ROUNDING <= abs(total)
+    return adds_up(Footing(rows, deducting=False).outermost, total)
 
 
 def _read_caption(amounts: list[Line]) -> None:

@@ -7,11 +7,13 @@ from core.figures.index.lines import Line, Part
 from core.figures.index.members import members_of
 from core.figures.index.titles import Titled, could_be, lists_sales, measure_in, part_of
 from core.filings.document import SectionKind
-from core.vocabulary.measures import Measure, by_concept, split_measure
+from core.vocabulary.measures import MEASURES, Measure, by_concept, split_measure
 from core.vocabulary.names import NAMES, spaced, telling, words
 
 BY_LABEL, BY_HEADING, BY_TOTAL, BY_CAPTION = 20, 21, 22, 23
 """Preferences, after those of the XBRL concepts."""
+BY_PLACE = -1
+"""A row's place in its statement comes before them all."""
 
 # As a heading, each of these begins a section of a statement, and not a breakdown of itself.
 _OF_SECTIONS = (
@@ -23,11 +25,14 @@ _OF_SECTIONS = (
 )
 # Calling one of these "non-GAAP" does not make it the adjusted one.
 _NEVER_GAAP = ("free_cash_flow", "ebitda")
+_UNDERWRITING = ("loss_ratio", "expense_ratio", "combined_ratio")
+_NOT_EPS = ("ffo_per_share", "affo_per_share", "net_investment_income_per_share")
 _LABEL, _COLUMN, _GROUP = 0, 1, 2
 _ADJUSTED_RESULTS = re.compile(
     r"(?i)(?:\S+ ){0,4}(?<!and )(?:non-gaap|adjusted)\S* "
     r"(?:\S+ ){0,4}(?:results|highlights|summary)"
 )
+_SEGMENT_PROFIT = re.compile(r"(?i)(?:segment|operating) (?:profit|income|earnings|result)")
 _NAMES_A_BASIS = re.compile(r"(?i)gaap|adjusted|as reported")
 
 
@@ -62,6 +67,20 @@ def read_basis(table: list[Line]) -> None:
         is_of_income = line.measure and line.measure.statement == "income"
         if (is_of_income and line.key != "revenue") or (line.key or "").endswith("_margin"):
             line.parts, line.printed = (*line.parts, adjusted), (*line.printed, adjusted)
+
+
+def read_segment_profit(table: list[Line]) -> None:
+    """Rows tagged as gross profit are segment profit, if that is what the table calls them."""
+    rows = [line for line in table if line.key == "gross_profit" and line.tagged]
+    if not rows or rows[0].primary:
+        return
+    said = " ".join({title for line in rows for title in line.titles})
+    if "gross" not in said.lower() and (
+        _SEGMENT_PROFIT.search(said)
+        or (_SEGMENT_PROFIT.search(rows[0].caption) and "gross" not in rows[0].caption.lower())
+    ):
+        for line in rows:
+            line.measure, line.preference = MEASURES["operating_income"], BY_LABEL
 
 
 def _is_overruled(group: Part | None, line: Line) -> bool:
@@ -141,10 +160,17 @@ def _read_print(line: Line, printed: tuple[Part | None, ...]) -> None:
 
 
 def _with_group(line: Line, alone: Titled | None) -> Titled | None:
-    """ "Diluted" under "Earnings per share" is one label."""
-    if line.kind not in ("per_share", "count") or not line.groups or (alone and not alone.rest):
+    """ "Diluted" under "FFO per share" is one label, and so is "Expense" under "Ratios"."""
+    if not line.groups:
+        return None
+    if line.kind == "percent" and "ratio" in words(line.groups[0]) and not line.change:
+        ratio = measure_in(f"{line.label} ratio", line)
+        return ratio if ratio and not ratio.rest and ratio.measure.key in _UNDERWRITING else None
+    if line.kind not in ("per_share", "count"):
         return None
     joined = measure_in(f"{line.groups[0]} {line.label}", line)
+    if alone and not alone.rest:
+        return joined if joined and joined.measure.key in _NOT_EPS else None
     is_narrowed = joined and joined.rest and NAMES.qualifiers.isdisjoint(joined.rest)
     return None if is_narrowed else joined
 

@@ -1,9 +1,14 @@
 """Finds the income statement, the balance sheet and the cash flow statement among the tables."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
+from core.figures.index.balance import read_balance_sheet
+from core.figures.index.face import Face, says
+from core.figures.index.footing import Footing
+from core.figures.index.income import read_income_statement
 from core.figures.index.labels import BY_HEADING, BY_LABEL
 from core.figures.index.lines import Line
 from core.figures.spans import Calendar, Span
@@ -13,6 +18,7 @@ from core.vocabulary.measures import MEASURES, measure_printed
 _USUAL_LINES = {
     SectionKind.INCOME_STATEMENT: (
         "revenue cost_of_revenue operating_income pretax_income income_tax net_income eps basic_eps"
+        " net_interest_income noninterest_expense net_investment_income"
     ),
     SectionKind.BALANCE_SHEET: (
         "cash receivables current_assets total_assets payables current_liabilities equity"
@@ -20,6 +26,15 @@ _USUAL_LINES = {
     ),
     SectionKind.CASH_FLOW: "operating_cash_flow capex depreciation buybacks dividends_paid",
 }
+_KINDS = {
+    "income": SectionKind.INCOME_STATEMENT,
+    "balance": SectionKind.BALANCE_SHEET,
+    "cash": SectionKind.CASH_FLOW,
+}
+_SPENDING = re.compile(
+    r"^(?!.*(?:accru|payable|unpaid|noncash|change|reimburs|proceeds|reserve|deposit))"
+    r".*(?:capital|construction) expenditures"
+)
 # Being in the statement's own section counts for as much as this many of its usual lines.
 _SECTION_WEIGHT = 3
 
@@ -40,8 +55,22 @@ def find_statements(
     statements = {kind: _statement(kind, tables, measures) for kind in _USUAL_LINES}
     for lines in statements.values():
         _mark_primary(lines)
-    _mark_deducted_tax(statements[SectionKind.INCOME_STATEMENT])
     return statements
+
+
+def read_faces(statements: Mapping[SectionKind, list[Line]]) -> dict[str, Face]:
+    """Each statement, by the name that measures give it, with its rows known by their place."""
+    faces = {name: Face(statements[kind]) for name, kind in _KINDS.items()}
+    read_income_statement(faces["income"])
+    read_balance_sheet(faces["balance"])
+    _read_cash_flows(faces["cash"])
+    for face in faces.values():
+        for line in face.lines:
+            # Net income opens the cash flows too, but the income statement's is the one meant.
+            home = faces.get(line.measure.statement, face) if line.measure else face
+            if home is not face and home.first(str(line.key)):
+                line.primary = False
+    return faces
 
 
 def widen_buybacks(buybacks: list[Line]) -> None:
@@ -102,12 +131,17 @@ def _mark_primary(lines: list[Line]) -> None:
             )
 
 
-def _mark_deducted_tax(lines: list[Line]) -> None:
-    face = {line.key: line for line in reversed(lines) if not line.parts}
-    before, tax, after = (face.get(key) for key in ("pretax_income", "income_tax", "net_income"))
-    if not (before and tax and after) or tax.tagged:
-        return
-    if span := min(before.cells.keys() & tax.cells.keys() & after.cells.keys(), default=None):
-        printed = tax.cells[span].value
-        left = before.cells[span].value + printed - after.cells[span].value
-        tax.negated = abs(left) * 2 < abs(printed)
+def _read_cash_flows(face: Face) -> None:
+    for line in face.lines:
+        # What is added back to profit is a piece of an expense at most, whatever its tag.
+        is_of_income = line.measure and line.measure.statement == "income"
+        if is_of_income and line.measure and (line.measure.cost or line.key == "revenue"):
+            line.measure, line.parts = None, ()
+    # Under IFRS, "Cash generated from operations" is before interest and tax.
+    flows = face.wholes("operating_cash_flow")
+    if (net := [row for row in flows if "activities" in row.label.lower()]) and net != flows:
+        for row in flows:
+            row.preference += row not in net
+    spending = [row for row in face.rows if row.key == "capex" or says(row, _SPENDING)]
+    if len(spending) > 1 and not face.first("capex"):
+        face.sums["capex"] = Footing(spending).outermost

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from core.figures.index.footing import total_among
 from core.figures.index.lines import Line, same_figure
 from core.figures.resolve.naming import EXACT, Fit
 from core.figures.spans import Span
@@ -56,6 +57,7 @@ def choose(fits: Mapping[Line, Fit | None], quarters: int, whole: Source | None)
     def rank(line: Line) -> tuple[int, ...]:
         of_whole = belongs(line.total, whole) or (not line.parts and belongs(line.revenue, whole))
         is_placed = line.revenue is not None and line.revenue is not line
+        is_placed = is_placed and not (line.primary and line.key == "revenue")
         return *line.standing[:3], not of_whole, not is_placed, *line.standing[3:]
 
     closest = min(fitting[line] for line in current)
@@ -90,7 +92,11 @@ def choose(fits: Mapping[Line, Fit | None], quarters: int, whole: Source | None)
         lines = sorted(in_tables, key=rank)[:1] or lines
     top = rank(lines[0])
     rivals = _differing([line for line in lines if rank(line) == top])
-    if best.shortened:
+    alike = [line for line in current if fitting[line]._replace(unsaid=best.unsaid) == best]
+    if best.unsaid and not best.shortened and (total := total_among(_differing(alike))):
+        # The name says of no region, and one row is the sum of the regions'.
+        rivals = [total]
+    elif best.shortened:
         rivals += _other_names(lines, rivals)
     elif lines[0].primary and lines[0].measure and not lines[0].parts:
         rivals = rivals[:1]

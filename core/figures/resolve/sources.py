@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
+from core.figures.index.footing import adds_up
+from core.figures.index.labels import BY_LABEL
 from core.figures.index.lines import Line, Part
 from core.figures.index.segments import is_narrowed_by_label
 from core.figures.ledger import Ledger, remembered
@@ -12,7 +14,7 @@ from core.figures.resolve.choice import Source, belongs, choose
 from core.figures.resolve.naming import EXACT, Fit, acronyms, fit
 from core.filings.document import SectionKind
 from core.vocabulary.measures import MEASURES, Measure
-from core.vocabulary.names import NAMES, Words, telling, words
+from core.vocabulary.names import NAMES, Words, plain, telling, words
 
 LEVELS = frozenset({"money", "per_share", "count", "ratio", "percent"})
 CHANGES = frozenset({"change"})
@@ -25,14 +27,21 @@ _ALWAYS_ON_THE_FACE = (
     "pretax_income",
     "net_income",
 )
-# In the notes, a row with one of these names is of a hedge, a pay plan or one portfolio.
-_NEVER_IN_NOTES = (
+# A statement that prints none of these has none: in the notes, they are of a hedge or a segment.
+_TOTALS = (
+    *_ALWAYS_ON_THE_FACE,
+    "revenue",
+    "operating_expenses",
+    "total_expenses",
+    "total_assets",
     "total_liabilities",
     "current_assets",
     "current_liabilities",
-    "compensation",
-    "net_charge_offs",
+    "equity",
+    "debt",
 )
+# In the notes, a row with one of these names is of a pay plan or one portfolio.
+_NEVER_IN_NOTES = ("compensation", "net_charge_offs")
 _OVERHEADS = ("sga", "research_and_development", "general_and_administrative", "operating_expenses")
 _MATURITY = re.compile(r"(?i)\d\+? (?:years?|days)\b|\bthereafter\b|\bone year\b")
 # A segment's revenue is printed both with and without its sales to other segments.
@@ -69,6 +78,12 @@ def labelled(
     whole = revenue_of(ledger, ())
     lines = (line for line in dict.fromkeys(near) if _is_of(line, kinds))
     return choose({line: _fit_label(ledger, line, name, whole) for line in lines}, quarters, whole)
+
+
+def row_labelled(ledger: Ledger, measure: Measure, label: str) -> Line | None:
+    """The row of a measure that the income statement prints with just these words."""
+    rows = (row for row in ledger.faces["income"].rows if row.measure is measure)
+    return next((row for row in rows if plain(row.label) == plain(label)), None)
 
 
 def revenue_of(ledger: Ledger, name: Words) -> Source | None:
@@ -131,6 +146,8 @@ def _is_of_company(ledger: Ledger, revenue: Line | None, whole: Source | None) -
 
 
 def _fit_whole(ledger: Ledger, line: Line, whole: Source | None) -> Fit | None:
+    if not line.primary and not line.parts and _is_overruled(ledger, line):
+        return None
     if line.tagged or line.primary:
         return None if line.parts else EXACT
     of_company = _is_of_company(ledger, line.revenue, whole)
@@ -148,6 +165,24 @@ def _fit_whole(ledger: Ledger, line: Line, whole: Source | None) -> Fit | None:
     is_sure = of_company or not (may_be_a_part or is_in_notes)
     narrows = (p.required or p.is_qualifier or revenue_of(ledger, p.aliases[0]) for p in line.parts)
     return EXACT._replace(unsaid=1) if is_sure and not any(narrows) else None
+
+
+def _is_overruled(ledger: Ledger, line: Line) -> bool:
+    """Whether the measure's own statement shows that this line, printed elsewhere, is not it."""
+    face = ledger.faces.get(line.measure.statement) if line.measure and line.is_amount else None
+    if face is None or not face.rows:
+        return False
+    if rows := face.sums.get(str(line.key)):
+        return not adds_up(rows, line)
+    if line.key not in _TOTALS:
+        return False
+    if rows := face.wholes(line.key):
+        return all(line.agrees(row) is False for row in rows)
+    if line.key == "revenue" and any(row.key == "revenue" for row in face.rows):
+        return True
+    is_by_tag = line.tagged and line.preference < BY_LABEL and not line.first.dimensions
+    is_of_segments = "segment" in words(line.label)
+    return is_of_segments or (line.section is SectionKind.NOTES and not is_by_tag)
 
 
 def _is_only_a_piece(ledger: Ledger, line: Line) -> bool:

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 
 from core.figures import caution
 from core.figures.caution import Caution
+from core.figures.index.balance import is_current
 from core.figures.ledger import Ledger, remembered
-from core.figures.resolve.balances import addends, both_halves, is_current
+from core.figures.plausibility import check_debt
+from core.figures.resolve.balances import addends, both_halves
 from core.figures.resolve.choice import Source
 from core.figures.resolve.customers import largest_customer
 from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
 from core.figures.resolve.shares import per_ads, stand_ins
-from core.figures.resolve.sources import CHANGES, LEVELS, name_words
+from core.figures.resolve.sources import CHANGES, LEVELS, name_words, row_labelled
 from core.figures.resolve.spellings import spellings, without_company
 from core.formulas import tree
 from core.formulas.parser import parse
@@ -23,6 +25,7 @@ from core.vocabulary.names import NAMES, Words, words
 
 _OUTFLOW = re.compile(r"(?i)(?:purchases?|payments?|additions?|repayments?|acquisitions?)\b")
 _NOT_OPERATING = re.compile(r"(?i)before interest|\bebit\b|^(?:total |segment )?margin$")
+_OTHER_INCOME = re.compile(r"(?i)other income")
 _COUNT = re.compile(r"(?i)^number of | count$")
 _PROFITS = ("operating_income", "pretax_income")
 _SALES_LESS_EXPENSES = "share(revenue - total_expenses, revenue)"
@@ -68,8 +71,8 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
     measure = MEASURES[item.measure]
     kinds = CHANGES if measure.kind == "rate" or kinds == CHANGES else LEVELS
     named = bool(without_company(_telling(item.name, measure), ledger))
-    if kinds == LEVELS and not named and (lines := _gathered(ledger, measure, quarters)):
-        yield [Lines(lines, measure)]
+    if kinds == LEVELS and not named and (gathered := _gathered(ledger, measure, quarters)):
+        yield [gathered]
     is_printed_first = _is_printed_first(ledger, measure, item.name, named)
     if is_printed_first and (printed := _by_measure(ledger, measure, item.name, quarters, kinds)):
         yield [*printed, *map(Definition, per_ads(ledger, item) if kinds == LEVELS else ())]
@@ -110,10 +113,18 @@ def _telling(name: str, measure: Measure) -> Words:
     return tuple(word for word in name_words(name) if word not in spare)
 
 
-def _gathered(ledger: Ledger, measure: Measure, quarters: int) -> tuple[Source, ...]:
+def _gathered(ledger: Ledger, measure: Measure, quarters: int) -> Lines | None:
+    """The lines of a measure that no one row names. Raises Ambiguous if they fail their check."""
     if measure.key == "largest_customer":
-        return tuple(map(Source, filter(None, [largest_customer(ledger, quarters)])))
-    return tuple(map(Source, addends(ledger, measure))) if measure.adds_up else ()
+        line = largest_customer(ledger, quarters)
+        return Lines((Source(line),), measure) if line else None
+    if not (rows := addends(ledger, measure)):
+        return None
+    if measure.key == "debt":
+        check_debt(ledger, rows)
+    said = "".join(f" {'less' if row.negated else 'plus'} “{row.label}”" for row in rows[1:])
+    note = caution.assumed(f"{capital(measure.name)} was taken as “{rows[0].label}”{said}.")
+    return Lines(tuple(map(Source, rows)), measure, None if measure.adds_up else note)
 
 
 def _definitions(measure: Measure, name: str, named: bool) -> list[list[Way]]:
@@ -139,6 +150,8 @@ def _by_measure(
     ledger: Ledger, measure: Measure, name: str, quarters: int, kinds: frozenset[str]
 ) -> list[Way]:
     said = _telling(name, measure)
+    if kinds == LEVELS and "revenue" in said and (row := row_labelled(ledger, measure, name)):
+        return [Lines((Source(row),), measure)]
     for spelling, assumed in spellings(said, ledger):
         if sources := lines_of_measure(ledger, measure, spelling, quarters, kinds):
             return _as_ways(ledger, sources, measure, name, assumed)
@@ -146,7 +159,9 @@ def _by_measure(
         return [Definition(Call("excluding", (Item("revenue"),), rest[1]))]
     if said == ("current",) and measure.statement == "balance":
         sources = lines_of_measure(ledger, measure, (), quarters, kinds)
-        return [Lines((source,), measure) for source in sources if is_current(ledger, source.line)]
+        sheet = ledger.faces["balance"]
+        rows = (each for each in sources if each.line in sheet.rows)
+        return [Lines((each,), measure) for each in rows if is_current(each.line, sheet)]
     # With no standard figure to differ from, the company's adjusted one is the figure.
     is_standard = measure.statement or measure.define or NAMES.qualifiers.intersection(said)
     for basis in () if is_standard else _OWN_BASES:
@@ -198,6 +213,8 @@ def _note(source: Source, measure: Measure | None, name: str, assumed: bool) -> 
         return caution.assumed(f"The filing gives this only under “{line.within.title}”.")
     if measure and measure.assumed:
         return caution.assumed(f"Uses the company's own figure for {measure.name}: “{line.label}”.")
+    if measure and measure.key == "revenue" and not line.parts and _OTHER_INCOME.search(line.label):
+        return caution.assumed(f"Revenue was taken as “{line.label}”.")
     if measure and measure.key == "operating_income" and not line.tagged:
         stand_in = next(filter(_NOT_OPERATING.search, line.titles), None)
         return caution.assumed(f"“{stand_in}” was taken as operating income.") if stand_in else None

@@ -31,10 +31,10 @@ from core.theses.watch import LineKind
 from core.verdicts.lines.condition import Condition
 from core.verdicts.lines.kinds import kind_of_unread
 from core.verdicts.lines.scope import (
+    as_printed,
     carried_over,
     is_of_a_stranger,
     may_lean,
-    namesake,
     narrowed_to,
     under_its_heading,
 )
@@ -220,7 +220,7 @@ class _Reader:
                 continue
             for reading in islice(found, _MOST_READINGS):
                 if scoped := under_its_heading(reading, self.ledger) if self.ledger else reading:
-                    yield scoped
+                    yield as_printed(scoped, line.text, self.ledger) if self.ledger else scoped
                 else:
                     refusals.append(Unread(Obstacle.STRANGER, reading.lead))
 
@@ -231,8 +231,6 @@ class _Reader:
         notes = []
         if left := [f"“{text}”" for text in (lead, reading.aside) if text]:
             notes.append(f"Only the figure was tested, not {' or '.join(left)}.")
-        if label := namesake(condition.text, condition.tested, self.ledger):
-            notes.append(f"The filing also has a row called “{label}”, which is not the one used.")
         warnings = (*condition.tested.warnings, *map(caution.assumed, notes))
         return replace(condition, tested=replace(condition.tested, warnings=warnings))
 

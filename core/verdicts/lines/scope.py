@@ -1,5 +1,6 @@
 """Whose figure a line is about: the company's, a part's that its heading names, or another's."""
 
+import re
 from dataclasses import replace
 
 from core.claims.grammar.lexicon import listed
@@ -7,16 +8,13 @@ from core.claims.grammar.refusals import Obstacle
 from core.claims.grammar.sentence import Reading
 from core.claims.grammar.subjects import WHOLE, Subject
 from core.claims.grammar.topic import Topic
-from core.figures.checks import Tested
 from core.figures.ledger import Ledger
 from core.figures.mentions import is_stranger, is_theme, parts_mentioned
-from core.filings.document import SectionKind
 from core.formulas import tree
-from core.formulas.parser import parse
 from core.formulas.tree import Item, Node
 from core.verdicts.lines.condition import Condition
 from core.vocabulary.measures import measures_in
-from core.vocabulary.names import words
+from core.vocabulary.names import telling, words
 
 # No part of a company has these, so a heading before one is only a heading.
 _COMPANY_WIDE = {"eps", "diluted_shares", "shares_outstanding", "buybacks", "dividend", "tax_rate"}
@@ -95,16 +93,28 @@ def carried_over(reading: Reading, ledger: Ledger) -> tuple[Node, str] | None:
     return (test, carried) if carried else None
 
 
-def namesake(text: str, tested: Tested, ledger: Ledger) -> str | None:
-    """A row that the line names to the letter, where "sales" led to another: their total."""
-    measures = {item.measure for item in tree.items(parse(tested.check.test)) if item.name}
-    cited = tuple(one.quote.lower() for one in tested.citations)
-    for line in ledger.statements[SectionKind.INCOME_STATEMENT]:
-        label = line.label.lower()
-        is_named = " " in label and line.parts and line.key in measures and label in text.lower()
-        if is_named and not any(label in quote for quote in cited):
-            return line.label
-    return None
+def as_printed(reading: Reading, text: str, ledger: Ledger) -> Reading:
+    """A row of revenue that is named to the letter is meant, and not the total of much that name.
+
+    So "Boat sales" is not "Total boat revenues", nor "Net sales" a total with fees besides.
+    """
+    face = ledger.faces["income"]
+    for item in (each for each in tree.items(reading.test) if each.measure == "revenue"):
+        said = telling(words(f"{item.name} revenue"))
+        alike = [row for row in face.rows if telling(words(row.label)) == said]
+        rows = [row for row in alike[:-1] if row.key == "revenue" and not row.agrees(alike[-1])]
+        for label in (row.label for row in rows if " " in row.label):
+            if re.search(rf"(?i)(?<!total )\b{re.escape(label)}", text):
+                reading = _renamed(reading, item, label)
+    return reading
+
+
+def _renamed(reading: Reading, item: Item, name: str) -> Reading:
+    row, topic = replace(item, name=name), reading.topic
+    if topic and topic.subject.node == item:
+        figure = tree.substitute(topic.figure, item, row)
+        topic = replace(topic, subject=topic.subject.named(name), figure=figure)
+    return replace(reading, test=tree.substitute(reading.test, item, row), topic=topic)
 
 
 def narrowed_to(test: Node, subject: Node, part: str) -> Node:

@@ -176,7 +176,7 @@ def test_a_joined_trigger_shows_the_figure_of_each_side():
     ("filing", "text", "said"),
     [
         ("nvda-10-q-2025-08-27", "Compute operating margin below 70%", "not be the same business"),
-        ("tsla-10-q-2025-07-24", "Automotive sales fall 15%+", "also has a row called"),
+        ("tsla-10-q-2025-07-24", "Automotive sales fall 15%+", "Automotive sales revenue"),
         ("nflx-10-q-2025-07-18", "EMEA grows faster than UCAN ex-FX", "EMEA ex-FX revenue"),
     ],
 )

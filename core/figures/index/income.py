@@ -1,0 +1,200 @@
+"""What the rows of an income statement are, by their place in it and by what they add up to."""
+
+import re
+from itertools import takewhile
+
+from core.figures.index.face import Face, says, take_as, take_as_part
+from core.figures.index.footing import Footing, adds_up
+from core.figures.index.labels import BY_LABEL
+from core.figures.index.lines import Line
+from core.figures.index.titles import measure_in
+from core.vocabulary.names import plain
+
+_PROFITS = ("gross_profit", "operating_income", "pretax_income", "net_income")
+_REVENUE = re.compile(r"\b(?:revenues?|sales)\b|^(?:total)?$")
+_LENDERS_REVENUE = re.compile(r"\brevenues?\b|^(?:total |net )*(?:operating |banking )?income$")
+_AFTER_LOSSES = re.compile(r"\bafter\b|provision|impairment|credit loss")
+_INVESTMENT_INCOME = re.compile(r"^(?:total|gross) (?:gross )?(?:investment |operating )?income$")
+_OTHER_INCOME = re.compile(r"^total (?:other (?:operating )?|noninterest )income$")
+_OTHER_EXPENSE = re.compile(r"^total (?:other |operating |noninterest )+expenses?$")
+_RENT = re.compile(r"^(?:rental|lease) income$")
+_PREMIUMS = re.compile(r"^(?:net |insurance )?premiums(?: net)?$")
+_TAX = re.compile(r"^(?!.*(?:before|after|net of|deferred|current)).*\btax(?:es)?\b")
+_COST_OF = re.compile(r"^(?:total )?costs? of (?!funds|capital|borrow|financ|debt|risk)")
+_OWNERS = re.compile(
+    r"^(?:(?:net )?(?:profit|income|loss)[a-z ]* )?attributable to (?:the )?"
+    r"(?:ordinary |equity )*(?:owners|holders|shareholders|stockholders|parent)"
+)
+
+
+def read_income_statement(face: Face) -> None:
+    if not _read_lenders_revenue(face):
+        _read_revenue(face)
+        _read_cost_of_revenue(face)
+    _read_owners_profit(face)
+    _read_tax(face)
+
+
+def _read_lenders_revenue(face: Face) -> bool:
+    """A lender's revenue is its net interest income and its other income. False for others."""
+    interest = face.first("net_interest_income")
+    if interest is None:
+        return False
+    totals = takewhile(lambda row: not says(row, _AFTER_LOSSES), face.footing.over(interest))
+    if named := [total for total in totals if _is_lenders_revenue(total, face)]:
+        _make_total(face, named[-1])
+        return True
+    if any(_is_plain_revenue(row) for row in face.above(interest)) and not face.first(
+        "noninterest_income"
+    ):
+        return False
+    fees = _named_below(face, interest, "noninterest_income", _OTHER_INCOME)
+    if fees is None:
+        return False
+    _named_below(face, fees, "noninterest_expense", _OTHER_EXPENSE)
+    both = [interest, fees]
+    total = next((row for row in face.rows if row.key == "revenue" and adds_up(both, row)), None)
+    for row in face.wholes("revenue"):
+        take_as_part(row, "revenue")
+    if total:
+        take_as(total, "revenue")
+    else:
+        face.sums["revenue"] = both
+    return True
+
+
+def _is_lenders_revenue(total: Line, face: Face) -> bool:
+    is_after_costs = any(
+        row.key in ("noninterest_expense", "operating_expenses", "total_expenses", *_PROFITS)
+        for row in face.footing.parts[total]
+    )
+    return says(total, _LENDERS_REVENUE) and not is_after_costs
+
+
+def _named_below(face: Face, row: Line, key: str, label: re.Pattern[str]) -> Line | None:
+    """The total of a measure, which a small bank may call only "Total other income"."""
+    found = face.wholes(key)[-1:] or [each for each in face.below(row) if says(each, label)]
+    if found:
+        take_as(found[0], key)
+    return next(iter(found), None)
+
+
+def _read_revenue(face: Face) -> None:
+    """Revenue is the last total of the rows that the statement opens with."""
+    top = list(takewhile(lambda row: not _is_past_revenue(row), face.rows))
+    earned = [row for row in top if row.key == "revenue"]
+    totals = [row for row in top if _is_total_revenue(row, face)]
+    if totals:
+        _make_total(face, totals[-1])
+    elif funds := [row for row in top if says(row, _INVESTMENT_INCOME) and _is_fund(face)]:
+        _make_total(face, funds[-1])
+    elif len(top) == 1 and not top[0].first.dimensions and (earned or says(top[0], _RENT)):
+        take_as(top[0], "revenue")
+    elif len(earned) > 1 and not any(map(_is_plain_revenue, earned)):
+        for row in earned:
+            take_as_part(row, "revenue")
+        if earned == top:
+            face.sums["revenue"] = Footing(top).outermost
+    if not face.first("premiums_earned"):
+        for row in [row for row in top if says(row, _PREMIUMS)][-1:]:
+            take_as(row, "premiums_earned")
+
+
+def _is_past_revenue(row: Line) -> bool:
+    if row.key in ("cost_of_revenue", *_PROFITS) or says(row, _COST_OF):
+        return not (row.parts and row.key in _PROFITS)
+    is_cost = bool(row.measure and row.measure.cost)
+    return is_cost and row.key != "interest_expense"
+
+
+def _is_total_revenue(row: Line, face: Face) -> bool:
+    if row not in face.footing.parts:
+        # An abridged statement may leave out some of the rows.
+        return _is_plain_revenue(row) and plain(row.label).startswith("total")
+    if says(row, _AFTER_LOSSES) or not (row.key == "revenue" or says(row, _REVENUE)):
+        return False
+    # A subtotal that other revenue follows, as "Total product sales", is not the company's.
+    following = face.below(row)[:1]
+    is_last = not any(each.key == "revenue" for each in following)
+    return is_last or _is_plain_revenue(row)
+
+
+def _is_plain_revenue(row: Line) -> bool:
+    """Whether its label, or for a blank one its heading, says revenue and names no part of it."""
+    found = measure_in(row.label, row)
+    if found is None:
+        return row.key == "revenue" and not row.parts and plain(row.label) in ("", "total")
+    return found.measure.key == "revenue" and not found.rest and not row.first.dimensions
+
+
+def _is_fund(face: Face) -> bool:
+    """Whether its top line is investment income, as a business development company's is."""
+    return face.first("revenue") is None and any(
+        "net investment" in plain(row.label) for row in face.rows
+    )
+
+
+def _make_total(face: Face, total: Line) -> None:
+    """A retailer's "Net sales" stays a name for revenue, though it yields to the total."""
+    for row in face.wholes("revenue"):
+        if row is not total and not _is_plain_revenue(row):
+            take_as_part(row, "revenue")
+    take_as(total, "revenue")
+
+
+def _read_cost_of_revenue(face: Face) -> None:
+    """Several "Cost of…" rows are parts of it, whether or not their total is printed."""
+    body = list(takewhile(lambda row: row.key not in _PROFITS or row.parts, face.rows))
+    costs = [row for row in body if row.key == "cost_of_revenue" or says(row, _COST_OF)]
+    if len(costs) == 1 and _is_a_later_expense(costs[0], face):
+        take_as_part(costs[0], "cost_of_revenue")
+    if len(costs) < 2:
+        return
+    parts = Footing(costs).outermost
+    totals = [row for row in body if face.footing.parts.get(row) == parts] if parts[1:] else parts
+    if totals and not totals[0].first.dimensions:
+        take_as(totals[0], "cost_of_revenue")
+    elif not any(plain(row.label).startswith("total") and not row.parts for row in costs):
+        for row in parts:
+            take_as_part(row, "cost_of_revenue")
+        face.sums["cost_of_revenue"] = parts
+
+
+def _is_a_later_expense(row: Line, face: Face) -> bool:
+    """Whether only its tag calls it the cost of revenue, and a larger expense comes before it."""
+    costs = (each for each in face.above(row) if each.measure and each.measure.cost)
+    is_by_tag = row.preference < BY_LABEL and "cost" not in plain(row.label)
+    return is_by_tag and any(each.size > row.size for each in costs)
+
+
+def _read_owners_profit(face: Face) -> None:
+    """IFRS statements give the profit, and below it the share of the parent's owners."""
+    profits = face.wholes("net_income")
+    if len(profits) != 1 or "attributable" in plain(profits[0].label):
+        return
+    for row in face.below(profits[0])[:2]:
+        said = (plain(row.label), plain(" ".join((*row.groups[:1], row.label))))
+        if any(_OWNERS.match(each) and "continu" not in each for each in said):
+            take_as(row, "net_income")
+            return
+
+
+def _read_tax(face: Face) -> None:
+    """Tax is the row below the profit before it. Printed as a deduction, it has its sign turned."""
+    before, tax, after = map(face.first, ("pretax_income", "income_tax", "net_income"))
+    if before and not tax:
+        tax = next((row for row in face.below(before)[:1] if says(row, _TAX)), None)
+        if tax and not any(says(row, _TAX) for row in face.below(tax)[:1]):
+            take_as(tax, "income_tax")
+    if not (before and tax and after) or tax.tagged:
+        return
+    # Discontinued operations may stand between the profit after tax and net income.
+    following = face.below(tax)[:1]
+    if any(adds_up([before, tax], row) for row in following):
+        tax.negated = True
+    elif any(adds_up([before, tax], row, less=tax) for row in following):
+        tax.negated = False
+    elif span := min(before.cells.keys() & tax.cells.keys() & after.cells.keys(), default=None):
+        printed = tax.cells[span].value
+        left = before.cells[span].value + printed - after.cells[span].value
+        tax.negated = abs(left) * 2 < abs(printed)
