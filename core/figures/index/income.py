@@ -80,24 +80,28 @@ def _named_below(face: Face, row: Line, key: str, label: re.Pattern[str]) -> Lin
 
 
 def _read_revenue(face: Face) -> None:
-    """Revenue is the last total of the rows that the statement opens with."""
+    """Revenue is the last total of the rows that the statement opens with, or else their sum."""
     top = list(takewhile(lambda row: not _is_past_revenue(row), face.rows))
     earned = [row for row in top if row.key == "revenue"]
-    totals = [row for row in top if _is_total_revenue(row, face)]
-    if totals:
-        _make_total(face, totals[-1])
-    elif funds := [row for row in top if says(row, _INVESTMENT_INCOME) and _is_fund(face)]:
-        _make_total(face, funds[-1])
-    elif len(top) == 1 and not top[0].first.dimensions and (earned or says(top[0], _RENT)):
-        take_as(top[0], "revenue")
+    if total := _top_line(top, face):
+        _make_total(face, total)
     elif len(earned) > 1 and not any(map(_is_plain_revenue, earned)):
         for row in earned:
             take_as_part(row, "revenue")
         if earned == top:
             face.sums["revenue"] = Footing(top).outermost
-    if not face.first("premiums_earned"):
-        for row in [row for row in top if says(row, _PREMIUMS)][-1:]:
-            take_as(row, "premiums_earned")
+    premiums = [row for row in top if says(row, _PREMIUMS)]
+    if premiums and not face.first("premiums_earned"):
+        take_as(premiums[-1], "premiums_earned")
+
+
+def _top_line(top: list[Line], face: Face) -> Line | None:
+    totals = [row for row in top if _is_total_revenue(row, face)]
+    if not totals and _is_fund(face):
+        totals = [row for row in top if says(row, _INVESTMENT_INCOME)]
+    if not totals and len(top) == 1 and not top[0].first.dimensions:
+        totals = [row for row in top if row.key == "revenue" or says(row, _RENT)]
+    return totals[-1] if totals else None
 
 
 def _is_past_revenue(row: Line) -> bool:

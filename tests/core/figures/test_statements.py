@@ -9,7 +9,7 @@ import pytest
 from core.figures.lookup import evaluate_formula
 from core.theses.thesis import Status
 from core.verdicts.arithmetic import judge_by_arithmetic
-from tests.core.figures.harbor import claim, judge
+from tests.core.figures.harbor import YEAR, claim, judge
 from tests.support import pages
 
 INCOME = "CONSOLIDATED STATEMENTS OF INCOME"
@@ -273,18 +273,17 @@ def test_a_figure_that_fails_its_check_gives_no_verdict_and_says_why(text, table
 @pytest.mark.parametrize(
     "rows",
     [
-        "Gulf: |\nDaily production (MBOED) | 330 | 300\nArctic: |\nDaily production (MBOED) | 410 | 500\n"
-        "All fields: |\nTotal daily production (MBOED) | 740 | 800",
-        "Daily production (MBOED): |\n>Gulf | 330 | 300\n>Arctic | 410 | 500\n>Total | 740 | 800",
-        "Gulf daily production (MBOED) | 330 | 300\nArctic daily production (MBOED) | 410 | 500\n"
-        "Worldwide daily production (MBOED) | 740 | 800",
+        "Gulf: |\nNet production | 330 | 300\nArctic: |\nNet production | 410 | 500\n"
+        "Both fields: |\nTotal net production | 740 | 800",
+        "Net production: |\nGulf | 330 | 300\nArctic | 410 | 500\nTotal | 740 | 800",
+        "Gulf net production | 330 | 300\nArctic net production | 410 | 500\n"
+        "Worldwide net production | 740 | 800",
     ],
 )
 def test_a_total_beats_its_regions(rows):
-    heads = "| 2*Year Ended December 31,\n| 2024 | 2023"
-    tables = (f"{heads}\n{each}" for each in ("Sales | $90 | $80\nNet income | $9 | $8", rows))
-    document = pages.read(pages.ANNUAL, *map(pages.table, tables))
-    found = judge_by_arithmetic(claim("Daily production grows"), document)
+    rows = rows.replace("production", "oil production (MBOED)")
+    table = f"# {REVIEW}\n| Year Ended December 31,*\n| 2024 | 2023\n{rows}"
+    found = judge("Oil production grows", on=YEAR + table)
     assert found.status is Status.WEAKENED, found.explanation
     assert found.figure.value == -7.5
 
