@@ -1,6 +1,7 @@
 """What the rows of an income statement are, by their place in it and by what they add up to."""
 
 import re
+from decimal import Decimal
 from itertools import takewhile
 
 from core.figures.index.face import Face, says, take_as, take_as_part
@@ -10,6 +11,8 @@ from core.figures.index.lines import Line
 from core.figures.index.titles import measure_in
 from core.vocabulary.names import plain
 
+# A lender's revenue before its interest expense is at most this many times what is left.
+_MOST_GROSS = 4
 _PROFITS = ("gross_profit", "operating_income", "pretax_income", "net_income")
 _REVENUE = re.compile(r"\b(?:revenues?|sales)\b|^(?:total)?$")
 _LENDERS_REVENUE = re.compile(r"\brevenues?\b|^(?:total |net )*(?:operating |banking )?income$")
@@ -44,12 +47,12 @@ def _read_lenders_revenue(face: Face) -> bool:
     if named := [total for total in totals if _is_lenders_revenue(total, face)]:
         _make_total(face, named[-1])
         return True
-    if any(_is_plain_revenue(row) for row in face.above(interest)) and not face.first(
-        "noninterest_income"
-    ):
+    # Any company may have net interest income, but only a lender's stands above its profits.
+    above = face.above(interest)
+    if not face.first("noninterest_income") and any(map(_is_past_revenue, above)):
         return False
     fees = _named_below(face, interest, "noninterest_income", _OTHER_INCOME)
-    if fees is None:
+    if fees is None or _has_larger_sales(face, interest.size + fees.size):
         return False
     _named_below(face, fees, "noninterest_expense", _OTHER_EXPENSE)
     both = [interest, fees]
@@ -61,6 +64,11 @@ def _read_lenders_revenue(face: Face) -> bool:
     else:
         face.sums["revenue"] = both
     return True
+
+
+def _has_larger_sales(face: Face, income: Decimal) -> bool:
+    sales = (row for row in face.wholes("revenue") if "interest" not in plain(row.label))
+    return any(row.size > _MOST_GROSS * abs(income) for row in sales)
 
 
 def _is_lenders_revenue(total: Line, face: Face) -> bool:
