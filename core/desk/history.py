@@ -5,6 +5,7 @@ import logging
 from collections.abc import Sequence
 from functools import partial
 
+from core.desk.backfill import PAST_REPORTS
 from core.desk.filings import Filings
 from core.desk.replay import Backtest, Replay, replay
 from core.desk.theses import Saved, Theses
@@ -19,7 +20,6 @@ from core.theses.thesis import Claim
 from core.workflows.visible import visible_to
 from core.workflows.workbench import Workbench
 
-PAST_REPORTS = 8
 BACKTEST_SECONDS = 10.0
 """How long the answer to a save waits for its backtest."""
 
