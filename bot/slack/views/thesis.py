@@ -138,7 +138,7 @@ def _coverage(version: Version) -> list[Block]:
     source = (
         f"Today's figures are from the {link(filing.url, filing.title)}."
         if filing
-        else "No filing is held yet, so no line has been tried on the company's own figures."
+        else "No filing is held yet, so today's figures are not shown."
     )
     return [section(bold(covered), source)] if covered else []
 
