@@ -21,7 +21,8 @@ _GRAND_TOTAL = re.compile(
 _WITH_MINORITY = Part("Including noncontrolling interests", (words("including noncontrolling"),))
 _ANOTHER_LIABILITY = re.compile(
     r"liabilit|payable|accrued|deferred|tax|pension|benefit|lease|equity|stock|share|capital"
-    r"|provision|deposit|reserve|obligation|interest|earnings|commitments|^total|^less|^$"
+    r"|provision|deposit|reserve|obligation|interest|earnings|commitments"
+    r"|advance|unearned|revenue|income|dividend|customer|due to|claim|^total|^less|^$"
 )
 _ALL_DEBT = ("total debt", "total borrowings")
 _SECTION_END = re.compile(r"^total .*(?:assets|liabilities|equity|capitalization)$")
@@ -85,7 +86,7 @@ def borrowings(face: Face) -> list[Line]:
     """Each borrowing once: a total of borrowings stands for its rows."""
     found: list[Line] = []
     for row in liabilities(face):
-        if not _is_borrowing(row):
+        if not (_is_borrowing(row) or _is_their_total(row, found, face)):
             continue
         inner = face.footing.under(row)
         if not inner and plain(row.label).startswith("total") and found:
@@ -95,6 +96,13 @@ def borrowings(face: Face) -> list[Line]:
             inner = found
         found = [*(each for each in found if each not in inner), row]
     return found
+
+
+def _is_their_total(row: Line, found: list[Line], face: Face) -> bool:
+    """Whether a bare "Total" is of borrowings, less such things as their current portion."""
+    parts = face.footing.parts.get(row, []) if plain(row.label) in ("", "total") else []
+    kept = [part for part in parts if not plain(part.label).startswith(("less", "unamortized"))]
+    return bool(kept) and set(kept) <= set(found)
 
 
 def _is_borrowing(row: Line) -> bool:
@@ -113,7 +121,8 @@ def is_current(row: Line, face: Face) -> bool | None:
     key = "current_assets" if row in assets(face) else "current_liabilities"
     if total := face.first(key):
         return row in (face.footing.under(total) or _section_above(total, face))
-    for title in map(plain, (row.label, *row.groups)):
+    first = face.footing.under(row)[:1]
+    for title in map(plain, (row.label, *row.groups, *(each.label for each in first))):
         if _NONCURRENT.search(title):
             return False
         if _CURRENT.search(title):

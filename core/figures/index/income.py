@@ -14,12 +14,14 @@ from core.vocabulary.names import plain
 # A lender's revenue before its interest expense is at most this many times what is left.
 _MOST_GROSS = 4
 _PROFITS = ("gross_profit", "operating_income", "pretax_income", "net_income")
+_OVERHEADS = ("sga", "sales_and_marketing", "general_and_administrative")
 _REVENUE = re.compile(r"\b(?:revenues?|sales)\b|^(?:total)?$")
 _LENDERS_REVENUE = re.compile(r"\brevenues?\b|^(?:total |net )*(?:operating |banking )?income$")
-_AFTER_LOSSES = re.compile(r"\bafter\b|provision|impairment|credit loss")
+_AFTER_LOSSES = re.compile(r"\b(?:after|less)\b|provision|impairment|credit loss")
 _INVESTMENT_INCOME = re.compile(r"^(?:total|gross) (?:gross )?(?:investment |operating )?income$")
 _OTHER_INCOME = re.compile(r"^total (?:other (?:operating )?|noninterest )income$")
 _OTHER_EXPENSE = re.compile(r"^total (?:other |operating |noninterest )+expenses?$")
+_FEES = "noninterest income"
 _RENT = re.compile(r"^(?:rental|lease) income$")
 _PREMIUMS = re.compile(r"^(?:net |insurance )?premiums(?: net)?$")
 _TAX = re.compile(r"^(?!.*(?:before|after|net of|deferred|current)).*\btax(?:es)?\b")
@@ -52,10 +54,16 @@ def _read_lenders_revenue(face: Face) -> bool:
     if not face.first("noninterest_income") and any(map(_is_past_revenue, above)):
         return False
     fees = _named_below(face, interest, "noninterest_income", _OTHER_INCOME)
-    if fees is None or _has_larger_sales(face, interest.size + fees.size):
+    both = [interest, *([fees] if fees else _listed_fees(face))]
+    if _has_larger_sales(face, sum((row.size for row in both), Decimal(0))):
         return False
-    _named_below(face, fees, "noninterest_expense", _OTHER_EXPENSE)
-    both = [interest, fees]
+    if len(both) == 1:
+        # Its other income cannot be told, and a fee that is tagged as revenue is not all of it.
+        for row in face.wholes("revenue"):
+            if not _is_plain_revenue(row):
+                take_as_part(row, "revenue")
+        return True
+    _named_below(face, both[-1], "noninterest_expense", _OTHER_EXPENSE)
     total = next((row for row in face.rows if row.key == "revenue" and adds_up(both, row)), None)
     for row in face.wholes("revenue"):
         take_as_part(row, "revenue")
@@ -64,6 +72,12 @@ def _read_lenders_revenue(face: Face) -> bool:
     else:
         face.sums["revenue"] = both
     return True
+
+
+def _listed_fees(face: Face) -> list[Line]:
+    """The rows under a heading of noninterest income, where no total is printed."""
+    rows = [row for row in face.rows if any(plain(each) == _FEES for each in row.groups)]
+    return Footing(rows).outermost
 
 
 def _has_larger_sales(face: Face, income: Decimal) -> bool:
@@ -93,6 +107,8 @@ def _read_revenue(face: Face) -> None:
     earned = [row for row in top if row.key == "revenue"]
     if total := _top_line(top, face):
         _make_total(face, total)
+        if says(total, _INVESTMENT_INCOME):
+            face.sums["total_investment_income"] = [total]
     elif len(earned) > 1 and not any(map(_is_plain_revenue, earned)):
         for row in earned:
             take_as_part(row, "revenue")
@@ -157,7 +173,13 @@ def _make_total(face: Face, total: Line) -> None:
 def _read_cost_of_revenue(face: Face) -> None:
     """Several "Cost of…" rows are parts of it, whether or not their total is printed."""
     body = list(takewhile(lambda row: row.key not in _PROFITS or row.parts, face.rows))
-    costs = [row for row in body if row.key == "cost_of_revenue" or says(row, _COST_OF)]
+    # Below the overheads, "Cost of…" is of something else, such as retiring debt.
+    direct = list(takewhile(lambda row: row.key not in _OVERHEADS, body))
+    costs = [
+        row
+        for row in body
+        if row.key == "cost_of_revenue" or (row in direct and says(row, _COST_OF))
+    ]
     if len(costs) == 1 and _is_a_later_expense(costs[0], face):
         take_as_part(costs[0], "cost_of_revenue")
     if len(costs) < 2:

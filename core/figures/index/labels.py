@@ -32,7 +32,7 @@ _ADJUSTED_RESULTS = re.compile(
     r"(?i)(?:\S+ ){0,4}(?<!and )(?:non-gaap|adjusted)\S* "
     r"(?:\S+ ){0,4}(?:results|highlights|summary)"
 )
-_SEGMENT_PROFIT = re.compile(r"(?i)(?:segment|operating) (?:profit|income|earnings|result)")
+_SEGMENT_PROFIT = re.compile(r"(?i)(?:segment|operating) (?:profit|income|earnings|result)|\bebit")
 _NAMES_A_BASIS = re.compile(r"(?i)gaap|adjusted|as reported")
 
 

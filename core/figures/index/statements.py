@@ -18,7 +18,7 @@ from core.vocabulary.measures import MEASURES, measure_printed
 _USUAL_LINES = {
     SectionKind.INCOME_STATEMENT: (
         "revenue cost_of_revenue operating_income pretax_income income_tax net_income eps basic_eps"
-        " net_interest_income noninterest_expense net_investment_income"
+        " research_and_development net_interest_income noninterest_expense net_investment_income"
     ),
     SectionKind.BALANCE_SHEET: (
         "cash receivables current_assets total_assets payables current_liabilities equity"

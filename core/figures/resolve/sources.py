@@ -189,6 +189,8 @@ def _is_only_a_piece(ledger: Ledger, line: Line) -> bool:
     """Whether a line with the name of a company's total is plainly less than that."""
     if _MATURITY.search(line.column):
         return True
+    if line.total and line.total.key == "stock_compensation" != line.key:
+        return True
     if line.key in _NEVER_IN_NOTES:
         return line.section is SectionKind.NOTES
     if line.key not in ("operating_expenses", "total_expenses") or not line.is_amount:

@@ -26,6 +26,7 @@ from core.vocabulary.names import NAMES, Words, words
 _OUTFLOW = re.compile(r"(?i)(?:purchases?|payments?|additions?|repayments?|acquisitions?)\b")
 _NOT_OPERATING = re.compile(r"(?i)before interest|\bebit\b|^(?:total |segment )?margin$")
 _OTHER_INCOME = re.compile(r"(?i)other income")
+_NEVER_ADJUSTED = ("revenue", "dividend_per_share", "dividends_paid")
 _COUNT = re.compile(r"(?i)^number of | count$")
 _PROFITS = ("operating_income", "pretax_income")
 _SALES_LESS_EXPENSES = "share(revenue - total_expenses, revenue)"
@@ -226,8 +227,8 @@ def _define(measure: Measure, text: str, name: str) -> Definition:
         if not isinstance(node, Item):
             return None
         said = name.split()
-        if node.measure == "revenue":
-            # An adjusted margin is of plain revenue.
+        if node.measure in _NEVER_ADJUSTED:
+            # An adjusted margin is of plain revenue, and a payout of the plain dividend.
             said = [word for word in said if not {"adjusted", "core"}.intersection(words(word))]
         return Item(node.measure, " ".join((*said, node.name)).strip())
 

@@ -87,6 +87,10 @@ PROFIT = "Income before income taxes 25; Net income 20 NetIncomeLoss"
         (f"{INTEREST}; Trust revenue 5 Revenues; Other 7 Other; Total other income 12 All", 72),
         (f"{INTEREST}; Net fee and commission income 9 {FEE}; Trading income 3 Trading; "
          "Total operating income 72 All; Operating expenses -40 Costs", 72),
+        (f"{INTEREST}; Noninterest income:; Service charges 5 {FEE}; Card fees 7 Cards; "
+         "Noninterest expense:; Salaries 30 Pay", 72),
+        (f"{INTEREST}; Service charges 5 {FEE}; Gain on loans 7 Gain; Salaries 30 Pay", None),
+        ("Revenues 99 Revenues; Rebates -9 Rebates; Revenues less rebates 90 Net", 99),
         (f"Commissions 5 {FEE}; Trading 7 Trading; Total noninterest revenues 12 NoninterestIncome;"
          f"{INTEREST}; Total net revenues 72 Revenues", 72),
     ],
@@ -151,6 +155,8 @@ OWED = f"Total liabilities 8000 Liabilities; {EQUITY}"
         ("Accounts payable 50 A; Current maturities 100 B; Total current liabilities 150 C; "
          "Senior notes 900 D; Term loan 300 E; Less unamortized discount 20 F; "
          f"Long-term debt, net 1180 G; {OWED}", 1280, 1180),
+        ("Long-term debt 3400 A; Less current maturities -400 B; Total 3000 C; Credit facility "
+         f"fees payable 9 D; Current maturities of long-term debt 400 E; {OWED}", 3400, 3000),
         (f"{EQUITY}; First mortgage bonds 2400 A; Total capitalization 4400 B; Long-term debt due "
          "within one year 150 C; Notes payable 450 D; Accounts payable 100 E; "
          "Total current liabilities 700 LiabilitiesCurrent", 3000, 2400),
@@ -236,6 +242,7 @@ GEARING = "Net debt to capital ratio 10.0%; Debt to total capital ratio 25.0%"
         (FFO, "Dividend cover stays above 1.2x", 1.3),
         (FFO, "FFO payout ratio stays below 70%", 66.67),
         (FFO, "FFO exceeds $100m", 120e6),
+        (f"Core FFO per share 1.60; {FFO}", "Core FFO payout ratio stays below 70%", 50),
         (NII, "Net investment income covers the dividend", 0.55),
         (NII, "NII dividend coverage stays above 1x", 1.1),
         (GEARING, "Debt to capital stays under 30%", 25),
@@ -286,6 +293,12 @@ def test_a_total_beats_its_regions(rows):
     found = judge("Oil production grows", on=YEAR + table)
     assert found.status is Status.WEAKENED, found.explanation
     assert found.figure.value == -7.5
+
+
+def test_total_investment_income_is_not_the_net():
+    rows = """Total investment income 70; Total expenses 37; Net investment income 33;
+    Net increase in net assets resulting from operations 21"""
+    assert verdict("Total investment income exceeds $60m", (INCOME, rows)).figure.value == 70e6
 
 
 def test_a_row_named_to_the_letter_is_not_its_total():
