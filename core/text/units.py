@@ -11,7 +11,7 @@ _TABLE = {
     "aud": ("A$ AU$", "australian dollar"),
     "brl": ("R$", "reais"),
     "cad": ("C$ CA$ Cdn$ CDN$", "canadian dollar"),
-    "chf": ("", "swiss franc"),
+    "chf": ("SFr", "swiss franc"),
     "cny": ("RMB", "renminbi, yuan"),
     "czk": ("", "czech koruna"),
     "dkk": ("", "danish kroner, danish krone"),

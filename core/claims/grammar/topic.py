@@ -63,7 +63,11 @@ def _unnamed(slots: Slots, lean: Topic | None, is_whole: bool) -> tuple[Subject,
     """With no figure named, it is the claim's, or else the company's revenue or earnings."""
     if lean and not is_whole:
         return replace(_taken_over(slots, lean), is_implied=True), lean
-    if not (is_whole or slots.state_kind in OF_PROFIT or (slots.growth and slots.amount)):
+    if not (
+        is_whole
+        or slots.state_kind in OF_PROFIT
+        or (slots.growth and (slots.amount or slots.streak))
+    ):
         raise Unread("does not say which figure", *slots.tokens)
     company = of_measure("earnings" if slots.state_kind in OF_PROFIT else "revenue")
     return replace(company, whole=is_whole, is_implied=not is_whole, is_company=is_whole), None

@@ -16,6 +16,7 @@ _CURRENCY = re.compile(
     r"|(?i:\bconvenience translation(?: into)?)"
 )
 _RESTATED = re.compile(r"(?i)\b(?:as )?(?:restated|revised|recast|corrected|currently reported)\b")
+_RESTATED_ROW = re.compile(r"(?i)(.+?)[\s,–—-]+as (?:restated|revised)")
 _ADJUSTED = re.compile(r"(?i)\bas adjusted\b")
 _FORMERLY = re.compile(
     r"(?i)\b(?:previously|originally) (?:reported|stated|filed|presented|issued)"
@@ -87,7 +88,9 @@ def _as_restated(table: list[Fact]) -> Iterator[Fact]:
     # Elsewhere, "as adjusted" is a figure outside GAAP.
     is_adjusted = any(map(_FORMERLY.search, headings)) or _is_only_the_past_adjusted(table)
     for fact in table:
-        if _RESTATED.search(fact.column) or _RESTATED.fullmatch(fact.group.rstrip(":")):
+        if label := _RESTATED_ROW.fullmatch(fact.label):
+            yield replace(fact, label=label[1])
+        elif _RESTATED.search(fact.column) or _RESTATED.fullmatch(fact.group.rstrip(":")):
             yield _unheaded(fact, _RESTATED)
         elif is_adjusted and _ADJUSTED.search(fact.column):
             yield _unheaded(fact, _ADJUSTED)

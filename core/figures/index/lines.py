@@ -273,7 +273,8 @@ def _cleaned(heading: str) -> str:
 
 def _common_start(titles: set[str]) -> str:
     places = zip(*(title.split(" ") for title in titles), strict=False)
-    return " ".join(place[0] for place in takewhile(lambda place: len(set(place)) == 1, places))
+    start = " ".join(place[0] for place in takewhile(lambda place: len(set(place)) == 1, places))
+    return start.removesuffix("Class").strip()  # "Class A" and "Class B" are no "A" and "B".
 
 
 def _table_titles(document: Document, facts: list[Fact]) -> dict[int | None, str]:

@@ -1,7 +1,6 @@
 """Earnings and counts of shares: by class, per ADS, and of continuing operations."""
 
 import re
-from collections.abc import Iterable
 
 from core.figures.index.lines import COVER_COUNT, Line, Part
 from core.text.units import SIGN
@@ -21,6 +20,7 @@ _CONTINUING_PROFIT = re.compile(
     r"(?i)(?:net )?(?:\(?(?:income|loss|earnings|profit)\)?[ /]*)+(?:for the \w+ )?from continuing "
     r"operations(?:,? (?:net of|after) (?:income )?tax(?:es)?)?(?: attributable to (?!non).*)?"
 )
+_OF_STOCK = re.compile(r"Stock|Class|Shares")
 _DILUTION = re.compile(r"(?i)basic|dilut")
 _OF_EPS = re.compile(r"EarningsPerShare(?:Basic|Diluted)|EarningsLossPerShare|ContinuingOp\w+Share")
 # A row with any other word may be of something else, such as a dividend or one item's effect.
@@ -34,12 +34,9 @@ _PLAIN = frozenset(
 )
 
 
-def read_shares(lines: Iterable[Line], company: frozenset[str]) -> None:
+def read_shares(lines: list[Line], company: frozenset[str]) -> None:
     """Set the measure and the parts of each line of EPS, continuing profit or shares in issue."""
     for line in lines:
-        if line.first.concept == COVER_COUNT:
-            line.measure, line.preference = MEASURES["shares_outstanding"], 1
-            line.parts = line.printed[1:]
         if line.kind == "per_share" and not line.change:
             _read_eps(line, company)
         elif line.is_amount and _CONTINUING_PROFIT.fullmatch(line.label):
@@ -47,6 +44,20 @@ def read_shares(lines: Iterable[Line], company: frozenset[str]) -> None:
                 line.measure, line.parts = MEASURES["net_income"], (CONTINUING,)
         elif line.key == "shares_outstanding" and (classes := _classes(_members(line))):
             line.parts = classes
+    _read_cover(lines)
+
+
+def _read_cover(lines: list[Line]) -> None:
+    """The cover's counts, which are of a later day, serve where the statements give none."""
+    cover = [line for line in lines if line.first.concept == COVER_COUNT]
+    others = (line for line in lines if line.key == "shares_outstanding" and line not in cover)
+    is_given = any(line.is_current and (not line.parts or class_of(line)) for line in others)
+    for line in cover:
+        members = [spaced(each) for each in line.first.dimensions.values()]
+        # A subsidiary that files with its parent has a count on the cover too.
+        is_ours = all(_OF_STOCK.search(each) for each in members) and len(members) < 2
+        line.measure = MEASURES["shares_outstanding"] if is_ours and not is_given else None
+        line.parts = _classes(members) or tuple(Part(each, (words(each),)) for each in members)
 
 
 def class_of(line: Line) -> str | None:
@@ -99,8 +110,12 @@ def _eps_parts(said: str, concept: str) -> tuple[Part, ...]:
 def _classes(titles: list[str]) -> tuple[Part, ...]:
     """None for a row that is of several classes at once."""
     letters = {letter for title in titles for letter in _CLASS.findall(title)}
-    title = f"Class {letters.pop()}" if len(letters) == 1 else None
-    return (Part(title, (words(title),)),) if title else ()
+    if len(letters) != 1:
+        return ()
+    title = f"Class {letters.pop()}"
+    return (
+        Part(title, tuple(words(f"{title} {each}") for each in ("", "shares", "common stock"))),
+    )
 
 
 def _members(line: Line) -> list[str]:

@@ -2,6 +2,7 @@
 
 from functools import partial, reduce
 
+from core.figures.index.lines import COVER_COUNT
 from core.figures.index.shares import ADS, CONTINUING, class_of
 from core.figures.ledger import Ledger
 from core.formulas.tree import Arithmetic, Item, Node
@@ -21,7 +22,17 @@ def stand_ins(ledger: Ledger, item: Item) -> list[StandIn]:
         return []
     if item.measure == "eps" and not ledger.of("eps") and not ledger.is_data:
         return [(Item("basic_eps", item.name), "The filing gives no diluted EPS. This is basic.")]
-    return [] if item.name else _kinds_of_eps(ledger, item.measure)
+    return _shared(ledger, item) if item.name else _kinds_of_eps(ledger, item.measure)
+
+
+def _shared(ledger: Ledger, item: Item) -> list[StandIn]:
+    """One row may give the EPS of "Class A and Class B"."""
+    said = words(item.name)
+    rows = (line for line in ledger.of(str(item.measure)) if not line.parts)
+    is_a_class = len(said) == 1 and said[0].startswith("class")
+    if is_a_class and any(said[0] in words(" ".join(line.titles)) for line in rows):
+        return [(Item(item.measure), f"The filing gives one EPS for {item.name} and the others.")]
+    return []
 
 
 def _kinds_of_eps(ledger: Ledger, measure: str) -> list[StandIn]:
@@ -43,7 +54,9 @@ def per_ads(ledger: Ledger, item: Item) -> list[Node]:
 
 
 def _all_classes(ledger: Ledger) -> list[StandIn]:
-    classes = {class_of(line) for line in ledger.of("shares_outstanding") if line.is_current}
+    lines = [line for line in ledger.of("shares_outstanding") if line.is_current and line.parts]
+    on_cover = {line.parts[0].title for line in lines if line.first.concept == COVER_COUNT}
+    classes = on_cover or {class_of(line) for line in lines}
     if not classes or None in classes:
         return []
     names = sorted(filter(None, classes))

@@ -180,6 +180,8 @@ ONE_QUARTER = "| 3*Three Months Ended June 30, 2025\n"
         f"{ONE_QUARTER}| As Reported | Adjustments | As Restated\n{BRIDGE}",
         f"{ONE_QUARTER}| As Previously Reported | Restatement Impacts | Restated\n{BRIDGE}",
         f"{ONE_QUARTER}| As Originally Reported | Effect of Change | As Adjusted\n{BRIDGE}",
+        f"{HEADS}Revenue, as previously reported | 520 | 480\nRevenue, as restated | 470 | 480\n"
+        "Net income, as previously reported | 56 | 33\nNet income, as restated | 18 | 33",
         f"{HEADS}As previously reported\nRevenue | 520 | 480\nNet income | 56 | 33\n"
         f"As restated\n{RESTATED}",
     ],
@@ -255,6 +257,11 @@ REVENUE = ("Revenues", "Revenues", "usd", "", 5200, 4900)
             "Diluted earnings per share | $15.00 | $12.50\nClass B Common Stock:\n"
             "Basic earnings per share | $1.51 | $1.26\nDiluted earnings per share | $1.50 | $1.25"
         ),
+        lambda: filing(
+            "| 2*Three Months Ended June 30, 2025 | 2*Three Months Ended June 30, 2024\n"
+            "| Class A | Class B | Class A | Class B\nNet income | $100 | $50 | $90 | $40\n"
+            "Diluted net income per share | $15.00 | $1.50 | $12.50 | $1.25"
+        ),
         lambda: tagged(
             [
                 REVENUE,
@@ -269,7 +276,7 @@ def test_each_class_has_its_own_eps(document):
     expected = {
         "Class A EPS stays above $1.40": (True, 15),
         "Class B EPS stays above $1.60": (False, 1.5),
-        "EPS per Class B share stays above $1.60": (False, 1.5),
+        "EPS for Class B shares stays above $1.60": (False, 1.5),
         "Earnings per Class A share exceed $10": (True, 15),
         "Class C EPS stays above $1": None,
         "EPS grows 10%": (True, 20),
@@ -278,8 +285,14 @@ def test_each_class_has_its_own_eps(document):
     assert {text: result(text, document) for text in expected} == expected
 
 
+def test_one_row_may_be_the_eps_of_two_classes():
+    document = filing(TOP + "Diluted net income per Class A and Class B share | $1.50 | $1.20")
+    assert result("Class B EPS grows", document) == (True, 25)
+    assert result("Class C EPS grows", document) is None
+
+
 def test_the_shares_outstanding_are_those_of_every_class_on_the_cover():
-    counts = {"CommonClassA": 200, "CommonClassB": 3000}
+    counts = {"CommonStock": 200, "CommonClassB": 3000}
     name = "dei:EntityCommonStockSharesOutstanding"
     cover = "".join(f"<p>{tag(name, each, 'n', n)} shares</p>" for each, n in counts.items())
     document = tagged([REVENUE], cover)
