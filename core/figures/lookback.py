@@ -67,7 +67,7 @@ class Lookback:
         gap = min(lacking, default=None)
         oldest = max((span for span in held if gap is None or span < gap), default=self.span)
         if gap and (quarters or oldest.back - self.span.back < _QUARTERS_FOR_A_RECORD):
-            self.trail.notes.append(caution.remark(text))
+            self.trail.notes.append(caution.remark(f"{text} That leaves out some periods."))
             unknown = f"The earlier {word} of {describe(self.figure)} is not known."
             raise Incomplete(f"{unknown} {lacking[gap]}", value)
         if (now.amount - value.amount) * (1 if is_high else -1) >= 0:

@@ -56,10 +56,10 @@ def per_ads(ledger: Ledger, item: Item) -> list[Node]:
 def _all_classes(ledger: Ledger) -> list[StandIn]:
     lines = [line for line in ledger.of("shares_outstanding") if line.is_current and line.parts]
     on_cover = {line.parts[0].title for line in lines if line.first.concept == COVER_COUNT}
-    classes = on_cover or {class_of(line) for line in lines}
-    if not classes or None in classes:
+    classes = on_cover or {class_of(line) or "" for line in lines}
+    if not classes or "" in classes:
         return []
-    names = sorted(filter(None, classes))
+    names = sorted(classes)
     counts: list[Node] = [Item("shares_outstanding", name) for name in names]
     total = reduce(partial(Arithmetic, "+"), counts)
     return [(total, f"The shares outstanding are those of {' and '.join(names)}.")]

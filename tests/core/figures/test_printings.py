@@ -52,9 +52,7 @@ def tagged(rows, cover=""):
         )
         for member in {row[3] for row in rows}
         for year in (2025, 2024)
-    ] + [
-        context(each, each, {"instant": "2025-07-25"}) for each in ("CommonClassA", "CommonClassB")
-    ]
+    ] + [context(each, each, {"instant": "2025-07-25"}) for each in ("CommonStock", "CommonClassB")]
     units = (
         '<xbrli:unit id="usd"><xbrli:measure>iso4217:USD</xbrli:measure></xbrli:unit>'
         '<xbrli:unit id="n"><xbrli:measure>xbrli:shares</xbrli:measure></xbrli:unit>'
