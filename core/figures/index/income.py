@@ -8,8 +8,9 @@ from core.figures.index.face import Face, says, take_as, take_as_part
 from core.figures.index.footing import Footing, adds_up
 from core.figures.index.labels import BY_LABEL
 from core.figures.index.lines import Line
+from core.figures.index.shares import CONTINUING
 from core.figures.index.titles import measure_in
-from core.vocabulary.names import plain
+from core.vocabulary.names import plain, words
 
 # A lender's revenue before its interest expense is at most this many times what is left.
 _MOST_GROSS = 4
@@ -38,6 +39,8 @@ def read_income_statement(face: Face) -> None:
         _read_cost_of_revenue(face)
     _read_owners_profit(face)
     _read_tax(face)
+    for key in ("eps", "basic_eps"):
+        _read_continuing([line for line in face.lines if line.key == key and not line.parts])
 
 
 def _read_lenders_revenue(face: Face) -> bool:
@@ -211,6 +214,13 @@ def _read_owners_profit(face: Face) -> None:
         if any(_OWNERS.match(each) and "continu" not in each for each in said):
             take_as(row, "net_income")
             return
+
+
+def _read_continuing(rows: list[Line]) -> None:
+    """Of two rows of EPS with one label, the heading tells which is of continuing operations."""
+    headed = [row for row in rows if row.groups and "continuing" in words(row.groups[0])]
+    for row in headed if len(headed) < len(rows) else ():
+        row.parts = (CONTINUING,)
 
 
 def _read_tax(face: Face) -> None:

@@ -295,6 +295,12 @@ def test_a_total_beats_its_regions(rows):
     assert found.figure.value == -7.5
 
 
+def test_eps_is_not_the_row_of_the_same_label_under_continuing_operations():
+    rows = f"""Sales 900; {PROFIT}; Earnings per share from continuing operations:;
+    Diluted earnings per share 0.90; Net earnings per share:; Diluted earnings per share 0.20"""
+    assert figures("eps", (INCOME, rows)) == {0.2}
+
+
 def test_total_investment_income_is_not_the_net():
     rows = """Total investment income 70; Total expenses 37; Net investment income 33;
     Net increase in net assets resulting from operations 21"""
