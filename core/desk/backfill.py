@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 
@@ -12,13 +12,14 @@ from core.filings.filing import REPORTING_LAG, Filing
 from core.formulas import tree
 from core.formulas.tree import Basis, Call, Node
 from core.store.store import Store
+from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.vocabulary.measures import MEASURES
 
 PAST_REPORTS = 8
 """With their comparative columns, two years of reports give three years of figures."""
-CHECK_SECONDS = 40.0
-"""How long a check waits for reports that one of its lines needs."""
+WAIT_SECONDS = 40.0
+"""How long a check or a person waits for the reports that a line needs."""
 SWEEP_SECONDS = 300
 # What a report gives by itself, with its columns for a year ago.
 _OF_ONE_REPORT = ("growth", "change", "share", "between", "excluding", "ytd", "reading")
@@ -64,23 +65,41 @@ class Backfill:
             # A release is dated weeks after the period that it reports.
             before = filing.period_end - (timedelta(10) if filing.is_periodic else REPORTING_LAG)
             with suppress(TimeoutError):
-                async with asyncio.timeout(CHECK_SECONDS):
+                async with asyncio.timeout(WAIT_SECONDS):
                     await self._fill(holding, before, background=background)
+
+    async def for_figure(self, actor: Actor, ticker: str, figure: Node, day: date | None) -> None:
+        if self._filings.has_edgar and _is_outside_the_data(figure):
+            held = await self._filings.held_today(actor, ticker)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(WAIT_SECONDS):
+                    await self._load(ticker, None, held, day, background=False)
 
     async def _fill(self, holding: Holding, before: date | None, *, background: bool) -> None:
         held = await self._filings.held_for(holding)
+        await self._load(holding.ticker, holding.id, held, before, background=background)
+
+    async def _load(
+        self,
+        ticker: str,
+        thesis: str | None,
+        held: Sequence[Filing],
+        before: date | None,
+        *,
+        background: bool,
+    ) -> None:
         ends = {one.period_end for one in held if one.is_periodic and one.period_end}
         last = before or max(ends, default=date.max) + timedelta(bool(ends))
         if sum(0 < (last - end).days < 92 * PAST_REPORTS + 31 for end in ends) >= PAST_REPORTS:
             return
         try:
             await self._filings.load_reports(
-                holding.ticker, PAST_REPORTS, holding.id, before=before, background=background
+                ticker, PAST_REPORTS, thesis, before=before, background=background
             )
         except ThesisError as error:
-            log.info("Past reports of %s could not be had: %s", holding.ticker, error)
-            if isinstance(error, OutsideFailure):
-                self._done.pop(holding.id, None)
+            log.info("Past reports of %s could not be had: %s", ticker, error)
+            if thesis and isinstance(error, OutsideFailure):
+                self._done.pop(thesis, None)
 
 
 def _outside_the_data(holding: Holding) -> Iterator[Node]:
@@ -89,10 +108,13 @@ def _outside_the_data(holding: Holding) -> Iterator[Node]:
 
     for line in holding.thesis.lines:
         for condition in conditions(line, None):
-            items = tree.items(condition.test) if condition.test else []
-            own = [item for item in items if not item.company]
-            if condition.test and any(item.name or not _is_tagged(item.measure) for item in own):
+            if condition.test and _is_outside_the_data(condition.test):
                 yield condition.test
+
+
+def _is_outside_the_data(node: Node) -> bool:
+    own = (item for item in tree.items(node) if not item.company)
+    return any(item.name or not _is_tagged(item.measure) for item in own)
 
 
 def _is_tagged(key: str | None) -> bool:

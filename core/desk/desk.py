@@ -123,7 +123,7 @@ class Desk:
     def figures(self) -> "Figures":
         from core.desk.figures import Figures
 
-        return Figures(self.bench, self.filings)
+        return Figures(self.bench, self.filings, self.backfill)
 
     @cached_property
     def forecasts(self) -> "Forecasts":

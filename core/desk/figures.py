@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import partial
 
 from core.charts.timeline import TimeAxis
+from core.desk.backfill import Backfill
 from core.desk.filings import Filings
 from core.errors import BadInput, NotFound, OutsideFailure
 from core.figures.checks import on_latest
@@ -90,16 +91,18 @@ def figure_request(
 
 
 class Figures:
-    def __init__(self, bench: Workbench, filings: Filings) -> None:
+    def __init__(self, bench: Workbench, filings: Filings, backfill: Backfill) -> None:
         self._bench = bench
         self._filings = filings
+        self._backfill = backfill
 
     async def history(self, actor: Actor, request: FigureRequest) -> FigureHistory:
         """From the SEC's companyfacts, and the stored filings that the actor may see."""
         actor.must_be_ours()
         bench, ticker = self._bench, request.ticker
         # Words that name no figure are refused before EDGAR is asked.
-        await bench.workers.run(partial(figures_meant, request.formula, ticker))
+        meant = await bench.workers.run(partial(figures_meant, request.formula, ticker))
+        await self._backfill.for_figure(actor, ticker, meant[0], request.as_of)
         history = await bench.histories.of_company(ticker, actor.readers, request.as_of)
         if not history:
             raise await self._no_history(request, history.missing)
@@ -146,7 +149,7 @@ def _read(request: FigureRequest, history: History, command: str) -> tuple[list[
     node, why = failures[0]
     step = history.missing or (
         "The SEC's data has only a company's standard lines. For a segment or a measure of its "
-        f"own, check the name, or add its filings with `{command} check`."
+        f"own, check that its reports use this name, or add a release with `{command} check`."
     )
     said = (f"There is no history of “{read_as(node)}” for {request.ticker}.", why, step)
     raise NotFound(" ".join(filter(None, said)))

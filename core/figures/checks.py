@@ -110,9 +110,7 @@ def _run_one(
         if len(set(titles)) > 1:
             either = f"Read as {titles[0]}; {' or '.join(titles[1:])} gives the same verdict."
             trail.notes.append(caution.assumed(either))
-    if other := _year_to_date(test, ledger, outcome, span):
-        text = f"Year to date points the other way: {other.value.shown}"
-        trail.notes.insert(0, Caution(kind=CautionKind.OTHER_WAY, text=text))
+    trail.notes[:0] = _other_way(test, ledger, earlier, outcome, span)
     if not windows_in(test):
         _must_be_of_one_length(outcome, ledger)
     trail.notes += _outdated_by_a_split(test, outcome, evaluator)
@@ -430,12 +428,18 @@ def _looks_annual(outcome: Outcome, ledger: Ledger) -> bool:
         return True
 
 
-def _year_to_date(test: Node, ledger: Ledger, outcome: Outcome, span: Span) -> Outcome | None:
-    to_date = ledger.calendar.year_to_date()
-    if span == to_date or outcome.value.kind != "percent" or own_span(test, ledger.calendar):
-        return None
+def _other_way(
+    test: Node, ledger: Ledger, earlier: Sequence[Document], outcome: Outcome, span: Span
+) -> list[Caution]:
+    """A warning if year to date disagrees with the quarter, or the fourth quarter with the year."""
+    is_annual, calendar = span.quarters == 4, ledger.calendar
+    other = Span(0, 1) if is_annual else calendar.year_to_date()
+    if span == other or outcome.value.kind != "percent" or own_span(test, calendar):
+        return []
     try:
-        other = _outcome(test, Evaluator(ledger), to_date)
+        found = _outcome(test, Evaluator(ledger, earlier if is_annual else ()), other)
     except Undecided:
-        return None
-    return other if other.holds != outcome.holds else None
+        return []
+    period = "The fourth quarter" if is_annual else "Year to date"
+    text = f"{period} points the other way: {found.value.shown}"
+    return [Caution(kind=CautionKind.OTHER_WAY, text=text)] * (found.holds != outcome.holds)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial, reduce
 
+from core.figures import caution
 from core.figures.index.lines import last_place
 from core.figures.ledger import Ledger
 from core.figures.periods import Periods
@@ -24,6 +25,9 @@ from core.vocabulary.names import telling, words
 MAX_RIVALS = 3
 # A figure of fewer steps than this, such as $2.8 billion, is too rough for exact growth.
 _PLACES_ENOUGH = 100
+_STANDARD_TAGS = caution.assumed(
+    "This sum is from the SEC's data, which leaves out any part that the company tags its own way."
+)
 
 
 Evaluate = Callable[[Node, Span, frozenset[str]], Value]
@@ -110,6 +114,8 @@ class Items:
         check_range(item, value)
         if way.note:
             self.trail.notes.append(way.note)
+        if self.ledger.is_data and isinstance(way, Lines) and way.measure and way.measure.adds_up:
+            self.trail.notes.append(_STANDARD_TAGS)
         return value
 
     def _must_be_of_one_part(self, way: Definition, item: Item) -> None:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 from statistics import mode
 from threading import Lock
 from typing import Any
@@ -41,6 +42,25 @@ _SECTIONS = {
 _IN_MEMORY = 360
 _MAIN_LINES = ("revenue", "net_income", "operating_cash_flow", "total_assets")
 _SCALES = {6: "in millions", 3: "in thousands", 0: "in units"}
+# Companies tag their borrowings in overlapping ways. Each row is one part, under its best tag.
+_LONG_TERM = ("LongTermDebtNoncurrent", "LongTermDebtAndCapitalLeaseObligations")
+_ALL_CURRENT = ("DebtCurrent",)
+_CURRENT_PARTS = (
+    ("LongTermDebtCurrent", "LongTermDebtAndCapitalLeaseObligationsCurrent"),
+    ("ShortTermBorrowings", "CommercialPaper"),
+)
+_BORROWINGS = dict.fromkeys(_LONG_TERM, "long_term_debt") | dict.fromkeys(
+    chain(_ALL_CURRENT, *_CURRENT_PARTS), "short_term_debt"
+)
+# A borrowing is known by where it stands on the balance sheet. Other rows come before these.
+_ORDER = (
+    "total_assets",
+    "short_term_debt",
+    "current_liabilities",
+    "long_term_debt",
+    "total_liabilities",
+    "equity",
+)
 _YAHOO_LINES = {
     "TotalRevenue": "revenue",
     "CostOfRevenue": "cost_of_revenue",
@@ -160,7 +180,7 @@ def from_yahoo(survey: Survey) -> list[Statement]:
 def as_document(statement: Statement, company: str | None, ticker: str) -> Document:
     """A table for each financial statement, and a row for each measure."""
     tables: dict[str, dict[tuple[str, str], list[Entry]]] = defaultdict(lambda: defaultdict(list))
-    for entry in _preferred(statement):
+    for entry in sorted([*_preferred(statement), *_borrowings(statement)], key=_place):
         measure, _ = _measure(entry)
         tables[measure.statement][entry.concept, entry.unit].append(entry)
     money = [e.value for e in statement.entries if len(e.unit) == 3 and e.value]
@@ -216,7 +236,32 @@ def as_document(statement: Statement, company: str | None, ticker: str) -> Docum
 
 
 def _measure(entry: Entry) -> tuple[Measure, int]:
-    return by_concept()[entry.concept.partition(":")[2]]
+    return _concepts()[_tag(entry)]
+
+
+def _tag(entry: Entry) -> str:
+    return entry.concept.partition(":")[2]
+
+
+@cache
+def _concepts() -> dict[str, tuple[Measure, int]]:
+    return {**by_concept(), **{tag: (MEASURES[key], 0) for tag, key in _BORROWINGS.items()}}
+
+
+def _place(entry: Entry) -> int:
+    key = _measure(entry)[0].key
+    return _ORDER.index(key) if key in _ORDER else -1
+
+
+def _borrowings(statement: Statement) -> list[Entry]:
+    """At the period's end. None without the long-term part, since the rest would pass for all."""
+    tagged = {_tag(one): one for one in statement.entries if one.end == statement.period_end}
+
+    def best(tags: Sequence[str]) -> list[Entry]:
+        return [tagged[tag] for tag in tags if tag in tagged][:1]
+
+    current = best(_ALL_CURRENT) or [one for tags in _CURRENT_PARTS for one in best(tags)]
+    return [*current, *best(_LONG_TERM)] if best(_LONG_TERM) else []
 
 
 def _preferred(statement: Statement) -> list[Entry]:
@@ -226,15 +271,15 @@ def _preferred(statement: Statement) -> list[Entry]:
         return entry.end != statement.period_end, _measure(entry)[1]
 
     best: dict[Measure, str] = {}
-    for entry in sorted(statement.entries, key=rank):
+    for entry in sorted((e for e in statement.entries if _tag(e) not in _BORROWINGS), key=rank):
         best.setdefault(_measure(entry)[0], entry.concept)
     return [entry for entry in statement.entries if entry.concept in best.values()]
 
 
 def _entries(reply: Mapping[str, Any]) -> Iterator[tuple[Entry, Mapping[str, Any]]]:
     for taxonomy, concepts in reply["facts"].items():
-        for name in sorted(concepts.keys() & by_concept().keys()):
-            measure, _ = by_concept()[name]
+        for name in sorted(concepts.keys() & _concepts().keys()):
+            measure, _ = _concepts()[name]
             for said, rows in concepts[name]["units"].items():
                 unit = said.lower().replace("/shares", "_per_share")
                 power = 2 if unit == "pure" and measure.admits("percent") else 0

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from core.desk.desk import open_desk
+from core.desk.figures import figure_request
 from core.desk.filings import Upload
 from core.theses.thesis import Claim
 from core.theses.validation import new_thesis
@@ -60,6 +61,12 @@ async def test_a_server_fetches_them_when_the_thesis_is_saved(edgar):
             await asyncio.sleep(0.02)
         keeping.cancel()
         assert {one.period for one in await desk.filings.held(ANA)} == {"Q1 2025", "Q2 2025"}
+
+
+async def test_a_segments_history_needs_no_thesis(edgar):
+    async with open_desk(edgar.settings()) as desk:
+        found = await desk.figures.history(ANA, figure_request("QLFX", "Services revenue"))
+        assert [one.figure.period for one in found.points][-2:] == ["Q1 2025", "Q2 2025"]
 
 
 async def test_with_edgar_off_it_says_what_is_missing(desk):

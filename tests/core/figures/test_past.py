@@ -89,6 +89,26 @@ def test_a_fourth_quarter_is_derived_once_both_its_parts_are_recast():
     assert judged("quarter(revenue) > $50m", *sold((2024, 2))[:8]).figure.value == 80 * 10**6
 
 
+def test_a_year_that_holds_does_not_hide_a_fourth_quarter_that_broke():
+    verdict = judged("growth(revenue) > 0", *year_of(2025, "Revenues", [120] * 3 + [90], [100] * 4))
+    assert verdict.status == "supported"
+    assert verdict.warnings[0].text == "The fourth quarter points the other way: −10.0%"
+
+
+@pytest.mark.parametrize(
+    ("tags", "debt"),
+    [
+        ({"LongTermDebtNoncurrent": 70, "DebtCurrent": 12, "LongTermDebtCurrent": 10}, 82),
+        ({"LongTermDebtNoncurrent": 70, "CommercialPaper": 2, "LongTermDebtCurrent": 10}, 82),
+        ({"LongTermDebt": 70, "DebtCurrent": 12}, None),
+    ],
+)
+def test_the_secs_data_gives_each_borrowing_once_or_none(tags, debt):
+    report = filed(2025, 1, Revenues=(9, 8), balances={"Assets": 500, "Liabilities": 300} | tags)
+    found = [one.figure.value / 10**6 for one in history(report).of(parse("debt"))]
+    assert found == ([debt] if debt else [])
+
+
 def test_growth_is_never_taken_across_a_recast():
     growth = history(*sold((2025, 2))).of(parse("growth(revenue)"), 1)
     assert len(growth) == 11 and {one.figure.value for one in growth} == {0}
