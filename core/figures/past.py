@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.spans import Span
-from core.figures.splits import count_of, implied_count, split_between
+from core.figures.splits import count_of, split_between
 from core.figures.values import Value
 from core.filings.document import Dating, Document, Fact
 from core.formulas.tree import Item
@@ -97,13 +97,6 @@ class Past:
             is_same = any(restatement(self[0], self[n], item, self.alone) == 1 for n in repeats)
             return ONE if is_same else None
         return shares if unit == "shares" else 1 / shares
-
-    def is_misscaled(self, place: int, value: Value) -> bool:
-        """Whether a count of shares was tagged in thousands, as some early ones were."""
-        if place == 0 or value.unit != "shares" or not self[place].is_data:
-            return False
-        implied = implied_count(self[place], self[place].calendar.latest, self._amount)
-        return bool(implied and not implied / 100 < value.amount < implied * 100)
 
     def shares(self, place: int, span: Span | None) -> Decimal | None:
         """The count of shares that a report gives for a period, in the filing's shares."""

@@ -22,7 +22,6 @@ _Found = tuple[Value, int]
 
 # Earnings per share add up over quarters only while the count of shares stays about the same.
 _STEADY_SHARES = Decimal("0.03")
-_SHARES = Item("diluted_shares")
 _CENT = Decimal("0.01")
 
 
@@ -90,7 +89,7 @@ class Periods:
         for place in places:
             there = span.earlier(-self.past.age(place))
             value = stated(place, there) if place >= self._newest else None
-            if value and not (item == _SHARES and self.past.is_misscaled(place, value)):
+            if value:
                 basis = Basis(item, self.past.basis(item, place), self.past.drift(item, place))
                 value = replace(value, span=span, bases=frozenset([basis]))
                 return self._in_todays_shares(item, place, value), place

@@ -28,7 +28,7 @@ def split_between(
 
     `year_before` is the report that first gave the later one's comparative period.
     """
-    for count in (_printed, implied_count):
+    for count in (_printed, _implied):
         now, then = (count(one, one.calendar.latest, amount) for one in (later, earlier))
         if not (now and then):
             continue
@@ -51,7 +51,7 @@ def split_between(
 
 def count_of(ledger: Ledger, span: Span, amount: Amount) -> Decimal | None:
     """As printed, or else as earnings per share imply."""
-    return _printed(ledger, span, amount) or implied_count(ledger, span, amount)
+    return _printed(ledger, span, amount) or _implied(ledger, span, amount)
 
 
 def split_name(shares: Decimal) -> str:
@@ -64,6 +64,6 @@ def _printed(ledger: Ledger, span: Span, amount: Amount) -> Decimal | None:
     return amount(ledger, "diluted_shares", span)
 
 
-def implied_count(ledger: Ledger, span: Span, amount: Amount) -> Decimal | None:
+def _implied(ledger: Ledger, span: Span, amount: Amount) -> Decimal | None:
     income, each = (amount(ledger, measure, span) for measure in ("net_income", "eps"))
     return abs(income / each) if income and each else None

@@ -144,7 +144,7 @@ def from_company_facts(reply: Mapping[str, Any]) -> list[Statement]:
                 fiscal_period=row.get("fp"),
                 accession=accession,
                 filed=row["filed"],
-                entries=tuple(entries[accession]),
+                entries=_with_whole_shares(entries[accession]),
             )
             for accession, row in about.items()
         ]
@@ -308,6 +308,20 @@ def _yahoo_entry(key: str, value: float, end: date, currency: str) -> Entry:
         end=end,
         value=Decimal(str(abs(value) if measure.statement == "cash" and measure.cost else value)),
     )
+
+
+def _with_whole_shares(entries: list[Entry]) -> tuple[Entry, ...]:
+    """Some reports tag their count of shares in thousands or millions, which EPS shows."""
+    values = {(_measure(one)[0].key, one.start, one.end): one.value for one in entries}
+
+    def whole(entry: Entry) -> Entry:
+        income, each = (values.get((key, entry.start, entry.end)) for key in ("net_income", "eps"))
+        if entry.unit != "shares" or not (income and each and entry.value):
+            return entry
+        power = 3 * round(abs(income / each / entry.value).log10() / 3)
+        return entry.but(value=entry.value.scaleb(power)) if power > 0 else entry
+
+    return tuple(map(whole, entries))
 
 
 def _period_end(entries: list[Entry]) -> date:

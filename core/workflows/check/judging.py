@@ -38,7 +38,11 @@ async def _by_formula(
     bench: Workbench, model: Model, run: Run, delta: Delta, document: Document, usage: Usage
 ) -> Verdict:
     """A thesis's line is asked about once, and the answer is kept for later filings."""
-    claim, verdict, earlier = delta.claim, delta.verdict, await bench.histories.before(run)
+    claim, verdict, earlier = (
+        delta.claim,
+        delta.verdict,
+        await bench.histories.before(run, patience=0),
+    )
     head = await head_of(bench, run)
     known = head.watches_of(claim) if head else ()
     places = [n for n in open_places(claim, verdict) if not (known and known[n].asked_on)]
