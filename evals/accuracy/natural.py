@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
+from core.verdicts.verdict import Verdict
 from core.theses.thesis import Claim, Status
 from core.verdicts.arithmetic import judge_by_arithmetic, read_as
 from evals.accuracy.arithmetic import read
@@ -24,6 +25,10 @@ def lines(data: Path, file: Path) -> Iterator[Case]:
         claim = Claim(id=one.id, text=one.text, is_trigger=True)
         common = one.id, one.ticker, one.filing, one.earlier, one.kind, None
         yield Case(*common, claim, _STATES[one.met], None, one.value, one.unit, ())
+
+
+def _has_its_figure(case: Case, verdict: Verdict) -> bool:
+    return any(case.figure_agrees(check.figure) for check in verdict.checks)
 
 
 def report(data: Path, file: Path, quiet: bool) -> None:
@@ -47,6 +52,11 @@ def report(data: Path, file: Path, quiet: bool) -> None:
             "targets": is_target,
             "shown": is_target and shows,
         }
+        if decided and case.measurable and not is_target and not _has_its_figure(case, verdict):
+            tally["figures"] += 1
+            if not quiet:
+                print(f"  FIGURE {case.ticker}: {case.claim.text}: expected {case.value}")
+                print(f"      {verdict.explanation}")
         tally.update(name for name, counts in marks.items() if counts)
         if not quiet and (verdict.status is not case.status or (is_target and not shows)):
             fault = (
@@ -62,7 +72,7 @@ def report(data: Path, file: Path, quiet: bool) -> None:
     shares = (
         f"{a} {tally[a]} of {tally[b]} {b} ({tally[a] / (tally[b] or 1):.0%})" for a, b in pairs
     )
-    print(f"{file.name}: {'; '.join(shares)}")
+    print(f"{file.name}: {'; '.join(shares)}; {tally['figures']} on another figure")
 
 
 if __name__ == "__main__":
