@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from core.verdicts.verdict import Verdict
 from core.theses.thesis import Claim, Status
 from core.verdicts.arithmetic import judge_by_arithmetic, read_as
+from core.verdicts.verdict import Verdict
 from evals.accuracy.arithmetic import read
 from evals.cases import OWN_DATA, Case, command_line, load_cases, load_triggers
 

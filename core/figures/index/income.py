@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from core.figures.index.face import Face, says, take_as, take_as_part
 from core.figures.index.footing import Footing, adds_up
@@ -38,6 +38,7 @@ def read_income_statement(face: Face) -> None:
         _read_revenue(face)
         _read_cost_of_revenue(face)
     _read_owners_profit(face)
+    _read_profit_before_preferred(face)
     _read_tax(face)
     for key in ("eps", "basic_eps"):
         _read_continuing([line for line in face.lines if line.key == key and not line.parts])
@@ -214,6 +215,14 @@ def _read_owners_profit(face: Face) -> None:
         if any(_OWNERS.match(each) and "continu" not in each for each in said):
             take_as(row, "net_income")
             return
+
+
+def _read_profit_before_preferred(face: Face) -> None:
+    """Net income is the company's, before what is set aside for its preferred shares."""
+    for whole, common in pairwise(face.wholes("net_income")):
+        between = [plain(row.label) for row in face.above(common) if row in face.below(whole)]
+        if between and all("preferred" in label for label in between):
+            take_as(whole, "net_income")
 
 
 def _read_continuing(rows: list[Line]) -> None:

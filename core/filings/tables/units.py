@@ -25,6 +25,8 @@ _OF_MONEY = re.compile(r"(?i)amount|value")
 _SHARE_COUNT = re.compile(r"(?i)basic|diluted|basic and diluted")
 # "Vehicle sales (vehicles in thousands)" are no revenue.
 _IN_THINGS = re.compile(r"(?i)\((?!dollar|amount|figure|euro|number|share|unit)[a-z]+s in \w+s\)")
+# "(MBOED)" carries its own scale, whatever the table's is.
+_OWN_UNIT = re.compile(r"\([KMB][A-Za-z]*[A-Z][A-Za-z]*(?:/\w+| per day)?\)")
 _EXCEPTS_COUNTS = re.compile(r"unit|operating|statistic|noted|otherwise|other data|count")
 # More than any company has, even in yen or won: the scale line was not meant for this figure.
 _MOST_SHARES = 30_000_000_000
@@ -290,6 +292,8 @@ class TableUnits:
     def _count_power(
         self, line: Line, amount: Amount, measure: Measure, scale: Scale | None
     ) -> int | None:
+        if _OWN_UNIT.search(line.label):
+            return 0
         if not scale or not (power := scale.money or scale.shares):
             return 0
         is_its_own = scale is not self._scale and not (scale.only_money or scale.exceptions)

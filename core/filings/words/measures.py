@@ -62,7 +62,8 @@ _PATTERNS = {
         r"^(?:total )?customers$|"
         r"\b(?:deliveries|shipments|subscribers|policies|connections|memberships|members|users|"
         r"[md]aus?|passengers|"
-        r"carloads?|tons|tonnes|barrels|gallons|miles|square f[eo]+t(?:age)?|[mgk]wh?|m?boe|"
+        r"carloads?|tons|tonnes|barrels|gallons|miles|square f[eo]+t(?:age)?|[mgk]wh?|"
+        r"(?:k|mm?)?(?:boed?|bbls?|bpd)|[km]bd|(?:mm?|b)cfe?d?|"
         r"units (?:sold|shipped|delivered)|unit (?:sales|volume)|net add(?:ition)?s|"
         r"membership additions)\b(?!['’]| (?:revenue|sales|fees?|costs?|expenses?|equity|deposits))"
     ),

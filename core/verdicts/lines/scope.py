@@ -14,7 +14,7 @@ from core.formulas import tree
 from core.formulas.tree import Item, Node
 from core.verdicts.lines.condition import Condition
 from core.vocabulary.measures import measures_in
-from core.vocabulary.names import telling, words
+from core.vocabulary.names import plain, telling, words
 
 # No part of a company has these, so a heading before one is only a heading.
 _COMPANY_WIDE = {"eps", "diluted_shares", "shares_outstanding", "buybacks", "dividend", "tax_rate"}
@@ -97,6 +97,7 @@ def as_printed(reading: Reading, text: str, ledger: Ledger) -> Reading:
     """A row of revenue that is named to the letter is meant, and not the total of much that name.
 
     So "Boat sales" is not "Total boat revenues", nor "Net sales" a total with fees besides.
+    And "total equity" is the row of that name, though it has the noncontrolling interests in it.
     """
     face = ledger.faces["income"]
     for item in (each for each in tree.items(reading.test) if each.measure == "revenue"):
@@ -106,6 +107,10 @@ def as_printed(reading: Reading, text: str, ledger: Ledger) -> Reading:
         for label in (row.label for row in rows if " " in row.label):
             if re.search(rf"(?i)(?<!total )\b{re.escape(label)}", text):
                 reading = _renamed(reading, item, label)
+    if re.search(r"(?i)\btotal equity\b", text) and any(
+        plain(row.label) == "total equity" and row.parts for row in ledger.of("equity")
+    ):
+        return _renamed(reading, Item("equity"), "including noncontrolling")
     return reading
 
 

@@ -186,6 +186,30 @@ def test_equity_leaves_out_noncontrolling_interests(rows):
     assert figures("equity", PLAIN, sheet) == {1800}
 
 
+def test_total_equity_is_the_row_of_that_name():
+    rows = "Owners of the parent 1800 A; Non-controlling interests 200 B; Total equity 2000 Equity"
+    sheet = SHEET, f"{ASSETS}; Total liabilities 8000 Liabilities; {rows}"
+    assert verdict("Total equity stays above $1.9bn", PLAIN, sheet).figure.value == 2000e6
+
+
+def test_net_income_is_before_preferred_dividends():
+    rows = """Revenues 1000 Revenues; Net income 100 NetIncomeLoss; Dividends on preferred stock 5;
+    Net income available to common stockholders 95"""
+    assert figures("net_income", (INCOME, rows)) == {100}
+
+
+def test_a_distribution_per_share_is_not_eps():
+    rows = "Per share, basic and diluted:; Distributions declared 0.43"
+    assert figures("eps", (INCOME, f"{PLAIN[1]}; {rows}")) == {None}
+
+
+def test_barrels_in_a_table_of_dollars_are_not_revenue():
+    rows = "Upstream: |\nNet production (MBOED) | 330 | 300\nTotal revenues | $410 | $500"
+    table = f"# {REVIEW}\n| Year Ended December 31,*\n| 2024 | 2023\n{rows}"
+    found = judge("Net production stays above 320", on=YEAR + table)
+    assert (found.figure.value, found.figure.unit) == (330, "count")
+
+
 def test_ifrs_wording():
     income = """Revenue 2400 Revenue; Operating profit 420 ProfitLossFromOperatingActivities;
     Finance costs -60 FinanceCosts; Profit before tax 360 ProfitLossBeforeTax; Income tax -80;
@@ -237,6 +261,8 @@ GEARING = "Net debt to capital ratio 10.0%; Debt to total capital ratio 25.0%"
         (RATIOS, "Cat losses stay under $150m", 120e6),
         (SHORT_RATIOS, "Loss ratio stays below 75%", 71),
         (SHORT_RATIOS, "The expense ratio stays under 30%", 28.5),
+        ("Acquisition and underwriting expense ratio 28.5%", "Expense ratio is under 30%", 28.5),
+        (FFO.replace("Dividends", "Cash distributions"), "AFFO covers the dividend", 1.04),
         (FFO, "AFFO covers the dividend", 1.04),
         (FFO, "FFO covers the dividend 1.4x", 1.5),
         (FFO, "Dividend cover stays above 1.2x", 1.3),
