@@ -138,7 +138,7 @@ def _read(request: FigureRequest, history: History, command: str) -> tuple[list[
         try:
             calendar, doubts = history.newest(partial(_tried, node))
         except (Undecided, ArithmeticError) as failure:
-            failures.append((node, str(failure) if isinstance(failure, Undecided) else ""))
+            failures.append((node, _of_reports(failure) if isinstance(failure, Undecided) else ""))
             continue
         if points := _points(node, history, request):
             lacking = _lacking(points, history, calendar, request.last)
@@ -153,6 +153,13 @@ def _read(request: FigureRequest, history: History, command: str) -> tuple[list[
     )
     said = (f"There is no history of “{read_as(node)}” for {request.ticker}.", why, step)
     raise NotFound(" ".join(filter(None, said)))
+
+
+def _of_reports(failure: Undecided) -> str:
+    """Its message, for somebody who gave no filing."""
+    return (
+        str(failure).replace("the filing", "its reports").replace("The filing", "Its last report")
+    )
 
 
 def _tried(node: Node, history: History) -> tuple[Calendar, list[str]]:

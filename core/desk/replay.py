@@ -1,14 +1,18 @@
 """When a thesis's lines would have tripped, on only what was public at the time."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
+from core.figures.checks import run_test
 from core.figures.figure import Check, Figure
 from core.figures.spans import QUARTER_DAYS
+from core.figures.undecided import Undecided
 from core.formulas import tree
 from core.formulas.parser import parse
+from core.formulas.tree import Call
 from core.history.reports import Report
 from core.history.series import History
 from core.text.wording import count
@@ -28,6 +32,7 @@ class Trial:
 
     check: Check
     report: Report
+    earlier: History
 
     @property
     def tripped(self) -> bool:
@@ -103,8 +108,9 @@ def _trials(claim: Claim, history: History) -> Iterator[Trial]:
         if report.period_end and _quarters(report.period_end, latest) < QUARTERS:
             # An amendment stands beside the period that it amends, though it came out later.
             earlier = [one for one in history[place:].earlier.reports if not _is_later(one, report)]
-            verdict = judge_by_arithmetic(claim, report.document, History(earlier))
-            yield from (Trial(check, report) for check in verdict.checks)
+            before = History(earlier)
+            verdict = judge_by_arithmetic(claim, report.document, before)
+            yield from (Trial(check, report, before) for check in verdict.checks)
 
 
 def _of_line(line: Replay, trials: list[Trial], history: History) -> Replay:
@@ -112,9 +118,26 @@ def _of_line(line: Replay, trials: list[Trial], history: History) -> Replay:
         why = "No report that is held gives its figure."
         return replace(line, why=f"No history yet. {why if history else 'No report is held.'}")
     trials = _read_alike(trials, history)
+    if any(one.check.figure.period.startswith("Q") for one in trials):
+        trials = [_of_its_fourth_quarter(one) for one in trials]
     unsplit = _in_todays_shares(trials, history)
-    note = "Reports from before a possible split are left out." if unsplit != trials else None
+    note = (
+        "Reports from before a split or a restatement are left out." if unsplit != trials else None
+    )
     return replace(line, trials=_first_reported(unsplit), why=note)
+
+
+def _of_its_fourth_quarter(trial: Trial) -> Trial:
+    """A line that is tested each quarter is tested on the last one too, and not on the year."""
+    check, ledger = trial.check, trial.report.ledger
+    if ledger and check.figure.period.startswith("FY"):
+        test = tree.each_figure(parse(check.test), lambda figure: Call("quarter", (figure,)))
+        with suppress(Undecided, ArithmeticError):
+            found = run_test(test, ledger, trial.earlier, check.falsifier).check
+            return replace(
+                trial, check=found.but(figure=found.figure.but(formula=check.figure.formula))
+            )
+    return trial
 
 
 def _read_alike(trials: Sequence[Trial], history: History) -> list[Trial]:

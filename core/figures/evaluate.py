@@ -250,8 +250,11 @@ class Evaluator:
         """The yearly rate over a count of years, or from a named period to the latest like it."""
         base = span.earlier(4 * int(since)) if since.isdecimal() else self._named(since)
         is_alike = base.quarters == span.quarters
-        now = self.value(node, span) if is_alike else self._trailing(node, span, LEVELS)
-        now, before = alike(now, self.value(node, base))
+        if is_alike:
+            now, before = self._ends(node, span, base, is_named=not since.isdecimal())
+        else:
+            now, before = self._trailing(node, span, LEVELS), self.value(node, base)
+        now, before = alike(now, before)
         years = Decimal(base.back - span.back) / 4
         if years < 1 or not (is_alike or base.quarters == 4):
             raise Missing(f"No whole year has been reported since {self.calendar.label(base)}.")
@@ -266,6 +269,17 @@ class Evaluator:
             f") ^ (1/{years.normalize():f}) − 1",
         )
         return derived(rate, "percent", working, SUM, now, signed=True)
+
+    def _ends(self, node: Node, span: Span, base: Span, is_named: bool) -> tuple[Value, Value]:
+        """Trailing years where they can be had: one odd quarter should not set a yearly rate."""
+        mark, now = self.trail.mark(), self.value(node, span)
+        if now.span and 0 < now.span.quarters < 4 and not is_named:
+            with suppress(Missing, Recast):
+                self.trail.back_to(mark)
+                return self._trailing(node, span, LEVELS), self._trailing(node, base, LEVELS)
+            self.trail.back_to(mark)
+            self.trail.notes.append(caution.assumed("It is between single periods, not years."))
+        return self.value(node, span), self.value(node, base)
 
     def _share(self, call: Call, span: Span) -> Value:
         """Of figures as rough as "$2.4 billion", the share that is stated beside them is surer."""

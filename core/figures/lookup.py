@@ -27,6 +27,9 @@ from core.vocabulary.names import NAMES, words
 Found = tuple[Figure, tuple[Citation, ...]]
 
 MAX_FIGURES = 6
+_A_RATE = re.compile(
+    r"(?i)\b[yq] ?[/o] ?[yq]\b|%|percent|\b(?:over|on)[ -](?:year|quarter)|sequential"
+)
 _MOST_READINGS = 6
 _LOOKS_WRITTEN = re.compile(r'\w_\w|\w\(|["<>=]')
 _NAME_ONE = "Name one, such as `gross margin`, `revenue growth` or `ttm(free_cash_flow)`."
@@ -71,7 +74,8 @@ def _in_words(text: str, ticker: str, ledger: Ledger | None) -> list[Node]:
     companies = [Company(ticker=ticker, name=ledger and ledger.document.company)]
     found = []
     for labels in dict.fromkeys((frozenset(), kept_whole(ledger) if ledger else frozenset())):
-        for zero in ("0%", "0"):  # With the first, "revenue y/y" is a rate and not an amount.
+        # Above "0%", "revenue y/y" is a rate, but "R&D" would be a share of revenue.
+        for zero in ("0%", "0") if _A_RATE.search(text) else ("0", "0%"):
             with suppress(Unread):
                 read = readings(f"{text} is above {zero}", labels=labels, companies=companies)
                 found += [

@@ -44,12 +44,13 @@ _MAIN_LINES = ("revenue", "net_income", "operating_cash_flow", "total_assets")
 _SCALES = {6: "in millions", 3: "in thousands", 0: "in units"}
 # Companies tag their borrowings in overlapping ways. Each row is one part, under its best tag.
 _LONG_TERM = ("LongTermDebtNoncurrent", "LongTermDebtAndCapitalLeaseObligations")
+_WITH_MATURITIES = ("LongTermDebt",)
 _ALL_CURRENT = ("DebtCurrent",)
 _CURRENT_PARTS = (
     ("LongTermDebtCurrent", "LongTermDebtAndCapitalLeaseObligationsCurrent"),
     ("ShortTermBorrowings", "CommercialPaper"),
 )
-_BORROWINGS = dict.fromkeys(_LONG_TERM, "long_term_debt") | dict.fromkeys(
+_BORROWINGS = dict.fromkeys(_LONG_TERM + _WITH_MATURITIES, "long_term_debt") | dict.fromkeys(
     chain(_ALL_CURRENT, *_CURRENT_PARTS), "short_term_debt"
 )
 # A borrowing is known by where it stands on the balance sheet. Other rows come before these.
@@ -261,14 +262,26 @@ def _borrowings(statement: Statement) -> list[Entry]:
         return [tagged[tag] for tag in tags if tag in tagged][:1]
 
     current = best(_ALL_CURRENT) or [one for tags in _CURRENT_PARTS for one in best(tags)]
-    return [*current, *best(_LONG_TERM)] if best(_LONG_TERM) else []
+    long_term, whole, maturing = map(best, (_LONG_TERM, _WITH_MATURITIES, _CURRENT_PARTS[0]))
+    if (
+        long_term
+        and whole
+        and maturing
+        and maturing[0].value
+        and whole[0].value == long_term[0].value
+    ):
+        return []  # What falls due is to be refinanced, and is among the long-term debt as well.
+    return [*current, *long_term] if long_term else []
 
 
 def _preferred(statement: Statement) -> list[Entry]:
     """Those of each measure's best concept. Two rows of one name would be added up as halves."""
 
-    def rank(entry: Entry) -> tuple[bool, int]:
-        return entry.end != statement.period_end, _measure(entry)[1]
+    def rank(entry: Entry) -> tuple[bool, Decimal | int]:
+        measure, preference = _measure(entry)
+        # Companies use depreciation's tags interchangeably, for the total and for a part of it.
+        best = -entry.value if measure.key == "depreciation" else preference
+        return entry.end != statement.period_end, best
 
     best: dict[Measure, str] = {}
     for entry in sorted((e for e in statement.entries if _tag(e) not in _BORROWINGS), key=rank):

@@ -51,6 +51,15 @@ def unused(wanted: str, taken: Container[str]) -> str:
     return candidate
 
 
+def _may_be_one(old: str, new: str) -> bool:
+    """However alike they read, lines about different figures are different lines."""
+    from core.vocabulary.measures import measures_in  # `list` and `show` start faster without it.
+    from core.vocabulary.names import words
+
+    before, after = (set(measures_in(words(text))) for text in (old, new))
+    return not (before and after) or bool(before & after)
+
+
 def identify(claims: Sequence[Claim], previous: Sequence[Claim] = ()) -> tuple[Claim, ...]:
     """Give an id to each claim that has none: the one it had before, or one from its text."""
     ids = {place: claim.id for place, claim in enumerate(claims) if claim.id}
@@ -59,7 +68,7 @@ def identify(claims: Sequence[Claim], previous: Sequence[Claim] = ()) -> tuple[C
         for place, new in enumerate(claims)
         if place not in ids
         for old in previous
-        if old.is_trigger == new.is_trigger
+        if old.is_trigger == new.is_trigger and _may_be_one(old.text, new.text)
     ]
     for likeness, place, old_id in sorted(pairs, key=lambda pair: -pair[0]):
         if likeness >= _REWORDED and place not in ids and old_id not in ids.values():

@@ -51,6 +51,9 @@ def check(
         if written is not None:
             name = await _added(desk, actor, written, thesis)
         started = await desk.checks.start(actor, name, source, baselines=baselines, force=force)
+        if started.already_open:
+            run = started.run.id
+            warn(f"Run {run} is already open on this filing. To start afresh: thesis cancel {run}")
         return await desk.settle(started.run.id)
 
     conclude(at_desk(work), as_json)

@@ -49,7 +49,7 @@ def belongs(line: Line | None, revenue: Source | None) -> bool | None:
 
 def choose(fits: Mapping[Line, Fit | None], quarters: int, whole: Source | None) -> list[Source]:
     """The line that fits best, or its rivals too. `whole` is the company's revenue."""
-    fitting = {line: found for line, found in fits.items() if found is not None}
+    fitting = _without_asides({line: found for line, found in fits.items() if found is not None})
     current = [line for line in fitting if line.is_current]
     if not current:
         return []
@@ -114,6 +114,17 @@ def choose(fits: Mapping[Line, Fit | None], quarters: int, whole: Source | None)
         Source(line, tuple(peer for peer in peers if peer.agrees(line) is not False), best)
         for line in rivals
     ]
+
+
+def _without_asides(fitting: dict[Line, Fit]) -> dict[Line, Fit]:
+    """Under another tag than the statement's, a sentence gives only an effect on the line."""
+    tags = {line.first.concept for line in fitting if line.primary and line.tagged}
+
+    def is_aside(line: Line) -> bool:
+        is_whole = line.measure is not None and not line.parts
+        return line.table is None and line.tagged and is_whole and line.first.concept not in tags
+
+    return {line: fit for line, fit in fitting.items() if not (tags and is_aside(line))}
 
 
 def _differing(lines: list[Line]) -> list[Line]:

@@ -190,7 +190,9 @@ class TestWithEdgar:
         edgar.file("QLFX", "10-Q", "2025-08-01", FILING, period="2025-06-30")
         await ana.command("history", channel)
         await ana.click(await slack.message(channel, "Version 1"), "Load past filings")
-        await slack.message(channel, "*Tripped* by the", "10-Q for Q2 FY25", "Never tripped")
+        await slack.message(
+            channel, "Would have tripped in 1 of 2 quarters: Q2 FY25", "never, in 2"
+        )
 
 
 async def test_a_check_in_a_read_only_channel_arrives_once_that_is_mended(

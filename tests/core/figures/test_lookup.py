@@ -2,7 +2,8 @@ import pytest
 
 from core.errors import BadInput
 from core.figures.catalog import LANGUAGE, line_items
-from core.figures.lookup import evaluate_formula, figures_named
+from core.figures.lookup import evaluate_formula, figures_meant, figures_named
+from core.formulas.tree import write
 from tests.core.figures.harbor import SECOND_QUARTER, YEAR, YEAR_EARLIER, read
 
 
@@ -127,3 +128,8 @@ def test_the_main_line_items_are_formulas_that_the_filing_can_evaluate():
     assert {'revenue("Services")', 'revenue("Greater China")', "capex"} <= set(names)
     assert [name for name in names[:25] if shown(name) is None] == []
     assert "gross_margin" in LANGUAGE
+
+
+def test_a_cost_that_is_asked_for_is_an_amount():
+    asked = {"R&D": "research_and_development", "revenue y/y": "growth(revenue)"}
+    assert {words: write(figures_meant(words, "QLFX")[0]) for words in asked} == asked

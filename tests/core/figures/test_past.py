@@ -1,14 +1,18 @@
 """A check reads earlier periods on its own filing's basis, or not at all."""
 
+from decimal import Decimal
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.desk.replay import replay
 from core.formulas.parser import parse
 from core.history.reports import in_order
 from core.history.series import History
 from core.history.structured import from_company_facts
 from core.theses.thesis import Claim
+from core.theses.watch import Watch
 from core.verdicts.arithmetic import judge_by_arithmetic
 from tests.support.facts import PER_SHARE, SHARES, company_facts, filed, year_of
 
@@ -101,12 +105,37 @@ def test_a_year_that_holds_does_not_hide_a_fourth_quarter_that_broke():
         ({"LongTermDebtNoncurrent": 70, "DebtCurrent": 12, "LongTermDebtCurrent": 10}, 82),
         ({"LongTermDebtNoncurrent": 70, "CommercialPaper": 2, "LongTermDebtCurrent": 10}, 82),
         ({"LongTermDebt": 70, "DebtCurrent": 12}, None),
+        ({"LongTermDebt": 70, "LongTermDebtNoncurrent": 70, "LongTermDebtCurrent": 10}, None),
     ],
 )
 def test_the_secs_data_gives_each_borrowing_once_or_none(tags, debt):
     report = filed(2025, 1, Revenues=(9, 8), balances={"Assets": 500, "Liabilities": 300} | tags)
     found = [one.figure.value / 10**6 for one in history(report).of(parse("debt"))]
     assert found == ([debt] if debt else [])
+
+
+def test_the_secs_data_gives_the_total_of_depreciation_whichever_its_tag():
+    tags = {
+        "DepreciationDepletionAndAmortization": (12, 11),
+        "DepreciationAndAmortization": (56, 50),
+    }
+    assert (
+        judged("depreciation > $20m", filed(2025, 1, Revenues=(9, 8), **tags)).figure.value == 56e6
+    )
+
+
+def test_a_yearly_rate_is_between_trailing_years():
+    quarters = {2022: [100] * 4, 2023: [10, 130, 130, 130], 2024: [100] * 4, 2025: [100] * 4}
+    years = (year_of(y, "Revenues", quarters[y], quarters[y - 1]) for y in (2023, 2024, 2025))
+    reports = [report for year in years for report in year][:9]
+    assert round(judged("cagr(revenue, 2) > 50%", *reports).figure.value, 1) == Decimal("13.6")
+
+
+def test_a_backtest_of_quarters_has_the_fourth():
+    claim = Claim(id="c", text="Revenue grows")
+    held = history(*year_of(2025, "Revenues", [120] * 3 + [90], [100] * 4))
+    (found,) = replay(claim, [Watch(kind="figure")], held)
+    assert found.summary == "Would have tripped in 1 of 4 quarters: Q4 FY25."
 
 
 def test_growth_is_never_taken_across_a_recast():

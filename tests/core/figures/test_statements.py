@@ -340,3 +340,16 @@ def test_a_row_named_to_the_letter_is_not_its_total():
     club = INCOME, f"Net sales 700; Membership fees 60; Total revenue 760; {PROFIT}"
     assert verdict("Net sales exceed $600m", club).figure.value == 700e6
     assert verdict("Revenue exceeds $600m", club).figure.value == 760e6
+
+
+def test_a_tagged_effect_on_a_line_is_not_the_line():
+    quarter = HEADER.replace('"year"', '"q4"').replace("2024-01-01", "2024-10-01")
+    effect = (
+        '<p>It added <ix:nonFraction name="own:IncreaseInRevenues" contextRef="q4" unitRef="usd" '
+        'scale="6">8</ix:nonFraction> million to revenues in the fourth quarter.</p>'
+    )
+    cells = "".join(row(each.strip(), "year", True) for each in PLAIN[1].split(";"))
+    table = f"<table><tr><td></td><td>Year Ended December 31, 2024</td></tr>{cells}</table>"
+    document = pages.read(HEADER, quarter, pages.ANNUAL, pages.bold(INCOME), table, effect)
+    assert evaluate_formula("revenue", document)[0].value == 1000e6
+    assert evaluate_formula("quarter(revenue)", document) is None

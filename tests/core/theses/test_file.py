@@ -227,3 +227,9 @@ def test_a_thesis_without_triggers_exports_no_new_field():
 def test_a_mistake_in_a_trigger_or_a_group_is_named(text, message):
     with pytest.raises(BadInput, match=message):
         read_thesis(f"ticker: QLFX\n{text}".encode())
+
+
+def test_a_line_about_another_figure_does_not_take_an_old_lines_id():
+    old = Claim(id="cash", text="Free cash flow stays positive every quarter")
+    (new,) = identify([Claim(id="", text="EPS stays positive every quarter")], [old])
+    assert new.id != "cash"
