@@ -49,7 +49,7 @@ class Line:
     def is_unread(self) -> bool:
         """Whether a person could do better by picking a test for it."""
         watch = self.watch
-        return bool(watch and (not watch.kind.is_counted or (watch.why and not watch.today)))
+        return bool(watch and (not watch.is_counted or (watch.why and not watch.today)))
 
 
 def lines_of(version: Version, claim: Claim) -> Iterator[Line]:

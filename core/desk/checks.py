@@ -1,6 +1,6 @@
 """Starting a check."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -64,10 +64,12 @@ class Checks:
         share: bool = False,
         request: str | None = None,
         background: bool = False,
+        only: Collection[str] | None = None,
     ) -> Started:
         """Store a run and set it going. A `request` key that was seen before starts nothing.
 
         `share` is the owner's word that an upload may be quoted to the thesis's wider audience.
+        With `only`, the lines with other ids are left out.
         """
         if request and (run := await self._store.runs.requested(request)):
             return await self._shown(actor, Started(run, already_open=False))
@@ -89,7 +91,7 @@ class Checks:
             if request and (run := await self._store.runs.requested(request)):
                 return await self._shown(actor, Started(run, already_open=False))
             holding = await self._theses.adopt(actor, await self._theses.find(actor, holding.id))
-            run = await self._plan(actor, holding, filing, chosen)
+            run = await self._plan(actor, holding, filing, chosen, only)
             run = run.took("read", arrivals[0].seconds).but(
                 background=background, quiet=background and filing.is_current
             )
@@ -114,7 +116,7 @@ class Checks:
             holding = await self._theses.find(actor, stale.thesis)
             holding.must_be_live(actor.command)
             actor.must_review(holding)
-            run = await self._plan(actor, holding, stale.filing, stale.baselines)
+            run = await self._plan(actor, holding, stale.filing, stale.baselines, stale.only)
             started = await self._record(run, holding, None, stale)
             if (await visible_in(self._store, run.channel)).hides(stale.filing):
                 raise BadInput(
@@ -163,27 +165,20 @@ class Checks:
         ]
 
     async def _plan(
-        self, actor: Actor, holding: Holding, filing: Filing, chosen: Sequence[Filing]
+        self,
+        actor: Actor,
+        holding: Holding,
+        filing: Filing,
+        chosen: Sequence[Filing],
+        only: Collection[str] | None,
     ) -> Run:
         if not await self._store.filings.copies(filing.ticker, filing.digest):
             raise BadInput("That source has been withdrawn. Check another filing.")
         held = await self._filings.held_for(holding, ticker=filing.ticker) if filing.ticker else []
         earlier = predecessors(filing, held)
-        warnings = []
-        if filing.ticker != holding.ticker:
-            whose = filing.company or filing.ticker or "another company"
-            warnings.append(f"This is a filing of {whose}, not of {holding.ticker}. It was forced.")
-        elif later := [one for one in await self._reviewed(holding) if filing.precedes(one)]:
-            warnings.append(
-                f"This filing is older than the last one reviewed, the {_dated(later[0])}. "
-                "Approving puts its evidence in place of newer evidence."
-            )
-        elif not filing.dated and (known := [one for one in held if one.dated]):
-            warnings.append(
-                f"This document gives no date or period, so it may be older than the "
-                f"{_dated(known[0])}. Approving puts its evidence in place of any from that."
-            )
+        warnings = [] if only else await self._doubts(holding, filing, held)
         head = holding.head
+        lines = [line for line in head.thesis.lines if only is None or line.id in only]
         return Run(
             thesis=holding.id,
             ticker=holding.ticker,
@@ -192,12 +187,30 @@ class Checks:
             filing=filing,
             baselines=tuple(chosen or baselines_of(earlier)),
             earlier=tuple({one.digest: one for one in (*chosen, *earlier)}.values()),
-            deltas=tuple(Delta(claim=c, before=head.status(c.id)) for c in head.thesis.lines),
+            deltas=tuple(Delta(claim=c, before=head.status(c.id)) for c in lines),
+            only=None if only is None else tuple(only),
             warnings=tuple(warnings),
             requested_by=actor.name,
             channel=holding.channel or actor.dm,
             private=holding.private if holding.channel else actor.dm is not None,
         )
+
+    async def _doubts(self, holding: Holding, filing: Filing, held: Sequence[Filing]) -> list[str]:
+        """What reviewers should know of whose filing it is, or how old."""
+        if filing.ticker != holding.ticker:
+            whose = filing.company or filing.ticker or "another company"
+            return [f"This is a filing of {whose}, not of {holding.ticker}. It was forced."]
+        if later := [one for one in await self._reviewed(holding) if filing.precedes(one)]:
+            return [
+                f"This filing is older than the last one reviewed, the {_dated(later[0])}. "
+                "Approving puts its evidence in place of newer evidence."
+            ]
+        if not filing.dated and (known := [one for one in held if one.dated]):
+            return [
+                f"This document gives no date or period, so it may be older than the "
+                f"{_dated(known[0])}. Approving puts its evidence in place of any from that."
+            ]
+        return []
 
     async def _record(
         self, run: Run, holding: Holding, request: str | None, stale: Run | None = None

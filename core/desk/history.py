@@ -85,7 +85,7 @@ class Timeline:
 
     async def _backtest(self, actor: Actor, holding: Holding) -> Backtest:
         watched = [(one, holding.head.watches.of(one)) for one in holding.thesis.lines]
-        if not any(watch.kind.is_counted for _, watches in watched for watch in watches):
+        if not any(watch.is_counted for _, watches in watched for watch in watches):
             return Backtest()
         history = await self._bench.histories.of(holding, actor.readers)
         lines: list[Replay] = []

@@ -167,4 +167,4 @@ class Lines:
 
 def _may_be_manual(version: Version, claim: Claim, place: int) -> bool:
     """Only a whole claim is manual, so a falsifier cannot be unless its claim is unread too."""
-    return not (place and any(own.kind.is_counted for own in version.watches.of(claim)[:1]))
+    return not (place and any(own.is_counted for own in version.watches.of(claim)[:1]))

@@ -86,7 +86,7 @@ class Replay:
 
 def replay(claim: Claim, watches: Sequence[Watch], history: History) -> list[Replay]:
     """For each of the claim's texts that arithmetic watches. It opens files."""
-    if not any(one.kind.is_counted for one in watches):
+    if not any(one.is_counted for one in watches):
         return []
     tested = claim.with_tests(tuple(one.test for one in watches))
     trials = list(_trials(tested, history))
@@ -95,7 +95,7 @@ def replay(claim: Claim, watches: Sequence[Watch], history: History) -> list[Rep
         if watch.kind is LineKind.TARGET:
             why = "It has a date, so past periods do not count against it."
             found.append(Replay(claim, place, why=why))
-        elif watch.kind.is_counted:
+        elif watch.kind is LineKind.FIGURE:
             own = [one for one in trials if one.check.falsifier == number]
             found.append(_of_line(Replay(claim, place), own, history))
     return found

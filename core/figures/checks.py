@@ -83,7 +83,7 @@ def run_test(
 ) -> Tested:
     """Raises Undecided. A name that fits several lines is decided only if they all agree."""
     if isinstance(test, Logic):
-        return _run_each(test, lambda side: run_test(side, ledger, earlier, falsifier))
+        return run_each(test, lambda side: run_test(side, ledger, earlier, falsifier))
     if per_share := per_share_cover(test, ledger):
         with suppress(Undecided):
             return _run_one(per_share, ledger, earlier, falsifier)
@@ -157,7 +157,7 @@ def _in_currency_of(test: Node, ledger: Ledger) -> tuple[Ledger, list[Caution]]:
     return ledger.translated, [caution.assumed(text)]
 
 
-def _run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
+def run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
     """Each side is tested on its own period: a margin on the quarter, a cash flow on the year."""
     results = try_sides(test, run)
     known = [each for each in results if isinstance(each, Tested)]

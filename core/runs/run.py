@@ -70,6 +70,9 @@ class Run(Record):
     earlier: tuple[Filing, ...] = ()
     """Where figures of earlier periods may come from, newest first."""
     deltas: tuple[Delta, ...] = ()
+    only: tuple[str, ...] | None = None
+    """The ids of the lines that it is about, if its source bears on no others: another company's
+    report, a day's close, an insider's trade."""
     warnings: tuple[str, ...] = ()
     risk_changes: tuple[RiskChange, ...] = ()
     no_longer_reported: dict[str, str] = Field(default_factory=dict)

@@ -22,11 +22,6 @@ class LineKind(StrEnum):
     MANUAL = "manual"
 
     @property
-    def is_counted(self) -> bool:
-        """Whether arithmetic settles it, with nobody's help."""
-        return self in (LineKind.FIGURE, LineKind.TARGET)
-
-    @property
     def is_in_filings(self) -> bool:
         """Whether the company's own filings could settle it, and so are worth a card."""
         return self not in (LineKind.PRICE, LineKind.OTHER_COMPANY, LineKind.MANUAL)
@@ -46,6 +41,11 @@ class Watch(Record):
     """The formula that a model wrote for it, where the grammar had none."""
     asked_on: str | None = None
     """The digest of the filing on whose lines a model was asked for one. It is asked only once."""
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether code settles it, with nobody's help."""
+        return self.read_as is not None
 
 
 class Watches(Record):
@@ -97,7 +97,7 @@ class Watches(Record):
 
 
 def coverage(watches: Iterable[Watch]) -> str:
-    counted = [watch.kind.is_counted for watch in watches]
+    counted = [watch.is_counted for watch in watches]
     if len(counted) == 1:
         return f"Thesis {'watches' if counted[0] else 'cannot watch'} this one by itself."
     return f"Thesis watches {sum(counted)} of these {len(counted)} by itself."

@@ -51,7 +51,7 @@ def alternatives(
     ledger = ledger_of(document)
     if ledger is None:
         return []
-    read = conditions(claim, ledger, earlier)
+    read = conditions(claim, document, earlier)
     if any(each.horizon and each.horizon.waits for each in read):
         return []  # A written formula would be tested at once.
     tests = [parse(each.tested.check.test) if each.tested else each.test for each in read]

@@ -16,9 +16,11 @@ from core.formulas.parser import parse
 from core.theses.thesis import Claim, Status
 from core.theses.watch import LineKind
 from core.verdicts.lines.condition import Condition
-from core.verdicts.lines.conditions import ALONE, Others, conditions
+from core.verdicts.lines.conditions import conditions
 from core.verdicts.lines.kinds import WHY, kind_of_unread
+from core.verdicts.lines.outside import NOTHING_OUTSIDE, Outside
 from core.verdicts.lines.progress import progress_of
+from core.verdicts.lines.sources import source_of
 from core.verdicts.lines.timing import Waiting, due_period, years_of
 from core.verdicts.lines.watching import watch_of, watches
 from core.verdicts.verdict import Judge, Progress, Reason, Verdict
@@ -26,11 +28,14 @@ from core.vocabulary.measures import MEASURES, measure_printed
 
 
 def judge_by_arithmetic(
-    claim: Claim, document: Document, earlier: Sequence[Document] = (), others: Others = ALONE
+    claim: Claim,
+    document: Document,
+    earlier: Sequence[Document] = (),
+    outside: Outside = NOTHING_OUTSIDE,
 ) -> Verdict:
     """`earlier` is newest first, and is touched only for a period that the document lacks."""
     ledger = ledger_of(document)
-    read = conditions(claim, ledger, earlier, others)
+    read = conditions(claim, document, earlier, outside)
     if claim.manual:
         read[0] = read[0].refused("is yours to judge")
     if claim.is_trigger:
@@ -82,6 +87,8 @@ def _undecided(
         verdict = verdict.but(figure=latest.check.figure, citations=latest.citations)
     if isinstance(own.failure, Waiting):
         return verdict.but(reason=Reason.NOT_DUE, explanation=f"{own.failure}{_so_far(latest)}")
+    if own.test and own.failure and source_of(own.test) and not isinstance(own.failure, ToRead):
+        return verdict.but(reason=_why_untested(own, untested), explanation=str(own.failure))
     kind, *others = (watch_of(each, ledger_of(document)).kind for each in (own, *untested))
     if not any(each.is_in_filings for each in (kind, *others)):
         return verdict.but(reason=Reason.NOT_DISCLOSED, explanation=WHY[kind])
@@ -91,6 +98,14 @@ def _undecided(
     # With a falsifier tested or still to read, the filing may well speak of the claim too.
     is_open = isinstance(own.failure, Unnamed) and (verdict.checks or untested)
     return verdict.but(reason=Reason.NEEDS_READING if is_open else reason, explanation=explanation)
+
+
+def _why_untested(own: Condition, untested: list[Condition]) -> Reason:
+    """For a line whose source has said what it lacks."""
+    if isinstance(own.failure, Ambiguous):
+        return Reason.AMBIGUOUS
+    is_open = any(each.test is None for each in untested)
+    return Reason.NEEDS_READING if is_open else Reason.NOT_DISCLOSED
 
 
 def _so_far(latest: Tested | None) -> str:
@@ -145,14 +160,14 @@ def no_longer_reported(
     ledger = ledger_of(document)
     if ledger is None or not document.is_periodic:
         return None
-    now = conditions(claim, ledger)[0]
+    now = conditions(claim, document)[0]
     if not isinstance(now.failure, Unnamed):
         return None
     for baseline in baselines:
         before = ledger_of(baseline)
         if before is None or before.calendar.end >= ledger.calendar.end:
             continue
-        if then := conditions(claim, before)[0].tested:
+        if then := conditions(claim, baseline)[0].tested:
             figure = then.check.figure
             name = (
                 describe.read_as(tree.items(tree.judged(now.test))[0]) if now.test else claim.text

@@ -1,12 +1,13 @@
 """A line as it is compiled: by the grammar, or else by a formula that a model once wrote."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from core.figures import caution
 from core.filings.document import Document
 from core.theses.thesis import Claim, Status, Tests
 from core.theses.watch import LineKind, Watch
 from core.verdicts.arithmetic import judge_by_arithmetic
+from core.verdicts.lines.outside import Outside
 from core.verdicts.lines.watching import watches
 from core.verdicts.verdict import Reason, Verdict
 
@@ -21,17 +22,17 @@ def compiled(
     known: Sequence[Watch],
     document: Document | None,
     earlier: Sequence[Document],
-    groups: Collection[str],
+    outside: Outside,
 ) -> tuple[Watch, ...]:
     """A watch for each of its texts. `known` are those it had before, if any."""
-    found = watches(claim, document, earlier, groups)
+    found = watches(claim, document, earlier, outside)
     if claim.manual:  # No reader is asked about its falsifiers either.
-        return tuple(one if one.kind.is_counted else BY_HAND for one in found)
+        return tuple(one if one.is_counted else BY_HAND for one in found)
     if not known:
         return found
     tests = _written(claim, known, [one.today is not None for one in found])
     if any(tests):
-        found = watches(claim.with_tests(tests), document, earlier, groups)
+        found = watches(claim.with_tests(tests), document, earlier, outside)
     return tuple(
         new.but(test=None if own else old.test, asked_on=old.asked_on)
         for new, old, own in zip(found, known, claim.tests, strict=True)
@@ -43,21 +44,23 @@ def measure(
     known: Sequence[Watch],
     document: Document,
     earlier: Sequence[Document],
-    groups: Collection[str],
+    outside: Outside,
 ) -> tuple[Verdict, LineKind | None]:
     """Arithmetic's verdict, with any formula that a model wrote for the line.
 
     And the line's kind, if no filing of the company will settle it or a falsifier still untested.
     """
-    verdict = judge_by_arithmetic(claim, document, earlier)
+    verdict = judge_by_arithmetic(claim, document, earlier, outside)
     verdict = by_known_formulas(claim, known, verdict, document, earlier)
     if verdict.status is not Status.UNKNOWN:
         return verdict, None
     found = zip(
-        compiled(claim, (), document, earlier, groups), _counted(claim, verdict), strict=True
+        compiled(claim, (), document, earlier, outside), _counted(claim, verdict), strict=True
     )
-    own, *others = (watch for place, (watch, ran) in enumerate(found) if not (place and ran))
-    if not claim.manual and any(watch.kind.is_in_filings for watch in (own, *others)):
+    own, *rest = (watch for place, (watch, ran) in enumerate(found) if not (place and ran))
+    if not claim.manual and any(watch.kind.is_in_filings for watch in (own, *rest)):
+        return verdict, None
+    if own.is_counted:  # Nobody need watch it: this time it lacked a price or another's report.
         return verdict, None
     return verdict.but(reason=Reason.NOT_DISCLOSED, explanation=own.why or ""), own.kind
 

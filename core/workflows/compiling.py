@@ -15,6 +15,7 @@ from core.theses.thesis import Claim, Tests, Thesis
 from core.theses.version import Version
 from core.theses.watch import Watch, Watches
 from core.verdicts.compiling import compiled
+from core.verdicts.lines.outside import Outside
 from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
 
@@ -48,10 +49,12 @@ async def compile_version(
     document = await bench.open(filing, background=background) if filing else None
     shelf = (await bench.histories.behind(filing, earlier, patience)).earlier if filing else ()
 
+    outside = Outside(groups=thesis.groups)
+
     async def anew(known: Watches) -> Watches:
         def work() -> dict[str, tuple[Watch, ...]]:
             return {
-                line.id: compiled(line, known.of(line), document, shelf, thesis.groups)
+                line.id: compiled(line, known.of(line), document, shelf, outside)
                 for line in thesis.lines
             }
 

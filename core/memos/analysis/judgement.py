@@ -25,18 +25,19 @@ from core.text import wording
 from core.theses.thesis import Claim, Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.lines.condition import Condition
-from core.verdicts.lines.conditions import Others, conditions
+from core.verdicts.lines.conditions import conditions
+from core.verdicts.lines.outside import Outside
 from core.verdicts.lines.timing import Waiting, due_period
 from core.verdicts.verdict import Reason, Verdict
 
 
 def judge(planned: Planned, histories: Peers, months: int) -> Finding:
     """The verdict that a check would give, on the newest document that has the claim's figure."""
-    history, others = histories[planned.ticker], Others(planned.companies, histories)
+    history, others = histories[planned.ticker], Outside(planned.companies, histories)
     asked = planned.claim
     if planned.said is not None:
         asked = asked.but(text=planned.said, falsifiers=())
-    own = conditions(asked, None, others=others)[0]
+    own = conditions(asked, None, outside=others)[0]
     history = history.trusted_on(own.test) if own.test and not planned.rival else history
     if beyond := _beyond_figures(planned, own, history):
         return Finding(planned=planned, claim=planned.claim, verdict=beyond)
@@ -112,7 +113,7 @@ def _beyond_figures(planned: Planned, own: Condition, history: History) -> Verdi
     return Verdict(status=Status.UNKNOWN, reason=reason, explanation=why)
 
 
-def _verdict(claim: Claim, history: History, others: Others) -> tuple[Verdict, History]:
+def _verdict(claim: Claim, history: History, others: Outside) -> tuple[Verdict, History]:
     """The verdict, and the history from the document that gave it."""
     undecided = []
 
@@ -141,9 +142,7 @@ def _undecided(finding: Finding, asked: Claim, history: History, months: int) ->
         return finding.but(claim=finding.claim.but(falsifiers=()))
     if reason is not Reason.NOT_DUE or planned.rival:
         return finding
-    waiting = conditions(asked, ledger_of(history[0]), history[1:], Others(planned.companies))[
-        0
-    ].failure
+    waiting = conditions(asked, history[0], history[1:], Outside(planned.companies))[0].failure
     latest = waiting.latest if isinstance(waiting, Waiting) else None
     finding = finding.but(claim=_as_said(planned))
     return with_figures(finding, history, months, latest.check) if latest else finding
@@ -154,7 +153,7 @@ def _as_said(planned: Planned) -> Claim:
     return planned.claim.but(text=wording.capital(planned.said)) if planned.said else planned.claim
 
 
-def _with_its_opposite(finding: Finding, history: History, others: Others) -> Finding:
+def _with_its_opposite(finding: Finding, history: History, others: Outside) -> Finding:
     """With the formula that its words were read as, and that formula's opposite as a falsifier."""
     read, planned = finding.verdict, finding.planned
     test, horizon = read.checks[0].test, planned.horizon

@@ -25,7 +25,8 @@ from core.record import Record
 from core.text.wording import capital
 from core.theses.ids import identify
 from core.theses.thesis import Claim, Falsifier, Thesis
-from core.verdicts.lines.conditions import Others, conditions
+from core.verdicts.lines.conditions import conditions
+from core.verdicts.lines.outside import Outside
 from core.verdicts.lines.watching import watches
 
 NOT_BY_THEN = Falsifier(text="The time that it allows runs out without it coming true")
@@ -124,7 +125,7 @@ def about(companies: Sequence[Company], text: str, said: str, today: date) -> Pl
     """A claim about the first company. `text` is for people, and `said` for the reader."""
     horizon = horizon_of(said)
     claim = Claim(id="", text=capital(text), written=today if horizon and horizon.months else None)
-    read = conditions(claim.but(text=said), None, others=Others(companies))[0]
+    read = conditions(claim.but(text=said), None, outside=Outside(companies))[0]
     planned = Planned(
         claim=claim,
         ticker=companies[0].ticker,

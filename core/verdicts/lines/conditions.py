@@ -2,34 +2,35 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
-from core.claims.companies import Company
 from core.claims.grammar.refusals import Obstacle, Unread
 from core.claims.grammar.sentence import Reading
 from core.claims.grammar.topic import Topic, topic_of
-from core.claims.reader import readings, topic_in
+from core.claims.reader import MAX_CHARACTERS, readings, topic_in
 from core.errors import BadInput
 from core.figures import caution
-from core.figures.checks import Tested, run_test
-from core.figures.ledger import Ledger
+from core.figures.checks import Tested, run_each, run_test
+from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import (
     company_in,
     is_company,
     kept_whole,
     parts_mentioned,
 )
-from core.figures.undecided import Ambiguous, Undecided, Unnamed
+from core.figures.undecided import Ambiguous, Missing, ToRead, Undecided, Unnamed
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.parser import parse_test
 from core.formulas.tree import Call, Comparison, Item, Logic, Node
-from core.history.peers import Peers, compare_companies
+from core.history.peers import compare_companies
 from core.theses.thesis import Claim, Falsifier
 from core.theses.watch import LineKind
 from core.verdicts.lines.condition import Condition
 from core.verdicts.lines.kinds import kind_of_unread
+from core.verdicts.lines.outside import NOTHING_OUTSIDE, Outside, Setting
 from core.verdicts.lines.scope import (
     as_printed,
     carried_over,
@@ -38,6 +39,7 @@ from core.verdicts.lines.scope import (
     narrowed_to,
     under_its_heading,
 )
+from core.verdicts.lines.sources import read_outside, source_of
 from core.verdicts.lines.timing import Waiting, falsifier_horizon, run_when_due
 
 _MOST_READINGS = 6
@@ -45,22 +47,14 @@ _LOOKS_WRITTEN = re.compile(r'\w_\w|\w\("|^\s*(?:growth|change|share)\(| of "\w+
 _OF_ITS_CLAIM = "may be about whatever its claim is about, which is not known. Name the figure"
 
 
-@dataclass(frozen=True)
-class Others:
-    """The companies that a claim may name, with its own first, and the histories of the rest."""
-
-    companies: Sequence[Company] = ()
-    histories: Peers = field(default_factory=dict)
-
-
-ALONE = Others()
-
-
 def conditions(
-    claim: Claim, ledger: Ledger | None, earlier: Sequence[Document] = (), others: Others = ALONE
+    claim: Claim,
+    document: Document | None,
+    earlier: Sequence[Document] = (),
+    outside: Outside = NOTHING_OUTSIDE,
 ) -> list[Condition]:
-    """The claim's, then each falsifier's; or a trigger's alone. With a ledger, they are tested."""
-    reader = _Reader(claim, ledger, earlier, others)
+    """The claim's, then each falsifier's; or a trigger's alone. With a filing, they are tested."""
+    reader = _Reader(claim, document, ledger_of(document) if document else None, earlier, outside)
     if claim.is_trigger:
         return [reader.read(claim, 0, None)]
     own = reader.read(claim, None, None)
@@ -76,9 +70,10 @@ def conditions(
 @dataclass(frozen=True)
 class _Reader:
     claim: Claim
+    document: Document | None
     ledger: Ledger | None
     earlier: Sequence[Document]
-    others: Others
+    outside: Outside
 
     def read(self, line: Claim | Falsifier, place: int | None, own: Condition | None) -> Condition:
         """`own` is the claim's condition, for a falsifier to lean on."""
@@ -90,6 +85,8 @@ class _Reader:
         except BadInput as error:
             if line.test:
                 return replace(unread, failure=Undecided(str(error)))
+        if outside := self._from_outside(unread, own):
+            return outside
         read = self._from_english(unread, own)
         if own and isinstance(own.failure, Unnamed) and isinstance(read.failure, Unnamed):
             # It took its claim's words for its own name, as "Wearables" for "Wearables' next leg".
@@ -99,25 +96,51 @@ class _Reader:
 
     def test(self, condition: Condition) -> Condition:
         ledger, place = self.ledger, condition.place
-        if ledger is None or condition.test is None:
-            return condition
-
-        def run(test: Node) -> Tested:
-            if any(item.company for item in tree.items(test)):
-                peers = self.others.histories
-                return compare_companies(test, ledger.document, self.earlier, peers, place)
-            return run_test(test, ledger, self.earlier, place)
-
+        test, run = condition.test, partial(self._run, place)
         try:
-            tested = run_when_due(
-                condition.test, condition.horizon, self.claim.written, ledger.calendar, run
-            )
+            if test and source_of(test):
+                tested = run(test)
+            elif test and ledger:
+                horizon, written = condition.horizon, self.claim.written
+                tested = run_when_due(test, horizon, written, ledger.calendar, run)
+            else:
+                return condition
         except Undecided as failure:
             return replace(condition, tested=None, failure=failure)
         except ArithmeticError:
             too_large = Undecided("The numbers are too large to work with.")
             return replace(condition, tested=None, failure=too_large)
         return replace(condition, tested=tested, failure=None)
+
+    def _run(self, place: int | None, test: Node) -> Tested:
+        if source := source_of(test):
+            if isinstance(test, Logic):
+                return run_each(test, partial(self._run, place))
+            return source.test(test, self._setting(place, None))
+        if isinstance(test, Call) and test.function == "reading":
+            raise ToRead(f"“{test.option}” takes reading.")
+        if self.ledger is None:
+            raise Missing("No figures could be read from this filing.")
+        if any(item.company for item in tree.items(test)):
+            peers = self.outside.histories
+            return compare_companies(test, self.ledger.document, self.earlier, peers, place)
+        return run_test(test, self.ledger, self.earlier, place)
+
+    def _setting(self, place: int | None, own: Condition | None) -> Setting:
+        return Setting(self.claim, place, own, self.document, self.earlier, self.outside)
+
+    def _from_outside(self, unread: Condition, own: Condition | None) -> Condition | None:
+        def of_statements(clause: str) -> Node | None:
+            read = self._from_english(Condition(clause, unread.place), own)
+            is_read = read.is_understood or (read.is_measurable and read.is_standard)
+            return read.test if is_read and not read.horizon else None
+
+        try:
+            text = unread.text[:MAX_CHARACTERS]
+            test = read_outside(text, self._setting(unread.place, own), of_statements)
+        except Unread as refusal:
+            return replace(unread, refusal=refusal)
+        return self.test(replace(unread, test=test)) if test else None
 
     def in_light_of(self, claim: Condition, falsifier: Condition) -> Condition:
         """A falsifier that names no part of the company may still mean the one in its claim."""
@@ -208,7 +231,7 @@ class _Reader:
         self, line: Condition, lean: Topic | None, refusals: list[Unread]
     ) -> Iterator[Reading]:
         """First with the grammar's own words, then with the filing's labels kept whole."""
-        companies = self.others.companies or (
+        companies = self.outside.companies or (
             company_in(self.ledger.document) if self.ledger else ()
         )
         for with_labels in (False, True) if self.ledger else (False,):

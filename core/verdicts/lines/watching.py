@@ -12,18 +12,21 @@ from core.theses.watch import LineKind, Watch
 from core.verdicts.lines.condition import Condition
 from core.verdicts.lines.conditions import conditions
 from core.verdicts.lines.kinds import WHY, kind_of_unread
+from core.verdicts.lines.outside import NOTHING_OUTSIDE, Outside
+from core.verdicts.lines.sources import source_of
 
 
 def watches(
     claim: Claim,
     document: Document | None = None,
     earlier: Sequence[Document] = (),
-    groups: Collection[str] = (),
+    outside: Outside = NOTHING_OUTSIDE,
 ) -> tuple[Watch, ...]:
     """The claim's own, then each falsifier's. With a filing, each is tried on its rows."""
     ledger = ledger_of(document) if document else None
     own, *falsifiers = (
-        watch_of(each, ledger, groups) for each in conditions(claim, ledger, earlier)
+        watch_of(each, ledger, outside.groups)
+        for each in conditions(claim, document, earlier, outside)
     )
     return Watch(
         kind=LineKind.MANUAL, why="You judge this one."
@@ -32,7 +35,8 @@ def watches(
 
 def watch_of(condition: Condition, ledger: Ledger | None, groups: Collection[str] = ()) -> Watch:
     """A reading is shown only if it can run."""
-    if condition.test is None or not condition.is_understood:
+    source = source_of(condition.test) if condition.test else None
+    if source is None and (condition.test is None or not condition.is_understood):
         kind = kind_of_unread(condition.text, ledger, groups)
         if condition.refusal and condition.refusal.obstacle is Obstacle.PRICE:
             kind = LineKind.PRICE  # Only the reader knows the company's name: "ACME < $150".
@@ -42,8 +46,9 @@ def watch_of(condition: Condition, ledger: Ledger | None, groups: Collection[str
     horizon, tested = condition.horizon, condition.tested
     is_dated = horizon is not None and bool(horizon.words or horizon.period)
     said = tested.check.read_as if tested else read_as(condition.test)
+    kind = LineKind.TARGET if is_dated and condition.place is None else LineKind.FIGURE
     return Watch(
-        kind=LineKind.TARGET if is_dated and condition.place is None else LineKind.FIGURE,
+        kind=source.kind if source else kind,
         read_as=f"{said}, {horizon.words}" if horizon and horizon.words else said,
         why=str(condition.failure) if condition.failure else None,
         today=condition.latest.check.figure if condition.latest else None,

@@ -21,6 +21,7 @@ from core.runs.run import Run, RunState
 from core.services.model import Model, Usage
 from core.verdicts.arithmetic import no_longer_reported
 from core.verdicts.compiling import measure
+from core.verdicts.lines.outside import Outside
 from core.workflows.check.conclusion import commit, propose
 from core.workflows.check.judging import read_by_model
 from core.workflows.compiling import head_of, refresh_watches
@@ -112,10 +113,11 @@ class _Check:
 
         head = await head_of(self._bench, run)
         assert head
+        outside = Outside(groups=head.thesis.groups)
 
         def measured(delta: Delta, earlier: Sequence[Document]) -> Delta:
-            known, groups = head.watches_of(delta.claim), head.thesis.groups
-            verdict, yours = measure(delta.claim, known, document, earlier, groups)
+            known = head.watches_of(delta.claim)
+            verdict, yours = measure(delta.claim, known, document, earlier, outside)
             return delta.but(yours=yours).measured(verdict, has_model)
 
         undone = [delta for delta in run.deltas if not (delta.judged or delta.retrieved)]

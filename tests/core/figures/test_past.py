@@ -134,7 +134,7 @@ def test_a_yearly_rate_is_between_trailing_years():
 def test_a_backtest_of_quarters_has_the_fourth():
     claim = Claim(id="c", text="Revenue grows")
     held = history(*year_of(2025, "Revenues", [120] * 3 + [90], [100] * 4))
-    (found,) = replay(claim, [Watch(kind="figure")], held)
+    (found,) = replay(claim, [Watch(kind="figure", read_as="It grows")], held)
     assert found.summary == "Would have tripped in 1 of 4 quarters: Q4 FY25."
 
 

@@ -6,6 +6,7 @@ from core.filings.read import read_filing
 from core.theses.thesis import Claim, Status
 from core.theses.watch import LineKind, coverage
 from core.verdicts.arithmetic import judge_by_arithmetic
+from core.verdicts.lines.outside import Outside
 from core.verdicts.lines.watching import watches
 from core.verdicts.verdict import Pace, Reason
 from tests.core.figures.harbor import SECOND_QUARTER, YEAR, claim, judge, read
@@ -139,7 +140,9 @@ def test_a_year_that_has_begun_says_what_its_rest_needs():
 )
 @pytest.mark.parametrize("filing", [SECOND_QUARTER, None], ids=["a filing", "no filing"])
 def test_each_line_has_a_kind_and_shows_only_a_reading_that_runs(text, kind, filing):
-    (watch,) = watches(claim(text), filing and read(filing), groups=["chandlers"])
+    (watch,) = watches(
+        claim(text), filing and read(filing), outside=Outside(groups={"chandlers": ["ROPE"]})
+    )
     assert watch.kind is kind
     assert bool(watch.read_as) == kind.is_counted and (watch.read_as or watch.why)
 
