@@ -44,16 +44,20 @@ def watch_of(condition: Condition, ledger: Ledger | None, groups: Collection[str
             return Watch(kind=kind, why=WHY.get(kind) or condition.why_unread)
     assert condition.test
     horizon, tested = condition.horizon, condition.tested
-    is_dated = horizon is not None and bool(horizon.words or horizon.period)
     said = tested.check.read_as if tested else read_as(condition.test)
-    kind = LineKind.TARGET if is_dated and condition.place is None else LineKind.FIGURE
     return Watch(
-        kind=source.kind if source else kind,
+        kind=source.kind if source else _figure_or_target(condition),
         read_as=f"{said}, {horizon.words}" if horizon and horizon.words else said,
         why=str(condition.failure) if condition.failure else None,
         today=condition.latest.check.figure if condition.latest else None,
         met=tested.check.holds if tested and condition.place is not None else None,
     )
+
+
+def _figure_or_target(condition: Condition) -> LineKind:
+    horizon = condition.horizon
+    is_dated = horizon is not None and bool(horizon.words or horizon.period)
+    return LineKind.TARGET if is_dated and condition.place is None else LineKind.FIGURE
 
 
 def _can_run(condition: Condition, ledger: Ledger | None, kind: LineKind) -> bool:

@@ -144,7 +144,7 @@ def test_each_line_has_a_kind_and_shows_only_a_reading_that_runs(text, kind, fil
         claim(text), filing and read(filing), outside=Outside(groups={"chandlers": ["ROPE"]})
     )
     assert watch.kind is kind
-    assert bool(watch.read_as) == kind.is_counted and (watch.read_as or watch.why)
+    assert bool(watch.read_as) == (kind in ("figure", "target")) and (watch.read_as or watch.why)
 
 
 def test_a_segment_that_a_release_leaves_out_is_not_another_company():
