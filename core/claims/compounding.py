@@ -25,6 +25,17 @@ _SPANS = [
         rf"(?<=cagr )over (?P<years>{_COUNT}) years",
     )
 ]
+# Without "compounds", these words may as well be a time to come.
+_COMPOUNDS_OVER = re.compile(rf"(?i)(\bcompounds\b.*\bover) ((?:{_COUNT}) years)\b")
+_MULTIPLES = {"doubled": 2, "tripled": 3, "quadrupled": 4}
+_MULTIPLIED = re.compile(
+    rf"(?i)\bha(?:s|ve) (?P<bound>at least |more than )?(?P<times>{'|'.join(_MULTIPLES)}) "
+    rf"(?:over|in) (?:the (?:last|past) )?(?P<years>{_COUNT}) years\b"
+)
+_SUMMED = re.compile(
+    r"(?i)\bcumulative\b(?!.*\bgrow).*?"
+    rf"\b((?:over|across|in|for) the (?:last|past) (?:{_COUNT}) years)"
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,10 @@ class Compounding:
 
 def split_compounding(text: str) -> tuple[str, Compounding | None]:
     """The text without the years that a yearly rate is over, and those years."""
+    if summed := _SUMMED.search(text):
+        why = "asks for a sum of several years, which is not worked out. Write a year's average"
+        raise Unread(why, summed[1])
+    text = _COMPOUNDS_OVER.sub(r"\1 the last \2", _MULTIPLIED.sub(_as_yearly_rate, text))
     found = next(filter(None, (span.search(text) for span in _SPANS)), None)
     if found is None or not _YEARLY.search(text) or "each of" in text:
         return text, None
@@ -60,6 +75,14 @@ def split_compounding(text: str) -> tuple[str, Compounding | None]:
     until = _year(parts["until"]) if parts.get("until") else None
     rest = " ".join(f"{text[: found.start()]} {text[found.end() :]}".split())
     return rest, Compounding(found[0].strip("()"), since, until)
+
+
+def _as_yearly_rate(said: re.Match[str]) -> str:
+    """To have quadrupled in two years is to have compounded at 100% a year."""
+    years = int(read_number(said["years"]) or 1)
+    rate = (_MULTIPLES[said["times"].lower()] ** (1 / years) - 1) * 100
+    bound = said["bound"] or "at least "
+    return f"compounds {bound}{round(rate, 2):g}% a year over the last {years} years"
 
 
 def _year(text: str) -> str:

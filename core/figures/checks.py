@@ -18,12 +18,13 @@ from core.figures.ledger import Ledger
 from core.figures.logic import deciding, try_sides
 from core.figures.lookback import Incomplete, listed
 from core.figures.past import counts_shares
+from core.figures.resolve.nearest import with_nearest
 from core.figures.resolve.sources import LEVELS
 from core.figures.spans import Span
 from core.figures.splits import split_name
 from core.figures.steps import own_span, step_of
 from core.figures.trail import Trail
-from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided
+from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided, Unnamed
 from core.figures.values import Value, alike
 from core.filings.citation import Citation, cite_fact
 from core.filings.cover import TRANSCRIPT
@@ -61,6 +62,10 @@ class Outcome:
     threshold: Decimal | None
     distance: Decimal
     """From the figure to where the outcome would turn."""
+    against: tuple[Node, Value] | None = None
+    """The other figure, where two are compared."""
+    periods_short: int = 0
+    """How many more periods would complete a run that has begun."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,10 @@ def _run_one(
     test: Node, ledger: Ledger, earlier: Sequence[Document], falsifier: int | None
 ) -> Tested:
     ledger, notes = _in_currency_of(test, ledger)
-    outcome, evaluator, span = _decide(test, ledger, earlier, {})
+    try:
+        outcome, evaluator, span = _decide(test, ledger, earlier, {})
+    except Unnamed as unnamed:
+        raise with_nearest(unnamed, ledger) from None
     trail = evaluator.trail
     trail.notes += notes
     for item, rivals in trail.rivals.items():
@@ -113,10 +121,10 @@ def _run_one(
     trail.notes[:0] = _other_way(test, ledger, earlier, outcome, span)
     if not windows_in(test):
         _must_be_of_one_length(outcome, ledger)
+        trail.notes += _other_side(outcome, trail)
     trail.notes += _outdated_by_a_split(test, outcome, evaluator)
     value, meant = outcome.value, meaning(test, trail)
     is_open = falsifier is not None and not outcome.holds
-    room_unit = "points" if value.kind == "percent" else value.unit
     size = max(abs(value.amount), abs(outcome.threshold or Decimal(0)))
     check = Check(
         falsifier=falsifier,
@@ -126,10 +134,25 @@ def _run_one(
         holds=outcome.holds,
         bound=outcome.bound,
         threshold=outcome.threshold,
-        room=show(outcome.distance, room_unit, value.scale) if is_open else None,
+        room=_room(outcome) if is_open else None,
         nearness=(float(outcome.distance / size) if size else 0.0) if is_open else None,
     )
     return Tested(check, citations_of(trail), tuple(dict.fromkeys(trail.notes)))
+
+
+def _room(outcome: Outcome) -> str:
+    value, periods = outcome.value, outcome.periods_short
+    if periods:
+        return f"{periods} period{'s' * (periods > 1)}"
+    return show(outcome.distance, "points" if value.kind == "percent" else value.unit, value.scale)
+
+
+def _other_side(outcome: Outcome, trail: Trail) -> list[Caution]:
+    """The working of the figure that the judged one is compared with, unless it is as printed."""
+    if outcome.against is None or len(outcome.against[1].steps) == 1:
+        return []
+    node, value = outcome.against
+    return [caution.remark(f"Compared with {describe(meaning(node, trail))}: {value.working}.")]
 
 
 def _outdated_by_a_split(test: Node, outcome: Outcome, evaluator: Evaluator) -> list[Caution]:
@@ -338,6 +361,7 @@ def _compare(node: Comparison, evaluator: Evaluator, span: Span) -> Outcome:
         bound=f"{SYMBOLS.get(node.operator, node.operator)} {bound}",
         threshold=right.amount,
         distance=abs(left.amount - right.amount),
+        against=(node.right, right) if tree.items(node.right) else None,
     )
 
 
@@ -374,8 +398,15 @@ def _repeated(node: Call, evaluator: Evaluator, span: Span) -> Outcome:
         evaluator.trail.notes.append(caution.remark(text))
     if len(seen) > 1:
         evaluator.trail.notes.append(caution.remark(f"By period: {figures}."))
-    distance = Decimal(0) if latest.holds else latest.distance
-    return replace(latest, holds=met >= needed, bound=f"{latest.bound}, {times}", distance=distance)
+    if latest.holds:
+        short = _periods_short([each.holds for each in seen], needed, count)
+        latest = replace(latest, distance=Decimal(0), periods_short=short)
+    return replace(latest, holds=met >= needed, bound=f"{latest.bound}, {times}")
+
+
+def _periods_short(held: list[bool], needed: int, count: int) -> int:
+    """How many more periods must hold, after those in `held`, which has the latest first."""
+    return next(more for more in range(count + 1) if more + sum(held[: count - more]) >= needed)
 
 
 def _is_of_cash_flow(node: Node) -> bool:

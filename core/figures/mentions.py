@@ -7,6 +7,7 @@ from core.claims.companies import Company
 from core.claims.grammar.lexicon import listed
 from core.figures.index.segments import company_words
 from core.figures.ledger import Ledger, ledger_of, remembered
+from core.figures.resolve.nearest import short_name
 from core.figures.resolve.sources import name_words, revenue_of
 from core.figures.resolve.spellings import is_in_text, spellings
 from core.filings.citation import Citation, cite
@@ -17,7 +18,7 @@ from core.text.numbers import SCALE_WORD
 from core.text.sentences import sentence_spans
 from core.text.units import SYMBOLS
 from core.vocabulary.measures import MEASURES, Measure, by_phrase
-from core.vocabulary.names import NAMES, Words, words
+from core.vocabulary.names import NAMES, Words, plain, words
 
 _LONGEST_PART = 4
 _MOST_PASSAGES = 5000
@@ -174,6 +175,11 @@ def kept_whole(ledger: Ledger) -> frozenset[Words]:
     lines = [line for line in ledger.lines if line.is_current]
     titles = {words(part.title) for line in lines for part in line.printed}
     aliases = {alias for line in lines for part in line.parts for alias in part.aliases}
+    names = titles | aliases | {short_name(line) for line in lines}
+    # In "Gain on sale margin", the first word is no change.
+    gains = {words(line.label) for line in lines if plain(line.label).startswith("gain on ")}
     return frozenset(
-        said for said in titles | aliases if len(said) > 1 and NAMES.of_a_change.isdisjoint(said)
+        said
+        for said in names
+        if len(said) > 1 and NAMES.of_a_change.isdisjoint(said[1:] if said in gains else said)
     )

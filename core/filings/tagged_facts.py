@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from functools import lru_cache
 
 from core.filings.body import Body
@@ -12,6 +13,7 @@ from core.filings.tables.lines import Line
 from core.filings.words.scales import without_scale
 from core.filings.words.when import read_when
 
+_PER_SHARE = re.compile(r"([0-9]*\.[0-9]+) per (?:common )?share")
 _CAMEL = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -62,7 +64,22 @@ def tagged_facts(body: Body, markup: Markup) -> Iterator[Fact]:
                     yield from facts(cell.tags, passage, start)
     for paragraph, printed in body.paragraphs:
         yield from facts(paragraph.tags, printed.id, printed.start)
-    yield from facts(markup.hidden, None, None)
+    # A filer may tag "Common stock ($0.75 per share)" out of sight, and only that row can be cited.
+    rates = _rates_in_labels(body)
+    for tag in markup.hidden:
+        is_rate = markup.units.get(tag.unit, "").endswith("_per_share")
+        row = rates.get(tag.value) if is_rate and "Dividend" in tag.concept else None
+        yield from facts([tag], row, None if row is None else body.passages[row].start)
+
+
+def _rates_in_labels(body: Body) -> dict[Decimal | None, int]:
+    """The first row whose label gives each amount per share."""
+    rows: dict[Decimal | None, int] = {}
+    for table in body.printed:
+        for passage, line in enumerate(table.lines, table.first):
+            for amount in _PER_SHARE.findall(line.label):
+                rows.setdefault(Decimal(amount), passage)
+    return rows
 
 
 @lru_cache(maxsize=1024)

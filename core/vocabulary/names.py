@@ -21,7 +21,7 @@ _RESPELLINGS = [
 ]
 _RESPELLINGS += [
     (re.compile(r"(\b(?:core|adjusted|organic)\b.*)\(non-?gaap\)"), r"\1"),
-    (re.compile(r"\b(non|pre|e)[- ](?=[a-z])"), r"\1"),
+    (re.compile(r"\b(non|pre|e(?=-| com))[- ](?=[a-z])"), r"\1"),
     (re.compile(r"\b([a-z]{1,2})&([a-z]{1,2})\b"), r"\1\2"),
 ]
 # One search spares most labels from all the others.

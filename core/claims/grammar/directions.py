@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from core.claims.grammar.lexicon import listed
 from core.claims.grammar.limits import around, operator_of
 from core.claims.grammar.refusals import Unread
 from core.claims.grammar.rules import Rules
@@ -192,4 +193,4 @@ def _is_never_negative(subject: Subject) -> bool:
     """Whether "turns negative" can only be about its growth."""
     if subject.measure:
         return subject.key == "revenue"
-    return not set(words(subject.name)) & {"net", "flow", "cash"}
+    return not set(words(subject.name)) & listed("signed")

@@ -64,6 +64,8 @@ def fill(tokens: Sequence[Token]) -> Slots:
         silent = (Kind.FILLER, Kind.ABOUT, Kind.OPEN)
         ahead = [each.kind for each in rest[at + 1 :] if each.kind not in silent]
         filler.take(token, [*ahead, Kind.GAP])
+    # "Has risen in each of the last five years" names its periods, and they end with the latest.
+    slots.past &= not (slots.streak and slots.is_perfect)
     return slots
 
 

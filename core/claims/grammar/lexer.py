@@ -45,6 +45,7 @@ DATE = (
 """A pattern for a day or a month of a named year."""
 _PIECE = re.compile(
     rf"""(?P<date>{DATE}|\b{MONTH}\s{_DAY}\b(?![.,]?[0-9]|\s?%))
+    |(?P<peak>\b(?:below|under|off|from)\s(?:its|their|the)\speak\b(?!\s\w))
     |(?P<some>\b{_SOME_OF})
     |(?P<record>{_RECORD})
     |(?P<average>\b{_WINDOW}(?:average|avg|mean)\b)
@@ -52,6 +53,7 @@ _PIECE = re.compile(
     |(?P<uncounted>\bof\sthe\s(?:last|past)\s{_COUNT}\s{_LENGTH}\b)
     |(?P<decade>(?:(?:low|mid|high|upper)[\s-](?:to[\s-](?:mid|high)[\s-])?|(?<=the\s))
         [1-9]0%?['’]?s\b%?)
+    |(?P<overdue>\b[0-9]{{2,3}}\+?[\s-]?days?\+?(?=\s(?:delinq|past[\s-]due|arrears)))
     |(?P<period>{PERIOD})
     |(?P<amount>(?:(?<![\w%)])[-+](?={SIGN}|[.0-9]))?{AMOUNT})
     |(?P<word>\bclass\s[a-d]\b|(?:[^\W\d_]\.){{2,}}|[yq]/[yq]\b|yr/yr|b/e\b|[-+]ve\b
@@ -85,6 +87,7 @@ def tokenize(text: str, labels: frozenset[Words] = frozenset()) -> list[Token]:
 def _piece(found: re.Match[str]) -> Token:
     shape: dict[str, Callable[[str], Token]] = {
         "date": _date,
+        "peak": _peak,
         "streak": _streak,
         "uncounted": _date,
         "some": _some,
@@ -113,6 +116,10 @@ def _amount(text: str) -> Token:
 
 def _date(text: str) -> Token:
     return Token(Kind.BLOCKER, text, meaning=Obstacle.TIME.name)
+
+
+def _peak(text: str) -> Token:
+    return Token(Kind.BLOCKER, text, meaning=Obstacle.PEAK.name)
 
 
 def _period(text: str) -> Token:
@@ -186,7 +193,8 @@ def _longest(pieces: list[Token], text: str, labels: frozenset[Words]) -> tuple[
         name = _as_name(pieces[:length], text)
         known = phrases().get(said[:length])
         is_measure = length > 1 and (name in by_phrase() or " ".join(name) in NAMES.compounds)
-        if name in labels or (is_measure and not known):
+        # "Free cash flow covers the dividend" has the words of a measure, but is a clause.
+        if name in labels or (is_measure and not known and "covers" not in said[:length]):
             return Token(Kind.NOUN, ""), length
         if known:
             return known, length

@@ -53,6 +53,9 @@ def repeated(test: Node, slots: Slots) -> Node:
         raise Unread(f"is not a run of 2 to {MAX_STREAK} periods", streak)
     if streak.high is None:
         return Call("consecutive", (test,), count)
+    denial = slots.said.get(Said.NOT)
+    if denial and denial.word in ("not", "never") and slots.is_perfect and times[:2] == "1 ":
+        return Call("consecutive", (test,), count)
     if slots.is_negated or Said.ONLY in slots.said:
         raise Unread("could mean two things here. Write “in each of” or “in at least”", streak)
     return Call("occurs", (test,), times)

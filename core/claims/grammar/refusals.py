@@ -17,6 +17,7 @@ class Obstacle(Enum):
     SEVERAL = "is about several parts at once. Name one part in each line"
     VAGUE = "is too vague to test. Write the number that you mean"
     DEGREE = "gives no amount. Write the number that you mean"
+    PEAK = "is a distance from a high, which only a formula tests. Write one with prior_high"
     TIME = "is no period that a filing reports. Name a quarter or a year"
     QUESTION = "makes it a question. Write what you expect"
     PRICE = "is about the share price or a multiple of it, which no filing settles"

@@ -45,6 +45,12 @@ class Slots:
     past: bool = False
 
     @property
+    def is_perfect(self) -> bool:
+        """Whether it tells what has happened up to now, as "has risen" and "has not fallen" do."""
+        has = any(token.word in ("has", "have") for token in self.tokens)
+        return has and any(token.past or token.word == "been" for token in self.tokens)
+
+    @property
     def move_kind(self) -> Kind:
         return (self.move or NOTHING).kind
 

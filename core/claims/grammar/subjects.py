@@ -23,6 +23,7 @@ _OPERATORS = (
 )
 _LONGEST_NAME = 8
 _SPLIT_BY_SEGMENT = ("gross_profit", "operating_income", "earnings", "ebitda", "backlog")
+_SUMS = ("credits", "subsidies", "grants", "gains", "charges", "impairments", "incentives")
 
 
 @dataclass(frozen=True)
@@ -159,12 +160,17 @@ def share_of(part: Subject, whole: Subject) -> Subject:
     elif base == Item("revenue") and is_of_segment and not whole.whole:
         # "Cloud R&D is 10% of revenue" is about Cloud's revenue.
         base = Item("revenue", part.name)
-    elif node == Item(None, part.name) and whole.key in _SPLIT_BY_SEGMENT:
+    elif node == Item(None, part.name) and whole.key in _SPLIT_BY_SEGMENT and _may_be_a_part(part):
         # "Services is 40% of gross profit" is about Services' gross profit.
         node = Item(whole.key, part.name)
     if base == node:
         raise Unread("is taken as a share of itself", part.title)
     return replace(part, node=Call("share", (node, base)))
+
+
+def _may_be_a_part(subject: Subject) -> bool:
+    """Credits and charges are sums of money, with no profit of their own."""
+    return subject.name.lower().rpartition(" ")[2] not in _SUMS
 
 
 def _qualified(before: Sequence[Token], operator: Token, after: Sequence[Token]) -> Subject:
@@ -270,4 +276,6 @@ def _text(tokens: Sequence[Token]) -> str:
         return at in nouns or is_link or kinds[at : at + 2] == [Kind.COMMA, Kind.AND]
 
     text = text_of(tokens[at] for at in range(nouns[0], nouns[-1] + 1) if is_kept(at))
-    return re.sub(r"(?i)(?<!\S)(non|e|pre|same) (?!store)", r"\1-", text.replace(" ,", ","))
+    return re.sub(
+        r"(?i)(?<!\S)(non|^e|e(?= com)|pre|same) (?!store)", r"\1-", text.replace(" ,", ",")
+    )

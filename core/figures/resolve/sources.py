@@ -159,6 +159,8 @@ def _fit_whole(ledger: Ledger, line: Line, whole: Source | None) -> Fit | None:
         return None
     if not line.parts:
         return EXACT
+    if not line.is_amount and all(part.words == {"global"} for part in line.parts):
+        return EXACT._replace(slack=True)
     # A row is often under a group, such as "Capital ratios", that is no part of the company.
     may_be_a_part = line.change or line.key in ("revenue", *_ALWAYS_ON_THE_FACE)
     is_in_notes = line.is_amount and line.section is SectionKind.NOTES

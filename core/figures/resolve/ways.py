@@ -10,11 +10,13 @@ from core.figures.index.balance import is_current
 from core.figures.ledger import Ledger, remembered
 from core.figures.plausibility import check_debt
 from core.figures.resolve.balances import addends, both_halves
-from core.figures.resolve.choice import Source
+from core.figures.resolve.choice import Source, choose
 from core.figures.resolve.customers import largest_customer
+from core.figures.resolve.naming import EXACT
+from core.figures.resolve.nearest import short_name
 from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
 from core.figures.resolve.shares import per_ads, stand_ins
-from core.figures.resolve.sources import CHANGES, LEVELS, name_words, row_labelled
+from core.figures.resolve.sources import CHANGES, LEVELS, name_words, revenue_of, row_labelled
 from core.figures.resolve.spellings import spellings, without_company
 from core.formulas import tree
 from core.formulas.parser import parse
@@ -31,6 +33,7 @@ _COUNT = re.compile(r"(?i)^number of | count$")
 _PROFITS = ("operating_income", "pretax_income")
 _SALES_LESS_EXPENSES = "share(revenue - total_expenses, revenue)"
 _OWN_BASES = ("adjusted", "constantcurrency")
+_MARKED_NON_GAAP = re.compile(r"(?i)[(\[]non-?gaap[)\]]$")
 _NON = re.compile(r"(?i)non[- ](\w.*)")
 _HALVES = ({("us",), ("nonus",)}, {("us",), ("non", "us")}, {("us",), ("international",)})
 
@@ -163,11 +166,33 @@ def _by_measure(
         sheet = ledger.faces["balance"]
         rows = (each for each in sources if each.line in sheet.rows)
         return [Lines((each,), measure) for each in rows if is_current(each.line, sheet)]
+    return _on_its_own_basis(ledger, measure, name, quarters, kinds)
+
+
+def _on_its_own_basis(
+    ledger: Ledger, measure: Measure, name: str, quarters: int, kinds: frozenset[str]
+) -> list[Way]:
+    said = _telling(name, measure)
+    if sources := _coined(ledger, measure, said, quarters, kinds):
+        return _as_ways(ledger, sources, measure, f"{name} {measure.name}", True)
     # With no standard figure to differ from, the company's adjusted one is the figure.
     is_standard = measure.statement or measure.define or NAMES.qualifiers.intersection(said)
     for basis in () if is_standard else _OWN_BASES:
         if sources := lines_of_measure(ledger, measure, (*said, basis), quarters, kinds):
             return _as_ways(ledger, sources, measure, f"{name} {measure.name}".strip(), True)
+    return []
+
+
+def _coined(
+    ledger: Ledger, measure: Measure, name: Words, quarters: int, kinds: frozenset[str]
+) -> list[Source]:
+    """A name that the company coined needs no "(non-GAAP)" after it, though its row has that."""
+    if not name or measure.kind != "per_share" or revenue_of(ledger, name):
+        return []
+    for line in ledger.of(measure.key):
+        said = line.parts[0].aliases[0] if line.parts else ()
+        if _MARKED_NON_GAAP.search(line.label) and set(said) - {"income"} == {*name, "adjusted"}:
+            return lines_of_measure(ledger, measure, said, quarters, kinds)
     return []
 
 
@@ -181,6 +206,11 @@ def _by_label(ledger: Ledger, name: str, quarters: int, kinds: frozenset[str]) -
         sources, measure = lines_of_label(ledger, spelling, quarters, kinds)
         if sources:
             return _as_ways(ledger, sources, measure, name, assumed)
+    rows = (line for line in ledger.lines if line.is_current and line.kind in kinds)
+    if returns := choose(
+        {row: EXACT for row in rows if short_name(row) == words(name)}, quarters, None
+    ):
+        return _as_ways(ledger, returns, None, name, True)
     found = split_measure(words(name))
     if found is None or found.loss or (found.rest and found.end < len(words(name))):
         return []

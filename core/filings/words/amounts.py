@@ -16,7 +16,7 @@ _AMOUNT = re.compile(
     rf"(?P<before>(?:[(+\-−–] ?|(?P<sign>{SIGN}) ?){{0,3}})"
     rf"(?:(?P<digits>{DIGITS})|[-—–−]{{1,3}}|-0-|(?i:nil))"
     r" ?\)? ?(?P<suffix>(?i:%|percent|pts?\.?|ppts?\.?|pp|(?:percentage )?points?|bps?|"
-    rf"basis points?|x|times|¢|cents|{PRINTED_SCALE}))? ?\)?"
+    rf"basis points?|x|times|: ?1|¢|cents|{PRINTED_SCALE}))? ?\)?"
     r"(?: ?(?:\((?:\d{1,2}|[a-zA-Z])\),?|[*†‡]))*"
 )
 _PLAIN = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){0,5}")
@@ -53,7 +53,7 @@ def read_amount(text: str) -> Amount | None:
     sign, unit, scale = match["sign"] or "", "", SCALES.get(suffix)
     if suffix in ("%", "percent"):
         unit = "percent"
-    elif suffix in ("x", "times"):
+    elif suffix in ("x", "times", ":1", ": 1"):
         unit = "ratio"
     elif suffix in ("¢", "cents"):
         sign, scale = "$", -2

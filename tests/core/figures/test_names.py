@@ -187,3 +187,69 @@ def test_a_segments_interest_income_is_not_its_profit():
     document = report(("Other items", "Charters interest income | $25 | $7"))
     assert value('operating_income("Charters")', document) is None
     assert value('earnings("Charters")', document) is None
+
+
+STATISTICS = report(
+    (
+        "Key statistics",
+        "Economic return on tangible common equity | 2.5% | 7.3%\n"
+        "Gain on sale margin | 2.67% | 2.92%\n"
+        "Common equity Tier 1 risk-based capital | 18.5% | 17.9%\n"
+        "Leverage at risk, as of period end | 9.4:1 | 9.8:1",
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Economic return is negative", Status.WEAKENED),
+        ("Gain on sale margin stays above 2.5%", Status.SUPPORTED),
+        ("CET1 ratio stays above 12%", Status.SUPPORTED),
+    ],
+)
+def test_a_name_is_found_as_the_filing_prints_it(text, status):
+    assert judge(text, on=STATISTICS).status is status
+
+
+def test_a_name_that_fits_no_row_is_told_the_nearest():
+    verdict = judge("Leverage stays below 9x", on=STATISTICS)
+    assert verdict.status is Status.UNKNOWN
+    assert "The nearest: “Leverage at risk, as of period end”" in verdict.explanation
+
+
+def test_global_comparable_sales_are_the_companys():
+    rows = "Global comparable sales | 11.7% | 9.7%\nU.S. comparable sales | 10.3% | 3.7%"
+    assert value("comparable_sales", report(("Sales", rows))) == 11.7
+
+
+def test_a_coined_name_needs_no_non_gaap_after_it():
+    rows = "Net economic earnings per share (non-GAAP) | $1.47 | $1.55"
+    assert value('eps("Net economic")', report(("Results", rows))) == 1.47
+
+
+def test_a_dividend_tagged_out_of_sight_is_read_from_the_label_that_prints_it():
+    hidden = (
+        '<ix:header><ix:hidden><ix:nonFraction contextRef="Boats" unitRef="each" '
+        'name="us-gaap:CommonStockDividendsPerShareDeclared">0.755</ix:nonFraction></ix:hidden>'
+        '<ix:resources><xbrli:unit id="each"><xbrli:divide><xbrli:unitNumerator><xbrli:measure>'
+        "iso4217:USD</xbrli:measure></xbrli:unitNumerator><xbrli:unitDenominator><xbrli:measure>"
+        "xbrli:shares</xbrli:measure></xbrli:unitDenominator></xbrli:divide></xbrli:unit>"
+        "</ix:resources></ix:header>"
+    )
+    row = pages.table("| 2024 | 2023\nCommon stock ($0.755 per share) | $40 | $38")
+    document = tagged_revenues([("Boats", "Boats", 1321)], hidden, row)
+    (fact,) = (each for each in document.facts if "Dividends" in (each.concept or ""))
+    assert "$0.755 per share" in document.quote(document.passages[fact.passage])
+
+
+def test_two_figures_compared_both_show_their_working():
+    verdict = judge("Operating income grows faster than revenue")
+    assert any("Compared with revenue growth y/y: " in str(each) for each in verdict.warnings)
+
+
+def test_a_run_that_has_begun_is_periods_away():
+    rows = "| 2024 | 2023 | 2022\nFuel surcharges | $90 | $100 | $95"
+    filing = "\n".join((YEAR, DISCUSSION, "(In millions)", "| Year Ended December 31,*", rows))
+    verdict = judge("Revenue grows", "Fuel surcharges fall two years in a row", on=filing)
+    assert verdict.checks[-1].room == "1 period"
