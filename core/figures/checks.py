@@ -123,6 +123,16 @@ def _run_one(
         _must_be_of_one_length(outcome, ledger)
         trail.notes += _other_side(outcome, trail)
     trail.notes += _outdated_by_a_split(test, outcome, evaluator)
+    return _tested(test, outcome, evaluator, falsifier)
+
+
+def run_on(test: Node, evaluator: Evaluator, span: Span, falsifier: int | None) -> Tested:
+    """For one period, on figures that need not be one filing's. Raises Undecided."""
+    return _tested(test, _outcome(test, evaluator, span), evaluator, falsifier)
+
+
+def _tested(test: Node, outcome: Outcome, evaluator: Evaluator, falsifier: int | None) -> Tested:
+    trail, ledger = evaluator.trail, evaluator.ledger
     value, meant = outcome.value, meaning(test, trail)
     is_open = falsifier is not None and not outcome.holds
     size = max(abs(value.amount), abs(outcome.threshold or Decimal(0)))

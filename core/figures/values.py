@@ -92,6 +92,12 @@ class Value:
         first = self.steps[0]
         return first.rounding if isinstance(first, Printed) and len(self.steps) == 1 else Decimal(0)
 
+    def as_printed(self) -> "Value":
+        """As one figure, without the arithmetic behind it."""
+        return replace(
+            self, steps=(Printed(self.amount, str(self.unit), self.scale),), binding=ATOM
+        )
+
     def within(self, binding: int) -> tuple[str | Printed, ...]:
         return self.steps if self.binding >= binding else ("(", *self.steps, ")")
 

@@ -9,6 +9,7 @@ from core.text.wording import capital
 from core.vocabulary.measures import MEASURES
 
 SYMBOLS = {">=": "≥", "<=": "≤", "!=": "≠", "-": "−", "*": "×"}
+_LONGEST_TICKER = 5
 _BASES = {None: "y/y", "qoq": "on the period before", "ytd": "since the year end"}
 _WORDINGS = {
     "share": "{0} as a share of {1}",
@@ -40,7 +41,9 @@ def describe(node: Node) -> str:
         case Number():
             return show_threshold(node.value, node.unit)
         case Item(company=str(ticker)):
-            return f"{ticker} {describe(tree.of_company(node, None))}"
+            # A group's name is kept in capitals, as a ticker is.
+            whose = ticker if len(ticker) <= _LONGEST_TICKER else ticker.lower().replace("_", " ")
+            return f"{whose} {describe(tree.of_company(node, None))}"
         case Item(measure=None):
             return node.name
         case Item():

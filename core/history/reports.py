@@ -100,6 +100,13 @@ def _recency(filing: Filing) -> tuple[date, bool]:
     return day + REPORTING_LAG if filing.is_periodic else day, filing.is_amendment
 
 
+def day_of(filing: Filing) -> date | None:
+    """The day on which it came out, or at the latest was due. None if it has no date."""
+    if filing.is_current and not filing.filed:
+        return filing.period_end
+    return _out_by(filing) if filing.dated else None
+
+
 def _out_by(filing: Filing) -> date:
     deadline = _DEADLINES.get((filing.form or "")[:4], _QUARTERLY_DEADLINE)
     ended = filing.period_end

@@ -69,6 +69,8 @@ class Run(Record):
     """What its passages are compared with, newest first."""
     earlier: tuple[Filing, ...] = ()
     """Where figures of earlier periods may come from, newest first."""
+    others: tuple[Filing, ...] = ()
+    """The other companies' stored filings that it cites."""
     deltas: tuple[Delta, ...] = ()
     only: tuple[str, ...] | None = None
     """The ids of the lines that it is about, if its source bears on no others: another company's
@@ -107,7 +109,12 @@ class Run(Record):
     def sources(self) -> tuple[Filing, ...]:
         """Every filing that it may quote."""
         named = self.memo.request.filings if self.memo else ()
-        return (*filter(None, [self.filing]), *self.baselines, *self.earlier, *named)
+        return (*filter(None, [self.filing]), *self.baselines, *self.earlier, *self.others, *named)
+
+    @property
+    def is_of_another_company(self) -> bool:
+        """Whether its filing is of a company that a line names, or was forced."""
+        return self.filing is not None and self.filing.ticker != self.ticker
 
     @property
     def lacks_its_source(self) -> bool:

@@ -78,7 +78,16 @@ def reconsidered(older: Run, runs: Sequence[Run]) -> tuple[Run, list[Delta]]:
 
 def follow_up(older: Run, holding: Holding) -> Run:
     """An empty run on a finished one's filing, to hold what is decided on it later."""
-    kept = ("thesis", "ticker", "filing", "baselines", "earlier", "requested_by", "background")
+    kept = (
+        "thesis",
+        "ticker",
+        "filing",
+        "baselines",
+        "earlier",
+        "others",
+        "requested_by",
+        "background",
+    )
     return Run(
         **{name: getattr(older, name) for name in kept},
         state=RunState.AWAITING_REVIEW,

@@ -36,7 +36,7 @@ class Withholding:
             earlier = tuple(map(self.filing, run.earlier))
             return self._bare(run).but(earlier=earlier, memo=self._memo(run.memo))
         if run.filing and self._holds(run.filing):
-            return self._bare(run).but(baselines=(), earlier=())
+            return self._bare(run).but(baselines=(), earlier=(), others=())
         return self._without_comparisons(run)
 
     def version(self, version: Version) -> Version:
@@ -67,6 +67,7 @@ class Withholding:
         return run.but(
             baselines=tuple(one for one in run.baselines if not self._holds(one)),
             earlier=tuple(one for one in run.earlier if not self._holds(one)),
+            others=tuple(one for one in run.others if not self._holds(one)),
             deltas=tuple(self._delta(delta, compared=compared) for delta in run.deltas),
             warnings=tuple(w for w in run.warnings if not any(name in w for name in names)),
             risk_changes=() if compared else run.risk_changes,

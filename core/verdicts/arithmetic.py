@@ -8,7 +8,7 @@ from core.figures.checks import Tested
 from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import figure_for, has_accounts, may_be_disclosed
-from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided, Unnamed
+from core.figures.undecided import Ambiguous, Missing, NotDue, TooClose, ToRead, Undecided, Unnamed
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.formulas import describe, tree
@@ -104,6 +104,8 @@ def _why_untested(own: Condition, untested: list[Condition]) -> Reason:
     """For a line whose source has said what it lacks."""
     if isinstance(own.failure, Ambiguous):
         return Reason.AMBIGUOUS
+    if isinstance(own.failure, NotDue):
+        return Reason.NOT_DUE
     is_open = any(each.test is None for each in untested)
     return Reason.NEEDS_READING if is_open else Reason.NOT_DISCLOSED
 

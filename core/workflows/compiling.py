@@ -15,7 +15,7 @@ from core.theses.thesis import Claim, Tests, Thesis
 from core.theses.version import Version
 from core.theses.watch import Watch, Watches
 from core.verdicts.compiling import compiled
-from core.verdicts.lines.outside import Outside
+from core.workflows.outside import gather
 from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
 
@@ -45,11 +45,11 @@ async def compile_version(
     held = await visible.filings_of(holding.ticker, holding.id)
     thesis, old, filing = version.thesis, visible.version(version).watches, best_of(held)
     earlier = predecessors(filing, held) if filing else []
-    against = Watches(filing=filing, earlier=tuple(one.digest for one in earlier), is_current=True)
+    outside, theirs = await gather(bench, thesis, visible, None, patience)
+    sources = tuple(one.digest for one in (*earlier, *theirs))
+    against = Watches(filing=filing, earlier=sources, is_current=True)
     document = await bench.open(filing, background=background) if filing else None
     shelf = (await bench.histories.behind(filing, earlier, patience)).earlier if filing else ()
-
-    outside = Outside(groups=thesis.groups)
 
     async def anew(known: Watches) -> Watches:
         def work() -> dict[str, tuple[Watch, ...]]:
@@ -75,7 +75,7 @@ async def keep_watches(bench: Workbench, version: Version, watches: Watches) -> 
         holding = await store.theses.get(version.thesis.id)
         assert holding
         visible = await visible_in(store, holding.channel)
-        if watches.sources <= {one.digest for one in await visible.filings(holding.ticker)}:
+        if watches.sources <= {one.digest for one in await visible.filings()}:
             await store.theses.replace_watches(version.but(watches=watches))
 
 

@@ -79,6 +79,11 @@ class Histories:
         held = filings_as_of(await visible.filings(ticker, company), as_of)
         return await self._assemble(ticker, held, as_of, company, patience=LONG_PATIENCE)
 
+    async def of_held(
+        self, ticker: str, held: Sequence[Filing], day: date | None, patience: float
+    ) -> History:
+        return await self._assemble(ticker, filings_as_of(held, day), day, patience=patience)
+
     async def behind(
         self, filing: Filing, earlier: Sequence[Filing], patience: float | None = None
     ) -> History:

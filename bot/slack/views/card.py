@@ -118,7 +118,7 @@ def state_options(run: Run, delta: Delta) -> list[Block]:
 
 
 def filings_of(run: Run) -> list[Filing]:
-    return [*filter(None, [run.filing]), *run.earlier, *run.baselines]
+    return [*filter(None, [run.filing]), *run.earlier, *run.baselines, *run.others]
 
 
 def _is_open(run: Run, delta: Delta) -> bool:

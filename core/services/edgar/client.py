@@ -52,6 +52,10 @@ class Edgar:
         self._tickers_expire = time.monotonic() + TICKERS_KEPT
         return self._tickers
 
+    @property
+    def tickers_at_hand(self) -> Tickers | None:
+        return self._tickers
+
     def forget_tickers(self) -> None:
         self._tickers = None
 

@@ -1,7 +1,7 @@
 """The SEC's list of tickers, in which a company can have several."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from core.services.edgar.listing import Company
@@ -15,6 +15,9 @@ class Tickers:
         ]
         self._by_ticker = {_sec_spelling(one.ticker): one for one in companies}
         self._by_cik = {one.cik: one for one in reversed(companies)}
+
+    def __iter__(self) -> Iterator[Company]:
+        return iter(self._by_ticker.values())
 
     def holder(self, ticker: str) -> Company | None:
         """The company with exactly this ticker, never a similar one. BRK.B is the SEC's BRK-B."""

@@ -25,7 +25,6 @@ from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.parser import parse_test
 from core.formulas.tree import Call, Comparison, Item, Logic, Node
-from core.history.peers import compare_companies
 from core.theses.thesis import Claim, Falsifier
 from core.theses.watch import LineKind
 from core.verdicts.lines.condition import Condition
@@ -98,7 +97,7 @@ class _Reader:
         ledger, place = self.ledger, condition.place
         test, run = condition.test, partial(self._run, place)
         try:
-            if test and source_of(test):
+            if test and source_of(test) and not (ledger and condition.horizon):
                 tested = run(test)
             elif test and ledger:
                 horizon, written = condition.horizon, self.claim.written
@@ -121,9 +120,6 @@ class _Reader:
             raise ToRead(f"“{test.option}” takes reading.")
         if self.ledger is None:
             raise Missing("No figures could be read from this filing.")
-        if any(item.company for item in tree.items(test)):
-            peers = self.outside.histories
-            return compare_companies(test, self.ledger.document, self.earlier, peers, place)
         return run_test(test, self.ledger, self.earlier, place)
 
     def _setting(self, place: int | None, own: Condition | None) -> Setting:
@@ -231,9 +227,9 @@ class _Reader:
         self, line: Condition, lean: Topic | None, refusals: list[Unread]
     ) -> Iterator[Reading]:
         """First with the grammar's own words, then with the filing's labels kept whole."""
-        companies = self.outside.companies or (
-            company_in(self.ledger.document) if self.ledger else ()
-        )
+        companies = self.outside.companies
+        if self.ledger and len(companies) < 2:
+            companies = company_in(self.ledger.document) or companies
         for with_labels in (False, True) if self.ledger else (False,):
             labels = kept_whole(self.ledger) if self.ledger and with_labels else frozenset()
             try:

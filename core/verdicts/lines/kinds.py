@@ -100,6 +100,8 @@ def _names_others(
         name = next(filter(None, found.groups()))
         # A short release may not name the segment at all.
         may_be_a_name = ledger and ledger.document.is_periodic and tokens[0].kind is Kind.NOUN
+        if found[4] and found[4].isupper() and spends and not ledger and name not in JARGON:
+            return True
         if found[4] and not may_be_a_name:
             continue
         if found[0][0] == "$" or (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 from core.claims.companies import Company
 from core.figures.checks import Tested
@@ -21,6 +22,8 @@ class Outside:
     """Those of the others."""
     groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The thesis's names for sets of other companies."""
+    day: date | None = None
+    """The check's date, after which nothing is used. None for today."""
 
 
 NOTHING_OUTSIDE = Outside()

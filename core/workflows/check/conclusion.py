@@ -2,7 +2,8 @@
 
 import logging
 
-from core.runs.delta import Showing
+from core.figures import caution
+from core.runs.delta import Delta, Showing
 from core.runs.review import next_version
 from core.runs.run import Run, RunState
 from core.runs.succession import proposed_after, rebased, retired
@@ -22,7 +23,7 @@ async def propose(store: Store, run_id: str, *, last: bool) -> None:
             return
         older = [await store.runs.get(one) for one in run.follows]
         older = [one for one in older if not one.abandoned]
-        run = run.with_deltas(proposed_after(delta, older) for delta in ready)
+        run = run.with_deltas(_proposed(delta, run, older) for delta in ready)
         for newer in await store.runs.after(run):
             if run.id in newer.follows:
                 run = retired(run, newer)
@@ -37,6 +38,17 @@ async def propose(store: Store, run_id: str, *, last: bool) -> None:
                 await store.runs.want(one.id)
         if last and run.rechecks:
             await bring_back(store, run.thesis)
+
+
+def _proposed(delta: Delta, run: Run, older: list[Run]) -> Delta:
+    """On a filing that was forced, each verdict has a card of its own that says whose it is."""
+    if run.only or not (run.filing and run.is_of_another_company):
+        return proposed_after(delta, older)
+    whose = run.filing.company or run.filing.ticker or "another company"
+    warning = caution.remark(f"This is from a filing of {whose}, and is not {run.ticker}'s own.")
+    delta = delta.but(verdict=delta.verdict.but(warnings=(warning, *delta.verdict.warnings)))
+    delta = delta.proposed()
+    return delta.but(showing=Showing.CHANGE) if delta.showing is Showing.REPEAT else delta
 
 
 async def commit(store: Store, run_id: str) -> Run:
@@ -60,7 +72,9 @@ async def commit(store: Store, run_id: str) -> Run:
             await store.theses.advance(version)
             await tell_ripples(store, holding, version)
             for other in await store.runs.open_on(holding.id):
-                related = other.id in run.follows or run.id in other.follows
+                related = (
+                    other.id in run.follows or run.id in other.follows or run.only or other.only
+                )
                 if related and other.base_version == run.base_version:
                     await store.runs.save(rebased(other, run, version), "rebased", detail=run.id)
                     await store.runs.want(other.id)

@@ -16,16 +16,20 @@ from core.evidence.changes.novelty import mark
 from core.evidence.changes.risks import risk_changes
 from core.evidence.evidence import Evidence
 from core.filings.document import Document
+from core.history.reports import day_of
+from core.history.series import History
 from core.runs.delta import Delta
 from core.runs.run import Run, RunState
 from core.services.model import Model, Usage
 from core.verdicts.arithmetic import no_longer_reported
 from core.verdicts.compiling import measure
-from core.verdicts.lines.outside import Outside
 from core.workflows.check.conclusion import commit, propose
 from core.workflows.check.judging import read_by_model
 from core.workflows.compiling import head_of, refresh_watches
 from core.workflows.graph import Graph, State, await_decisions
+from core.workflows.histories import LONG_PATIENCE
+from core.workflows.outside import gather
+from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
 
 log = logging.getLogger(__name__)
@@ -52,6 +56,10 @@ def check_graph(bench: Workbench) -> Graph:
     graph.add_edge(START, "read")
     graph.add_edge("propose_rest", "review")
     return graph
+
+
+def _latest(history: History) -> Document:
+    return history[0] if history else Document("", "", (), (), (), ())
 
 
 class _Check:
@@ -103,7 +111,9 @@ class _Check:
     async def _save(self, run: Run, event: str, change: Change, detail: str | None = None) -> bool:
         """False, and nothing is saved, if a source was withdrawn since `run` was read."""
         async with self._store.transaction():
-            if same := (await self._store.runs.still_open(run.id)).sources == run.sources:
+            stored, copies = await self._store.runs.still_open(run.id), self._store.filings.copies
+            others = [await copies(digest=one.digest) for one in change(stored).others]
+            if same := stored.sources == run.sources and all(others):
                 await self._store.runs.update(run.id, event, change, detail=detail)
         return same
 
@@ -113,7 +123,12 @@ class _Check:
 
         head = await head_of(self._bench, run)
         assert head
-        outside = Outside(groups=head.thesis.groups)
+        assert run.filing
+        visible, day = await visible_in(self._store, run.channel), day_of(run.filing)
+        in_hand = None if run.is_of_another_company else run.filing
+        outside, theirs = await gather(
+            self._bench, head.thesis, visible, day, LONG_PATIENCE, in_hand
+        )
 
         def measured(delta: Delta, earlier: Sequence[Document]) -> Delta:
             known = head.watches_of(delta.claim)
@@ -121,8 +136,19 @@ class _Check:
             return delta.but(yours=yours).measured(verdict, has_model)
 
         undone = [delta for delta in run.deltas if not (delta.judged or delta.retrieved)]
-        deltas = await self._bench.histories.each_with_past(run, undone, measured)
-        return lambda run: run.with_deltas(deltas)
+        if run.only and run.is_of_another_company:
+            # Any clause about the company itself is still judged on its own latest report.
+            held = await visible.filings_of(run.ticker, run.thesis)
+            own = await self._bench.histories.of_held(run.ticker, held, day, 0)
+            document, theirs = await self._bench.workers.run(lambda: _latest(own)), theirs + held
+            deltas = await self._bench.workers.run(
+                lambda: [measured(delta, own[1:]) for delta in undone], background=run.background
+            )
+        else:
+            deltas = await self._bench.histories.each_with_past(run, undone, measured)
+        cited = {one.filing for delta in deltas for one in delta.verdict.citations}
+        others = [one for one in theirs if one.digest in cited - {run.filing.digest}]
+        return lambda run: run.with_deltas(deltas).but(others=(*run.others, *others))
 
     async def _retrieve(self, run: Run) -> Change:
         bench, document = self._bench, await self._document(run)
