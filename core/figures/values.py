@@ -214,5 +214,6 @@ def _as_printed(printed: Printed, with_scale: bool) -> str:
     if kind_of(printed.unit) == "percent":
         return show(printed.value, printed.unit)
     size = printed.value.scaleb(-printed.scale).normalize()
-    text = f"{size:,.2f}" if kind_of(printed.unit) == "per_share" else f"{size:,f}"
+    in_cents = size == round(size, 2) or size != round(size, 4)
+    text = f"{size:,.2f}" if kind_of(printed.unit) == "per_share" and in_cents else f"{size:,f}"
     return text.replace("-", "−") + (SUFFIXES.get(printed.scale, "") if with_scale else "")

@@ -30,8 +30,9 @@ def _size(size: Decimal, unit: str, scale: int) -> str:
 
 
 def _cents(size: Decimal) -> str:
-    """With one more place for a few cents, as are left after a split."""
-    return _rounded(size, 3 if size < Decimal("0.1") and not _is_exact(size, 2) else 2)
+    """With one more place for a few cents, as are left after a split, and for half cents."""
+    is_finer = size < Decimal("0.1") or (size < 10 and _is_exact(size, 3))
+    return _rounded(size, 3 if is_finer and not _is_exact(size, 2) else 2)
 
 
 def show_rounded(amount: Decimal | float, unit: str) -> str:

@@ -173,10 +173,12 @@ async def test_an_update_memo_asks_too_and_uses_nothing_else_that_is_private(des
 
 def test_each_field_of_a_run_is_known_to_hold_evidence_or_not():
     """A new one that holds a filing's words has to be emptied in `core/runs/withholding.py`."""
-    withheld = "filing baselines earlier deltas warnings risk_changes no_longer_reported memo error"
+    withheld = (
+        "filing baselines earlier others deltas warnings risk_changes no_longer_reported memo error"
+    )
     plain = (
         "id kind state thesis ticker title base_version version step timings model_use "
         "requested_by channel private background quiet rechecks replaced_by follows created_at "
-        "ended_at ended_by partial"
+        "ended_at ended_by partial only"
     )
     assert set(Run.model_fields) == {*withheld.split(), *plain.split()}
