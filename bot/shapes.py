@@ -177,7 +177,7 @@ def _watched(version: Version, claim: Claim) -> Json:
 
 
 def _watch(watch: Watch) -> Json:
-    named = watch.model_dump(include={"kind", "read_as", "why", "met", "test"})
+    named = watch.model_dump(include={"kind", "read_as", "why", "met", "test", "group"})
     return named | {"today": watch.today and figure(watch.today)}
 
 

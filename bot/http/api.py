@@ -8,7 +8,7 @@ from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPBearer
 
 from bot import shapes
-from bot.http.bodies import CheckBody, PickBody, ReviewBody, body_of, raw
+from bot.http.bodies import CheckBody, GroupBody, PickBody, ReviewBody, body_of, raw
 from bot.http.events import event_stream
 from bot.http.figures import figure_routes
 from bot.http.memos import memo_routes
@@ -67,6 +67,12 @@ def _theses(desk: Desk) -> APIRouter:
     async def pick(thesis: str, line: str, body: PickBody) -> Json:
         """Give a line a test, or leave it to a person. It makes a version."""
         saved = await desk.lines.pick(API, thesis, line, body.falsifier, body.test, body.version)
+        return shapes.saved(saved, await desk.history.on_saving(API, saved))
+
+    @router.post("/{thesis}/groups")
+    async def name_group(thesis: str, body: GroupBody) -> Json:
+        """Say which companies a group is. It makes a version."""
+        saved = await desk.lines.name_group(API, thesis, body.name, " ".join(body.tickers))
         return shapes.saved(saved, await desk.history.on_saving(API, saved))
 
     @router.get("/{thesis}/history")

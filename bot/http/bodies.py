@@ -41,6 +41,11 @@ class PickBody(Body):
     version: int | None = Field(default=None, description="Refuse if the head is another.")
 
 
+class GroupBody(Body):
+    name: str
+    tickers: list[str]
+
+
 def raw(*media_types: str) -> dict[str, Any]:
     """Tells OpenAPI of a body that a route reads by itself."""
     schemas = {kind: {"schema": {"type": "string", "format": "binary"}} for kind in media_types}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from core.desk.backfill import Backfill
-from core.desk.filings import Filings, Source
+from core.desk.filings import Arrival, Filings, Source
 from core.desk.runs import Runs
 from core.desk.theses import Theses
 from core.errors import BadInput, NotAllowed
@@ -17,6 +17,7 @@ from core.runs.succession import inherited
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
+from core.theses.ids import ticker_key
 from core.workflows.driver import Driver
 from core.workflows.indexer import Indexer
 from core.workflows.visible import visible_in
@@ -80,11 +81,14 @@ class Checks:
         read = partial(self._filings.read, background=background, thesis=holding.id)
         hold = partial(self._filings.hold, force=force, thesis=holding.id)
         arrivals = [await read(one, holding.ticker) for one in (source, *baselines)]
+        whose = holding.ticker
+        if not force and (about := await self._lines_about(holding, arrivals[0])):
+            whose, only = str(arrivals[0].filing.ticker), about
+            hold = partial(self._filings.hold)
         target = holding.audience if holding.channel else actor.audience
         copies = [await self._filings.cleared(actor, one, target, share=share) for one in arrivals]
         filing, *chosen = [
-            await hold(arrival, holding.ticker, copy)
-            for arrival, copy in zip(arrivals, copies, strict=True)
+            await hold(arrival, whose, copy) for arrival, copy in zip(arrivals, copies, strict=True)
         ]
         await self._backfill.for_check(holding, filing, background=background)
         async with self._store.transaction():
@@ -125,6 +129,13 @@ class Checks:
                 )
         self._driver.nudge(started.run.id)
         return await self._shown(actor, started)
+
+    async def _lines_about(self, holding: Holding, arrival: Arrival) -> list[str]:
+        """Those that name the company whose filing it is, if that is not the thesis's own."""
+        ticker = arrival.filing.ticker
+        if ticker is None or ticker_key(ticker) == ticker_key(holding.ticker):
+            return []
+        return (await self._filings.named_in(holding)).lines_about(ticker)
 
     async def _shown(self, actor: Actor, started: Started) -> Started:
         return replace(started, run=await self._runs.shown(actor, started.run))

@@ -29,6 +29,7 @@ from core.workflows.workbench import Workbench
 if TYPE_CHECKING:
     from core.desk.watch.registrants import Registrants
     from core.services.edgar.client import Edgar, Listing
+    from core.workflows.outside import Named
 
 
 class AnotherCompany(BadInput):
@@ -119,6 +120,13 @@ class Filings:
         return await visible.filings(
             ticker, await known_holder(self._store, self._bench.edgar, ticker)
         )
+
+    async def named_in(self, holding: Holding) -> "Named":
+        """The other companies that a thesis's lines name."""
+        from core.workflows.outside import named_in
+
+        visible = await visible_in(self._store, holding.channel)
+        return await named_in(self._bench, holding.thesis, visible, ask=True)
 
     async def named(self, actor: Actor, name: str) -> Source:
         """The held filing with this id, or else the name itself as a reference to EDGAR."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from core.desk.backfill import Backfill
 from core.desk.filings import Filings
 from core.desk.theses import Saved, Theses
-from core.errors import BadInput, NotFound, ThesisError
+from core.errors import BadInput, NotFound, OutsideFailure, ThesisError
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.parser import parse_test
@@ -18,6 +19,7 @@ from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.theses.pick import BadPick, Pick
 from core.theses.thesis import Claim
+from core.theses.validation import clean_groups
 from core.theses.version import Version
 from core.verdicts.lines.watching import watches
 from core.verdicts.offering import Offer, offers
@@ -117,6 +119,20 @@ class Lines:
         edited = holding.thesis.with_lines(new if c is claim else c for c in holding.thesis.lines)
         return await self._theses.edit(
             actor, holding.id, edited, base_version or holding.head.number
+        )
+
+    async def name_group(self, actor: Actor, thesis: str | None, name: str, tickers: str) -> Saved:
+        """Edit the thesis to say who a group is. `tickers` are as typed."""
+        holding = await self._theses.find(actor, thesis)
+        old, name = holding.thesis, " ".join(name.lower().split())
+        members = re.findall(r"[^,;\s]+", re.sub(r"(?i)\s+(?:and|&)\s+", " ", tickers))
+        groups = clean_groups({**old.groups, name: members})
+        if self._filings.has_edgar:
+            with suppress(OutsideFailure):
+                for ticker in groups[name]:
+                    await self._filings.edgar.company(ticker)  # It raises NotFound.
+        return await self._theses.edit(
+            actor, holding.id, old.but(groups=groups), holding.head.number
         )
 
     async def _fetch(self, holding: Holding) -> None:

@@ -33,6 +33,7 @@ class Watch:
     channel: str | None
     watched: bool
     company: Registrant
+    began: date
     latest: date
     """The day of the newest filing seen under this CIK, or else the day that following it began."""
     last_report: date
@@ -83,6 +84,7 @@ class WatchStore:
                 channel=row["channel"],
                 watched=bool(row["watched"]),
                 company=Registrant.model_validate_json(row["company"]),
+                began=date.fromisoformat(row["began"]),
                 latest=date.fromisoformat(row["latest"]),
                 last_report=date.fromisoformat(row["last_report"]),
                 failures=row["failures"],

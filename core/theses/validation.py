@@ -45,7 +45,7 @@ def new_thesis(
         title=title or ticker,
         claims=(),
         levels=None if levels == Levels() else levels,
-        groups=_clean_groups(groups or {}),
+        groups=clean_groups(groups or {}),
     ).with_lines(claims)
 
 
@@ -72,7 +72,7 @@ def warnings(thesis: Thesis) -> list[str]:
     ]
 
 
-def _clean_groups(groups: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
+def clean_groups(groups: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
     if len(groups) > MAX_GROUPS:
         raise BadInput(f"The thesis has {len(groups):,} groups. Keep it to {MAX_GROUPS}.")
     for name, tickers in groups.items():

@@ -39,6 +39,8 @@ class Watch(Record):
     """For a falsifier or a trigger that could be tested, whether that figure meets it."""
     test: str | None = None
     """The formula that a model wrote for it, where the grammar had none."""
+    group: str | None = None
+    """What it calls some other companies, if the thesis does not yet say who they are."""
     asked_on: str | None = None
     """The digest of the filing on whose lines a model was asked for one. It is asked only once."""
 
@@ -70,6 +72,11 @@ class Watches(Record):
     @property
     def coverage(self) -> str:
         return coverage(watch for line in self.lines.values() for watch in line)
+
+    @property
+    def unnamed_groups(self) -> list[str]:
+        groups = (watch.group for line in self.lines.values() for watch in line)
+        return list(dict.fromkeys(filter(None, groups)))
 
     def of(self, line: Claim) -> tuple[Watch, ...]:
         """Empty if it has not been compiled."""

@@ -3,7 +3,9 @@
 from bot.slack.blocks import Block
 from bot.slack.handlers.writing import announce
 from bot.slack.turn import FieldError, Turn
+from bot.slack.views.forms import group_form
 from bot.slack.views.picker import TITLE, picker_form
+from core.errors import BadInput
 from core.theses.pick import BadPick, Period, Pick, Side
 
 
@@ -23,6 +25,24 @@ async def submit_picker(turn: Turn) -> None:
         saved = await turn.desk.lines.pick(turn.actor, thesis, line, int(place), pick, int(version))
     except BadPick as error:
         raise FieldError(error.part.replace("in_a_row", "period"), str(error)) from None
+    turn.accept()
+    await announce(turn, saved)
+
+
+async def open_group(turn: Turn) -> None:
+    thesis, name = turn.text.split(maxsplit=1)
+    turn.actor.must_review(await turn.desk.theses.find(turn.actor, thesis))
+    await turn.open(group_form(thesis, name), None)
+
+
+async def submit_group(turn: Turn) -> None:
+    thesis, name = turn.text.split(maxsplit=1)
+    try:
+        saved = await turn.desk.lines.name_group(
+            turn.actor, thesis, name, turn.request.fields["tickers"]
+        )
+    except BadInput as error:
+        raise FieldError("tickers", str(error)) from None
     turn.accept()
     await announce(turn, saved)
 

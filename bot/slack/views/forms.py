@@ -164,6 +164,15 @@ def reason_form(run: Run, deltas: Sequence[Delta]) -> Block:
     return modal("Add a reason", blocks, "reason") | {"private_metadata": about}
 
 
+def group_form(thesis: str, name: str) -> Block:
+    hint = "Their amounts are added up, each for its own latest quarter."
+    blocks = [
+        section(f"Who is meant by {bold(name, 80)}?"),
+        field("tickers", "Tickers", text_input("", "MSFT, GOOGL, META"), hint=hint),
+    ]
+    return modal("Name a group", blocks, "group") | {"private_metadata": f"{thesis} {name}"}
+
+
 def reviewers_form(holding: Holding) -> Block:
     people: Block = {"type": "multi_users_select"}
     if named := [name for name in holding.reviewers if is_user(name)]:

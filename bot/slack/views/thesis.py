@@ -48,6 +48,7 @@ def thesis_blocks(holding: Holding, version: Version) -> list[Block]:
         "watching EDGAR" if holding.watched else None,
         "archived" if holding.archived else None,
     )
+    blocks += _groups(version, may_pick=may_pick)
     return [*blocks, context(facts), *([] if holding.archived else [_next_steps(holding)])]
 
 
@@ -129,8 +130,21 @@ def _watched(
             continue
         for line in lines:
             pick = button("Pick a test", "pick", f"{version.thesis.id} {claim.id} {line.place}")
+            if line.watch and (group := line.watch.group):
+                pick = button("Name them", "group", f"{version.thesis.id} {group}")
             blocks.append(section(said(line), accessory=pick))
     return blocks
+
+
+def _groups(version: Version, *, may_pick: bool) -> list[Block]:
+    thesis = version.thesis
+    return [
+        section(
+            f"{bold(name, 80)}: {escape(', '.join(members), 300)}",
+            accessory=button("Change", "group", f"{thesis.id} {name}") if may_pick else None,
+        )
+        for name, members in thesis.groups.items()
+    ]
 
 
 def _coverage(version: Version) -> list[Block]:

@@ -1,6 +1,7 @@
 """The command that brings a thesis in."""
 
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -44,6 +45,8 @@ def add(
         if interactive() and not as_json:
             found = [_asked_about(one) for one in found]
         saved = await desk.imports.add(actor, found, dry_run=dry_run)
+        if interactive() and not (as_json or dry_run):
+            saved = [await _with_its_groups(desk, actor, one) for one in saved]
         past = await asyncio.gather(*(desk.history.on_saving(actor, one) for one in saved))
         return list(zip(found, saved, past, strict=True))
 
@@ -60,6 +63,9 @@ def add(
         _show_left_out(found.left_out)
         say()
     name = added[0][1].holding.id
+    for _, saved, _ in () if dry_run else added:
+        for group in saved.holding.head.watches.unnamed_groups:
+            say(f"To say who they are: thesis group {saved.holding.id} {quote(group)} TICKER…")
     say("Nothing was saved." if dry_run else f"Next: thesis check {name} FILING")
 
 
@@ -76,6 +82,20 @@ def _asked_about(found: "Found") -> "Found":
             answer = typer.prompt("  a [c]laim, a [t]rigger, or [n]either").strip().lower()[:1]
         found = found.answered(text, _PLACES[answer])
     return found
+
+
+async def _with_its_groups(desk: "Desk", actor: "Actor", saved: "Saved") -> "Saved":
+    from core.errors import BadInput
+
+    for name in saved.holding.head.watches.unnamed_groups:
+        asked = f"Who is meant by “{name}”? Give their tickers, or nothing to skip"
+        while tickers := typer.prompt(asked, default="", show_default=False).strip():
+            try:
+                saved = await desk.lines.name_group(actor, saved.holding.id, name, tickers)
+                break
+            except BadInput as error:
+                warn(str(error))
+    return saved
 
 
 def _as_json(found: "Found", saved: "Saved", backtest: "Backtest") -> "Json":

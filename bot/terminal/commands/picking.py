@@ -83,6 +83,28 @@ def pick(
         say(backtest.note, dim=True)
 
 
+@app.command()
+def group(
+    thesis: ThesisId,
+    name: Annotated[str, typer.Argument(help="As its lines call it, such as hyperscalers.")],
+    tickers: Annotated[list[str], typer.Argument(help="Its members.")],
+    as_json: AsJson = False,
+) -> None:
+    """Say which companies a group is, so that their filings settle the lines about it."""
+    from bot import shapes
+    from bot.terminal.views.thesis import show_thesis
+
+    async def work(desk: "Desk", actor: "Actor") -> "tuple[Saved, Backtest]":
+        saved = await desk.lines.name_group(actor, thesis, name, " ".join(tickers))
+        return saved, await desk.history.on_saving(actor, saved)
+
+    saved, backtest = at_desk(work)
+    if as_json:
+        emit(shapes.saved(saved, backtest))
+    else:
+        show_thesis(saved.holding.head, backtest)
+
+
 def _list_measures(thesis: str, line: str, falsifier: int, as_json: bool) -> None:
     from bot import shapes
 

@@ -13,6 +13,7 @@ from core.desk.checks import Checks
 from core.desk.filings import Filings
 from core.desk.watch.baselines import gather_baselines
 from core.desk.watch.health import give_up, record_health, some_of
+from core.desk.watch.others import OtherCompanies
 from core.desk.watch.registrants import ask, news, question
 from core.errors import BadInput, StoreFailure, ThesisError
 from core.filings.filing import Filing
@@ -49,6 +50,7 @@ class Poll:
         self._watches = WatchStore(store.db)
         self._filings = filings
         self._checks = checks
+        self._others = OtherCompanies(store, filings, checks, WATCHER)
 
     @property
     def problems(self) -> list[str]:
@@ -104,6 +106,7 @@ class Poll:
                 while sighting := await self._next(watch, tried):
                     tried.add(sighting.listing.accession)
                     await self._take_up(watch, sighting)
+                self.runs += await self._others.follow(watch)
         except StoreFailure:
             raise
         except ThesisError as trouble:

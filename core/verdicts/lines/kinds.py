@@ -50,7 +50,7 @@ _ANOTHER = re.compile(
 WHY = {
     LineKind.GUIDANCE: "It is about guidance, which a reader must judge from the passages.",
     LineKind.PRICE: "It is about the share price, which no filing settles.",
-    LineKind.OTHER_COMPANY: "It is about other companies' figures, which are not in these filings.",
+    LineKind.OTHER_COMPANY: "It is about another company. Write its ticker, as in “$META capex”.",
     LineKind.EVENT: "It is about an event, which a reader must judge from the passages.",
     LineKind.MANUAL: "No filing will settle it, so it is yours to watch.",
 }
@@ -85,6 +85,11 @@ def _is_of_the_market(text: str, ledger: Ledger | None) -> bool:
     return bool(is_macro or (_MARKET_SHARE.search(text) and not is_printed))
 
 
+def _is_a_tickers_capex(text: str) -> bool:
+    found = re.match(r"([A-Z]{2,5}) (?i:capex)", text)
+    return found is not None and found[1] not in JARGON
+
+
 def _names_others(
     text: str, tokens: list[Token], ledger: Ledger | None, groups: Collection[str]
 ) -> bool:
@@ -95,13 +100,13 @@ def _names_others(
     spends = re.search(r"(?i)capex|capital (?:spend|expend)|\bspend|\bbudget", text)
     if spends and any(is_a_third_party(token.text) for token in nouns):
         return True
+    if not ledger and _is_a_tickers_capex(text):
+        return True
     # A capital alone may open a segment's name, so it takes an owner, a ticker or a comparison.
     for found in _ANOTHER.finditer(text):
         name = next(filter(None, found.groups()))
         # A short release may not name the segment at all.
         may_be_a_name = ledger and ledger.document.is_periodic and tokens[0].kind is Kind.NOUN
-        if found[4] and found[4].isupper() and spends and not ledger and name not in JARGON:
-            return True
         if found[4] and not may_be_a_name:
             continue
         if found[0][0] == "$" or (

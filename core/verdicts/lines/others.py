@@ -1,9 +1,10 @@
 """Lines about another company or a group, each tested on its own latest period."""
 
+import re
 from dataclasses import replace
 from datetime import date
 
-from core.claims.grammar.subjects import WHOLE
+from core.claims.companies import mentions
 from core.claims.grammar.topic import topic_of
 from core.claims.others import read_of_others
 from core.claims.reader import readings
@@ -20,11 +21,10 @@ from core.history.series import History
 from core.text.wording import day
 from core.theses.watch import LineKind
 from core.verdicts.lines.outside import Outside, Setting, Source
-from core.vocabulary.names import words
 
 # A quarter is reported within 90 days of its end, and a foreign filer's year within 120.
 _OVERDUE_DAYS = {False: 91 + 100, True: 365 + 130}
-_OURS = WHOLE | {"our", "own", "its"}
+_OURS = re.compile(r"(?i)\b(?:our|own|my|company)\b")
 
 
 def _read(text: str, setting: Setting) -> Node | None:
@@ -35,7 +35,7 @@ def _read(text: str, setting: Setting) -> Node | None:
     is_falsifier = setting.place is not None
     if test := read_of_others(text, companies, lean, is_falsifier):
         return test
-    if not (claim and lean) or not _OURS.isdisjoint(words(text)):
+    if not (claim and lean) or _OURS.search(text) or mentions(text, companies):
         return None
     # "Wrong if it falls" and "wrong if capex falls" are about whoever the claim is about.
     test = next(readings(text, lean, is_falsifier, companies=companies)).test

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
+from core.claims.companies import mentions
 from core.claims.grammar.refusals import Obstacle
+from core.claims.others import as_companies, group_in
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.undecided import Unnamed
 from core.filings.document import Document
@@ -40,6 +42,8 @@ def watch_of(condition: Condition, ledger: Ledger | None, groups: Collection[str
         kind = kind_of_unread(condition.text, ledger, groups)
         if condition.refusal and condition.refusal.obstacle is Obstacle.PRICE:
             kind = LineKind.PRICE  # Only the reader knows the company's name: "ACME < $150".
+        if kind is LineKind.OTHER_COMPANY and not _can_run(condition, ledger, kind):
+            return _of_others(condition, groups)
         if not _can_run(condition, ledger, kind):
             return Watch(kind=kind, why=WHY.get(kind) or condition.why_unread)
     assert condition.test
@@ -52,6 +56,16 @@ def watch_of(condition: Condition, ledger: Ledger | None, groups: Collection[str
         today=condition.latest.check.figure if condition.latest else None,
         met=tested.check.holds if tested and condition.place is not None else None,
     )
+
+
+def _of_others(condition: Condition, groups: Collection[str]) -> Watch:
+    kind, group = LineKind.OTHER_COMPANY, group_in(condition.text)
+    if mentions(condition.text, as_companies(dict.fromkeys(groups, ()))):
+        return Watch(kind=kind, why=condition.why_unread)
+    if group is None:
+        return Watch(kind=kind, why=WHY[kind])
+    why = f"Who is meant by “{group}”? Give their tickers, and their filings will settle it."
+    return Watch(kind=kind, why=why, group=group)
 
 
 def _figure_or_target(condition: Condition) -> LineKind:
