@@ -57,10 +57,9 @@ def conditions(
     if claim.is_trigger:
         return [reader.read(claim, 0, None)]
     own = reader.read(claim, None, None)
-    falsifiers = [
-        reader.in_light_of(own, reader.read(falsifier, place, own))
-        for place, falsifier in enumerate(claim.falsifiers)
-    ]
+    falsifiers = [reader.read(each, place, own) for place, each in enumerate(claim.falsifiers)]
+    if not _is_of_others(own):
+        falsifiers = [reader.in_light_of(own, each) for each in falsifiers]
     if not own.is_written and (sharper := _sharpened(own, falsifiers)):
         own = reader.test(replace(own, test=sharper))
     return [own, *falsifiers]
@@ -267,12 +266,19 @@ def _if_both_agree(whole: Condition, of_part: Condition, part: str) -> Condition
     return replace(whole, tested=None, failure=Ambiguous(doubt))
 
 
+def _is_of_others(claim: Condition) -> bool:
+    items = tree.items(claim.test) if claim.test else []
+    return bool(items) and all(item.company for item in items)
+
+
 def _is_partly_known(condition: Condition) -> bool:
     return not isinstance(condition.failure, Unnamed)
 
 
 def _topic_to_lean_on(claim: Condition | None) -> Topic | None:
     """A period that is still to come is not passed on: a rate is tested now."""
+    if claim and _is_of_others(claim):
+        return None  # A falsifier that borrows from it has been read as the other company's.
     if claim is None or claim.topic is None:
         return topic_in(claim.text) if claim else None
     return replace(claim.topic, period=None) if isinstance(claim.failure, Waiting) else claim.topic

@@ -102,3 +102,11 @@ async def test_a_triggers_reading_is_corrected_like_any_other(posts, ana, settle
     await settled()
 
     assert "*Trigger met*" in posts("Gross margin").text
+
+
+async def test_saving_asks_who_a_group_is(bot, slack, ana, channel, settled):
+    thesis = b"ticker: QLFX\nclaims:\n  - claim: Customers capex keeps growing\n"
+    await ana.upload("qlfx.yaml", thesis, channel, "@Thesis add")
+    await ana.click(await slack.message(channel, "Who is meant by “customers”?"), "Name them")
+    await ana.submit(await ana.form(), {"Tickers": "VXHQ, MYWQ"})
+    await slack.message(channel, "saved version 2", "Read as: Customers capex growth y/y > 0%")
