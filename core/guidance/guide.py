@@ -39,6 +39,17 @@ class Range(Record):
         return sum(ends, Decimal(0)) / len(ends) if ends else None
 
 
+def change_between(prior: Range, now: Range) -> Change | None:
+    """By midpoint. The same midpoint with a smaller range is `narrowed`. None without numbers."""
+    before, after = prior.midpoint, now.midpoint
+    if before is None or after is None:
+        return None
+    if after != before:
+        return Change.RAISED if after > before else Change.CUT
+    is_inside = prior.low is not None and now.low is not None and now.low > prior.low
+    return Change.NARROWED if is_inside else Change.KEPT
+
+
 class Guide(Record):
     measure: str | None
     """A key of the vocabulary's measures. None for one of the company's own, known by its label."""

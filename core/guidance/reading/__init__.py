@@ -1,0 +1,1 @@
+"""The steps of reading an outlook: its ranges, names and periods, in sentences and in rows."""

@@ -1,0 +1,261 @@
+"""The guides in a sentence. Each range is read by the words between it and the one before."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from core.guidance.guide import Change
+from core.guidance.reading.drafts import Draft
+from core.guidance.reading.names import GUIDANCE, SEQUENTIAL, Name, basis_in
+from core.guidance.reading.periods import MARKS
+from core.guidance.reading.ranges import ABOUT, FALLS, PLUS_OR_MINUS, RISES, Printed, find_ranges
+from core.guidance.reading.statements import VERB, change_said
+from core.guidance.reading.subjects import EXPECTS, Subject, name_after, subject_before
+
+LOOKS_AHEAD = re.compile(rf"(?i)\b(?:{EXPECTS}|guidance|outlook|will be|should be)\b")
+_NOT_A_GUIDE = re.compile(
+    r"(?i)\b(?:long(?:er)?[ -](?:term|range|run)(?! debt)|(?:medium|mid)[ -]term|over time|cagr|"
+    r"compound|ambition|aspir\w+|over the next|multi-?year|per year|annually|on average|"
+    r"through the cycle|you|your|analysts?|consensus|hypothetical|if|"
+    r"(?:had|originally|initially|previously|we) (?:expected|guided|anticipated|forecasted|"
+    r"projected|said)|(?:was|were) (?:\w+ )?(?:expected|projected))\b|\?"
+)
+_ASIDE = re.compile(
+    r"(?i)\b(?:compar(?:ed|es|ing)|versus|vs|relative to|against|includ\w+|inclusive|exclud\w+|"
+    r"(?:above|below|within|exceed\w*|beat\w*|met|than|end of|point of) (?:the |our |its |\S+.s )"
+    r"(?:\S+ ){0,3}(?:guidance|outlook|expectations?)|"
+    r"assum(?:es?|ing)|driven|due to|based on|of which|compris\w+|consisting|offset|"
+    r"despite|on top of|"
+    r"net of|ahead of|in line with|reflect(?:s|ing)(?! (?:an? |growth|$))|"
+    r"(?:up|down) from|from(?= (?:the |an? |our |its |last |$)))\b"
+)
+_RESUMES = re.compile(
+    rf"(?i);|(?:,|\band|\bbut) (?=(?:we|it|the company|management|(?-i:[A-Z]\w+)) "
+    rf"(?:\w+ ){{0,3}}(?:{EXPECTS}|{VERB})\b)|, and |, (?=(?:[\w&-]+ ){{1,6}}(?:is|"
+    rf"are) (?:now )?exp)"
+)
+_PRIOR = re.compile(
+    rf"(?i)(?:\bpreviously|\b(?:prior|previous|earlier|last) (?:\S+ ){{0,3}}?"
+    rf"(?:{GUIDANCE}|range|view)|\((?:prior|previous|was))\b(?P<rest>[^;]{{0,45}})$"
+)
+_PRIOR_AFTER = re.compile(
+    rf"(?i) ?(?:per share )?(?:previously|prior\)|in (?:our|the) prior {GUIDANCE})"
+)
+_FROM = re.compile(r"(?i)(?<!range )(?<!ranging )\bfrom (?:an? (?:range of )?)?$")
+_REVISES = re.compile(rf"(?i)\b(?:{VERB}|updat\w+|revis\w+)\b.*{GUIDANCE}|{GUIDANCE}.*\b(?:{VERB})")
+_TAIL = re.compile(
+    r"(?i)(?: range\b| (?P<share>per (?:\w+ ){0,2}share|a share)|"
+    r" (?P<ratio>of (?:net |total )?(?:sales|revenues?))\b|"
+    r",? \(?(?P<basis>(?:on an?|in|at) (?:[\w-]+ ){0,3}?(?:basis|currency|dollars)\b|"
+    r"organically)\)?|"
+    r" (?:year[ -]o\w+[ -]year|y/y|yoy|sequentially|at the mid-?point)|"
+    rf" (?P<way>(?:organic |sequential )?(?:{FALLS}|{RISES}))\b(?! (?:from|in|of)\b)|"
+    rf" (?P<mark>{MARKS})(?! (?!and\b|to\b|with\b|versus|compared|vs|from|as\b|on\b|due|or\b)\w))*"
+)
+_UNCHANGED = re.compile(r"(?i)[ ,(]*(?:which (?:is|remains) )?(?:unchanged|no change)")
+_EXCLUDING = re.compile(
+    r"(?i)(?:^|^, | ?\(|^ )excluding (?!any|future|potential|discrete|gains)(?P<what>[^,;.)]+)"
+)
+_SHARED_WIDTH = re.compile(
+    rf"(?i) and (\S+(?: \w+)?), respectively,? ({PLUS_OR_MINUS} ?\S*\w%?(?: basis points|"
+    rf" \w+illion)?)"
+)
+_OF_THE_RANGE = re.compile(r"(?i)^(?:this|that|which|(?:at )?the mid-?point)\b")
+_OF_A_PART = re.compile(
+    r"(?:^|, |and )(?:[Ii]n|[Ff]or|[Ww]ithin|[Aa]t|[Tt]urning to) (?:the |our )?"
+    r"(?P<part>[A-Z][\w.&-]*(?: (?:and |& |of )?[A-Z][\w.&-]*)*(?: segment| business)?|"
+    r"[a-z -]{3,30} (?:segment|business|division|region)),"
+)
+_WAY = re.compile(rf"(?i)\b(?:(?P<falls>{FALLS}|deleverage|loss)|{RISES}|improve\w*)\b")
+_TO_A_LEVEL = re.compile(rf"(?i)\bto (?:an? range of |{ABOUT} )?$")
+
+
+@dataclass(slots=True)
+class Setting:
+    """What a sentence's surroundings say of its guides."""
+
+    period: str | None = None
+    part: str = ""
+    basis: str = ""
+    change: Change | None = None
+    in_outlook: bool = False
+    """Under an outlook's heading or introduction, where a range needs no verb to be a guide."""
+    last: Draft | None = None
+    """The guide of the sentence before, which "this range" means."""
+
+
+def read_sentence(masked: str, periods: dict[str, str | None], setting: Setting) -> list[Draft]:
+    """`masked` and `periods` are as `Horizon.mask` gives them."""
+    refers_back = setting.last is not None and bool(_OF_THE_RANGE.match(masked))
+    if _NOT_A_GUIDE.search(masked):
+        return []
+    text = _SHARED_WIDTH.sub(r" \2 and \1 \2, respectively", masked)
+    reading = _Reading(text, periods, setting, setting.period, setting.part, setting.change)
+    reading.looks_ahead = setting.in_outlook or refers_back
+    if refers_back and setting.last:
+        reading.names, reading.period = [setting.last.name], setting.last.period
+        reading.change = setting.last.change if setting.last.change is Change.KEPT else None
+    for printed in find_ranges(text):
+        if not printed.is_bare or printed.first != printed.second:
+            reading.take(printed)
+    return reading.drafts
+
+
+@dataclass(slots=True)
+class _Reading:
+    """A sentence as read so far."""
+
+    text: str
+    periods: dict[str, str | None]
+    setting: Setting
+    period: str | None
+    part: str
+    change: Change | None
+    looks_ahead: bool = False
+    at: int = 0
+    in_aside: bool = False
+    """Within "compared with…" or "including…", whose figures are not guides."""
+    names: list[Name] = field(default_factory=list)
+    """The subject that a range with none of its own takes."""
+    waiting: list[Name] = field(default_factory=list)
+    """The subjects of the ranges that are yet to come "respectively"."""
+    prior: Printed | None = None
+    """From "raising its guide from X", until "to Y" is read."""
+    drafts: list[Draft] = field(default_factory=list)
+
+    def take(self, printed: Printed) -> None:
+        before = self.text[self.at : printed.start]
+        tail = _TAIL.match(self.text, printed.end)
+        assert tail
+        self.at = tail.end()
+        if self._takes_prior(before, printed, tail):
+            return
+        if (clause := self._clause(before)) is None:
+            return
+        self._turn(before, clause)
+        if _FROM.search(before) and _REVISES.search(before):
+            self.prior = replace(printed, second=printed.first)
+            if re.match(r" to\b", self.text[self.at :]) or printed.first == printed.second:
+                self.prior, self.names = printed, subject_before(clause).names
+                return
+            printed = replace(printed, first=printed.second)
+        self._add(clause, printed, tail)
+
+    def _takes_prior(self, before: str, printed: Printed, tail: re.Match[str]) -> bool:
+        """Whether the range is an earlier guide, which is then set beside the last one read."""
+        recalled = _PRIOR.search(before)
+        if recalled and _RESUMES.search(recalled["rest"]):
+            return False
+        is_from = _FROM.search(before) and self.drafts and self._is_revision(before)
+        if not (recalled or is_from or _PRIOR_AFTER.match(self.text, self.at)):
+            return False
+        if not self.drafts:
+            return not (recalled and re.search(VERB, before[: recalled.start()], re.I))
+        last = self.drafts[-1]
+        way = _WAY.search(f"{recalled['rest'] if recalled else ''} {tail['way'] or ''}")
+        if last.prior is None and not self.in_aside:
+            is_down = way and way["falls"]
+            self.drafts[-1] = replace(last, prior=printed.falling() if is_down else printed)
+        return True
+
+    def _is_revision(self, before: str) -> bool:
+        """ "Up from $5" may be last year's result, unless the sentence says that a guide moved."""
+        is_dated = re.match(r"(?i) (?:last|a year|in the prior)", self.text[self.at :])
+        is_dated = is_dated or re.search(MARKS, self.text[self.at - 1 : self.at + 2])
+        moved = _REVISES.search(self.text) or re.search(r"\bnow\b", self.text)
+        return bool(moved) and not is_dated and len(before) < 30
+
+    def _clause(self, before: str) -> str | None:
+        """The words that bear on the range: those after any aside. None within an aside."""
+        asides = [found.end() for found in _ASIDE.finditer(before)]
+        if _FROM.search(before) and _REVISES.search(before):
+            asides = [end for end in asides if end < len(before) - 20]
+        if not asides and not self.in_aside:
+            return before
+        start = asides[-1] if asides else 0
+        closes = before.find(")", start)
+        if resumes := _RESUMES.search(before, start):
+            clause = before[resumes.end() :]
+        elif closes >= 0:
+            clause = re.sub(r"^[^(]*\)|\([^)]*\)", "", before)
+        elif asides and (
+            inset := re.fullmatch(r"(.*), (?:excluding|including) [^,]*,( .*)", before)
+        ):
+            clause = inset[1] + inset[2]
+        else:
+            self.in_aside = True
+            return None
+        self.in_aside = False
+        return clause
+
+    def _turn(self, before: str, clause: str) -> None:
+        """Take in what holds for the rest of the sentence: its period, its segment and its verb."""
+        opening = _ASIDE.split(before)[0] if not self.drafts and clause != before else ""
+        named = [self.periods[mark] for mark in re.findall(MARKS, opening + clause)]
+        self.period = next(filter(None, reversed(named)), self.period)
+        if (part := _OF_A_PART.search(before)) and not subject_before(part["part"]).is_standard:
+            self.part = part["part"]
+        if LOOKS_AHEAD.search(clause):
+            self.looks_ahead = True
+            is_new = re.search(r"(?i)\bnow\b", clause)
+            self.change = change_said(clause) or (None if is_new else self.setting.change)
+
+    def _add(self, clause: str, printed: Printed, tail: re.Match[str]) -> None:
+        subject = subject_before(clause)
+        names = self._names(subject, clause)
+        link = f"{subject.link} {tail[0]} {self.text[printed.start : printed.end]}"
+        way = None if _TO_A_LEVEL.search(clause) else _way(subject.link, tail["way"])
+        period = self.periods.get(tail["mark"]) or self.period
+        is_kept = _UNCHANGED.match(self.text, self.at)
+        for name in names if self.looks_ahead else ():
+            settled = self._qualified(name, link, tail, printed)
+            if settled and way and way[0] == "deleverage" and "margin" not in (settled.key or ""):
+                continue  # A margin deleverages downwards, and a cost upwards.
+            if settled and way:
+                is_loss = way[0].lower() == "loss"
+                settled = replace(settled, moves=not is_loss, negative=bool(way["falls"]))
+            if settled and (settled.measure or self.setting.in_outlook):
+                change = Change.KEPT if is_kept else self.change
+                self.drafts.append(Draft(settled, printed, period, self.prior, change))
+        self.prior = None
+        if self.change is not Change.KEPT:
+            self.change = None
+
+    def _names(self, subject: Subject, clause: str) -> list[Name]:
+        if self.waiting and re.fullmatch(r",? (?:and )?", clause):
+            return [self.waiting.pop(0)]
+        names = subject.names
+        if not subject.is_standard and (after := name_after(self.text, self.at)):
+            names, self.at = [after[0]], after[1]
+        elif subject.is_missing:
+            # "Revenue growth of 5%, or $2 billion": the growth is the first range's alone.
+            return [
+                replace(n, moves=False, negative=n.negative and not n.moves) for n in self.names
+            ]
+        if len(names) > 1 and "respectively" in self.text:
+            names, self.waiting = names[:1], names[1:]
+        self.names = names
+        return names
+
+    def _qualified(
+        self, name: Name, link: str, tail: re.Match[str], printed: Printed
+    ) -> Name | None:
+        """The name with what the words around its range add to it."""
+        name = name.of_part(self.part).on_basis(f"{link} {self.setting.basis}")
+        if re.search(r"(?i)(?<!non-)\b(?:gaap|reported) basis", link):
+            name = replace(name, basis="gaap")
+        excluded = _EXCLUDING.match(self.text) or _EXCLUDING.match(self.text[self.at :])
+        if excluded and name.basis == "gaap" and name.key != "tax_rate":
+            basis = basis_in(excluded[0])
+            label = f"{name.label}, excluding {re.sub(MARKS, '', excluded['what']).strip()}"
+            name = replace(name, basis="adjusted" if basis == "gaap" else basis, label=label)
+        name = replace(name, sequential=name.sequential or bool(SEQUENTIAL.search(link)))
+        if tail["ratio"]:
+            return name.as_share_of_revenue()
+        is_per_share = tail["share"] or "per share" in link.replace("diluted ", "")
+        is_own = name.measure and name.measure.kind == "per_share"
+        return name.per_share() if is_per_share and not is_own else name
+
+
+def _way(link: str, after: str | None) -> re.Match[str] | None:
+    """The last word that makes the range a change. "Increasing our guidance" does not."""
+    return [None, *_WAY.finditer(f"{re.split(GUIDANCE, link)[-1]} {after or ''}")][-1]
