@@ -2,6 +2,7 @@ import json
 import logging
 import os
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,10 @@ from hypothesis import settings as hypothesis_settings
 
 from bot.terminal.main import run
 from core.desk.desk import open_desk
+from core.services import embeddings
 from core.settings import Settings
+from core.workflows import workbench
+from core.workflows.reading.parsers import Parsers
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -34,6 +38,30 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("THESIS_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("THESIS_YAHOO", "off")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm():
+    """Tests share the parser processes and the model's vectors, as a server's checks do.
+
+    Starting a parser and embedding the sample company again in each test is slow.
+    """
+    pools = {}
+
+    class Kept(Parsers):
+        def close(self):
+            pass
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            workbench, "Parsers", lambda seconds: pools.setdefault(seconds, Kept(seconds))
+        )
+        patch.setattr(
+            embeddings._MiniLM, "_mean_of_tokens", cache(embeddings._MiniLM._mean_of_tokens)
+        )
+        yield
+    for pool in pools.values():
+        Parsers.close(pool)
 
 
 @pytest.fixture(scope="session")
