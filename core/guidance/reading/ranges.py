@@ -99,29 +99,29 @@ def _read(match: re.Match[str]) -> Printed | None:
     if not (first := _amount(match)):
         return None
     last, second = _second_end(match, first)
-    sign, unit = first.sign or second.sign, first.unit or second.unit
-    scale = first.scale if second.scale is None else second.scale
-    ways = f"{match['way'] or ''} {last['way'] or ''}"
     is_flat = "flat" in f"{match['flat']} {last['flat']}".lower()
     printed = Printed(
-        match.start("way" if match["way"] and match["between"] == "" else 0),
+        match.start(),
         last.end(),
         _value(first, second),
         _value(second, first),
-        sign,
-        unit or ("percent" if is_flat else ""),
-        scale,
-        "floor" if match["floor"] else "ceiling" if match["ceiling"] else "",
-        is_flat or bool(_MOVES.search(ways)),
-        last is not match and bool(last["way"] or (last["amount"] and "+" in last["amount"])),
+        first.sign or second.sign,
+        first.unit or second.unit or ("percent" if is_flat else ""),
+        first.scale if second.scale is None else second.scale,
+        moves=is_flat or bool(_MOVES.search(f"{match['way']} {last['way']}")),
     )
-    if last is not match:
-        printed = replace(printed, bound="")
-        if _DOWN.search(last["way"] or ""):
-            printed = replace(printed, second=-abs(printed.second))
-    if _DOWN.search(match["way"] or ""):
-        printed = printed.falling()
-    return _widened(printed, match.string)
+    return _widened(_directed(printed, match, last), match.string)
+
+
+def _directed(printed: Printed, first: re.Match[str], last: re.Match[str]) -> Printed:
+    """With the signs, or the open end, that the words before each end give it."""
+    if last is first:
+        bound = "floor" if first["floor"] else "ceiling" if first["ceiling"] else ""
+        printed = replace(printed, bound=bound)
+    elif last["way"] or "+" in last[0]:
+        second = -abs(printed.second) if _DOWN.search(last["way"] or "") else printed.second
+        printed = replace(printed, second=second, second_is_signed=True)
+    return printed.falling() if _DOWN.search(first["way"] or "") else printed
 
 
 def _second_end(match: re.Match[str], first: Amount) -> tuple[re.Match[str], Amount]:
