@@ -89,7 +89,8 @@ class _Sum(Evaluator):
         self.trail.facts += member.trail.facts
         bases = frozenset(b._replace(item=replace(b.item, company=ticker)) for b in value.bases)
         # How a quarter was derived is in the citations. In the working it would drown the sum.
-        return replace(value.as_printed(), bases=bases)
+        scale = max(value.scale, 6) if value.kind == "money" else value.scale
+        return replace(replace(value, scale=scale).as_printed(), bases=bases)
 
 
 def _added(one: Value, other: Value) -> Value:

@@ -88,6 +88,9 @@ async def gather(
 ) -> tuple[Outside, list[Filing]]:
     """As it was on a day, or is today; and the other companies' stored filings that it holds."""
     named = await named_in(bench, thesis, visible, filing, ask=patience > 0)
+    if named.tickers and filing and not filing.filed:
+        # An upload does not say when it came out, but the SEC's data on it does.
+        day = (await bench.histories.behind(filing, (), patience)).reports[0].public or day
     held = {ticker: await visible.filings(ticker) for ticker in named.tickers}
     histories = await asyncio.gather(
         *(bench.histories.of_held(ticker, its, day, patience) for ticker, its in held.items())

@@ -62,6 +62,11 @@ def _of_others(condition: Condition, groups: Collection[str]) -> Watch:
     kind, group = LineKind.OTHER_COMPANY, group_in(condition.text)
     if mentions(condition.text, as_companies(dict.fromkeys(groups, ()))):
         return Watch(kind=kind, why=condition.why_unread)
+    if group and len(group) <= 5 and group.upper() in condition.text:
+        why = (
+            f"No company is known as {group.upper()}. Check the ticker, or add one of its filings."
+        )
+        return Watch(kind=kind, why=why)
     if group is None:
         return Watch(kind=kind, why=WHY[kind])
     why = f"Who is meant by “{group}”? Give their tickers, and their filings will settle it."
