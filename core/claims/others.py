@@ -24,6 +24,8 @@ _PLACED = re.compile(
     rf"|\b(?=({_NAME})['’]s)"
 )
 _WRITTEN = re.compile(rf' of "({_SYMBOL})"')
+DEALINGS = re.compile(r"(?i)\b(?:sales|revenues?|exposure|orders|shipments|demand) (?:to|from) \D")
+"""The company's own business with others, which its own filings tell of."""
 _BARE_RISE = re.compile(r"(?i)\b(grows?|growing|rises?|increases?|is up) (?:by )?(?=\d)")
 _SPENDING = re.compile(r"(?i)\b(?:spend(?:ing)?|budgets?|orders|demand|investment)\b")
 
@@ -60,12 +62,16 @@ def read_of_others(
     None if it names none or has figures of several. Raises Unread.
     """
     named = mentions(text, companies[1:])
+    for one in named:
+        if found := re.search(
+            r"(?i)\b(?:to|from|with|for|via|through) (?:the )?$", text[: one.start]
+        ):
+            raise Unread("is about dealings with another company", text[found.start() : one.end])
     if len({one.ticker for one in named}) != 1 or mentions(text, companies[:1], sure=True):
         return None
     # Another company's spending is somebody's revenue, so more of it than was said is no miss.
     said = text if is_falsifier else _BARE_RISE.sub(r"\1 at least ", text)
-    found = list(islice(readings(said, lean, is_falsifier, companies=companies), _MOST_READINGS))
-    for reading in found:
+    for reading in islice(readings(said, lean, is_falsifier, companies=companies), _MOST_READINGS):
         owners = {item.company for item in tree.items(reading.test)}
         if reading.horizon and reading.horizon.waits and tree.undated(reading.test) == reading.test:
             raise Unread("is not yet tested of another company", reading.horizon.words)

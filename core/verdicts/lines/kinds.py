@@ -7,6 +7,7 @@ from core.claims.companies import JARGON
 from core.claims.grammar.asides import is_a_third_party
 from core.claims.grammar.refusals import Obstacle
 from core.claims.grammar.tokens import Kind, Token
+from core.claims.others import DEALINGS
 from core.claims.prices import price_subject
 from core.claims.reader import MAX_CHARACTERS, tokens_of
 from core.figures.ledger import Ledger
@@ -50,7 +51,7 @@ _ANOTHER = re.compile(
 WHY = {
     LineKind.GUIDANCE: "It is about guidance, which a reader must judge from the passages.",
     LineKind.PRICE: "It is about the share price, which no filing settles.",
-    LineKind.OTHER_COMPANY: "It is about another company. Write its ticker, as in “$META capex”.",
+    LineKind.OTHER_COMPANY: "It is about another company. Write it like “$META capex grows”.",
     LineKind.EVENT: "It is about an event, which a reader must judge from the passages.",
     LineKind.MANUAL: "No filing will settle it, so it is yours to watch.",
 }
@@ -93,6 +94,8 @@ def _is_a_tickers_capex(text: str) -> bool:
 def _names_others(
     text: str, tokens: list[Token], ledger: Ledger | None, groups: Collection[str]
 ) -> bool:
+    if DEALINGS.search(text):
+        return False
     said = set(words(text))
     if any(said.issuperset(words(name)) for name in groups):
         return True

@@ -11,7 +11,7 @@ from core.verdicts.lines.others import OTHER_COMPANIES
 from core.verdicts.lines.outside import Setting, Source
 
 SOURCES: tuple[Source, ...] = (
-    # Each is tried in turn on a clause.
+    # Each is tried in turn. The first keeps another company's guide or event from passing for ours.
     OTHER_COMPANIES,
 )
 

@@ -17,6 +17,7 @@ from core.history.structured import from_company_facts
 from core.theses.thesis import Claim, Falsifier
 from core.theses.validation import new_thesis
 from core.verdicts.arithmetic import judge_by_arithmetic
+from core.verdicts.lines.conditions import conditions
 from core.verdicts.lines.outside import Outside
 from tests.fakes.edgar import FakeEdgar
 from tests.support.company import report
@@ -25,6 +26,7 @@ from tests.support.people import ANA
 
 CAPEX = "PaymentsToAcquirePropertyPlantAndEquipment"
 GROUPS = {"labs": ("VXHQ", "MYWQ")}
+NAMED = [Company(ticker="QLFX"), Company(ticker="VXHQ", name="Vexhall"), *as_companies(GROUPS)]
 OWN = read_filing(report())
 VEXHALL = {"company": "Vexhall Laboratories, Inc.", "ticker": "VXHQ", "cik": 9900002}
 
@@ -43,9 +45,8 @@ BOTH = {"VXHQ": history(facts([120, 140, 0, 0], 2)), "MYWQ": history(facts([90, 
 
 
 def judged(text, *falsifiers, histories=BOTH, day=date(2025, 11, 15)):
-    named = [Company(ticker="QLFX"), Company(ticker="VXHQ", name="Vexhall"), *as_companies(GROUPS)]
     claim = Claim(id="c", text=text, falsifiers=tuple(Falsifier(text=one) for one in falsifiers))
-    return judge_by_arithmetic(claim, OWN, (), Outside(named, histories, GROUPS, day))
+    return judge_by_arithmetic(claim, OWN, (), Outside(NAMED, histories, GROUPS, day))
 
 
 @pytest.mark.parametrize(
@@ -67,6 +68,21 @@ def judged(text, *falsifiers, histories=BOTH, day=date(2025, 11, 15)):
 def test_each_company_is_tested_on_its_own_latest_period(texts, status, value):
     verdict = judged(*texts)
     assert (verdict.status, round(float(verdict.figure.value), 2)) == (status, value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sales to VXHQ grow 10%",
+        "Revenue from labs grows",
+        "VXHQ cuts its revenue guidance",
+        "VXHQ stock stays above $20",
+        "VXHQ's CFO stays",
+    ],
+)
+def test_dealings_with_a_company_are_not_its_figures_and_its_news_is_not_ours(text):
+    claim = Claim(id="c", text=text)
+    assert conditions(claim, OWN, (), Outside(NAMED, BOTH, GROUPS))[0].test is None
 
 
 def test_a_groups_card_names_and_cites_each_members_period():
