@@ -62,7 +62,7 @@ def kind_of_unread(text: str, ledger: Ledger | None, groups: Collection[str] = (
     text = text[:MAX_CHARACTERS]
     tokens = tokens_of(text)
     obstacles = {Obstacle[t.meaning] for t in tokens if t.meaning in Obstacle.__members__}
-    is_of_others = _names_others(text, tokens, ledger, groups)
+    is_of_others = not DEALINGS.search(text) and _names_others(text, tokens, ledger, groups)
     has_measure = split_measure(words(text)) is not None or re.search(
         r"(?i)\bspend|\bbudget|grow", text
     )
@@ -94,8 +94,6 @@ def _is_a_tickers_capex(text: str) -> bool:
 def _names_others(
     text: str, tokens: list[Token], ledger: Ledger | None, groups: Collection[str]
 ) -> bool:
-    if DEALINGS.search(text):
-        return False
     said = set(words(text))
     if any(said.issuperset(words(name)) for name in groups):
         return True
