@@ -32,6 +32,7 @@ _WHY_UNKNOWN = {
 }
 _JUDGE = {
     Judge.ARITHMETIC: "by arithmetic",
+    Judge.RULE: "by rule",
     Judge.MODEL: "read by a model",
     Judge.REVIEWER: "read by a reviewer",
 }

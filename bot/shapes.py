@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from bot.lines import coverage, lines_of
 from core.desk.theses import Saved
+from core.events.event import Event
+from core.events.read import events_of
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.filings.document import NOMINAL_END, Document
@@ -42,6 +44,7 @@ def run(run: Run) -> Json:
         "deltas": [_delta(one) for one in run.deltas if not one.claim.is_trigger],
         "triggers": [_trigger(one) for one in run.deltas if one.claim.is_trigger],
         "warnings": run.warnings,
+        "events": [_event(one) for one in run.events],
         "risk_changes": [
             {"claim": c.claim, "kind": c.kind, "title": c.title, "passage": passage(c.citation)}
             for c in run.risk_changes
@@ -249,6 +252,7 @@ def document(document: Document) -> Json:
         "form": document.form,
         "period_end": document.period_end and document.period_end.isoformat(),
         "text": document.text,
+        "events": [_event(one) for one in events_of(document)],
         "sections": [
             {"title": one.title, "kind": one.kind, "start": one.start, "end": one.end}
             for one in document.sections
@@ -271,6 +275,10 @@ def document(document: Document) -> Json:
             for fact in document.facts
         ],
     }
+
+
+def _event(event: Event) -> Json:
+    return {"item": event.item, "kind": event.kind, "quote": event.citation.quote}
 
 
 def _memo(memo: Memo) -> Json:

@@ -6,6 +6,9 @@ from decimal import Decimal
 from core.record import Record
 from core.text.periods import fiscal_label
 
+EVENT = "event"
+"""The unit of what stands in for a figure while an event is tested. No verdict keeps one."""
+
 
 class Figure(Record):
     value: Decimal
@@ -20,6 +23,10 @@ class Figure(Record):
     """The value for people: "13.3%", "$27,423M"."""
     working: str
     """The arithmetic on the figures as printed: "27,423 / 24,213 − 1 = 13.3%"."""
+
+    @property
+    def is_event(self) -> bool:
+        return self.unit == EVENT
 
     @property
     def period_label(self) -> str:

@@ -1,5 +1,6 @@
 """Why a formula has no value on a filing."""
 
+from core.filings.citation import Citation
 from core.formulas.tree import Item
 
 
@@ -38,6 +39,14 @@ class Recast(Ambiguous):
 
 class ToRead(Undecided):
     """It turns on words that arithmetic cannot test."""
+
+
+class ToReadAt(ToRead):
+    """And these passages are the ones to read."""
+
+    def __init__(self, message: str, citations: tuple[Citation, ...]) -> None:
+        super().__init__(message)
+        self.citations = citations
 
 
 class TooClose(Ambiguous):

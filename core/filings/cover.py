@@ -30,6 +30,9 @@ OPENING = 6000
 _DATE = rf"(?:{MONTH} ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}})"
 _FORM = re.compile(r"^(?:.{0,120} )?FORM\s+((?:10-?[KQ]T?|8-K|6-K|20-F|40-F)(?:/A)?)\b", re.M)
 _FORM_ALONE = re.compile(r"^form\s+((?:10-?[KQ]T?|8-K|6-K|20-F|40-F)(?:/A)?)$", re.M | re.I)
+_LATE_NOTICE = re.compile(r"(?is)\A.{0,600}?^form\s+12b-25\b.{0,400}?notification of late", re.M)
+_TICKED_FORM = re.compile(r"(?i)(?:[☒☑þý]|\bx\b)\W{0,3}form\s+(10-[KQ]|20-F|11-K)")
+_LATE_FORM = re.compile(r"(?i)its (?:\w+ report on )?form\s+(10-[KQ]|20-F|11-K)")
 _FORM_IN_TITLE = re.compile(r"[^\n]{0,60}?\b(10-[KQ])\b[^\n]{0,70}(?<!\.)(?:\n|$)")
 _ITEM = re.compile(r"Item \d\d?[A-C]?(?: |$)")
 _WHOLE_YEAR = re.compile(
@@ -169,6 +172,9 @@ def _is_report(body: Body) -> bool:
 
 def _form(body: Body) -> str | None:
     opening = body.text[:OPENING]
+    if _LATE_NOTICE.search(opening):
+        ticked = _TICKED_FORM.search(opening) or _LATE_FORM.search(body.text)
+        return f"NT {ticked[1].upper() if ticked else '10-K'}"
     match = _FORM_ALONE.search(opening) or _FORM.search(opening) or _FORM_IN_TITLE.match(opening)
     if match:
         return re.sub(r"^10(?!-)", "10-", match[1].upper())

@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
-READER_VERSION = 7
+READER_VERSION = 8
 """Raised whenever the same bytes would give another Document, so that cached ones are read anew."""
 
 MAX_BYTES = 100 * 1024 * 1024
@@ -20,6 +20,7 @@ NOMINAL_END = date(1901, 3, 31)
 ANNUAL_FORMS = ("10-K", "20-F", "40-F")
 PERIODIC_FORMS = (*ANNUAL_FORMS, "10-Q")
 CURRENT_FORMS = ("8-K", "6-K")
+LATE_FORMS = ("NT 10-K", "NT 10-Q", "NT 20-F")
 
 
 class SectionKind(StrEnum):

@@ -9,6 +9,7 @@ from functools import lru_cache
 from core.errors import BadInput
 from core.formulas import tree
 from core.formulas.amounts import AMOUNT, read_amount
+from core.formulas.events import EVENTS, event, names_an_event
 from core.formulas.periods import read_period
 from core.formulas.tree import Arithmetic, Basis, Call, Comparison, Item, Logic, Minus, Node, Number
 from core.formulas.windows import EXTREMES, MAX_QUARTERS, MAX_STREAK, quarters_in, times_in
@@ -99,7 +100,7 @@ def parse_test(text: str) -> Node:
             f"The formula `{text}` gives a figure, but a test must be true or false. "
             f"Compare it with something, as in `{tree.write(node)} > 0`."
         )
-    if not tree.items(node):
+    if not tree.items(node) and not names_an_event(node):
         raise BadInput(f"The formula `{text}` names no figure. Try `growth(revenue) >= 10%`.")
     if reads(node) > MAX_READS:
         raise BadInput(
@@ -281,6 +282,8 @@ class _Parser:
             node = tree.to_read(self._name())
             self._close()
             return node
+        if function == "event" and self._take("("):
+            return self._event()
         if function in FUNCTIONS:
             return self._call(function, option)
         stem = token.text.removesuffix("_growth")
@@ -300,6 +303,13 @@ class _Parser:
             raise self._error("a label is missing", 'Write it as in `line("Backlog")`.')
         item = Item(measure.key if measure else None, " ".join(names))
         return item if stem == token.text else Call("growth", (item,))
+
+    def _event(self) -> Node:
+        position, kind = self._next.position, re.sub(r"[ -]", "_", self._name().lower())
+        if kind not in EVENTS:
+            raise self._error(f"“{kind}” is no event", f"Use one of {', '.join(EVENTS)}.", position)
+        self._close()
+        return event(kind)
 
     def _call(self, function: str, option: str | None) -> Node:
         hint = f"Write it as in `{FUNCTIONS[function]}`."

@@ -88,7 +88,7 @@ _MAGNITUDES = (("tn", 12), ("bn", 9), ("m", 6))
 
 def is_condition(node: Node) -> bool:
     if isinstance(node, Call):
-        return node.function in ("between", "consecutive", "occurs", "reading")
+        return node.function in ("between", "consecutive", "occurs", "reading", "event")
     return isinstance(node, Comparison | Logic | Not)
 
 

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from core.clock import now
 from core.errors import BadInput
+from core.events.event import Event as FilingEvent
 from core.evidence.evidence import RiskChange
 from core.filings.filing import Filing
 from core.memos.memo import Memo
@@ -76,6 +77,8 @@ class Run(Record):
     """The ids of the lines that it is about, if its source bears on no others: another company's
     report, a day's close, an insider's trade."""
     warnings: tuple[str, ...] = ()
+    events: tuple[FilingEvent, ...] = ()
+    """What its filing says has happened."""
     risk_changes: tuple[RiskChange, ...] = ()
     no_longer_reported: dict[str, str] = Field(default_factory=dict)
     """By claim id, a sentence on the metric that the baseline gave and this filing does not."""
@@ -120,6 +123,11 @@ class Run(Record):
     def lacks_its_source(self) -> bool:
         """Whether a check's own filing is withheld, or any that a memo was made from."""
         return any(one.withheld for one in self.sources)
+
+    @property
+    def alarms(self) -> tuple[FilingEvent, ...]:
+        """The grave events that are news, which are told whether or not a line names them."""
+        return tuple(one for one in self.events if one.is_alarm)
 
     @property
     def open(self) -> bool:

@@ -55,6 +55,7 @@ class Withholding:
             filing=run.filing and self.filing(run.filing),
             deltas=tuple(self._delta(delta, bare=True) for delta in run.deltas),
             warnings=(_EXPLANATION[self.why],),
+            events=(),
             risk_changes=(),
             no_longer_reported={},
             error=run.error and _EXPLANATION[self.why],

@@ -55,7 +55,7 @@ def _of_trigger(trigger: Condition, document: Document) -> Verdict:
     is_met = tested.check.holds
     status = Status.POSSIBLY_INVALIDATED if is_met else Status.SUPPORTED
     return _decided(verdict, status, tested, [tested], []).but(
-        checks=(tested.check,),
+        checks=_of_figures([tested]),
         falsifier=trigger.text if is_met else None,
         explanation=_explain(tested.check, "is met" if is_met else "is not met", "trigger"),
     )
@@ -67,7 +67,7 @@ def _of_claim(own: Condition, falsifiers: list[Condition], document: Document) -
     met = next((each for each in falsifiers if each.tested and each.tested.check.holds), None)
     verdict = Verdict(
         status=Status.UNKNOWN,
-        checks=tuple(each.check for each in tested),
+        checks=_of_figures(tested),
         untested=tuple(each.text for each in untested),
     )
     if met and met.tested:
@@ -80,13 +80,21 @@ def _of_claim(own: Condition, falsifiers: list[Condition], document: Document) -
     return _with_explanation(verdict, own.tested.check, untested)
 
 
+def _of_figures(tested: list[Tested]) -> tuple[Check, ...]:
+    return tuple(each.check for each in tested if not each.check.figure.is_event)
+
+
 def _undecided(
     verdict: Verdict, own: Condition, untested: list[Condition], document: Document
 ) -> Verdict:
     if latest := own.latest:
-        verdict = verdict.but(figure=latest.check.figure, citations=latest.citations)
+        verdict = verdict.but(figure=own.figure, citations=latest.citations)
     if isinstance(own.failure, Waiting):
         return verdict.but(reason=Reason.NOT_DUE, explanation=f"{own.failure}{_so_far(latest)}")
+    if events := [cited for each in (own, *untested) for cited in each.to_read]:
+        why = "The filing tells of an event. Whether that meets the line takes reading."
+        citations = tuple(dict.fromkeys([*events, *verdict.citations]))
+        return verdict.but(reason=Reason.NEEDS_READING, explanation=why, citations=citations)
     if own.test and own.failure and source_of(own.test) and not isinstance(own.failure, ToRead):
         return verdict.but(reason=_why_untested(own, untested), explanation=str(own.failure))
     kind, *others = (watch_of(each, ledger_of(document)).kind for each in (own, *untested))
@@ -199,17 +207,22 @@ def _decided(
         why = str(each.failure) if isinstance(each.failure, Missing | Ambiguous | ToRead) else ""
         why = str(each.refusal) if each.refusal and looks_measurable(each.text) else why
         warnings.append(caution.untested(each.text, why))
+    figure = deciding.check.figure
+    citations = [cited for each in ordered for cited in each.citations]
+    citations += [cited for each in untested for cited in each.to_read]
     return verdict.but(
         status=status,
-        by=Judge.ARITHMETIC,
-        figure=deciding.check.figure,
-        citations=tuple(dict.fromkeys(cited for each in ordered for cited in each.citations)),
+        by=Judge.RULE if figure.is_event else Judge.ARITHMETIC,
+        figure=None if figure.is_event else figure,
+        citations=tuple(dict.fromkeys(citations)),
         warnings=tuple(warnings),
     )
 
 
 def _explain(check: Check, outcome: str, kind: str = "falsifier") -> str:
     what = "The claim" if check.falsifier is None else f"The {kind}"
+    if check.figure.is_event:
+        return f"{check.figure.period}: {check.figure.working}. {what} {outcome}."
     period = check.figure.period_label[0].upper() + check.figure.period_label[1:]
     return f"{period}: {check.figure.working}. {what} ({check.read_as}) {outcome}."
 

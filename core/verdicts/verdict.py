@@ -30,6 +30,8 @@ class Reason(StrEnum):
 
 class Judge(StrEnum):
     ARITHMETIC = "arithmetic"
+    RULE = "rule"
+    """Code, from an event that the filing reports."""
     MODEL = "model"
     REVIEWER = "reviewer"
 

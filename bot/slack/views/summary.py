@@ -50,7 +50,8 @@ def summary(run: Run) -> Content:
     blocks.append(context(dotted(f"Run `{run.id}`", asked, against or None)))
     name = escape(filing.title, 80) if filing else None
     met = tally(state_of(delta) for delta in _met_triggers(run))
-    return Content(blocks=blocks, text=f"{dotted(bold(run.ticker), name, met)}\n{standing(run)}")
+    told = dotted(bold(run.ticker), name, met, *dict.fromkeys(one.title for one in run.alarms))
+    return Content(blocks=blocks, text=f"{told}\n{standing(run)}")
 
 
 def standing(run: Run) -> str:
@@ -116,7 +117,7 @@ def _met_triggers(run: Run) -> list[Delta]:
 
 
 def _alarms(run: Run) -> list[str]:
-    """The triggers that are met, then the targets that are behind."""
+    """The triggers that are met, the grave events, then the targets that are behind."""
     met = [
         dotted(
             f"{MARK[TriggerState.MET]} *Trigger met:* {escape(delta.claim.text, 160)}",
@@ -128,7 +129,8 @@ def _alarms(run: Run) -> list[str]:
         f"⚠️ *Behind pace:* “{escape(claim.text, 160)}”. {escape(progress.working or '', 200)}"
         for claim, progress in behind_pace(run.deltas)
     ]
-    return _capped([*met, *behind])
+    grave = [f"🚨 *{one.title}:* “{escape(one.citation.quote, 400)}”" for one in run.alarms]
+    return _capped([*met, *grave, *behind])
 
 
 def _news(run: Run) -> list[str]:

@@ -46,6 +46,8 @@ def show_summary(run: Run) -> None:
     say(f"Run {run.id} · {run.thesis} version {run.base_version}{against}", bold=True)
     for warning in run.warnings:
         say(f"! {warning}", fg="yellow")
+    for event in run.alarms:
+        say(f"! {event.title}: “{event.citation.quote}”", fg="red")
     for target, progress in behind_pace(run.deltas):
         say(f"Behind pace: “{target.text}”. {progress.working}", fg="yellow")
     for risk in run.risk_changes:

@@ -121,6 +121,8 @@ class Poll:
             reaches = recent and recent[-1].filed < watch.latest
             listed = recent if reaches else await edgar.listed(company, watch.latest)
             since = watch.company.since or date.min
+            # A watch from before late notices were listed has not seen the old ones.
+            listed = [one for one in listed if one.filed >= watch.latest or not one.is_late_notice]
             await self._watches.sight(watch.thesis, [one for one in listed if one.filed >= since])
 
     async def _next(self, watch: Watch, tried: set[str]) -> Sighting | None:

@@ -23,7 +23,7 @@ _FEWEST_WORDS = 8
 _SIGNS_IN_WORDS = str.maketrans(
     {">": "more than", "≥": "at least", "<": "less than", "≤": "at most", "=": "exactly"}
 )
-_LEADS = {Judge.ARITHMETIC: "Reported", Judge.MODEL: "Read by a model"}
+_LEADS = {Judge.ARITHMETIC: "Reported", Judge.RULE: "Reported", Judge.MODEL: "Read by a model"}
 
 
 def result(finding: Finding, sources: Sources) -> Sentence:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
 
+from core.filings.document import LATE_FORMS
 from core.record import Record
 from core.text.wording import day
 
 _ANNUAL = ("10-K", "10-KT", "10-K405", "20-F", "40-F")
 PERIODIC = (*_ANNUAL, "10-Q", "10-QT")
 _SUCCESSION = ("8-K12B", "8-K12G3")
-_CURRENT = ("8-K", "6-K", *_SUCCESSION)
+_CURRENT = ("8-K", "6-K", *_SUCCESSION, *LATE_FORMS)
 _FILE = r"\w[\w.-]*"
 _INDEX_ROW = re.compile(
     rf'<td[^>]*>\s*<a href="[^"]*/({_FILE}\.(?:html?|txt))"'
@@ -64,6 +65,10 @@ class Listing(Record):
     @property
     def is_current(self) -> bool:
         return self.form.removesuffix("/A") in _CURRENT
+
+    @property
+    def is_late_notice(self) -> bool:
+        return self.form.startswith(LATE_FORMS)
 
     @property
     def is_succession(self) -> bool:

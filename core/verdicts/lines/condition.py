@@ -7,7 +7,9 @@ from core.claims.grammar.topic import Topic
 from core.claims.horizon import Horizon
 from core.claims.measurable import is_measurable
 from core.figures.checks import PartlyTested, Tested
-from core.figures.undecided import Undecided
+from core.figures.figure import Figure
+from core.figures.undecided import ToReadAt, Undecided
+from core.filings.citation import Citation
 from core.formulas import tree
 from core.formulas.tree import Node
 from core.verdicts.lines.timing import Waiting
@@ -51,6 +53,20 @@ class Condition:
         if isinstance(self.failure, PartlyTested):
             return next(iter(self.failure.known), None)
         return self.failure.latest if isinstance(self.failure, Waiting) else self.tested
+
+    @property
+    def figure(self) -> Figure | None:
+        """The latest. An event has none."""
+        figure = self.latest.check.figure if self.latest else None
+        return None if figure and figure.is_event else figure
+
+    @property
+    def to_read(self) -> tuple[Citation, ...]:
+        """Where the filing tells of an event that may meet it."""
+        if isinstance(self.failure, PartlyTested):
+            events = (one for one in self.failure.known if one.check.figure.is_event)
+            return tuple(cited for one in events for cited in one.citations)
+        return self.failure.citations if isinstance(self.failure, ToReadAt) else ()
 
     @property
     def why_unread(self) -> str:

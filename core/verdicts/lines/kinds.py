@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from core.claims.companies import JARGON
+from core.claims.events import is_about_an_event
 from core.claims.grammar.asides import is_a_third_party
 from core.claims.grammar.refusals import Obstacle
 from core.claims.grammar.tokens import Kind, Token
@@ -16,20 +17,6 @@ from core.theses.watch import LineKind
 from core.vocabulary.measures import split_measure
 from core.vocabulary.names import words
 
-_OFFICER = (
-    r"ceo|cfo|coo|cto|founder|chair\w*|president|chief \w+ officer|management|executive|director"
-)
-_LEAVES = (
-    r"leav\w+|left|depart\w*|resign\w*|steps? down|retir\w+|quits?|exits?|fired|ousted|replac\w+"
-    r"|chang\w+|turnover"
-)
-_EVENT = re.compile(
-    rf"(?i)\b(?:(?:{_OFFICER})\b.*\b(?:{_LEAVES})|(?:{_LEAVES}|loss of)\b.*\b(?:{_OFFICER})"
-    r"|auditors?|restate\w*|non-reliance|bankrupt\w*|chapter 11|delist\w*|impair\w+|write-?downs?"
-    r"|restructuring|material weakness\w*|going concern|late filing|insiders?|acquisitions?"
-    r"|acquires?|merger|m&a|(?:deal|takeover) closes"
-    r"|(?:ends?|terminat\w+|cancel\w*|loses?|loss of) (?:\S+ ){0,3}(?:contract|agreement)s?)\b"
-)
 _MARKET_SHARE = re.compile(
     r"(?i)\bmarket share|\bof the (?:[\w-]+ ){0,3}market\b|\bshare (?:gains?|loss\w*|in\b|of the\b)"
     r"|\b(?:gain|tak|los|ced|keep|hold|win)\w* (?:its |their )?share\b"
@@ -73,7 +60,7 @@ def kind_of_unread(text: str, ledger: Ledger | None, groups: Collection[str] = (
         LineKind.MANUAL: Obstacle.CONSENSUS in obstacles or _is_of_the_market(text, ledger),
         LineKind.OTHER_COMPANY: has_measure and (is_of_others or Obstacle.OTHERS in obstacles),
         LineKind.GUIDANCE: re.search(r"(?i)\bguid\w+|\boutlook|\bforecasts?\b", text),
-        LineKind.EVENT: _EVENT.search(text),
+        LineKind.EVENT: is_about_an_event(text),
     }
     return next((kind for kind, is_it in cues.items() if is_it), LineKind.READING)
 

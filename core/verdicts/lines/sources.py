@@ -7,12 +7,14 @@ from contextlib import suppress
 from core.claims.grammar.refusals import Unread
 from core.formulas import tree
 from core.formulas.tree import Logic, Node
+from core.verdicts.lines.events import EVENTS
 from core.verdicts.lines.others import OTHER_COMPANIES
 from core.verdicts.lines.outside import Setting, Source
 
 SOURCES: tuple[Source, ...] = (
     # Each is tried in turn. The first keeps another company's guide or event from passing for ours.
     OTHER_COMPANIES,
+    EVENTS,
 )
 
 _JOINS = {"or": re.compile(r"(?i),? or |; "), "and": re.compile(r"(?i),? (?:and|while|but) ")}

@@ -53,7 +53,7 @@ def watch_of(condition: Condition, ledger: Ledger | None, groups: Collection[str
         kind=source.kind if source else _figure_or_target(condition),
         read_as=f"{said}, {horizon.words}" if horizon and horizon.words else said,
         why=str(condition.failure) if condition.failure else None,
-        today=condition.latest.check.figure if condition.latest else None,
+        today=condition.figure,
         met=tested.check.holds if tested and condition.place is not None else None,
     )
 

@@ -27,7 +27,7 @@ async def propose(store: Store, run_id: str, *, last: bool) -> None:
         for newer in await store.runs.after(run):
             if run.id in newer.follows:
                 run = retired(run, newer)
-        if any(delta.showing not in (None, Showing.LINE) for delta in run.deltas):
+        if run.alarms or any(delta.showing not in (None, Showing.LINE) for delta in run.deltas):
             run = run.but(quiet=False)
         if last:
             run = run.but(step="review", state=RunState.AWAITING_REVIEW)

@@ -12,6 +12,7 @@ from functools import partial
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command
 
+from core.events.read import against, bearing_on
 from core.evidence.changes.novelty import mark
 from core.evidence.changes.risks import risk_changes
 from core.evidence.evidence import Evidence
@@ -158,6 +159,7 @@ class _Check:
         def gather(delta: Delta) -> Evidence:
             claim, falsifiers = delta.claim.text, [one.text for one in delta.claim.falsifiers]
             pinned = [c for c in delta.verdict.citations if c.filing == document.digest]
+            pinned += bearing_on(delta.claim.texts, document)
             return bench.finder.gather(document, claim, falsifiers, baselines, pinned)
 
         for delta in run.deltas:
@@ -169,6 +171,7 @@ class _Check:
         def compare() -> Change:
             claims = [delta.claim for delta in run.deltas]
             wording = {c.id: "\n".join([c.text, *(f.text for f in c.falsifiers)]) for c in claims}
+            events = () if run.only else against(document, baselines)
             risks = risk_changes(document, baselines, wording)
             gone = {c.id: no_longer_reported(c, document, baselines) for c in claims if baselines}
             cited = [
@@ -181,6 +184,7 @@ class _Check:
                 for delta in run.deltas
                 if delta.claim.id in found
             ).but(
+                events=events,
                 risk_changes=tuple(risks),
                 no_longer_reported={claim: metric for claim, metric in gone.items() if metric},
                 warnings=tuple(dict.fromkeys([*run.warnings, *warnings])),
