@@ -144,7 +144,8 @@ def test_each_line_has_a_kind_and_shows_only_a_reading_that_runs(text, kind, fil
         claim(text), filing and read(filing), outside=Outside(groups={"chandlers": ["ROPE"]})
     )
     assert watch.kind is kind
-    assert bool(watch.read_as) == (kind in ("figure", "target")) and (watch.read_as or watch.why)
+    runs = kind in ("figure", "target") or text == "The CFO leaves"
+    assert bool(watch.read_as) == runs and (watch.read_as or watch.why)
 
 
 def test_a_segment_that_a_release_leaves_out_is_not_another_company():
@@ -165,7 +166,7 @@ def test_a_release_that_gives_only_the_quarters_cash_flow_is_judged_on_that():
 
 def test_coverage_counts_the_lines_that_arithmetic_settles():
     found = watches(claim("GM above 30%", "GM below 20%", "The CFO leaves"), read(SECOND_QUARTER))
-    assert coverage(found) == "Thesis watches 2 of these 3 by itself."
+    assert coverage(found) == "Thesis watches 3 of these 3 by itself."
     assert found[0].today.shown == "40.0%"
 
 
