@@ -20,8 +20,9 @@ from core.market.engine import Floats
 from core.market.quarters import FEWEST_QUARTERS, FEWEST_YEARS, PATHS, Kind, probability, project
 from core.record import Record
 from core.theses.thesis import Claim
-from core.verdicts.arithmetic import read_as
+from core.theses.watch import LineKind
 from core.verdicts.latest import latest_checks
+from core.verdicts.lines.watching import watches
 from core.vocabulary.measures import MEASURES
 
 Truths = NDArray[np.bool_]
@@ -52,7 +53,8 @@ class _NoOdds(Exception):
 def falsifier_odds(claim: Claim, history: History, seed: int) -> list[FalsifierOdds]:
     """For a trigger, or each falsifier, that is measurable: its chance, or why there is none."""
     measured = {check.falsifier: (check, since) for check, since in latest_checks(claim, history)}
-    readings = read_as(claim, history[0] if history else None)
+    watched = watches(claim, history[0] if history else None)
+    readings = [None if one.kind is LineKind.EVENT else one.read_as for one in watched]
     found = []
     for number, text, reading in zip(claim.places, claim.texts, readings, strict=True):
         if number is None:
