@@ -97,7 +97,8 @@ class Checks:
             holding = await self._theses.adopt(actor, await self._theses.find(actor, holding.id))
             run = await self._plan(actor, holding, filing, chosen, only)
             run = run.took("read", arrivals[0].seconds).but(
-                background=background, quiet=background and filing.is_current
+                background=background,
+                quiet=background and (filing.is_current or filing.is_insiders),
             )
             started = await self._record(run, holding, request)
             await self._filings.share(copies, started.run.id)
@@ -171,7 +172,7 @@ class Checks:
             and brief.kind is RunKind.CHECK
             and not brief.quiet
             and brief.filing
-            and not brief.filing.withheld
+            and not (brief.filing.withheld or brief.filing.is_insiders)
             and brief.filing.ticker == holding.ticker
         ]
 
@@ -186,7 +187,7 @@ class Checks:
         if not await self._store.filings.copies(filing.ticker, filing.digest):
             raise BadInput("That source has been withdrawn. Check another filing.")
         held = await self._filings.held_for(holding, ticker=filing.ticker) if filing.ticker else []
-        earlier = predecessors(filing, held)
+        earlier = [] if filing.is_insiders else predecessors(filing, held)
         warnings = [] if only else await self._doubts(holding, filing, held)
         head = holding.head
         lines = [line for line in head.thesis.lines if only is None or line.id in only]

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from enum import StrEnum
 
-from core.filings.document import ANNUAL_FORMS, CURRENT_FORMS, PERIODIC_FORMS
+from core.filings.document import ANNUAL_FORMS, CURRENT_FORMS, INSIDER_FORMS, PERIODIC_FORMS
 from core.record import Record
 from core.text.periods import fiscal_label
 
@@ -50,7 +50,8 @@ class Filing(Record):
                 f"{self.form} for {fiscal_label(self.period) if self.period else self.period_end}"
             )
         day = self.filed or self.period_end
-        return f"{self.form} of {day}" if day else self.form
+        form = f"Form {self.form}" if self.is_insiders else self.form
+        return f"{form} of {day}" if day else form
 
     @property
     def is_annual(self) -> bool:
@@ -64,6 +65,11 @@ class Filing(Record):
     def is_current(self) -> bool:
         """Whether it reports an event, as an 8-K does, and not a period."""
         return (self.form or "").startswith(CURRENT_FORMS)
+
+    @property
+    def is_insiders(self) -> bool:
+        """Whether it is a Form 4, which is no report of the company's."""
+        return self.form in INSIDER_FORMS
 
     @property
     def is_amendment(self) -> bool:

@@ -1,7 +1,7 @@
 """A formula in plain words: what follows "Read as"."""
 
 from core.formulas import tree
-from core.formulas.events import EVENTS
+from core.formulas.events import describe_event
 from core.formulas.periods import period_label
 from core.formulas.tree import Arithmetic, Call, Comparison, Item, Logic, Minus, Node, Not, Number
 from core.formulas.windows import quarters_in, windows_in
@@ -50,10 +50,8 @@ def describe(node: Node) -> str:
         case Item():
             name = MEASURES[str(node.measure)].name
             return f"{node.name} {name.removeprefix('the ')}" if node.name else name
-        case Call(function="event"):
-            return EVENTS[str(node.option)]
         case Call():
-            return _call(node)
+            return describe_event(node) or _call(node)
         case Minus():
             return f"−{_within(node.operand, node)}"
         case Not():

@@ -9,7 +9,7 @@ from functools import lru_cache
 from core.errors import BadInput
 from core.formulas import tree
 from core.formulas.amounts import AMOUNT, read_amount
-from core.formulas.events import EVENTS, event, names_an_event
+from core.formulas.events import EVENTS, TRADERS, TRADES, event, names_an_event, scope_of
 from core.formulas.periods import read_period
 from core.formulas.tree import Arithmetic, Basis, Call, Comparison, Item, Logic, Minus, Node, Number
 from core.formulas.windows import EXTREMES, MAX_QUARTERS, MAX_STREAK, quarters_in, times_in
@@ -282,8 +282,8 @@ class _Parser:
             node = tree.to_read(self._name())
             self._close()
             return node
-        if function == "event" and self._take("("):
-            return self._event()
+        if function in ("event", *TRADES) and self._take("("):
+            return self._event() if function == "event" else self._trades(function)
         if function in FUNCTIONS:
             return self._call(function, option)
         stem = token.text.removesuffix("_growth")
@@ -303,6 +303,16 @@ class _Parser:
             raise self._error("a label is missing", 'Write it as in `line("Backlog")`.')
         item = Item(measure.key if measure else None, " ".join(names))
         return item if stem == token.text else Call("growth", (item,))
+
+    def _trades(self, function: str) -> Node:
+        position, scope = self._next.position, self._name().lower()
+        if scope_of(scope) is None:
+            hint = (
+                f'Write "anyone in 90 days", with up to 365 days and one of {", ".join(TRADERS)}.'
+            )
+            raise self._error(f"“{scope}” does not say whose trades, or when", hint, position)
+        self._close()
+        return Call(function, (), scope)
 
     def _event(self) -> Node:
         position, kind = self._next.position, re.sub(r"[ -]", "_", self._name().lower())

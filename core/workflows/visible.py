@@ -6,6 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from core.filings.filing import Filing, Withheld
+from core.formulas.events import LONGEST_WINDOW
 from core.runs.run import Run, RunBrief
 from core.runs.withholding import Withholding
 from core.store.filings import Copy
@@ -36,11 +37,15 @@ class Visible:
     async def filings(
         self, ticker: str | None = None, company: "Registrant | None" = None
     ) -> list[Filing]:
-        """Newest first. With `company`, without those of another holder of its ticker."""
+        """Newest first. With `company`, without those of another holder of its ticker.
+
+        A ticker's Form 4s are left out, since they would crowd out its reports.
+        """
         filings = {
             copy.filing.digest: copy.filing
             for copy in await self.store.filings.copies(ticker)
             if self.shows(copy)
+            and not (ticker and copy.filing.is_insiders)
             and not (company and company.disowns(copy.filing.cik, copy.filing.company))
         }
         return sorted(
@@ -48,6 +53,19 @@ class Visible:
             key=lambda filing: (filing.period_end or filing.filed or date.min, filing.is_periodic),
             reverse=True,
         )
+
+    async def insider_forms(self, newest: Filing) -> list[Filing]:
+        """The company's other Form 4s of the year up to this one."""
+        copies = await self.store.filings.copies(newest.ticker) if newest.is_insiders else []
+        forms = {one.filing.digest: one.filing for one in copies if self.shows(one)}
+        last = newest.filed or newest.period_end or date.min
+        return [
+            one
+            for one in forms.values()
+            if one.is_insiders
+            and one.digest != newest.digest
+            and 0 <= (last - (one.filed or one.period_end or date.max)).days <= LONGEST_WINDOW
+        ]
 
     async def filings_of(self, ticker: str, thesis: str | None) -> list[Filing]:
         """Those of the company that a thesis is about."""

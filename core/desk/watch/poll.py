@@ -13,6 +13,7 @@ from core.desk.checks import Checks
 from core.desk.filings import Filings
 from core.desk.watch.baselines import gather_baselines
 from core.desk.watch.health import give_up, record_health, some_of
+from core.desk.watch.insiders import Insiders
 from core.desk.watch.others import OtherCompanies
 from core.desk.watch.registrants import ask, news, question
 from core.errors import BadInput, StoreFailure, ThesisError
@@ -50,6 +51,7 @@ class Poll:
         self._watches = WatchStore(store.db)
         self._filings = filings
         self._checks = checks
+        self._insiders = Insiders(store, filings, checks, WATCHER)
         self._others = OtherCompanies(store, filings, checks, WATCHER)
 
     @property
@@ -106,6 +108,7 @@ class Poll:
                 while sighting := await self._next(watch, tried):
                     tried.add(sighting.listing.accession)
                     await self._take_up(watch, sighting)
+                self.runs += await self._insiders.follow(watch)
                 self.runs += await self._others.follow(watch)
         except StoreFailure:
             raise

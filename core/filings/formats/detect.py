@@ -12,6 +12,7 @@ from core.filings.completeness import is_unclosed
 from core.filings.document import MAX_BYTES
 from core.filings.formats.html import read_html
 from core.filings.formats.mail import is_mime, read_mime
+from core.filings.formats.ownership import is_ownership_form, read_ownership_form
 from core.filings.formats.plain import read_lines
 from core.filings.formats.submission import is_submission, read_submission
 from core.filings.layout import Layout, Paragraph
@@ -100,6 +101,8 @@ def _read_source(source: str) -> Layout:
 
 
 def _read_text(source: str) -> Layout:
+    if is_ownership_form(source):
+        return read_ownership_form(source)
     opening = source[:20_000]
     tags = {tag[1:-1].lower() for tag in _HTML.findall(opening)}
     is_markup = opening.lstrip().startswith("<") or len(tags) > 2

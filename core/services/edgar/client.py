@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from core.errors import NotFound, OutsideFailure
+from core.filings.document import INSIDER_FORMS
 from core.services.edgar.foreign import incorporated_reports
 from core.services.edgar.http import Connection, Missing, TooLarge
 from core.services.edgar.listing import (
@@ -93,6 +94,12 @@ class Edgar:
                 if len(periodic) >= reports and any(one.is_annual for one in periodic):
                     return found
         return found
+
+    async def insider_forms(self, company: Company, since: date) -> list[Listing]:
+        """The Form 4s and their amendments filed on or after `since`, newest first."""
+        pages = self._pages(company.cik, since, most=MOST_PAGES)
+        forms = [one async for page in pages for one in page if one.form in INSIDER_FORMS]
+        return sorted((o for o in forms if o.filed >= since), key=lambda o: o.filed, reverse=True)
 
     async def fetch(self, listing: Listing) -> bytes:
         """The main document or, where the news is in the exhibits, a submission that has them."""

@@ -65,39 +65,50 @@ def _owns(test: Node) -> bool:
 
 def _test(test: Node, setting: Setting) -> Tested:
     inner, document = test.operand if isinstance(test, Not) else test, setting.document
-    parts = list(tree.walk(inner))
-    if any(not (_owns(one) and getattr(one, "operator", "or") == "or") for one in parts) or any(
-        not isinstance(one, Call | Logic) for one in parts
-    ):
+    if not all(map(_is_event_or_list, tree.walk(inner))):
         raise Missing("Events can be joined to other tests only by “and” and “or”.")
     events, kinds = events_of(document) if document else (), _kinds(inner)
-    if document and (met := [one for one in events if any(map(one.is_a, kinds))]):
-        return _reported(test, met[0], document, setting.place)
+    if met := [one for one in events if any(map(one.is_a, kinds))]:
+        return _reported(test, met[0], setting)
     if document and (hints := tuple(dict.fromkeys(_hints(kinds, document)))[:_MOST_QUOTES]):
         raise ToReadAt(f"The filing may tell of this: {describe(inner)}.", hints)
     raise Missing("No filing is held." if document is None else "This filing does not report it.")
 
 
-def _reported(test: Node, event: Event, document: Document, place: int | None) -> Tested:
-    who = f" ({event.person})" if event.person else ""
+def _is_event_or_list(node: Node) -> bool:
+    return (
+        node.operator == "or"
+        if isinstance(node, Logic)
+        else isinstance(node, Call) and node.function == "event"
+    )
+
+
+def _reported(test: Node, event: Event, setting: Setting) -> Tested:
+    where = f"Item {event.item}" if event.item else event.citation.form or "This filing"
+    what = f"{event.title} ({event.person})" if event.person else event.title
+    check = check_by_rule(test, where, what, not isinstance(test, Not), setting)
+    return Tested(check, (event.citation,), ())
+
+
+def check_by_rule(test: Node, where: str, what: str, holds: bool, setting: Setting) -> Check:
+    """With a stand-in for the figure that an event does not have."""
     figure = Figure(
         value=Decimal(1),
         unit=EVENT,
-        period=f"Item {event.item}" if event.item else document.form or "This filing",
-        period_end=document.period_end or NOMINAL_END,
+        period=where,
+        period_end=NOMINAL_END,
         formula=tree.write(test),
         shown="this filing",
-        working=f"{event.title}{who}",
+        working=what,
     )
-    check = Check(
-        falsifier=place,
+    return Check(
+        falsifier=setting.place,
         test=tree.write(test),
         read_as=read_as(test),
         figure=figure,
-        holds=not isinstance(test, Not),
+        holds=holds,
         bound="",
     )
-    return Tested(check, (event.citation,), ())
 
 
 def _hints(kinds: list[str], document: Document) -> Iterator[Citation]:

@@ -24,6 +24,8 @@ class Outside:
     """The thesis's names for sets of other companies."""
     day: date | None = None
     """The check's date, after which nothing is used. None for today."""
+    insider_forms: Sequence[Document] = ()
+    """The company's other Form 4s, when one is checked."""
 
 
 NOTHING_OUTSIDE = Outside()

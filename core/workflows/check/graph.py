@@ -7,6 +7,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from langgraph.graph import END, START, StateGraph
@@ -130,6 +131,9 @@ class _Check:
         outside, theirs = await gather(
             self._bench, head.thesis, visible, day, LONG_PATIENCE, in_hand
         )
+        forms = await visible.insider_forms(run.filing)
+        opened = [await self._bench.open(one, background=run.background) for one in forms]
+        outside, theirs = replace(outside, insider_forms=opened), theirs + forms
 
         def measured(delta: Delta, earlier: Sequence[Document]) -> Delta:
             known = head.watches_of(delta.claim)
