@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from core.evidence.changes.rewording import changed_words
 from core.evidence.recent import per_document
 from core.filings.citation import Citation
 from core.filings.document import Document, PassageKind
@@ -33,6 +34,12 @@ _OPENERS = frozenset(
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _ENDS_IN_FIGURES = re.compile(r"[\d%)—–-]\s*$")
+_ENDS_A_SENTENCE = re.compile(r"[.?!:;][”’\")]*$")
+# A label that opens with a capital and leads to a figure, after the last cell of a row.
+_NEXT_ROW = re.compile(
+    r"(?:(?<=[\d%)])(?<!\b(?:19|20)\d\d)|(?<=illion)|(?<=no change)|(?<=[Uu]nchanged)) "
+    rf"(?!(?i:{SCALE_WORD}|per|or|and|to)\b)(?=[A-Z][A-Za-z-]+\b[^\d.]{{0,70}}\d)"
+)
 
 _AMOUNT = re.compile(rf"[{SYMBOLS}] ?\d[\d,.]*|\d[\d,.]* ?(?:%|percent|{SCALE_WORD}|basis points)")
 _PERIOD = re.compile(
@@ -52,7 +59,7 @@ class _Wording:
         for passage in document.passages:
             if passage.kind is PassageKind.FURNITURE:
                 continue
-            said = sentences(document.quote(passage))
+            said = _pieces(document.quote(passage))
             printed += map(_plain, said)
             if passage.kind in (PassageKind.PROSE, PassageKind.HEADING):
                 self._prose += said
@@ -115,8 +122,8 @@ def is_carried_over(sentence: str, baselines: Sequence[Document]) -> bool:
     """Whether a baseline printed this very sentence. Quicker and rougher than `mark`."""
     if not baselines:
         return False
-    plain = _plain(sentence)
-    return any(plain in wording_of(baseline).printed for baseline in baselines)
+    pieces = {_plain(piece) for piece in _pieces(sentence) or [sentence]}
+    return any(pieces <= wording_of(baseline).printed for baseline in baselines)
 
 
 def is_revised(sentence: str, baselines: Sequence[Document]) -> bool:
@@ -149,7 +156,7 @@ def mark(citations: Iterable[Citation], baselines: Sequence[Document]) -> tuple[
 
 
 def _marked(citation: Citation, earlier: Sequence[_Wording]) -> Citation:
-    said = sentences(citation.quote)
+    said = _pieces(citation.quote)
     before = [_as_it_was(sentence, earlier) for sentence in said]
     reworded = any(old not in (None, now) for old, now in zip(before, said, strict=True))
     was = " ".join(dict.fromkeys(filter(None, before))) if reworded else None
@@ -181,11 +188,31 @@ def _as_it_was(sentence: str, earlier: Sequence[_Wording]) -> str | None:
     for wording in earlier[:same]:
         share, old = wording.closest(sentence)
         if same is None and share >= REWORDED:
-            return old
+            return _as_far_as(old, sentence)
         # Guidance that goes back to what it was two filings ago has still changed.
         if share >= _NEARLY_THE_SAME and _figures(old) != _figures(sentence):
             return old
     return None if same is None else sentence
+
+
+def _pieces(text: str) -> list[str]:
+    """Its sentences, and the rows of a table that were run together as one.
+
+    Two PDFs break such a run in different places, so only its rows can be paired.
+    """
+    return [
+        piece
+        for said in sentences(text)
+        for piece in ([said] if _ENDS_A_SENTENCE.search(said) else _NEXT_ROW.split(said))
+    ]
+
+
+def _as_far_as(old: str, sentence: str) -> str:
+    """The old wording, up to where a page break cut the new. What follows was not struck out."""
+    if _ENDS_A_SENTENCE.search(sentence) or not old.endswith("."):
+        return old
+    change, words = changed_words(old, sentence)[-1]
+    return " ".join(old.split()[: -len(words.split())]) if change == "removed" else old
 
 
 def _other_subject(one: str, other: str) -> bool:

@@ -29,6 +29,7 @@ _ISSUED = re.compile(
     rf"\d\d?/\d\d?/\d+)|"
     rf"\(?\b{MONTH}(?: \d\d?,?)?(?: \d{{4}})?(?=\)| guidance| outlook)"
 )
+_ESTIMATE = re.compile(r"(?<=\d\d)[EFA]\b")
 _GROWTH = re.compile(r"(?i)growth|change|\by ?[/o] ?y\b|year[ -]over[ -]year|increase")
 
 
@@ -73,7 +74,7 @@ class Headings:
 
 def read_headings(lines: Sequence[str], horizon: Horizon) -> Headings:
     text = " ".join(lines)
-    undated = [_ISSUED.sub(" ", line) for line in lines]
+    undated = [_ESTIMATE.sub("", _ISSUED.sub(" ", line)) for line in lines]
     periods = _periods(undated, horizon)
     ages = _ages(lines)
     if NOT_GUIDED in periods and "actual" in ages:
@@ -89,7 +90,7 @@ def read_headings(lines: Sequence[str], horizon: Horizon) -> Headings:
 
 
 def names_columns(line: str) -> bool:
-    return any(pattern.search(line) for pattern in (_AGE, _END, PERIOD_WORDS)) or (
+    return any(pattern.search(line) for pattern in (_AGE, _END, _ESTIMATE, PERIOD_WORDS)) or (
         len(_BASIS.findall(line)) > 1
     )
 

@@ -82,7 +82,7 @@ class Draft:
             is_price = printed.sign or printed.first % 1 or printed.second % 1
             return f"{currency}_per_share" if printed.may_be_per_share and is_price else None
         if kind == "count":
-            return None if printed.sign else "count"
+            return None if printed.sign or printed.is_lone_number else "count"
         return (
             currency if kind == "money" and (printed.scale or self.scale or printed.sign) else None
         )
@@ -104,7 +104,7 @@ class Draft:
         return Movement.QOQ if name.sequential else Movement.YOY
 
     def _range(self, printed: Printed, unit: str) -> Range:
-        if self.name.negative:
+        if self.name.negative and not printed.moves:
             printed = printed.falling()
         is_money = unit not in ("percent", "points", "ratio", "count") and "per_share" not in unit
         scale = (self.scale or 0) if is_money and printed.scale is None else 0

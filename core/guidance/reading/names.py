@@ -58,6 +58,9 @@ _DIVISIBLE = frozenset({
     "revenue", "comparable_sales", "gross_profit", "gross_margin", "operating_income",
     "operating_margin", "ebitda", "ebitda_margin",
 })  # fmt: skip
+_THE_COMPANYS = frozenset({
+    "eps", "tax_rate", "diluted_shares", "free_cash_flow", "operating_cash_flow", "capex",
+})  # fmt: skip
 _IN_PERCENT = {
     "gross_profit": "gross_margin",
     "operating_income": "operating_margin",
@@ -69,6 +72,7 @@ _IN_PERCENT = {
     "capex": "capex_intensity",
     "free_cash_flow": "fcf_margin",
 }
+_IDLE = ("diluted", "expense", "dollar", "percent")
 _LONGEST = 10
 
 
@@ -91,13 +95,21 @@ class Name:
     def of_part(self, part: str) -> "Name":
         """Under a segment's heading. EPS is the company's wherever it stands."""
         is_whole = re.match(r"(?i)total|consolidated", self.label)
-        if self.part or is_whole or (self.measure and self.key not in _DIVISIBLE):
+        if self.part or is_whole or self.key in _THE_COMPANYS:
             return self
         return replace(self, part=part)
 
     def on_basis(self, text: str) -> "Name":
         """With any basis that these other words name."""
         return replace(self, basis=basis_in(f"{self.basis} {text}"))
+
+    def under(self, heading: str) -> "Name":
+        """On a heading's basis, unless it has its own. Sales and capex are seldom adjusted."""
+        basis = basis_in(heading)
+        is_plain = basis == "adjusted" and self.key in ("revenue", "comparable_sales", "capex")
+        if is_plain or self.basis != "gaap" or re.search(r"(?i)gaap|reported", self.label):
+            return self
+        return replace(self, basis=basis)
 
     def per_share(self) -> "Name | None":
         key = "eps" if self.key in ("net_income", "earnings", "eps") else None
@@ -134,6 +146,8 @@ def read_name(printed: str) -> Name | None:
     if len(words(core)) > _LONGEST:
         return None
     measure, loss, part = _measure(" ".join(core.split()))
+    if re.fullmatch(r"(?i)organic growth", label):
+        measure = MEASURES["revenue"]
     signed = _EITHER_WAY.search(label)
     falls = _FALLS.search(label) and not _RISES.search(label) and _CHANGE.search(label)
     basis = basis_in(f"{label} {excludes}{excluded}")
@@ -161,7 +175,7 @@ _IN_A_HEADING = frozenset(
         "business current key other additional assumptions metrics measures items highlights "
         "summary unaudited following follows year full fiscal quarter reconciliation update "
         "operating results selected considerations details information corporate new prior low "
-        "high end previous initial in to is are as except per share data amounts"
+        "high end previous initial in to is are as except per share data amounts approximately"
     )
 )
 
@@ -195,9 +209,11 @@ def _measure(core: str) -> tuple[Measure | None, bool, str]:
 def _whole(core: str) -> tuple[Measure, bool] | None:
     said = words(core)
     if named := split_measure(said):
-        rest = tuple(word for word in named.rest if word not in ("diluted", "expense", "dollar"))
+        rest = tuple(word for word in named.rest if word not in _IDLE)
         if _is_spare(rest):
             return named.measure, named.loss
+        if _is_spare(rest, frozenset({"loss"})):
+            return named.measure, True
         key = _IN_PERCENT.get(named.measure.key)
         if key and _is_spare(rest, frozenset({"rate", "margin"})):
             return MEASURES[key], False

@@ -39,9 +39,10 @@ _SECOND = re.compile(
     + _END.replace("{}", r"|(?:an? )?(?:net )?(?:loss|profit|income|earnings) of"),
     re.I,
 )
-_TOLERANCE = re.compile(rf",? ?\(?{PLUS_OR_MINUS} ?{_AMOUNT}\)?", re.I)
+_TOLERANCE = re.compile(rf"(?: per (?:\w+ )?share)?,? ?\(?{PLUS_OR_MINUS} ?{_AMOUNT}\)?", re.I)
 _OPEN_END = re.compile(
-    r"(?P<floor>\+(?![\d/])| or (?:more|better|higher|greater|above)\b)| or (?:less|lower|below)\b"
+    r"(?P<floor>\+(?![\d/])| or (?:slightly )?(?:more|better|higher|greater|above)\b)|"
+    r" or (?:slightly )?(?:less|lower|below)\b"
 )
 _DOWN = re.compile(rf"(?i){FALLS}|negative|minus|loss")
 _MOVES = re.compile(rf"(?i){FALLS}|{RISES}")
@@ -69,8 +70,9 @@ class Printed:
     """Whether the second end says which way it goes, as in "decline 1% to up 2%"."""
 
     @property
-    def is_bare(self) -> bool:
-        return not (self.sign or self.unit) and self.scale is None
+    def is_lone_number(self) -> bool:
+        """With no sign, unit or second end, it may be anything: "Model 3"."""
+        return not (self.sign or self.unit) and self.scale is None and self.first == self.second
 
     @property
     def may_be_per_share(self) -> bool:

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from core.filings.words.scales import read_scale
 from core.filings.words.when import PERIOD_WORDS
-from core.guidance.guide import Change
 from core.guidance.reading.columns import Column, Headings, names_columns, read_headings
 from core.guidance.reading.drafts import Draft
-from core.guidance.reading.names import Name, basis_in, part_in, read_name
-from core.guidance.reading.periods import MARKS, Horizon
+from core.guidance.reading.names import GUIDANCE, Name, part_in, read_name
+from core.guidance.reading.periods import MARKS, NOT_GUIDED, Horizon
 from core.guidance.reading.ranges import Printed, find_ranges
 from core.guidance.reading.sentences import Setting
 
@@ -32,6 +31,11 @@ _FILLER = re.compile(
 _TRAILING = re.compile(
     r"(?i)(?: (?:(?P<falls>decline|decrease)|(?P<rises>growth|increase))(?= [^a-z]|$| (?-i:[A-Z]))|"
     r" (?P<ratio>of (?:net )?(?:sales|revenues?))\b| per (?:diluted )?share\b)?"
+)
+_OF_THE_LAST = re.compile(
+    r"(?i)(?:(?:implied|organic|reported|constant.currency|y/y|yoy|year.over.year|%) )*"
+    r"(?:(?P<growth>growth|change|increase)(?: rate| ?%| \(?(?:y/y|yoy)\)?)?|"
+    r"(?:as an? )?(?:% |percent(?:age)? )?of (?:net )?(?:revenues?|sales)|margin)"
 )
 
 
@@ -53,7 +57,9 @@ def find_rows(text: str) -> list[Row]:
             rows[-1] = rows[-1]._replace(end=end)
         else:
             label = between.lstrip(" ^*†,;)•")
-            rows.append(Row(start - len(label), end, label.strip(), [cell]))
+            # The first cell has taken the last word of "Organic growth 3%".
+            growth = " growth" * text[start:end].lower().startswith("growth")
+            rows.append(Row(start - len(label), end, (label.strip() + growth).strip(), [cell]))
         tail = _TRAILING.match(text, end)
         assert tail
         at = tail.end()
@@ -94,13 +100,16 @@ class Grid:
     group: str = ""
     """The line above the rows that has no figures: a segment, a basis or a measure."""
     has_rows: bool = False
+    last: Name | None = None
+    """That of the last row with a name of its own, which a row called "Growth" is of."""
 
     def head(self, line: str) -> None:
         """Take a line with no figures. After rows, it starts a group or changes the headings."""
         if not self.has_rows and (names_columns(line) or read_scale(line)):
             self.lines.append(line)
+            self.group = ""
         elif not names_columns(line):
-            self.group = line
+            self.group = "" if line.startswith("(") or re.search(GUIDANCE, line, re.I) else line
         else:
             # "Full Year 2025" halfway down keeps the Low and High columns above it.
             new = read_headings([line], self.horizon)
@@ -116,19 +125,26 @@ class Grid:
         headings = read_headings(self.lines, self.horizon)
         scale = read_scale(row.label) or read_scale(" ".join([*self.lines, self.group]))
         period = next(filter(None, named.values()), None)
-        for each, cells in _series(name, row.cells, headings):
-            for column, now, prior, change in _guided(cells, headings, each):
+        for each, cells, above in _series(name, row.cells, headings):
+            for column, now, prior in _guided(cells, above, each):
                 yield Draft(
                     each if each.basis != "gaap" else each.on_basis(column.basis),
                     now,
                     period or column.period or setting.period,
                     prior,
-                    change or setting.change,
+                    setting.change,
                     scale and scale.money,
                     scale and scale.currency,
                 )
 
     def _name(self, label: str, setting: Setting) -> Name | None:
+        if self.last and (more := _OF_THE_LAST.fullmatch(label.strip())):
+            above = self.last.on_basis(label)
+            return replace(above, moves=True) if more["growth"] else above.as_share_of_revenue()
+        self.last = self._own_name(label, setting)
+        return self.last
+
+    def _own_name(self, label: str, setting: Setting) -> Name | None:
         name, group = read_name(label), read_name(self.group)
         if name and not name.measure and group and group.measure:
             # Under "Revenue:", a row is a basis, a growth or a segment of it.
@@ -138,30 +154,31 @@ class Grid:
         if name is None:
             return None
         part = "" if group and group.measure else part_in(self.group)
-        is_gaap = re.match(r"(?i)gaap|reported", label) or basis_in(label) != "gaap"
-        name = name if is_gaap else name.on_basis(f"{self.group} {setting.basis}")
-        return name.of_part(part or setting.part)
+        return name.under(self.group).under(setting.basis).of_part(part or setting.part)
 
 
 def _series(
     name: Name, cells: list[Printed | str], headings: Headings
-) -> list[tuple[Name, list[Printed | str]]]:
+) -> list[tuple[Name, list[Printed | str], Headings]]:
     """A row may give amounts and their growth side by side."""
     rates: list[Printed | str] = [
         c for c in cells if isinstance(c, Printed) and c.unit == "percent"
     ]
     if not (rates and name.measure and name.measure.kind in ("money", "per_share")):
-        return [(name, cells)]
+        return [(name, cells, headings)]
     levels = [cell for cell in cells if cell not in rates]
     grows = replace(name, moves=name.moves or headings.has_growth or name.key in ("revenue", "eps"))
     if not any(isinstance(cell, Printed) for cell in levels):
-        return [(grows, cells)]
-    return [(replace(name, moves=False), levels), (grows, rates)]
+        return [(grows, cells, headings)]
+    # Last year's column has an amount and no growth.
+    ahead = [period for period in headings.periods if period != NOT_GUIDED]
+    fewer = replace(headings, periods=ahead) if ahead and len(rates) < len(levels) else headings
+    return [(replace(name, moves=False), levels, headings), (grows, rates, fewer)]
 
 
 def _guided(
     cells: list[Printed | str], headings: Headings, name: Name
-) -> Iterator[tuple[Column, Printed, Printed | None, Change | None]]:
+) -> Iterator[tuple[Column, Printed, Printed | None]]:
     """Each current range of a row, with the prior one for its period and basis."""
     columns = headings.columns(len(cells))
     if columns is None and len(cells) == 1 and name.key == "revenue":
@@ -178,7 +195,7 @@ def _guided(
         prior = prior if isinstance(prior, Printed) else None
         now = prior if cell == _SAME else cell
         if isinstance(now, Printed):
-            yield column, now, prior, None
+            yield column, now, prior
 
 
 def _joined(columns: list[Column], cells: list[Printed | str]) -> dict[Column, Printed | str]:

@@ -11,12 +11,12 @@ from core.guidance.reading.ranges import ABOUT, FALLS, PLUS_OR_MINUS, RISES, Pri
 from core.guidance.reading.statements import VERB, change_said
 from core.guidance.reading.subjects import EXPECTS, Subject, name_after, subject_before
 
-LOOKS_AHEAD = re.compile(rf"(?i)\b(?:{EXPECTS}|guidance|outlook|will be|should be)\b")
+LOOKS_AHEAD = re.compile(rf"(?i)\b(?:{EXPECTS}|guidance|outlook|projections?|will be|should be)\b")
 _NOT_A_GUIDE = re.compile(
     r"(?i)\b(?:long(?:er)?[ -](?:term|range|run)(?! debt)|(?:medium|mid)[ -]term|over time|cagr|"
     r"compound|ambition|aspir\w+|over the next|multi-?year|per year|annually|on average|"
-    r"through the cycle|you|your|analysts?|consensus|hypothetical|if|"
-    r"(?:had|originally|initially|previously|we) (?:expected|guided|anticipated|forecasted|"
+    r"through the cycle|you|your|analysts?|consensus|industry(?!-)|hypothetical|if|"
+    r"(?:had|originally|initially|previously|we|it) (?:expected|guided|anticipated|forecasted|"
     r"projected|said)|(?:was|were) (?:\w+ )?(?:expected|projected))\b|\?"
 )
 _ASIDE = re.compile(
@@ -26,7 +26,7 @@ _ASIDE = re.compile(
     r"assum(?:es?|ing)|driven|due to|based on|of which|compris\w+|consisting|offset|"
     r"despite|on top of|"
     r"net of|ahead of|in line with|reflect(?:s|ing)(?! (?:an? |growth|$))|"
-    r"(?:up|down) from|from(?= (?:the |an? |our |its |last |$)))\b"
+    r"(?:up|down) from|(?<!range )(?<!ranging )from(?= (?:the |an? |our |its |last |$)))\b"
 )
 _RESUMES = re.compile(
     rf"(?i);|(?:,|\band|\bbut) (?=(?:we|it|the company|management|(?-i:[A-Z]\w+)) "
@@ -48,7 +48,8 @@ _TAIL = re.compile(
     r",? \(?(?P<basis>(?:on an?|in|at) (?:[\w-]+ ){0,3}?(?:basis|currency|dollars)\b|"
     r"organically)\)?|"
     r" (?:year[ -]o\w+[ -]year|y/y|yoy|sequentially|at the mid-?point)|"
-    rf" (?P<way>(?:organic |sequential )?(?:{FALLS}|{RISES}))\b(?! (?:from|in|of)\b)|"
+    rf" (?P<way>(?:organic |sequential )?(?!up|down)(?:{FALLS}|{RISES}))\b"
+    r"(?! (?:from|in|of)\b)|"
     rf" (?P<mark>{MARKS})(?! (?!and\b|to\b|with\b|versus|compared|vs|from|as\b|on\b|due|or\b)\w))*"
 )
 _UNCHANGED = re.compile(r"(?i)[ ,(]*(?:which (?:is|remains) )?(?:unchanged|no change)")
@@ -59,6 +60,11 @@ _SHARED_WIDTH = re.compile(
     rf"(?i) and (\S+(?: \w+)?), respectively,? ({PLUS_OR_MINUS} ?\S*\w%?(?: basis points|"
     rf" \w+illion)?)"
 )
+_STEP = re.compile(
+    rf"(?i)({GUIDANCE}(?: range)?(?: {MARKS})?) by \S*\d\S*?(?: \w+illion| cents| basis points)?"
+    r"(?: per share| at the mid-?point)?,?(?= to )"
+)
+_RECALLS = re.compile(r"(?i)(?:relative to|compared (?:to|with)|(?:this|that) compares|versus) ")
 _OF_THE_RANGE = re.compile(r"(?i)^(?:this|that|which|(?:at )?the mid-?point)\b")
 _OF_A_PART = re.compile(
     r"(?:^|, |and )(?:[Ii]n|[Ff]or|[Ww]ithin|[Aa]t|[Tt]urning to) (?:the |our )?"
@@ -66,6 +72,7 @@ _OF_A_PART = re.compile(
     r"[a-z -]{3,30} (?:segment|business|division|region)),"
 )
 _WAY = re.compile(rf"(?i)\b(?:(?P<falls>{FALLS}|deleverage|loss)|{RISES}|improve\w*)\b")
+_ANOTHER = re.compile(r",? (?:and |or )?")
 _TO_A_LEVEL = re.compile(rf"(?i)\bto (?:an? range of |{ABOUT} )?$")
 
 
@@ -88,14 +95,17 @@ def read_sentence(masked: str, periods: dict[str, str | None], setting: Setting)
     refers_back = setting.last is not None and bool(_OF_THE_RANGE.match(masked))
     if _NOT_A_GUIDE.search(masked):
         return []
-    text = _SHARED_WIDTH.sub(r" \2 and \1 \2, respectively", masked)
+    text = _STEP.sub(r"\1", _SHARED_WIDTH.sub(r" \2 and \1 \2, respectively", masked))
     reading = _Reading(text, periods, setting, setting.period, setting.part, setting.change)
     reading.looks_ahead = setting.in_outlook or refers_back
     if refers_back and setting.last:
         reading.names, reading.period = [setting.last.name], setting.last.period
         reading.change = setting.last.change if setting.last.change is Change.KEPT else None
-    for printed in find_ranges(text):
-        if not printed.is_bare or printed.first != printed.second:
+    ranges = [each for each in find_ranges(text) if not each.is_lone_number]
+    if setting.last and ranges and _RECALLS.match(text) and _PRIOR.search(text[: ranges[0].start]):
+        reading.drafts, ranges = [setting.last], ranges[:1]
+    for printed in ranges:
+        if printed.start >= reading.at:
             reading.take(printed)
     return reading.drafts
 
@@ -118,6 +128,8 @@ class _Reading:
     """The subject that a range with none of its own takes."""
     waiting: list[Name] = field(default_factory=list)
     """The subjects of the ranges that are yet to come "respectively"."""
+    way: re.Match[str] | None = None
+    """The word that made the last range a change."""
     prior: Printed | None = None
     """From "raising its guide from X", until "to Y" is read."""
     drafts: list[Draft] = field(default_factory=list)
@@ -153,8 +165,8 @@ class _Reading:
         last = self.drafts[-1]
         way = _WAY.search(f"{recalled['rest'] if recalled else ''} {tail['way'] or ''}")
         if last.prior is None and not self.in_aside:
-            is_down = way and way["falls"]
-            self.drafts[-1] = replace(last, prior=printed.falling() if is_down else printed)
+            prior = printed.falling() if way and way["falls"] else printed
+            self.drafts[-1] = replace(last, prior=replace(prior, moves=prior.moves or bool(way)))
         return True
 
     def _is_revision(self, before: str) -> bool:
@@ -178,7 +190,7 @@ class _Reading:
         elif closes >= 0:
             clause = re.sub(r"^[^(]*\)|\([^)]*\)", "", before)
         elif asides and (
-            inset := re.fullmatch(r"(.*), (?:excluding|including) [^,]*,( .*)", before)
+            inset := re.fullmatch(r"(.*), (?:excluding|including|net of) [^,]*,( .*)", before)
         ):
             clause = inset[1] + inset[2]
         else:
@@ -203,7 +215,9 @@ class _Reading:
         subject = subject_before(clause)
         names = self._names(subject, clause)
         link = f"{subject.link} {tail[0]} {self.text[printed.start : printed.end]}"
-        way = None if _TO_A_LEVEL.search(clause) else _way(subject.link, tail["way"])
+        way = self.way = self._way(subject, clause, printed, tail)
+        if clause.endswith("by ") and not printed.unit:
+            return  # "Raising it by $0.10" gives no level.
         period = self.periods.get(tail["mark"]) or self.period
         is_kept = _UNCHANGED.match(self.text, self.at)
         for name in names if self.looks_ahead else ():
@@ -220,8 +234,19 @@ class _Reading:
         if self.change is not Change.KEPT:
             self.change = None
 
+    def _way(
+        self, subject: Subject, clause: str, printed: Printed, tail: re.Match[str]
+    ) -> re.Match[str] | None:
+        """The last word that makes the range a change. "Increasing our guidance" does not."""
+        if printed.unit and _ANOTHER.fullmatch(clause) and not (tail["way"] or printed.moves):
+            return self.way  # "To grow 6% as reported and 7% in constant currency."
+        verb = "" if _TO_A_LEVEL.search(clause) else re.split(GUIDANCE, subject.link)[-1]
+        growth = "growth" if "growth" in subject.link and printed.unit else ""
+        own = self.text[printed.start : printed.end].split()[0] if printed.moves else ""
+        return [None, *_WAY.finditer(f"{growth} {verb} {tail['way'] or ''} {own}")][-1]
+
     def _names(self, subject: Subject, clause: str) -> list[Name]:
-        if self.waiting and re.fullmatch(r",? (?:and )?", clause):
+        if self.waiting and _ANOTHER.fullmatch(clause):
             return [self.waiting.pop(0)]
         names = subject.names
         if not subject.is_standard and (after := name_after(self.text, self.at)):
@@ -240,7 +265,7 @@ class _Reading:
         self, name: Name, link: str, tail: re.Match[str], printed: Printed
     ) -> Name | None:
         """The name with what the words around its range add to it."""
-        name = name.of_part(self.part).on_basis(f"{link} {self.setting.basis}")
+        name = name.of_part(self.part).on_basis(link).under(self.setting.basis)
         if re.search(r"(?i)(?<!non-)\b(?:gaap|reported) basis", link):
             name = replace(name, basis="gaap")
         excluded = _EXCLUDING.match(self.text) or _EXCLUDING.match(self.text[self.at :])
@@ -254,8 +279,3 @@ class _Reading:
         is_per_share = tail["share"] or "per share" in link.replace("diluted ", "")
         is_own = name.measure and name.measure.kind == "per_share"
         return name.per_share() if is_per_share and not is_own else name
-
-
-def _way(link: str, after: str | None) -> re.Match[str] | None:
-    """The last word that makes the range a change. "Increasing our guidance" does not."""
-    return [None, *_WAY.finditer(f"{re.split(GUIDANCE, link)[-1]} {after or ''}")][-1]

@@ -10,7 +10,7 @@ from core.guidance.reading.periods import MARKS
 _VERBS = {
     Change.RAISED: r"rais(?:e[sd]?|ing)|increas(?:e[sd]|ing)|lift(?:s|ed|ing)|boost(?:s|ed|ing)",
     Change.CUT: r"lower(?:s|ed|ing)|reduc(?:e[sd]|ing)|cut(?:s|ting)?|trim(?:s|med|ming)",
-    Change.KEPT: r"re-?affirm\w*|reiterat\w+|maintain(?:s|ed|ing)|(?:re)?confirm(?:s|ed|ing)|"
+    Change.KEPT: r"re-?affirm\w*|reiterat\w+|maintain(?:s|ed|ing)?|(?:re)?confirm(?:s|ed|ing)?|"
     r"affirm\w*|unchanged",
     Change.NARROWED: r"narrow(?:s|ed|ing)|tighten(?:s|ed|ing)",
     Change.WITHDRAWN: r"withdr[ae]w\w*|suspend\w*|rescind\w*",

@@ -14,27 +14,33 @@ EXPECTS = (
 )
 # Only these may stand between a name and its range. No verb in the past tense is among them.
 _LINK = re.compile(
-    rf"(?i)(?:{EXPECTS}|{GUIDANCE}|{ABOUT}|{MARKS}|{YEARLY}|[,:(=–—-]|we|is|are|will|should|be|to|"
+    rf"(?i)(?:{EXPECTS}|{GUIDANCE}|{ABOUT}|{MARKS}|{YEARLY}|[,:()=–—-]|we|is|are|will|should|be|to|"
     r"now|still|also|currently|continues?|in|the|an?|of|at|within|range|ranging|between|from|by|"
     r"come|remains?|total|totaling|reach|deliver|generate|achieve|report|land|or|and|which|that|"
     r"this|represent(?:s|ing)?|impl(?:y|ies|ying)|reflecting|equating|translat(?:es|ing)|would|"
     r"sequential(?:ly)?|mid-?point|up|down|grow|growth|growing|increase|decrease|decline|expand|"
     r"expansion|contract|contraction|rise|fall|improve|deleverage|new|on|basis|gaap|non-gaap|"
     r"adjusted|reported|organic|constant|currency|constant-currency|spend|invest|for|being|raised|"
-    r"narrowed|lowered|updated|revised|unchanged|approximate)"
+    r"narrowed|lowered|updated|revised|unchanged|approximate|increases|decreases|grows|"
+    r"declines|equates|equal)"
 )
 _TOKEN = re.compile(rf"year[ -]o\w+[ -]year|{MARKS}|\((?:\w+|\w, ?\w)\)|[^\s,:;(\ue100-\ue1ff]+|\S")
 _SPEAKER = re.compile(
     r"\b(?:[Tt]he [Cc]ompany|[Mm]anagement|[Ii]t|[Ww]e(?:[’']re)?|[A-Z][\w&.]*(?: [A-Z][\w&.]*)*)"
     r"(?= (?:(?:now|also|still|currently|continues to) )*(?:expects?|anticipates|sees|expecting)\b)"
 )
-_COMPLEMENT = re.compile(r"\bbe (?:an? )?(?:net )?(?:income|expense|gain|profit|(?=loss))")
+_COMPLEMENT = re.compile(r"\bbe (?:an? )?(?:net )?(?:income|expense|gain|profit|record|(?=loss))")
 _BOUNDARY = re.compile(
     rf"(?i)(?:{EXPECTS}|{VERB}|[,:;•·▪●◦“\"]|o|we|with|that|to|at|on|regarding|while|but|imply|"
     r"implies|deliver|generate|achieve|report|updat\w+|provid\w+|is|are|an?|result\w*|drive|see|be)"
 )
 _OPENER = re.compile(rf"(?i)^(?:(?:and|or|the|our|its|for|of|in|\W|{MARKS}|company.s)(?: |$))+")
 _TOPIC = re.compile(r"(?i)\b(?:to|at|on|for|regarding|terms of)(?: our| the)?$")
+# In "we expect the deal to generate revenue of $50 million", the revenue is the deal's.
+_ANOTHERS = re.compile(r"(\S+) to(?: (?:deliver|generate|report|achieve|drive|see))?(?: an?)?$")
+_OWN_VERB = re.compile(
+    rf"(?i){EXPECTS}|{GUIDANCE}|turning|moving|shifting|now|on|track|respect|regard|and|comes|,"
+)
 _PAST = re.compile(
     r"(?i)\b(?:was|were|had|grew|rose|fell|came|exceed\w+|beat|delivered|achieved|"
     r"generated|recorded|record|reported(?! (?:net|rev|sales|eps|dil|basis))|posted|(?:in|"
@@ -44,7 +50,7 @@ _BOTH_BASES = re.compile(r"(?i)^(gaap|reported) and (non-gaap|adjusted) (.+)")
 _AFTER = re.compile(
     rf"(?i) (?:(?P<way>{FALLS}|{RISES}) (?:in|of) |(?:in|of|on) )?(?:our |its )?"
     r"(?P<name>(?:[\w&/-]+ ?){1,7}?)"
-    rf"(?= ?(?:[,.;(]|$|{MARKS}|\b(?:and|for|with|compared|versus|as|to|this|driven)\b))"
+    rf"(?= ?(?:[,.;(]|$|{MARKS}|\b(?:and|for|with|compared|versus|as|this|driven)\b))"
 )
 _LONGEST = 14
 
@@ -77,6 +83,8 @@ def subject_before(clause: str) -> Subject:
     before = " ".join(tokens[:end]).removesuffix(said).strip()
     # In "given strong sales, we expect 5% growth", sales are not what is expected.
     is_apart = re.search(r"\bwe\b", link) and before and not _TOPIC.search(before)
+    verb = _ANOTHERS.search(before)
+    is_apart = is_apart or (verb and not _OWN_VERB.fullmatch(verb[1]))
     if is_apart or end - start > _LONGEST or _PAST.search(f"{before[-25:]} {said}"):
         return Subject([], link)
     return Subject(_names(re.sub(MARKS, " ", said)), link)
