@@ -92,7 +92,8 @@ class _Reader:
             if each.period or (setting.in_outlook and each.name.measure)
         ]
         guides = self._guides(drafts, citation)
-        if guides and not is_anothers(text, self._document.company):
+        document = self._document
+        if guides and not (document.is_periodic and is_anothers(text, document.company)):
             self._place.after_guides(text, drafts)
             return guides
         guides = list(self._statements(masked, periods, citation))

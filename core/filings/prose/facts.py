@@ -34,7 +34,13 @@ _HAS_FIGURE = re.compile(
     r"[MB]\b)|[a-z] (?:percent\b|percentage point|basis point)"
 )
 _SILENT = (SectionKind.RISK_FACTORS, SectionKind.EXHIBITS, SectionKind.LEGAL, SectionKind.CONTENTS)
-_FORWARD = re.compile(r"(?i)outlook|guidance|targets?\b|forward-looking|pro forma|expect")
+_FORWARD = re.compile(
+    r"(?i)outlook|guidance|targets?\b|forward-looking|pro forma|expect|anticipates?\b|forecast|"
+    r"looking (?:ahead|forward)|(?:company|we) projects?\b"
+)
+_OUTLOOK = re.compile(
+    r"(?i)(?:(?:business|financial|fiscal|full|year|\S*\d\d)[ -])*(?:outlook|guidance)(?:$|: )"
+)
 _OTHER_BASIS = re.compile(r"(?:currency-neutral|constant[ -]currency) basis")
 _IN_PERCENT = re.compile(r"(?i)(?:margin|rate|ratio)$")
 _EARNINGS = re.compile(r"(?i)net (?:income|earnings)$")
@@ -87,17 +93,20 @@ def _spoken(body: Body, calendar: Calendar, periods: ProsePeriods) -> Iterator[_
 
 def _written(body: Body, calendar: Calendar, periods: ProsePeriods) -> Iterator[_Sentence]:
     only_one_until = only_period_until(body.text, calendar)
-    above = ""
+    above = before = ""
     for paragraph, passage in body.paragraphs:
         kind, text = body.sections[passage.section].kind, paragraph.text
         if passage.kind is PassageKind.FURNITURE or kind in _SILENT:
             continue
         # A line that ends in a colon governs the list below it.
         if text[-1] == ":" or passage.kind is PassageKind.HEADING:
-            above = text[-200:]
+            # A heading straight under "Outlook" is a part of it.
+            above = f"{before} {text}"[-200:] if _OUTLOOK.fullmatch(before) else text[-200:]
         elif len(text) > 300:
             above = ""
-        if not _HAS_FIGURE.search(text) or _FORWARD.search(f"{passage.heading[-60:]} {above}"):
+        before = text
+        is_forward = _OUTLOOK.match(text) or _FORWARD.search(f"{passage.heading[-60:]} {above}")
+        if is_forward or not _HAS_FIGURE.search(text):
             continue
         periods.enter(passage.heading, above, kind, passage.start < only_one_until)
         for start, end in sentence_spans(text):

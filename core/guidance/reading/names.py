@@ -212,8 +212,8 @@ def _whole(core: str) -> tuple[Measure, bool] | None:
         rest = tuple(word for word in named.rest if word not in _IDLE)
         if _is_spare(rest):
             return named.measure, named.loss
-        if _is_spare(rest, frozenset({"loss"})):
-            return named.measure, True
+        if said[-1] == "loss" and (profit := _whole(core.rpartition(" ")[0])):
+            return profit[0], True
         key = _IN_PERCENT.get(named.measure.key)
         if key and _is_spare(rest, frozenset({"rate", "margin"})):
             return MEASURES[key], False

@@ -41,7 +41,9 @@ _PRIOR_AFTER = re.compile(
     rf"(?i) ?(?:per share )?(?:previously|prior\)|in (?:our|the) prior {GUIDANCE})"
 )
 _FROM = re.compile(r"(?i)(?<!range )(?<!ranging )\bfrom (?:an? (?:range of )?)?$")
-_REVISES = re.compile(rf"(?i)\b(?:{VERB}|updat\w+|revis\w+)\b.*{GUIDANCE}|{GUIDANCE}.*\b(?:{VERB})")
+_REVISES = re.compile(
+    rf"(?i)\b(?:{VERB}|updat\w+|revis\w+)\b.*(?:{GUIDANCE}|range)|{GUIDANCE}.*\b(?:{VERB})"
+)
 _TAIL = re.compile(
     r"(?i)(?: range\b| (?P<share>per (?:\w+ ){0,2}share|a share)|"
     r" (?P<ratio>of (?:net |total )?(?:sales|revenues?))\b|"
@@ -50,7 +52,8 @@ _TAIL = re.compile(
     r" (?:year[ -]o\w+[ -]year|y/y|yoy|sequentially|at the mid-?point)|"
     rf" (?P<way>(?:organic |sequential )?(?!up|down)(?:{FALLS}|{RISES}))\b"
     r"(?! (?:from|in|of)\b)|"
-    rf" (?P<mark>{MARKS})(?! (?!and\b|to\b|with\b|versus|compared|vs|from|as\b|on\b|due|or\b)\w))*"
+    rf" (?:by )?(?P<mark>{MARKS})(?! (?!and\b|to\b|with\b|versus|compared|vs|from|as\b|"
+    rf"on\b|due|or\b)\w))*"
 )
 _UNCHANGED = re.compile(r"(?i)[ ,(]*(?:which (?:is|remains) )?(?:unchanged|no change)")
 _EXCLUDING = re.compile(
@@ -71,6 +74,8 @@ _OF_A_PART = re.compile(
     r"(?P<part>[A-Z][\w.&-]*(?: (?:and |& |of )?[A-Z][\w.&-]*)*(?: segment| business)?|"
     r"[a-z -]{3,30} (?:segment|business|division|region)),"
 )
+_ON_A_BASIS = re.compile(r"(?i)(?:^|, |and )on an? [\w -]{3,30} basis,")
+_HAPPENED = re.compile(r",? (?:was|were|exceeded|beat|came|grew|rose|fell|(?:in|de)creased)\b")
 _WAY = re.compile(rf"(?i)\b(?:(?P<falls>{FALLS}|deleverage|loss)|{RISES}|improve\w*)\b")
 _ANOTHER = re.compile(r",? (?:and |or )?")
 _TO_A_LEVEL = re.compile(rf"(?i)\bto (?:an? range of |{ABOUT} )?$")
@@ -120,6 +125,7 @@ class _Reading:
     period: str | None
     part: str
     change: Change | None
+    basis: str = ""
     looks_ahead: bool = False
     at: int = 0
     in_aside: bool = False
@@ -206,6 +212,8 @@ class _Reading:
         self.period = next(filter(None, reversed(named)), self.period)
         if (part := _OF_A_PART.search(before)) and not subject_before(part["part"]).is_standard:
             self.part = part["part"]
+        if basis := _ON_A_BASIS.search(before):
+            self.basis = basis[0]
         if LOOKS_AHEAD.search(clause):
             self.looks_ahead = True
             is_new = re.search(r"(?i)\bnow\b", clause)
@@ -216,8 +224,8 @@ class _Reading:
         names = self._names(subject, clause)
         link = f"{subject.link} {tail[0]} {self.text[printed.start : printed.end]}"
         way = self.way = self._way(subject, clause, printed, tail)
-        if clause.endswith("by ") and not printed.unit:
-            return  # "Raising it by $0.10" gives no level.
+        if _is_no_guide(clause, printed, self.text[self.at :]):
+            return
         period = self.periods.get(tail["mark"]) or self.period
         is_kept = _UNCHANGED.match(self.text, self.at)
         for name in names if self.looks_ahead else ():
@@ -265,7 +273,7 @@ class _Reading:
         self, name: Name, link: str, tail: re.Match[str], printed: Printed
     ) -> Name | None:
         """The name with what the words around its range add to it."""
-        name = name.of_part(self.part).on_basis(link).under(self.setting.basis)
+        name = name.of_part(self.part).on_basis(link).under(self.basis or self.setting.basis)
         if re.search(r"(?i)(?<!non-)\b(?:gaap|reported) basis", link):
             name = replace(name, basis="gaap")
         excluded = _EXCLUDING.match(self.text) or _EXCLUDING.match(self.text[self.at :])
@@ -279,3 +287,9 @@ class _Reading:
         is_per_share = tail["share"] or "per share" in link.replace("diluted ", "")
         is_own = name.measure and name.measure.kind == "per_share"
         return name.per_share() if is_per_share and not is_own else name
+
+
+def _is_no_guide(clause: str, printed: Printed, after: str) -> bool:
+    """A result ("$9 million was"), a step ("by $0.10"), or half a range ("$5 million loss to")."""
+    is_partial = clause.endswith("by ") or after.startswith(" loss")
+    return bool(_HAPPENED.match(after)) or (is_partial and not printed.unit)

@@ -44,7 +44,7 @@ _OWN_VERB = re.compile(
 _PAST = re.compile(
     r"(?i)\b(?:was|were|had|grew|rose|fell|came|exceed\w+|beat|delivered|achieved|"
     r"generated|recorded|record|reported(?! (?:net|rev|sales|eps|dil|basis))|posted|(?:in|"
-    r"de)creased)\b"
+    r"de)creased(?! its| our))\b"
 )
 _BOTH_BASES = re.compile(r"(?i)^(gaap|reported) and (non-gaap|adjusted) (.+)")
 _AFTER = re.compile(

@@ -122,3 +122,26 @@ def test_a_filing_is_never_news_against_its_own_words(paragraphs):
 def test_the_kept_and_added_words_spell_the_new_wording(was, now):
     kept = [words for change, words in changed_words(was, now) if change != "removed"]
     assert " ".join(kept).split() == now.split()
+
+
+def struck_out(citation):
+    runs = changed_words(citation.was or "", citation.quote)
+    return [words for change, words in runs if change == "removed"]
+
+
+def test_a_row_that_moved_to_another_paragraph_is_not_struck_out():
+    rows = "Kettle plants refitted 20-30 no change Effective tax rate on kettles about {} no change"
+    citation = marked(rows.format("23%"), [f"New depots, net 25-30 no change {rows.format('24%')}"])
+    assert struck_out(citation) == ["24%"]
+
+
+def test_rows_that_were_only_run_together_differently_are_not_news():
+    rows = ["New depots, net 25-30 no change", "Kettle plants refitted 20-30 no change"]
+    citation = marked(" ".join(rows), rows)
+    assert (citation.new, citation.was) == (False, None)
+
+
+def test_what_follows_a_page_break_is_not_struck_out():
+    opening = "We expect capital expenditures for our kettle plants to exceed ${} million and to"
+    citation = marked(opening.format(180), [f"{opening.format(220)} fall thereafter."])
+    assert struck_out(citation) == ["$220"]
