@@ -1,0 +1,400 @@
+"""Reads a line about management's guidance.
+
+It takes out the words that are about the guide, and the one grammar reads the measure, the bound
+and the period in what is left. Words that neither knows leave the line unread.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import reduce
+
+from core.claims.companies import Company
+from core.claims.framing import unframed
+from core.claims.grammar.refusals import Unread
+from core.claims.grammar.sentence import Reading
+from core.claims.grammar.topic import topic_of
+from core.claims.reader import readings
+from core.formulas import tree
+from core.formulas.guidance import ANY, FIRST, HIGH, LOW, MIDPOINT
+from core.formulas.periods import read_period
+from core.formulas.tree import Call, Comparison, Item, Logic, Node, Not, Number
+from core.vocabulary.measures import MEASURES
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)(?<![\w-])(?:{pattern})(?![\w-])")
+
+
+_GUIDE = (
+    r"guid(?:ance|es?|ed|ing)(?: (?:range|to(?! be)|for(?! a )|at(?! least| most| or)|of))?"
+    r"|outlooks?(?: range| for| of)?|forecasts?(?: range| for| of)?"
+    r"|(?<=capex )(?:plan|budget)s?"
+)
+_CUE = _words(rf"{_GUIDE}|beat(?:s|ing)?[ -](?:and|&|n)[ -]rais\w+")
+_NOT_ITS_OWN = _words(
+    r"consensus|street|estimates?|expectations|analysts?|sell-?side|buy-?side|whisper|multiple"
+    r"|p/?e|trades?|(?:my|our) (?:\w+ )?(?:forecast|model|number|outlook)s?|next (?:fiscal )?year"
+    r"|long[ -]term|mid[ -]term|medium[ -]term|fda|regulatory|twice|second(?! quarter| half)"
+    r"|third(?! quarter)|once|than (?:the )?(?:beat|last)|unless|without|if"
+)
+_BEAT_AND_RAISE = _words(r"beat(?:s|ing)?[ -](?:and|&|n)[ -]rais(?:es?|ing)(?: quarters?| cadence)?")
+_REASON = re.compile(
+    r"(?i),? (?:as(?! (?:a|well|much|of|high|low)\b)|because|given|due to|thanks to|driven by"
+    r"|despite|on (?:the back of|weak\w*|strong\w*|soft\w*|higher|lower)) [^0-9]*$"
+)
+_FILLER = _words(
+    r"(?:the )?(?:management|mgmt|company|co|cfo|ceo)(?:['’]s)?(?: team)?|they(?:['’]ll)?|it|its"
+    r"|their|own|the|an?(?! year| quarter| share| row)|(?:has|have|had|needs?|forced|able) to"
+    r"|will|would|should|again|another|further|(?:each|every) quarter|consistently|official"
+    r"|financial|new|updated|latest|current|company-wide|guided"
+)
+_LINKS = _words(
+    r"is|are|was|were|be|been|being|has|have|gets?|got|does|do|did|comes?(?: in)?|came(?: in)?"
+    r"|lands?|ends? up|prints?|reports?|reported|results?|actuals?|delivers?|posts?|stays?"
+    r"|remains?|keeps?(?= \w+ing)|continues?(?: to)?|there|at all|of|for|to|in|on|from|range|any"
+)
+_GOES_ON = _words(r"(?:keeps?|continues?(?: to)?)(?= (?:beat|rais|miss|cut|lower|exceed|meet))")
+_NEGATION = _words(r"not|no(?! more| less)|never|\w+n['’]t|cannot|fail(?:s|ed|ure)? to|avoids?")
+_ENDS = {
+    HIGH: _words(r"(?:top|high|upper)(?:[ -]end)?(?: of)?(?![ -](?:line|single|teens|double|\d))"),
+    LOW: _words(r"(?:low|lower|bottom)[ -]end(?: of)?|bottom of|floor of"),
+    MIDPOINT: _words(r"(?:at )?mid-? ?point(?: of)?|middle of"),
+    FIRST: _words(r"(?:original|initial)(?:ly)?(?: (?:jan|feb|mar|apr|may|aug|nov|dec)\w*)?"),
+}
+_PRIOR = _words(r"(?:(?:vs\.?|versus|from|against) )?(?:prior|previous|earlier)(?![ -]year)")
+# The first pattern to match a word takes it.
+_CHANGES = {
+    "maintained": _words(
+        r"at least (?:maintain|reaffirm|reiterat|h[oe]ld|ke[ep]|affirm)\w*"
+        r"|no (?:lower|worse)(?: than)?|(?:stands?|sticks?) (?:by|with|to)"
+    ),
+    "withdrawn": _words(
+        r"withdr[ae]w\w*|pull(?:s|ed|ing)?|suspen[ds]\w*|scrap\w*|rescind\w*|abandon\w*|yank\w*"
+        r"|stops?(?: giving| providing| issuing)"
+    ),
+    "cut": _words(
+        r"cut(?:s|ting)?|lower(?:s|ed|ing)?|reduc\w+|trim\w*|slash\w*|downgrad\w+|fall(?:s|ing)?"
+        r"|drops?|decreas\w+|walk\w* back|(?:(?:revis|tak|br[io]|com|go|mov|walk)\w* )?down"
+        r"(?:wards?)?(?: revisions?)?"
+    ),
+    "raised": _words(
+        r"rais\w+|lift\w*|increas\w+|boost\w*|hik\w+|upgrad\w+|ups|upped|ris(?:es?|ing)|bump\w*(?: up)?"
+        r"|(?:(?:revis|tak|br[io]|com|go|mov|walk)\w* )?(?:up(?:wards?)?|higher)(?: revisions?)?"
+    ),
+    "narrowed": _words(r"narrow\w*|tighten\w*"),
+    "kept": _words(
+        r"maintain\w*|re-?affirm\w*|reiterat\w+|(?:re)?confirm\w*|affirm\w*|hold(?:s|ing)?|held"
+        r"|keeps?|kept|(?:le(?:ft|aves?) )?unchanged|intact"
+    ),
+}
+_SPLIT_VERB = re.compile(r"(?i)\b(?:revis|tak|bring|walk|mov)\w* (?=.* (?:up|down|higher|lower)\b)")
+_MERELY = _words(r"only|merely|just|simply")
+_BOUND = r"(?:above|below|under|over|[<>≥≤]=?|at least|at most|more than|less than|between)"
+_RESULTS = {
+    "not misses": _words(
+        r"(?:meets?|in line with|within|at) or (?:beats?|exceeds?|above|better than)"
+        r"|(?:beats?|exceeds?) or meets?|at least (?:meets?|in line with)|meet(?:s|ing)?|met|hits?"
+        r"|achiev\w+|reach\w*|delivers? on"
+    ),
+    "beats": _words(r"beat\w*|exceed\w*|tops|surpass\w*|above|ahead of|over|(?:better|higher) than|>"),
+    "misses": _words(
+        r"miss\w*|(?:(?:falls?|drops?) )?(?:below|under|short of)|undershoot\w*|(?:worse|lower) than|<"
+    ),
+    "in_range": _words(r"within|inside|in[ -]line with|in(?= \0)"),
+}
+_AMOUNT = re.compile(rf"(?i)(?:\bby |{_BOUND} ?|(?<=\s))[$€£]?\d[\d.,]*\s?(?:%|bps?|[bm]n?\b|cents?"
+    r"|c\b|billion|million|(?:basis |percentage )?points?|pts?)?\+?(?: or more)?(?: a share| per share)?"
+)
+_HAS_UNIT = re.compile(r"(?i)[$€£%]|\d ?(?:bps?|[bm]n?|cents?|c|billion|million|\w* ?points?|pts?)\b")
+_OF_A_LEVEL = _words(
+    r"y/y|yoy|q/q|qoq|sequential\w*|year[ -]o\w+[ -]year|digits?|teens|negative|positive|impl\w+"
+)
+_IMPLIES = _words(r"impl(?:y|ies|ying)|calls? for|points? to|gives?|issues?|provides?|comes? in(?: at)?")
+_NEXT_QUARTER = re.compile(r"(?i)\b(?:for )?(?:next[ -](?:quarter|qtr|q)(?:['’]s)?|quarterly)\b")
+_THE_YEAR = re.compile(
+    r"(?i)\b(?:for )?(?:this (?:fiscal )?year(?:['’]s)?|annual|(?<=for )year"
+    r"|(?:full[ -]year|fy)(?! ?['’]?\d))(?!\w)"
+)
+_MARK = "\0"
+
+
+@dataclass(frozen=True)
+class _Line:
+    text: str
+    """With a mark where it names the guide."""
+    lean: Node | None
+    """The figure of its claim."""
+    is_falsifier: bool
+    companies: Sequence[Company]
+    length: str | None = None
+
+    def take(self, pattern: re.Pattern[str]) -> tuple["_Line", bool]:
+        text, count = pattern.subn(" ", self.text)
+        return replace(self, text=" ".join(text.split())), bool(count)
+
+    def reading(self, text: str, lean: Node | None = None) -> Reading:
+        topic = topic_of(Comparison(">", lean, Number(Decimal(0)))) if lean else None
+        text = " ".join(text.replace(_MARK, " ").split())
+        found = next(readings(text, topic, self.is_falsifier, companies=self.companies))
+        is_dated = found.horizon and found.horizon.words and found.horizon.waits
+        if is_dated or found.aside or any(item.company for item in tree.items(found.test)):
+            raise Unread("is more than a guide", text)
+        return found
+
+    def in_period(self, figure: Node, period: str | None = None) -> Node:
+        """For the period that the line names, or else for its claim's."""
+        if isinstance(figure, Call) and figure.function in tree.PERIOD_FUNCTIONS:
+            return figure
+        if period or self.length:
+            return Call("during" if period else str(self.length), (figure,), period)
+        if isinstance(self.lean, Call) and self.lean.function in ("during", "year", "quarter"):
+            return replace(self.lean, arguments=(figure,))
+        return figure
+
+
+def read_guidance(
+    text: str,
+    is_falsifier: bool = False,
+    lean: Node | None = None,
+    companies: Sequence[Company] = (),
+    follows_a_guide: bool = False,
+) -> Node | None:
+    """The test that the words make of a guide, or None if they are not wholly understood.
+
+    `lean` is the figure of a falsifier's claim. If that claim is of a guide (`follows_a_guide`),
+    "they cut it" is one too.
+    """
+    is_cued = _CUE.search(text)
+    if not (is_cued or follows_a_guide):
+        return None
+    with suppress(Unread):
+        text = _REASON.sub("", unframed(text, is_falsifier).rstrip(".! "))
+        if _NOT_ITS_OWN.search(text):
+            return None
+        line = _marked(_Line(text, lean, is_falsifier, companies))
+        return _test(line) if is_cued else _of_its_claims_guide(line)
+    return None
+
+
+def _marked(line: _Line) -> _Line:
+    line, is_quarter = line.take(_NEXT_QUARTER)
+    line, is_year = line.take(_THE_YEAR)
+    line = replace(line, text=_words(_GUIDE).sub(_MARK, line.text))
+    line = line.take(_FILLER)[0].take(_GOES_ON)[0]
+    if is_quarter and is_year:
+        raise Unread("is of two periods", line.text)
+    return replace(line, length="quarter" if is_quarter else "year" if is_year else None)
+
+
+def _of_its_claims_guide(line: _Line) -> Node | None:
+    """Only if it names no figure: "Revenue falls" is about the results."""
+    test = _change(line) if not re.search(r"(?i)\b(?:fall|drop|ris|decreas|increas)", line.text) else None
+    rest = reduce(lambda rest, verb: rest.take(verb)[0], _CHANGES.values(), line)
+    return None if _bare(_amount(rest.take(_NEGATION)[0].take(_MERELY)[0])[0]) else test
+
+
+def _test(line: _Line) -> Node | None:
+    rest, is_both = line.take(_BEAT_AND_RAISE)
+    if is_both:
+        rest, is_denied = rest.take(_NEGATION)
+        (figure,) = _figures(rest)[:1]
+        both = Logic("and", Call("beats", (figure,)), Call("raised", (figure,)))
+        return Not(both) if is_denied else both
+    for read in (_result, _change, _level):
+        with suppress(Unread):
+            if test := read(line):
+                return test
+    return None
+
+
+def _result(line: _Line) -> Node | None:
+    """As in "Revenue beats the top of the guide by 2%", or "a guidance miss"."""
+    before, _, after = line.text.partition(_MARK)
+    is_a_noun = re.match(r"(?i) ?(?:is |are |gets )?(?:miss|beat|met\b|exceeded)", after)
+    if _MARK in after or _OF_A_LEVEL.search(line.text):
+        return None
+    verb = next((verb for verb, said in _RESULTS.items() if said.search(line.text)), None)
+    if verb is None or not (is_a_noun or _RESULTS[verb].search(before + _MARK)):
+        return None
+    line, amount = _amount(line)
+    line, end = _end(line.take(_RESULTS[verb])[0].take(_PRIOR)[0])
+    line, is_denied = line.take(_NEGATION)
+    is_of_range = re.search(r"(?i)\b(?:below|under|above|over)\b", before)
+    if end is None and is_of_range and not amount:
+        end = {"beats": HIGH, "misses": LOW}.get(verb)
+    if end == FIRST or (amount and verb not in ("beats", "misses")):
+        return None
+    if verb == "not misses":
+        verb, is_denied, end = "misses", not is_denied, end or LOW
+    tests = [
+        _by(line, Call("surprise", (figure,), end), amount, verb == "beats")
+        if amount
+        else Call(verb, (figure,), None if verb == "in_range" else end)
+        for figure in _figures(line)
+    ]
+    return None if verb == "in_range" and end else _joined(line, tests, is_denied)
+
+
+def _change(line: _Line) -> Node | None:
+    """As in "They cut the EPS guide by more than 5%", or "Guidance is lowered or pulled"."""
+    if _OF_A_LEVEL.search(line.text):
+        return None
+    line, end = _end(line.take(_PRIOR)[0])
+    line, verbs = _verbs(line)
+    line, is_merely = line.take(_MERELY)
+    line, is_denied = line.take(_NEGATION)
+    if level := re.search(rf"(?i)\b(?:to |(?=above|below|under))({_BOUND})?(.*[$€£%].*)", line.text):
+        return _to_a_level(line, level, verbs, end) if not is_denied else None
+    line, amount = _amount(line)
+    if not verbs or (amount and verbs not in (["raised"], ["cut"])):
+        return None
+    if amount:
+        revisions = (Call("revision", (figure,), end) for figure in _figures(line))
+        tests = [_by(line, each, amount, verbs == ["raised"]) for each in revisions]
+        return _joined(line, tests, is_denied)
+    is_exact = is_merely or (line.is_falsifier and not is_denied)
+    tests = [_changed(figure, verbs, end, is_exact) for figure in _figures(line)]
+    if is_denied and "cut" in verbs and set(verbs) <= {"cut", "withdrawn"}:
+        return _joined(line, [Call("maintained", (one,), end) for one in _figures(line)], False)
+    return _joined(line, tests, is_denied)
+
+
+def _verbs(line: _Line) -> tuple[_Line, list[str]]:
+    line, verbs = line.take(_SPLIT_VERB)[0], []
+    for verb, said in _CHANGES.items():
+        if said.search(line.text):
+            verbs.append(verb)
+            line = replace(line, text=said.sub("\1", line.text))
+    # Several are alternatives, or else the line says more than one thing.
+    between = re.findall("(?<=\1)[^\1]*(?=\1)", line.text)
+    if len(verbs) > 1 and not all(re.fullmatch(r"(?i) ?(?:,? ?n?or|,|/) ?", b) for b in between):
+        raise Unread("says several things", line.text)
+    return replace(line, text=re.sub("\1(?:.*\1)?" if len(verbs) > 1 else "\1", " ", line.text)), verbs
+
+
+def _changed(figure: Node, verbs: list[str], end: str | None, is_exact: bool) -> Node:
+    """A claim that a guide holds is not wrong when it is raised, unless it is of a cost."""
+    measure = MEASURES.get(tree.items(figure)[0].measure or "")
+    is_cost = measure and (measure.cost or measure.lower_is_better or measure.key == "capex")
+    if set(verbs) == {"kept", "raised"} or (verbs == ["kept"] and not (is_exact or is_cost)):
+        verbs = ["maintained"]
+    calls = (Call(v, (figure,), None if v in ("withdrawn", "narrowed") else end) for v in verbs)
+    return reduce(lambda left, right: Logic("or", left, right), list[Node](calls))
+
+
+def _to_a_level(line: _Line, level: re.Match[str], verbs: list[str], end: str | None) -> Node | None:
+    """In "raised to $5", the level is what counts: it may have been raised a quarter ago."""
+    bound = level[1] or {"raised": "at least", "cut": "at most"}.get("".join(verbs))
+    if bound is None or len(verbs) != 1 or verbs[0] in ("withdrawn", "narrowed"):
+        return None
+    amount = re.sub(r"(?i) or (?:more|higher|above|better|less|lower|below)$|\+$", "", level[2])
+    return _level(replace(line, text=f"{line.text[: level.start()]} is {bound} {amount}"), end)
+
+
+def _level(line: _Line, end: str | None = None) -> Node | None:
+    """As in "FY24 revenue guide stays above $11bn"."""
+    line, own_end = _end(line.take(_IMPLIES)[0])
+    if line.text.count(_MARK) > 1 or _PRIOR.search(line.text):
+        return None
+    lean = tree.undated(tree.without(tree.without(line.lean, "year"), "quarter")) if line.lean else None
+    is_any = lean is not None and tree.items(lean)[0].name == ANY
+    found = line.reading(line.text, None if is_any else lean)
+    if not _is_against_numbers(found.test):
+        return None
+    return tree.each_figure(
+        found.test,
+        lambda figure: Call("guide", (line.in_period(_on_basis(figure, line)),), end or own_end),
+    )
+
+
+def _is_against_numbers(test: Node) -> bool:
+    """Whether it only compares one figure with numbers, and in one period."""
+    if isinstance(test, Not):
+        return _is_against_numbers(test.operand)
+    if not (isinstance(test, Comparison) or (isinstance(test, Call) and test.function == "between")):
+        return False
+    figure, *bounds = tree.children(test)
+    known = ("during", "year", "quarter", "growth", "change")
+    is_plain = all(
+        isinstance(each, Item) or (isinstance(each, Call) and each.function in known)
+        for each in tree.walk(figure)
+    )
+    return is_plain and all(isinstance(each, Number) for each in bounds)
+
+
+def _end(line: _Line) -> tuple[_Line, str | None]:
+    for end, said in _ENDS.items():
+        rest, is_said = line.take(said)
+        if is_said:
+            return rest, end
+    return line, None
+
+
+def _amount(line: _Line) -> tuple[_Line, str | None]:
+    found = [each for each in _AMOUNT.finditer(line.text) if _HAS_UNIT.search(each[0])]
+    if len(found) != 1:
+        return line, None
+    rest = re.sub(r"(?i)\bby\s*$", "", line.text[: found[0].start()]) + line.text[found[0].end() :]
+    return replace(line, text=rest), re.sub(r"(?i)^by ", "", found[0][0].strip())
+
+
+def _by(line: _Line, figure: Call, amount: str, is_up: bool) -> Node:
+    """The grammar reads the size of the move. "By 5%" is by that much or more."""
+    is_bounded = re.search(rf"(?i){_BOUND}|\+|or more", amount)
+    subject = "gross margin" if re.search(r"(?i)bp|point|pt", amount) else "EPS"
+    said = f"{subject} {'rises' if is_up else 'falls'} by {'' if is_bounded else 'at least '}{amount}"
+    return tree.each_figure(line.reading(said).test, lambda _: figure)
+
+
+def _bare(line: _Line) -> str:
+    return line.take(_LINKS)[0].text.replace(_MARK, " ").strip(" ,:")
+
+
+def _figures(line: _Line) -> list[Node]:
+    """What is left of the line is the figures that it is about, or nothing."""
+    subjects = re.split(r"(?i),? (?:and|or|&) |, |/(?=[a-z]{3})", re.sub(r"(?i)\b(?:both|either) ", "", _bare(line)))
+    figures = [_figure(line, subject) for subject in subjects]
+    if len(figures) > 1 and any(tree.items(one)[0].measure is None for one in figures):
+        raise Unread("names no figure", line.text)
+    first = figures[0]
+    if isinstance(first, Call) and first.function == "during":
+        return [line.in_period(each, first.option) for each in figures]
+    return [line.in_period(each) for each in figures]
+
+
+def _figure(line: _Line, subject: str) -> Node:
+    subject, is_growth = re.subn(r"(?i)\bgrowth\b", "", subject)
+    own = [name for one in line.companies[:1] for name in (one.ticker, *(one.name or "").split()[:1])]
+    subject = " ".join(w for w in subject.split() if re.sub("['’]s$", "", w).lower() not in map(str.lower, own))
+    if not subject or (period := read_period(subject)):
+        node = _unnamed(line, bool(is_growth))
+        return Call("during", (node,), str(period)) if subject else node
+    found = line.reading(f"{subject} rises")
+    node = found.topic.subject.node
+    if not isinstance(node, Item) or found.lead or isinstance(found.test, Logic | Not):
+        raise Unread("is no one figure", subject)
+    if not isinstance(found.test, Comparison) or found.topic.subject.loss:
+        raise Unread("is no one figure", subject)
+    node = _on_basis(node, line)
+    node = Call("growth", (node,)) if is_growth else node
+    return Call("during", (node,), found.topic.period) if found.topic.period else node
+
+
+def _unnamed(line: _Line, is_growth: bool) -> Node:
+    if is_growth:
+        return Call("growth", (Item("revenue"),))
+    if line.lean is None or re.search(r"(?i)\bany\b", line.text):
+        return Item(None, ANY)
+    return tree.undated(tree.without(tree.without(line.lean, "year"), "quarter"))
+
+
+def _on_basis(figure: Node, line: _Line) -> Node:
+    """The grammar drops "GAAP", which is the default for a result and not for a guide."""
+    item = tree.items(figure)[0]
+    if item.measure is None and item.name.lower() == "organic":
+        return tree.substitute(figure, item, Item("revenue", "organic"))
+    is_gaap = not item.name and re.search(r"(?i)(?<!non-)(?<!non )\bgaap\b", line.text)
+    return tree.substitute(figure, item, replace(item, name="GAAP")) if is_gaap else figure
