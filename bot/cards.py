@@ -205,10 +205,13 @@ def _is_unread(delta: Delta) -> bool:
 
 
 def _target(progress: Progress) -> Target:
-    goal = show_threshold(progress.target, progress.figure.unit)
+    from core.guidance.wording import show_range
+
+    goal, guide = show_threshold(progress.target, progress.figure.unit), progress.guide
+    goal = f"{goal}, due {fiscal_label(progress.due)}" if progress.due else goal
     return Target(
         now=progress.figure,
-        goal=f"{goal}, due {fiscal_label(progress.due)}" if progress.due else goal,
+        goal=f"{goal} (guided: {show_range(guide.range, guide.unit)})" if guide else goal,
         pace=_PACE[progress.pace] if progress.pace else None,
         working=progress.working,
     )

@@ -11,6 +11,7 @@ from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.filings.document import NOMINAL_END, Document
 from core.filings.filing import Filing
+from core.guidance.guide import Guide, Range
 from core.memos.memo import Memo
 from core.runs.delta import Delta
 from core.runs.run import Run, RunBrief
@@ -23,8 +24,10 @@ from core.theses.watch import Watch
 from core.verdicts.verdict import Progress
 
 if TYPE_CHECKING:
+    from core.desk.guidance import GuidanceRecord
     from core.desk.replay import Backtest
     from core.desk.withdrawals import Withdrawn
+    from core.guidance.record import Track
     from core.history.series import Point
     from core.verdicts.offering import Offer
 
@@ -43,6 +46,7 @@ def run(run: Run) -> Json:
         "baselines": [filing(one) for one in run.baselines],
         "deltas": [_delta(one) for one in run.deltas if not one.claim.is_trigger],
         "triggers": [_trigger(one) for one in run.deltas if one.claim.is_trigger],
+        "guidance": [_guide(one) for one in run.guidance],
         "warnings": run.warnings,
         "events": [_event(one) for one in run.events],
         "risk_changes": [
@@ -246,6 +250,8 @@ def _of_trigger(change: Change) -> Json:
 
 
 def document(document: Document) -> Json:
+    from core.guidance.read import guides_of
+
     return {
         "company": document.company,
         "ticker": document.ticker,
@@ -253,6 +259,7 @@ def document(document: Document) -> Json:
         "period_end": document.period_end and document.period_end.isoformat(),
         "text": document.text,
         "events": [_event(one) for one in events_of(document)],
+        "guidance": [_guide(one) for one in guides_of(document)],
         "sections": [
             {"title": one.title, "kind": one.kind, "start": one.start, "end": one.end}
             for one in document.sections
@@ -279,6 +286,38 @@ def document(document: Document) -> Json:
 
 def _event(event: Event) -> Json:
     return {"item": event.item, "kind": event.kind, "quote": event.citation.quote}
+
+
+def guidance_record(found: "GuidanceRecord") -> Json:
+    guides = [_track(one) for one in found.tracks]
+    return {"ticker": found.ticker, "guides": guides, "outcomes": found.outcomes}
+
+
+def _track(track: "Track") -> Json:
+    result = track.result and {
+        "value": float(track.result.value.amount),
+        "outcome": track.result.outcome,
+        "citations": [passage(one) for one in track.result.citations],
+    }
+    revisions = [_guide(one.guide) for one in track.revisions]
+    return _guided(track.last) | {"revisions": revisions, "result": result}
+
+
+def _guided(guide: Guide) -> Json:
+    named = guide.model_dump(include={"label", "part", "basis", "movement", "period"})
+    return {"measure": guide.measure or guide.label} | named
+
+
+def _guide(guide: Guide) -> Json:
+    now, prior = guide.range, guide.prior or Range()
+    ends = {"low": now.low, "high": now.high, "prior_low": prior.low, "prior_high": prior.high}
+    return _guided(guide) | {
+        **{name: None if end is None else float(end) for name, end in ends.items()},
+        "unit": guide.unit,
+        "change": guide.change,
+        "quote": guide.citations[0].quote,
+        "citations": [passage(one) for one in guide.citations],
+    }
 
 
 def _memo(memo: Memo) -> Json:
@@ -348,6 +387,7 @@ def _progress(progress: Progress) -> Json:
         "pace": progress.pace,
         "needed": None if progress.needed is None else float(progress.needed),
         "working": progress.working,
+        "guide": progress.guide and _guide(progress.guide),
     }
 
 

@@ -11,6 +11,7 @@ from bot import shapes
 from bot.http.bodies import CheckBody, GroupBody, PickBody, ReviewBody, body_of, raw
 from bot.http.events import event_stream
 from bot.http.figures import figure_routes
+from bot.http.guidance import guidance_routes
 from bot.http.memos import memo_routes
 from bot.shapes import Json
 from core.desk.desk import Desk
@@ -28,6 +29,7 @@ def api_routes(desk: Desk, closing: asyncio.Event) -> APIRouter:
     router.include_router(_filings(desk), tags=["filings"])
     router.include_router(_runs(desk, closing), tags=["runs"])
     router.include_router(figure_routes(desk, API), tags=["figures"])
+    router.include_router(guidance_routes(desk, API), tags=["figures"])
     router.include_router(memo_routes(desk, API), tags=["memos"])
     return router
 

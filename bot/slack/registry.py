@@ -11,6 +11,7 @@ from bot.slack.handlers import (
     figure,
     filings,
     forecast,
+    guidance,
     history,
     home,
     memo,
@@ -65,6 +66,7 @@ _LOOKING = [
 ]
 _RESEARCH = [
     Command("figure TICKER FIGURE", "its history, such as NVDA gross margin", figure.figure, None),
+    Command("guidance TICKER", "its guides, revisions and results", guidance.guidance),
     Command("believe [TEXT] [#DOMAIN]", "add a principle of the team's", beliefs.believe, None),
     Command("beliefs [starter]", "list them, or load a starter set", beliefs.beliefs, 5),
     Command("why QUESTION [--hard]", "answer from the team's beliefs", beliefs.why, -1),

@@ -40,7 +40,9 @@ _NOT_ITS_OWN = _words(
     r"|long[ -]term|mid[ -]term|medium[ -]term|fda|regulatory|twice|second(?! quarter| half)"
     r"|third(?! quarter)|once|than (?:the )?(?:beat|last)|unless|without|if"
 )
-_BEAT_AND_RAISE = _words(r"beat(?:s|ing)?[ -](?:and|&|n)[ -]rais(?:es?|ing)(?: quarters?| cadence)?")
+_BEAT_AND_RAISE = _words(
+    r"beat(?:s|ing)?[ -](?:and|&|n)[ -]rais(?:es?|ing)(?: quarters?| cadence)?"
+)
 _REASON = re.compile(
     r"(?i),? (?:as(?! (?:a|well|much|of|high|low)\b)|because|given|due to|thanks to|driven by"
     r"|despite|on (?:the back of|weak\w*|strong\w*|soft\w*|higher|lower)) [^0-9]*$"
@@ -99,20 +101,27 @@ _RESULTS = {
         r"|(?:beats?|exceeds?) or meets?|at least (?:meets?|in line with)|meet(?:s|ing)?|met|hits?"
         r"|achiev\w+|reach\w*|delivers? on"
     ),
-    "beats": _words(r"beat\w*|exceed\w*|tops|surpass\w*|above|ahead of|over|(?:better|higher) than|>"),
+    "beats": _words(
+        r"beat\w*|exceed\w*|tops|surpass\w*|above|ahead of|over|(?:better|higher) than|>"
+    ),
     "misses": _words(
         r"miss\w*|(?:(?:falls?|drops?) )?(?:below|under|short of)|undershoot\w*|(?:worse|lower) than|<"
     ),
     "in_range": _words(r"within|inside|in[ -]line with|in(?= \0)"),
 }
-_AMOUNT = re.compile(rf"(?i)(?:\bby |{_BOUND} ?|(?<=\s))[$€£]?\d[\d.,]*\s?(?:%|bps?|[bm]n?\b|cents?"
+_AMOUNT = re.compile(
+    rf"(?i)(?:\bby |{_BOUND} ?|(?<=\s))[$€£]?\d[\d.,]*\s?(?:%|bps?|[bm]n?\b|cents?"
     r"|c\b|billion|million|(?:basis |percentage )?points?|pts?)?\+?(?: or more)?(?: a share| per share)?"
 )
-_HAS_UNIT = re.compile(r"(?i)[$€£%]|\d ?(?:bps?|[bm]n?|cents?|c|billion|million|\w* ?points?|pts?)\b")
+_HAS_UNIT = re.compile(
+    r"(?i)[$€£%]|\d ?(?:bps?|[bm]n?|cents?|c|billion|million|\w* ?points?|pts?)\b"
+)
 _OF_A_LEVEL = _words(
     r"y/y|yoy|q/q|qoq|sequential\w*|year[ -]o\w+[ -]year|digits?|teens|negative|positive|impl\w+"
 )
-_IMPLIES = _words(r"impl(?:y|ies|ying)|calls? for|points? to|gives?|issues?|provides?|comes? in(?: at)?")
+_IMPLIES = _words(
+    r"impl(?:y|ies|ying)|calls? for|points? to|gives?|issues?|provides?|comes? in(?: at)?"
+)
 _NEXT_QUARTER = re.compile(r"(?i)\b(?:for )?(?:next[ -](?:quarter|qtr|q)(?:['’]s)?|quarterly)\b")
 _THE_YEAR = re.compile(
     r"(?i)\b(?:for )?(?:this (?:fiscal )?year(?:['’]s)?|annual|(?<=for )year"
@@ -191,7 +200,11 @@ def _marked(line: _Line) -> _Line:
 
 def _of_its_claims_guide(line: _Line) -> Node | None:
     """Only if it names no figure: "Revenue falls" is about the results."""
-    test = _change(line) if not re.search(r"(?i)\b(?:fall|drop|ris|decreas|increas)", line.text) else None
+    test = (
+        _change(line)
+        if not re.search(r"(?i)\b(?:fall|drop|ris|decreas|increas)", line.text)
+        else None
+    )
     rest = reduce(lambda rest, verb: rest.take(verb)[0], _CHANGES.values(), line)
     return None if _bare(_amount(rest.take(_NEGATION)[0].take(_MERELY)[0])[0]) else test
 
@@ -246,7 +259,9 @@ def _change(line: _Line) -> Node | None:
     line, verbs = _verbs(line)
     line, is_merely = line.take(_MERELY)
     line, is_denied = line.take(_NEGATION)
-    if level := re.search(rf"(?i)\b(?:to |(?=above|below|under))({_BOUND})?(.*[$€£%].*)", line.text):
+    if level := re.search(
+        rf"(?i)\b(?:to |(?=above|below|under))({_BOUND})?(.*[$€£%].*)", line.text
+    ):
         return _to_a_level(line, level, verbs, end) if not is_denied else None
     line, amount = _amount(line)
     if not verbs or (amount and verbs not in (["raised"], ["cut"])):
@@ -272,7 +287,9 @@ def _verbs(line: _Line) -> tuple[_Line, list[str]]:
     between = re.findall("(?<=\1)[^\1]*(?=\1)", line.text)
     if len(verbs) > 1 and not all(re.fullmatch(r"(?i) ?(?:,? ?n?or|,|/) ?", b) for b in between):
         raise Unread("says several things", line.text)
-    return replace(line, text=re.sub("\1(?:.*\1)?" if len(verbs) > 1 else "\1", " ", line.text)), verbs
+    return replace(
+        line, text=re.sub("\1(?:.*\1)?" if len(verbs) > 1 else "\1", " ", line.text)
+    ), verbs
 
 
 def _changed(figure: Node, verbs: list[str], end: str | None, is_exact: bool) -> Node:
@@ -285,7 +302,9 @@ def _changed(figure: Node, verbs: list[str], end: str | None, is_exact: bool) ->
     return reduce(lambda left, right: Logic("or", left, right), list[Node](calls))
 
 
-def _to_a_level(line: _Line, level: re.Match[str], verbs: list[str], end: str | None) -> Node | None:
+def _to_a_level(
+    line: _Line, level: re.Match[str], verbs: list[str], end: str | None
+) -> Node | None:
     """In "raised to $5", the level is what counts: it may have been raised a quarter ago."""
     bound = level[1] or {"raised": "at least", "cut": "at most"}.get("".join(verbs))
     if bound is None or len(verbs) != 1 or verbs[0] in ("withdrawn", "narrowed"):
@@ -299,7 +318,11 @@ def _level(line: _Line, end: str | None = None) -> Node | None:
     line, own_end = _end(line.take(_IMPLIES)[0])
     if line.text.count(_MARK) > 1 or _PRIOR.search(line.text):
         return None
-    lean = tree.undated(tree.without(tree.without(line.lean, "year"), "quarter")) if line.lean else None
+    lean = (
+        tree.undated(tree.without(tree.without(line.lean, "year"), "quarter"))
+        if line.lean
+        else None
+    )
     is_any = lean is not None and tree.items(lean)[0].name == ANY
     found = line.reading(line.text, None if is_any else lean)
     if not _is_against_numbers(found.test):
@@ -314,7 +337,9 @@ def _is_against_numbers(test: Node) -> bool:
     """Whether it only compares one figure with numbers, and in one period."""
     if isinstance(test, Not):
         return _is_against_numbers(test.operand)
-    if not (isinstance(test, Comparison) or (isinstance(test, Call) and test.function == "between")):
+    if not (
+        isinstance(test, Comparison) or (isinstance(test, Call) and test.function == "between")
+    ):
         return False
     figure, *bounds = tree.children(test)
     known = ("during", "year", "quarter", "growth", "change")
@@ -345,7 +370,9 @@ def _by(line: _Line, figure: Call, amount: str, is_up: bool) -> Node:
     """The grammar reads the size of the move. "By 5%" is by that much or more."""
     is_bounded = re.search(rf"(?i){_BOUND}|\+|or more", amount)
     subject = "gross margin" if re.search(r"(?i)bp|point|pt", amount) else "EPS"
-    said = f"{subject} {'rises' if is_up else 'falls'} by {'' if is_bounded else 'at least '}{amount}"
+    said = (
+        f"{subject} {'rises' if is_up else 'falls'} by {'' if is_bounded else 'at least '}{amount}"
+    )
     return tree.each_figure(line.reading(said).test, lambda _: figure)
 
 
@@ -355,7 +382,9 @@ def _bare(line: _Line) -> str:
 
 def _figures(line: _Line) -> list[Node]:
     """What is left of the line is the figures that it is about, or nothing."""
-    subjects = re.split(r"(?i),? (?:and|or|&) |, |/(?=[a-z]{3})", re.sub(r"(?i)\b(?:both|either) ", "", _bare(line)))
+    subjects = re.split(
+        r"(?i),? (?:and|or|&) |, |/(?=[a-z]{3})", re.sub(r"(?i)\b(?:both|either) ", "", _bare(line))
+    )
     figures = [_figure(line, subject) for subject in subjects]
     if len(figures) > 1 and any(tree.items(one)[0].measure is None for one in figures):
         raise Unread("names no figure", line.text)
@@ -367,8 +396,12 @@ def _figures(line: _Line) -> list[Node]:
 
 def _figure(line: _Line, subject: str) -> Node:
     subject, is_growth = re.subn(r"(?i)\bgrowth\b", "", subject)
-    own = [name for one in line.companies[:1] for name in (one.ticker, *(one.name or "").split()[:1])]
-    subject = " ".join(w for w in subject.split() if re.sub("['’]s$", "", w).lower() not in map(str.lower, own))
+    own = [
+        name for one in line.companies[:1] for name in (one.ticker, *(one.name or "").split()[:1])
+    ]
+    subject = " ".join(
+        w for w in subject.split() if re.sub("['’]s$", "", w).lower() not in map(str.lower, own)
+    )
     if not subject or (period := read_period(subject)):
         node = _unnamed(line, bool(is_growth))
         return Call("during", (node,), str(period)) if subject else node

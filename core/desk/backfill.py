@@ -1,4 +1,4 @@
-"""Fetches a company's past reports, for the segments and KPIs that the SEC's data lacks."""
+"""Fetches past reports and releases, for the segments, KPIs and guides that the SEC's data lacks."""
 
 import asyncio
 import logging
@@ -10,14 +10,17 @@ from core.desk.filings import Filings
 from core.errors import OutsideFailure, ThesisError
 from core.filings.filing import REPORTING_LAG, Filing
 from core.formulas import tree
+from core.formulas.guidance import GUIDANCE
 from core.formulas.tree import Basis, Call, Node
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
+from core.theses.watch import LineKind
 from core.vocabulary.measures import MEASURES
 
 PAST_REPORTS = 8
 """With their comparative columns, two years of reports give three years of figures."""
+PAST_RELEASES = 8
 WAIT_SECONDS = 40.0
 """How long a check or a person waits for the reports that a line needs."""
 SWEEP_SECONDS = 300
@@ -56,11 +59,20 @@ class Backfill:
             self._done[holding.id] = state
             if await asyncio.to_thread(any, _outside_the_data(holding)):
                 await self._fill(holding, None, background=True)
+            if await asyncio.to_thread(_has_guidance_line, holding):
+                await self._load_releases(holding.ticker, holding.id, None, background=True)
 
     async def for_check(self, holding: Holding, filing: Filing, *, background: bool) -> None:
         """With no server running, or for an old filing, the reports may not be here yet."""
         if not (self._filings.has_edgar and filing.ticker == holding.ticker and filing.period_end):
             return
+        if await asyncio.to_thread(_has_guidance_line, holding):
+            day = filing.filed or filing.period_end
+            with suppress(TimeoutError):
+                async with asyncio.timeout(WAIT_SECONDS):
+                    await self._load_releases(
+                        holding.ticker, holding.id, day, background=background
+                    )
         if await asyncio.to_thread(any, map(_looks_back, _outside_the_data(holding))):
             # A release is dated weeks after the period that it reports.
             before = filing.period_end - (timedelta(10) if filing.is_periodic else REPORTING_LAG)
@@ -74,6 +86,24 @@ class Backfill:
             with suppress(TimeoutError):
                 async with asyncio.timeout(WAIT_SECONDS):
                     await self._load(ticker, None, held, day, background=False)
+
+    async def for_guidance(self, ticker: str) -> None:
+        if self._filings.has_edgar:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(WAIT_SECONDS):
+                    await self._load_releases(ticker, None, None, background=False)
+
+    async def _load_releases(
+        self, ticker: str, thesis: str | None, before: date | None, *, background: bool
+    ) -> None:
+        try:
+            await self._filings.load_releases(
+                ticker, PAST_RELEASES, thesis, before=before, background=background
+            )
+        except ThesisError as error:
+            log.info("Past releases of %s could not be had: %s", ticker, error)
+            if thesis and isinstance(error, OutsideFailure):
+                self._done.pop(thesis, None)
 
     async def _fill(self, holding: Holding, before: date | None, *, background: bool) -> None:
         held = await self._filings.held_for(holding)
@@ -112,7 +142,16 @@ def _outside_the_data(holding: Holding) -> Iterator[Node]:
                 yield condition.test
 
 
+def _has_guidance_line(holding: Holding) -> bool:
+    from core.verdicts.lines.watching import watches
+
+    kinds = (watch.kind for line in holding.thesis.lines for watch in watches(line))
+    return LineKind.GUIDANCE in kinds
+
+
 def _is_outside_the_data(node: Node) -> bool:
+    if any(isinstance(each, Call) and each.function in GUIDANCE for each in tree.walk(node)):
+        return False
     own = (item for item in tree.items(node) if not item.company)
     return any(item.name or not _is_tagged(item.measure) for item in own)
 

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from core.desk.figures import Figures
     from core.desk.filings import Filings
     from core.desk.forecasts import Forecasts
+    from core.desk.guidance import Guidance
     from core.desk.history import Timeline
     from core.desk.imports import Imports
     from core.desk.lines import Lines
@@ -124,6 +125,12 @@ class Desk:
         from core.desk.figures import Figures
 
         return Figures(self.bench, self.filings, self.backfill)
+
+    @cached_property
+    def guidance(self) -> "Guidance":
+        from core.desk.guidance import Guidance
+
+        return Guidance(self.bench, self.filings, self.backfill)
 
     @cached_property
     def forecasts(self) -> "Forecasts":

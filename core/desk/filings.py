@@ -228,8 +228,36 @@ class Filings:
             and not one.is_amendment
             and (one.period_end or one.filed) < (before or date.max)
         ]
+        return await self._load_each(listed[:count], ticker, thesis, background)
+
+    async def load_releases(
+        self,
+        ticker: str,
+        count: int,
+        thesis: str | None = None,
+        *,
+        before: date | None = None,
+        background: bool = False,
+    ) -> list[Filing]:
+        """Hold the latest earnings releases, or those filed `before` a day. Gives the new ones."""
+        company = await self.registrants.company(ticker, thesis)
+        since = (now().date() - before).days // 90 if before else 0
+        listed = [
+            one
+            for one in await self.edgar.listed(company, reports=count + since)
+            if one.is_earnings and one.filed < (before or date.max)
+        ]
+        held = {
+            one.accession for one in await (await visible_in(self._store, None)).filings(ticker)
+        }
+        wanted = [one for one in listed[:count] if one.accession not in held]
+        return await self._load_each(wanted, ticker, thesis, background)
+
+    async def _load_each(
+        self, listed: "list[Listing]", ticker: str, thesis: str | None, background: bool
+    ) -> list[Filing]:
         loaded, failures = [], []
-        for listing in listed[:count]:
+        for listing in listed:
             try:
                 arrival = await self.fetch(listing, background=background)
                 loaded.append(await self.hold(arrival, ticker, thesis=thesis))

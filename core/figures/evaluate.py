@@ -30,6 +30,7 @@ from core.figures.values import (
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.describe import describe
+from core.formulas.guidance import GUIDANCE
 from core.formulas.periods import period_label, read_period
 from core.formulas.tree import Arithmetic, Basis, Call, Item, Minus, Node, Number
 from core.formulas.windows import quarters_in, windows_in
@@ -94,6 +95,8 @@ class Evaluator:
                 return replace(inner, amount=-inner.amount, steps=steps, binding=ATOM)
             case Arithmetic():
                 return self._arithmetic(node, span, kinds)
+            case Call() if node.function in GUIDANCE:
+                raise Missing("A guide is no figure of the statements.")
             case Call() if node in windows_in(node):
                 return self._over_a_window(node, span, kinds)
             case Call() if not tree.is_condition(node):

@@ -2,6 +2,7 @@
 
 from core.formulas import tree
 from core.formulas.events import describe_event
+from core.formulas.guidance import GUIDANCE, in_words
 from core.formulas.periods import period_label
 from core.formulas.tree import Arithmetic, Call, Comparison, Item, Logic, Minus, Node, Not, Number
 from core.formulas.windows import quarters_in, windows_in
@@ -50,6 +51,8 @@ def describe(node: Node) -> str:
         case Item():
             name = MEASURES[str(node.measure)].name
             return f"{node.name} {name.removeprefix('the ')}" if node.name else name
+        case Call() if node.function in GUIDANCE:
+            return in_words(node.function, describe(node.arguments[0]), node.option)
         case Call():
             return describe_event(node) or _call(node)
         case Minus():

@@ -10,6 +10,7 @@ from core.errors import BadInput
 from core.formulas import tree
 from core.formulas.amounts import AMOUNT, read_amount
 from core.formulas.events import EVENTS, TRADERS, TRADES, event, names_an_event, scope_of
+from core.formulas.guidance import GUIDANCE
 from core.formulas.periods import read_period
 from core.formulas.tree import Arithmetic, Basis, Call, Comparison, Item, Logic, Minus, Node, Number
 from core.formulas.windows import EXTREMES, MAX_QUARTERS, MAX_STREAK, quarters_in, times_in
@@ -284,6 +285,8 @@ class _Parser:
             return node
         if function in ("event", *TRADES) and self._take("("):
             return self._event() if function == "event" else self._trades(function)
+        if function in GUIDANCE and self._take("("):
+            return self._of_a_guide(function)
         if function in FUNCTIONS:
             return self._call(function, option)
         stem = token.text.removesuffix("_growth")
@@ -345,6 +348,15 @@ class _Parser:
             option = self._window(function, hint)
         self._close(hint)
         return Call(function, tuple(arguments), option)
+
+    def _of_a_guide(self, function: str) -> Node:
+        hint, position = f"Write it as in `{GUIDANCE[function].example}`.", self._next.position
+        figure = self._figure(self._nested(), position)
+        option = self._name().lower() if self._take(",") else None
+        if len(tree.items(figure)) != 1 or option not in (None, *GUIDANCE[function].options):
+            raise self._error(f"`{function}` does not take that", hint, position)
+        self._close(hint)
+        return Call(function, (figure,), option)
 
     def _option(self, function: str, hint: str) -> str:
         token = self._next

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
 
+from core.formulas.guidance import GUIDANCE
 from core.text.display import plain
 from core.text.units import SIGNS
 
@@ -87,6 +88,8 @@ _MAGNITUDES = (("tn", 12), ("bn", 9), ("m", 6))
 
 
 def is_condition(node: Node) -> bool:
+    if isinstance(node, Call) and node.function in GUIDANCE:
+        return GUIDANCE[node.function].is_condition
     if isinstance(node, Call):
         return node.function in ("between", "consecutive", "occurs", "reading", "event")
     return isinstance(node, Comparison | Logic | Not)

@@ -24,7 +24,7 @@ from core.formulas.guidance import FIRST, GUIDANCE, HIGH, LOW, MIDPOINT
 from core.formulas.tree import Call, Comparison, Node, Not, Number
 from core.guidance import record
 from core.guidance.guide import Change, Guide, Movement, Range, change_between
-from core.guidance.matching import HEADLINES, Wanted, is_blanket
+from core.guidance.matching import HEADLINES, Wanted, is_blanket, prominence
 from core.guidance.read import guides_of
 from core.guidance.record import Given, Outcome, Result
 from core.guidance.wording import name_of, show_amount, show_range, show_revision
@@ -32,7 +32,7 @@ from core.text.display import show, show_threshold
 from core.text.units import kind_of
 from core.text.wording import capital, listed
 
-SPEAKS_OF_GUIDANCE = re.compile(r"(?i)\b(?:guidance|outlook|expect|anticipat|forecast|project)")
+_SPEAKS_OF_GUIDANCE = re.compile(r"(?i)\b(?:guidance|outlook|expect|anticipat|forecast|project)")
 _SO_WHEN = {
     "raised": {Change.RAISED},
     "cut": {Change.CUT},
@@ -43,6 +43,10 @@ _SO_WHEN = {
 _OF_RESULTS = ("beats", "misses", "in_range", "surprise")
 # A threshold this many times a guide, or this small a part of it, is for another length of period.
 _OTHER_LENGTH = 2.5
+
+
+class NoGuideRead(ToRead):
+    """Code read no such guide, though the filing speaks of what is to come."""
 
 
 @dataclass(frozen=True)
@@ -160,8 +164,8 @@ class _Checker:
 
     def _not_given(self) -> Undecided:
         name = describe(Call("guide", self.call.arguments)).removeprefix("the ")
-        if SPEAKS_OF_GUIDANCE.search(self.document.text):
-            return ToRead(f"No {name} was read in the filing, whose text may still give it.")
+        if _SPEAKS_OF_GUIDANCE.search(self.document.text):
+            return NoGuideRead(f"No {name} was read in the filing, whose text may still give it.")
         return Missing(f"The filing gives no {name}.")
 
     def _of_level(self, guides: list[Guide]) -> _Finding:
@@ -178,12 +182,17 @@ class _Checker:
         is_amount = kind_of(guide.unit or "count") in ("money", "per_share")
         if not (ledger and span and is_amount and self.wanted.movement) or guide.movement:
             return None
-        evaluator, back = Evaluator(ledger, self.earlier), 4 if self.wanted.movement is Movement.YOY else span.quarters
+        evaluator, back = (
+            Evaluator(ledger, self.earlier),
+            4 if self.wanted.movement is Movement.YOY else span.quarters,
+        )
         with suppress(Undecided):
             base = evaluator.value(record.figure_of_guide(guide), span.earlier(back))
             if base.amount > 0 and base.unit == guide.unit and not evaluator.trail.rivals:
                 ends = guide.range.low, guide.range.high
-                low, high = (None if n is None else round((n / base.amount - 1) * 100, 2) for n in ends)
+                low, high = (
+                    None if n is None else round((n / base.amount - 1) * 100, 2) for n in ends
+                )
                 return guide.but(
                     range=Range(low=low, high=high),
                     prior=None,
@@ -201,7 +210,9 @@ class _Checker:
         if self.wanted.quarters or not (bound and is_flow) or min(float(bound.value), *sizes) <= 0:
             return guides
         gaps = (abs(log(size / float(bound.value))) for size in sizes)
-        if near := [each for each, gap in zip(guides, gaps, strict=True) if gap < log(_OTHER_LENGTH)]:
+        if near := [
+            each for each, gap in zip(guides, gaps, strict=True) if gap < log(_OTHER_LENGTH)
+        ]:
             return near
         raise Ambiguous(
             f"The threshold may be for another period than that of {name_of(guides[0])}. "
@@ -288,7 +299,10 @@ class _Checker:
         test = self.test
         sides = tree.children(test) if isinstance(test, Comparison) else ()
         calls = [s for s in sides if isinstance(s, Call) and s.arguments == self.call.arguments]
-        if not isinstance(test, Comparison) or {c.function for c in calls} != {"guide", "prior_guide"}:
+        if not isinstance(test, Comparison) or {c.function for c in calls} != {
+            "guide",
+            "prior_guide",
+        }:
             raise Ambiguous("A guide can be compared only with a number, or with `prior_guide`.")
         left, right = (
             _end_of(guide.range if call.function == "guide" else self._prior(guide), call.option)
@@ -315,11 +329,17 @@ class _Checker:
         unit = next((n.unit for n in tree.walk(self.test) if isinstance(n, Number)), None)
         is_rate = kind_of(guide.unit or "count") == "percent"
         if unit == "percent" and (is_rate or before <= 0):
-            raise Ambiguous(f"A percentage of {name_of(guide)} is unclear. Give it in its own unit.")
+            raise Ambiguous(
+                f"A percentage of {name_of(guide)} is unclear. Give it in its own unit."
+            )
         move = (now / before - 1) * 100 if unit == "percent" else now - before
         unit = unit if unit == "percent" else "points" if is_rate else guide.unit
         is_rated = unit in ("percent", "points")
-        shown = show(move, unit, signed=True) if is_rated else "+" * (move > 0) + show_amount(move, unit)
+        shown = (
+            show(move, unit, signed=True)
+            if is_rated
+            else "+" * (move > 0) + show_amount(move, unit)
+        )
         end = {LOW: "low end", HIGH: "top"}.get(self.call.option or "", "midpoint")
         found = self._compared(guide, move, unit, f"{working}: {shown} at the {end}")
         return replace(found, shown=shown, notes=self._gap(guide))
@@ -368,7 +388,9 @@ class _Checker:
             raise ToRead("No results could be read from this filing.")
         before = [d for d in self.past if record.quarters_between(self.document, d) != 0]
         given = {each.guide: each for each in record.standing(before)}
-        spans = {guide: record.span_of(guide, self.document) for guide in self.wanted.among(list(given))}
+        spans = {
+            guide: record.span_of(guide, self.document) for guide in self.wanted.among(list(given))
+        }
         due = [guide for guide, span in spans.items() if span and span.back == 0]
         if not due:
             raise self._no_guide_due([g for g, span in spans.items() if span and span.back < 0])
@@ -380,7 +402,9 @@ class _Checker:
             found = self._result(record.result_of(given[guide], ledger, self.earlier))
             return replace(found, notes=self._gap(guide.but(citations=guide.citations[:1])))
 
-        return self._together(_each(due, judged)) if self.wanted.is_any else self._agreed(due, judged)
+        return (
+            self._together(_each(due, judged)) if self.wanted.is_any else self._agreed(due, judged)
+        )
 
     def _no_guide_due(self, to_come: list[Guide]) -> Undecided:
         if to_come and self.wanted.quarters:
@@ -434,18 +458,36 @@ class _Checker:
 
     def _together(self, found: list[_Finding]) -> _Finding:
         """Of guidance as a whole. One cut or miss counts, and good news must be unmixed."""
-        function, down = self.call.function, any(t.operator[0] == "<" for t in comparisons(self.test))
+        function, down = (
+            self.call.function,
+            any(t.operator[0] == "<" for t in comparisons(self.test)),
+        )
         is_bad_news = down or function in ("cut", "withdrawn", "misses")
-        found = sorted(found, key=lambda f: (*HEADLINES, f.guide.measure).index(f.guide.measure))
+        found = sorted(found, key=lambda f: prominence(f.guide))
         so, not_so = ([each for each in found if each.holds is holds] for holds in (True, False))
-        is_mixed = not_so if function == "beats" else [f for f in not_so if f.guide.change is Change.CUT]
-        if so and is_mixed and not is_bad_news and function not in ("kept", "maintained", "in_range"):
+        is_mixed = (
+            not_so if function == "beats" else [f for f in not_so if f.guide.change is Change.CUT]
+        )
+        if (
+            so
+            and is_mixed
+            and not is_bad_news
+            and function not in ("kept", "maintained", "in_range")
+        ):
             either = "; ".join(f"{name_of(f.guide)}, {f.working}" for f in (so[0], is_mixed[0]))
             raise Ambiguous(f"It is mixed: {either}. Name the figure.")
-        first = (not_so or so)[0] if function in ("kept", "maintained", "in_range") else (so or not_so)[0]
+        first = (
+            (not_so or so)[0]
+            if function in ("kept", "maintained", "in_range")
+            else (so or not_so)[0]
+        )
         rest = "; ".join(f"{name_of(f.guide)}, {f.working}" for f in found if f is not first)
         notes = [caution.remark(f"Also read: {rest}.")] if rest else []
-        named = first.working if is_blanket(first.guide) else f"{describe(record.figure_of_guide(first.guide))}, {first.working}"
+        named = (
+            first.working
+            if is_blanket(first.guide)
+            else f"{describe(record.figure_of_guide(first.guide))}, {first.working}"
+        )
         return replace(first, working=named, notes=(*first.notes, *notes))
 
 

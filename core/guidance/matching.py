@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.guidance import ANY
 from core.formulas.periods import NamedPeriod, read_period
 from core.formulas.tree import Call, Item, Node
 from core.guidance.guide import Change, Guide, Movement
+from core.guidance.read import guides_of
+from core.guidance.record import Given, in_shares_of, recent
 from core.vocabulary.measures import MEASURES
 from core.vocabulary.names import telling, words
 
@@ -95,6 +98,28 @@ class Wanted:
     def has_movement_of(self, guide: Guide) -> bool:
         measure = MEASURES.get(guide.measure or "")
         return self.movement == guide.movement or bool(measure and measure.kind == "rate")
+
+
+def guide_beside(figure: Node, document: Document, earlier: Sequence[Document]) -> Guide | None:
+    """The guide that stands for exactly this figure, basis and period, if there is one."""
+    wanted = Wanted.of(figure)
+    calls = {each.function for each in tree.walk(figure) if isinstance(each, Call)}
+    if len(tree.items(figure)) > 1 or not calls <= {"during", *tree.MOVES}:
+        return None
+    for source in (document, *recent(document, earlier)):
+        guides = guides_of(source)
+        if any(is_blanket(each) and each.change is not Change.KEPT for each in guides):
+            break
+        for guide in wanted.among(guides):
+            if wanted.has_movement_of(guide) and (wanted.basis or guide.basis == "gaap"):
+                now = in_shares_of(document, Given(guide, source), None)
+                return guide.but(range=now) if now and now.midpoint is not None else None
+    return None
+
+
+def prominence(guide: Guide) -> tuple[bool, int]:
+    """For sorting: the whole company's first, and of those, the headline measures."""
+    return bool(guide.part), (*HEADLINES, guide.measure).index(guide.measure)
 
 
 def is_blanket(guide: Guide) -> bool:

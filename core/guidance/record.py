@@ -85,7 +85,9 @@ def key_of(guide: Guide) -> tuple[object, ...]:
     return name, words(guide.part), guide.basis, guide.movement, guide.period
 
 
-def revised(document: Document, earlier: Sequence[Document], proposed: Sequence[Guide] = ()) -> tuple[Guide, ...]:
+def revised(
+    document: Document, earlier: Sequence[Document], proposed: Sequence[Guide] = ()
+) -> tuple[Guide, ...]:
     """The document's guides, each with its prior and its change. `earlier` is newest first."""
     if not (guides := (*guides_of(document), *proposed)):
         return ()

@@ -1,9 +1,12 @@
 """Guides in words for people."""
 
+from collections.abc import Sequence
 from decimal import Decimal
+from itertools import groupby
 
 from core.formulas.describe import describe
 from core.guidance.guide import Change, Guide, Range
+from core.guidance.matching import is_blanket, prominence
 from core.guidance.record import figure_of_guide
 from core.text.display import show, show_threshold
 from core.text.periods import fiscal_label
@@ -37,9 +40,25 @@ def show_revision(guide: Guide) -> str:
     return now
 
 
-def news_of(guide: Guide) -> str | None:
-    """One line, if it was raised, cut or withdrawn."""
-    if guide.change not in (Change.RAISED, Change.CUT, Change.WITHDRAWN):
-        return None
-    said = ", ".join(filter(None, [name_of(guide), show_revision(guide)]))
-    return f"Guidance {guide.change}: {said}"
+def show_path(revisions: Sequence[Guide]) -> str:
+    """As in "$4B → $4.2B (raised)": each guide for one period, oldest first."""
+    first, last = revisions[0], revisions[-1]
+    steps = [show_range(first.prior, first.unit)] if first.prior else []
+    steps += [show_range(each.range, each.unit) or str(each.change) for each in revisions]
+    path = " → ".join(step for step, _ in groupby(steps))
+    return path if last.change in (None, Change.NEW, steps[-1]) else f"{path} ({last.change})"
+
+
+def news_of(guides: Sequence[Guide]) -> list[str]:
+    """A line for each guide that was withdrawn, cut or raised, in that order."""
+    return [
+        f"Guidance {change}: {said}" if (said := _what_moved(guide)) else f"Guidance {change}"
+        for change in (Change.WITHDRAWN, Change.CUT, Change.RAISED)
+        for guide in sorted(guides, key=prominence)
+        if guide.change is change
+    ]
+
+
+def _what_moved(guide: Guide) -> str:
+    name = fiscal_label(guide.period or "") if is_blanket(guide) else name_of(guide)
+    return ", ".join(filter(None, [name, show_revision(guide)]))

@@ -14,6 +14,7 @@ from core.errors import BadInput
 from core.events.event import Event as FilingEvent
 from core.evidence.evidence import RiskChange
 from core.filings.filing import Filing
+from core.guidance.guide import Guide
 from core.memos.memo import Memo
 from core.record import Record
 from core.runs.delta import Decision, Delta
@@ -79,6 +80,8 @@ class Run(Record):
     warnings: tuple[str, ...] = ()
     events: tuple[FilingEvent, ...] = ()
     """What its filing says has happened."""
+    guidance: tuple[Guide, ...] = ()
+    """The filing's guides, each against the one before."""
     risk_changes: tuple[RiskChange, ...] = ()
     no_longer_reported: dict[str, str] = Field(default_factory=dict)
     """By claim id, a sentence on the metric that the baseline gave and this filing does not."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from core.filings.citation import Citation
 from core.filings.filing import Filing, Withheld
+from core.guidance.guide import Guide, Range
 from core.memos.memo import Memo
 from core.runs.delta import Delta
 from core.runs.run import Run
@@ -56,6 +57,7 @@ class Withholding:
             deltas=tuple(self._delta(delta, bare=True) for delta in run.deltas),
             warnings=(_EXPLANATION[self.why],),
             events=(),
+            guidance=(),
             risk_changes=(),
             no_longer_reported={},
             error=run.error and _EXPLANATION[self.why],
@@ -71,9 +73,18 @@ class Withholding:
             others=tuple(one for one in run.others if not self._holds(one)),
             deltas=tuple(self._delta(delta, compared=compared) for delta in run.deltas),
             warnings=tuple(w for w in run.warnings if not any(name in w for name in names)),
+            guidance=tuple(map(self._guide, run.guidance)),
             risk_changes=() if compared else run.risk_changes,
             no_longer_reported={} if compared else run.no_longer_reported,
         )
+
+    def _guide(self, guide: Guide) -> Guide:
+        """Without its comparison, if that was with one of these."""
+        if self.digests.isdisjoint(one.filing for one in guide.citations):
+            return guide
+        # One that was only said to be kept has its numbers from the earlier source.
+        own = Range() if guide.range == guide.prior else guide.range
+        return guide.but(range=own, prior=None, change=None, citations=guide.citations[:1])
 
     def _memo(self, memo: Memo) -> Memo:
         request = memo.request.but(filings=tuple(map(self.filing, memo.request.filings)))
@@ -131,5 +142,5 @@ def _without_pace(verdict: Verdict) -> Verdict:
         return verdict
     return verdict.but(
         explanation=verdict.explanation.removesuffix(f" {progress.working}"),
-        progress=progress.but(needed=None, pace=None, working=None),
+        progress=progress.but(needed=None, pace=None, working=None, guide=None),
     )

@@ -6,6 +6,7 @@ from enum import StrEnum
 from core.figures.caution import Caution
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
+from core.guidance.guide import Guide
 from core.record import Record
 from core.theses.thesis import Status, Tests
 
@@ -54,6 +55,8 @@ class Progress(Record):
     """In the target's unit: what the rest of a period that has begun needs, or else the gap."""
     pace: Pace | None = None
     working: str | None = None
+    guide: Guide | None = None
+    """What management expects of the same measure and period."""
 
 
 class Verdict(Record):

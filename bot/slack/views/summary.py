@@ -134,11 +134,14 @@ def _alarms(run: Run) -> list[str]:
 
 
 def _news(run: Run) -> list[str]:
+    from core.guidance.wording import news_of
+
     claims = {delta.claim.id: f"“{escape(delta.claim.text, 90)}”" for delta in run.deltas}
     lines = [
         f"• {escape(sentence, 300)} It bears on {claims[claim]}"
         for claim, sentence in run.no_longer_reported.items()
     ]
+    lines += [f"• {escape(line, 200)}" for line in news_of(run.guidance)]
     risks: dict[str, list[str]] = {}
     for risk in run.risk_changes:
         where = source(risk.citation, filings_of(run))

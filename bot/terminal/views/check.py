@@ -19,6 +19,7 @@ from bot.terminal.output import COLOURS, say, table
 from core.evidence.changes.rewording import changed_words
 from core.figures.figure import Check
 from core.filings.citation import Citation
+from core.guidance.wording import news_of
 from core.runs.delta import Delta, Showing
 from core.runs.run import Run, RunState
 from core.text.wording import count
@@ -50,6 +51,8 @@ def show_summary(run: Run) -> None:
         say(f"! {event.title}: “{event.citation.quote}”", fg="red")
     for target, progress in behind_pace(run.deltas):
         say(f"Behind pace: “{target.text}”. {progress.working}", fg="yellow")
+    for line in news_of(run.guidance):
+        say(line)
     for risk in run.risk_changes:
         say(f"Risk factor {risk.kind}, bearing on {risk.claim}: {risk.title}")
     for claim, sentence in run.no_longer_reported.items():

@@ -1,18 +1,24 @@
 """Lines about management's guidance."""
 
+from collections.abc import Sequence
+
 from core.claims.guidance import read_guidance
 from core.figures.checks import Tested, run_each
 from core.figures.mentions import company_in
-from core.figures.undecided import NotDue, Undecided
+from core.figures.undecided import Undecided
 from core.formulas import tree
 from core.formulas.tree import Item, Logic, Node
-from core.guidance.checks import check_guidance, guide_call
+from core.guidance.checks import NoGuideRead, check_guidance, guide_call
 from core.guidance.matching import Wanted
 from core.guidance.read import guides_of
 from core.theses.watch import LineKind
 from core.verdicts.lines.condition import Condition
 from core.verdicts.lines.outside import Setting, Source
-from core.verdicts.lines.timing import Waiting
+
+
+def lacks_a_guide(conditions: Sequence[Condition]) -> bool:
+    """Whether a line is undecided for want of a guide that the filing's text may give."""
+    return any(isinstance(each.failure, NoGuideRead) for each in conditions)
 
 
 def _read(text: str, setting: Setting) -> Node | None:
@@ -51,12 +57,9 @@ def _test(test: Node, setting: Setting) -> Tested:
         other = "or" if both.operator == "and" else "and"
         sides = Logic(other, tree.negate(both.left), tree.negate(both.right))
         return run_each(sides, lambda side: _test(side, setting))
-    try:
-        return check_guidance(
-            test, setting.document, setting.earlier, setting.place, setting.outside.guides
-        )
-    except NotDue as early:
-        raise Waiting(str(early), None) from None
+    return check_guidance(
+        test, setting.document, setting.earlier, setting.place, setting.outside.guides
+    )
 
 
 GUIDANCE = Source(LineKind.GUIDANCE, _read, _owns, _test)

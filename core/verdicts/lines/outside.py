@@ -8,6 +8,7 @@ from core.claims.companies import Company
 from core.figures.checks import Tested
 from core.filings.document import Document
 from core.formulas.tree import Node
+from core.guidance.guide import Guide
 from core.history.peers import Peers
 from core.theses.thesis import Claim
 from core.theses.watch import LineKind
@@ -26,6 +27,8 @@ class Outside:
     """The check's date, after which nothing is used. None for today."""
     insider_forms: Sequence[Document] = ()
     """The company's other Form 4s, when one is checked."""
+    guides: Sequence[Guide] = ()
+    """Those of the filing that only a model found."""
 
 
 NOTHING_OUTSIDE = Outside()

@@ -16,6 +16,7 @@ from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.periods import NamedPeriod
 from core.formulas.tree import Call, Comparison, Node, Number
+from core.guidance.matching import guide_beside
 from core.text.display import show
 from core.verdicts.verdict import Pace, Progress
 
@@ -46,6 +47,9 @@ def progress_of(
         return None
     figure = figure_of(meaning(line, used.trail), now, ledger)
     progress = Progress(figure=figure, target=target.amount, due=str(due) if due else None)
+    if due and not (is_reported or years):
+        guided = Call("during", (meaning(line, used.trail),), str(due))
+        progress = progress.but(guide=guide_beside(guided, ledger.document, earlier))
     with suppress(Undecided, ArithmeticError):
         if years:
             return _compounding(progress, goal, now, years)

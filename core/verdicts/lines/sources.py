@@ -9,6 +9,7 @@ from core.formulas import tree
 from core.formulas.tree import Logic, Node
 from core.verdicts.lines.events import EVENTS
 from core.verdicts.lines.insiders import INSIDERS
+from core.verdicts.lines.guidance import GUIDANCE
 from core.verdicts.lines.others import OTHER_COMPANIES
 from core.verdicts.lines.outside import Setting, Source
 
@@ -17,6 +18,7 @@ SOURCES: tuple[Source, ...] = (
     OTHER_COMPANIES,
     INSIDERS,
     EVENTS,
+    GUIDANCE,
 )
 
 _JOINS = {"or": re.compile(r"(?i),? or |; "), "and": re.compile(r"(?i),? (?:and|while|but) ")}

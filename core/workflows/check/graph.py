@@ -18,6 +18,7 @@ from core.evidence.changes.novelty import mark
 from core.evidence.changes.risks import risk_changes
 from core.evidence.evidence import Evidence
 from core.filings.document import Document
+from core.guidance.record import revised
 from core.history.reports import day_of
 from core.history.series import History
 from core.runs.delta import Delta
@@ -172,7 +173,10 @@ class _Check:
                 work = partial(gather, delta)
                 found[delta.claim.id] = await bench.workers.run(work, background=run.background)
 
+        earlier = await bench.histories.before(run, patience=0)
+
         def compare() -> Change:
+            guidance = () if run.only else revised(document, earlier)
             claims = [delta.claim for delta in run.deltas]
             wording = {c.id: "\n".join([c.text, *(f.text for f in c.falsifiers)]) for c in claims}
             events = () if run.only else against(document, baselines)
@@ -189,6 +193,7 @@ class _Check:
                 if delta.claim.id in found
             ).but(
                 events=events,
+                guidance=guidance,
                 risk_changes=tuple(risks),
                 no_longer_reported={claim: metric for claim, metric in gone.items() if metric},
                 warnings=tuple(dict.fromkeys([*run.warnings, *warnings])),

@@ -5,8 +5,13 @@ from core.runs.delta import Delta
 from core.runs.run import Run
 from core.services.model import Model, Usage
 from core.theses.watch import LineKind
+from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.compiling import by_formulas, by_known_formulas
+from core.verdicts.lines.conditions import conditions
+from core.verdicts.lines.guidance import lacks_a_guide
+from core.verdicts.lines.outside import Outside
 from core.verdicts.model.formula_writing import ask_for_formulas, open_places
+from core.verdicts.model.guides import propose_guides
 from core.verdicts.model.reading import judge_by_model, needs_model
 from core.verdicts.model.rerank import rerank
 from core.verdicts.verdict import Verdict
@@ -23,7 +28,9 @@ async def read_by_model(
     claim, verdict = delta.claim, delta.verdict
     if claim.manual or delta.yours in (LineKind.MANUAL, LineKind.PRICE):
         return verdict
-    if delta.unknown and not delta.yours:
+    if guided := await _by_guides(bench, model, run, delta, document, usage):
+        verdict = guided
+    elif delta.unknown and not delta.yours:
         verdict = await _by_formula(bench, model, run, delta, document, usage)
     if not needs_model(verdict):
         return verdict
@@ -32,6 +39,24 @@ async def read_by_model(
     readers = await readers_of(bench.store, run.channel)
     beliefs = await context_for(bench, readers, claim.text, run.ticker, f"{run.thesis}/{claim.id}")
     return await judge_by_model(model, claim, verdict, document, usage, beliefs=beliefs)
+
+
+async def _by_guides(
+    bench: Workbench, model: Model, run: Run, delta: Delta, document: Document, usage: Usage
+) -> Verdict | None:
+    """Arithmetic's verdict with the guides that the model finds, if they settle more."""
+    claim, verdict = delta.claim, delta.verdict
+    if not await bench.workers.run(lambda: lacks_a_guide(conditions(claim, document))):
+        return None
+    if not (guides := await propose_guides(model, claim, verdict.pack, document, usage)):
+        return None
+    earlier = await bench.histories.before(run, patience=0)
+    found = await bench.workers.run(
+        lambda: judge_by_arithmetic(claim, document, earlier, Outside(guides=guides)),
+        background=run.background,
+    )
+    before, now = ({check.falsifier for check in each.checks} for each in (verdict, found))
+    return found.but(pack=verdict.pack) if before < now else None
 
 
 async def _by_formula(
