@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import reduce
+from functools import partial, reduce
 
 from core.claims.companies import Company
 from core.claims.framing import unframed
@@ -273,7 +273,8 @@ def _change(line: _Line) -> Node | None:
     is_exact = is_merely or (line.is_falsifier and not is_denied)
     tests = [_changed(figure, verbs, end, is_exact) for figure in _figures(line)]
     if is_denied and "cut" in verbs and set(verbs) <= {"cut", "withdrawn"}:
-        return _joined(line, [Call("maintained", (one,), end) for one in _figures(line)], False)
+        held = (Call("maintained", (figure,), end) for figure in _figures(line))
+        return reduce(partial(Logic, "and"), list[Node](held))
     return _joined(line, tests, is_denied)
 
 
@@ -299,7 +300,7 @@ def _changed(figure: Node, verbs: list[str], end: str | None, is_exact: bool) ->
     if set(verbs) == {"kept", "raised"} or (verbs == ["kept"] and not (is_exact or is_cost)):
         verbs = ["maintained"]
     calls = (Call(v, (figure,), None if v in ("withdrawn", "narrowed") else end) for v in verbs)
-    return reduce(lambda left, right: Logic("or", left, right), list[Node](calls))
+    return reduce(partial(Logic, "or"), list[Node](calls))
 
 
 def _to_a_level(
@@ -374,6 +375,13 @@ def _by(line: _Line, figure: Call, amount: str, is_up: bool) -> Node:
         f"{subject} {'rises' if is_up else 'falls'} by {'' if is_bounded else 'at least '}{amount}"
     )
     return tree.each_figure(line.reading(said).test, lambda _: figure)
+
+
+def _joined(line: _Line, tests: Sequence[Node], is_denied: bool) -> Node:
+    """One test for each figure. In "no cut to revenue or EPS guidance", neither may be."""
+    operator = "or" if re.search(r"(?i)\b(?:or|either)\b", line.text) else "and"
+    test = reduce(partial(Logic, operator), tests)
+    return Not(test) if is_denied else test
 
 
 def _bare(line: _Line) -> str:

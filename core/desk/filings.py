@@ -245,12 +245,10 @@ class Filings:
         listed = [
             one
             for one in await self.edgar.listed(company, reports=count + since)
-            if one.is_earnings and one.filed < (before or date.max)
+            if one.is_release and one.filed < (before or date.max)
         ]
-        held = {
-            one.accession for one in await (await visible_in(self._store, None)).filings(ticker)
-        }
-        wanted = [one for one in listed[:count] if one.accession not in held]
+        held = self._store.filings.by_accession
+        wanted = [one for one in listed[:count] if not await held(one.accession)]
         return await self._load_each(wanted, ticker, thesis, background)
 
     async def _load_each(
