@@ -29,8 +29,8 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 _GUIDE = (
-    r"guid(?:ance|es?|ed|ing)(?: (?:range|to(?! be)|for(?! a )|at(?! least| most| or)|of))?"
-    r"|outlooks?(?: range| for| of)?|forecasts?(?: range| for| of)?"
+    r"guid(?:ance|es?|ed|ing)(?: (?:to(?! be)|for(?! a )|at(?! least| most| or)|of))?"
+    r"|(?:outlooks?|forecasts?)(?: for| of)?"
     r"|(?<=capex )(?:plan|budget)s?"
 )
 _CUE = _words(rf"{_GUIDE}|beat(?:s|ing)?[ -](?:and|&|n)[ -]rais\w+")
@@ -71,6 +71,7 @@ _PRIOR = _words(r"(?:(?:vs\.?|versus|from|against) )?(?:prior|previous|earlier)(
 _CHANGES = {
     "maintained": _words(
         r"at least (?:maintain|reaffirm|reiterat|h[oe]ld|ke[ep]|affirm)\w*"
+        r"|(?:flat|unchanged) or (?:up|higher|better)"
         r"|no (?:lower|worse)(?: than)?|(?:stands?|sticks?) (?:by|with|to)"
     ),
     "withdrawn": _words(
@@ -83,8 +84,8 @@ _CHANGES = {
         r"(?:wards?)?(?: revisions?)?"
     ),
     "raised": _words(
-        r"rais\w+|lift\w*|increas\w+|boost\w*|hik\w+|upgrad\w+|ups|upped|ris(?:es?|ing)|bump\w*(?: up)?"
-        r"|(?:(?:revis|tak|br[io]|com|go|mov|walk)\w* )?(?:up(?:wards?)?|higher)(?: revisions?)?"
+        r"improv\w+|rais\w+|lift\w*|increas\w+|boost\w*|hik\w+|upgrad\w+|ups|upped|ris(?:es?|ing)"
+        r"|bump\w*(?: up)?|(?:(?:revis|tak|br[io]|com|go|mov|walk)\w* )?(?:up(?:wards?)?|higher)(?: revisions?)?"
     ),
     "narrowed": _words(r"narrow\w*|tighten\w*"),
     "kept": _words(
@@ -105,13 +106,15 @@ _RESULTS = {
         r"beat\w*|exceed\w*|tops|surpass\w*|above|ahead of|over|(?:better|higher) than|>"
     ),
     "misses": _words(
-        r"miss\w*|(?:(?:falls?|drops?) )?(?:below|under|short of)|undershoot\w*|(?:worse|lower) than|<"
+        r"miss\w*|(?:(?:falls?|drops?) )?(?:below|under|short of)|undershoot\w*"
+        r"|(?:worse|lower) than|<"
     ),
     "in_range": _words(r"within|inside|in[ -]line with|in(?= \0)"),
 }
 _AMOUNT = re.compile(
-    rf"(?i)(?:\bby |{_BOUND} ?|(?<=\s))[$€£]?\d[\d.,]*\s?(?:%|bps?|[bm]n?\b|cents?"
-    r"|c\b|billion|million|(?:basis |percentage )?points?|pts?)?\+?(?: or more)?(?: a share| per share)?"
+    rf"(?i)(?:\bby |{_BOUND} ?|(?<=\s))[$€£]?\d[\d.,]*\s?(?:%|bps?|[bm]n?\b"
+    r"|cents?|c\b|billion|million|(?:basis |percentage )?points?|pts?)?"
+    r"\+?(?: or more)?(?: a share| per share)?"
 )
 _HAS_UNIT = re.compile(
     r"(?i)[$€£%]|\d ?(?:bps?|[bm]n?|cents?|c|billion|million|\w* ?points?|pts?)\b"
@@ -124,10 +127,19 @@ _IMPLIES = _words(
 )
 _NEXT_QUARTER = re.compile(r"(?i)\b(?:for )?(?:next[ -](?:quarter|qtr|q)(?:['’]s)?|quarterly)\b")
 _THE_YEAR = re.compile(
-    r"(?i)\b(?:for )?(?:this (?:fiscal )?year(?:['’]s)?|annual|(?<=for )year"
+    r"(?i)\b(?:for )?(?:this (?:fiscal )?year(?:['’]s)?|annual|for the (?:full )?year"
     r"|(?:full[ -]year|fy)(?! ?['’]?\d))(?!\w)"
 )
 _MARK = "\0"
+_AGAINST_PRIOR = {
+    "raised": re.compile(rf"(?i)(?:above|higher than) (?:prior|previous|last) {_MARK}"),
+    "cut": re.compile(rf"(?i)(?:below|lower than) (?:prior|previous|last) {_MARK}"),
+}
+_ANOTHER_CLAUSE = re.compile(
+    r"(?i);|\b(?:but|while|with|(?<!at )or(?! (?:more|less|better|higher|lower|above|below)\b)"
+    r"|and(?! \W?\d))\b"
+)
+_OF_GROWTH = re.compile(r"(?i)\bgrow|\bdeclin|\bshrink")
 
 
 @dataclass(frozen=True)
@@ -156,6 +168,9 @@ class _Line:
     def in_period(self, figure: Node, period: str | None = None) -> Node:
         """For the period that the line names, or else for its claim's."""
         if isinstance(figure, Call) and figure.function in tree.PERIOD_FUNCTIONS:
+            named = read_period(figure.option or "")
+            if named and self.length and (named.quarters == 4) != (self.length == "year"):
+                raise Unread("is of two periods", self.text)
             return figure
         if period or self.length:
             return Call("during" if period else str(self.length), (figure,), period)
@@ -193,6 +208,9 @@ def _marked(line: _Line) -> _Line:
     line, is_year = line.take(_THE_YEAR)
     line = replace(line, text=_words(_GUIDE).sub(_MARK, line.text))
     line = line.take(_FILLER)[0].take(_GOES_ON)[0]
+    if line.text.count(_MARK) > 1 and not _NEGATION.search(line.text):
+        for verb, said in _AGAINST_PRIOR.items():
+            line = replace(line, text=said.sub(verb, line.text))
     if is_quarter and is_year:
         raise Unread("is of two periods", line.text)
     return replace(line, length="quarter" if is_quarter else "year" if is_year else None)
@@ -235,7 +253,7 @@ def _result(line: _Line) -> Node | None:
     line, amount = _amount(line)
     line, end = _end(line.take(_RESULTS[verb])[0].take(_PRIOR)[0])
     line, is_denied = line.take(_NEGATION)
-    is_of_range = re.search(r"(?i)\b(?:below|under|above|over)\b", before)
+    is_of_range = re.search(r"(?i)\b(?:below|under|above|over|range)\b", f"{before} {after}")
     if end is None and is_of_range and not amount:
         end = {"beats": HIGH, "misses": LOW}.get(verb)
     if end == FIRST or (amount and verb not in ("beats", "misses")):
@@ -286,11 +304,9 @@ def _verbs(line: _Line) -> tuple[_Line, list[str]]:
             line = replace(line, text=said.sub("\1", line.text))
     # Several are alternatives, or else the line says more than one thing.
     between = re.findall("(?<=\1)[^\1]*(?=\1)", line.text)
-    if len(verbs) > 1 and not all(re.fullmatch(r"(?i) ?(?:,? ?n?or|,|/) ?", b) for b in between):
+    if not all(re.fullmatch(r"(?i) ?(?:,? ?n?or|,|/) ?", b) for b in between):
         raise Unread("says several things", line.text)
-    return replace(
-        line, text=re.sub("\1(?:.*\1)?" if len(verbs) > 1 else "\1", " ", line.text)
-    ), verbs
+    return replace(line, text=re.sub("\1(?:.*\1)?", " ", line.text)), verbs
 
 
 def _changed(figure: Node, verbs: list[str], end: str | None, is_exact: bool) -> Node:
@@ -316,22 +332,32 @@ def _to_a_level(
 
 def _level(line: _Line, end: str | None = None) -> Node | None:
     """As in "FY24 revenue guide stays above $11bn"."""
-    line, own_end = _end(line.take(_IMPLIES)[0])
-    if line.text.count(_MARK) > 1 or _PRIOR.search(line.text):
+    line, own_end = _end(line.take(_IMPLIES)[0].take(_words("range"))[0])
+    if line.text.count(_MARK) > 1 or _PRIOR.search(line.text) or _ANOTHER_CLAUSE.search(line.text):
         return None
-    lean = (
-        tree.undated(tree.without(tree.without(line.lean, "year"), "quarter"))
-        if line.lean
-        else None
+    found = line.reading(line.text, _subject_of_level(line))
+    # In "the guide gets worse", the grammar's y/y would be a guess.
+    is_of_growth = _OF_GROWTH.search(line.text) or _OF_A_LEVEL.search(line.text)
+    is_a_guess = tree.moves(found.test) and not (
+        is_of_growth or (line.lean and tree.moves(line.lean))
     )
-    is_any = lean is not None and tree.items(lean)[0].name == ANY
-    found = line.reading(line.text, None if is_any else lean)
-    if not _is_against_numbers(found.test):
+    if is_a_guess or not _is_against_numbers(found.test):
         return None
     return tree.each_figure(
         found.test,
         lambda figure: Call("guide", (line.in_period(_on_basis(figure, line)),), end or own_end),
     )
+
+
+def _subject_of_level(line: _Line) -> Node | None:
+    """What it is about if it names no figure: its claim's or, for a large sum, revenue."""
+    if line.lean is not None and tree.items(line.lean)[0].name != ANY:
+        return _of_any_period(line.lean)
+    return Item("revenue") if re.search(r"(?i)[$€£][\d.,]+ ?[bm]", line.text) else None
+
+
+def _of_any_period(figure: Node) -> Node:
+    return reduce(tree.without, ("during", "year", "quarter"), figure)
 
 
 def _is_against_numbers(test: Node) -> bool:
@@ -361,7 +387,7 @@ def _end(line: _Line) -> tuple[_Line, str | None]:
 
 def _amount(line: _Line) -> tuple[_Line, str | None]:
     found = [each for each in _AMOUNT.finditer(line.text) if _HAS_UNIT.search(each[0])]
-    if len(found) != 1:
+    if len(found) != 1 or _ANOTHER_CLAUSE.search(line.text, found[0].end()):
         return line, None
     rest = re.sub(r"(?i)\bby\s*$", "", line.text[: found[0].start()]) + line.text[found[0].end() :]
     return replace(line, text=rest), re.sub(r"(?i)^by ", "", found[0][0].strip())
@@ -393,6 +419,8 @@ def _figures(line: _Line) -> list[Node]:
     subjects = re.split(
         r"(?i),? (?:and|or|&) |, |/(?=[a-z]{3})", re.sub(r"(?i)\b(?:both|either) ", "", _bare(line))
     )
+    if any(_ANOTHER_CLAUSE.search(subject) for subject in subjects):
+        raise Unread("says several things", line.text)
     figures = [_figure(line, subject) for subject in subjects]
     if len(figures) > 1 and any(tree.items(one)[0].measure is None for one in figures):
         raise Unread("names no figure", line.text)
@@ -429,7 +457,7 @@ def _unnamed(line: _Line, is_growth: bool) -> Node:
         return Call("growth", (Item("revenue"),))
     if line.lean is None or re.search(r"(?i)\bany\b", line.text):
         return Item(None, ANY)
-    return tree.undated(tree.without(tree.without(line.lean, "year"), "quarter"))
+    return _of_any_period(line.lean)
 
 
 def _on_basis(figure: Node, line: _Line) -> Node:

@@ -1,4 +1,4 @@
-"""Fetches past reports and releases, for the segments, KPIs and guides that the SEC's data lacks."""
+"""Fetches past reports and releases for segments, KPIs and guides: the SEC's data has none."""
 
 import asyncio
 import logging

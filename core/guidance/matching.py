@@ -44,7 +44,7 @@ class Wanted:
         length = 4 if "year" in calls else 1 if "quarter" in calls else None
         return cls(
             next(iter(tree.items(figure)), Item(None)),
-            move and (Movement.QOQ if move.option == "qoq" else Movement.YOY),
+            (Movement.QOQ if move.option == "qoq" else Movement.YOY) if move else None,
             period,
             period.quarters if period else length,
         )

@@ -38,5 +38,5 @@ def _row(track: "Track") -> str:
     last, result = track.last, track.result
     name = escape(capital(name_of(last.but(period=None))), 80)
     path = escape(show_path([one.guide for one in track.revisions]), 300)
-    outcome = result and f"result {bold(result.value.shown)}, {result.outcome}"
+    outcome = f"result {bold(result.value.shown)}, {result.outcome}" if result else None
     return dotted(f"• {name}: {path}", outcome)
