@@ -85,7 +85,8 @@ _CHANGES = {
     ),
     "raised": _words(
         r"improv\w+|rais\w+|lift\w*|increas\w+|boost\w*|hik\w+|upgrad\w+|ups|upped|ris(?:es?|ing)"
-        r"|bump\w*(?: up)?|(?:(?:revis|tak|br[io]|com|go|mov|walk)\w* )?(?:up(?:wards?)?|higher)(?: revisions?)?"
+        r"|bump\w*(?: up)?"
+        r"|(?:(?:revis|tak|br[io]|com|go|mov|walk)\w* )?(?:up(?:wards?)?|higher)(?: revisions?)?"
     ),
     "narrowed": _words(r"narrow\w*|tighten\w*"),
     "kept": _words(
@@ -111,6 +112,8 @@ _RESULTS = {
     ),
     "in_range": _words(r"within|inside|in[ -]line with|in(?= \0)"),
 }
+_JUDGES = re.compile(r"(?i)\b(?:beat|miss|meet|met|hit|better|worse|ahead|short|achiev|reach)")
+_OF_THE_RANGE = _words("below|under|above|over|range")
 _AMOUNT = re.compile(
     rf"(?i)(?:\bby |{_BOUND} ?|(?<=\s))[$€£]?\d[\d.,]*\s?(?:%|bps?|[bm]n?\b"
     r"|cents?|c\b|billion|million|(?:basis |percentage )?points?|pts?)?"
@@ -243,30 +246,40 @@ def _test(line: _Line) -> Node | None:
 
 def _result(line: _Line) -> Node | None:
     """As in "Revenue beats the top of the guide by 2%", or "a guidance miss"."""
-    before, _, after = line.text.partition(_MARK)
-    is_a_noun = re.match(r"(?i) ?(?:is |are |gets )?(?:miss|beat|met\b|exceeded)", after)
-    if _MARK in after or _OF_A_LEVEL.search(line.text):
+    if (verb := _result_verb(line)) is None:
         return None
-    verb = next((verb for verb, said in _RESULTS.items() if said.search(line.text)), None)
-    if verb is None or not (is_a_noun or _RESULTS[verb].search(before + _MARK)):
+    rest, amount = _amount(line)
+    rest, end = _end(rest.take(_RESULTS[verb])[0].take(_PRIOR)[0])
+    rest, is_denied = rest.take(_NEGATION)
+    figures = _figures(rest)
+    # To beat a guide for a cost is to come in under it.
+    if end == FIRST or (any(map(_is_a_cost, figures)) and _JUDGES.search(line.text)):
         return None
-    line, amount = _amount(line)
-    line, end = _end(line.take(_RESULTS[verb])[0].take(_PRIOR)[0])
-    line, is_denied = line.take(_NEGATION)
-    is_of_range = re.search(r"(?i)\b(?:below|under|above|over|range)\b", f"{before} {after}")
-    if end is None and is_of_range and not amount:
-        end = {"beats": HIGH, "misses": LOW}.get(verb)
-    if end == FIRST or (amount and verb not in ("beats", "misses")):
+    if amount and verb in ("beats", "misses"):
+        surprises = (Call("surprise", (figure,), end) for figure in figures)
+        return _joined(rest, [_by(rest, s, amount, verb == "beats") for s in surprises], is_denied)
+    if amount or (verb == "in_range" and end):
         return None
     if verb == "not misses":
         verb, is_denied, end = "misses", not is_denied, end or LOW
-    tests = [
-        _by(line, Call("surprise", (figure,), end), amount, verb == "beats")
-        if amount
-        else Call(verb, (figure,), None if verb == "in_range" else end)
-        for figure in _figures(line)
-    ]
-    return None if verb == "in_range" and end else _joined(line, tests, is_denied)
+    if end is None and _OF_THE_RANGE.search(line.text):
+        end = {"beats": HIGH, "misses": LOW}.get(verb)
+    return _joined(rest, [Call(verb, (figure,), end) for figure in figures], is_denied)
+
+
+def _result_verb(line: _Line) -> str | None:
+    """It stands before the guide: in "the guide is above", the guide is the subject."""
+    before, _, after = line.text.partition(_MARK)
+    if _MARK in after or _OF_A_LEVEL.search(line.text):
+        return None
+    is_a_noun = re.match(r"(?i) ?(?:is |are |gets )?(?:miss|beat|met\b|exceeded by)", after)
+    said = line.text if is_a_noun else before + _MARK
+    return next((verb for verb, pattern in _RESULTS.items() if pattern.search(said)), None)
+
+
+def _is_a_cost(figure: Node) -> bool:
+    measure = MEASURES.get(tree.items(figure)[0].measure or "")
+    return bool(measure and (measure.cost or measure.lower_is_better or measure.key == "capex"))
 
 
 def _change(line: _Line) -> Node | None:
@@ -311,8 +324,7 @@ def _verbs(line: _Line) -> tuple[_Line, list[str]]:
 
 def _changed(figure: Node, verbs: list[str], end: str | None, is_exact: bool) -> Node:
     """A claim that a guide holds is not wrong when it is raised, unless it is of a cost."""
-    measure = MEASURES.get(tree.items(figure)[0].measure or "")
-    is_cost = measure and (measure.cost or measure.lower_is_better or measure.key == "capex")
+    is_cost = _is_a_cost(figure)
     if set(verbs) == {"kept", "raised"} or (verbs == ["kept"] and not (is_exact or is_cost)):
         verbs = ["maintained"]
     calls = (Call(v, (figure,), None if v in ("withdrawn", "narrowed") else end) for v in verbs)

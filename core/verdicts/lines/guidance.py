@@ -8,7 +8,8 @@ from core.figures.mentions import company_in
 from core.figures.undecided import Undecided
 from core.formulas import tree
 from core.formulas.tree import Item, Logic, Node
-from core.guidance.checks import NoGuideRead, check_guidance, guide_call
+from core.guidance.checks.base import NoGuideRead
+from core.guidance.checks.condition import check_guidance, guide_call
 from core.guidance.matching import Wanted
 from core.guidance.read import guides_of
 from core.theses.watch import LineKind

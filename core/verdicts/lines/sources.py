@@ -21,7 +21,10 @@ SOURCES: tuple[Source, ...] = (
     GUIDANCE,
 )
 
-_JOINS = {"or": re.compile(r"(?i),? or |; "), "and": re.compile(r"(?i),? (?:and|while|but) ")}
+_JOINS = {
+    "or": re.compile(r"(?i),? or (?!(?:more|less|better|worse)\b(?! than))|; "),
+    "and": re.compile(r"(?i),? (?:and|while|but) "),
+}
 _MOST_JOINS = 6
 _FEWEST_WORDS = 2
 

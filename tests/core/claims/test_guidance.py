@@ -35,6 +35,7 @@ UNREAD = (
     "EPS comes in at the high end of guidance",
     "Q3 revenue guide is above Q2 revenue",
     "Guidance is conservative",
+    "Opex beats guidance",
     "Revenue falls and guidance is cut",
     "Gross margin below 60% or guidance is cut",
     "Gross margin 70%+ and EPS guidance is raised",
@@ -68,4 +69,4 @@ def test_each_function_has_an_example_that_can_be_put_in_words():
     for name, function in GUIDANCE.items():
         example = parse(function.example.partition(" or ")[0])
         assert example.function == name
-        assert "guid" in read_as(example)
+        assert "guid" in read_as(example).lower()

@@ -1,0 +1,1 @@
+"""Conditions on a guide, tested on a filing: its level, its change, or the result against it."""
