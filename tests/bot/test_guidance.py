@@ -1,5 +1,6 @@
 """Guidance in a run, at the terminal and in the API, with EDGAR's releases and with a model."""
 
+import asyncio
 from pathlib import Path
 
 import httpx
@@ -67,7 +68,7 @@ async def test_a_run_keeps_its_guides_and_withholds_what_came_from_a_hidden_sour
     assert not Withholding({run.filing.digest}, Withheld.PRIVATE).run(run).guidance
 
     app = FastAPI()
-    app.include_router(api_routes(desk))
+    app.include_router(api_routes(desk, asyncio.Event()))
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://t") as http:
         path = next(path for path in app.openapi()["paths"] if "guidance" in path)
         assert (await http.get(path.format(ticker="qlfx"))).json()["outcomes"]["below"] == 1

@@ -46,10 +46,15 @@ class Finding:
     threshold: Decimal | None = None
     citations: tuple[Citation, ...] = ()
     notes: tuple[Caution, ...] = ()
+    others: tuple["Finding", ...] = ()
+    """Those of other guides that its notes tell of, and so must be cited too."""
 
     @property
-    def in_short(self) -> str:
-        return f"{name_of(self.guide)}, {self.working}"
+    def every_citation(self) -> tuple[Citation, ...]:
+        cited = (
+            c for each in (self, *self.others) for c in (*each.citations, *each.guide.citations)
+        )
+        return tuple(dict.fromkeys(cited))
 
 
 @dataclass(frozen=True)
@@ -150,15 +155,17 @@ class GuideCheck:
         """A line that fits several guides has a verdict only if they all give the same."""
         first, *others = judge_each(guides, judge)
         if rival := next((each for each in others if each.holds != first.holds), None):
-            either = " or ".join(f"{name_of(f.guide)} ({f.working})" for f in (first, rival))
-            raise Ambiguous(f"The verdict depends on which guide is meant: {either}.")
+            so, not_so = (
+                name_of(f.guide) for f in sorted((first, rival), key=lambda f: not f.holds)
+            )
+            raise Ambiguous(f"It is so of {so}, and not of {not_so}. Say which is meant.")
         is_other_basis = first.guide.basis != "gaap" and not self.wanted.basis
         if len(guides) == 1 and not is_other_basis:
             return first
         names = listed([name_of(each.guide) for each in others]) if others else ""
         also = f" The verdict is the same for {names}." if others else ""
         note = caution.assumed(f"Read as {name_of(first.guide)}.{also}")
-        return replace(first, notes=(*first.notes, note))
+        return replace(first, notes=(*first.notes, note), others=tuple(others))
 
     def _together(self, found: list[Finding]) -> Finding:
         """Of guidance as a whole. One cut or miss counts, and good news must be unmixed."""
@@ -166,12 +173,15 @@ class GuideCheck:
         is_of_all = self.call.function in ("kept", "maintained", "in_range")
         first = next((each for each in found if each.holds != is_of_all), found[0])
         if first.holds and (against := self._against(found)):
-            raise Ambiguous(f"It is mixed: {first.in_short}; {against.in_short}. Name the figure.")
-        rest = "; ".join(each.in_short for each in found if each is not first)
+            both = f"{name_of(first.guide)}, and not of {name_of(against.guide)}"
+            raise Ambiguous(f"It is so of {both}. Name the figure.")
+        rest = "; ".join(
+            f"{name_of(each.guide)}, {each.working}" for each in found if each is not first
+        )
         notes = [caution.remark(f"Also read: {rest}.")] if rest else []
         name = describe(record.figure_of_guide(first.guide))
         working = first.working if is_blanket(first.guide) else f"{name}, {first.working}"
-        return replace(first, working=working, notes=(*first.notes, *notes))
+        return replace(first, working=working, notes=(*first.notes, *notes), others=tuple(found))
 
     def _against(self, found: list[Finding]) -> Finding | None:
         """One that spoils the good news of a beat or a raise."""

@@ -70,7 +70,7 @@ def check_guidance(
         nearness=float(distance / size) if is_open and size else None,
     )
     notes = (*found.notes, *[_BY_MODEL] * guide.by_model)
-    return Tested(check, tuple(dict.fromkeys((*found.citations, *guide.citations))), notes)
+    return Tested(check, found.every_citation, notes)
 
 
 def _kind_of_check(test: Node, call: Call) -> type[ResultCheck | LevelCheck | ChangeCheck]:

@@ -42,9 +42,7 @@ class ResultCheck(GuideCheck):
 
     def _no_guide_due(self, to_come: list[Guide]) -> Undecided:
         if to_come and self.wanted.quarters:
-            guide = to_come[0]
-            said = show_range(guide.range, guide.unit) or guide.change
-            return NotDue(f"{capital(name_of(guide))} is not reported yet. Its guide is {said}.")
+            return NotDue(f"{capital(name_of(to_come[0]))} is not reported yet.")
         return ToRead("No guide for the period reported is held. Add the release that gave it.")
 
     def _result(self, result: Result) -> Finding:
@@ -56,13 +54,13 @@ class ResultCheck(GuideCheck):
             return replace(found, citations=result.citations)
         gap = result.amount - end_of(guide.range, end)
         if result.value.doubt + result.value.rounding > abs(gap) > 0:
-            raise TooClose(f"The result is too roughly rounded to tell: {working}.")
+            raise TooClose(f"The result is too roughly rounded to tell: {result.value.shown}.")
         holds = gap > 0 if function == "beats" else gap < 0
         if function == "in_range":
             holds = result.outcome is Outcome.WITHIN
         elif holds and end is None and result.outcome is Outcome.WITHIN:
             raise TooClose(
-                f"It is {working}: inside the range, and past its midpoint. "
+                f"{result.value.shown} is inside the guided range, and past its midpoint. "
                 "Say which end counts, or the midpoint."
             )
         return Finding(
