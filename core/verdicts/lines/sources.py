@@ -8,17 +8,17 @@ from core.claims.grammar.refusals import Unread
 from core.formulas import tree
 from core.formulas.tree import Logic, Node
 from core.verdicts.lines.events import EVENTS
-from core.verdicts.lines.insiders import INSIDERS
 from core.verdicts.lines.guidance import GUIDANCE
+from core.verdicts.lines.insiders import INSIDERS
 from core.verdicts.lines.others import OTHER_COMPANIES
 from core.verdicts.lines.outside import Setting, Source
 
 SOURCES: tuple[Source, ...] = (
     # Each is tried in turn. The first keeps another company's guide or event from passing for ours.
     OTHER_COMPANIES,
+    GUIDANCE,
     INSIDERS,
     EVENTS,
-    GUIDANCE,
 )
 
 _JOINS = {

@@ -144,7 +144,7 @@ def test_each_line_has_a_kind_and_shows_only_a_reading_that_runs(text, kind, fil
         claim(text), filing and read(filing), outside=Outside(groups={"chandlers": ["ROPE"]})
     )
     assert watch.kind is kind
-    runs = kind in ("figure", "target") or text == "The CFO leaves"
+    runs = kind in ("guidance", "figure", "target") or text == "The CFO leaves"
     assert bool(watch.read_as) == runs and (watch.read_as or watch.why)
 
 
