@@ -27,7 +27,8 @@ _BASES = {
 }
 _BASIS = re.compile("|".join(rf"\b({pattern})(?![a-z])" for pattern in _BASES.values()), re.I)
 _FOOTNOTE = re.compile(
-    r"(?<=[a-z)])\d(?:,\d)*\b|(?<=[A-Z]{3})\d\b|\((?:\d|[a-z])(?:, ?\w)*\)|[*†‡^¹²³⁴]"
+    r"(?<=[a-z)])\d(?:,\d)*\b|(?<=[A-Za-z]) \d(?:,\d)*$|(?<=[A-Z]{3})\d\b|\((?:\d|"
+    r"[a-z])(?:, ?\w)*\)|[*†‡^¹²³⁴]"
 )
 _CHANGE = re.compile(
     rf"(?i)\b(?:growth|change|increase|decrease|decline|expansion|contraction)\b(?: rate| in\b)?|"

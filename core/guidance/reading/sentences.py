@@ -59,10 +59,10 @@ _UNCHANGED = re.compile(r"(?i)[ ,(]*(?:which (?:is|remains) )?(?:unchanged|no ch
 _EXCLUDING = re.compile(
     r"(?i)(?:^|^, | ?\(|^ )excluding (?!any|future|potential|discrete|gains)(?P<what>[^,;.)]+)"
 )
-_SHARED_WIDTH = re.compile(
-    rf"(?i) and (\S+(?: \w+)?), respectively,? ({PLUS_OR_MINUS} ?\S*\w%?(?: basis points|"
-    rf" \w+illion)?)"
-)
+_WIDTH = rf"{PLUS_OR_MINUS} ?\S*\w%?(?: basis points| \w+illion)?"
+_SHARED_WIDTH = re.compile(rf"(?i) and (\S+(?: \w+)?), respectively,? ({_WIDTH})")
+_LATE_WIDTH = re.compile(rf"( {MARKS})(,? {_WIDTH})")
+_DOLLARS = re.compile(r"\$?\b(\d[\d.,]* \w+illion) dollars")
 _STEP = re.compile(
     rf"(?i)({GUIDANCE}(?: range)?(?: {MARKS})?) by \S*\d\S*?(?: \w+illion| cents| basis points)?"
     r"(?: per share| at the mid-?point)?,?(?= to )"
@@ -100,7 +100,8 @@ def read_sentence(masked: str, periods: dict[str, str | None], setting: Setting)
     refers_back = setting.last is not None and bool(_OF_THE_RANGE.match(masked))
     if _NOT_A_GUIDE.search(masked):
         return []
-    text = _STEP.sub(r"\1", _SHARED_WIDTH.sub(r" \2 and \1 \2, respectively", masked))
+    text = _SHARED_WIDTH.sub(r" \2 and \1 \2, respectively", _DOLLARS.sub(r"$\1", masked))
+    text = _STEP.sub(r"\1", _LATE_WIDTH.sub(r"\2\1", text))
     reading = _Reading(text, periods, setting, setting.period, setting.part, setting.change)
     reading.looks_ahead = setting.in_outlook or refers_back
     if refers_back and setting.last:
@@ -257,7 +258,7 @@ class _Reading:
         if self.waiting and _ANOTHER.fullmatch(clause):
             return [self.waiting.pop(0)]
         names = subject.names
-        if not subject.is_standard and (after := name_after(self.text, self.at)):
+        if subject.may_follow and (after := name_after(self.text, self.at)):
             names, self.at = [after[0]], after[1]
         elif subject.is_missing:
             # "Revenue growth of 5%, or $2 billion": the growth is the first range's alone.

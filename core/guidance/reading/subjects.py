@@ -14,7 +14,8 @@ EXPECTS = (
 )
 # Only these may stand between a name and its range. No verb in the past tense is among them.
 _LINK = re.compile(
-    rf"(?i)(?:{EXPECTS}|{GUIDANCE}|{ABOUT}|{MARKS}|{YEARLY}|[,:()=–—-]|we|is|are|will|should|be|to|"
+    rf"(?i)(?:{EXPECTS}|{GUIDANCE}|{ABOUT}|{MARKS}|{YEARLY}|[,:()=•·▪●◦–—-]|we|is|are|will|"
+    rf"should|be|to|"
     r"now|still|also|currently|continues?|in|the|an?|of|at|within|range|ranging|between|from|by|"
     r"come|remains?|total|totaling|reach|deliver|generate|achieve|report|land|or|and|which|that|"
     r"this|represent(?:s|ing)?|impl(?:y|ies|ying)|reflecting|equating|translat(?:es|ing)|would|"
@@ -62,6 +63,11 @@ class Subject(NamedTuple):
     """The words between it and the range."""
     is_missing: bool = False
     """Whether there are only linking words, so that the last subject holds."""
+
+    @property
+    def may_follow(self) -> bool:
+        """Whether the name may come after the range. Not in "the deal will add $5 million"."""
+        return not self.is_standard and (self.is_missing or "we" in self.link.lower().split())
 
     @property
     def is_standard(self) -> bool:

@@ -70,6 +70,10 @@ SENTENCES = {
         "Q3 2031 gross_margin 41..42; Q3 2031 adjusted gross_margin 42.5..43.5",
     "For the year we expect comparable sales to be flat to up 2% and capex of at least $90M.":
         "FY 2031 comparable_sales 0..2; FY 2031 capex 90..",
+    "We expect revenue of 950 million dollars in Q3, plus or minus 20 million dollars.":
+        "Q3 2031 revenue 930..970",
+    "For 2031 we expect an operating income rate 2 of 3.7% to 4.1%.":
+        "FY 2031 operating_margin 3.7..4.1",
     "For the full year we expect sales to be down 3% to 5%.": "FY 2031 revenue yoy -5..-3",
     "We expect 2031 sales to grow 6% on a reported basis and 7% in constant currency.":
         "FY 2031 revenue yoy 6..6; FY 2031 constant currency revenue yoy 7..7",
@@ -122,6 +126,7 @@ def test_a_sentence_gives_its_guides(sentence, guides):
         "Our long-term target is an operating margin of 30%.",
         "We expect tariffs to reduce full-year EPS by $0.20 to $0.25.",
         "We expect the acquisition to generate revenue of $50 million in 2031.",
+        "We expect the extra week to add about $70 million in revenue in 2031.",
         "We expect net sales for the remainder of the year to grow 3%.",
         "Do you still expect full-year revenue of $4 billion?",
         "The company is not reaffirming its guidance, and may withdraw its guidance.",
