@@ -7,6 +7,7 @@ from core.desk.backfill import Backfill
 from core.desk.filings import Filings
 from core.errors import NotFound
 from core.filings.filing import Filing
+from core.guidance.matching import HEADLINES
 from core.guidance.record import Given, Outcome, Track, tracks
 from core.history.reports import filings_as_of
 from core.text.wording import count
@@ -25,7 +26,8 @@ class GuidanceRecord:
 
     @property
     def outcomes(self) -> dict[Outcome, int]:
-        found = [track.result.outcome for track in self.tracks if track.result]
+        """Of the headline measures, since to come in above a guide for a cost is no beat."""
+        found = [t.result.outcome for t in self.tracks if t.result and t.last.measure in HEADLINES]
         return {outcome: found.count(outcome) for outcome in Outcome}
 
     @property
@@ -35,8 +37,8 @@ class GuidanceRecord:
             return "No result is known yet for a guided period."
         above, within, below = self.outcomes.values()
         return (
-            f"Of {count(total, 'result')}, {above} above the last guide, {within} within it "
-            f"and {below} below."
+            f"{count(total, 'result')} for sales, profit and cash flow: {above} above the last "
+            f"guide, {within} within it and {below} below."
         )
 
     def source(self, given: Given) -> Filing:

@@ -117,9 +117,10 @@ def guide_beside(figure: Node, document: Document, earlier: Sequence[Document]) 
     return None
 
 
-def prominence(guide: Guide) -> tuple[bool, int]:
+def prominence(guide: Guide) -> tuple[bool, int, bool, bool]:
     """For sorting: the whole company's first, and of those, the headline measures."""
-    return bool(guide.part), (*HEADLINES, guide.measure).index(guide.measure)
+    rank = (*HEADLINES, guide.measure).index(guide.measure)
+    return bool(guide.part), rank, guide.movement is not None, guide.basis != "gaap"
 
 
 def is_blanket(guide: Guide) -> bool:

@@ -46,16 +46,19 @@ def show_path(revisions: Sequence[Guide]) -> str:
     steps = [show_range(first.prior, first.unit)] if first.prior else []
     steps += [show_range(each.range, each.unit) or str(each.change) for each in revisions]
     path = " → ".join(step for step, _ in groupby(steps))
+    if last.change is Change.KEPT and "→" in path:
+        return f"{path} (since kept)"
     return path if last.change in (None, Change.NEW, steps[-1]) else f"{path} ({last.change})"
 
 
 def news_of(guides: Sequence[Guide]) -> list[str]:
     """A line for each guide that was withdrawn, cut or raised, in that order."""
+    named = {guide.change for guide in guides if not is_blanket(guide)}
     return [
         f"Guidance {change}: {said}" if (said := _what_moved(guide)) else f"Guidance {change}"
         for change in (Change.WITHDRAWN, Change.CUT, Change.RAISED)
         for guide in sorted(guides, key=prominence)
-        if guide.change is change
+        if guide.change is change and not (is_blanket(guide) and change in named)
     ]
 
 

@@ -51,7 +51,7 @@ def test_the_record_has_each_revision_and_result(thesis):
         (3.8e9, "cut"),
     ]
     assert record["outcomes"] == {"above": 0, "within": 1, "below": 1}
-    assert "Of 2 results, 0 above the last guide" in thesis("guidance", "qlfx").out
+    assert "0 above the last guide, 1 within it" in thesis("guidance", "qlfx").out
     first = thesis("read", "q2.md", "--json").json["guidance"][0]
     assert (first["measure"], first["period"], first["high"]) == ("revenue", "FY 2025", 3.9e9)
 

@@ -153,7 +153,7 @@ class GuideCheck:
 
     def _agreed(self, guides: list[Guide], judge: Callable[[Guide], Finding]) -> Finding:
         """A line that fits several guides has a verdict only if they all give the same."""
-        first, *others = judge_each(guides, judge)
+        first, *others = judge_each(sorted(guides, key=prominence), judge)
         if rival := next((each for each in others if each.holds != first.holds), None):
             so, not_so = (
                 name_of(f.guide) for f in sorted((first, rival), key=lambda f: not f.holds)
@@ -175,13 +175,13 @@ class GuideCheck:
         if first.holds and (against := self._against(found)):
             both = f"{name_of(first.guide)}, and not of {name_of(against.guide)}"
             raise Ambiguous(f"It is so of {both}. Name the figure.")
-        rest = "; ".join(
-            f"{name_of(each.guide)}, {each.working}" for each in found if each is not first
-        )
-        notes = [caution.remark(f"Also read: {rest}.")] if rest else []
+        moves = (Change.RAISED, Change.CUT)
+        others = [f for f in found if f.holds != first.holds and f.guide.change in moves]
+        rest = "; ".join(f"{name_of(each.guide)}, {each.working}" for each in others)
+        notes = [caution.remark(f"Beside it: {rest}.")] if rest else []
         name = describe(record.figure_of_guide(first.guide))
         working = first.working if is_blanket(first.guide) else f"{name}, {first.working}"
-        return replace(first, working=working, notes=(*first.notes, *notes), others=tuple(found))
+        return replace(first, working=working, notes=(*first.notes, *notes), others=tuple(others))
 
     def _against(self, found: list[Finding]) -> Finding | None:
         """One that spoils the good news of a beat or a raise."""

@@ -69,7 +69,7 @@ class ChangeCheck(GuideCheck):
             unit=guide.unit,
             shown=show_range(guide.range, guide.unit) or str(guide.change),
             working=working,
-            bound=function,
+            bound=f"(guide {function})",
             notes=self._gap(guide),
         )
 
