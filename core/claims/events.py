@@ -47,7 +47,7 @@ _OTHERS = {
     r"|(?:impair\w*|writ\w+[ -]?(?:down|off)s?) (?:of )?goodwill",
     "impairment": r"impairments?|write-?downs?",
     "restructuring": r"restructur(?:ing|es?)",
-    "acquisition": r"acquisitions?",
+    "acquisition": r"(?:(?:completes?|closes?) an )?acquisitions?(?: closes)?",
     "late_filing": r"late (?:filings?|10-[kq])|(?:10-[kq] (?:is )?)?file[sd]? (?:\S+ ){0,2}late"
     r"|nt 10-[kq]|delay\w* (?:\w+ )?10-[kq]",
     "going_concern": r"going[ -]concern(?: (?:doubt|opinion|language|qualification))?",
@@ -58,8 +58,8 @@ _ANY_OTHER = re.compile("|".join(rf"\b(?P<{kind}>{said})\b" for kind, said in _O
 _IDLE = re.compile(
     r"\b(?:the|an?|any|they|it|its|their|we|company|management|there|is|are|was|has|have|gets?|be"
     r"|will|does|do|takes?|books?|records?|announce[sd]?|disclose[sd]?|report(?:s|ed)?|receives?"
-    r"|files?|filing|for|goes|makes?|charges?|warning|current|if|sell|exit|wrong|occurs?|happens?"
-    r"|identified|issued|completes?|closes|plan|program|either|8-k|ever)\b|[\W_]"
+    r"|files?|filing|for|goes|makes?|charges?|warning|current|if|wrong|occurs?|happens?"
+    r"|identified|issued|plan|program|either|8-k|ever)\b|^\W*(?:sell|exit)\b|[\W_]"
 )
 _DENIAL = re.compile(r"\b(?:no|not|never|without|avoids?|doesn['’]t|won['’]t|don['’]t)\b")
 # With these the line is about a figure or an outcome, of which the event is only the setting.
@@ -105,6 +105,14 @@ def read_event(text: str, own_names: frozenset[str] = frozenset()) -> Node | Non
     if left_over or is_of_both:
         return Logic("or" if is_denied else "and", test, tree.to_read(text.strip()))
     return test
+
+
+def _is_no_single_event(line: str, says_more: bool) -> bool:
+    """Such as "Impairments exceed 5% of loans", a figure, or "the acquisition", a known one."""
+    if not re.search(r"impair|writ\w+[ -]?(?:down|off)|restructur|acquisition", line):
+        return False
+    is_any = re.search(r"\b(?:an?|any|no|another)\b", line)
+    return bool((says_more and not is_any) or re.search(r"\bthe (?:acqui|restruct)", line))
 
 
 def _is_a_list(rest: str) -> bool:

@@ -31,15 +31,18 @@ _STEPS_UP = re.compile(
 _SUPPOSED = re.compile(
     r"(?i)\b(?:if|in the event|in case|unless|should|upon (?:a|an|any|certain)|until (?:his|her"
     r"|their|the) (?:earlier|successor)|earlier (?:of|death|resignation)|qualifying termination"
-    r"|(?:entitled|eligible) to|provides? (?:for|that)|(?:rescind|withdr[ae]w|revok)\w*)\b"
+    r"|(?:entitled|eligible) to|provides? (?:for|that)|forfeit\w*"
+    r"|(?:up)?on (?:his|her)(?= $)|(?:rescind|withdr[ae]w|revok)\w*)\b"
 )
 _BIOGRAPHY = re.compile(
     r"(?i)\b(?:(?:prior to|before) (?:joining|that|his|her)|previously (?:served|was|held|worked)"
     r"|from (?:\w+ )?\d{4} (?:to|until|through)|until (?:his|her)(?= $))\b"
 )
+_RENEWED = re.compile(r" (?:as|with) [^;]*\b(?:extend\w*|renew\w*|a term)\b")
 _DENIED = re.compile(r"(?i)\b(?:not|no (?:plans?|intention)|never)(?: \w+){0,2} $")
 _FROM_WHAT = re.compile(
     r"(?:,? effective [^;]{0,50}?| on \w+ \d+, \d{4}|,| voluntarily| with the Company"
+    r"| (?:without|for) cause"
     r"| by (?:\w+\.? ){1,3}\w+)*? (?:as|from|of|in|his|her|the|its) "
 )
 _NEXT_CLAUSE = re.compile(
@@ -72,13 +75,14 @@ def departures(sentences: Sequence[Citation], own: set[str], year: int) -> list[
     """`own` are the company's names in lower case, and `year` is the filing's."""
     held = _offices_held(sentences, own)
     found: dict[tuple[str | None, str], Event] = {}
-    for sentence in sentences:
-        text = " ".join(sentence.quote.split())
-        for one in _leavings(text, year):
+    texts = [" ".join(one.quote.split()) for one in sentences]
+    for sentence, previous, text in zip(sentences, ["", *texts], texts, strict=False):
+        for one in _leavings(text, previous, year):
             key = one.person and surname(one.person)
             his = held.get(key or "", [])
             left = [each for each in _left(one, his, own) if each not in _kept(text, one, own)]
-            if _named_offices(one.rest) is None and any(key == seen for seen, _ in found):
+            is_bare = not one.before and _named_offices(one.rest) is None
+            if is_bare and any(key == seen for seen, _ in found):
                 continue  # A later mention of "his resignation" adds no office.
             if event := _event(sentence, one.person, left, his):
                 found.setdefault((key, event.kind), event)
@@ -94,7 +98,7 @@ def _event(sentence: Citation, person: str | None, left: list[str], his: list[st
     return Event(item="5.02", kind=kind, citation=sentence, also=tuple(also), person=person)
 
 
-def _leavings(text: str, year: int) -> Iterator[_Leaving]:
+def _leavings(text: str, previous: str, year: int) -> Iterator[_Leaving]:
     named = list(people(text))
     for verb in _LEAVES.finditer(text):
         before, rest = text[: verb.start()], text[verb.end() :]
@@ -109,7 +113,8 @@ def _leavings(text: str, year: int) -> Iterator[_Leaving]:
     for verb in _BEFORE_A_LEAVER.finditer(text):
         before, name = text[: verb.start()], _object(text, verb.end(), named, "")
         if name and _is_news(before, text[name.end() :], year):
-            yield _Leaving(name[0], text[name.end() :], before if verb["successor"] else "")
+            appointment = before if OFFICE.search(before) else previous
+            yield _Leaving(name[0], text[name.end() :], appointment if verb["successor"] else "")
     step = _STEPS_UP.search(text)
     if step and not re.search(r"(?i)\b(?:addition\w*|also)\b", text) and _is_news(text, "", year):
         inside = [one for one in named if step.start() < one.start() < step.end()]
@@ -126,6 +131,7 @@ def _is_news(before: str, rest: str, year: int) -> bool:
         _SUPPOSED.search(before)
         or _BIOGRAPHY.search(before)
         or _DENIED.search(before)
+        or _RENEWED.match(rest)
         or (is_a_clause and re.search(r"(?i)\b(?:upon|for|following)\b", before))
     )
 
@@ -133,7 +139,7 @@ def _is_news(before: str, rest: str, year: int) -> bool:
 def _subject(named: list[re.Match[str]], verb: int) -> re.Match[str] | None:
     """The last person before the verb, passing over one that an aside only mentions."""
     earlier = [one for one in named if one.end() <= verb]
-    asides = r"(?:to|with|by|President,|Officer,(?= [^,]*, (?:has|will|notified|informed)))$"
+    asides = r"\b(?:to|with|by|notified|informed|advised|President,)$"
     proper = [one for one in earlier if not re.search(asides, one.string[: one.start()].rstrip())]
     return (proper or earlier)[-1] if earlier else None
 
@@ -168,7 +174,7 @@ def _left(leaving: _Leaving, held: list[str], own: set[str]) -> list[str]:
         return held
     # A successor's new office is the one that is left.
     appointed = re.split(r"\b(?:as|to be|to the \w+ of|named)\b", leaving.before)[-1]
-    return [one for one in offices(appointed, own) if one != "director"]
+    return [one for one in offices(appointed, own) if one not in ("director", "founder")]
 
 
 def _kept(text: str, leaving: _Leaving, own: set[str]) -> list[str]:

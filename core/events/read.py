@@ -88,7 +88,9 @@ def _plain(item: str, sentences: list[Citation]) -> Event:
 
 def _own_names(document: Document, text: str) -> set[str]:
     """The first word of each name that the company goes by."""
-    named = re.findall(r"([A-Z][\w&.,'’-]*(?: [A-Z&][\w&.,'’-]*)*) \([^)]{0,40}Company\W", text)
+    named = re.findall(
+        r"([A-Z][\w&.,'’-]*(?: (?:and )?[A-Z&][\w&.,'’-]*)*) \([^)]{0,40}Company\W", text
+    )
     names = [document.company or "", document.ticker or "", *named, *_DEFINED.findall(text)]
     firsts = (re.split(r"\W", name.lower().removeprefix("the "))[0] for name in names)
     return {"company", "corporation", "registrant", "board", *filter(None, firsts)}

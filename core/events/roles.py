@@ -49,6 +49,10 @@ _NAME = re.compile(
     rf"(?: (?:(?:[A-Z]\.)+ |\(?[“\"]\w+[”\"]\)? |de |van |von )*{_WORD}){{1,3}})"
     r"(?:,? (?:Jr\.|Sr\.|III|II|Ph\.D\.|M\.D\.))*"
 )
+_BEFORE_A_THING = re.compile(
+    r"(?:(?:Officer|President|CEO|CFO|Directors) (?:of|for)"
+    r"|\b(?:[Tt]he|its|our|an?)|['’]s) $|[“\"]$"
+)
 _A_FIRM = re.compile(r",? (?:Inc|Corp|Co\b|Company|LLC|Ltd|Holdings|Group|Bank|plc|\(the )")
 
 
@@ -59,9 +63,9 @@ def people(sentence: str) -> Iterator[re.Match[str]]:
 
 
 def _is_a_unit(sentence: str, name: re.Match[str]) -> bool:
-    """As in "President of Consumer Products"."""
+    """As in "President of Consumer Products", or "the Severance Policy"."""
     before = sentence[max(0, name.start() - 30) : name.start()]
-    return bool(re.search(r"(?:Officer|President|CEO|CFO|Directors) (?:of|for) (?:the )?$", before))
+    return bool(_BEFORE_A_THING.search(before))
 
 
 def surname(name: str) -> str:
@@ -73,7 +77,10 @@ def offices(phrase: str, own: set[str]) -> list[str]:
     found = []
     for office in OFFICE.finditer(phrase):
         is_lesser = _LESSER.search(phrase[max(0, office.start() - 20) : office.start()])
-        if not is_lesser and _is_the_companys(phrase[office.end() :], own):
+        after = phrase[office.end() :]
+        # A vice president of anything is an officer of the company.
+        is_general = office.lastgroup == "officer" and "subsidiary" not in after
+        if not is_lesser and (is_general or _is_the_companys(after, own)):
             found.append(str(office.lastgroup))
     return list(dict.fromkeys(found))
 

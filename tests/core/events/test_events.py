@@ -1,6 +1,7 @@
 # ruff: noqa: E501
 import pytest
 
+from core.claims.events import read_event
 from core.events.read import against, events_of
 from core.filings.read import read_filing
 from core.theses.thesis import Claim, Falsifier, Status
@@ -39,6 +40,12 @@ ceo | {CO} announced with sadness that Tom Reyes, its founder and CEO, passed aw
 ceo | Effective March 3, 2025, Tom Reyes ceased to serve as the Company’s President and Chief Executive Officer.
 ceo | {ON} the Board appointed Ann Lee, the Company’s Chief Financial Officer, as interim Chief Executive Officer, following the departure of Tom Reyes as Chief Executive Officer.
 ceo cfo | Tom Reyes resigned as Chief Executive Officer, and Ann Lee resigned as Chief Financial Officer.
+cfo | Bo Chan was named Chief Financial Officer. He replaces Ann Lee, who is retiring.
+cfo | Ann Lee was terminated without cause from her position as Chief Financial Officer.
+ | Under the plan, Tom Reyes, Chief Executive Officer, would forfeit the award on his resignation.
+ | Mr. Reyes’s employment as Chief Executive Officer is extended for a term that will end in 2029.
+cfo | Ann Lee, Chief Financial Officer, informed Bo Chan, the Chief Executive Officer, that she will retire.
+cfo | Ann Lee, Chief Financial Officer, gave notice under the Severance Policy that she will leave.
 chair | Tom Reyes, Chairman and Chief Executive Officer, will step down as Chairman and will continue as Chief Executive Officer.
 director | Tom Reyes, the former Chief Executive Officer of Brightwater Corp., resigned from the Board of Directors.
 director | Ann Lee notified the Chief Executive Officer of her decision to resign as a director of the Company.
@@ -151,6 +158,13 @@ def test_a_filing_that_does_not_report_it_leaves_it_untested(text):
     (watch,) = watches(trigger(text))
     assert watch.kind == "event"
     assert watch.read_as
+
+
+@pytest.mark.parametrize(
+    "text", ["Impairments exceed 5% of loans", "User acquisition slows", "The acquisition closes"]
+)
+def test_a_figure_or_a_known_deal_is_not_any_such_event(text):
+    assert read_event(text) is None
 
 
 def test_claims_and_falsifiers():
