@@ -94,6 +94,8 @@ def read_event(text: str, own_names: frozenset[str] = frozenset()) -> Node | Non
         return None
     is_denied = stays != bool(_DENIAL.search(rest))
     left_over = set(_IDLE.sub(" ", _DENIAL.sub(" ", rest)).split()) - own_names
+    if _is_no_single_event(line, bool(left_over - {"or", "and"})):
+        return None
     if len(found) > 1 and ((_is_a_list(rest) and not stays) or is_denied):
         left_over -= {"or", "and"} if stays else {"or"}
     # "The CFO leaves and no successor is named" is read a clause at a time.
