@@ -22,6 +22,8 @@ PERIODIC_FORMS = (*ANNUAL_FORMS, "10-Q")
 CURRENT_FORMS = ("8-K", "6-K")
 INSIDER_FORMS = ("4", "4/A")
 LATE_FORMS = ("NT 10-K", "NT 10-Q", "NT 20-F")
+CLOSES_FORM = "Closes"
+"""That of a stock's daily closes, which are stored and cited but are no filing of the company."""
 
 
 class SectionKind(StrEnum):

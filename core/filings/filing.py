@@ -3,7 +3,13 @@
 from datetime import date, timedelta
 from enum import StrEnum
 
-from core.filings.document import ANNUAL_FORMS, CURRENT_FORMS, INSIDER_FORMS, PERIODIC_FORMS
+from core.filings.document import (
+    ANNUAL_FORMS,
+    CLOSES_FORM,
+    CURRENT_FORMS,
+    INSIDER_FORMS,
+    PERIODIC_FORMS,
+)
 from core.record import Record
 from core.text.periods import fiscal_label
 
@@ -70,6 +76,10 @@ class Filing(Record):
     def is_insiders(self) -> bool:
         """Whether it is a Form 4, which is no report of the company's."""
         return self.form in INSIDER_FORMS
+
+    @property
+    def is_closes(self) -> bool:
+        return self.form == CLOSES_FORM
 
     @property
     def is_amendment(self) -> bool:

@@ -50,6 +50,8 @@ def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:
         closes=_split_adjusted(closes, days, splits),
         adjusted=_split_adjusted(adjusted, days, splits) if adjusted.keys() >= set(days) else None,
         lists_splits=splits is not None,
+        splits=tuple(_new_for_old(closes, days, splits or {}).items()),
+        only_adjusted=not table.column(_CLOSE) and bool(adjusted),
         notes=(*table.notes, *skipped),
     )
     return with_one_unit(prices)
@@ -124,9 +126,20 @@ def _split_adjusted(prices: Series, days: list[date], splits: Series | None) -> 
     """In today's shares. A split that the prices already allow for changes nothing."""
     adjusted = [prices[day] for day in days]
     for day, ratio in (splits or {}).items():
-        if 0 < (place := bisect_left(days, day)) < len(days):
-            move = math.log(adjusted[place] / adjusted[place - 1])
-            # Vendors write a split of two for one as 2, or as 0.5.
-            factor = min((1, ratio, 1 / ratio), key=lambda one: abs(move - math.log(one)))
-            adjusted[:place] = [close * factor for close in adjusted[:place]]
+        place, factor = bisect_left(days, day), _shown(prices, days, day, ratio)
+        adjusted[:place] = [close * factor for close in adjusted[:place]]
     return tuple(adjusted)
+
+
+def _shown(prices: Series, days: list[date], day: date, ratio: float) -> float:
+    """What a split multiplied the price by. It is 1 if the prices already allow for it."""
+    if not 0 < (place := bisect_left(days, day)) < len(days):
+        return 1
+    move = math.log(prices[days[place]] / prices[days[place - 1]])
+    # Vendors write a split of two for one as 2, or as 0.5.
+    return min((1, ratio, 1 / ratio), key=lambda one: abs(move - math.log(one)))
+
+
+def _new_for_old(prices: Series, days: list[date], splits: Series) -> Series:
+    shown = {day: _shown(prices, days, day, ratio) for day, ratio in splits.items()}
+    return {day: splits[day] if factor == 1 else 1 / factor for day, factor in shown.items()}

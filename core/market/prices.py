@@ -40,6 +40,10 @@ class Prices(Record):
     """The closes adjusted for splits and dividends, where the source gives them."""
     lists_splits: bool = False
     """True if a file listed its splits, so that the closes are adjusted for them."""
+    splits: tuple[tuple[date, float], ...] = ()
+    """Those that it listed: new shares for each old one."""
+    only_adjusted: bool = False
+    """True if a file has no closes but the adjusted ones."""
     notes: tuple[str, ...] = ()
 
 
@@ -109,7 +113,7 @@ def returns_of(prices: Prices) -> Returns:
         size = max(after / before, before / after)
         if days > _LONGEST_BREAK:
             gaps.append(f"{days} days to {day}")
-        elif not was_adjusted and _is_split(prices, size):
+        elif not was_adjusted and is_split(prices, size):
             splits.append(_move(day, before, after))
         else:
             # Two weekdays are usually one and a holiday. More are several days' moves in one.
@@ -150,7 +154,7 @@ def _move(day: date, before: float, after: float) -> str:
     return f"{day} ({after / before - 1:+.0%})".replace("(-", "(−")
 
 
-def _is_split(prices: Prices, size: float) -> bool:
+def is_split(prices: Prices, size: float) -> bool:
     """Whether a move of this many times looks like a split that the source did not allow for."""
     if prices.source == YAHOO:
         return False
@@ -162,7 +166,7 @@ def _comparable_from(prices: Prices) -> int:
     closes = prices.closes
     for place in range(len(closes) - 1, 0, -1):
         ratio = closes[place] / closes[place - 1]
-        if _is_split(prices, max(ratio, 1 / ratio)):
+        if is_split(prices, max(ratio, 1 / ratio)):
             return place
     return 0
 

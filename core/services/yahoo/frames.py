@@ -73,7 +73,13 @@ def prices(stock: Any, start: date, end: date) -> Fields:
         for day, close, adjusted, volume in zip(*columns, strict=True)
         if start <= day <= end and close > 0 and adjusted > 0
     }
-    return {"currency": _currency(stock), "bars": _some([bars[day] for day in sorted(bars)])}
+    splits = zip(frame.index.date, frame["Stock Splits"], strict=True)
+    return {
+        "currency": _currency(stock),
+        "bars": _some([bars[day] for day in sorted(bars)]),
+        "splits": [(day, ratio) for day, ratio in splits if ratio > 0 and start <= day <= end],
+        "zone": str(frame.index.tz),
+    }
 
 
 def statement(stock: Any, getter: str, quarterly: bool) -> Fields:

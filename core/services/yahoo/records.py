@@ -50,7 +50,11 @@ class Bar(Record):
 class PriceHistory(Reply):
     currency: str | None
     bars: tuple[Bar, ...]
-    """Oldest first."""
+    """Oldest first. During a session, the last has the latest trade for its close."""
+    splits: tuple[tuple[date, float], ...] = ()
+    """New shares for each old one."""
+    zone: str = "America/New_York"
+    """The exchange's time zone."""
 
 
 class StatementPeriod(Record):
