@@ -125,8 +125,9 @@ def _runs(desk: Desk, closing: asyncio.Event) -> APIRouter:
         """Start a check, or return the one that is open. With `wait`, until its verdicts are in."""
         source = await desk.filings.named(API, body.filing) if body.filing else None
         baselines = [await desk.filings.named(API, one) for one in body.baselines]
+        prices = None if body.prices is None else Upload(body.prices.encode(), "")
         started = await desk.checks.start(
-            API, body.thesis, source, baselines=baselines, force=body.force
+            API, body.thesis, source, baselines=baselines, prices=prices, force=body.force
         )
         return shapes.run(await desk.settle(started.run.id) if wait else started.run)
 

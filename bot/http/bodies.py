@@ -20,6 +20,7 @@ class CheckBody(Body):
     thesis: str
     filing: str | None = Field(default=None, description=f"{FILING} By default the newest.")
     baselines: list[str] = []
+    prices: str | None = Field(default=None, description="A CSV of daily closes, as text.")
     force: bool = False
 
 

@@ -24,7 +24,8 @@ from core.text.numbers import CARDINAL, read_number
 _COUNT = rf"(?:{CARDINAL}|[0-9]{{1,3}})"
 _ROW = r"(?:straight|consecutive|successive)"
 _DAYS = re.compile(
-    rf"(?i)\b(?:(?:for|on) (?:at least )?|(?={_COUNT} (?:{_ROW}|\w+ (?:in a row|running|straight))))"
+    rf"(?i)\b(?:(?:for|on) (?:at least )?"
+    rf"|(?={_COUNT} (?:{_ROW}|\w+ (?:in a row|running|straight))))"
     rf"({_COUNT})\+? (?:{_ROW} )?(?:trading |daily )?(days|sessions|closes)"
     r"(?: in a row| running| straight)?\b"
 )
@@ -48,7 +49,8 @@ _MULTIPLE = re.compile(
 )
 # "30x earnings" is a multiple of the price only if the stock is named: debt is "3x EBITDA" too.
 _TIMES = re.compile(
-    rf"(?i)(?:(?<=[0-9][x×])|(?<= times)) {_TRAILING}(?:(?P<pe>earnings|eps)|(?P<ps>sales|revenues?)"
+    rf"(?i)(?:(?<=[0-9][x×])|(?<= times)) {_TRAILING}"
+    r"(?:(?P<pe>earnings|eps)|(?P<ps>sales|revenues?)"
     r"|(?P<pb>book(?: value)?)|(?P<ev_to_ebitda>ebitda))\b"
 )
 _REFERENCE = re.compile(
@@ -62,7 +64,9 @@ _REFERENCE = re.compile(
     r"|(?P<peak>highs?|peak)\b(?![ -]\w))"
 )
 _STOP = re.compile(r"(?i)^(?:hard )?stop(?:[ -]loss| out)?:?(?: at| of)? (?=\W?[0-9])")
-_ACTION = re.compile(r"(?i)^(?:sell|exit|trim|stop(?:[ -]loss| out)?) (?=below|under|above|over|on)")
+_ACTION = re.compile(
+    r"(?i)^(?:sell|exit|trim|stop(?:[ -]loss| out)?) (?=below|under|above|over|on)"
+)
 _STOCK = re.compile(r"company|stock|shares?|price|clos(?:es?|ing)|trad(?:es?|ing)")
 _SILENT = {Kind.FILLER, Kind.HOLD, Kind.IN, Kind.OF, Kind.BY, Kind.STOP, Kind.COLON, Kind.BETWEEN}
 _SILENT_WORDS = ("daily", "crosses", "a share", "per share", "/share", "/sh")

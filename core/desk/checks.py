@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from core.desk.backfill import Backfill
-from core.desk.filings import Arrival, Filings, Source
+from core.desk.filings import Arrival, Filings, Source, Upload
 from core.desk.runs import Runs
 from core.desk.theses import Theses
-from core.errors import BadInput, NotAllowed
+from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
 from core.filings.filing import Filing
+from core.history.closes import Closes
 from core.runs.baselines import baselines_of, predecessors
 from core.runs.delta import Delta
 from core.runs.run import Run, RunKind, RunState
@@ -61,6 +62,7 @@ class Checks:
         source: Source | None = None,
         *,
         baselines: Sequence[Source] = (),
+        prices: Upload | Closes | None = None,
         force: bool = False,
         share: bool = False,
         request: str | None = None,
@@ -70,14 +72,16 @@ class Checks:
         """Store a run and set it going. A `request` key that was seen before starts nothing.
 
         `share` is the owner's word that an upload may be quoted to the thesis's wider audience.
-        With `only`, the lines with other ids are left out.
+        With `only`, the lines with other ids are left out. With `prices` and no filing that is
+        new, or with `prices` and `only`, the price lines alone are checked.
         """
         if request and (run := await self._store.runs.requested(request)):
             return await self._shown(actor, Started(run, already_open=False))
         holding = await self._theses.find(actor, thesis)
         _must_check(actor, holding)
+        closes = await self._filings.read_closes(prices, holding.ticker) if prices else None
         if source is None:
-            source = await self._newest(actor, holding)
+            source, only = await self._unnamed(actor, holding, closes, only)
         read = partial(self._filings.read, background=background, thesis=holding.id)
         hold = partial(self._filings.hold, force=force, thesis=holding.id)
         arrivals = [await read(one, holding.ticker) for one in (source, *baselines)]
@@ -87,10 +91,15 @@ class Checks:
             hold = partial(self._filings.hold)
         target = holding.audience if holding.channel else actor.audience
         copies = [await self._filings.cleared(actor, one, target, share=share) for one in arrivals]
+        beside = None
+        if closes and closes is not source:
+            cleared = await self._filings.cleared(actor, closes, target, share=share)
+            beside = cleared, await self._filings.hold(closes, holding.ticker, cleared)
         filing, *chosen = [
             await hold(arrival, whose, copy) for arrival, copy in zip(arrivals, copies, strict=True)
         ]
-        await self._backfill.for_check(holding, filing, background=background)
+        if not filing.is_closes:
+            await self._backfill.for_check(holding, filing, background=background)
         async with self._store.transaction():
             if request and (run := await self._store.runs.requested(request)):
                 return await self._shown(actor, Started(run, already_open=False))
@@ -100,10 +109,14 @@ class Checks:
                 background=background,
                 quiet=background and (filing.is_current or filing.is_insiders),
             )
+            if beside:
+                run = await self._with_closes(actor, holding, run, beside[1])
+                copies.append(beside[0])
             started = await self._record(run, holding, request)
             await self._filings.share(copies, started.run.id)
         self._driver.requeue(started.run.id)
-        self._indexer.add(filing)
+        if not filing.is_closes:
+            self._indexer.add(filing)
         return await self._shown(actor, started)
 
     async def recheck(self, actor: Actor, run_id: str) -> Started:
@@ -122,6 +135,7 @@ class Checks:
             holding.must_be_live(actor.command)
             actor.must_review(holding)
             run = await self._plan(actor, holding, stale.filing, stale.baselines, stale.only)
+            run = run.but(others=tuple(one for one in stale.others if one.is_closes))
             started = await self._record(run, holding, None, stale)
             if (await visible_in(self._store, run.channel)).hides(stale.filing):
                 raise BadInput(
@@ -140,6 +154,34 @@ class Checks:
 
     async def _shown(self, actor: Actor, started: Started) -> Started:
         return replace(started, run=await self._runs.shown(actor, started.run))
+
+    async def _unnamed(
+        self, actor: Actor, holding: Holding, closes: Arrival | None, only: Collection[str] | None
+    ) -> tuple[Source, Collection[str] | None]:
+        """What to check when no filing is named, and which lines."""
+        if closes and only:
+            return closes, only
+        try:
+            return await self._newest(actor, holding), only
+        except (BadInput, NotFound, OutsideFailure):
+            if closes is None:
+                raise
+        if not ((priced := await self._filings.price_lines(holding)) or holding.thesis.levels):
+            raise NothingNew(
+                f"{holding.id} has no price line or level, and there is no new filing to check. "
+                "Add a line such as “Closes below $120”."
+            )
+        return closes, list(priced)
+
+    async def _with_closes(self, actor: Actor, holding: Holding, run: Run, closes: Filing) -> Run:
+        """If the filing is under review on other prices, these get a run of their own."""
+        for other in await self._store.runs.open_on(holding.id):
+            is_same = other.same_filing(run) and other.base_version == run.base_version
+            if is_same and other.closes != closes:
+                priced = await self._filings.price_lines(holding)
+                if priced or holding.thesis.levels:
+                    return await self._plan(actor, holding, closes, (), list(priced))
+        return run.but(others=(closes,))
 
     async def _newest(self, actor: Actor, holding: Holding) -> Source:
         reviewed = await self._reviewed(holding)
@@ -172,7 +214,7 @@ class Checks:
             and brief.kind is RunKind.CHECK
             and not brief.quiet
             and brief.filing
-            and not (brief.filing.withheld or brief.filing.is_insiders)
+            and not (brief.filing.withheld or brief.filing.is_insiders or brief.filing.is_closes)
             and brief.filing.ticker == holding.ticker
         ]
 
@@ -187,8 +229,8 @@ class Checks:
         if not await self._store.filings.copies(filing.ticker, filing.digest):
             raise BadInput("That source has been withdrawn. Check another filing.")
         held = await self._filings.held_for(holding, ticker=filing.ticker) if filing.ticker else []
-        earlier = [] if filing.is_insiders else predecessors(filing, held)
-        warnings = [] if only else await self._doubts(holding, filing, held)
+        earlier = [] if filing.is_insiders or filing.is_closes else predecessors(filing, held)
+        warnings = [] if only is not None else await self._doubts(holding, filing, held)
         head = holding.head
         lines = [line for line in head.thesis.lines if only is None or line.id in only]
         return Run(
@@ -232,7 +274,9 @@ class Checks:
         for other in await self._store.runs.open_on(holding.id):
             if other.kind is not RunKind.CHECK or other.filing is None:
                 continue
-            if other.filing.digest != run.filing.digest:
+            if other.filing.digest != run.filing.digest or (
+                other.only != run.only and other.filing.is_closes
+            ):
                 if other.filing.ticker == run.filing.ticker and not run.filing.precedes(
                     other.filing
                 ):

@@ -142,7 +142,7 @@ class Desk:
     def watching(self) -> "Watching":
         from core.desk.watch.watching import Watching
 
-        return Watching(self.store, self.theses, self.filings, self.checks, self.settings)
+        return Watching(self.bench, self.theses, self.filings, self.checks)
 
     @cached_property
     def beliefs(self) -> "TeamBeliefs":

@@ -15,13 +15,15 @@ from core.filings.citation import Citation
 from core.filings.document import Document
 from core.filings.filing import Filing
 from core.filings.identity import is_another_company
+from core.history.closes import Closes
 from core.store.filings import Copy
 from core.store.watches import WatchStore
 from core.theses.access import Actor
 from core.theses.audience import PUBLIC, WORKSPACE, Audience, Readers
+from core.theses.documents.about import ticker_in_file_name
 from core.theses.file import is_a_thesis
 from core.theses.holding import Holding
-from core.theses.ids import clean_ticker
+from core.theses.ids import clean_ticker, ticker_key
 from core.theses.plain import one_line
 from core.workflows.visible import readers_of, visible_in, visible_to
 from core.workflows.workbench import Workbench
@@ -138,6 +140,30 @@ class Filings:
         if filing is None:
             raise NotFound(f"No filing has the id “{name[:70]}”. Add the file first.")
         return filing
+
+    async def price_lines(self, holding: Holding) -> dict[str, bool]:
+        """By id, the lines with a test of the price, and whether that takes any report."""
+        from core.workflows.outside import priced_in
+
+        visible = await visible_in(self._store, holding.channel)
+        return await priced_in(self._bench, holding.thesis, visible)
+
+    async def read_closes(self, prices: Upload | Closes, ticker: str) -> Arrival:
+        """A price file, or Yahoo's closes. Nothing is stored."""
+
+        def read(file: Upload) -> Closes:
+            from core.market.closes import closes_from_file
+            from core.market.prices import named_for
+
+            closes, other = closes_from_file(file.data, ticker), ticker_in_file_name(file.name)
+            if not other or ticker_key(other) == ticker_key(ticker):
+                return closes
+            return replace(closes, notes=(named_for(other, ticker), *closes.notes))
+
+        if isinstance(prices, Closes):
+            return Arrival(prices.filing, prices.document, prices.text.encode())
+        closes = await self._bench.workers.run(lambda: read(prices))
+        return Arrival(closes.filing, closes.document, closes.text.encode(), owner=prices.owner)
 
     async def read(
         self,
@@ -331,6 +357,8 @@ class Filings:
     async def is_anothers(self, arrival: Arrival, ticker: str, thesis: str | None = None) -> bool:
         """Whether the filing plainly is not the company's. A thesis's watch knows which that is."""
         filing = arrival.filing
+        if filing.is_closes:
+            return False
         if filing.accession and self._bench.edgar:
             # EDGAR may not know the ticker, but the filing may still name its own.
             with suppress(BadInput, OutsideFailure):

@@ -9,7 +9,7 @@ from core.errors import BadInput, NotFound, OutsideFailure
 from core.market.assumptions import Assumptions, named_levels
 from core.market.forecast import Forecast, forecast
 from core.market.price_file import read_prices
-from core.market.prices import Prices, from_yahoo
+from core.market.prices import Prices, from_yahoo, named_for
 from core.market.request import ForecastRequest
 from core.theses.access import Actor
 from core.theses.documents.about import ticker_in_file_name
@@ -65,8 +65,7 @@ class Forecasts:
             asked = asked.but(levels=named_levels(holding.thesis.levels))
         prices = await self._prices(actor, ticker, request.as_of, price_file)
         if (other := ticker_in_file_name(name)) and ticker_key(other) != ticker_key(ticker):
-            note = f"The price file is named for {other}. Check that its prices are {ticker}'s."
-            prices = prices.but(notes=(note, *prices.notes))
+            prices = prices.but(notes=(named_for(other, ticker), *prices.notes))
         made = await self._workers.run(partial(forecast, prices, asked))
         base = pathway = None
         if (plain := asked.but(drift=Assumptions().drift, shock=0.0)) != asked:

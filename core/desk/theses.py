@@ -82,7 +82,8 @@ class Theses:
         version = (await self._sight(actor)).version(version)
         watches = version.watches
         if watches.is_current and (
-            watches.filing or not await self._store.filings.copies(holding.ticker)
+            watches.filing
+            or all(one.filing.is_closes for one in await self._store.filings.copies(holding.ticker))
         ):
             return version
         return await self._lines().on_demand(actor, holding, version)

@@ -32,6 +32,7 @@ from core.filings.document import Document, SectionKind
 from core.formulas import tree
 from core.formulas.describe import SYMBOLS, describe, read_as
 from core.formulas.parser import MAX_READS, parse, reads
+from core.formulas.prices import uses_prices
 from core.formulas.tree import Call, Comparison, Item, Logic, Node, Not, Number
 from core.formulas.windows import EXTREMES, times_in, windows_in
 from core.text.display import show, show_threshold
@@ -228,6 +229,8 @@ def on_latest(
     choices: Mapping[Item, int] | None = None,
 ) -> tuple[_T, Evaluator, Span]:
     """Do the work for the period that a formula is about when it names none."""
+    if uses_prices(node):
+        raise Ambiguous("The share price is in no filing. It is tested in a thesis's lines.")
     if reads(node) > MAX_READS:
         raise Ambiguous("The formula nests too many functions of time to be worked out.")
     latest, to_date = ledger.calendar.latest, ledger.calendar.year_to_date()

@@ -1,6 +1,6 @@
 """A formula in plain words: what follows "Read as"."""
 
-from core.formulas import tree
+from core.formulas import prices, tree
 from core.formulas.events import describe_event
 from core.formulas.guidance import GUIDANCE, in_words
 from core.formulas.periods import period_label
@@ -13,7 +13,7 @@ from core.vocabulary.measures import MEASURES
 SYMBOLS = {">=": "≥", "<=": "≤", "!=": "≠", "-": "−", "*": "×"}
 _LONGEST_TICKER = 5
 _BASES = {None: "y/y", "qoq": "on the period before", "ytd": "since the year end"}
-_WORDINGS = {
+_WORDINGS = prices.WORDINGS | {
     "share": "{0} as a share of {1}",
     "excluding": "{0} excluding {option}",
     "quarter": "{0} in the quarter",

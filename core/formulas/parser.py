@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from core.errors import BadInput
-from core.formulas import tree
+from core.formulas import prices, tree
 from core.formulas.amounts import AMOUNT, read_amount
 from core.formulas.events import EVENTS, TRADERS, TRADES, event, names_an_event, scope_of
 from core.formulas.guidance import GUIDANCE
@@ -101,7 +101,7 @@ def parse_test(text: str) -> Node:
             f"The formula `{text}` gives a figure, but a test must be true or false. "
             f"Compare it with something, as in `{tree.write(node)} > 0`."
         )
-    if not tree.items(node) and not names_an_event(node):
+    if not (tree.items(node) or names_an_event(node) or prices.uses_prices(node)):
         raise BadInput(f"The formula `{text}` names no figure. Try `growth(revenue) >= 10%`.")
     if reads(node) > MAX_READS:
         raise BadInput(
@@ -116,7 +116,7 @@ def reads(node: Node) -> int:
     inside = sum(map(reads, tree.children(node))) or 1
     if not isinstance(node, Call):
         return inside
-    if node.function in _RUNS:
+    if node.function in (*_RUNS, "for_days"):
         return inside * int((node.option or "1").split()[-1])
     if node.function in EXTREMES or (node.function == "average" and node.option):
         return inside * (quarters_in(node.option or "") or MAX_QUARTERS)
@@ -287,12 +287,14 @@ class _Parser:
             return self._event() if function == "event" else self._trades(function)
         if function in GUIDANCE and self._take("("):
             return self._of_a_guide(function)
+        if function in prices.WORDINGS:
+            return self._of_prices(function)
         if function in FUNCTIONS:
             return self._call(function, option)
         stem = token.text.removesuffix("_growth")
         measure = measure_called(stem)
         if measure is None and token.text != "line":
-            close = get_close_matches(token.text, [*MEASURES, *FUNCTIONS], n=1)
+            close = get_close_matches(token.text, [*MEASURES, *FUNCTIONS, *prices.WORDINGS], n=1)
             guess = f"Did you mean `{close[0]}`? " if close else ""
             hint = f'{guess}A label printed in the filing goes in double quotes: "Net sales".'
             raise self._error(f"`{token.text}` is no measure or function", hint, token.position)
@@ -323,6 +325,24 @@ class _Parser:
             raise self._error(f"“{kind}” is no event", f"Use one of {', '.join(EVENTS)}.", position)
         self._close()
         return event(kind)
+
+    def _of_prices(self, function: str) -> Node:
+        if function in prices.NAMED:
+            return Call(function, ())
+        hint = f"Write it as in `{prices.EXAMPLES[function]}`."
+        if not self._take("("):
+            raise self._error(f"`(` was expected after `{function}`", hint)
+        arguments, count, position = [], None, self._next.position
+        if "{0}" in prices.WORDINGS[function]:
+            check = self._condition if function == "for_days" else self._figure
+            arguments.append(check(self._nested(), position))
+        if most := prices.LONGEST.get(function):
+            is_next = not arguments or self._take(",")
+            count = is_next and self._take(*map(str, range(1, most + 1)))
+            if not count:
+                raise self._error(f"a count from 1 to {most} was expected", hint)
+        self._close(hint)
+        return Call(function, tuple(arguments), count or None)
 
     def _call(self, function: str, option: str | None) -> Node:
         hint = f"Write it as in `{FUNCTIONS[function]}`."

@@ -41,3 +41,9 @@ PRICE = Call("price", ())
 
 def uses_prices(node: Node) -> bool:
     return any(isinstance(each, Call) and each.function in WORDINGS for each in tree.walk(node))
+
+
+def needs_reports(node: Node) -> bool:
+    """Whether it has a multiple, a yield or a market value."""
+    called = {each.function for each in tree.walk(node) if isinstance(each, Call)}
+    return not called.isdisjoint(NAMED.keys() - {"price", *LEVELS})

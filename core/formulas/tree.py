@@ -82,6 +82,7 @@ MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "=", "!=": "!="}
 MOVES = ("growth", "change")
 PERIOD_FUNCTIONS = ("quarter", "ytd", "year", "ttm", "during")
 
+_COUNTED = ("consecutive", "cagr", "for_days", "moving_average", "highest_close", "lowest_close")
 _BINDING = {"or": 1, "and": 2, "+": 5, "-": 5, "*": 6, "/": 6}
 _NOT, _COMPARISON, _MINUS, _ATOM = 3, 4, 7, 8
 _MAGNITUDES = (("tn", 12), ("bn", 9), ("m", 6))
@@ -91,7 +92,7 @@ def is_condition(node: Node) -> bool:
     if isinstance(node, Call) and node.function in GUIDANCE:
         return GUIDANCE[node.function].is_condition
     if isinstance(node, Call):
-        return node.function in ("between", "consecutive", "occurs", "reading", "event")
+        return node.function in ("between", "consecutive", "occurs", "for_days", "reading", "event")
     return isinstance(node, Comparison | Logic | Not)
 
 
@@ -223,11 +224,13 @@ def write(node: Node) -> str:
             return _quoted(node.name)
         case Item():
             return f"{node.measure}({_quoted(node.name)})" if node.name else f"{node.measure}"
+        case Call(arguments=(), option=None):
+            return node.function
         case Call():
             arguments = [write(argument) for argument in node.arguments]
             if node.option is not None:
                 is_text = node.function == "reading" or (
-                    not (node.option.isdecimal() and node.function in ("consecutive", "cagr"))
+                    not (node.option.isdecimal() and node.function in _COUNTED)
                     and node.option not in list(Basis)
                 )
                 arguments.append(_quoted(node.option) if is_text else node.option)

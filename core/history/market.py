@@ -92,7 +92,7 @@ def what_happened(split: Split) -> str:
 
 
 def _may_be_in_old_shares(amount: Decimal, written: date, split: Split, closes: Closes) -> bool:
-    """An old note may be saved after a split. Its price is then one that no new close has passed."""
+    """An old note may be saved after a split. No close since has then passed its price."""
     since = [close for day, close in closes.rows if day >= split.day]
     low, high = sorted((amount, amount / split.ratio))
     if not (since and low <= since[-1] <= high):
@@ -146,7 +146,9 @@ def _must_be_the_latest(report: Document, end: date, history: History, closes: C
 
 def _must_be_one_share(report: Document, closes: Closes) -> None:
     if re.search(r"[./-][ABC]$", closes.ticker):
-        raise Ambiguous(f"{closes.ticker} is one class of shares, and the report may count another.")
+        raise Ambiguous(
+            f"{closes.ticker} is one class of shares, and the report may count another."
+        )
     is_foreign = (report.form or "").startswith(("20-F", "6-K"))
     has_receipts = re.search(r"(?i)american deposit[ao]ry", report.text[:_COVER])
     if (is_foreign or has_receipts) and not is_abroad(closes.ticker):

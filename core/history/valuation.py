@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import pairwise
 
 from core.figures import caution
 from core.figures.checks import COMPARE, Tested, citations_of, mirrored
@@ -261,9 +262,11 @@ class _Day:
         days = [day for day, _ in rows[first : self.place + 1]]
         if jumps := [s for s in self.closes.splits if not s.is_listed and s.day > days[0]]:
             raise Ambiguous(f"{what_happened(jumps[0])} Give closes that are adjusted for it.")
-        breaks = sorted(later - day for day, later in zip(days, days[1:], strict=False))
+        breaks = sorted(later - day for day, later in pairwise(days))
         if breaks and (breaks[-1] > _LONGEST_BREAK or breaks[len(breaks) // 2].days > 4):
-            raise Missing(f"Days are missing from the closes since {days[0]}, so {what} is unknown.")
+            raise Missing(
+                f"Days are missing from the closes since {days[0]}, so {what} is unknown."
+            )
         return range(first, self.place + 1)
 
     def _distance(self, node: Call) -> Value:

@@ -21,10 +21,18 @@ _SPLIT = r"(?:stock)?splits?(?:ratio|factor|coefficient)?"
 _EVENT = re.compile(r"dividend|split", re.I)
 _RATIO = re.compile(r"(\d{1,6}(?:[.,]\d+)?)(?: ?(?:[:/]|-?for-?) ?([1-9]\d{0,5}))?")
 _LIKE_A_DATE = re.compile(r"\W*\d+\W+\w+\W+\d+\W*")
+_PRICE_ROW = re.compile(rb".{0,30}\d\W+(?:\w+\W+)?\d+\W+\d[^a-z]*")
+_GLANCE = 4000
 
 Days = dict[int, date]
 """By line of the file."""
 Series = dict[date, float]
+
+
+def is_a_price_file(data: bytes) -> bool:
+    """Whether a sheet, which might be one of theses, has a date and then a number in most rows."""
+    rows = data[:_GLANCE].replace(b"\0", b"").splitlines()
+    return sum(bool(_PRICE_ROW.fullmatch(row)) for row in rows) * 2 > len(rows)
 
 
 def read_prices(data: bytes, ticker: str, as_of: date | None = None) -> Prices:

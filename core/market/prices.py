@@ -144,6 +144,10 @@ def returns_of(prices: Prices) -> Returns:
     return Returns(daily, dates[0], _comparable_from(prices), notes)
 
 
+def named_for(other: str, ticker: str) -> str:
+    return f"The price file is named for {other}. Check that its prices are {ticker}'s."
+
+
 def listed(cases: Iterable[object], most: int = 3) -> str:
     texts = [str(case) for case in cases]
     more = f" and {len(texts) - most:,} more" if len(texts) > most else ""

@@ -11,6 +11,7 @@ class NoticeKind(StrEnum):
     TROUBLE = "trouble"
     RECOVERED = "recovered"
     BELIEFS = "beliefs"
+    LEVEL = "level"
 
 
 class Line(Record):

@@ -72,7 +72,7 @@ class Run(Record):
     earlier: tuple[Filing, ...] = ()
     """Where figures of earlier periods may come from, newest first."""
     others: tuple[Filing, ...] = ()
-    """The other companies' stored filings that it cites."""
+    """The other companies' stored filings that it cites, and the closes that it is tested on."""
     deltas: tuple[Delta, ...] = ()
     only: tuple[str, ...] | None = None
     """The ids of the lines that it is about, if its source bears on no others: another company's
@@ -116,6 +116,10 @@ class Run(Record):
         """Every filing that it may quote."""
         named = self.memo.request.filings if self.memo else ()
         return (*filter(None, [self.filing]), *self.baselines, *self.earlier, *self.others, *named)
+
+    @property
+    def closes(self) -> Filing | None:
+        return next((one for one in (self.filing, *self.others) if one and one.is_closes), None)
 
     @property
     def is_of_another_company(self) -> bool:

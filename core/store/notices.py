@@ -8,12 +8,15 @@ class NoticeStore:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    async def add(self, notice: Notice) -> None:
-        """Does nothing if a notice with its key was ever added."""
+    async def add(self, notice: Notice) -> bool:
+        """False, and nothing is done, if a notice with its key was ever added."""
+        if await self._db.one("SELECT 1 FROM notices WHERE key = ?", [notice.key]):
+            return False
         await self._db.execute(
             "INSERT OR IGNORE INTO notices (key, body) VALUES (?, ?)",
             [notice.key, notice.model_dump_json()],
         )
+        return True
 
     async def after(self, last: int) -> list[tuple[int, Notice]]:
         rows = await self._db.all("SELECT * FROM notices WHERE id > ? ORDER BY id", [last])

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 from itertools import chain
@@ -17,7 +17,9 @@ from core.filings.filing import Filing
 from core.runs.baselines import best_of
 from core.theses.ids import ticker_key
 from core.theses.thesis import Claim, Thesis
+from core.verdicts.lines.levels import price_lines
 from core.verdicts.lines.outside import Outside
+from core.workflows.prices import without_closes
 from core.workflows.visible import Visible
 from core.workflows.workbench import Workbench
 
@@ -96,7 +98,15 @@ async def gather(
         *(bench.histories.of_held(ticker, its, day, patience) for ticker, its in held.items())
     )
     outside = Outside(named.companies, dict(zip(held, histories, strict=True)), thesis.groups, day)
+    outside = replace(outside, market=without_closes(bench, thesis))
     return outside, [filing for its in held.values() for filing in its]
+
+
+async def priced_in(bench: Workbench, thesis: Thesis, visible: Visible) -> dict[str, bool]:
+    """By id, the lines with a test of the price, and whether that takes the company's reports."""
+    named = await named_in(bench, thesis, visible, ask=False)
+    outside = Outside(named.companies, groups=thesis.groups)
+    return await bench.workers.run(lambda: price_lines(thesis, outside))
 
 
 def _said(line: Claim) -> str:

@@ -46,6 +46,7 @@ class Visible:
             for copy in await self.store.filings.copies(ticker)
             if self.shows(copy)
             and not (ticker and copy.filing.is_insiders)
+            and not copy.filing.is_closes
             and not (company and company.disowns(copy.filing.cik, copy.filing.company))
         }
         return sorted(

@@ -12,7 +12,7 @@ from bot.slack.views.book import run_list
 from bot.slack.views.filings import consent_blocks
 from bot.slack.views.forms import upload_form
 from core.desk.checks import NothingNew, Started
-from core.desk.filings import AnotherCompany, NeedsConsent, Source
+from core.desk.filings import AnotherCompany, NeedsConsent, Source, Upload
 from core.errors import BadInput, NotFound, OutsideFailure, StoreFailure, ThesisError
 from core.services.edgar.client import is_reference
 from core.theses.holding import Holding
@@ -30,6 +30,7 @@ async def check(turn: Turn) -> None:
     reference = next((word for word in words if is_reference(word)), None)
     names = [word.strip(",.!?") for word in words if word != reference and word not in _FORCE]
     files = list(turn.request.files) or await _files_above(turn)
+    prices, files = await _price_file_among(turn, files)
     added = await add_files(turn, [file for file in files if is_thesis_file(file)])
     files = [file for file in files if not is_thesis_file(file)]
     if names[1:] and not files:
@@ -39,8 +40,10 @@ async def check(turn: Turn) -> None:
         )
     holding = await _checkable(turn, next(iter([*names, *added]), None))
     for file in files:
-        await _check_file(turn, holding, file, force=force)
-    if not files:
+        await _check_file(turn, holding, file, force=force, prices=prices)
+    if prices and not files:
+        await _start(turn, holding, reference, "", force, prices=prices)
+    elif not files:
         await _check_without_a_file(turn, holding, reference, force=force)
 
 
@@ -128,23 +131,46 @@ async def _checkable(turn: Turn, name: str | None) -> Holding:
     return holding
 
 
+async def _price_file_among(
+    turn: Turn, files: list[SharedFile]
+) -> tuple[Upload | None, list[SharedFile]]:
+    """The first CSV of daily closes, and the other files."""
+    from core.market.price_file import is_a_price_file  # It loads NumPy.
+
+    for file in (one for one in files if one.name.lower().endswith(".csv")):
+        if is_a_price_file((sheet := await turn.download(file)).data):
+            return sheet, [other for other in files if other != file]
+    return None, files
+
+
 async def _start(
-    turn: Turn, holding: Holding, source: Source | None, key: str, force: bool, share: bool = False
+    turn: Turn,
+    holding: Holding,
+    source: Source | None,
+    key: str,
+    force: bool,
+    share: bool = False,
+    prices: Upload | None = None,
 ) -> None:
     request = f"{turn.request.key} {key}"
     started = await turn.desk.checks.start(
-        turn.actor, holding.id, source, force=force, share=share, request=request
+        turn.actor, holding.id, source, prices=prices, force=force, share=share, request=request
     )
     await say_started(turn, started)
 
 
 async def _check_file(
-    turn: Turn, holding: Holding, file: SharedFile, force: bool = False, share: bool = False
+    turn: Turn,
+    holding: Holding,
+    file: SharedFile,
+    force: bool = False,
+    share: bool = False,
+    prices: Upload | None = None,
 ) -> None:
     turn.workspace.offered.pop((turn.request.user, turn.request.channel), None)
     try:
         async with turn.workspace.reading:
-            await _start(turn, holding, await turn.download(file), file.id, force, share)
+            await _start(turn, holding, await turn.download(file), file.id, force, share, prices)
     except AnotherCompany as error:
         anyway = button("Check it anyway", *_again(holding, file, True, share))
         await turn.tell(prose(str(error)), actions(anyway))

@@ -20,6 +20,9 @@ async def watch(turn: Turn) -> None:
     await turn.must_be_able_to_post(holding.channel)
     holding = await turn.desk.watching.watch(turn.actor, holding.id)
     news = f"is watching EDGAR for {escape(holding.ticker)}. Each new filing is checked here."
+    if await turn.desk.watching.follows_prices(holding):
+        what = await turn.desk.watching.what_is_checked(holding)
+        news = f"is watching {escape(holding.ticker)}. Thesis checks {what} here."
     await _announce(turn, holding, f"👀 {bold(holding.id)} {news}")
 
 

@@ -10,6 +10,7 @@ from core.runs.notice import Notice, NoticeKind
 _MARK = {
     NoticeKind.BELIEFS: "🧭",
     NoticeKind.DIGEST: "🗂️",
+    NoticeKind.LEVEL: "📍",
     NoticeKind.REMINDER: "⏰",
     NoticeKind.TROUBLE: "⚠️",
     NoticeKind.RECOVERED: "✅",

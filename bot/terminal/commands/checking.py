@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from core.desk.desk import Desk
     from core.runs.run import Run
     from core.theses.access import Actor
+    from core.theses.holding import Holding
 
 app = typer.Typer()
 
@@ -37,6 +38,9 @@ def check(
     baseline: Annotated[
         list[str] | None, typer.Option(metavar="FILING", help="Compare with this filing.")
     ] = None,
+    prices: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Daily closes, in place of Yahoo's.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Take another company's filing.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -45,12 +49,18 @@ def check(
     written = read_file(Path(thesis)) if is_path else None
     source = filing_source(filing) if filing is not None else None
     baselines = [filing_source(one) for one in baseline or ()]
+    closes = read_file(prices) if prices else None
 
     async def work(desk: "Desk", actor: "Actor") -> "Run":
+        from core.desk.filings import Upload
+
+        file = Upload(closes, prices.name) if prices and closes is not None else None
         name = thesis
         if written is not None:
             name = await _added(desk, actor, written, thesis)
-        started = await desk.checks.start(actor, name, source, baselines=baselines, force=force)
+        started = await desk.checks.start(
+            actor, name, source, baselines=baselines, prices=file, force=force
+        )
         if started.already_open:
             run = started.run.id
             warn(f"Run {run} is already open on this filing. To start afresh: thesis cancel {run}")
@@ -178,9 +188,14 @@ def cancel(run: RunId, as_json: AsJson = False) -> None:
 
 @app.command()
 def watch(thesis: ThesisId, as_json: AsJson = False) -> None:
-    """Follow a thesis's company on EDGAR, from now on."""
-    holding = at_desk(lambda desk, actor: desk.watching.watch(actor, thesis))
-    report(holding, as_json, "is watched. `thesis serve` or `thesis poll` checks each new filing")
+    """Follow a thesis's company on EDGAR, and its price at each close, from now on."""
+
+    async def work(desk: "Desk", actor: "Actor") -> "tuple[Holding, str]":
+        holding = await desk.watching.watch(actor, thesis)
+        return holding, await desk.watching.what_is_checked(holding)
+
+    holding, what = at_desk(work)
+    report(holding, as_json, f"is watched. `thesis serve` or `thesis poll` checks {what}")
 
 
 @app.command()
@@ -192,7 +207,7 @@ def unwatch(thesis: ThesisId, as_json: AsJson = False) -> None:
 
 @app.command()
 def poll(as_json: AsJson = False) -> None:
-    """Look at EDGAR once, and check whatever is new."""
+    """Look at EDGAR and the last closes once, and check whatever is new."""
     from bot import shapes
 
     async def work(desk: "Desk", actor: "Actor") -> "list[Run]":

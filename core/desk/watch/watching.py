@@ -1,4 +1,4 @@
-"""Following companies on EDGAR, so that nobody has to notice that one has filed."""
+"""Following companies on EDGAR and at the daily close, so that nobody has to remember to look."""
 
 import asyncio
 import logging
@@ -9,34 +9,37 @@ from core.clock import now
 from core.desk.checks import Checks
 from core.desk.filings import Filings
 from core.desk.theses import Theses
+from core.desk.watch.closes import DailyCloses
 from core.desk.watch.digest import post_digests
 from core.desk.watch.poll import Poll
 from core.desk.watch.registrants import question
 from core.desk.watch.reminders import post_reminders
 from core.errors import BadInput, OutsideFailure
+from core.history.market import is_abroad
 from core.runs.run import Run
-from core.settings import Settings
-from core.store.store import Store
 from core.store.watches import WatchStore
 from core.theses.access import Actor
 from core.theses.holding import Holding
+from core.workflows.prices import levels_of
+from core.workflows.workbench import Workbench
 
 log = logging.getLogger(__name__)
 
 CHORE_SECONDS = 300
 """How often to see whether a digest or a reminder is due."""
+CLOSE_SECONDS = 1800
+"""How often to see whether there is a new close."""
 
 
 class Watching:
-    def __init__(
-        self, store: Store, theses: Theses, filings: Filings, checks: Checks, settings: Settings
-    ) -> None:
-        self._store = store
-        self._watches = WatchStore(store.db)
+    def __init__(self, bench: Workbench, theses: Theses, filings: Filings, checks: Checks) -> None:
+        self._bench = bench
+        self._store = bench.store
+        self._watches = WatchStore(bench.store.db)
         self._theses = theses
         self._filings = filings
         self._checks = checks
-        self._seconds = settings.thesis_poll_seconds
+        self._seconds = bench.settings.thesis_poll_seconds
 
     async def watch(self, actor: Actor, name: str | None) -> Holding:
         """What EDGAR lists now counts as seen. Asking again loses no filing that is still due.
@@ -45,16 +48,41 @@ class Watching:
         the answer yes.
         """
         holding = await self._watchable(actor, name)
+        is_on_edgar = self._filings.has_edgar and not is_abroad(holding.ticker)
+        if not is_on_edgar and await self.follows_prices(holding):
+            return await self._watch_prices(actor, holding)
         self._must_have_edgar()
         await self._settle_company(actor, holding)
         company = await self._filings.registrants.company(holding.ticker, holding.id)
         listed = await self._filings.edgar.listed(company)
         async with self._store.transaction():
             holding = await self._theses.adopt(actor, await self._watchable(actor, holding.id))
-            if not holding.watched:
+            if not (holding.watched and await self._watches.get(holding.id)):
                 holding = holding.but(watched=True)
                 await self._store.theses.configure(holding)
                 await self._watches.begin(holding.id, company, listed)
+        return holding
+
+    async def follows_prices(self, holding: Holding) -> bool:
+        """Whether watching it tests anything on the daily close."""
+        return self._bench.settings.thesis_yahoo and bool(
+            levels_of(holding.thesis) or await self._filings.price_lines(holding)
+        )
+
+    async def follows_filings(self, holding: Holding) -> bool:
+        return self._filings.has_edgar and await self._watches.get(holding.id) is not None
+
+    async def what_is_checked(self, holding: Holding) -> str:
+        """In words, for a thesis that is watched."""
+        if not await self.follows_filings(holding):
+            return "each daily close, and no filings"
+        return f"each new filing{' and each daily close' * await self.follows_prices(holding)}"
+
+    async def _watch_prices(self, actor: Actor, holding: Holding) -> Holding:
+        async with self._store.transaction():
+            holding = await self._theses.adopt(actor, await self._watchable(actor, holding.id))
+            holding = holding.but(watched=True)
+            await self._store.theses.configure(holding)
         return holding
 
     async def unwatch(self, actor: Actor, name: str | None) -> Holding:
@@ -70,24 +98,33 @@ class Watching:
 
     async def poll(self, tell: Callable[[str], None] = log.warning) -> list[Run]:
         """Look once, and `tell` the news. Problems are raised if no run was started, else told."""
-        if await self._watches.all():
+        daily = await self._test_closes(tell)
+        if await self._watches.all() and not daily:
             self._must_have_edgar()
         poll = Poll(self._store, self._filings, self._checks)
         await poll.look()
         for news in poll.news:
             tell(news)
-        if poll.problems and not poll.runs:
+        if poll.problems and not (poll.runs or daily):
             raise OutsideFailure("\n".join(poll.problems))
         for problem in poll.problems:
             tell(problem)
-        return poll.runs
+        return [*poll.runs, *daily]
 
     async def keep(self) -> None:
         """Poll, and post the digests and reminders that are due, until cancelled."""
         async with asyncio.TaskGroup() as chores:
             chores.create_task(_every(self._seconds, self._poll_unattended))
+            chores.create_task(_every(CLOSE_SECONDS, lambda: self._test_closes(log.warning)))
             chores.create_task(_every(CHORE_SECONDS, lambda: post_digests(self._store, now())))
             chores.create_task(_every(CHORE_SECONDS, lambda: post_reminders(self._store, now())))
+
+    async def _test_closes(self, tell: Callable[[str], None]) -> list[Run]:
+        daily = DailyCloses(self._bench, self._filings, self._checks)
+        await daily.look()
+        for news in daily.news:
+            tell(news)
+        return daily.runs
 
     async def _poll_unattended(self) -> None:
         """Even with EDGAR switched off, since the channels that rely on it must hear of that."""
@@ -123,7 +160,7 @@ class Watching:
             )
 
 
-async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+async def _every(seconds: float, chore: Callable[[], Awaitable[object]]) -> None:
     while True:
         try:
             await chore()

@@ -25,6 +25,12 @@ _VALUATION = re.compile(
     r"(?i)\bvaluation\b|\btrades? (?:at|above|below|under|over)\b|\bfrom (?:my |our )?(?:entry"
     r"|cost basis)|\bmultiple (?:expan|compress|contract|re-?rat)|\bre-?rat(?:es?|ing)\b"
 )
+_AHEAD = r"(?:forward|fwd|ntm|consensus|next[ -]year['’]?s?|(?:fy|cy)? ?(?:20)?[0-9]{2}e)"
+_FORWARD = re.compile(
+    rf"(?i)\b{_AHEAD} (?:p ?/ ?[esb]|pe\b|ev ?/|multiple|fcf yield)|\bpeg\b"
+    rf"|(?:[0-9][x×]| times) {_AHEAD} (?:earnings|eps|sales|revenue)"
+    rf"|(?:\btrad(?:es?|ing)\b|p ?/ ?e\b|ev ?/).*\b{_AHEAD}\b"
+)
 _MACRO = re.compile(
     r"(?i)\b(?:gdp|cpi|pmi|recession|inflation|unemployment|interest rates?|the fed|treasury|index"
     r"|(?:oil|gas|copper|gold|commodity|crude|steel|lithium|bitcoin) prices?|wti|brent)\b"
@@ -37,7 +43,7 @@ _ANOTHER = re.compile(
 
 WHY = {
     LineKind.GUIDANCE: "It is about guidance, which a reader must judge from the passages.",
-    LineKind.PRICE: "It is about the share price, which no filing settles.",
+    LineKind.PRICE: "It is about the share price. To have it tested, write “Closes below $120”.",
     LineKind.OTHER_COMPANY: "It is about another company. Write it like “$META capex grows”.",
     LineKind.EVENT: "It is about an event, which a reader must judge from the passages.",
     LineKind.MANUAL: "No filing will settle it, so it is yours to watch.",
@@ -53,6 +59,8 @@ def kind_of_unread(text: str, ledger: Ledger | None, groups: Collection[str] = (
     has_measure = split_measure(words(text)) is not None or re.search(
         r"(?i)\bspend|\bbudget|grow", text
     )
+    if _FORWARD.search(text):
+        return LineKind.MANUAL
     cues = {
         LineKind.PRICE: Obstacle.PRICE in obstacles
         or price_subject(tokens)

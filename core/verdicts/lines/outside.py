@@ -9,6 +9,7 @@ from core.figures.checks import Tested
 from core.filings.document import Document
 from core.formulas.tree import Node
 from core.guidance.guide import Guide
+from core.history.market import Market
 from core.history.peers import Peers
 from core.theses.thesis import Claim
 from core.theses.watch import LineKind
@@ -29,6 +30,7 @@ class Outside:
     """The company's other Form 4s, when one is checked."""
     guides: Sequence[Guide] = ()
     """Those of the filing that only a model found."""
+    market: Market = field(default_factory=Market)
 
 
 NOTHING_OUTSIDE = Outside()

@@ -12,6 +12,7 @@ from core.verdicts.lines.guidance import GUIDANCE
 from core.verdicts.lines.insiders import INSIDERS
 from core.verdicts.lines.others import OTHER_COMPANIES
 from core.verdicts.lines.outside import Setting, Source
+from core.verdicts.lines.prices import PRICES
 
 SOURCES: tuple[Source, ...] = (
     # Each is tried in turn. The first keeps another company's guide or event from passing for ours.
@@ -19,6 +20,7 @@ SOURCES: tuple[Source, ...] = (
     GUIDANCE,
     INSIDERS,
     EVENTS,
+    PRICES,
 )
 
 _JOINS = {

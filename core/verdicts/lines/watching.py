@@ -40,7 +40,8 @@ def watch_of(condition: Condition, ledger: Ledger | None, groups: Collection[str
     source = source_of(condition.test) if condition.test else None
     if source is None and (condition.test is None or not condition.is_understood):
         kind = kind_of_unread(condition.text, ledger, groups)
-        if condition.refusal and condition.refusal.obstacle is Obstacle.PRICE:
+        obstacle = condition.refusal and condition.refusal.obstacle
+        if obstacle is Obstacle.PRICE and kind is not LineKind.MANUAL:
             kind = LineKind.PRICE  # Only the reader knows the company's name: "ACME < $150".
         if kind is LineKind.OTHER_COMPANY and not _can_run(condition, ledger, kind):
             return _of_others(condition, groups)

@@ -19,6 +19,7 @@ from core.evidence.changes.risks import risk_changes
 from core.evidence.evidence import Evidence
 from core.filings.document import Document
 from core.guidance.record import revised
+from core.history.closes import Closes
 from core.history.reports import day_of
 from core.history.series import History
 from core.runs.delta import Delta
@@ -28,10 +29,12 @@ from core.verdicts.arithmetic import no_longer_reported
 from core.verdicts.compiling import measure
 from core.workflows.check.conclusion import commit, propose
 from core.workflows.check.judging import read_by_model
+from core.workflows.check.pricing import awaiting_yahoo, pricing_of
 from core.workflows.compiling import head_of, refresh_watches
 from core.workflows.graph import Graph, State, await_decisions
 from core.workflows.histories import LONG_PATIENCE
 from core.workflows.outside import gather
+from core.workflows.prices import fetch_closes
 from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
 
@@ -81,7 +84,19 @@ class _Check:
         await propose(self._store, state["run"], last=False)
 
     async def retrieve(self, state: State) -> None:
-        await self._timed(state, "retrieve", self._retrieve, then="judge")
+        """Yahoo is asked meanwhile, so that no other line's card waits for it."""
+        run = await self._store.runs.still_open(state["run"])
+        if not await awaiting_yahoo(self._bench, run):
+            await self._timed(state, "retrieve", self._retrieve, then="judge")
+            return
+        fetch = asyncio.create_task(fetch_closes(self._bench, run.ticker))
+        try:
+            await self._timed(state, "retrieve", self._retrieve, then="judge")
+            measure = partial(self._measure, fetched=await fetch)
+        finally:
+            fetch.cancel()
+        await self._timed(state, "prices", measure, then="judge")
+        await propose(self._store, state["run"], last=False)
 
     async def judge(self, state: State) -> None:
         if self._bench.model:
@@ -120,7 +135,8 @@ class _Check:
                 await self._store.runs.update(run.id, event, change, detail=detail)
         return same
 
-    async def _measure(self, run: Run) -> Change:
+    async def _measure(self, run: Run, fetched: Closes | str | None = None) -> Change:
+        """With what was `fetched` from Yahoo, the lines that waited for it; or else the others."""
         document = await self._document(run)
         has_model = self._bench.settings.thesis_model is not None
 
@@ -128,21 +144,24 @@ class _Check:
         assert head
         assert run.filing
         visible, day = await visible_in(self._store, run.channel), day_of(run.filing)
-        in_hand = None if run.is_of_another_company else run.filing
+        in_hand = None if run.is_of_another_company or run.filing.is_closes else run.filing
         outside, theirs = await gather(
             self._bench, head.thesis, visible, day, LONG_PATIENCE, in_hand
         )
         forms = await visible.insider_forms(run.filing)
         opened = [await self._bench.open(one, background=run.background) for one in forms]
         outside, theirs = replace(outside, insider_forms=opened), theirs + forms
+        pricing = await pricing_of(self._bench, run, head, visible, fetched)
+        outside, theirs = replace(outside, market=pricing.market), [*theirs, *pricing.reports]
 
         def measured(delta: Delta, earlier: Sequence[Document]) -> Delta:
             known = head.watches_of(delta.claim)
             verdict, yours = measure(delta.claim, known, document, earlier, outside)
+            verdict = verdict.but(pack=delta.verdict.pack)
             return delta.but(yours=yours).measured(verdict, has_model)
 
-        undone = [delta for delta in run.deltas if not (delta.judged or delta.retrieved)]
-        if run.only and run.is_of_another_company:
+        undone = pricing.due
+        if run.filing.is_closes or (run.only and run.is_of_another_company):
             # Any clause about the company itself is still judged on its own latest report.
             held = await visible.filings_of(run.ticker, run.thesis)
             own = await self._bench.histories.of_held(run.ticker, held, day, 0)
@@ -154,9 +173,13 @@ class _Check:
             deltas = await self._bench.histories.each_with_past(run, undone, measured)
         cited = {one.filing for delta in deltas for one in delta.verdict.citations}
         others = [one for one in theirs if one.digest in cited - {run.filing.digest}]
-        return lambda run: run.with_deltas(deltas).but(others=(*run.others, *others))
+        return lambda run: pricing.noted(run.with_deltas(deltas).but(others=(*run.others, *others)))
 
     async def _retrieve(self, run: Run) -> Change:
+        if run.filing and run.filing.is_closes:  # There is nothing in them to read.
+            return lambda run: run.with_deltas(
+                d.but(retrieved=True, bears=False, judged=True) for d in run.deltas
+            )
         bench, document = self._bench, await self._document(run)
         baselines = [await bench.open(one, background=run.background) for one in run.baselines]
         found: dict[str, Evidence] = {}

@@ -11,6 +11,7 @@ import msgspec
 from core.errors import BadInput, OutsideFailure
 from core.filings.document import MAX_BYTES, READER_VERSION, Document
 from core.filings.filing import Filing
+from core.history.closes import Closes
 from core.store.blobs import Blobs, digest_of
 from core.store.database import failures
 from core.store.store import Store
@@ -42,6 +43,8 @@ class Library:
     def open(self, filing: Filing) -> Document:
         if filing.withheld:
             raise BadInput(f"That is from a {filing.name}, which cannot be opened here.")
+        if filing.is_closes:
+            return Closes.from_text(self._originals.get(filing.digest).decode()).document
         return self._known(filing.digest) or self._parse(
             self._originals.get(filing.digest), filing.name
         )
