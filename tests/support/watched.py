@@ -21,7 +21,7 @@ triggers:
   - {id: cash, text: Free cash flow is down more than 10% y/y}
   - {id: floor, text: Gross margin under 45%}
   - {id: tender, text: The largest distributor ends its contract}
-  - {id: stop, text: Closes below $34}
+  - {id: stop, text: Stock breaks $34}
 """
 WATCHED = read_thesis(FILE)
 TRIGGERS_ONLY = WATCHED.but(claims=())

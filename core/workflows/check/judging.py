@@ -26,7 +26,9 @@ async def read_by_model(
 ) -> Verdict:
     """Ask the model for a formula, which code then computes, or else to read the passages."""
     claim, verdict = delta.claim, delta.verdict
-    if claim.manual or delta.yours in (LineKind.MANUAL, LineKind.PRICE):
+    head = await head_of(bench, run)
+    is_of_the_price = head and {one.kind for one in head.watches_of(claim)} == {LineKind.PRICE}
+    if claim.manual or is_of_the_price or delta.yours in (LineKind.MANUAL, LineKind.PRICE):
         return verdict
     if guided := await _by_guides(bench, model, run, delta, document, usage):
         verdict = guided
@@ -70,7 +72,8 @@ async def _by_formula(
     )
     head = await head_of(bench, run)
     known = head.watches_of(claim) if head else ()
-    places = [n for n in open_places(claim, verdict) if not (known and known[n].asked_on)]
+    closed = {n for n, one in enumerate(known) if one.asked_on or one.kind is LineKind.PRICE}
+    places = [n for n in open_places(claim, verdict) if n not in closed]
     if tests := await ask_for_formulas(model, claim, places, document, earlier, usage):
         await remember_formulas(bench, run, claim, places, tests, document)
     written = await bench.workers.run(

@@ -127,7 +127,7 @@ def test_a_year_that_has_begun_says_what_its_rest_needs():
         ("They cut the full-year EPS guide", LineKind.GUIDANCE),
         ("Closes below $120", LineKind.PRICE),
         ("Trailing P/E over 40x", LineKind.PRICE),
-        ("Stock trades under 25x forward earnings", LineKind.PRICE),
+        ("Stock trades under 25x forward earnings", LineKind.MANUAL),
         ("Hyperscaler capex keeps growing", LineKind.OTHER_COMPANY),
         ("Customers keep raising capex", LineKind.OTHER_COMPANY),
         ("Chandlers revenue keeps growing", LineKind.OTHER_COMPANY),
@@ -144,7 +144,7 @@ def test_each_line_has_a_kind_and_shows_only_a_reading_that_runs(text, kind, fil
         claim(text), filing and read(filing), outside=Outside(groups={"chandlers": ["ROPE"]})
     )
     assert watch.kind is kind
-    runs = kind in ("guidance", "figure", "target") or text == "The CFO leaves"
+    runs = kind in ("guidance", "figure", "target", "price") or text == "The CFO leaves"
     assert bool(watch.read_as) == runs and (watch.read_as or watch.why)
 
 
