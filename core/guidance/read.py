@@ -28,6 +28,7 @@ _IS_A_SENTENCE = re.compile(
     r"(?:percent|%) (?:increase|decline|growth) in\b|"
     r"(?<!decline )(?<!increase )(?<!decrease )\bof (?:\w+ ){0,2}[~($€£+-]*\d|[a-z%\d]\.$"
 )
+_GOES_ON = re.compile(r" (?:will|should) ")
 _SILENT = (SectionKind.RISK_FACTORS, SectionKind.LEGAL, SectionKind.CONTENTS)
 _IN_A_REPORT = (SectionKind.MDA, SectionKind.BUSINESS, SectionKind.OTHER)
 _LONGEST_SENTENCE = 700
@@ -74,7 +75,10 @@ class _Reader:
         place, lower = self._place, text.lower()
         if place.setting.in_outlook or place.setting.last:
             return True
-        if self._document.is_periodic and not (
+        if not self._document.is_periodic:
+            if " range " in lower or (place.setting.period and _GOES_ON.search(lower)):
+                return True
+        elif not (
             _HAS_AN_AMOUNT.search(lower) or "guid" in lower or "outlook" in lower or ":" in lower
         ):
             return False

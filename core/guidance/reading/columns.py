@@ -61,7 +61,7 @@ class Headings:
         kinds = (self.periods, self.ages, self.bases, self.ends)
         if count != self.width or any(kind and count % len(kind) for kind in kinds):
             return None
-        return [
+        columns = [
             Column(
                 _over(self.periods, at, count, None),
                 _over(self.ages, at, count, "current"),
@@ -70,13 +70,16 @@ class Headings:
             )
             for at in range(count)
         ]
+        # Two Lows that nothing tells apart stand under headings that were not understood.
+        ends = [each for each in columns if each.end and each.period != NOT_GUIDED]
+        return columns if len(set(ends)) == len(ends) else None
 
 
 def read_headings(lines: Sequence[str], horizon: Horizon) -> Headings:
     text = " ".join(lines)
     undated = [_ESTIMATE.sub("", _ISSUED.sub(" ", line)) for line in lines]
     periods = _periods(undated, horizon)
-    ages = _ages(lines)
+    ages = _ages(lines, horizon)
     if NOT_GUIDED in periods and "actual" in ages:
         # The result's column has a period of its own, which says all that its word does.
         guides = [age for age in ages if age != "actual"]
@@ -109,11 +112,11 @@ def _widest(pattern: re.Pattern[str], lines: Sequence[str]) -> list[str]:
     return widest if len(widest) > 1 else list(dict.fromkeys(each for one in found for each in one))
 
 
-def _ages(lines: Sequence[str]) -> list[str]:
+def _ages(lines: Sequence[str], horizon: Horizon) -> list[str]:
     ages = _widest(_AGE, lines)
     issued = [read_when(found).days for found in _ISSUED.findall(" ".join(lines))]
-    days = [each[0] for each in issued if each]
-    if len(ages) < 2 and len(set(days)) > 1 and all(day.year for day in days):
+    days = [horizon.issued(each[0]) for each in issued if each]
+    if len(ages) < 2 and len(set(days)) > 1 and all(year for year, *_ in days):
         return ["current" if day == max(days) else "prior" for day in days]
     if len(ages) == 1 and ages != ["current"]:
         # "Prior Guidance | Guidance": the other column has no word of its own.

@@ -39,7 +39,7 @@ class Draft:
         if not _is_believable(now, unit):
             return None
         prior = self._prior(name, unit, dollar)
-        return Guide(
+        guide = Guide(
             measure=name.key,
             label=name.label,
             part=name.part,
@@ -52,6 +52,9 @@ class Draft:
             change=change_between(prior, now) if prior else self.change,
             citations=(citation,),
         )
+        if self.change is Change.WITHDRAWN:  # Its numbers are those that no longer hold.
+            return guide.but(range=Range(), unit=None, prior=None, change=self.change)
+        return guide
 
     @property
     def _moves(self) -> bool:
@@ -108,7 +111,10 @@ class Draft:
             printed = printed.falling()
         is_money = unit not in ("percent", "points", "ratio", "count") and "per_share" not in unit
         scale = (self.scale or 0) if is_money and printed.scale is None else 0
-        low, high = sorted(_plain(scaled(end, scale)) for end in (printed.first, printed.second))
+        ends = [printed.first, printed.second]
+        if is_money and self.name.key == "capex":
+            ends = [abs(end) for end in ends]  # A reconciliation prints it as a deduction.
+        low, high = sorted(_plain(scaled(end, scale)) for end in ends)
         return Range(
             low=None if printed.bound == "ceiling" else low,
             high=None if printed.bound == "floor" else high,

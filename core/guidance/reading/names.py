@@ -14,7 +14,8 @@ SEQUENTIAL = re.compile(r"sequential(?:ly)?|\bq ?[/o] ?q\b|quarter[ -]o\w+[ -]qu
 YEARLY = r"year[ -]o(?:ver|n)[ -]year|\by ?[/o] ?y\b"
 
 _BASES = {
-    "adjusted": r"adjusted|adj\b\.?|non[-‑– ]?(?:gaap|ifrs)",
+    "adjusted": r"adjusted|adj\b\.?|non[-‑– ]?(?:gaap|ifrs)|"
+    r"operating(?= (?:eps|(?:earnings|income) per (?:\w+ )?share))",
     "core": "core",
     "organic": "organic(?:ally)?",
     "underlying": "underlying",
@@ -53,6 +54,7 @@ _NOT_A_LEVEL = re.compile(
     r"additional|contributions?|charges?|adjustments?|cumulative|run[ -]rate|annualized|"
     r"accreti\w+|dilution|related|industry|market|less|plus|add)\b"
 )
+_DEDUCTED = re.compile(r"(?i)^less:? (?=capital exp|capex|purchases of property)")
 _EITHER_WAY = re.compile(r"(?i)\((?:net )?(?:loss|income|earnings|decline|decrease)\)|/ ?loss")
 # The measures that a segment or a product has its own share of.
 _DIVISIBLE = frozenset({
@@ -113,6 +115,8 @@ class Name:
         return replace(self, basis=basis)
 
     def per_share(self) -> "Name | None":
+        if self.key == "operating_income":
+            return read_name(f"{self.label} per share")  # A utility's name for adjusted EPS.
         key = "eps" if self.key in ("net_income", "earnings", "eps") else None
         key = key or (self.measure.per_share if self.measure else None)
         if not key:
@@ -140,7 +144,7 @@ def basis_in(text: str) -> str:
 def read_name(printed: str) -> Name | None:
     """None for what is no name of a level or a growth, such as "impact of currency on sales"."""
     label = " ".join(_FOOTNOTE.sub("", without_scale(printed)).split()).strip(" ,:;.-–—•·")
-    label, excludes, excluded = _excluding(label)
+    label, excludes, excluded = _excluding(_DEDUCTED.sub("", label))
     if _NOT_A_LEVEL.search(label) or not re.search(r"[A-Za-z]{3}|[A-Z]&?[A-Z]", label):
         return None
     core = _SPARE.sub(" ", _CHANGE.sub(" ", _BASIS.sub(" ", _OF_REVENUE.sub(" ", label))))

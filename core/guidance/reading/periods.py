@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.filings.document import MONTH_DAYS, Document
 from core.filings.fiscal import to_date
 from core.filings.prose.periods import MARK, mask_periods
-from core.filings.words.when import When
+from core.filings.words.when import Day, When
 from core.text.numbers import CARDINALS
 
 NOT_GUIDED = "not guided"
@@ -28,6 +28,8 @@ _RESPELLINGS = [
         (r"quarter[ -]o(?:ver|n)[ -]quarter", "sequentially"),
         (r"\b(?:the )?(?:next|coming|upcoming|current) (?:fiscal )?quarter\b", "the quarter"),
         (r"\b(half|quarter) of (?:the|this) (?:fiscal )?year\b(?! \d)", r"\1"),
+        (r"\b(the (?:first|second|third|fourth)) (?=of fiscal)", r"\1 quarter "),
+        (r"\b(for|in) all of (?=fiscal|\d{4})", r"\1 "),
         (r"\bback half\b", "second half"),
         (r"\b(?:the|this) (?:current |whole |entire )?year\b(?![ -](?:ago|earlier|o[vn]|end|to.d))",
          "the full year"),
@@ -93,6 +95,13 @@ class Horizon:
         year, quarter = last // 4, last % 4 + 1
         names = {(3, quarter): f"Q{quarter}", (6, 2): "H1", (6, 4): "H2", (12, 4): "FY"}
         return f"{names[length, quarter]} {year}" if (length, quarter) in names else NOT_GUIDED
+
+    def issued(self, day: Day) -> Day:
+        """A guide's date with its year: the last such day up to four months after the period."""
+        end = self.document.period_end
+        if day.year or not end:
+            return day
+        return day._replace(year=end.year + (end.month + 4 - day.month) // 12)
 
     def _is_ahead(self, last: int) -> bool:
         return self._reported is None or 0 < last - self._reported <= _FURTHEST

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.filings.cover import TRANSCRIPT
 from core.filings.document import Document, Passage, PassageKind
+from core.filings.words.scales import read_scale
 from core.filings.words.when import PERIOD_WORDS
 from core.guidance.guide import Change
 from core.guidance.reading.columns import names_columns
@@ -58,6 +59,8 @@ class Place:
         """Until the first paragraph. "Raises Outlook" there stands over results, not guides."""
         self._headlines: set[str] = set()
         self._for_one_passage = False
+        self._is_group = False
+        """Whether the last heading came after rows, and so may be a line of their table."""
 
     def enter(self, passage: Passage, text: str) -> None:
         """Start afresh under a new heading, with a new speaker, and after a list or a table."""
@@ -65,8 +68,14 @@ class Place:
             self._headlines.add(text)
         self._in_headlines &= not (passage.kind is PassageKind.PROSE and _is_paragraph(text))
         under = passage.heading, passage.context if self.is_call else ""
+        if text.endswith("."):
+            self._leave_group()
         if under != self._under:
             self._enter_section(passage.heading)
+        elif self.grid.fits(text):
+            # Ranges and blanks may have split a table, or left a row out of it.
+            self._table = self._table if passage.table is None else passage.table
+            return
         elif self._has_ended(passage, text):
             self.setting, self.grid = replace(self._section), Grid(self._horizon)
         self._under, self._table = under, passage.table
@@ -74,7 +83,14 @@ class Place:
         if not (self.setting.in_outlook or self.is_call):
             self._open(passage, text)
 
+    def _leave_group(self) -> None:
+        """The prose after a table is not of the segment that its last rows were of."""
+        if self._is_group and self.grid.has_rows and not self.grid.lines:
+            self._section.part = self.setting.part = ""
+        self._is_group = False
+
     def _enter_section(self, heading: str) -> None:
+        self._is_group = self.grid.has_rows
         self._section = self._setting_under(heading.split(" › "))
         # Each line of a table's headings may have been set as a heading.
         goes_on = self.setting.in_outlook and self._section.in_outlook and not self.grid.has_rows
@@ -159,7 +175,8 @@ class Place:
         if not self.is_call:
             is_reconciled = _RECONCILES.search(text) and not self._document.is_periodic
             setting.in_outlook |= bool(is_ahead or is_reconciled)
-            self.grid = Grid(self._horizon)
+            scale = read_scale(text)
+            self.grid = Grid(self._horizon, [scale.text] if scale else [])
 
 
 def _basis(title: str) -> str:

@@ -19,7 +19,7 @@ from core.guidance.reading.sentences import Setting
 _SAME, _BLANK = "same", "blank"
 _WORDED = re.compile(
     r"(?i)\b(?P<same>no change|unchanged|same|reaffirmed|reiterated|maintained)\b|\bn/?[am]\b|"
-    r"(?<!\S)\$?[—–-]{1,2}%?(?= [$\d(—–]|$)|\bnot (?:provided|applicable|guided)\b|"
+    r"(?<!\S)\$?[—–-]{1,2}%?(?= [$\d(—–~]|$)|\bnot (?:provided|applicable|guided)\b|"
     r"\b(?:(?:up|down) )?(?:(?:low|mid|high)[ -]*(?:to[ -])?)+(?:(?:single|"
     r"double)[ -]digits?|teens)"
 )
@@ -32,6 +32,7 @@ _TRAILING = re.compile(
     r"(?i)(?: (?:(?P<falls>decline|decrease)|(?P<rises>growth|increase))(?= [^a-z]|$| (?-i:[A-Z]))|"
     r" (?P<ratio>of (?:net )?(?:sales|revenues?))\b| per (?:diluted )?share\b)?"
 )
+_ALL_PER_SHARE = re.compile(r"(?i)^(?!.*except).*\bper (?:\w+ ){0,2}share\b")
 _OF_THE_LAST = re.compile(
     r"(?i)(?:(?:implied|organic|reported|constant.currency|y/y|yoy|year.over.year|%) )*"
     r"(?:(?P<growth>growth|change|increase)(?: rate| ?%| \(?(?:y/y|yoy)\)?)?|"
@@ -117,6 +118,13 @@ class Grid:
             scales = [scale.text for old in self.lines if (scale := read_scale(old))]
             self.lines, self.group, self.has_rows = [*(kept or scales), line], "", False
 
+    def fits(self, line: str) -> bool:
+        """Whether a line is one more row, with a cell for each of several columns."""
+        rows = find_rows(line) if self.has_rows and not line.endswith(".") else []
+        if len(rows) != 1 or rows[0].end < len(line):
+            return False
+        return 1 < len(rows[0].cells) == read_headings(self.lines, self.horizon).width
+
     def read(self, row: Row, setting: Setting) -> Iterator[Draft]:
         self.has_rows = True
         label, named = self.horizon.mask(row.label)
@@ -124,6 +132,8 @@ class Grid:
             return
         headings = read_headings(self.lines, self.horizon)
         scale = read_scale(row.label) or read_scale(" ".join([*self.lines, self.group]))
+        if not scale and _ALL_PER_SHARE.search(" ".join([*self.lines, self.group])):
+            name = name.per_share() or name if name.key == "net_income" else name
         period = next(filter(None, named.values()), None)
         for each, cells, above in _series(name, row.cells, headings):
             for column, now, prior in _guided(cells, above, each):

@@ -11,7 +11,10 @@ from core.guidance.reading.ranges import ABOUT, FALLS, PLUS_OR_MINUS, RISES, Pri
 from core.guidance.reading.statements import VERB, change_said
 from core.guidance.reading.subjects import EXPECTS, Subject, name_after, subject_before
 
-LOOKS_AHEAD = re.compile(rf"(?i)\b(?:{EXPECTS}|guidance|outlook|projections?|will be|should be)\b")
+LOOKS_AHEAD = re.compile(
+    rf"(?i)\b(?:{EXPECTS}|guidance|outlook|projections?|"
+    r"(?:will|should) (?:be|land|run|come in|range|total))\b"
+)
 _NOT_A_GUIDE = re.compile(
     r"(?i)\b(?:long(?:er)?[ -](?:term|range|run)(?! debt)|(?:medium|mid)[ -]term|over time|cagr|"
     r"compound|ambition|aspir\w+|over the next|multi-?year|per year|annually|on average|"
@@ -38,7 +41,7 @@ _PRIOR = re.compile(
     rf"(?:{GUIDANCE}|range|view)|\((?:prior|previous|was))\b(?P<rest>[^;]{{0,45}})$"
 )
 _PRIOR_AFTER = re.compile(
-    rf"(?i) ?(?:per share )?(?:previously|prior\)|in (?:our|the) prior {GUIDANCE})"
+    rf"(?i) ?(?:per share )?(?:previously|before[.,;]|prior\)|in (?:our|the) prior {GUIDANCE})"
 )
 _FROM = re.compile(r"(?i)(?<!range )(?<!ranging )\bfrom (?:an? (?:range of )?)?$")
 _REVISES = re.compile(
@@ -60,15 +63,33 @@ _EXCLUDING = re.compile(
     r"(?i)(?:^|^, | ?\(|^ )excluding (?!any|future|potential|discrete|gains)(?P<what>[^,;.)]+)"
 )
 _WIDTH = rf"{PLUS_OR_MINUS} ?\S*\w%?(?: basis points| \w+illion)?"
-_SHARED_WIDTH = re.compile(rf"(?i) and (\S+(?: \w+)?), respectively,? ({_WIDTH})")
-_LATE_WIDTH = re.compile(rf"( {MARKS})(,? {_WIDTH})")
-_DOLLARS = re.compile(r"\$?\b(\d[\d.,]* \w+illion) dollars")
-_STEP = re.compile(
-    rf"(?i)({GUIDANCE}(?: range)?(?: {MARKS})?) by \S*\d\S*?(?: \w+illion| cents| basis points)?"
-    r"(?: per share| at the mid-?point)?,?(?= to )"
-)
+_OUR_GUIDE = rf"((?:our|its) (?:[^\s,]+ ){{1,5}}?)(?:{GUIDANCE}(?: range)?|range)"
+# Other ways to say a thing, put in the one way that is read.
+_REWORDINGS = [
+    (re.compile(pattern, re.I), wording)
+    for pattern, wording in (
+        (r"\$?\b(\d[\d.,]* \w+illion) dollars", r"$\1"),
+        (rf" and (\S+(?: \w+)?), respectively,? ({_WIDTH})", r" \2 and \1 \2, respectively"),
+        (rf"( {MARKS})(,? {_WIDTH})", r"\2\1"),
+        (rf"\b(?:tak|bring|mov)ing {_OUR_GUIDE} up\b", r"raising \1guidance"),
+        (rf"\b(?:tak|bring|mov)ing {_OUR_GUIDE} down\b", r"lowering \1guidance"),
+        (rf"\b(?:hold|keep)(?:ing)? {_OUR_GUIDE}", r"maintaining \1guidance"),
+        (r"\b(we(?:[’']re| are| remain)(?: now| still)?) (?:looking|on track) for\b",
+         r"\1 expecting"),
+        (rf"\b(expects?) to (grow|expand|increase) ((?:(?!to )[a-z-]+ ){{1,5}}?)(?:by )?"
+         rf"(?=(?:{ABOUT} )?\d)", r"\1 \3to \2 "),
+        (r"\bresults(?= (?:ranging|to range) from a loss)", "earnings"),
+        # The step to a new guide, and last year's figure beside it, are no guides.
+        (rf"({GUIDANCE}(?: range)?(?: {MARKS})?) by \S*\d\S*?(?: \w+illion| cents| basis points)?"
+         r"(?: per share| at the mid-?point)?,?(?= to )", r"\1"),
+        (rf" \({MARKS}: [^)]*\)| (?:off|from) (?:\S+ ){{1,3}}base of \S*\d(?: \w+illion)?", ""),
+    )
+]  # fmt: skip
+_IS_WITHDRAWN = re.compile(r"\b(?:is|are|been|being) (?:hereby )?(?:withdrawn|suspended)\b")
 _RECALLS = re.compile(r"(?i)(?:relative to|compared (?:to|with)|(?:this|that) compares|versus) ")
 _OF_THE_RANGE = re.compile(r"(?i)^(?:this|that|which|(?:at )?the mid-?point)\b")
+# "We expect revenue to be $9 million. Gross margin to be 40%."
+_SHARES_A_VERB = re.compile(r"(?:[\w&-]+ ){1,6}to (?:be|range) ")
 _OF_A_PART = re.compile(
     r"(?:^|, |and )(?:[Ii]n|[Ff]or|[Ww]ithin|[Aa]t|[Tt]urning to) (?:the |our )?"
     r"(?P<part>[A-Z][\w.&-]*(?: (?:and |& |of )?[A-Z][\w.&-]*)*(?: segment| business)?|"
@@ -98,12 +119,14 @@ class Setting:
 def read_sentence(masked: str, periods: dict[str, str | None], setting: Setting) -> list[Draft]:
     """`masked` and `periods` are as `Horizon.mask` gives them."""
     refers_back = setting.last is not None and bool(_OF_THE_RANGE.match(masked))
-    if _NOT_A_GUIDE.search(masked):
+    if _NOT_A_GUIDE.search(masked) or _IS_WITHDRAWN.search(masked):
         return []
-    text = _SHARED_WIDTH.sub(r" \2 and \1 \2, respectively", _DOLLARS.sub(r"$\1", masked))
-    text = _STEP.sub(r"\1", _LATE_WIDTH.sub(r"\2\1", text))
+    text = masked
+    for pattern, wording in _REWORDINGS:
+        text = pattern.sub(wording, text)
     reading = _Reading(text, periods, setting, setting.period, setting.part, setting.change)
     reading.looks_ahead = setting.in_outlook or refers_back
+    reading.looks_ahead |= bool(setting.last and _SHARES_A_VERB.match(text))
     if refers_back and setting.last:
         reading.names, reading.period = [setting.last.name], setting.last.period
         reading.change = setting.last.change if setting.last.change is Change.KEPT else None
@@ -240,7 +263,7 @@ class _Reading:
                 change = Change.KEPT if is_kept else self.change
                 self.drafts.append(Draft(settled, printed, period, self.prior, change))
         self.prior = None
-        if self.change is not Change.KEPT:
+        if self.change not in (Change.KEPT, Change.WITHDRAWN):
             self.change = None
 
     def _way(

@@ -44,17 +44,25 @@ _STILL = re.compile(
     rf"(?i)\b(?:continues?|continuing) to (?:expect|anticipate|forecast|project|target|see)|"
     rf"\bstill (?:expect|anticipate)|(?:consistent|in line) with (?:\w+ )?pr\w+ {GUIDANCE}"
 )
+# Not where a new guide follows: "withdraws its guidance and now expects".
+_WITHDRAWS = re.compile(
+    rf"(?i)(?<!previously )(?<!not )\b(?:{_VERBS[Change.WITHDRAWN]})\b"
+    r"(?!.*\b(?:now|new|will|should|expect(?:s|ing|ed)?|anticipates?|sees|"
+    r"(?:provid|issu|replac|reinstat)(?:es|ing))\b)"
+)
 
 
 def change_said(words: str) -> Change | None:
     """What the words before a range say of it. A raise or a cut counts before a narrowing."""
     if _STILL.search(words):
         return Change.KEPT
+    if _WITHDRAWS.search(words) and re.search(GUIDANCE, words, re.I):
+        return Change.WITHDRAWN
     if not re.search(GUIDANCE, words, re.I) or _UNSURE.search(words):
         return None
     said = {change for change, verbs in _EACH.items() if verbs.search(words)}
     # Only the numbers tell whether a narrower range has the same midpoint.
-    said -= {Change.NARROWED}
+    said -= {Change.NARROWED, Change.WITHDRAWN}
     return said.pop() if len(said) == 1 else None
 
 

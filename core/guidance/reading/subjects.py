@@ -23,17 +23,21 @@ _LINK = re.compile(
     r"expansion|contract|contraction|rise|fall|improve|deleverage|new|on|basis|gaap|non-gaap|"
     r"adjusted|reported|organic|constant|currency|constant-currency|spend|invest|for|being|raised|"
     r"narrowed|lowered|updated|revised|unchanged|approximate|increases|decreases|grows|"
-    r"declines|equates|equal)"
+    r"declines|equates|equal|expanding|contracting|declining|rising|somewhere|run)"
 )
 _TOKEN = re.compile(rf"year[ -]o\w+[ -]year|{MARKS}|\((?:\w+|\w, ?\w)\)|[^\s,:;(\ue100-\ue1ff]+|\S")
 _SPEAKER = re.compile(
     r"\b(?:[Tt]he [Cc]ompany|[Mm]anagement|[Ii]t|[Ww]e(?:[’']re)?|[A-Z][\w&.]*(?: [A-Z][\w&.]*)*)"
     r"(?= (?:(?:now|also|still|currently|continues to) )*(?:expects?|anticipates|sees|expecting)\b)"
 )
-_COMPLEMENT = re.compile(r"\bbe (?:an? )?(?:net )?(?:income|expense|gain|profit|record|(?=loss))")
+_COMPLEMENT = re.compile(
+    r"\b(?:be|(?:range|ranging) (?:from|between)) (?:an? )?(?:net )?"
+    r"(?:income|expense|gain|profit|record|(?=loss))"
+)
 _BOUNDARY = re.compile(
     rf"(?i)(?:{EXPECTS}|{VERB}|[,:;•·▪●◦“\"]|o|we|with|that|to|at|on|regarding|while|but|imply|"
-    r"implies|deliver|generate|achieve|report|updat\w+|provid\w+|is|are|an?|result\w*|drive|see|be)"
+    r"implies|deliver|generate|achieve|report|updat\w+|provid\w+|is|are|an?|result\w*|drive|see|be|"
+    r"think|believe)"
 )
 _OPENER = re.compile(rf"(?i)^(?:(?:and|or|the|our|its|for|of|in|\W|{MARKS}|company.s)(?: |$))+")
 _TOPIC = re.compile(r"(?i)\b(?:to|at|on|for|regarding|terms of)(?: our| the)?$")

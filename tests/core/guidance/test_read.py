@@ -61,6 +61,27 @@ def read(*blocks, opening=OPENING):
 
 
 SENTENCES = {
+    "We are withdrawing our 2031 guidance for EPS of at least $2 and operating margin of 5% to 6%.":
+        "FY 2031 eps withdrawn; FY 2031 operating_margin withdrawn",
+    "We are withdrawing our guidance and now expect 2031 revenue of $800 million.":
+        "FY 2031 revenue 800..800",
+    "Our 2031 revenue guidance of $800 million has been withdrawn.": "",
+    "We expect Q3 adjusted results ranging from a loss of $0.10 to earnings of $0.20 per share.":
+        "Q3 2031 adjusted eps -0.1..0.2",
+    "We expect 2031 operating earnings of $2.10 to $2.30 per share.":
+        "FY 2031 adjusted eps 2.1..2.3",
+    "For 2031 we expect revenue of $900 million (2030: $850 million) and capex of $40 million.":
+        "FY 2031 revenue 900..900; FY 2031 capex 40..40",
+    "We expect Q3 revenue to be $900 million. Gross margin to be about 40%.":
+        "Q3 2031 revenue 900..900; Q3 2031 gross_margin 40..40",
+    "In 2031 we expect to grow revenue by 8%.": "FY 2031 revenue yoy 8..8",
+    "In 2031 we expect the merger to grow revenue by 8%.": "",
+    "We are taking our 2031 EPS range up to $3.10 to $3.20.": "FY 2031 eps 3.1..3.2 raised",
+    "We are holding our 2031 EPS range of $3.10 to $3.20.": "FY 2031 eps 3.1..3.2 kept",
+    "On to the 2031 outlook. Costs are high. Capex should run around $60 million.":
+        "FY 2031 capex 60..60",
+    "We expect 2031 EPS growth of 10% off a base of $2.00, which translates to $2.20 a share.":
+        "FY 2031 eps yoy 10..10; FY 2031 eps 2.2..2.2",
     "We expect third-quarter revenue of $950 million, plus or minus 2%.":
         "Q3 2031 revenue 931..969",
     "Next quarter, we expect EPS to be $2.50 per share, plus or minus $0.15.":
@@ -224,6 +245,45 @@ def test_a_guide_is_never_a_result(blocks):
 )
 def test_a_change_goes_by_midpoint(now, change):
     assert change_between(Range(low=4, high=6), Range(low=now[0], high=now[1])) is Change(change)
+
+
+@pytest.mark.parametrize(
+    ("blocks", "expected"),
+    [
+        (
+            [["|As of November 4||As of July 30|", "|Low|High|Low|High",
+              "EPS|$2.00|$2.40|$1.80|$2.00"]],
+            "FY 2031 eps 1.8..2 cut from 2..2.4",
+        ),
+        ([["|Spring||Summer|", "|Low|High|Low|High", "EPS|$2.00|$2.40|$1.80|$2.00"]], ""),
+        (
+            ["We expect the following (in millions):", ["|Q3 2031|2031", "Revenue|$70 - $72|$290"]],
+            "Q3 2031 revenue 70..72; FY 2031 revenue 290..290",
+        ),
+        (
+            [["|Prior|Updated", "EPS|$2.00|$2.10"], "Capex $40 million No change"],
+            "FY 2031 eps 2.1..2.1 raised from 2..2; FY 2031 capex 40..40 kept from 40..40",
+        ),
+        (
+            [["(in millions)|Low|High", "Less: capital expenditures|(30)|(40)"]],
+            "FY 2031 capex 30..40",
+        ),
+        ([["Per diluted share|Low|High", "Net income|$1.10|$1.20"]], "FY 2031 eps 1.1..1.2"),
+    ],
+)  # fmt: skip
+def test_a_table_is_read_by_all_that_stands_over_it(blocks, expected):
+    assert read("#2031 Outlook", *blocks) == expected
+
+
+def test_prose_after_a_table_is_not_of_its_last_segment():
+    page = (
+        "# Kettle Works Reports Second Quarter Fiscal 2031 Results\n\n" + OPENING[1] + "\n\n"
+        "## 2031 Outlook\n\n### Total Company\n\nCapex $40 million\n\n### Teapots\n\n"
+        "Revenue $90 million\n\nWe expect revenue of $700 million.\n\n"
+        "### Urns\n\nWe expect revenue of $50 million.\n"
+    )
+    guides = guides_of(read_filing(page.encode(), "release.md"))
+    assert [guide.part for guide in guides] == ["", "Teapots", "", "Urns"]
 
 
 def test_words_alone_have_no_change_by_midpoint():
