@@ -63,7 +63,7 @@ _EXCLUDING = re.compile(
     r"(?i)(?:^|^, | ?\(|^ )excluding (?!any|future|potential|discrete|gains)(?P<what>[^,;.)]+)"
 )
 _WIDTH = rf"{PLUS_OR_MINUS} ?\S*\w%?(?: basis points| \w+illion)?"
-_OUR_GUIDE = rf"((?:our|its) (?:[^\s,]+ ){{1,5}}?)(?:{GUIDANCE}(?: range)?|range)"
+_OUR_GUIDE = rf"((?:our|its|{MARKS}) (?:[^\s,]+ ){{1,5}}?)(?:{GUIDANCE}(?: range)?|range)"
 # Other ways to say a thing, put in the one way that is read.
 _REWORDINGS = [
     (re.compile(pattern, re.I), wording)
@@ -78,6 +78,12 @@ _REWORDINGS = [
          r"\1 expecting"),
         (rf"\b(expects?) to (grow|expand|increase) ((?:(?!to )[a-z-]+ ){{1,5}}?)(?:by )?"
          rf"(?=(?:{ABOUT} )?\d)", r"\1 \3to \2 "),
+        (rf"\b(?:will|expects? to|plans? to) (?:reduce|lower|cut|increase|raise) (?:our |its )?"
+         rf"({MARKS}(?: (?!by )[a-z-]+){{1,4}}) to (?=(?:{ABOUT} )?[$€£])", r"expect \1 to be "),
+        (r"\b(?:planned|expected) ((?:\S+ ){1,5})ha(?:s|ve) been (?:increased|raised)",
+         r"raising our \1guidance"),
+        (r"\b(?:planned|expected) ((?:\S+ ){1,5})ha(?:s|ve) been (?:reduced|lowered|cut)",
+         r"lowering our \1guidance"),
         (r"\bresults(?= (?:ranging|to range) from a loss)", "earnings"),
         # The step to a new guide, and last year's figure beside it, are no guides.
         (rf"({GUIDANCE}(?: range)?(?: {MARKS})?) by \S*\d\S*?(?: \w+illion| cents| basis points)?"

@@ -61,6 +61,9 @@ def read(*blocks, opening=OPENING):
 
 
 SENTENCES = {
+    "We plan to reduce 2031 capex to about $70 million from $90 million.": "FY 2031 capex 70..70",
+    "Expected 2031 capex has been increased by $5 million, to $75 million.":
+        "FY 2031 capex 75..75 raised",
     "We are withdrawing our 2031 guidance for EPS of at least $2 and operating margin of 5% to 6%.":
         "FY 2031 eps withdrawn; FY 2031 operating_margin withdrawn",
     "We are withdrawing our guidance and now expect 2031 revenue of $800 million.":
