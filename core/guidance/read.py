@@ -21,6 +21,7 @@ from core.text.units import DOLLARS
 
 _HINTS = (
     "expect", "anticipat", "guid", "outlook", "forecast", "project", "target", " plan to", " sees ",
+    " looking for ", " on track for ",
 )  # fmt: skip
 _IS_A_SENTENCE = re.compile(
     r"(?i)\b(?:is|are|was|were|be|will|expects?|anticipates?|compared|versus|which|representing|"

@@ -18,7 +18,7 @@ LOOKS_AHEAD = re.compile(
 _NOT_A_GUIDE = re.compile(
     r"(?i)\b(?:long(?:er)?[ -](?:term|range|run)(?! debt)|(?:medium|mid)[ -]term|over time|cagr|"
     r"compound|ambition|aspir\w+|over the next|multi-?year|per year|annually|on average|"
-    r"through the cycle|you|your|analysts?|consensus|industry(?!-)|hypothetical|if|"
+    r"through the cycle|called for|you|your|analysts?|consensus|industry(?!-)|hypothetical|if|"
     r"(?:had|originally|initially|previously|we|it) (?:expected|guided|anticipated|forecasted|"
     r"projected|said)|(?:was|were) (?:\w+ )?(?:expected|projected))\b|\?"
 )
@@ -74,8 +74,10 @@ _REWORDINGS = [
         (rf"\b(?:tak|bring|mov)ing {_OUR_GUIDE} up\b", r"raising \1guidance"),
         (rf"\b(?:tak|bring|mov)ing {_OUR_GUIDE} down\b", r"lowering \1guidance"),
         (rf"\b(?:hold|keep)(?:ing)? {_OUR_GUIDE}", r"maintaining \1guidance"),
-        (r"\b(we(?:[’']re| are| remain)(?: now| still)?) (?:looking|on track) for\b",
-         r"\1 expecting"),
+        (r"\b(we(?:[’']re| are| remain)(?: now| still)?) (?:looking|on track)"
+         rf"(?: for\b|(?= {MARKS}))", r"\1 expecting"),
+        (r"\b(?:to be |of )?between (a (?:net )?loss of \S+(?: \w+illion)?) and\b",
+         r"to range from \1 to"),
         (rf"\b(expects?) to (grow|expand|increase) ((?:(?!to )[a-z-]+ ){{1,5}}?)(?:by )?"
          rf"(?=(?:{ABOUT} )?\d)", r"\1 \3to \2 "),
         (rf"\b(?:will|expects? to|plans? to) (?:reduce|lower|cut|increase|raise) (?:our |its )?"
@@ -91,7 +93,11 @@ _REWORDINGS = [
         (rf" \({MARKS}: [^)]*\)| (?:off|from) (?:\S+ ){{1,3}}base of \S*\d(?: \w+illion)?", ""),
     )
 ]  # fmt: skip
-_IS_WITHDRAWN = re.compile(r"\b(?:is|are|been|being) (?:hereby )?(?:withdrawn|suspended)\b")
+# Where the speaker withdraws a guide, its figures tell which one.
+_DISOWNED = re.compile(
+    r"^(?!.*\bwithdraw(?:s|ing)).*(?:\b(?:is|are|been|being) (?:hereby )?(?:withdrawn|suspended)|"
+    r"\bno longer|(?:\bnot|n[’']t) (?:\w+ly )?(?:expect|anticipat)\w*\b[^,;]*\d)"
+)
 _RECALLS = re.compile(r"(?i)(?:relative to|compared (?:to|with)|(?:this|that) compares|versus) ")
 _OF_THE_RANGE = re.compile(r"(?i)^(?:this|that|which|(?:at )?the mid-?point)\b")
 # "We expect revenue to be $9 million. Gross margin to be 40%."
@@ -101,8 +107,9 @@ _OF_A_PART = re.compile(
     r"(?P<part>[A-Z][\w.&-]*(?: (?:and |& |of )?[A-Z][\w.&-]*)*(?: segment| business)?|"
     r"[a-z -]{3,30} (?:segment|business|division|region)),"
 )
-_ON_A_BASIS = re.compile(r"(?i)(?:^|, |and )on an? [\w -]{3,30} basis,")
+_ON_A_BASIS = re.compile(r"(?i)(?:^|, |and )on an? [\w -]{3,30} basis(?:,| we\b)")
 _HAPPENED = re.compile(r",? (?:was|were|exceeded|beat|came|grew|rose|fell|(?:in|de)creased)\b")
+_OF_A_GAP = re.compile(r" (?:loss|above|below|ahead of|from (?:\S+ ){0,3}acquisitions?)\b")
 _WAY = re.compile(rf"(?i)\b(?:(?P<falls>{FALLS}|deleverage|loss)|{RISES}|improve\w*)\b")
 _ANOTHER = re.compile(r",? (?:and |or )?")
 _TO_A_LEVEL = re.compile(rf"(?i)\bto (?:an? range of |{ABOUT} )?$")
@@ -125,7 +132,7 @@ class Setting:
 def read_sentence(masked: str, periods: dict[str, str | None], setting: Setting) -> list[Draft]:
     """`masked` and `periods` are as `Horizon.mask` gives them."""
     refers_back = setting.last is not None and bool(_OF_THE_RANGE.match(masked))
-    if _NOT_A_GUIDE.search(masked) or _IS_WITHDRAWN.search(masked):
+    if _NOT_A_GUIDE.search(masked) or _DISOWNED.search(masked):
         return []
     text = masked
     for pattern, wording in _REWORDINGS:
@@ -321,5 +328,5 @@ class _Reading:
 
 def _is_no_guide(clause: str, printed: Printed, after: str) -> bool:
     """A result ("$9 million was"), a step ("by $0.10"), or half a range ("$5 million loss to")."""
-    is_partial = clause.endswith("by ") or after.startswith(" loss")
+    is_partial = clause.endswith("by ") or bool(_OF_A_GAP.match(after))
     return bool(_HAPPENED.match(after)) or (is_partial and not printed.unit)

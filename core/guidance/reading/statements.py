@@ -46,9 +46,9 @@ _STILL = re.compile(
 )
 # Not where a new guide follows: "withdraws its guidance and now expects".
 _WITHDRAWS = re.compile(
-    rf"(?i)(?<!previously )(?<!not )\b(?:{_VERBS[Change.WITHDRAWN]})\b"
-    r"(?!.*\b(?:now|new|will|should|expect(?:s|ing|ed)?|anticipates?|sees|"
-    r"(?:provid|issu|replac|reinstat)(?:es|ing))\b)"
+    rf"(?i)(?<!previously )(?<!not )\b(?:{_VERBS[Change.WITHDRAWN]})"
+    rf"(?: {_WORD}(?<!,)){{0,8}}? {_NOUN}"
+    rf"(?!.*(?:;|\b(?:now|new|will|should|guid\w+|outlook|expect\w*|anticipat\w+|sees|{VERB})\b))"
 )
 
 
@@ -56,7 +56,7 @@ def change_said(words: str) -> Change | None:
     """What the words before a range say of it. A raise or a cut counts before a narrowing."""
     if _STILL.search(words):
         return Change.KEPT
-    if _WITHDRAWS.search(words) and re.search(GUIDANCE, words, re.I):
+    if _WITHDRAWS.search(words):
         return Change.WITHDRAWN
     if not re.search(GUIDANCE, words, re.I) or _UNSURE.search(words):
         return None

@@ -61,6 +61,17 @@ def read(*blocks, opening=OPENING):
 
 
 SENTENCES = {
+    "We no longer expect 2031 revenue of $800 million.": "",
+    "We do not expect 2031 revenue to exceed $800 million.": "",
+    "We expect 2031 revenue to be $5 million above plan.": "",
+    "We expect 2031 revenue of $50 million from the acquisition.": "",
+    "We are suspending buybacks and lowering our 2031 EPS guidance to $2.00.":
+        "FY 2031 eps 2..2 cut",
+    "We are withdrawing 2031 guidance and guiding Q3 revenue to $200 million.":
+        "Q3 2031 revenue 200..200",
+    "We expect 2031 adjusted EBITDA between a loss of $5 million and a profit of $2 million.":
+        "FY 2031 adjusted ebitda -5..2",
+    "We're looking for 2031 revenue of $800 million.": "FY 2031 revenue 800..800",
     "We plan to reduce 2031 capex to about $70 million from $90 million.": "FY 2031 capex 70..70",
     "Expected 2031 capex has been increased by $5 million, to $75 million.":
         "FY 2031 capex 75..75 raised",
