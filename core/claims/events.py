@@ -13,7 +13,7 @@ _ROLES = {
     "coo": r"coo|chief operating officer",
     "cto": r"cto|chief technology officer",
     "president": r"president",
-    "chair": r"chair(?:man|woman)?",
+    "chair": r"(?:board )?chair(?:man|woman)?(?: of the board)?",
     "founder": r"(?:co-?)?founder",
     "officer": r"executive(?: officer)?|officer",
     "director": r"director|board member",
@@ -22,7 +22,8 @@ _ROLE = "|".join(_ROLES.values())
 _WHO = rf"(?P<who>(?:{_ROLE})(?:(?:,? or |, | ?/ ?| and |-)(?:the )?(?:{_ROLE}))*)"
 _LEAVES = (
     r"leav(?:es?|ing)|left|depart\w*|resign\w*|steps? (?:down|aside)|stepping down|retir\w+|quits?"
-    r"|exits?|fired|ousted|replac\w+|chang\w+|turnover|transition"
+    r"|exits?|(?:fired|ousted)(?: or (?:quits|resigns|leaves))?|replac\w+|chang\w+(?: hands)?"
+    r"|turnover|transition|walks(?: away| out)?|is out"
 )
 _STAYS = r"(?:stays?|remains?)(?: on| put| in (?:place|post|charge|(?:the|his|her) (?:role|seat)))?"
 _DEPARTURES = (
@@ -33,23 +34,26 @@ _DEPARTURES = (
 )
 _AUDITOR = r"(?:auditors?|audit firm)"
 _OTHERS = {
-    "auditor_resignation": rf"{_AUDITOR} (?:resign\w*|quits?)|resignation of (?:\w+ )?{_AUDITOR}",
+    "auditor_resignation": rf"{_AUDITOR} (?:resign\w*|quits?|walks(?: away)?)|resignation of "
+    rf"(?:\w+ )?{_AUDITOR}",
     "auditor_dismissal": rf"{_AUDITOR} (?:is )?(?:dismiss\w+|fired)|(?:dismiss|fire)\w* (?:\w+ )?"
     rf"{_AUDITOR}",
     "auditor_change": rf"{_AUDITOR} (?:is )?(?:chang\w+|replaced|leaves|switch\w*)"
     rf"|(?:chang\w+|switch\w*|replac\w+|new) (?:(?:of|in|the|its|their) )*{_AUDITOR}",
     "non_reliance": r"(?:(?:accounting|financial|earnings) )?restate(?:s|d|ments?)?"
     r"(?: (?:of )?(?:its |their |prior |past )*(?:financials|financial statements|results|earnings"
-    r"|accounts))?|non-reliance",
+    r"|accounts|(?:the )?numbers))?|non-reliance",
     "bankruptcy": r"bankrupt(?:cy)?|chapter 11",
-    "delisting": r"delisting (?:notice|warning)|notice of delisting",
-    "goodwill_impairment": r"goodwill (?:is )?(?:impair\w+|writ\w+[ -]?(?:down|off)s?)"
+    "delisting": r"delisting (?:notice|warning)|notice of delisting"
+    r"|(?:exchange |listing )?(?:sends an? )?(?:deficiency|non-?compliance) (?:notice|letter)",
+    "goodwill_impairment": r"goodwill (?:is |gets )?(?:impair\w+|writ\w+[ -]?(?:down|off)s?)"
     r"|(?:impair\w*|writ\w+[ -]?(?:down|off)s?) (?:of )?goodwill",
-    "impairment": r"impairments?|write-?downs?",
+    "impairment": r"(?:asset )?(?:impairments?|write-?downs?)",
     "restructuring": r"restructur(?:ing|es?)",
     "acquisition": r"(?:(?:completes?|closes?) an )?acquisitions?(?: closes)?",
     "late_filing": r"late (?:filings?|10-[kq])|(?:10-[kq] (?:is )?)?file[sd]? (?:\S+ ){0,2}late"
-    r"|nt 10-[kq]|delay\w* (?:\w+ )?10-[kq]",
+    r"|nt 10-[kq]|delay\w* (?:\w+ )?10-[kq]|10-[kq] is (?:late|delayed)"
+    r"|miss(?:es)? (?:\w+ ){0,2}filing deadline",
     "going_concern": r"going[ -]concern(?: (?:doubt|opinion|language|qualification))?",
     "material_weakness": r"material weakness(?:es)?(?: in (?:internal )?controls?)?",
 }
@@ -59,7 +63,8 @@ _IDLE = re.compile(
     r"\b(?:the|an?|any|they|it|its|their|we|company|management|there|is|are|was|has|have|gets?|be"
     r"|will|does|do|takes?|books?|records?|announce[sd]?|disclose[sd]?|report(?:s|ed)?|receives?"
     r"|files?|filing|for|goes|makes?|charges?|warning|current|if|wrong|occurs?|happens?"
-    r"|identified|issued|plan|program|either|8-k|ever)\b|^\W*(?:sell|exit)\b|[\W_]"
+    r"|identified|issued|plan|program|either|8-k|ever|to|flag(?:s|ged)?|raised|appears?"
+    r"|seat|role|whatever|reason)\b|['’]s\b|^\W*(?:sell|exit)\b|[\W_]"
 )
 _DENIAL = re.compile(r"\b(?:no|not|never|without|avoids?|doesn['’]t|won['’]t|don['’]t)\b")
 # With these the line is about a figure or an outcome, of which the event is only the setting.
@@ -132,6 +137,6 @@ def _departures(line: str) -> tuple[list[Node], str, bool]:
         for one in re.findall(_ROLE, said["who"])
     ]
     # An 8-K seldom says that someone was pushed, so that is left to a reader.
-    manner = " ".join(re.findall(r"fired|ousted", said[0]))
+    manner = " ".join(re.findall(r"(?:fired|ousted)(?! or)", said[0]))
     rest = f"{line[: said.start()]} {parts.get('aside') or ''} {manner} {line[said.end() :]}"
     return [event(f"{role}_departure") for role in roles], rest, bool(parts.get("stays"))

@@ -15,6 +15,7 @@ _LEAVES = re.compile(
     r"|serve|act)|serving|being)|no longer (?:be )?(?:serv\w+|employed|be|hold)|relinquish\w*"
     r"|(?:was|been|be|is being) (?:terminated|removed|dismissed|replaced|succeeded|relieved)"
     r"|separat(?:e[sd]?|ing|ion)(?= from)|passed away|died|part ways"
+    r"|last day(?= (?:of employment|with the Company|will be|is|was)\b)"
     r"|(?:transition|mov)\w* (?:out of|from)|not (?:to )?(?:stand|seek|run) (?:for )?re-?election"
     r"|(?:employment|service|tenure)(?= (?:as|with) [^;]{0,160}?(?:terminat|end|conclud|ceas)"
     r"(?:e|ed|s)?\b)|employment (?:will |would |has )?(?:end|terminat|ceas)(?:e|ed)?)\b"
@@ -22,7 +23,8 @@ _LEAVES = re.compile(
 _BEFORE_A_LEAVER = re.compile(
     r"\b(?:(?P<successor>succeed(?:s|ed|ing)?|replac(?:e[sd]?|ing)|successor to|over (?:from|for))"
     r"|(?:resignation|retirement|departure|death|passing|termination|removal|separation) of"
-    r"|(?:terminat(?:ed?|ing)|ended) the employment of|terminated|removed|dismissed) "
+    r"|(?:terminat(?:ed?|ing)|ended),? (?:(?:for|without) cause,? )?the employment of|terminated"
+    r"|removed|dismissed) "
 )
 _STEPS_UP = re.compile(
     r"\b(?:become|transition\w*|mov\w+|appointed|named|elected|serve|assume)\b[^;]{0,50}?"
@@ -39,7 +41,7 @@ _BIOGRAPHY = re.compile(
     r"|from (?:\w+ )?\d{4} (?:to|until|through)|until (?:his|her)(?= $))\b"
 )
 _RENEWED = re.compile(r" (?:as|with) [^;]*\b(?:extend\w*|renew\w*|a term)\b")
-_DENIED = re.compile(r"(?i)\b(?:not|no (?:plans?|intention)|never)(?: \w+){0,2} $")
+_DENIED = re.compile(r"(?i)\b(?:not|no (?:plans?|intention)|never)(?: \w+){0,2}(?: \w+ n?or)? $")
 _FROM_WHAT = re.compile(
     r"(?:,? effective [^;]{0,50}?| on \w+ \d+, \d{4}|,| voluntarily| with the Company"
     r"| (?:without|for) cause"
@@ -57,6 +59,7 @@ _HOLDS = re.compile(
     r"(?!who|as |to |effective)"
 )
 _STAYS = re.compile(r"\b(?:continue|remain|retain)\w* ((?:(?!\buntil\b|\bthrough\b)[^;])*)$")
+_THAT_OFFICE = re.compile(r" (?:in|from) (?:that|such|this) (?:capacity|role|position|office)\b")
 _NOUNS = ("resignation", "retirement", "departure", "separation", "service", "tenure")
 _OWNED = re.compile(r"(?i)(?:\bhis|\bher|\btheir|['’]s?|(?:notice|letter) of) (?:\w+ )?$")
 _EXECUTIVE = ("ceo", "cfo", "coo", "cto", "president", "officer")
@@ -107,7 +110,7 @@ def _leavings(text: str, previous: str, year: int) -> Iterator[_Leaving]:
         if verb[0] in _NOUNS and not _OWNED.search(before):
             continue
         if subject := _subject(named, verb.start()):
-            yield _Leaving(subject[0], rest)
+            yield _Leaving(subject[0], rest, _referred_to(before, rest))
         elif re.search(r"(?:Company['’]s|[Oo]ur|its) [^,]*(?:Officer|CEO|CFO)\b", before):
             yield _Leaving(None, rest, re.split(r"Company['’]s|\b[Oo]ur\b|\bits\b", before)[-1])
     for verb in _BEFORE_A_LEAVER.finditer(text):
@@ -120,6 +123,11 @@ def _leavings(text: str, previous: str, year: int) -> Iterator[_Leaving]:
         inside = [one for one in named if step.start() < one.start() < step.end()]
         if subject := next(iter(inside), None) or _subject(named, step.start()):
             yield _Leaving(subject[0], "", "executive")
+
+
+def _referred_to(before: str, rest: str) -> str:
+    """The earlier words of the sentence, where "that capacity" points back to them."""
+    return before if _THAT_OFFICE.match(rest) else ""
 
 
 def _is_news(before: str, rest: str, year: int) -> bool:

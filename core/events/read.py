@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from core.events.departures import departures
 from core.events.event import LASTING, Event
 from core.events.items import ITEMS, items_of, sentences_of
-from core.events.rules import BENEFIT_PLAN, BY_ITEM, IN_ANY_FILING, LATE, REGAINED
+from core.events.rules import BENEFIT_PLAN, BY_ITEM, IN_ANY_FILING, LATE, LATE_IN_AN_8_K, REGAINED
 from core.filings.citation import Citation, cite
 from core.filings.document import LATE_FORMS, Document, SectionKind
 from core.vocabulary.names import words as words_of
@@ -104,6 +105,8 @@ def _late(document: Document) -> Iterator[Event]:
         )
         reason = LATE.find(None, sentences_of(document, document.passages))
         yield reason or Event(item=None, kind=LATE.kind, citation=cite(document, title))
+    elif told := LATE_IN_AN_8_K.find(None, chain(*items_of(document).values())):
+        yield told
 
 
 def _stated(document: Document) -> Iterator[Event]:

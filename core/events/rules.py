@@ -79,7 +79,7 @@ BY_ITEM = {
         r"|fail\w* to (?:meet|satisfy|comply|maintain)|below (?:the|\$)|deficiency"
         r"|determin\w+ to (?:delist|commence|suspend)|delisting determination",
         r"\b(?:regained|voluntar\w+|cured|back in compliance|previously (?:disclosed|reported))\b"
-        r"|^if\b|no assurance",
+        r"|^if\b|no assurance|Listing Rule or Standard|^transfer of listing",
     ),
     "4.01": Rule(
         "auditor_change",
@@ -93,6 +93,12 @@ BY_ITEM = {
 REGAINED = re.compile(r"(?i)\b(?:has|had|have) (?:now )?regained|matter is (?:now )?closed")
 LATE = Rule(
     "late_filing", r"unable to|could not|cannot|additional time", r"check|could not be filed"
+)
+LATE_IN_AN_8_K = Rule(
+    "late_filing",
+    r"(?:unable to|did not timely|failed to timely|will not (?:be able to |timely )+)\s?file\b"
+    r".{0,40}\b10-[KQ]\b",
+    rf"{_SUPPOSED}|previously (?:disclosed|reported)|regained",
 )
 IN_ANY_FILING = {
     "going concern": Rule(

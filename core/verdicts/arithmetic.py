@@ -259,7 +259,7 @@ def _why_not(own: Condition, document: Document) -> tuple[Reason, str]:
         return Reason.AMBIGUOUS, str(failure)
     if isinstance(failure, Missing):
         return Reason.NOT_DISCLOSED, str(failure)
-    if own.test is None or type(failure) in (Undecided, ToRead):
+    if own.test is None or type(failure) in (Undecided, ToRead) or not tree.items(own.test):
         return Reason.NEEDS_READING, f"Arithmetic cannot settle it. {own.why_unread}"
     if not (own.is_written or own.is_measurable):
         return Reason.NEEDS_READING, f"Arithmetic cannot settle it. {own.why_unread}"

@@ -40,6 +40,7 @@ _TOTALS = (
     "equity",
     "debt",
 )
+_OF_A_SHEET = ("total_liabilities", "current_assets", "current_liabilities")
 # In the notes, a row with one of these names is of a pay plan or one portfolio.
 _NEVER_IN_NOTES = ("compensation", "net_charge_offs")
 _OVERHEADS = ("sga", "research_and_development", "general_and_administrative", "operating_expenses")
@@ -173,7 +174,8 @@ def _is_overruled(ledger: Ledger, line: Line) -> bool:
     """Whether the measure's own statement shows that this line, printed elsewhere, is not it."""
     face = ledger.faces.get(line.measure.statement) if line.measure and line.is_amount else None
     if face is None or not face.rows:
-        return False
+        # With no balance sheet to go by, a note's total is still that of a plan or a portfolio.
+        return line.key in _OF_A_SHEET and line.section is SectionKind.NOTES and not line.tagged
     if rows := face.sums.get(str(line.key)):
         return not adds_up(rows, line)
     if line.key not in _TOTALS:

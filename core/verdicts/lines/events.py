@@ -18,7 +18,8 @@ from core.formulas.tree import Call, Logic, Node, Not
 from core.theses.watch import LineKind
 from core.verdicts.lines.outside import Setting, Source
 
-_LEAVES = r"resign|retir(?:e|ing)\b|step\w* down|depart(?:ure|ed|ing)|succeed|will leave"
+_LEAVES = r"resign|retir(?:e|ing)\b|step\w* down|depart(?:ure|ed|ing)|succe(?:ed|ssor)|will leave"
+_LEAVES += r"|\binterim (?:chief|principal|c[efot]o)|last day|cease to serve|terminated"
 _CHARGE = r"(?:record|recogni[sz]|incurr)ed"
 # A report or a release may tell of an event in passing. Code cannot tell whether that is news.
 _HINTS = {

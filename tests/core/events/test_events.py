@@ -39,6 +39,10 @@ ceo | Tom Reyes will retire as Chairman and Chief Executive Officer of Quillfax 
 ceo | {CO} announced with sadness that Tom Reyes, its founder and CEO, passed away on March 1, 2025.
 ceo | Effective March 3, 2025, Tom Reyes ceased to serve as the Company’s President and Chief Executive Officer.
 ceo | {ON} the Board appointed Ann Lee, the Company’s Chief Financial Officer, as interim Chief Executive Officer, following the departure of Tom Reyes as Chief Executive Officer.
+cfo | Ann Lee has served as Chief Financial Officer since 2020, and her last day will be May 2, 2025.
+ceo | {ON} the Board terminated for cause the employment of Tom Reyes, Chief Executive Officer.
+coo | The post of Chief Operating Officer is abolished, and Bo Chan will cease to serve in that capacity in May.
+ | Tom Reyes, Chief Executive Officer, said that he has no plans to retire or step down.
 ceo cfo | Tom Reyes resigned as Chief Executive Officer, and Ann Lee resigned as Chief Financial Officer.
 cfo | Bo Chan was named Chief Financial Officer. He replaces Ann Lee, who is retiring.
 cfo | Ann Lee was terminated without cause from her position as Chief Financial Officer.
@@ -177,3 +181,31 @@ def test_claims_and_falsifiers():
     assert status("The CEO stays") is status("No restatements") is Status.UNKNOWN
     assert status("The CFO remains disciplined") is Status.UNKNOWN
     assert status("Management is stable", "The CFO leaves") is Status.POSSIBLY_INVALIDATED
+
+
+def test_an_items_title_is_no_delisting_notice():
+    title = "Notice of Delisting or Failure to Satisfy a Continued Listing Rule or Standard."
+    moved = f"{title}\n\n{ON} {CO} chose to voluntarily move its listing to another exchange."
+    assert [one.kind for one in events_of(filing(moved, "3.01"))] == ["listing_update"]
+
+
+def test_an_8_k_may_say_that_a_report_is_late():
+    late = filing(f"{CO} will be unable to file its annual report on Form 10-K on time.", "8.01")
+    assert "late_filing" in [one.kind for one in events_of(late)]
+
+
+@pytest.mark.parametrize(
+    ("text", "met"),
+    [
+        ("There's a change of CFO", True),
+        ("The CFO seat changes hands", True),
+        ("We lose the CFO for any reason", True),
+        ("CFO is fired or quits", True),
+        ("They hire a new CEO", None),
+    ],
+)
+def test_idle_words_add_no_condition(text, met):
+    document = filing(f"{CFO_LEAVES} The Chief Executive Officer will seek her successor.")
+    assert (
+        judge_by_arithmetic(Claim(id="t", text=text, is_trigger=True), document).status.met is met
+    )
