@@ -6,8 +6,8 @@ from bot.slack.handlers.questions import thread_subject
 from bot.slack.intake.request import Kind
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.card import outcome
+from bot.slack.views.controls import standing
 from bot.slack.views.forms import alternative_id, correction_form, reason_form
-from bot.slack.views.summary import standing
 from core.errors import BadInput, NotFound
 from core.runs.delta import Decision
 from core.runs.review import Choice, Rest, Review

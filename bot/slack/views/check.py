@@ -7,8 +7,9 @@ from bot.cards import worst_first
 from bot.slack.blocks import is_user, section
 from bot.slack.delivery.messages import Content, Message, Outgoing, Rank, Upload, Whisper
 from bot.slack.views.card import card, repeats_card
+from bot.slack.views.controls import controls, last_reviewer, standing
 from bot.slack.views.evidence import evidence
-from bot.slack.views.summary import controls, last_reviewer, standing, summary
+from bot.slack.views.summary import summary
 from core.clock import now
 from core.runs.delta import Delta, Showing
 from core.runs.run import Run, RunState

@@ -1,17 +1,13 @@
 """The message above a run's cards: its progress, then its findings, then how it ended."""
 
-from bot.cards import behind_pace, counted_lines, state_of, why_unknown, yours_to_watch
+from bot.cards import behind_pace, state_of, why_unknown, yours_to_watch
 from bot.lines import KINDS
 from bot.slack.blocks import (
     Block,
-    actions,
     bold,
-    button,
-    confirmed,
     context,
     dotted,
     escape,
-    is_user,
     link,
     overflow,
     person,
@@ -21,18 +17,13 @@ from bot.slack.blocks import (
 from bot.slack.delivery.messages import Content
 from bot.slack.views.card import filings_of, level, outcome, state_options
 from bot.slack.views.citations import source
+from bot.slack.views.controls import controls, standing
 from bot.slack.views.states import MARK, named, tally
-from core.runs.delta import Decision, Delta, Showing
-from core.runs.run import Run, RunState
+from core.runs.delta import Delta, Showing
+from core.runs.run import Run
 from core.theses.thesis import Status, TriggerState
 
 _MOST_LINES = 12
-_STEPS = {
-    "read": "Reading the filing",
-    "measure": "Working out the figures",
-    "retrieve": "Finding the passages",
-    "judge": "Reading the passages",
-}
 
 
 def summary(run: Run) -> Content:
@@ -52,64 +43,6 @@ def summary(run: Run) -> Content:
     met = tally(state_of(delta) for delta in _met_triggers(run))
     told = dotted(bold(run.ticker), name, met, *dict.fromkeys(one.title for one in run.alarms))
     return Content(blocks=blocks, text=f"{told}\n{standing(run)}")
-
-
-def standing(run: Run) -> str:
-    """Where the run stands, in a line."""
-    thesis, left = escape(run.thesis or run.ticker), len(run.pending)
-    waiting = f"{counted_lines(d.claim for d in run.pending)} still open. *Nothing is saved yet*"
-    if run.replaced_by:
-        return f"Checked again in run `{run.replaced_by}`, which keeps the decisions that apply."
-    match run.state:
-        case RunState.RUNNING:
-            progress = f"⏳ {_STEPS.get(run.step, 'Working')}…"
-            return f"{progress} {waiting}." if left else progress
-        case RunState.AWAITING_REVIEW:
-            return f"{waiting}: that happens with the last decision." if left else "⏳ Saving…"
-        case RunState.COMMITTED:
-            return f"✅ *Saved as version {run.version}* of {thesis}: {_decisions(run)}."
-        case RunState.UNCHANGED:
-            decided = _decisions(run) or "there was nothing to decide"
-            return f"*Unchanged:* {decided}, so {thesis} stays at version {run.base_version}."
-        case RunState.VERSION_CONFLICT:
-            return (
-                f"⚠️ *Version conflict:* {thesis} changed during this review, so nothing was "
-                "saved. Re-check keeps the decisions that still apply."
-            )
-        case RunState.CANCELLED:
-            by = f" by {person(run.ended_by)}" if run.ended_by else ""
-            return f"*Cancelled*{by}. Nothing was saved."
-        case RunState.FAILED:
-            return f"❌ *The check failed*, and nothing was saved. {prose(run.error or '')}"
-
-
-def controls(run: Run) -> list[Block]:
-    if run.state is RunState.VERSION_CONFLICT and not run.replaced_by:
-        return [actions(button("Re-check", "recheck", run.id, "primary"))]
-    if not run.pending:
-        return []
-    skipped = counted_lines(delta.claim for delta in run.pending if delta.unknown)
-    cancel = button("Cancel check", "cancel", run.id)
-    loss = "The decisions made so far will not be saved."
-    cancel = confirmed(cancel, "Cancel this check?", loss, "Cancel it", "Keep it")
-    row = actions(button("Approve the rest", "approve_rest", run.id), cancel)
-    note = f"Approve the rest skips the {skipped} with no verdict."
-    return [row, context(note)] if skipped else [row]
-
-
-def last_reviewer(run: Run) -> str | None:
-    """The Slack user whose decision ended the run."""
-    made = [(d.decided_at, d.decided_by) for d in run.deltas if d.decided_at and d.decided_by]
-    return max(made)[1] if made and is_user(max(made)[1]) else None
-
-
-def _decisions(run: Run) -> str:
-    kinds = (Decision.APPROVED, Decision.REJECTED, Decision.SKIPPED)
-    made = [d.decision for d in run.deltas if not d.superseded_by]
-    counts = [f"{made.count(kind)} {kind}" for kind in kinds if kind in made]
-    if passed_on := len(run.deltas) - len(made):
-        counts.append(f"{passed_on} taken over by a newer filing's run")
-    return ", ".join(counts)
 
 
 def _met_triggers(run: Run) -> list[Delta]:
