@@ -17,6 +17,7 @@ MESSAGE_BLOCKS, VIEW_BLOCKS = 50, 100
 # Slack documents no total, but has refused messages near 13,000 characters.
 MESSAGE_BYTES = 11_500
 VIEW_BYTES = 240_000
+TABLE_ROWS, TABLE_COLUMNS, CELL_LIMIT = 100, 20, 100
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _BROADCAST = re.compile(r"@(?=here|channel|everyone)", re.IGNORECASE)
@@ -128,6 +129,41 @@ def context(*lines: str | None) -> Block:
     return {"type": "context", "elements": [mrkdwn("\n".join(filter(None, lines)))]}
 
 
+def table(rows: Sequence[Sequence[str]], align: str = "") -> Block:
+    """A table of raw text, which needs no escaping. Its first row is the heading.
+
+    `align` has an "l" or an "r" for each column. By default all but the first are to the right.
+    """
+    width = min(max(map(len, rows)), TABLE_COLUMNS)
+    sides = (align or "l").ljust(width, "r")[:width]
+    cells = [[_cell(text) for text in (*row, *[""] * width)[:width]] for row in rows[:TABLE_ROWS]]
+    settings = [{"is_wrapped": True} if side == "l" else {"align": "right"} for side in sides]
+    return {"type": "table", "rows": cells, "column_settings": settings}
+
+
+def _cell(text: str) -> Block:
+    # Slack refuses a cell with no text.
+    return {"type": "raw_text", "text": plain(text, CELL_LIMIT)["text"] if text.strip() else " "}
+
+
+def tables_as_text(blocks: Sequence[Block], keep: int = 0) -> list[Block]:
+    """The blocks with each table after the first `keep` drawn as preformatted text."""
+    redrawn = [n for n, block in enumerate(blocks) if block["type"] == "table"][keep:]
+    return [_preformatted(block) if n in redrawn else block for n, block in enumerate(blocks)]
+
+
+def _preformatted(block: Block) -> Block:
+    rows = [[cell["text"] for cell in row] for row in block["rows"]]
+    pads = [str.rjust if "align" in column else str.ljust for column in block["column_settings"]]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join(pad(text, width) for pad, text, width in zip(pads, row, widths, strict=True))
+        for row in rows
+    )
+    drawn = "\n".join(escape(line.rstrip()) for line in lines)
+    return section(f"```\n{clip(drawn, TEXT_LIMIT - 8)}\n```")
+
+
 def divider() -> Block:
     return {"type": "divider"}
 
@@ -200,16 +236,17 @@ def modal(title: str, blocks: Sequence[Block], form: str = "", submit: str = "Sa
 
 
 def fit_view(blocks: Sequence[Block]) -> list[Block]:
-    return fit(blocks, VIEW_BLOCKS, VIEW_BYTES)
+    return fit(tables_as_text(blocks), VIEW_BLOCKS, VIEW_BYTES)
 
 
 def fit(
     blocks: Sequence[Block], most: int = MESSAGE_BLOCKS, room: int = MESSAGE_BYTES
 ) -> list[Block]:
     """Shorten the longest texts, then drop the last blocks, until it fits. Controls are kept."""
+    blocks = tables_as_text(blocks, keep=1)  # Slack takes one table in a message.
     if len(blocks) <= most and size(blocks) <= room:
-        return list(blocks)
-    kept: list[Block] = json.loads(json.dumps(blocks))
+        return blocks
+    kept: list[Block] = json.loads(json.dumps(tables_as_text(blocks)))
     while len(kept) > most or size(kept) > room:
         longest = max(_texts(kept), key=lambda text: len(text["text"]), default={"text": ""})
         if len(kept) <= most and len(longest["text"]) > 200:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from bot.slack.blocks import is_user, section, shorten
+from bot.slack.blocks import is_user, section, shorten, tables_as_text
 from bot.slack.client.api import InDoubt, Json, Refused, SlackApi, SlackFailure
 from bot.slack.delivery.messages import Message, Upload, Whisper
 from core.desk.mailbox import OutboxStore, Place, Unsent
@@ -18,6 +18,7 @@ MakeFile = Callable[[Sequence[str]], Awaitable[bytes | None]]
 
 _NO_UNFURLING = {"unfurl_links": False, "unfurl_media": False}
 _BAD_CONTENT = {"invalid_blocks", "invalid_blocks_format", "msg_too_long", "msg_blocks_too_long"}
+_NO_TABLES = {"invalid_blocks", "invalid_attachments"}
 # How far our clock may be ahead of Slack's, in seconds.
 _CLOCK_SKEW = 600
 # How long a file may take to show in its thread.
@@ -33,6 +34,7 @@ class Courier:
         self._api = api
         self._table = table
         self._make_file = make_file
+        self._takes_tables = True
 
     async def message(self, row: Unsent, message: Message) -> None:
         if row.place:
@@ -64,6 +66,8 @@ class Courier:
     async def whisper(self, whisper: Whisper) -> None:
         """Send a private reply by the first way that works. A response URL reaches any channel."""
         content = whisper.arguments()
+        # A refusal on these ways cannot be told from a refusal of the way itself.
+        content["blocks"] = tables_as_text(content["blocks"])
         if url := whisper.response_url:
             private = content | {"response_type": "ephemeral", "replace_original": False}
             # It answers 500 to what it will never take, so it gets one try.
@@ -130,7 +134,7 @@ class Courier:
     async def _send(self, method: str, message: Message | Whisper, address: Json) -> Json:
         content = message.arguments()
         try:
-            return await self._api.call(method, **address, **content)
+            return await self._send_blocks(method, address | content)
         except Refused as refused:
             if refused.code not in _BAD_CONTENT:
                 raise
@@ -139,6 +143,21 @@ class Courier:
         controls = [block for block in content["blocks"] if block["type"] == "actions"]
         content["blocks"] = [section(content["text"]), *controls]
         return await self._api.call(method, **address, **content)
+
+    async def _send_blocks(self, method: str, arguments: Json) -> Json:
+        """Send tables as text if Slack refuses them, and so from then on if that was the cure."""
+        as_text = arguments | {"blocks": tables_as_text(arguments["blocks"])}
+        if not self._takes_tables or as_text == arguments:
+            return await self._api.call(method, **as_text)
+        try:
+            return await self._api.call(method, **arguments)
+        except Refused as refused:
+            if refused.code not in _NO_TABLES:
+                raise
+        sent = await self._api.call(method, **as_text)
+        log.warning("Slack refused a table, so tables are sent as text until the next start")
+        self._takes_tables = False
+        return sent
 
     async def _destination(self, message: Message | Upload) -> tuple[str, str | None] | None:
         """The channel and thread. None for a reply to a message that was never posted."""

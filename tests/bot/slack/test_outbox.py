@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 import pytest
 
-from bot.slack.blocks import actions, button, section
+from bot.slack.blocks import actions, button, section, table
 from bot.slack.client.api import SlackApi
 from bot.slack.delivery import lane
 from bot.slack.delivery.messages import Message, Rank, Upload, Whisper
@@ -242,6 +242,18 @@ async def test_blocks_that_slack_refuses_still_leave_the_right_buttons(slack, ou
     await outbox.send(Message(key="a", channel="CDESK", blocks=blocks[:2]))
     await emptied(outbox)
     assert card.buttons == []
+
+
+async def test_once_slack_refuses_a_table_they_go_as_text(slack, outbox):
+    async def posted(key):
+        await outbox.send(Message(key=key, channel="CDESK", blocks=[table([[key, "$960M"]])]))
+        message = await slack.message("CDESK", key)
+        assert "$960M" in message.text
+        return message.blocks[0]["type"]
+
+    assert await posted("first") == "table"
+    slack.fail("chat.postMessage", "invalid_blocks")
+    assert [await posted("second"), await posted("third")] == ["section", "section"]
 
 
 @pytest.mark.parametrize("fault", [None, "lost", 500])

@@ -46,6 +46,7 @@ def check_message(content, *, update=False):
     if len(text) > (4_000 if update else 40_000):
         raise Invalid("msg_too_long", f"text of {len(text)} characters")
     _check_blocks(blocks, 50)
+    _require(sum(block["type"] == "table" for block in blocks) <= 1, "only_one_table_allowed")
     if len(json.dumps(blocks, ensure_ascii=False)) > MESSAGE_CHARACTERS:
         raise Invalid("msg_blocks_too_long", "blocks of over 13,000 characters")
     _require(all(part.get("type") != "file_input" for part in walk(blocks)), "file_input")
@@ -54,6 +55,7 @@ def check_message(content, *, update=False):
 def check_view(view):
     blocks = view.get("blocks") or []
     _check_blocks(blocks, 100)
+    _require(all(block["type"] != "table" for block in blocks), "a table in a view")
     _require(len(json.dumps(view).encode()) <= 250_000, "view over 250 kB")
     _require(len(view.get("private_metadata", "")) <= 3_000, "private_metadata")
     _require(len(view.get("callback_id", "")) <= 255, "callback_id")
@@ -118,14 +120,21 @@ def _check_block(block):
                 _text(block["hint"], 2_000, plain=True)
             _check_element(block["element"], INPUTS)
         case "table":
-            rows = block["rows"]
-            _require(len(rows) <= 100 and all(len(row) <= 20 for row in rows), "table size")
-            size = sum(len(cell.get("text", "")) for row in rows for cell in row)
-            _require(size <= 10_000, "table over 10,000 characters")
+            _check_table(block)
         case "image":
             _require(block.get("alt_text"), "an image needs alt_text")
         case other:
             _require(other in ("divider", "markdown", "rich_text"), f"block type {other}")
+
+
+def _check_table(block):
+    rows, columns = block["rows"], block.get("column_settings", [])
+    _require(0 < len(rows) <= 100 and all(0 < len(row) <= 20 for row in rows), "table size")
+    cells = [cell for row in rows for cell in row]
+    _require(all(cell["type"] == "raw_text" and cell["text"] for cell in cells), "an empty cell")
+    _require(sum(len(cell["text"]) for cell in cells) <= 10_000, "table over 10,000 characters")
+    _require(len(columns) <= 20, "over 20 column settings")
+    _require(all(set(column) <= {"align", "is_wrapped"} for column in columns), "column settings")
 
 
 def _check_element(element, allowed):
