@@ -18,7 +18,7 @@ from core.claims.grammar.tokens import BOUNDS, Kind, Token, kinds_of
 from core.claims.reader import tokens_of
 from core.formulas import tree
 from core.formulas.prices import LONGEST, PRICE
-from core.formulas.tree import Call, Comparison, Node
+from core.formulas.tree import Arithmetic, Call, Comparison, Item, Node
 from core.text.numbers import CARDINAL, read_number
 
 _COUNT = rf"(?:{CARDINAL}|[0-9]{{1,3}})"
@@ -62,6 +62,13 @@ _REFERENCE = re.compile(
     r"|cost basis|(?<=[yr] )cost|purchase(?= price))|(?P<stop_level>stop(?:[ -]loss)?)"
     r"|(?P<exit_level>exit))(?: price| level| point)?\b"
     r"|(?P<peak>highs?|peak)\b(?![ -]\w))"
+)
+_OF_A_GUIDE = (
+    r"(?:(?:the|its|their|management['’]?s?|company['’]?s?|own|midpoint|of|full[ -]year|fiscal"
+    r"|adj\w*|non-gaap|gaap|core|eps|earnings|(?:fy ?)?(?:20)?[0-9]{2}(?![0-9x×.])|for)\b ?)*"
+)
+_GUIDE = re.compile(
+    rf"(?i)(?:(?<=[0-9][x×] )|(?<= times )|\b(?:based )?on ){_OF_A_GUIDE}guid\w+ ?{_OF_A_GUIDE}"
 )
 _STOP = re.compile(r"(?i)^(?:hard )?stop(?:[ -]loss| out)?:?(?: at| of)? (?=\W?[0-9])")
 _ACTION = re.compile(
@@ -115,6 +122,8 @@ def read_price(
     except Unread:
         return None
     text = _ACTION.sub("stock ", _STOP.sub("stock falls to ", text)) if is_falsifier else text
+    if guide := _GUIDE.search(text):
+        return _on_the_guide(text, guide, companies, is_falsifier)
     days, multiple = _DAYS.search(text), _MULTIPLE.search(text)
     text = _MULTIPLE.sub(" ", _DAYS.sub(r" closes ", text, 1), 1)
     said = multiple or _TIMES.search(text)
@@ -128,6 +137,25 @@ def read_price(
     if test and days and (count := _count("for_days", days[1], days[0])) != "1":
         test = Call("for_days", (test,), count)
     return tree.negate(test) if test and Kind.NOT in kinds_of(tokens) else test
+
+
+def _on_the_guide(
+    text: str, guide: re.Match[str], companies: Sequence[Company], is_falsifier: bool
+) -> Node | None:
+    """Reads "over 30x the FY25 EPS guide" as a P/E, with the guide for its earnings."""
+    if not (re.search(r"(?i)\b(?:eps|earnings)\b", guide[0]) or _MULTIPLE.search(text)):
+        return None
+    rest = re.sub(r"(?i)\b(?:forward|fwd)\b", " ", _GUIDE.sub(" ", text, 1))
+    rest = rest if _MULTIPLE.search(rest) else f"P/E {rest}"
+    test = read_price(rest, companies, is_falsifier=is_falsifier)
+    trailing = Call("pe", ())
+    if test is None or trailing not in tree.walk(test):
+        return None
+    basis = re.search(r"(?i)(adj\w*|non-gaap|core)|gaap", guide[0])
+    eps = Item("eps", "" if basis is None else "adjusted" if basis[1] else "GAAP")
+    year = re.search(r"[0-9]{2,4}", guide[0])
+    figure = Call("during", (eps,), f"FY 20{year[0][-2:]}") if year else Call("year", (eps,))
+    return tree.substitute(test, trailing, Arithmetic("/", PRICE, Call("guide", (figure,))))
 
 
 def _names_the_stock(token: Token) -> bool:

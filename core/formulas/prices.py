@@ -44,6 +44,6 @@ def uses_prices(node: Node) -> bool:
 
 
 def needs_reports(node: Node) -> bool:
-    """Whether it has a multiple, a yield or a market value."""
+    """Whether it has a multiple, a yield, a market value or a guide."""
     called = {each.function for each in tree.walk(node) if isinstance(each, Call)}
-    return not called.isdisjoint(NAMED.keys() - {"price", *LEVELS})
+    return not called.isdisjoint({*NAMED, "guide"} - {"price", *LEVELS})

@@ -9,16 +9,24 @@ from math import prod
 
 from core.figures import caution
 from core.figures.checks import on_latest
+from core.figures.spans import calendar_of
 from core.figures.splits import split_name
 from core.figures.trail import Trail
 from core.figures.undecided import Ambiguous, Missing
 from core.figures.values import Printed, Value, combine
+from core.filings.citation import Citation
 from core.filings.document import Document
 from core.formulas.describe import describe
 from core.formulas.tree import Node
+from core.guidance.guide import Guide
+from core.guidance.matching import Wanted
+from core.guidance.record import recent, standing
+from core.guidance.wording import show_range
 from core.history.closes import Closes, Split
 from core.history.series import History
 from core.text.display import plain, show
+from core.text.periods import fiscal_label
+from core.text.wording import listed
 
 NOT_YET = "It is tested on the last close: in each check, and daily while the thesis is watched."
 MINOR_UNITS = {"GBp": ("gbx", "gbp"), "ZAc": ("zac", "zar"), "ILA": ("ila", "ils")}
@@ -129,6 +137,35 @@ def reported(figure: Node, market: Market, closes: Closes, trail: Trail) -> Valu
         return _in_currency(value, closes)
 
     return history.newest(read, recent=True)
+
+
+def guided(figure: Node, market: Market, closes: Closes, trail: Trail) -> tuple[Value, Citation]:
+    """The midpoint of the last guide for a year, in the shares and the currency of the closes."""
+    history = market.history or History(())
+    guide, middle, document = _last_guide(Wanted.of(figure), history)
+    calendar = calendar_of(document)
+    if calendar is None or (closes.day - calendar.end).days > _QUARTERLY_LIFE:
+        raise Ambiguous(f"The last guide at hand is too old for the close of {closes.day}.")
+    said = f"The guide is the midpoint of {show_range(guide.range, guide.unit)}"
+    trail.notes.append(caution.assumed(f"{said}, for {fiscal_label(guide.period or '')}."))
+    value = as_value(middle, guide.unit)
+    if value.kind == "per_share":
+        _must_be_one_share(document, closes)
+        value = _after_splits(value, calendar.end, history.public(document), closes, trail)
+    return _in_currency(value, closes), guide.citations[0]
+
+
+def _last_guide(wanted: Wanted, history: History) -> tuple[Guide, Decimal, Document]:
+    documents = [history[0], *recent(history[0], history[1:])] if history else []
+    given = {one.guide: one.document for one in standing(documents)}
+    found = [one for one in wanted.among(list(given)) if one.period and one.movement is None]
+    last = [one for one in found if one.period == max(str(each.period) for each in found)]
+    if len(last) > 1:
+        either = listed([f"“{one.label}”" for one in last])
+        raise Ambiguous(f"The company guides {either}. Write “GAAP” or “adjusted”.")
+    if not last or (middle := last[0].range.midpoint) is None:
+        raise Missing(f"No filing that is held guides that year's {describe(wanted.item)}.")
+    return last[0], middle, given[last[0]]
 
 
 def _must_be_the_latest(report: Document, end: date, history: History, closes: Closes) -> None:

@@ -12,6 +12,7 @@ from core.figures.logic import deciding, try_sides
 from core.figures.trail import Trail
 from core.figures.undecided import Ambiguous, Missing, TooClose
 from core.figures.values import PRODUCT, SUM, Value, alike, combine
+from core.filings.citation import Citation
 from core.formulas import tree
 from core.formulas.describe import SYMBOLS, describe, read_as
 from core.formulas.parser import parse
@@ -22,6 +23,7 @@ from core.history.market import (
     MINOR_UNITS,
     Market,
     as_value,
+    guided,
     in_todays_shares,
     is_abroad,
     reported,
@@ -94,7 +96,11 @@ def run_on_closes(test: Node, market: Market, line: str, falsifier: int | None) 
         nearness=float(distance / size) if is_open else None,
     )
     notes = (*map(caution.remark, (*market.warnings, *closes.notes)), *day.trail.notes)
-    citations = (*closes.cite(dict.fromkeys(day.cited)), *citations_of(day.trail))
+    citations = (
+        *closes.cite(dict.fromkeys(day.cited)),
+        *citations_of(day.trail),
+        *dict.fromkeys(day.quotes),
+    )
     return Tested(check, citations, tuple(dict.fromkeys(notes)))
 
 
@@ -108,6 +114,7 @@ class _Day:
     written: date
     trail: Trail = field(default_factory=Trail)
     cited: list[int] = field(default_factory=list)
+    quotes: list[Citation] = field(default_factory=list)
 
     def outcome(self, node: Node) -> _Outcome:
         match node:
@@ -177,6 +184,10 @@ class _Day:
     def _reported(self, node: Node) -> Value:
         if any(item.company for item in tree.items(node)):
             raise Ambiguous("A price cannot be set against another company's figure.")
+        if isinstance(node, Call) and node.function == "guide":
+            value, quote = guided(node.arguments[0], self.market, self.closes, self.trail)
+            self.quotes.append(quote)
+            return value
         return reported(node, self.market, self.closes, self.trail)
 
     def _close(self, place: int) -> Value:

@@ -17,10 +17,10 @@ from core.verdicts.lines.prices import PRICES
 SOURCES: tuple[Source, ...] = (
     # Each is tried in turn. The first keeps another company's guide or event from passing for ours.
     OTHER_COMPANIES,
+    PRICES,
     GUIDANCE,
     INSIDERS,
     EVENTS,
-    PRICES,
 )
 
 _JOINS = {

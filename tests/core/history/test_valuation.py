@@ -14,6 +14,9 @@ from core.history.series import History
 from core.history.valuation import run_on_closes
 from core.market.closes import closes_from_file, closes_from_yahoo
 from core.services.yahoo.records import Bar, PriceHistory
+from core.theses.thesis import Claim
+from core.verdicts.arithmetic import judge_by_arithmetic
+from core.verdicts.lines.outside import Outside
 
 LAST = date(2025, 3, 14)
 REPORT = """Acme Corp
@@ -68,6 +71,25 @@ def test_a_figure_of_the_price_is_cited_from_the_stored_text(formula, prices, ho
     cited = tested.citations[0]
     assert its.text[cited.start : cited.end] == cited.quote == f"{LAST} close {prices[-1]}"
     assert Closes.from_text(its.text) == its
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Stock trades above 30x the FY25 EPS guide", "36.00x"),
+        ("Trades over 30x guided EPS", "36.00x"),
+        ("Forward P/E on management's guidance above 30x", "36.00x"),
+        ("Stock trades above 30x the FY26 EPS guide", None),
+    ],
+)
+def test_a_multiple_may_be_on_the_companys_own_guide(text, shown):
+    outlook = "Reports Its Year\n\nFor fiscal 2025, we expect diluted EPS of $2.40 to $2.60.\n"
+    document = read_filing(REPORT.format(eps="2.00").replace("FORM 10-K", outlook).encode())
+    market = Market("ACME", closes(90), history=History.from_documents([document]))
+    trigger = Claim(id="t", text=text, is_trigger=True)
+    verdict = judge_by_arithmetic(trigger, document, (), Outside(market=market))
+    assert (verdict.figure and verdict.figure.shown) == shown
+    assert shown is None or (verdict.status.met and "$2.40 to $2.60" in verdict.citations[-1].quote)
 
 
 def test_a_split_that_no_report_shows_yet_moves_the_earnings_and_an_older_level():
