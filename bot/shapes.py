@@ -4,6 +4,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from bot.lines import coverage, lines_of
+from core.desk.book import Position
 from core.desk.theses import Saved
 from core.events.event import Event
 from core.events.read import events_of
@@ -134,6 +135,21 @@ def holding(holding: Holding) -> Json:
         "watched": holding.watched,
         "archived": holding.archived,
     }
+
+
+def position(position: Position) -> Json:
+    pending = [
+        {
+            "line": one.line.id,
+            "text": one.line.text,
+            "state": one.state,
+            "falsifier": one.falsifier,
+            "figure": one.figure and figure(one.figure),
+            "run": one.run,
+        }
+        for one in position.pending
+    ]
+    return holding(position.holding) | {"pending": pending}
 
 
 def version(version: Version) -> Json:

@@ -39,7 +39,7 @@ def _theses(desk: Desk) -> APIRouter:
 
     @router.get("")
     async def list_theses(archived: bool = False) -> list[Json]:
-        return [shapes.holding(one) for one in await desk.theses.visible(API, archived=archived)]
+        return [shapes.position(one) for one in await desk.book.listing(API, archived=archived)]
 
     @router.post("", openapi_extra=raw("application/json", "application/yaml", "*/*"))
     async def add_thesis(

@@ -10,6 +10,7 @@ from core.errors import NotFound
 from core.filings.filing import Filing
 from core.runs.run import Event, Run, RunBrief, RunKind, RunState
 from core.store.database import Database
+from core.theses.thesis import Status
 
 _RUNS = "SELECT body FROM runs JOIN run_bodies ON run_bodies.run = runs.id"
 _OPEN = "state IN ('running', 'awaiting_review')"
@@ -42,6 +43,12 @@ class RunStore:
     async def open_on(self, thesis_id: str) -> list[Run]:
         """Oldest first."""
         return await self._where(f"thesis = ? AND {_OPEN}", thesis_id)
+
+    async def open_with_bad_news(self) -> list[Run]:
+        """The open checks that may hold a red or weakened verdict, oldest first."""
+        states = (f'"status":"{one}"' for one in (Status.POSSIBLY_INVALIDATED, Status.WEAKENED))
+        condition = f"kind = 'check' AND {_OPEN} AND (instr(body, ?) OR instr(body, ?))"
+        return await self._where(condition, *states)
 
     async def in_channel(self, channel: str, *, private: bool) -> list[Run]:
         return await self._where(f"channel = ? AND private = {int(private)}", channel)

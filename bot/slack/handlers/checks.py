@@ -12,7 +12,7 @@ from bot.slack.views.book import run_list
 from bot.slack.views.filings import consent_blocks
 from bot.slack.views.forms import upload_form
 from core.desk.checks import NothingNew, Started
-from core.desk.filings import AnotherCompany, NeedsConsent, Source, Upload
+from core.desk.filings import AnotherCompany, NeedsConsent, Source
 from core.errors import BadInput, NotFound, OutsideFailure, StoreFailure, ThesisError
 from core.services.edgar.client import is_reference
 from core.theses.holding import Holding
@@ -89,8 +89,10 @@ async def offer(turn: Turn) -> None:
 
 
 async def check_offered(turn: Turn) -> None:
-    thesis, file, force, *share = json.loads(turn.text)  # Older buttons have no `share`.
-    await _check_file(turn, await _checkable(turn, thesis), SharedFile(**file), force, any(share))
+    # Older buttons have no `share` and no `prices`.
+    thesis, file, force, share, prices, *_ = json.loads(turn.text) + 2 * [None]
+    holding, sheet = await _checkable(turn, thesis), prices and SharedFile(id=prices)
+    await _check_file(turn, holding, SharedFile(**file), force, bool(share), sheet)
 
 
 async def keep_private(turn: Turn) -> None:
@@ -133,13 +135,13 @@ async def _checkable(turn: Turn, name: str | None) -> Holding:
 
 async def _price_file_among(
     turn: Turn, files: list[SharedFile]
-) -> tuple[Upload | None, list[SharedFile]]:
+) -> tuple[SharedFile | None, list[SharedFile]]:
     """The first CSV of daily closes, and the other files."""
     from core.market.price_file import is_a_price_file  # It loads NumPy.
 
     for file in (one for one in files if one.name.lower().endswith(".csv")):
-        if is_a_price_file((sheet := await turn.download(file)).data):
-            return sheet, [other for other in files if other != file]
+        if is_a_price_file((await turn.download(file)).data):
+            return file, [other for other in files if other != file]
     return None, files
 
 
@@ -150,11 +152,12 @@ async def _start(
     key: str,
     force: bool,
     share: bool = False,
-    prices: Upload | None = None,
+    prices: SharedFile | None = None,
 ) -> None:
     request = f"{turn.request.key} {key}"
+    sheet = await turn.download(prices) if prices else None
     started = await turn.desk.checks.start(
-        turn.actor, holding.id, source, prices=prices, force=force, share=share, request=request
+        turn.actor, holding.id, source, prices=sheet, force=force, share=share, request=request
     )
     await say_started(turn, started)
 
@@ -165,17 +168,17 @@ async def _check_file(
     file: SharedFile,
     force: bool = False,
     share: bool = False,
-    prices: Upload | None = None,
+    prices: SharedFile | None = None,
 ) -> None:
     turn.workspace.offered.pop((turn.request.user, turn.request.channel), None)
     try:
         async with turn.workspace.reading:
             await _start(turn, holding, await turn.download(file), file.id, force, share, prices)
     except AnotherCompany as error:
-        anyway = button("Check it anyway", *_again(holding, file, True, share))
+        anyway = button("Check it anyway", *_again(holding, file, True, share, prices))
         await turn.tell(prose(str(error)), actions(anyway))
     except NeedsConsent as asked:
-        await turn.tell(*consent_blocks(asked, *_again(holding, file, force, True)))
+        await turn.tell(*consent_blocks(asked, *_again(holding, file, force, True, prices)))
     except BadInput as error:  # The other files of the message are still checked.
         await turn.tell(prose(str(error)))
 
@@ -227,10 +230,15 @@ def _may_be_a_filing(file: SharedFile) -> bool:
 
 
 def _again(
-    holding: Holding, file: SharedFile, force: bool = False, share: bool = False
+    holding: Holding,
+    file: SharedFile,
+    force: bool = False,
+    share: bool = False,
+    prices: SharedFile | None = None,
 ) -> tuple[str, str]:
     """The action and value of a button that checks a file. It holds all that a restart needs."""
-    value = json.dumps([holding.id, file.model_dump(), force, share])
+    rest = [force, share, prices and prices.id]
+    value = json.dumps([holding.id, file.model_dump(), *rest])
     if len(value) > 2000:  # Slack is asked for the rest when the button is pressed.
-        value = json.dumps([holding.id, {"id": file.id}, force, share])
+        value = json.dumps([holding.id, {"id": file.id}, *rest])
     return f"check_file:{holding.id}", value

@@ -7,6 +7,7 @@ from typing import TypeVar
 from bot.slack.blocks import (
     Block,
     actions,
+    bold,
     command_button,
     context,
     day,
@@ -15,8 +16,10 @@ from bot.slack.blocks import (
     link,
     section,
     sections,
+    unbroken,
 )
-from bot.slack.views.thesis import home_of, states, title
+from bot.slack.views.states import MARK, named, tally
+from bot.slack.views.thesis import home_of, title
 from core.desk.book import Position
 from core.runs.run import RunBrief
 from core.text.wording import count
@@ -24,6 +27,7 @@ from core.text.wording import count
 T = TypeVar("T")
 
 _LISTED = 25
+_BREACHES = 3
 
 
 def book_list(positions: Sequence[Position], page: int) -> list[Block]:
@@ -31,9 +35,9 @@ def book_list(positions: Sequence[Position], page: int) -> list[Block]:
         return [section("There is no thesis yet."), first_steps()]
     shown, page, last = page_of(positions, page, _LISTED)
     blocks = sections(
-        f"{title(one.holding.thesis)}\n"
+        "\n".join([title(one.holding.thesis), *pending_lines(one), ""])
         + dotted(
-            states(one.holding.head),
+            settled_states(one),
             f"version {one.holding.head.number}",
             home_of(one.holding),
             "*waiting for you*" if one.waiting else None,
@@ -45,6 +49,26 @@ def book_list(positions: Sequence[Position], page: int) -> list[Block]:
     if page < last:
         blocks.append(actions(command_button("Next page", f"list {page + 1}")))
     return blocks
+
+
+def pending_lines(position: Position) -> list[str]:
+    """Its worst pending breaches, each with its figure."""
+    lines = [
+        dotted(
+            f"{MARK[one.state]} {bold(f'Pending, {named(one.state)}:')} "
+            + escape(one.line.text, 140),
+            one.level and unbroken(escape(one.level, 80)),
+        )
+        for one in position.pending[:_BREACHES]
+    ]
+    more = len(position.pending) - _BREACHES
+    return [*lines, f"…and {more} more pending"] if more > 0 else lines
+
+
+def settled_states(position: Position) -> str:
+    """The reviewed states of the other lines, so that a breached one never counts as green."""
+    states = tally(map(position.holding.head.state, position.settled))
+    return f"The rest, as last reviewed: {states}" if states and position.pending else states
 
 
 def run_list(runs: Sequence[tuple[RunBrief, str | None]], total: int) -> list[Block]:

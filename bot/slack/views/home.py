@@ -21,9 +21,9 @@ from bot.slack.blocks import (
     select,
     unbroken,
 )
-from bot.slack.views.book import first_steps, page_of
+from bot.slack.views.book import first_steps, page_of, pending_lines, settled_states
 from bot.slack.views.states import MARK, named, tally
-from bot.slack.views.thesis import home_of, states, title
+from bot.slack.views.thesis import home_of, title
 from core.desk.book import Position
 from core.figures.figure import Check
 from core.text.wording import count
@@ -61,11 +61,18 @@ def _welcome() -> list[Block]:
 def _book(positions: Sequence[Position], links: Mapping[str, str | None], page: int) -> list[Block]:
     shown, page, last = page_of(positions, page, THESES_A_PAGE)
     size = "1 thesis" if len(positions) == 1 else f"{len(positions):,} theses"
+    pending = tally(p.pending[0].state for p in positions if p.pending)
     worst = tally(p.holding.head.state(p.troubled[0]) for p in positions if p.troubled)
     blocks = [
         *_waiting(positions, links),
         header("Your book"),
-        context(dotted(f"{size}, worst first", worst and f"each at its worst: {worst}")),
+        context(
+            dotted(
+                f"{size}, worst first",
+                pending and f"pending: {pending}",
+                worst and f"each at its worst: {worst}",
+            )
+        ),
         first_steps(),
     ]
     for position in shown:
@@ -107,10 +114,11 @@ def _position(position: Position) -> list[Block]:
         f"Last filing: {link(filing.url, filing.title)}" if filing else "No filing checked yet",
         f"version {head.number}",
         home_of(holding),
-        "watching EDGAR" if holding.watched else None,
+        "watched" if holding.watched else None,
     )
     buttons = [command_button(verb.title(), f"{verb} {holding.id}") for verb in ("check", "edit")]
-    return [section(title(holding.thesis), states(head), *lines), context(facts), actions(*buttons)]
+    lines = [*pending_lines(position), settled_states(position), *lines]
+    return [section(title(holding.thesis), *lines), context(facts), actions(*buttons)]
 
 
 def _room(line: Claim, check: Check | None) -> str | None:

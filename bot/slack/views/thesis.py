@@ -45,7 +45,7 @@ def thesis_blocks(holding: Holding, version: Version) -> list[Block]:
         f"Version {version.number} of {holding.head.number}, by {made}",
         f"your levels: {', '.join(prices)}" if prices else None,
         home_of(holding),
-        "watching EDGAR" if holding.watched else None,
+        "watched" if holding.watched else None,
         "archived" if holding.archived else None,
     )
     blocks += _groups(version, may_pick=may_pick)
@@ -162,5 +162,5 @@ def _next_steps(holding: Holding) -> Block:
         command_button("Check", f"check {holding.id}", "primary"),
         command_button("Edit", f"edit {holding.id}"),
         command_button("History", f"history {holding.id}"),
-        None if holding.watched else command_button("Watch EDGAR", f"watch {holding.id}"),
+        None if holding.watched else command_button("Watch", f"watch {holding.id}"),
     )

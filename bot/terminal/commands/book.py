@@ -10,6 +10,7 @@ from bot.terminal.session import at_desk
 from core.errors import BadInput
 
 if TYPE_CHECKING:
+    from core.desk.book import Position
     from core.desk.desk import Desk
     from core.theses.access import Actor
     from core.theses.holding import Holding
@@ -24,26 +25,42 @@ def list_(
     archived: Annotated[bool, typer.Option("--archived", help="Archived ones too.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the theses, worst first."""
+    """List the theses: pending breaches first, and then worst first."""
     from bot import shapes
 
-    holdings = at_desk(lambda desk, actor: desk.theses.visible(actor, archived=archived))
-    holdings = sorted(holdings, key=lambda one: one.head.worst.rank)
+    positions = at_desk(lambda desk, actor: desk.book.listing(actor, archived=archived))
+    positions.sort(key=lambda one: (one.urgency, one.holding.head.worst.rank))
     if as_json:
-        emit([shapes.holding(one) for one in holdings])
+        emit([shapes.position(one) for one in positions])
         return
-    if not holdings:
+    if not positions:
         say("There is no thesis yet. Add one with `thesis add FILE`, or try `thesis demo`.")
         return
-    table(["ID", "TICKER", "VERSION", "STATES", "", "TITLE"], [_row(one) for one in holdings])
+    for position in positions:
+        _show_pending(position)
+    table(["ID", "TICKER", "VERSION", "STATES", "", "TITLE"], [_row(one) for one in positions])
 
 
-def _row(holding: "Holding") -> list[object]:
+def _show_pending(position: "Position") -> None:
+    if not position.pending:
+        return
+    runs = ", ".join(dict.fromkeys(f"`thesis review {one.run}`" for one in position.pending))
+    say(f"{position.holding.id} · pending review: {runs}", bold=True)
+    for one in position.pending:
+        said = f"● {'trigger ' * one.line.is_trigger}{one.state.label}: {one.line.text}"
+        say(f"{said} · {one.level}" if one.level else said, 2, fg=COLOURS.get(one.state))
+    say()
+
+
+def _row(position: "Position") -> list[object]:
     from bot.cards import counted_states
 
-    tally = ", ".join(said for _, said in counted_states(holding.head.states))
+    holding = position.holding
+    tally = [f"{said} (pending)" for _, said in counted_states(b.state for b in position.pending)]
+    tally += [said for _, said in counted_states(map(holding.head.state, position.settled))]
     kept = "archived" if holding.archived else "watched" if holding.watched else ""
-    return [holding.id, holding.ticker, holding.head.number, tally, kept, holding.thesis.title]
+    states = ", ".join(tally)
+    return [holding.id, holding.ticker, holding.head.number, states, kept, holding.thesis.title]
 
 
 @app.command()
