@@ -329,7 +329,8 @@ def _guide(guide: Guide) -> Json:
     ends = {"low": now.low, "high": now.high, "prior_low": prior.low, "prior_high": prior.high}
     return _guided(guide) | {
         **{name: None if end is None else float(end) for name, end in ends.items()},
-        "unit": guide.unit,
+        "unit": "percent" if guide.unit == "points" else guide.unit,
+        "in_points": guide.unit == "points",
         "change": guide.change,
         "quote": guide.citations[0].quote,
         "citations": [passage(one) for one in guide.citations],
