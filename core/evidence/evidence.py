@@ -14,8 +14,6 @@ class Evidence(Record):
     """Best first. No two overlap, and the first two are short enough for a card."""
     bears: bool
     """False only when plainly no passage bears on the claim."""
-    disputed: bool
-    """Keywords and vectors disagree on the best passages, so a model should rerank them."""
     unmentioned: tuple[str, ...] = ()
     """Names in the claim that the filing never uses, so that its best passages may be beside it."""
 

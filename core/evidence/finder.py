@@ -87,8 +87,6 @@ class Finder:
             pack=mark(packed, baselines),
             bears=bool(pinned) or (bool(packed) and bears(document, ranking)),
             unmentioned=tuple(unmentioned(document, [claim, *falsifiers])),
-            disputed=bool(ranking.vector)
-            and set(ranking.keyword[:2]).isdisjoint(ranking.vector[:2]),
         )
 
     def search(

@@ -51,8 +51,6 @@ class Delta(Record):
     """Whether its pack has been gathered."""
     bears: bool = True
     """False if plainly no passage of the filing bears on the claim."""
-    disputed: bool = False
-    """Whether the retrievers disagreed on that pack's order."""
     judged: bool = False
     """Whether nothing but a reviewer will change its verdict."""
     showing: Showing | None = None
@@ -135,7 +133,6 @@ class Delta(Record):
             overruled=self.overruled and add(self.overruled),
             retrieved=True,
             bears=evidence.bears,
-            disputed=evidence.disputed,
         )
 
     def proposed(self) -> "Delta":

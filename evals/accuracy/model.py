@@ -27,7 +27,6 @@ from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.model.formula_writing import write_formula
 from core.verdicts.model.gates import Gate
 from core.verdicts.model.reading import judge_by_model, needs_model
-from core.verdicts.model.rerank import rerank
 from core.verdicts.verdict import Judge, Reason, Verdict
 from evals.cases import command_line, load_cases, load_findver
 
@@ -69,30 +68,28 @@ class Examiner:
         for question in questions:
             if len(waiting) == sample:
                 break
-            measured, disputed = await asyncio.to_thread(self._measure, question)
+            measured = await asyncio.to_thread(self._measure, question)
             if needs_model(measured):
-                waiting.append(asyncio.create_task(self._ask(question, measured, disputed)))
+                waiting.append(asyncio.create_task(self._ask(question, measured)))
             elif sample is None:
                 settled.append(Result(question, measured, asked=False))
         return [*settled, *await asyncio.gather(*waiting)]
 
-    def _measure(self, question: Question) -> tuple[Verdict, bool]:
+    def _measure(self, question: Question) -> Verdict:
         claim, (document, earlier) = question.claim, _documents(question)
         verdict = judge_by_arithmetic(claim, document, earlier)
         pinned = [citation for citation in verdict.citations if citation.filing == document.digest]
         falsifiers = [falsifier.text for falsifier in claim.falsifiers]
         evidence = self._finder.gather(document, claim.text, falsifiers, earlier, pinned)
-        return verdict.but(pack=evidence.pack), evidence.disputed
+        return verdict.but(pack=evidence.pack)
 
-    async def _ask(self, question: Question, verdict: Verdict, disputed: bool) -> Result:
+    async def _ask(self, question: Question, verdict: Verdict) -> Result:
         model, claim, usage = self._model, question.claim, self.usage
         document, earlier = _documents(question)
         if verdict.status is Status.UNKNOWN:
             verdict = (
                 await write_formula(model, claim, verdict, document, earlier, usage) or verdict
             )
-        if disputed and needs_model(verdict):
-            verdict = verdict.but(pack=await rerank(model, claim, verdict.pack, usage))
         verdict = await judge_by_model(model, claim, verdict, document, usage)
         print(f"  {claim.id}: {_outcome(verdict)}", file=sys.stderr)
         return Result(question, verdict, asked=True)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
+from core.errors import BadInput
 from core.evidence.instructions import addresses_a_model, without_instructions
 from core.figures.figure import Figure
 from core.filings.citation import Citation
 from core.verdicts.model.advice import gives_advice
+from core.verdicts.model.calculator import MOST_CALCULATIONS, calculate
 from core.verdicts.model.numbers import Kind, numbers_in, unsourced_numbers
 from core.verdicts.verdict import Reason
 
@@ -18,6 +20,7 @@ class Gate(StrEnum):
     INSTRUCTION = "instruction"
     NO_EXPLANATION = "no_explanation"
     UNSOURCED_NUMBER = "unsourced_number"
+    BAD_CALCULATION = "bad_calculation"
     MISQUOTE = "misquote"
     LINK = "link"
     ADVICE = "advice"
@@ -44,6 +47,7 @@ _FAULTS = {
     Gate.INSTRUCTION: "it relied on a passage that holds instructions to a model",
     Gate.NO_EXPLANATION: "it gave no explanation",
     Gate.UNSOURCED_NUMBER: "it stated a number that is in none of the passages that it cited",
+    Gate.BAD_CALCULATION: "it calculated with something other than the numbers that it cited",
     Gate.MISQUOTE: "it quoted words that are in none of the passages that it cited",
     Gate.LINK: "it held a link or a mention",
     Gate.ADVICE: "it gave investment advice",
@@ -56,9 +60,11 @@ _FAULTS = {
 
 
 class Tripped(Exception):
-    def __init__(self, gate: Gate) -> None:
+    def __init__(self, gate: Gate, detail: str = "") -> None:
         super().__init__(gate.fault)
         self.gate = gate
+        self.told = f"{gate.fault}. {detail}".strip()
+        """For the model alone, since the detail repeats its words."""
 
 
 _QUOTED = re.compile(r"[\"“]([^\"“”]+)[\"”]")
@@ -76,6 +82,11 @@ _AFTER_THRESHOLD = re.compile(
     r"(?:threshold|floor|ceiling|bar|mark|claim\w*|falsifier|or (?:more|less))\b",
     re.IGNORECASE,
 )
+_COLUMNS = re.compile(
+    r"\b(?:prior|previous|preceding|earlier) (?:two|three) (?:fiscal )?(?:years|quarters|periods)",
+    re.IGNORECASE,
+)
+"""These count a table's columns, which no passage does in words."""
 _KEYS = r"#?\d\d?(?:(?:,\s?|,? and |\s?[-–&]\s?)\d\d?)*(?![.,]?\d|\s?%)"
 _KEY_NOTE = re.compile(
     rf"\s*(?:\[(?:passages? |keys? |P)?{_KEYS}\]|\((?:see )?(?:passage|key)s? {_KEYS}\))", re.I
@@ -106,8 +117,9 @@ def checked_prose(
     given: Iterable[str],
     *,
     claimed: Sequence[str] = (),
+    calculations: Sequence[str] = (),
 ) -> str:
-    """The text, ready to show, if it says nothing that its sources do not.
+    """The text and its working, ready to show, if it says nothing that its sources do not.
 
     `given` is what the model may repeat without citing it. `claimed` is what is being tested, whose
     figures it may name as thresholds but never state as facts.
@@ -124,12 +136,19 @@ def checked_prose(
         raise Tripped(Gate.ADVICE)
     if holds_link(text):
         raise Tripped(Gate.LINK)
-    missing = unsourced_numbers(text, sources)
-    if not all(_only_repeats(number, text, claimed) for number in missing):
-        raise Tripped(Gate.UNSOURCED_NUMBER)
+    try:
+        worked = [calculate(one, sources) for one in calculations[:MOST_CALCULATIONS]]
+    except BadInput as fault:
+        raise Tripped(Gate.BAD_CALCULATION, str(fault)) from None
+    results = [result for one in worked for result in one.results]
+    working = "; ".join(one.working(numbers_in(text)) for one in worked)
+    working = working and f"Working: {working}."
+    missing = unsourced_numbers(_COLUMNS.sub("", text), sources, results)
+    if missing := [number for number in missing if not _only_repeats(number, text, claimed)]:
+        raise Tripped(Gate.UNSOURCED_NUMBER, f"Unsourced: {'; '.join(missing)}. {working}")
     if _misquotes(text, [*sources, *claimed]):
         raise Tripped(Gate.MISQUOTE)
-    return text
+    return f"{text} {working}".strip()
 
 
 def holds_link(text: str) -> bool:

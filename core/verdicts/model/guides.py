@@ -58,7 +58,9 @@ async def propose_guides(
     if not ahead:
         return ()
     try:
-        reply = await model.ask(Proposals, INSTRUCTIONS, prompts.rerank_prompt(claim, ahead), usage)
+        reply = await model.ask(
+            Proposals, INSTRUCTIONS, prompts.passages_prompt(claim, ahead), usage
+        )
     except ModelFailed:
         return ()
     known = {key_of(guide) for guide in guides_of(document)}

@@ -109,17 +109,24 @@ def numbers_in(text: str) -> list[Number]:
     return found
 
 
-def unsourced_numbers(text: str, sources: Iterable[str]) -> list[str]:
+def unsourced_numbers(
+    text: str, sources: Iterable[str], calculated: Iterable[Number] = ()
+) -> list[str]:
     """The numbers in `text`, as written, that no source states, even after rounding.
 
     Give a table row together with its headings, as one source, so that its scale is known.
     """
-    known = [number for source in sources for number in _readings(_plain(source))]
-    missing = (n for n in numbers_in(text) if not any(_states(source, n) for source in known))
+    known = [*stated_in(sources), *calculated]
+    missing = (n for n in numbers_in(text) if not any(states(source, n) for source in known))
     return list(dict.fromkeys(number.written for number in missing))
 
 
-def _states(source: Number, number: Number) -> bool:
+def stated_in(sources: Iterable[str]) -> list[Number]:
+    return [number for source in sources for number in _readings(_plain(source))]
+
+
+def states(source: Number, number: Number) -> bool:
+    """Whether `number` is `source`, perhaps rounded."""
     if number.kind in (Kind.PLAIN, Kind.DATE) and not number.scale:
         # With no unit and no scale, it only repeats digits.
         return abs(source.digits - number.digits) <= number.tolerance or (
@@ -152,7 +159,9 @@ def _readings(source: str) -> Iterator[Number]:
 def _in_range(low: Number, high: Number) -> Number:
     """In "$9 to $11 billion" and "10–12%", the first number takes the unit of the second."""
     bare = low.kind in (Kind.PLAIN, high.kind) and not low.scale and "," not in low.written
-    if not bare or high.kind is Kind.DATE or low.digits >= high.digits:
+    # "40 and 27 basis points" share a unit, and "$900 to $1.1 billion" do not.
+    is_alike = low.digits < 10 * high.digits or (high.kind, high.scale) == (Kind.PERCENT, -2)
+    if not bare or high.kind is Kind.DATE or not is_alike:
         return low
     return replace(low, kind=high.kind, scale=high.scale)
 

@@ -1,6 +1,7 @@
 """A model's verdict on what arithmetic left open, let through only by the gates."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 from pydantic import Field
@@ -15,12 +16,14 @@ from core.services.model import Model, ModelFailed, Usage
 from core.theses.thesis import Claim, Status
 from core.verdicts.model import prompts
 from core.verdicts.model.gates import Gate, Tripped, checked_prose, relied_on
+from core.verdicts.model.retrying import through_gates
 from core.verdicts.verdict import Judge, Reason, Verdict
 
 
 # A model writes fields in order, so the evidence comes before the verdict that rests on it.
 class Reading(Record):
     passages: list[int] = Field(description="The keys of the passages relied on")
+    calculations: list[str] = Field(default_factory=list)
     explanation: str
     status: Literal["supported", "weakened", "possibly_invalidated", "unknown"]
     falsifier: int | None = Field(None, description="The number of the falsifier met, or null")
@@ -62,7 +65,8 @@ async def judge_by_model(
     prompt = prompts.reading_prompt(claim, measured, document, beliefs)
     try:
         reading = await model.ask(Reading, instructions, prompt, usage)
-        verdict = _gated(reading, claim, measured, document)
+        gates = partial(_gated, claim=claim, measured=measured, document=document)
+        verdict = await through_gates(model, reading, gates, instructions, prompt, usage)
         if verdict.falsifier is not None:
             prompt = prompts.second_look_prompt(verdict.falsifier, measured.pack, document)
             look = await model.ask(SecondLook, prompts.SECOND_LOOK, prompt, usage)
@@ -105,6 +109,7 @@ def _gated(reading: Reading, claim: Claim, measured: Verdict, document: Document
             *(falsifier.text for falsifier in claim.falsifiers),
             *(check.read_as for check in measured.checks),
         ),
+        calculations=reading.calculations,
     )
     if status in (Status.WEAKENED, Status.POSSIBLY_INVALIDATED) and _only_suppose(cited):
         raise Tripped(Gate.HYPOTHETICAL)

@@ -13,7 +13,6 @@ from core.verdicts.lines.outside import Outside
 from core.verdicts.model.formula_writing import ask_for_formulas, open_places
 from core.verdicts.model.guides import propose_guides
 from core.verdicts.model.reading import judge_by_model, needs_model
-from core.verdicts.model.rerank import rerank
 from core.verdicts.verdict import Verdict
 from core.workflows.beliefs.asking import context_for
 from core.workflows.compiling import head_of, remember_formulas
@@ -36,8 +35,6 @@ async def read_by_model(
         verdict = await _by_formula(bench, model, run, delta, document, usage)
     if not needs_model(verdict):
         return verdict
-    if delta.disputed:
-        verdict = verdict.but(pack=await rerank(model, claim, verdict.pack, usage))
     readers = await readers_of(bench.store, run.channel)
     beliefs = await context_for(bench, readers, claim.text, run.ticker, f"{run.thesis}/{claim.id}")
     return await judge_by_model(model, claim, verdict, document, usage, beliefs=beliefs)

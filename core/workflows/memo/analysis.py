@@ -133,9 +133,7 @@ class Analyst:
         )
         if bench.model is None or is_settled:
             return finding.but(verdict=verdict)
-        delta = Delta(
-            claim=claim, before=verdict.status, verdict=verdict, disputed=evidence.disputed
-        )
+        delta = Delta(claim=claim, before=verdict.status, verdict=verdict)
         run = self.run.but(earlier=filings[1:])
         verdict = await read_by_model(bench, bench.model, run, delta, document, usage)
         verdict = await unless_both_ways(bench.model, claim, verdict, document, usage)

@@ -16,7 +16,6 @@ from core.verdicts.model.advice import gives_advice
 from core.verdicts.model.answering import answer
 from core.verdicts.model.gates import Gate
 from core.verdicts.model.reading import judge_by_model, needs_model
-from core.verdicts.model.rerank import rerank
 from core.verdicts.verdict import Judge, Reason, Verdict
 from tests.fakes import model as fakes
 from tests.fakes.model import FakeModel, reading, second_look
@@ -316,17 +315,71 @@ async def test_trouble_costs_only_the_claim_that_met_it(fake, model):
     assert "cut off" in bad.explanation
 
 
+async def test_a_refused_reading_is_told_its_fault_and_tried_once_more(judge, fake):
+    bad, good = (reading("supported", [4], f"Pumps sold {sold}.") for sold in ("1,450", "1,130"))
+    assert (await judge([bad, good])).explanation == "Pumps sold 1,130."
+    assert "Unsourced: 1,450" in fake.requests[1].user
+    assert (await judge([bad, bad, good])).gate == Gate.UNSOURCED_NUMBER
+    assert (await judge([bad, fakes.REFUSAL])).gate == Gate.UNSOURCED_NUMBER
+
+
 @pytest.mark.parametrize(
-    ("reply", "order"),
+    ("text", "expression", "working"),
     [
-        ({"passages": [3, 3, 2]}, (PLAN, RISK, FINE, ROW)),
-        ({"passages": [3, 9]}, PACK),
-        (fakes.REFUSAL, PACK),
+        ("Pumps grew 13%.", "1130/1000-1", "1,130 / 1,000 − 1 = 13.0%"),
+        ("Pumps grew 13%.", "(1,130 − 1,000) / 1,000 × 100", "(1,130 − 1,000) / 1,000 × 100 = 13"),
+        ("Pumps added $130 million.", "1130 - 1000 = 999", "1,130 − 1,000 = 130"),
+        ("The plan fell by $2 billion.", "9 - 11", "9 − 11 = −2"),
+        ("The plan is 8.0x sales.", "9000 / 1130", "9,000 / 1,130 = 7.96"),
     ],
 )
-async def test_reranking_moves_passages_and_never_loses_one(fake, model, reply, order):
-    fake.script(Ranking=reply)
-    assert await rerank(model, CLAIM, PACK, Usage()) == order
+async def test_code_does_a_models_sums_and_shows_them(judge, text, expression, working):
+    verdict = await judge(reading("supported", [3, 4], text, calculations=[expression]))
+    assert verdict.explanation == f"{text} Working: {working}."
+
+
+@pytest.mark.parametrize(
+    ("text", "expression", "gate"),
+    [
+        ("Pumps grew 15%.", "1130 / 1000 - 1", Gate.UNSOURCED_NUMBER),
+        ("Pumps added $130 billion.", "1130 - 1000", Gate.UNSOURCED_NUMBER),
+        ("Pumps grew 45%.", "1450 / 1000 - 1", Gate.BAD_CALCULATION),
+        ("The fine is 50% of sales.", "500 / 1000", Gate.BAD_CALCULATION),
+        ("Pumps grew 25%.", "1 / 4", Gate.BAD_CALCULATION),
+        ("Pumps grew.", "1130 / (1000 - 1000)", Gate.BAD_CALCULATION),
+        ("Pumps grew.", "revenue / 1000", Gate.BAD_CALCULATION),
+        ("Pumps grew.", "1130 ** 1000", Gate.BAD_CALCULATION),
+    ],
+)
+async def test_a_calculation_launders_no_number(judge, text, expression, gate):
+    assert (await judge(reading("supported", [4], text, calculations=[expression]))).gate == gate
+
+
+@pytest.mark.parametrize("text", ["It cost 40 basis points.", "It tops the prior two years."])
+async def test_the_number_gate_passes_shared_units_and_counted_columns(judge, text):
+    pack = (passage(0, "Freight and wages cost 40 and 27 basis points."),)
+    assert (await judge(reading("supported", [1], text), OPEN.but(pack=pack))).explanation == text
+
+
+async def test_the_thread_is_context_and_no_source(fake, model):
+    fake.script(Reply=said("They rose 45%."))
+    got = await answer(model, "And pumps?", PACK, [], Usage(), thread=["Valves rose 45%."])
+    assert "Valves rose 45%." in fake.requests[0].user
+    assert "stated a number" in got.note
+
+
+async def test_a_model_may_look_things_up_twice(fake, model):
+    queries = []
+
+    async def look_up(query):
+        queries.append(query)
+        return [(GROWTH, (ROW,))], [FINE]
+
+    wanting = [said("", answered=False) | {"look_up": list(some)} for some in ("abcd", "ae")]
+    fake.script(Reply=[*wanting, said("Pumps grew 13% despite a fine.") | {"look_up": ["f"]}])
+    got = await answer(model, "Pumps?", [], [], Usage(), look_up=look_up)
+    assert queries == list("abce")
+    assert (got.by_model, got.citations, got.figures) == (True, (FINE, ROW), (GROWTH,))
 
 
 def said(text, passages=(1,), answered=True):
