@@ -15,7 +15,7 @@ _DENIAL = re.compile(
 )
 _PREFACE = re.compile(
     r"(?i)^(?:(?:i|we) (?:think|believe|expect|suspect|bet)(?: that)?|(?:my|our|the) "
-    r"(?:thesis|view|hypothesis) is(?: that)?|(?:thesis|hypothesis):|"
+    r"(?:thesis|view|hypothesis) is(?: that)?|(?:long |short )?(?:thesis|hypothesis):|"
     r"is it true that|also,?|and|but) "
 )
 _ACTION = (

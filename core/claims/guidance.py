@@ -104,7 +104,8 @@ _RESULTS = {
         r"|achiev\w+|reach\w*|delivers? on"
     ),
     "beats": _words(
-        r"beat\w*|exceed\w*|tops|surpass\w*|above|ahead of|over|(?:better|higher) than|>"
+        r"beat\w*|exceed\w*|tops|clear(?:s|ed)?|surpass\w*|above"
+        r"|ahead of|over|(?:better|higher) than|>"
     ),
     "misses": _words(
         r"miss\w*|(?:(?:falls?|drops?) )?(?:below|under|short of)|undershoot\w*"
@@ -124,6 +125,11 @@ _HAS_UNIT = re.compile(
 )
 _OF_A_LEVEL = _words(
     r"y/y|yoy|q/q|qoq|sequential\w*|year[ -]o\w+[ -]year|digits?|teens|negative|positive|impl\w+"
+)
+# Here it is the figure that moves, and not its guide.
+_GUIDED_TO_MOVE = _words(
+    r"guid(?:ed|es?|ing) (?:to (?:fall|drop|rise|increase|decrease|be (?:up|down|flat))|flat)"
+    r"|(?:comps|(?:comp|comparable|same[ -]store) sales) (?:are )?guided (?:up|down)(?=.*%)"
 )
 _IMPLIES = _words(
     r"impl(?:y|ies|ying)|calls? for|points? to|gives?|issues?|provides?|comes? in(?: at)?"
@@ -209,6 +215,8 @@ def read_guidance(
 def _marked(line: _Line) -> _Line:
     line, is_quarter = line.take(_NEXT_QUARTER)
     line, is_year = line.take(_THE_YEAR)
+    if _GUIDED_TO_MOVE.search(line.text) and not _OF_A_LEVEL.search(line.text):
+        line = replace(line, text=f"{line.text} y/y")
     line = replace(line, text=_words(_GUIDE).sub(_MARK, line.text))
     line = line.take(_FILLER)[0].take(_GOES_ON)[0]
     if line.text.count(_MARK) > 1 and not _NEGATION.search(line.text):
@@ -477,5 +485,7 @@ def _on_basis(figure: Node, line: _Line) -> Node:
     item = tree.items(figure)[0]
     if item.measure is None and item.name.lower() == "organic":
         return tree.substitute(figure, item, Item("revenue", "organic"))
+    if item.measure == "eps" and item.name.lower() == "operating":
+        return tree.substitute(figure, item, replace(item, name="adjusted"))
     is_gaap = not item.name and re.search(r"(?i)(?<!non-)(?<!non )\bgaap\b", line.text)
     return tree.substitute(figure, item, replace(item, name="GAAP")) if is_gaap else figure

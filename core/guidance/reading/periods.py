@@ -30,6 +30,9 @@ _RESPELLINGS = [
         (r"\b(half|quarter) of (?:the|this) (?:fiscal )?year\b(?! \d)", r"\1"),
         (r"\b(the (?:first|second|third|fourth)) (?=of fiscal)", r"\1 quarter "),
         (r"\b(for|in) all of (?=fiscal|\d{4})", r"\1 "),
+        # "Prior" would be taken for part of the period, or of the name.
+        (r"\b((?:withdraw|suspend|reaffirm|reiterat|maintain)\w* (?:our|its|the)) "
+         r"(?:prior|previous(?:ly \w+ed)?|updated|revised|existing) ", r"\1 "),
         (r"\bback half\b", "second half"),
         (r"\b(?:the|this) (?:current |whole |entire )?year\b(?![ -](?:ago|earlier|o[vn]|end|to.d))",
          "the full year"),

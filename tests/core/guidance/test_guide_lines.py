@@ -27,6 +27,9 @@ def judge(*texts, on=Q2, earlier=(Q1,)):
         ("EPS guidance is at least maintained", "supported"),
         ("Capex guidance is narrowed", "supported"),
         ("No guidance cut", "weakened"),
+        ("Short thesis: they cut the full-year revenue guide", "supported"),
+        ("Operating EPS guide is raised by at least $0.20", "supported"),
+        ("Revenue clears the high end of the guide", "weakened"),
         ("Revenue beats the top of the guide", "weakened"),
         ("Revenue lands within guidance", "supported"),
         ("Gross margin meets guidance", "weakened"),
@@ -58,6 +61,19 @@ def test_a_line_on_a_guide_gets_a_cited_verdict(text, status):
 def test_in_doubt_there_is_no_verdict(text, reason):
     verdict = judge(text)
     assert (verdict.status, verdict.reason) == ("unknown", reason), verdict.explanation
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Comps are guided flat or better", "weakened"),
+        ("Comps guided down more than 2%", "supported"),
+        ("Comps guided to fall more than 8%", "weakened"),
+    ],
+)
+def test_a_figure_that_is_guided_to_move_is_no_revision(text, status):
+    on = release(2, "For the full year 2025, we expect comparable sales to be down 3% to 5%.")
+    assert judge(text, on=on, earlier=()).status == status
 
 
 def test_silence_is_never_taken_for_no_cut():

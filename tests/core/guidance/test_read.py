@@ -61,6 +61,8 @@ def read(*blocks, opening=OPENING):
 
 
 SENTENCES = {
+    "We are withdrawing our prior 2031 revenue guidance of $800 million.":
+        "FY 2031 revenue withdrawn",
     "We no longer expect 2031 revenue of $800 million.": "",
     "We do not expect 2031 revenue to exceed $800 million.": "",
     "We expect 2031 revenue to be $5 million above plan.": "",
