@@ -32,6 +32,7 @@ _TRAILING = re.compile(
     r"(?i)(?: (?:(?P<falls>decline|decrease)|(?P<rises>growth|increase))(?= [^a-z]|$| (?-i:[A-Z]))|"
     r" (?P<ratio>of (?:net )?(?:sales|revenues?))\b| per (?:diluted )?share\b)?"
 )
+_WAS = re.compile(r"(?i) \((?:previous(?:ly)?|prior):? ")
 _ALL_PER_SHARE = re.compile(r"(?i)^(?!.*except).*\bper (?:\w+ ){0,2}share\b")
 _OF_THE_LAST = re.compile(
     r"(?i)(?:(?:implied|organic|reported|constant.currency|y/y|yoy|year.over.year|%) )*"
@@ -45,6 +46,8 @@ class Row(NamedTuple):
     end: int
     label: str
     cells: list[Printed | str]
+    prior: Printed | None = None
+    """From "(previously: 5%)" after its last cell."""
 
 
 def find_rows(text: str) -> list[Row]:
@@ -53,6 +56,8 @@ def find_rows(text: str) -> list[Row]:
     at = 0
     for start, end, cell in _cells(text):
         between = text[at:start]
+        if rows and text[end:] == ")" and isinstance(cell, Printed) and _WAS.fullmatch(between):
+            return [*rows[:-1], rows[-1]._replace(prior=cell, end=len(text))]
         if rows and not _FILLER.sub("", between):
             rows[-1].cells.append(cell)
             rows[-1] = rows[-1]._replace(end=end)
@@ -141,7 +146,7 @@ class Grid:
                     each if each.basis != "gaap" else each.on_basis(column.basis),
                     now,
                     period or column.period or setting.period,
-                    prior,
+                    prior or (row.prior if now is row.cells[-1] else None),
                     setting.change,
                     scale and scale.money,
                     scale and scale.currency,

@@ -284,6 +284,10 @@ def test_a_change_goes_by_midpoint(now, change):
             [["(in millions)|Low|High", "Less: capital expenditures|(30)|(40)"]],
             "FY 2031 capex 30..40",
         ),
+        (
+            [["Operating margin|9% to 10% (previously: 8% to 9%)", "Tax rate|21%"]],
+            "FY 2031 operating_margin 9..10 raised from 8..9; FY 2031 tax_rate 21..21",
+        ),
         ([["Per diluted share|Low|High", "Net income|$1.10|$1.20"]], "FY 2031 eps 1.1..1.2"),
     ],
 )  # fmt: skip
