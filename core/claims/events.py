@@ -57,6 +57,7 @@ _OTHERS = {
     "going_concern": r"going[ -]concern(?: (?:doubt|opinion|language|qualification))?",
     "material_weakness": r"material weakness(?:es)?(?: in (?:internal )?controls?)?",
 }
+_SAID_OTHERWISE = re.compile(rf"^(?:the )?{_AUDITOR} {_STAYS}\W*$")
 _ANY_OTHER = re.compile("|".join(rf"\b(?P<{kind}>{said})\b" for kind, said in _OTHERS.items()))
 # Words that add no condition to an event.
 _IDLE = re.compile(
@@ -91,7 +92,8 @@ def is_about_an_event(text: str) -> bool:
 
 def read_event(text: str, own_names: frozenset[str] = frozenset()) -> Node | None:
     """A line with words that code cannot check also needs a reader, and its formula says so."""
-    line = " ".join(text.lower().split())
+    line = _SAID_OTHERWISE.sub("no auditor change", " ".join(text.lower().split()))
+    line = re.sub(r"\bmanagement (?=turnover|departure|change)", "executive ", line)
     found, rest, stays = _departures(line)
     found += [event(str(one.lastgroup)) for one in _ANY_OTHER.finditer(rest)]
     rest = _ANY_OTHER.sub(" ", rest)

@@ -67,6 +67,7 @@ _ENDS = {
     FIRST: _words(r"(?:original|initial)(?:ly)?(?: (?:jan|feb|mar|apr|may|aug|nov|dec)\w*)?"),
 }
 _PRIOR = _words(r"(?:(?:vs\.?|versus|from|against) )?(?:prior|previous|earlier)(?![ -]year)")
+_MOVES = r"(?:revis\w+|tak\w+|br(?:ing|ought)\w*|comes?|go(?:es)?|mov\w+|walk\w*)"
 # The first pattern to match a word takes it.
 _CHANGES = {
     "maintained": _words(
@@ -80,13 +81,13 @@ _CHANGES = {
     ),
     "cut": _words(
         r"cut(?:s|ting)?|lower(?:s|ed|ing)?|reduc\w+|trim\w*|slash\w*|downgrad\w+|fall(?:s|ing)?"
-        r"|drops?|decreas\w+|walk\w* back|(?:(?:revis|tak|br[io]|com|go|mov|walk)\w* )?down"
+        rf"|drops?|decreas\w+|walk\w* back|(?:{_MOVES} )?down"
         r"(?:wards?)?(?: revisions?)?"
     ),
     "raised": _words(
         r"improv\w+|rais\w+|lift\w*|increas\w+|boost\w*|hik\w+|upgrad\w+|ups|upped|ris(?:es?|ing)"
         r"|bump\w*(?: up)?"
-        r"|(?:(?:revis|tak|br[io]|com|go|mov|walk)\w* )?(?:up(?:wards?)?|higher)(?: revisions?)?"
+        rf"|(?:{_MOVES} )?(?:up(?:wards?)?|higher)(?: revisions?)?"
     ),
     "narrowed": _words(r"narrow\w*|tighten\w*"),
     "kept": _words(
@@ -96,7 +97,7 @@ _CHANGES = {
 }
 _SPLIT_VERB = re.compile(r"(?i)\b(?:revis|tak|bring|walk|mov)\w* (?=.* (?:up|down|higher|lower)\b)")
 _MERELY = _words(r"only|merely|just|simply")
-_BOUND = r"(?:above|below|under|over|[<>≥≤]=?|at least|at most|more than|less than|between)"
+_BOUND = r"(?:above|below|under|over|[<>≥≤]=?|at least|at most|(?:no )?(?:more|less) than|between)"
 _RESULTS = {
     "not misses": _words(
         r"(?:meets?|in line with|within|at) or (?:beats?|exceeds?|above|better than)"
@@ -130,6 +131,7 @@ _OF_A_LEVEL = _words(
 _GUIDED_TO_MOVE = _words(
     r"guid(?:ed|es?|ing) (?:to (?:fall|drop|rise|increase|decrease|be (?:up|down|flat))|flat)"
     r"|(?:comps|(?:comp|comparable|same[ -]store) sales) (?:are )?guided (?:up|down)(?=.*%)"
+    r"|guid\w+ (?:comps|(?:comp|comparable|same[ -]store) sales) (?:up|down)(?=.*%)"
 )
 _IMPLIES = _words(
     r"impl(?:y|ies|ying)|calls? for|points? to|gives?|issues?|provides?|comes? in(?: at)?"
@@ -420,7 +422,12 @@ def _by(line: _Line, figure: Call, amount: str, is_up: bool) -> Node:
     said = (
         f"{subject} {'rises' if is_up else 'falls'} by {'' if is_bounded else 'at least '}{amount}"
     )
-    return tree.each_figure(line.reading(said).test, lambda _: figure)
+    said = re.sub(r"(?i)no less than", "at least", re.sub(r"(?i)no more than", "at most", said))
+    size = tree.each_figure(line.reading(said).test, lambda _: figure)
+    # A small raise is still a raise. But a cut of "at most" so much may be none.
+    is_small = re.search(r"(?i)less than|under|below|<" + "|at most" * is_up, said)
+    moved = Comparison(">" if is_up else "<", figure, Number(Decimal(0)))
+    return Logic("and", moved, size) if is_small else size
 
 
 def _joined(line: _Line, tests: Sequence[Node], is_denied: bool) -> Node:

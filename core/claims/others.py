@@ -84,6 +84,8 @@ def read_of_others(
 
 def group_in(text: str) -> str | None:
     """What a line calls the companies whose figure it is about: "Hyperscaler" in its capex."""
+    if re.search(r"\b[A-Z]\w+['’]s\b", text):
+        return None  # It names one company.
     said = re.findall(r"[\w&-]+", re.sub(r"['’]s?\b", "", text.rpartition(": ")[2]))
 
     def is_of_the_name(word: str) -> bool:

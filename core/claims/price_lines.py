@@ -122,6 +122,7 @@ def read_price(
     except Unread:
         return None
     text = _ACTION.sub("stock ", _STOP.sub("stock falls to ", text)) if is_falsifier else text
+    text = re.sub(r"(?i)\bholds (?=(?:its|the) \d+[ -]?d)", "stays above ", text)
     if guide := _GUIDE.search(text):
         return _on_the_guide(text, guide, companies, is_falsifier)
     days, multiple = _DAYS.search(text), _MULTIPLE.search(text)

@@ -168,6 +168,8 @@ def alike(left: Value, right: Value) -> tuple[Value, Value]:
         ):
             raise Ambiguous(f"{left.shown} and {right.shown} seem to be in different units.")
         return left, _in(right, left.unit, 1)
+    if left.kind == "money" and right.span is None and _is_a_price(right, left):
+        raise Ambiguous(f"{right.shown} looks like a price, and {left.shown} is a total.")
     if left.unit == f"{right.unit}_per_share" and right.span is None:
         return left, _in(right, left.unit, 1)
     is_alike = left.kind == right.kind and left.kind not in ("money", "per_share")
@@ -192,6 +194,10 @@ def _drift(left: Value, right: Value, allowed: Decimal) -> Decimal:
                     max(one.place, other.place),
                 )
     return most
+
+
+def _is_a_price(threshold: Value, total: Value) -> bool:
+    return threshold.unit == total.unit and 1 < threshold.amount < 1000 < total.amount / 10_000
 
 
 def _as_shown(value: Value) -> Value:

@@ -88,7 +88,7 @@ def read_cover(body: Body, layout: Layout) -> Cover:
     columns, opening = _dated_columns(body), _opening(body)
     end = dated if periodic and dated else _reported_end(columns, opening)
     named = None if is_report and end else _named_quarter(opening)
-    if not end or (dated and end > dated):
+    if not end or (dated and not _may_report(dated, end, bool(columns))):
         return _by_name(body, form, dated, named)
     months = {length.months for day, when in columns if day == end for length in when.lengths}
     if not months and (ended := _ENDED.search(opening)):
@@ -111,6 +111,11 @@ def read_cover(body: Body, layout: Layout) -> Cover:
     period = ("FY" if annual else f"Q{quarter}") if quarter else None
     calendar = Calendar(end, year, quarter, known, annual, _transition(body, end))
     return Cover(form, end, year, period, calendar)
+
+
+def _may_report(dated: date, end: date, has_tables: bool) -> bool:
+    """A notice with no figures that speaks of a quarter long past is not that quarter's report."""
+    return end <= dated and (has_tables or (dated - end).days < 110)
 
 
 def _transition(body: Body, end: date) -> Length | None:

@@ -51,6 +51,8 @@ class Filing(Record):
     def title(self) -> str:
         if self.withheld or not self.form:
             return self.name
+        if self.period and not self.dated:
+            return f"{self.form} for {fiscal_label(self.period)}"
         if self.is_periodic and self.period_end:
             return (
                 f"{self.form} for {fiscal_label(self.period) if self.period else self.period_end}"
@@ -88,6 +90,12 @@ class Filing(Record):
     @property
     def dated(self) -> bool:
         return bool(self.period_end or self.filed)
+
+    @property
+    def fiscal_order(self) -> tuple[str, str]:
+        """Its year and quarter, which order calls and notes that name a period but give no date."""
+        quarter, _, year = (self.period or "").partition(" ")
+        return year, quarter.replace("FY", "Q4")
 
     def as_withheld(self, why: Withheld) -> "Filing":
         """With only what puts it in order among the others."""

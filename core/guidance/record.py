@@ -99,8 +99,8 @@ def recent(document: Document, earlier: Sequence[Document]) -> list[Document]:
     """Those of the earlier documents whose guides may still stand."""
     found = []
     for each in earlier:
-        if (quarters_between(document, each) or 0) <= _LIFE_IN_QUARTERS:
-            found += [each] * (each.digest != document.digest)
+        if (age := quarters_between(document, each) or 0) <= _LIFE_IN_QUARTERS:
+            found += [each] * (each.digest != document.digest and age >= 0)
         elif each.is_periodic:  # A notice may speak only of an old period.
             break
     return found

@@ -74,7 +74,8 @@ def compare_companies(
         bound=f"{symbol} {other.figure.shown} ({describe(other.node)})",
         threshold=other.figure.value,
     )
-    notes = (*_periods(one, other), *one.trail.notes, *other.trail.notes)
+    theirs = caution.remark(f"Compared with {describe(other.node)}: {other.figure.working}.")
+    notes = (theirs, *_periods(one, other), *one.trail.notes, *other.trail.notes)
     return Tested(check, (*citations_of(one.trail), *citations_of(other.trail)), notes)
 
 

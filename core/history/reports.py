@@ -90,7 +90,9 @@ def in_order(
         data = next((as_report(one) for one in statements if _is_data_on(one, filing)), None)
         public = filing.filed or (data.public if data else None)
         reports[filing] = Report(partial(open_filing, filing), filing.period_end, public, data)
-    order = sorted(reports, key=lambda one: (one == first, *_recency(one)), reverse=True)
+    order = sorted(
+        reports, key=lambda one: (one == first, *_recency(one), one.fiscal_order), reverse=True
+    )
     return [reports[one] for one in order]
 
 

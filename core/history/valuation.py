@@ -1,5 +1,6 @@
 """Works out figures of the share price, and tests them, on the last close."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from decimal import Decimal
@@ -10,13 +11,13 @@ from core.figures.checks import COMPARE, Tested, citations_of, mirrored
 from core.figures.figure import Check, Figure
 from core.figures.logic import deciding, try_sides
 from core.figures.trail import Trail
-from core.figures.undecided import Ambiguous, Missing, TooClose
+from core.figures.undecided import Ambiguous, Missing, TooClose, Undecided
 from core.figures.values import PRODUCT, SUM, Value, alike, combine
 from core.filings.citation import Citation
 from core.formulas import tree
 from core.formulas.describe import SYMBOLS, describe, read_as
 from core.formulas.parser import parse
-from core.formulas.prices import LEVELS, PRICE, uses_prices
+from core.formulas.prices import LEVELS, PRICE, needs_reports, uses_prices
 from core.formulas.tree import Arithmetic, Call, Comparison, Logic, Node, Not, Number
 from core.history.closes import Closes
 from core.history.market import (
@@ -49,6 +50,7 @@ _ASSUMED = {
     "enterprise_value": "Enterprise value adds net debt, and no leases, preferred or minorities.",
 }
 _WINDOWS = ("moving_average", "highest_close", "lowest_close")
+_RECENT_CLOSES = 63
 _LONGEST_BREAK = timedelta(days=10)
 # A level this many times off the price was probably written in pounds for pence.
 _OTHER_UNIT = 25
@@ -95,13 +97,25 @@ def run_on_closes(test: Node, market: Market, line: str, falsifier: int | None) 
         room=room if is_open else None,
         nearness=float(distance / size) if is_open else None,
     )
-    notes = (*map(caution.remark, (*market.warnings, *closes.notes)), *day.trail.notes)
+    said = (*market.warnings, *closes.notes, *_recent_breach(test, day, outcome.holds, falsifier))
+    notes = (*map(caution.remark, said), *day.trail.notes)
     citations = (
         *closes.cite(dict.fromkeys(day.cited)),
         *citations_of(day.trail),
         *dict.fromkeys(day.quotes),
     )
     return Tested(check, citations, tuple(dict.fromkeys(notes)))
+
+
+def _recent_breach(test: Node, day: "_Day", holds: bool, falsifier: int | None) -> list[str]:
+    """A line that is sound on the last close may have been broken just before it."""
+    if holds != (falsifier is None) or needs_reports(test):
+        return []
+    for place in reversed(range(max(0, day.place - _RECENT_CLOSES), day.place)):
+        with suppress(Undecided):
+            if replace(day, place=place, trail=Trail(), cited=[]).outcome(test).holds != holds:
+                return [f"It was the other way on the close of {day.closes.rows[place][0]}."]
+    return []
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,12 @@ def inherited(stale: Run, base: Version, head: Version) -> dict[str, Delta]:
         is_same = claim and claim.says_the_same(delta.claim) and claim.manual == delta.claim.manual
         if not (claim and is_same and delta.showing and delta.retrieved):
             continue
+        if (
+            not delta.decided
+            and delta.verdict.reason is Reason.NOT_DISCLOSED
+            and not delta.verdict.by
+        ):
+            continue  # Prices or earlier reports may have come since, and arithmetic costs nothing.
         if delta.decided and base.standings.get(claim.id) == head.standings.get(claim.id):
             kept[claim.id] = delta.but(claim=claim).decided_as(delta, stale.id)
         else:

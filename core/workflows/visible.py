@@ -51,7 +51,11 @@ class Visible:
         }
         return sorted(
             filings.values(),
-            key=lambda filing: (filing.period_end or filing.filed or date.min, filing.is_periodic),
+            key=lambda filing: (
+                filing.period_end or filing.filed or date.min,
+                filing.is_periodic,
+                filing.fiscal_order,
+            ),
             reverse=True,
         )
 

@@ -61,7 +61,7 @@ class ChangeCheck(GuideCheck):
             ends = (end_of(each, self.call.option) for each in (self._prior(guide), guide.range))
             change = change_between(*(Range(low=end, high=end) for end in ends))
         holds = self._is_narrower(guide) if function == "narrowed" else change in _SO_WHEN[function]
-        working = ", ".join(filter(None, [guide.change, show_revision(guide)]))
+        working = ", ".join(filter(None, [change, show_revision(guide)]))
         return Finding(
             holds=holds,
             guide=guide,

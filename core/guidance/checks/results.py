@@ -50,7 +50,12 @@ class ResultCheck(GuideCheck):
         guided = show_range(guide.range, guide.unit)
         working = f"{result.value.shown} against a guide of {guided}"
         if function == "surprise":
-            found = self._moved(guide, result.amount, end_of(guide.range, end), working)
+            slack, base = result.value.doubt + result.value.rounding, end_of(guide.range, end)
+            found, *ends = (
+                self._moved(guide, result.amount + n * slack, base, working) for n in (0, -1, 1)
+            )
+            if any(each.holds != found.holds for each in ends):
+                raise TooClose(f"The result is too roughly rounded to tell: {result.value.shown}.")
             return replace(found, citations=result.citations)
         gap = result.amount - end_of(guide.range, end)
         if result.value.doubt + result.value.rounding > abs(gap) > 0:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from core.claims.events import read_event
-from core.events.event import Event
+from core.events.event import LASTING, Event
 from core.events.read import events_of, statements_with
 from core.figures.checks import Tested
 from core.figures.figure import EVENT, Check, Figure
@@ -116,6 +116,9 @@ def _hints(kinds: list[str], document: Document) -> Iterator[Citation]:
     for kind in kinds:
         near = _NEAR.get(kind)
         yield from (one.citation for one in events_of(document) if near and one.is_a(near))
+        if kind in LASTING and document.form == "8-K":  # A report has them in its boilerplate.
+            told = statements_with(document, kind.replace("_", " "))
+            yield from (one for one in told if not re.search(r"(?i)\b(?:no|any) ", one.quote))
         if kind not in _HINTS:
             continue
         for one in statements_with(document, _HINTS[kind][0]):

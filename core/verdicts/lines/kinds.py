@@ -43,7 +43,7 @@ _ANOTHER = re.compile(
 
 WHY = {
     LineKind.GUIDANCE: "It is about guidance, which a reader must judge from the passages.",
-    LineKind.PRICE: "It is about the share price. To have it tested, write “Closes below $120”.",
+    LineKind.PRICE: "It is about a price. Only this stock's is tested, as in “Closes below $120”.",
     LineKind.OTHER_COMPANY: "It is about another company. Write it like “$META capex grows”.",
     LineKind.EVENT: "It is about an event, which a reader must judge from the passages.",
     LineKind.MANUAL: "No filing will settle it, so it is yours to watch.",

@@ -27,6 +27,9 @@ _JOINS = {
     "or": re.compile(r"(?i),? or (?!(?:more|less|better|worse)\b(?! than))|; "),
     "and": re.compile(r"(?i),? (?:and|while|but) "),
 }
+# In "the stock falls below $80 or rises above $150", the second clause has the first's subject.
+_BARE = re.compile(r"(?i)(?:(?:is|falls|drops|rises|goes|closes) )?(?:above|below|under|over)\b")
+_SUBJECT = re.compile(rf"(?i).+? (?={_BARE.pattern.removeprefix('(?i)')})")
 _MOST_JOINS = 6
 _FEWEST_WORDS = 2
 
@@ -53,6 +56,8 @@ def read_outside(
     if sum(len(join.findall(text)) for join in _JOINS.values()) <= _MOST_JOINS:
         for operator, left, right in _splits(text):
             first, second = (_read_quietly(each, setting, of_statements) for each in (left, right))
+            if first and not second and (subject := _SUBJECT.match(left)) and _BARE.match(right):
+                second = _read_quietly(f"{subject[0]}{right}", setting, of_statements)
             if first or second:
                 first = first or of_statements(left) or tree.to_read(left)
                 return Logic(operator, first, second or of_statements(right) or tree.to_read(right))

@@ -61,6 +61,7 @@ def judged(text, *falsifiers, histories=BOTH, day=date(2025, 11, 15)):
         (["Labs keep raising capex"], "weakened", -5),
         (["Combined lab capex exceeds $150m"], "supported", 190e6),
         (["Lab capex stays above $800m a year"], "weakened", 780e6),
+        (["VXHQ does not grow faster than us"], "weakened", 11.11),
         (["Revenue grows faster than VXHQ's"], "weakened", 6.67),
         (["VXHQ capex grows and gross margin stays above 90%"], "weakened", 49.17),
     ],

@@ -189,6 +189,17 @@ def test_an_items_title_is_no_delisting_notice():
     assert [one.kind for one in events_of(filing(moved, "3.01"))] == ["listing_update"]
 
 
+def test_a_notice_is_dated_by_its_cover_and_a_weakness_that_it_recalls_is_read():
+    said = "For the quarter ended March 31, 2024, the report noted four material weaknesses."
+    document = filing(f"{ON} Ash LLP resigned as auditor. {said}", "4.01")
+    assert str(document.period_end) == "2025-03-03"
+    judged = [
+        judge_by_arithmetic(Claim(id="c", text=text), document)
+        for text in ("No material weakness", "The auditor stays")
+    ]
+    assert [one.reason or one.status for one in judged] == ["needs_reading", "weakened"]
+
+
 def test_an_8_k_may_say_that_a_report_is_late():
     late = filing(f"{CO} will be unable to file its annual report on Form 10-K on time.", "8.01")
     assert "late_filing" in [one.kind for one in events_of(late)]

@@ -124,6 +124,13 @@ def test_the_secs_data_gives_the_total_of_depreciation_whichever_its_tag():
     )
 
 
+def test_a_price_is_no_threshold_for_a_total():
+    assert (
+        "looks like a price"
+        in judged("revenue < $100", filed(2025, 1, Revenues=(90, 8))).explanation
+    )
+
+
 def test_a_yearly_rate_is_between_trailing_years():
     quarters = {2022: [100] * 4, 2023: [10, 130, 130, 130], 2024: [100] * 4, 2025: [100] * 4}
     years = (year_of(y, "Revenues", quarters[y], quarters[y - 1]) for y in (2023, 2024, 2025))

@@ -27,6 +27,11 @@ def judge(*texts, on=Q2, earlier=(Q1,)):
         ("EPS guidance is at least maintained", "supported"),
         ("Capex guidance is narrowed", "supported"),
         ("No guidance cut", "weakened"),
+        ("The full-year revenue guide is cut by no more than 1%", "weakened"),
+        ("The full-year revenue guide is cut by no more than 20%", "supported"),
+        ("The full-year revenue guide is raised by less than 5%", "weakened"),
+        ("Revenue beats the midpoint of guidance by less than 20%", "weakened"),
+        ("Q3 revenue guide is above $5bn or below $1bn", "supported"),
         ("Short thesis: they cut the full-year revenue guide", "supported"),
         ("Operating EPS guide is raised by at least $0.20", "supported"),
         ("Revenue clears the high end of the guide", "weakened"),
@@ -67,6 +72,7 @@ def test_in_doubt_there_is_no_verdict(text, reason):
     ("text", "status"),
     [
         ("Comps are guided flat or better", "weakened"),
+        ("They guide comps down more than 2%", "supported"),
         ("Comps guided down more than 2%", "supported"),
         ("Comps guided to fall more than 8%", "weakened"),
     ],
@@ -119,3 +125,7 @@ def test_a_target_has_the_guide_for_its_period_beside_it():
     assert judge("Revenue reaches $4.5bn by FY27").progress.guide is None
     adjusted = release(2, year("adjusted EPS", "$4.70 to $4.90"))
     assert judge("EPS is at least $5 in FY25", on=adjusted, earlier=()).progress.guide is None
+
+
+def test_a_later_release_is_never_the_guide_before():
+    assert judge("They raise the full-year revenue guide", on=Q1, earlier=(Q2,)).status == "unknown"

@@ -92,6 +92,11 @@ def test_a_multiple_may_be_on_the_companys_own_guide(text, shown):
     assert shown is None or (verdict.status.met and "$2.40 to $2.60" in verdict.citations[-1].quote)
 
 
+def test_a_breach_just_before_the_last_close_is_told():
+    (warning,) = run("price < $95", closes(100, 80, 104)).warnings
+    assert warning.text == "It was the other way on the close of 2025-03-13."
+
+
 def test_a_split_that_no_report_shows_yet_moves_the_earnings_and_an_older_level():
     its = closes(9, 9, splits=(Split(LAST, Decimal(10)),))
 
