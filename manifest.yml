@@ -11,6 +11,11 @@ features:
   bot_user:
     display_name: Thesis
     always_online: true
+  shortcuts:
+    - name: Add as a thesis note
+      type: message
+      callback_id: note
+      description: Attach this message to a claim or trigger, as the desk's own evidence
   slash_commands:
     - command: /thesis
       description: Check, write and follow investment theses
@@ -19,7 +24,7 @@ features:
 oauth_config:
   scopes:
     bot:
-      - commands # /thesis
+      - commands # /thesis, and the message shortcut
       - chat:write # cards and replies
       - files:read # uploaded filings
       - files:write # charts and exports

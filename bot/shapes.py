@@ -1,5 +1,6 @@
 """The JSON that the terminal and the API give. Scripts rely on it: add freely, rename nothing."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ from core.runs.run import Run, RunBrief
 from core.theses.changes import Change, Revision
 from core.theses.documents.found import Found
 from core.theses.holding import Holding, Withdrawal
+from core.theses.note import Note
 from core.theses.thesis import Claim, Status, TriggerState
 from core.theses.version import Standing, Version
 from core.theses.watch import Watch
@@ -191,6 +193,23 @@ def version(version: Version) -> Json:
         "groups": thesis.groups,
         "coverage": coverage(version),
     }
+
+
+def noted_version(shown: Version, notes: Sequence[Note]) -> Json:
+    return version(shown) | {"notes": [note(one) for one in notes]}
+
+
+def note(note: Note) -> Json:
+    return note.model_dump(include={"id", "thesis", "text", "author", "said_by"}) | {
+        "claim": note.line,
+        "source": "desk",
+        "created_at": note.created_at.isoformat(),
+        "private": note.private and not note.shared,
+    }
+
+
+def withdrawn_note(note: Note) -> Json:
+    return {"id": note.id, "thesis": note.thesis, "withdrawn": True}
 
 
 def _watched(version: Version, claim: Claim) -> Json:
@@ -377,6 +396,7 @@ def _delta(delta: Delta) -> Json:
         "decided_by": delta.decided_by,
         "decided_at": delta.decided_at and delta.decided_at.isoformat(),
         "note": delta.note,
+        "desk_notes": [note(one) for one in delta.desk_notes],
         "superseded_by": delta.superseded_by,
         "returned_in": delta.returned_in,
         "figure": verdict.figure and figure(verdict.figure),

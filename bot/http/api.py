@@ -13,6 +13,7 @@ from bot.http.events import event_stream
 from bot.http.figures import figure_routes
 from bot.http.guidance import guidance_routes
 from bot.http.memos import memo_routes
+from bot.http.notes import note_routes
 from bot.shapes import Json
 from core.desk.desk import Desk
 from core.desk.filings import Upload
@@ -26,6 +27,7 @@ def api_routes(desk: Desk, closing: asyncio.Event) -> APIRouter:
     # This only describes the token to OpenAPI. `Guard` checks it.
     router = APIRouter(prefix="/api", dependencies=[Depends(HTTPBearer(auto_error=False))])
     router.include_router(_theses(desk), tags=["theses"])
+    router.include_router(note_routes(desk, API), tags=["theses"])
     router.include_router(_filings(desk), tags=["filings"])
     router.include_router(_runs(desk, closing), tags=["runs"])
     router.include_router(figure_routes(desk, API), tags=["figures"])
@@ -57,7 +59,8 @@ def _theses(desk: Desk) -> APIRouter:
 
     @router.get("/{thesis}")
     async def show_thesis(thesis: str, version: int | None = None) -> Json:
-        return shapes.version(await desk.theses.version(API, thesis, version))
+        shown = await desk.theses.version(API, thesis, version)
+        return shapes.noted_version(shown, await desk.notes.on(API, shown.thesis.id))
 
     @router.get("/{thesis}/lines/{line}/pick")
     async def list_measures(thesis: str, line: str, falsifier: int = 0) -> list[Json]:

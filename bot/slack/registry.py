@@ -15,6 +15,7 @@ from bot.slack.handlers import (
     history,
     home,
     memo,
+    notes,
     picking,
     review,
     team,
@@ -53,6 +54,7 @@ _WRITING = [
     Command("draft TICKER [PITCH]", "start from the latest filing", writing.draft, None),
     Command("edit [THESIS]", "change its claims", writing.edit),
     Command("add [TEXT]", "take a thesis from an attached file, or from text", adding.add, None),
+    Command("note THESIS TEXT", "attach the desk's own evidence", notes.note, None),
     Command("reviewers [THESIS] [@PEOPLE]", "who decides and edits", team.reviewers),
     Command("archive THESIS", "take it off the book", team.archive),
     Command("restore THESIS", "put it back", team.restore),
@@ -106,6 +108,8 @@ ACTIONS: dict[str, Handler] = {
     "remove_filing": filings.remove,
     "reviewers": team.open_reviewers,
     "home": home.show,
+    "note_line": notes.choose_line,
+    "note_share": notes.share,
     "link": beliefs.decide_link,
     "forecast": forecast.open_form,
     "memo": memo.open_form,
@@ -123,6 +127,7 @@ FORMS: dict[str, Handler] = {
     "group": picking.submit_group,
     "thesis": writing.submit_thesis,
     "draft": writing.submit_draft,
+    "note": notes.submit,
     "principle": beliefs.submit_principle,
     "reviewers": team.submit_reviewers,
     "forecast": forecast.submit,
@@ -130,6 +135,9 @@ FORMS: dict[str, Handler] = {
     "memo_changes": memo.submit_changes,
 }
 """By `callback_id`."""
+
+SHORTCUTS: dict[str, Handler] = {"note": notes.open_form}
+"""By the `callback_id` in manifest.yml."""
 
 RUN_DRAWERS: dict[RunKind, Callable[[Run, str], Iterable[Outgoing]]] = {
     RunKind.CHECK: draw_check,

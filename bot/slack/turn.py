@@ -77,7 +77,7 @@ class Turn:
         """Reply privately, with blocks or markup."""
         request, self.answered = self.request, True
         blocks = [section(part) if isinstance(part, str) else part for part in parts]
-        if self.actor.dm and request.direct and request.kind is not Kind.COMMAND:
+        if self.actor.dm and request.direct and not request.works_anywhere:
             await self.post(blocks, key=key)
             return
         where = request.model_dump(include={"user", "channel", "thread", "response_url"})

@@ -44,6 +44,7 @@ def run(arguments: Sequence[str]) -> int:
         forecast,
         guidance,
         memo,
+        notes,
         operating,
         picking,
     )
@@ -62,6 +63,7 @@ def run(arguments: Sequence[str]) -> int:
         adding,
         picking,
         book,
+        notes,
         checking,
         filings,
         figure,

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from core.desk.book import Book
 from core.desk.channels import Channels
 from core.desk.feed import Feed
+from core.desk.notes import Notes
 from core.desk.runs import Runs
 from core.desk.theses import Theses
 from core.errors import BadInput
@@ -20,6 +21,8 @@ from core.runs.run import Run
 from core.settings import Settings
 from core.store.database import failures
 from core.store.store import Store, open_store
+from core.workflows.noted import with_notes
+from core.workflows.visible import readers_of
 
 if TYPE_CHECKING:
     from core.desk.backfill import Backfill
@@ -54,6 +57,7 @@ class Desk:
         self.db = store.db
         self.theses = Theses(store, lambda: self.lines)
         self.book = Book(store, self.theses)
+        self.notes = Notes(store, self.theses)
         self.runs = Runs(store)
         self.channels = Channels(store)
         self.feed = Feed(store)
@@ -200,7 +204,8 @@ class Desk:
 
     async def settle(self, run_id: str) -> Run:
         """Wait until the run has gone as far as it can without a person, and return it."""
-        return await self.driver.settle(run_id)
+        run = await self.driver.settle(run_id)
+        return await with_notes(self.store, run, await readers_of(self.store, run.channel))
 
     @contextmanager
     def sole_server(self) -> Iterator[None]:

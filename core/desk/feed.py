@@ -9,7 +9,8 @@ from collections.abc import AsyncIterator
 from core.runs.notice import Notice
 from core.runs.run import Event, Run
 from core.store.store import Store
-from core.workflows.visible import visible_in
+from core.workflows.noted import with_notes
+from core.workflows.visible import readers_of, visible_to
 
 
 class Feed:
@@ -36,7 +37,9 @@ class Feed:
     async def run(self, run_id: str) -> Run:
         """As its own channel may see it."""
         run = await self._store.runs.get(run_id)
-        return (await visible_in(self._store, run.channel)).run(run)
+        readers = await readers_of(self._store, run.channel)
+        shown = (await visible_to(self._store, readers)).run(run)
+        return await with_notes(self._store, shown, readers)
 
     async def file(self, digest: str) -> bytes:
         """A file that a run names, such as a memo's PDF."""

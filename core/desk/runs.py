@@ -5,6 +5,7 @@ from core.store.runs import no_such_run
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
+from core.workflows.noted import with_notes
 from core.workflows.visible import visible_to
 
 
@@ -24,7 +25,8 @@ class Runs:
         return run
 
     async def shown(self, actor: Actor, run: Run) -> Run:
-        return (await visible_to(self._store, actor.readers)).run(run)
+        shown = (await visible_to(self._store, actor.readers)).run(run)
+        return await with_notes(self._store, shown, actor.readers)
 
     async def briefs(
         self, actor: Actor, *, thesis_id: str | None = None, only_open: bool = False

@@ -10,6 +10,7 @@ from core.evidence.evidence import Evidence
 from core.figures import caution
 from core.filings.citation import Citation
 from core.record import Record
+from core.theses.note import Note
 from core.theses.thesis import Claim, Status
 from core.theses.watch import LineKind
 from core.verdicts.verdict import Reason, Verdict
@@ -70,6 +71,8 @@ class Delta(Record):
     """The run in which its retired card came back, this one having ended."""
     carried_from: str | None = None
     """The earlier run on which the decision was made."""
+    desk_notes: tuple[Note, ...] = Field(default=(), exclude=True)
+    """Added to a copy for its readers, and never stored, so that no judge can see them."""
 
     @property
     def pending(self) -> bool:

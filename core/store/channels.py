@@ -8,10 +8,10 @@ class ChannelStore:
         self._db = db
 
     async def in_use(self) -> set[str]:
-        """Those that hold a thesis, a run or an upload."""
+        """Those that hold a thesis, a run, an upload or a note."""
         rows = await self._db.all(
             "SELECT channel FROM theses UNION SELECT channel FROM runs"
-            " UNION SELECT audience FROM filings"
+            " UNION SELECT audience FROM filings UNION SELECT place FROM notes"
         )
         return {row[0] for row in rows} - {None, "", "*"}
 

@@ -69,6 +69,10 @@ class ErasureStore:
         """Drop the unsent answers that cite a file by its address."""
         await self._unsend("NOT keep AND key NOT LIKE 'run %' AND instr(body, ?)", url)
 
+    async def unsend_mentions_of(self, note_id: str) -> None:
+        """Drop what the outbox holds of the messages that show a note."""
+        await self._unsend("instr(body, ?)", f"`{note_id}`")
+
     async def _unsend(self, condition: str, value: str) -> None:
         await self._db.execute(
             "UPDATE outbox SET body = NULL, data = NULL, digest = '', keep = 0, sent = wanted"

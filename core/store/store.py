@@ -10,6 +10,7 @@ from core.store.channels import ChannelStore
 from core.store.database import Database, open_database
 from core.store.erasures import ErasureStore
 from core.store.filings import FilingStore
+from core.store.notes import NoteStore
 from core.store.notices import NoticeStore
 from core.store.runs import RunStore
 from core.store.theses import ThesisStore
@@ -30,6 +31,7 @@ class Store:
         self.channels = ChannelStore(db)
         self.erasures = ErasureStore(db)
         self.beliefs = BeliefStore(db)
+        self.notes = NoteStore(db)
         self.notices = NoticeStore(db)
         self.blobs = Blobs(home / "files")
         """Original filings and other files that must be kept, by hash."""

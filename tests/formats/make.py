@@ -43,6 +43,9 @@ async def make(scratch, target):
                 words = ["Free cash flow keeps"] if button == "Approve" else []
                 await ana.click(await slack.message(desk, *words, button=button), button)
                 await server.idle()
+            await ana.command("note qlfx Two distributors say that renewals are slower", desk)
+            await server.idle()
+            await ana.click(await ana.told("Which claim"), "Choose a line", "Services")
             await ana.command("memo QLFX Services outgrows Products", desk)
             await server.idle()
             await server.thesis("backup", target)

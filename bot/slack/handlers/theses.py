@@ -16,4 +16,5 @@ async def show(turn: Turn) -> None:
     number = int(digits) if digits.isdecimal() and len(digits) < 10 else None
     holding = await turn.desk.theses.find(turn.actor, turn.name)
     version = await turn.desk.theses.version(turn.actor, holding.id, number)
-    await turn.tell(*thesis_blocks(holding, version))
+    notes = await turn.desk.notes.on(turn.actor, holding.id)
+    await turn.tell(*thesis_blocks(holding, version, notes))

@@ -84,7 +84,7 @@ class Actors:
             return alone
         if request.direct:
             # A command can be typed in a conversation with somebody else, closed to the bot.
-            ours = request.kind is not Kind.COMMAND or (await directory.room(channel)).joined
+            ours = not request.works_anywhere or (await directory.room(channel)).joined
             return Actor(name=user, dm=channel) if ours else alone
         directory.saw(user, channel, request.channel_private)
         room, member, _ = await asyncio.gather(

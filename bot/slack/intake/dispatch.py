@@ -93,6 +93,8 @@ async def _route(turn: Turn) -> None:
         await _command(turn)
     elif request.kind is Kind.FORM and request.name in registry.FORMS:
         await registry.FORMS[request.name](turn)
+    elif request.kind is Kind.SHORTCUT and request.name in registry.SHORTCUTS:
+        await registry.SHORTCUTS[request.name](turn)
     elif action := (registry.CARD_ACTIONS | registry.ACTIONS).get(request.name):
         await action(turn)
 

@@ -34,6 +34,8 @@ class Kind(StrEnum):
     MESSAGE = "message"
     CLICK = "click"
     FORM = "form"
+    SHORTCUT = "shortcut"
+    """Chosen from a message's menu."""
     HOME = "home"
     DELETION = "deletion"
     CHANNEL = "channel"
@@ -83,6 +85,8 @@ class Request(Record):
     """Of the action or the form."""
     text: str = ""
     """What was typed, the value of what was clicked, or what a form was opened about."""
+    said_by: str | None = None
+    """Who wrote the message that a shortcut was used on. `text` is that message's."""
     ts: str | None = None
     thread: str | None = None
     addressed: bool = True
@@ -101,6 +105,11 @@ class Request(Record):
     @property
     def direct(self) -> bool:
         return bool(self.channel and is_direct(self.channel))
+
+    @property
+    def works_anywhere(self) -> bool:
+        """Whether it can come from a conversation that the bot is not in."""
+        return self.kind in (Kind.COMMAND, Kind.SHORTCUT)
 
 
 def read_request(body: Json, bot: Identity) -> Request | None:
@@ -126,6 +135,8 @@ def read_request(body: Json, bot: Identity) -> Request | None:
         return _click(_by(request, body, bot), body)
     if body.get("type") == "view_submission":
         return _form(_by(request, body, bot), body["view"])
+    if body.get("type") == "message_action":
+        return _shortcut(_by(request, body, bot), body)
     return None
 
 
@@ -175,6 +186,18 @@ def _click(request: Request, body: Json) -> Request:
         thread=_thread(message),
         view=view.get("id"),
         from_home=view.get("type") == "home",
+    )
+
+
+def _shortcut(request: Request, body: Json) -> Request:
+    message = body.get("message") or {}
+    return request.but(
+        kind=Kind.SHORTCUT,
+        name=body.get("callback_id", ""),
+        text=_typed(message.get("text") or ""),
+        said_by=message.get("user"),
+        channel=(body.get("channel") or {}).get("id"),
+        thread=_thread(message),
     )
 
 

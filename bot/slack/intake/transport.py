@@ -57,7 +57,7 @@ def bolt_app(api: SlackApi, bot: Identity, inbox: Inbox) -> AsyncApp:
         # Deletions of our own cards have to get through. `read_request` drops the rest.
         ignoring_self_events_enabled=False,
     )
-    for listen in (app.event, app.command, app.action, app.view):
+    for listen in (app.event, app.command, app.action, app.view, app.shortcut):
         listen(re.compile(".*"))(store_then_acknowledge)
     return app
 

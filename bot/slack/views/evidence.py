@@ -14,6 +14,7 @@ from bot.slack.blocks import (
 from bot.slack.delivery.messages import Content
 from bot.slack.views.card import filings_of
 from bot.slack.views.citations import passages
+from bot.slack.views.notes import latest_notes
 from core.figures.figure import Check
 from core.runs.delta import Delta
 from core.runs.run import Run
@@ -39,6 +40,7 @@ def evidence(run: Run, delta: Delta) -> Content:
     workings = [escape(f"{c.figure.period_label}: {c.figure.working}", 400) for c in verdict.checks]
     blocks = [section(title, *lines), *sections(dict.fromkeys(workings))]
     blocks += passages(verdict.citations, filings, _QUOTE)
+    blocks += latest_notes(delta.desk_notes)
     rest = [one for one in verdict.pack if not any(one.within(c) for c in verdict.citations)]
     heading: list[Block] = [section("*More that bears on it*")] if verdict.citations else []
     for citation in rest[: _BESIDE_ARITHMETIC if verdict.by is Judge.ARITHMETIC else None]:

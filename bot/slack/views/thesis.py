@@ -21,15 +21,18 @@ from bot.slack.blocks import (
     sections,
 )
 from bot.slack.intake.request import is_direct
+from bot.slack.views.notes import note_blocks
 from bot.slack.views.states import MARK, named, tally
 from core.desk.replay import Backtest
 from core.theses.holding import Holding
+from core.theses.note import Note, notes_on
 from core.theses.thesis import Claim, Thesis
 from core.theses.version import Standing, Version
 
 
-def thesis_blocks(holding: Holding, version: Version) -> list[Block]:
+def thesis_blocks(holding: Holding, version: Version, notes: Sequence[Note] = ()) -> list[Block]:
     blocks = [section(title(version.thesis), states(version))]
+    blocks += note_blocks(notes_on(notes, version.thesis, None))
     may_pick = version.number == holding.head.number and not holding.archived
     for claim in version.thesis.lines:
         state, standing = version.state(claim), version.standings.get(claim.id)
@@ -37,6 +40,7 @@ def thesis_blocks(holding: Holding, version: Version) -> list[Block]:
         because = f"\nBecause: {escape(claim.rationale, 400)}" if claim.rationale else ""
         blocks += _watched(version, claim, heading + because, Backtest(), may_pick=may_pick)
         blocks += [context(basis(standing))] if standing else []
+        blocks += note_blocks(notes_on(notes, version.thesis, claim.id))
     blocks += _coverage(version)
     levels = version.thesis.levels
     prices = [f"{name} {price:,g}" for name, price in levels or () if price is not None]

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from core.desk.desk import Desk
     from core.theses.access import Actor
     from core.theses.holding import Holding
+    from core.theses.note import Note
+    from core.theses.version import Version
 
 app = typer.Typer()
 
@@ -73,13 +75,17 @@ def show(
     from bot import shapes
     from bot.terminal.views.thesis import show_thesis
 
-    shown = at_desk(lambda desk, actor: desk.theses.version(actor, thesis, version))
+    async def work(desk: "Desk", actor: "Actor") -> "tuple[Version, list[Note]]":
+        found = await desk.theses.version(actor, thesis, version)
+        return found, await desk.notes.on(actor, found.thesis.id)
+
+    shown, notes = at_desk(work)
     if as_json:
-        emit(shapes.version(shown))
+        emit(shapes.noted_version(shown, notes))
         return
     own = shown.thesis
     say(f"{own.id} · {own.ticker} · {own.title} · version {shown.number}", bold=True)
-    show_thesis(shown)
+    show_thesis(shown, notes=notes)
 
 
 @app.command()

@@ -16,6 +16,7 @@ from bot.cards import (
     yours_to_watch,
 )
 from bot.terminal.output import COLOURS, say, table
+from bot.terminal.views.notes import show_notes
 from core.evidence.changes.rewording import changed_words
 from core.figures.figure import Check
 from core.filings.citation import Citation
@@ -76,6 +77,7 @@ def show_card(delta: Delta) -> None:
         say(f"Wrong if: {falsifier}", 2)
     for passage in said.quotes:
         show_passage(passage, _QUOTE_CHARACTERS)
+    show_notes(delta.desk_notes)
     for caution in said.cautions:
         say(f"! {caution}", 2, fg="yellow")
     if delta.returned_in:

@@ -1,9 +1,12 @@
 """A thesis as text: each line, where it stands, and how it is watched."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from bot.lines import coverage, lines_of
 from bot.terminal.output import COLOURS, say
+from bot.terminal.views.notes import show_notes
+from core.theses.note import Note, notes_on
 from core.theses.thesis import Claim
 from core.theses.version import Version
 
@@ -11,14 +14,18 @@ if TYPE_CHECKING:
     from core.desk.replay import Backtest
 
 
-def show_thesis(version: Version, backtest: "Backtest | None" = None) -> None:
+def show_thesis(
+    version: Version, backtest: "Backtest | None" = None, notes: Sequence[Note] = ()
+) -> None:
     """With where each line stands or, just after saving, with its backtest."""
     thesis = version.thesis
     if thesis.levels:
         say(" · ".join(f"{name} {price:,g}" for name, price in thesis.levels if price), dim=True)
+    show_notes(notes_on(notes, thesis, None))
     for claim in thesis.lines:
         if backtest is None:
             _show_reviewed(version, claim)
+            show_notes(notes_on(notes, thesis, claim.id))
         else:
             say(f"\n{'Trigger: ' * claim.is_trigger}{claim.text}  [{claim.id}]")
             show_watches(version, claim, backtest)

@@ -157,6 +157,20 @@ class Person:
                 payload["message"] = {"ts": surface.ts, **copy.deepcopy(surface.content)}
         return await self.slack.delivery.send("interactive", payload)
 
+    async def shortcut(self, name, message):
+        """Choose one of the manifest's shortcuts from a message's menu."""
+        (chosen,) = (one for one in self.slack.shortcuts if one["name"] == name)
+        said = {"type": "message", "user": message.user, "ts": message.ts, **message.content}
+        payload = self._interaction("message_action") | {
+            "callback_id": chosen["callback_id"],
+            "action_ts": self.slack.new_ts(),
+            "channel": {"id": message.channel, "name": self._channel_name(message.channel)},
+            "message_ts": message.ts,
+            "message": said | ({"thread_ts": message.thread_ts} if message.thread_ts else {}),
+            "response_url": self._response_url(message.channel),
+        }
+        return await self.slack.delivery.send("interactive", payload)
+
     async def form(self):
         """Wait for the next form to open."""
 

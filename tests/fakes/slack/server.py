@@ -53,6 +53,7 @@ class FakeSlack(Workspace):
         super().__init__()
         self.api = WebApi(self, set(MANIFEST["oauth_config"]["scopes"]["bot"]))
         self.events = set(MANIFEST["settings"]["event_subscriptions"]["bot_events"])
+        self.shortcuts = MANIFEST["features"]["shortcuts"]
         self.revoked = False
         """Whether the bot's token is."""
         self.delivery = Delivery(self)
