@@ -1,7 +1,9 @@
 """How Thesis watches one line of a thesis: a claim, a falsifier or a trigger."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from typing import Literal
+from zlib import crc32
 
 from pydantic import Field
 
@@ -9,6 +11,8 @@ from core.figures.figure import Figure
 from core.filings.filing import Filing
 from core.record import Record
 from core.theses.thesis import Claim, Tests, Thesis
+
+Misreading = Literal["company", "measure", "scope", "period", "direction", "threshold", "logic"]
 
 
 class LineKind(StrEnum):
@@ -43,6 +47,15 @@ class Watch(Record):
     """What it calls some other companies, if the thesis does not yet say who they are."""
     asked_on: str | None = None
     """The digest of the filing on whose lines a model was asked for one. It is asked only once."""
+    audited: int | None = None
+    """The `checksum` of the reading that a model has compared with its sentence."""
+    objection: Misreading | None = None
+    """What the model thought that reading had wrong."""
+
+    @property
+    def checksum(self) -> int:
+        """Stands for `read_as`, which may name a line of a filing that is later withdrawn."""
+        return crc32((self.read_as or "").encode())
 
     @property
     def is_counted(self) -> bool:
@@ -101,6 +114,14 @@ class Watches(Record):
         )
         is_current = self.is_current and not any(tests)
         return self.but(lines=self.lines | {line.id: watches}, is_current=is_current)
+
+    def with_audit(self, objections: Mapping[tuple[str, int], Misreading | None]) -> "Watches":
+        """With what a model said of some readings, by a line's id and a place in its texts."""
+        lines = {key: list(watches) for key, watches in self.lines.items()}
+        for (key, place), objection in objections.items():
+            watch = lines[key][place]
+            lines[key][place] = watch.but(audited=watch.checksum, objection=objection)
+        return self.but(lines={key: tuple(watches) for key, watches in lines.items()})
 
 
 def coverage(watches: Iterable[Watch]) -> str:

@@ -14,6 +14,7 @@ from core.verdicts.verdict import Reason, Verdict
 WRITTEN_BY_MODEL = caution.remark(
     "A model wrote the formula. Check how it was read: approving keeps it."
 )
+_AUDITED = (LineKind.FIGURE, LineKind.TARGET, LineKind.GUIDANCE)
 BY_HAND = Watch(kind=LineKind.MANUAL, why="You judge this one.")
 
 
@@ -34,9 +35,33 @@ def compiled(
     if any(tests):
         found = watches(claim.with_tests(tests), document, earlier, outside)
     return tuple(
-        new.but(test=None if own else old.test, asked_on=old.asked_on)
+        _audited_as(old, new).but(test=None if own else old.test, asked_on=old.asked_on)
         for new, old, own in zip(found, known, claim.tests, strict=True)
     )
+
+
+def _audited_as(old: Watch, new: Watch) -> Watch:
+    """An audit holds for as long as the sentence is read in the same way."""
+    is_same = old.audited == new.checksum
+    return new.but(audited=old.audited, objection=old.objection) if is_same else new
+
+
+def unaudited(claim: Claim, known: Sequence[Watch]) -> list[int]:
+    """The places in its texts that the grammar read, and that no model has yet checked."""
+    if claim.manual or not known or known[0].kind is LineKind.PRICE:
+        return []
+    return [
+        place
+        for place, (watch, own) in enumerate(zip(known, claim.tests, strict=True))
+        if watch.kind in _AUDITED
+        and watch.is_counted
+        and not (own or watch.test or watch.audited is not None)
+    ]
+
+
+def is_in_doubt(claim: Claim, known: Sequence[Watch]) -> bool:
+    """Whether arithmetic's verdict should wait for a model, to audit it or to read the line."""
+    return bool(unaudited(claim, known)) or any(watch.objection for watch in known)
 
 
 def measure(

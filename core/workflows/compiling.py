@@ -20,7 +20,7 @@ from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
-    from core.services.model import Model
+    from core.services.model import Model, Usage
 
 MODEL_SECONDS = 20.0
 """How long saving waits for a model. The first check asks about whatever is left."""
@@ -107,6 +107,23 @@ async def remember_formulas(
             await keep_watches(bench, holding.head, watches)
 
 
+async def audit_watches(
+    bench: Workbench, model: "Model", run: Run, document: Document, usage: "Usage"
+) -> None:
+    """Have the model audit the readings that it did not see on saving, and keep what it says."""
+    from core.verdicts.model.audit import audit
+
+    if not (head := await head_of(bench, run)):
+        return
+    with suppress(TimeoutError):
+        async with asyncio.timeout(MODEL_SECONDS):
+            objections = await audit(model, head.thesis.lines, head.watches, document, usage)
+        async with bench.store.transaction():
+            now = await head_of(bench, run)
+            if now and (now.number, now.watches) == (head.number, head.watches):
+                await keep_watches(bench, now, now.watches.with_audit(objections))
+
+
 async def _with_model(
     model: "Model",
     thesis: Thesis,
@@ -115,6 +132,7 @@ async def _with_model(
     earlier: Sequence[Document],
 ) -> Watches:
     from core.services.model import Usage
+    from core.verdicts.model.audit import audit
     from core.verdicts.model.formula_writing import ask_for_formulas, unread_places
 
     async def ask(line: Claim, places: list[int]) -> None:
@@ -122,8 +140,14 @@ async def _with_model(
         if tests := await ask_for_formulas(model, line, places, document, earlier, Usage()):
             watches = watches.with_formulas(line, places, tests, document.digest)
 
+    async def check() -> None:
+        nonlocal watches
+        objections = await audit(model, thesis.lines, watches, document, Usage())
+        watches = watches.with_audit(objections)
+
     with suppress(TimeoutError):
         async with asyncio.timeout(MODEL_SECONDS), asyncio.TaskGroup() as asking:
+            asking.create_task(check())
             for line in thesis.lines:
                 if places := unread_places(line, watches.of(line)):
                     asking.create_task(ask(line, places))

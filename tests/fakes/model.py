@@ -5,7 +5,8 @@
 
 Replies are scripted by the name of the schema asked for. A reply is a dict (sent as the JSON
 answer), a str (sent as it stands), a `Trouble`, or a function from the `Request` to one of those.
-A list is used in order, and its last reply repeats. A schema with no script gets a 400.
+A list is used in order, and its last reply repeats. A schema with no script gets a 400, but
+an `Audit` finds nothing amiss.
 
 `fake.formats` are the types of `response_format` that it takes, and `fake.efforts` the levels of
 reasoning effort. Like OpenAI and DeepSeek, it refuses `json_object` unless the prompt says "JSON".
@@ -114,7 +115,7 @@ class FakeModel:
         self._script = {}
         self._lock = threading.Lock()
         self._closing = threading.Event()
-        self.script(Ping={"ok": True})
+        self.script(Ping={"ok": True}, Audit={"objections": []})
         self.script(**script)
 
     def script(self, **script):

@@ -141,6 +141,8 @@ def _same(subject: Subject, topic: Subject, slots: Slots) -> Subject | None:
     """The topic, if the subject is a shorter way to say it: "China" for "Greater China"."""
     if subject.node == topic.node:
         return subject
+    if slots.whole and isinstance(topic.node, Arithmetic) and subject.node == topic.node.left:
+        return subject  # "R&D above 30% of sales" spells the ratio out, and must not divide twice.
     if not isinstance(subject.node, Item) or subject.whole:
         return None
     said = _words_of(subject)

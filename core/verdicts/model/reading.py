@@ -43,8 +43,7 @@ def needs_model(measured: Verdict) -> bool:
     if not measured.pack or measured.status is Status.POSSIBLY_INVALIDATED:
         return False
     if not measured.is_settled:
-        # Figures that allow two readings, or growth on a loss, are for a person to settle.
-        return measured.reason not in (Reason.AMBIGUOUS, Reason.CONFLICTING)
+        return measured.reason is not Reason.CONFLICTING
     return bool(measured.untested)
 
 
@@ -60,6 +59,12 @@ async def judge_by_model(
     """`measured` is arithmetic's verdict, with its pack. Trouble with the model never raises."""
     if not needs_model(measured):
         return measured
+    if measured.reason is Reason.AMBIGUOUS:
+        # Unless the passages settle it, a person still gets arithmetic's readings to choose from.
+        doubt = caution.remark(f"Arithmetic could not settle it. {measured.explanation}")
+        unread = measured.but(reason=Reason.NEEDS_READING, warnings=(doubt, *measured.warnings))
+        read = await judge_by_model(model, claim, unread, document, usage, beliefs=beliefs)
+        return measured if read.status is Status.UNKNOWN else read
     instructions = prompts.TRIGGER_READING if claim.is_trigger else prompts.READING
     is_trigger, claim = claim.is_trigger, prompts.as_a_claim(claim)
     prompt = prompts.reading_prompt(claim, measured, document, beliefs)

@@ -26,11 +26,11 @@ from core.runs.delta import Delta
 from core.runs.run import Run, RunState
 from core.services.model import Model, Usage
 from core.verdicts.arithmetic import no_longer_reported
-from core.verdicts.compiling import measure
+from core.verdicts.compiling import is_in_doubt, measure
 from core.workflows.check.conclusion import commit, propose
 from core.workflows.check.judging import read_by_model
 from core.workflows.check.pricing import awaiting_yahoo, pricing_of
-from core.workflows.compiling import head_of, refresh_watches
+from core.workflows.compiling import audit_watches, head_of, refresh_watches
 from core.workflows.graph import Graph, State, await_decisions
 from core.workflows.histories import LONG_PATIENCE
 from core.workflows.outside import gather
@@ -158,7 +158,9 @@ class _Check:
             known = head.watches_of(delta.claim)
             verdict, yours = measure(delta.claim, known, document, earlier, outside)
             verdict = verdict.but(pack=delta.verdict.pack)
-            return delta.but(yours=yours).measured(verdict, has_model)
+            delta = delta.but(yours=yours).measured(verdict, has_model)
+            waits = has_model and is_in_doubt(delta.claim, known)
+            return delta.but(judged=False) if waits else delta
 
         undone = pricing.due
         if run.filing.is_closes or (run.only and run.is_of_another_company):
@@ -228,6 +230,8 @@ class _Check:
         model, document = self._bench.model, await self._document(run)
         assert model
         await refresh_watches(self._bench, run)  # So that each line has one to keep a formula in.
+        usage = Usage()
+        await audit_watches(self._bench, model, run, document, usage)
         tasks = [
             asyncio.create_task(self._judge_one(model, run, delta, document))
             for delta in run.deltas
@@ -238,7 +242,7 @@ class _Check:
         finally:
             for task in tasks:
                 task.cancel()
-        return lambda run: run
+        return lambda run: run.spent(usage)
 
     async def _judge_one(self, model: Model, run: Run, delta: Delta, document: Document) -> None:
         """Judge one claim and save its verdict at once, so a restart never pays for it again."""

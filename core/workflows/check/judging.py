@@ -10,9 +10,10 @@ from core.verdicts.compiling import by_formulas, by_known_formulas
 from core.verdicts.lines.conditions import conditions
 from core.verdicts.lines.guidance import lacks_a_guide
 from core.verdicts.lines.outside import Outside
+from core.verdicts.model.audit import judge_audited
 from core.verdicts.model.formula_writing import ask_for_formulas, open_places
 from core.verdicts.model.guides import propose_guides
-from core.verdicts.model.reading import judge_by_model, needs_model
+from core.verdicts.model.reading import needs_model
 from core.verdicts.verdict import Verdict
 from core.workflows.beliefs.asking import context_for
 from core.workflows.compiling import head_of, remember_formulas
@@ -26,18 +27,19 @@ async def read_by_model(
     """Ask the model for a formula, which code then computes, or else to read the passages."""
     claim, verdict = delta.claim, delta.verdict
     head = await head_of(bench, run)
-    is_of_the_price = head and {one.kind for one in head.watches_of(claim)} == {LineKind.PRICE}
+    known = head.watches_of(claim) if head else ()
+    is_of_the_price = {one.kind for one in known} == {LineKind.PRICE}
     if claim.manual or is_of_the_price or delta.yours in (LineKind.MANUAL, LineKind.PRICE):
         return verdict
     if guided := await _by_guides(bench, model, run, delta, document, usage):
         verdict = guided
     elif delta.unknown and not delta.yours:
         verdict = await _by_formula(bench, model, run, delta, document, usage)
-    if not needs_model(verdict):
+    if not (needs_model(verdict) or any(one.objection for one in known)):
         return verdict
     readers = await readers_of(bench.store, run.channel)
     beliefs = await context_for(bench, readers, claim.text, run.ticker, f"{run.thesis}/{claim.id}")
-    return await judge_by_model(model, claim, verdict, document, usage, beliefs=beliefs)
+    return await judge_audited(model, claim, known, verdict, document, usage, beliefs=beliefs)
 
 
 async def _by_guides(

@@ -146,3 +146,13 @@ def test_a_company_is_the_lines_own_or_another(text, formula):
     known = [Company(ticker="ACME", name="Acme Corp."), Company(ticker="BOLT", name="Bolt, Inc.")]
     test = next(readings(text, companies=known)).test
     assert tree.write(test) == formula and parse(formula) == test
+
+
+def test_a_falsifier_that_spells_out_its_claims_written_ratio_divides_once():
+    claim = Claim(
+        id="leverage",
+        text="Research gets cheaper.",
+        test="research_and_development / revenue < 25%",
+        falsifiers=(Falsifier(text="R&D back above 30% of sales"),),
+    )
+    assert read_as(claim)[1] == "R&D as a share of revenue > 30%"

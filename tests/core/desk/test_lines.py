@@ -157,7 +157,10 @@ async def test_a_model_compiles_a_trigger_once_and_checks_use_its_formula(model,
 
         found = await watch(desk, "vague")
         assert (found.kind, found.test, found.met) == ("figure", FORMULA, True)
-        assert [request.schema for request in model.requests] == ["Formulas", "Comparison"]
+        assert [r.schema for r in model.requests if r.schema != "Audit"] == [
+            "Formulas",
+            "Comparison",
+        ]
 
 
 @pytest.mark.parametrize("is_held", [True, False])

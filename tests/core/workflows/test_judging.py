@@ -7,7 +7,7 @@ import pytest
 from core.desk.desk import open_desk
 from core.runs.review import Rest
 from core.theses.thesis import Claim, Falsifier
-from tests.fakes.model import HANG, OUTAGE, FakeModel, reading, second_look
+from tests.fakes.model import HANG, OUTAGE, REFUSAL, FakeModel, reading, second_look
 from tests.support.people import ANA, SAMPLE, approve, checked, decided, upload
 
 KEY = "sk-never-stored-anywhere"
@@ -39,7 +39,7 @@ async def test_a_model_reads_only_what_arithmetic_left_and_its_key_is_stored_now
         verdict = run.delta("distributor").verdict
         assert (verdict.status, verdict.by) == ("weakened", "model")
         assert run.delta("cash").verdict.by == "arithmetic"
-        assert not any("Free cash flow keeps" in request.user for request in model.requests)
+        assert not any("Free cash flow keeps" in one.user for one in model.asked("Reading"))
         assert run.model_use.calls == len(model.requests) and run.model_use.prompt_tokens
         files = [path for path in desk.store.home.rglob("*") if path.is_file()]
         assert not any(KEY.encode() in path.read_bytes() for path in files)
@@ -90,3 +90,49 @@ async def test_cancelling_stops_the_wait_for_the_model(model):
         await desk.reviews.cancel(ANA, run.id)
 
         assert (await asyncio.wait_for(desk.driver.settle(run.id), 10)).state == "cancelled"
+
+
+MARGIN = Claim(
+    id="margin",
+    text="Gross margin stays above 95%.",
+    falsifiers=(Falsifier(text="Gross margin falls below 90%"),),
+)
+OBJECTS = {"objections": [{"pair": n, "differs_in": "scope"} for n in (1, 2)]}
+
+
+@pytest.mark.parametrize(
+    ("audit", "read", "outcome"),
+    [
+        (OBJECTS, reading("supported", [1], "The margin held."), "conflicting"),
+        (OBJECTS, reading("possibly_invalidated", [1], falsifier=1), "possibly_invalidated"),
+        (OBJECTS, REFUSAL, "possibly_invalidated"),
+        (REFUSAL, reading("supported", [1]), "possibly_invalidated"),
+    ],
+)
+async def test_an_objection_has_the_line_read_and_never_hides_a_met_falsifier(
+    model, audit, read, outcome
+):
+    model.script(Audit=audit, Reading=read)
+    async with open_desk(model.settings()) as desk:
+        await desk.theses.create(ANA, SAMPLE.but(claims=(MARGIN,), triggers=()))
+        delta = (await checked(desk)).delta("margin")
+
+    verdict = delta.verdict
+    assert (verdict.reason or verdict.status) == outcome
+    assert delta.pending and verdict.checks[1].holds and "is met" in verdict.explanation
+    assert ("The margin held." in verdict.explanation) == (outcome == "conflicting")
+    assert any("misread the scope" in one.text for one in verdict.warnings) == (audit is OBJECTS)
+
+
+async def test_a_reading_is_audited_once_on_saving_and_no_card_then_waits_for_a_model(model):
+    async with open_desk(model.settings()) as desk:
+        await desk.filings.add(ANA, upload())
+        await desk.theses.create(ANA, SAMPLE)
+        (audit,) = model.asked("Audit")
+        assert "Free cash flow keeps" in audit.user and "<condition>" in audit.user
+        model.script(Audit=HANG, Reading=HANG)
+
+        run = (await desk.checks.start(ANA, "qlfx", upload())).run
+        run = await until(desk, run, lambda run: run.step == "judge")
+
+        assert run.delta("cash").showing and model.asked("Audit") == [audit]

@@ -293,13 +293,21 @@ async def test_a_falsifier_found_unmet_stays_unmet_though_the_claim_is_open(judg
         COUNTED.but(untested=()),
         COUNTED.but(status=Status.POSSIBLY_INVALIDATED),
         OPEN.but(pack=()),
-        OPEN.but(reason=Reason.AMBIGUOUS),
     ],
 )
 async def test_no_call_is_made_where_reading_can_add_nothing(judge, fake, measured):
     assert not needs_model(measured)
     assert await judge(FINED, measured) == measured
     assert not fake.requests
+
+
+async def test_an_ambiguous_line_is_read_and_stays_ambiguous_unless_that_settles_it(judge):
+    ambiguous = OPEN.but(reason=Reason.AMBIGUOUS, explanation="Two rows fit.")
+    verdict = await judge(reading("supported", [4]), ambiguous)
+    assert verdict.status is Status.SUPPORTED
+    assert "Two rows fit." in verdict.warnings[0].text
+    assert await judge(reading("unknown"), ambiguous) == ambiguous
+    assert await judge(fakes.REFUSAL, ambiguous) == ambiguous
 
 
 async def test_trouble_costs_only_the_claim_that_met_it(fake, model):
