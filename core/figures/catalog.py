@@ -1,5 +1,8 @@
 """What a writer of formulas needs to know: the language, and the lines that a filing has."""
 
+from collections.abc import Sequence
+from itertools import accumulate
+
 from core.figures.index.lines import Line
 from core.figures.ledger import ledger_of
 from core.filings.document import Document
@@ -10,6 +13,8 @@ from core.vocabulary.names import telling, words
 
 # About 3,000 tokens.
 MAX_CHARACTERS = 11_000
+_SHORTLIST_CHARACTERS = 1200
+_MAIN_MEASURES = ("gross_margin", "operating_margin", "free_cash_flow", "capex", "debt", "net_debt")
 _LONGEST_LABEL = 70
 
 LANGUAGE = f"""\
@@ -21,7 +26,6 @@ Without a period, a figure is the latest quarter's (the year's in an annual repo
 cash flows). growth is in percent and change is a difference, both against a year earlier.
 Functions: {"; ".join(FUNCTIONS.values())}.
 prior_high and prior_low leave out the latest period: a record is revenue >= prior_high(revenue).
-Measures: {", ".join(MEASURES)}.
 Examples: growth(revenue("Services")) >= 10%; change(gross_margin) < -200bps; capex < $5bn."""
 
 
@@ -37,6 +41,30 @@ def line_items(document: Document) -> list[str]:
         if (room := room - len(names[-1]) - 1) < 0:
             return names[:-1]
     return names
+
+
+def items_named(text: str, items: Sequence[str]) -> list[str]:
+    """The standard measures and the `items` that share a word with a text, closest first."""
+    said = {word for word in telling(words(text)) if word.isalpha()} | {*words(text)} & {"revenue"}
+    names = {item: [item.replace("_", " ")] for item in items}
+    names |= {key: [measure.name, *measure.phrases] for key, measure in MEASURES.items()}
+
+    def share(item: str) -> float:
+        spellings = filter(None, (set(words(name)) for name in names[item]))
+        return max((len(said & name) / len(name) for name in spellings), default=0)
+
+    return sorted(filter(share, names), key=share, reverse=True)
+
+
+def shortlist(text: str, items: Sequence[str]) -> list[str]:
+    """What a text may be about: the items that it names, then the filing's main lines."""
+    named = _within(items_named(text, items), _SHORTLIST_CHARACTERS // 2)
+    return _within(list(dict.fromkeys([*named, *_MAIN_MEASURES, *items])), _SHORTLIST_CHARACTERS)
+
+
+def _within(names: Sequence[str], characters: int) -> list[str]:
+    ends = accumulate(map(len, names))
+    return [name for name, end in zip(names, ends, strict=True) if end <= characters]
 
 
 def item_of(line: Line) -> Item | None:

@@ -203,14 +203,16 @@ async def _complete(
 
     shape = openai.pydantic_function_tool(question.schema)["function"]["parameters"]
     # Some servers hide the schema from the model, and some ignore it altogether.
-    described = json.dumps(shape, separators=(",", ":"), ensure_ascii=False)
+    described = json.dumps(
+        _in_brief(shape) | {"title": shape["title"]}, separators=(",", ":"), ensure_ascii=False
+    )
     options: dict[str, Any] = {"response_format": {"type": kind}} if kind else {}
     if kind == "json_schema":
         named = {"name": question.schema.__name__, "schema": shape, "strict": True}
         options["response_format"]["json_schema"] = named
     if question.effort:
         options["reasoning_effort"] = question.effort
-    system = f"{question.system}\n\nReply with one JSON object that fits this schema:\n{described}"
+    system = f"{question.system}\n\nReply with one JSON object, with all these fields:\n{described}"
     usage.calls += 1
     try:
         # No temperature and no cap on tokens, since endpoints differ on both. Time is the cap.
@@ -235,6 +237,19 @@ async def _complete(
     usage.prompt_tokens += _tokens(spent, "prompt_tokens")
     usage.completion_tokens += _tokens(spent, "completion_tokens")
     return completion
+
+
+def _in_brief(schema: Any) -> Any:
+    """A JSON schema without what only a validator needs."""
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: {name: _in_brief(one) for name, one in value.items()}
+        if key in ("properties", "$defs")
+        else value
+        for key, value in schema.items()
+        if key not in ("title", "required", "additionalProperties")
+    }
 
 
 def _tokens(spent: object, kind: str) -> int:

@@ -97,7 +97,7 @@ class Request:
     @property
     def passages(self):
         """What the prompt shows under each key."""
-        found = re.findall(r'<passage key="(\d+)">(.*?)</passage>', self.user, re.DOTALL)
+        found = re.findall(r"<p(\d+)>(.*?)(?=\n<)", self.user, re.DOTALL)
         return {int(key): text for key, text in found}
 
     def key_of(self, words):

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from pydantic import Field
-
 from core.figures import caution
 from core.filings.document import Document
 from core.record import Record
@@ -20,7 +18,7 @@ Objections = Mapping[tuple[str, int], Misreading | None]
 
 
 class Objection(Record):
-    pair: int = Field(description="Its number")
+    pair: int
     differs_in: Misreading
 
 

@@ -49,7 +49,11 @@ def may_be_measurable(sentence: str) -> bool:
     """Whether it speaks of a size or a direction, in results that have been reported."""
     if _UNREPORTED.search(sentence):
         return False
-    return bool(_QUANTITY.search(sentence) or _stated(sentence) or any(_bands(sentence)))
+    return bool(_QUANTITY.search(sentence)) or has_threshold(sentence)
+
+
+def has_threshold(sentence: str) -> bool:
+    return bool(_stated(sentence)) or any(_bands(sentence))
 
 
 def is_faithful(formula: tree.Node, sentence: str, company: str) -> bool:

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from core.claims.reader import horizon_of
 from core.errors import BadInput
-from core.figures.catalog import LANGUAGE, line_items
+from core.figures.catalog import LANGUAGE, items_named, line_items, shortlist
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.parser import parse_test
@@ -22,7 +22,7 @@ from core.theses.watch import LineKind, Watch
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.compiling import by_formulas, is_sound
 from core.verdicts.model import prompts
-from core.verdicts.model.formula_checks import is_faithful, may_be_measurable
+from core.verdicts.model.formula_checks import has_threshold, is_faithful, may_be_measurable
 from core.verdicts.verdict import Reason, Verdict
 
 # Throughout, a place counts in `Claim.texts`: the claim or trigger is 0, and falsifiers follow.
@@ -68,8 +68,11 @@ async def ask_for_formulas(
     if not items:
         return None
     asked, refused = prompts.as_a_claim(claim), (None,) * len(claim.texts)
+    about = " ".join(claim.texts)
+    if not (any(has_threshold(claim.texts[n]) for n in places) or items_named(about, items)):
+        return refused
     try:
-        prompt = prompts.formula_prompt(asked, items, document)
+        prompt = prompts.formula_prompt(asked, shortlist(about, items), document)
         reply = await model.ask(Formulas, prompts.FORMULA + LANGUAGE, prompt, usage)
         tests = _checked(reply, claim, places, document)
         if not any(tests):

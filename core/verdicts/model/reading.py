@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Literal
 
 from pydantic import Field
@@ -18,6 +19,9 @@ from core.verdicts.model import prompts
 from core.verdicts.model.gates import Gate, Tripped, checked_prose, relied_on
 from core.verdicts.model.retrying import through_gates
 from core.verdicts.verdict import Judge, Reason, Verdict
+
+READ_CHARACTERS = 5000
+"""How much of a pack a model reads: about 1,000 tokens. Its tail seldom bears on the claim."""
 
 
 # A model writes fields in order, so the evidence comes before the verdict that rests on it.
@@ -65,6 +69,26 @@ async def judge_by_model(
         unread = measured.but(reason=Reason.NEEDS_READING, warnings=(doubt, *measured.warnings))
         read = await judge_by_model(model, claim, unread, document, usage, beliefs=beliefs)
         return measured if read.status is Status.UNKNOWN else read
+    shown = measured.but(pack=_best_of(measured.pack))
+    verdict = await _read(model, claim, shown, document, usage, beliefs)
+    return verdict.but(pack=measured.pack)
+
+
+def _best_of(pack: Sequence[Citation]) -> tuple[Citation, ...]:
+    """Its leading passages, and any later one in which the company has changed a number."""
+    starts = accumulate((len(one.quote) + len(one.context or "") for one in pack), initial=0)
+    placed = zip(pack, starts, strict=False)
+    return tuple(one for one, start in placed if start < READ_CHARACTERS or one.revised)
+
+
+async def _read(
+    model: Model,
+    claim: Claim,
+    measured: Verdict,
+    document: Document,
+    usage: Usage,
+    beliefs: Sequence[str],
+) -> Verdict:
     instructions = prompts.TRIGGER_READING if claim.is_trigger else prompts.READING
     is_trigger, claim = claim.is_trigger, prompts.as_a_claim(claim)
     prompt = prompts.reading_prompt(claim, measured, document, beliefs)

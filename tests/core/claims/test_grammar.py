@@ -4,6 +4,7 @@ from core.claims.companies import Company
 from core.claims.reader import readings
 from core.formulas import tree
 from core.formulas.parser import parse
+from core.theses.thesis import Claim, Falsifier
 from core.verdicts.arithmetic import read_as
 from core.verdicts.lines.conditions import conditions
 from tests.core.figures.harbor import claim

@@ -66,6 +66,11 @@ def write(fake, model, document):
     return write
 
 
+async def test_no_formula_is_asked_for_without_a_threshold_or_a_figures_name(write, fake):
+    assert await write(GROWS, claim=Claim(id="mood", text="Morale improves.")) is None
+    assert not fake.requests
+
+
 async def test_code_evaluates_the_formula_and_the_verdict_carries_it(write, fake, document):
     verdict = await write(f"`{GROWS.replace(' ', '')}`", CRAWLS, "revenue < 0", "surplus")
     assert (verdict.status, verdict.by) == (Status.SUPPORTED, Judge.ARITHMETIC)
