@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from core.desk.lines import Lines
     from core.desk.mailbox import Mailbox
     from core.desk.memos import Memos
+    from core.desk.proposals import Proposals
     from core.desk.questions import Questions
     from core.desk.reviews import Reviews
     from core.desk.upkeep import Upkeep
@@ -99,6 +100,12 @@ class Desk:
         from core.desk.questions import Questions
 
         return Questions(self.bench, self.theses, self.runs, self.filings)
+
+    @cached_property
+    def proposals(self) -> "Proposals":
+        from core.desk.proposals import Proposals
+
+        return Proposals(self.theses, self.runs)
 
     @cached_property
     def lines(self) -> "Lines":

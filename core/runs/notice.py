@@ -8,6 +8,7 @@ from core.record import Record
 class NoticeKind(StrEnum):
     DIGEST = "digest"
     REMINDER = "reminder"
+    WEEKLY = "weekly"
     TROUBLE = "trouble"
     RECOVERED = "recovered"
     BELIEFS = "beliefs"
@@ -18,6 +19,8 @@ class Line(Record):
     text: str
     """Plain text, not markup."""
     url: str | None = None
+    heading: str | None = None
+    """What it and its neighbours are listed under."""
 
 
 class Notice(Record):
@@ -29,3 +32,5 @@ class Notice(Record):
     lines: tuple[Line, ...] = ()
     run: str | None = None
     """The run under whose summary it belongs."""
+    drawn_from: tuple[str, ...] = ()
+    """The runs whose figures it may repeat. Its lines go if a source of one is withdrawn."""

@@ -63,6 +63,11 @@ class ErasureStore:
         await self._db.execute(
             "DELETE FROM notices WHERE json_extract(body, '$.run') = ?", [run_id]
         )
+        await self._db.execute(
+            "UPDATE notices SET body = json_set(body, '$.lines', json('[]'))"
+            " WHERE instr(json_extract(body, '$.drawn_from'), ?)",
+            [run_id],
+        )
         await self._unsend("instr(key, ?)", run_id)
 
     async def unsend_links_to(self, url: str) -> None:

@@ -145,6 +145,12 @@ class WatchStore:
         )
         return [Listing.model_validate_json(row["listing"]) for row in rows]
 
+    async def results_days(self, thesis: str) -> list[date]:
+        """The days on which the company has filed a report or an earnings release."""
+        rows = await self._db.all("SELECT listing FROM sightings WHERE thesis = ?", [thesis])
+        listed = (Listing.model_validate_json(row["listing"]) for row in rows)
+        return [o.filed for o in listed if (o.is_periodic or o.is_release) and not o.is_amendment]
+
     async def attempted(self, thesis: str, listing: Listing) -> None:
         await self._db.execute(
             "UPDATE sightings SET attempts = attempts + 1 WHERE thesis = ? AND accession = ?",

@@ -9,12 +9,13 @@ from difflib import get_close_matches
 
 from bot.slack import registry
 from bot.slack.blocks import escape, prose, quoted, shorten
-from bot.slack.handlers import checks, home, questions
+from bot.slack.handlers import checks, home, proposals, questions
 from bot.slack.intake.completion import with_channel_names, with_its_files
 from bot.slack.intake.inbox import MOST_RESTARTS, Receipt
 from bot.slack.intake.request import Kind, Request
 from bot.slack.turn import FieldError, Turn, Workspace
 from bot.slack.views.help import greeting, help_blocks
+from core.desk.intents import read_intent
 from core.desk.mailbox import Place
 from core.errors import BadInput, StoreFailure, ThesisError
 from core.theses.access import Actor
@@ -83,10 +84,12 @@ class Dispatcher:
 
 async def _route(turn: Turn) -> None:
     request, workspace = turn.request, turn.workspace
-    if request.kind in (Kind.COMMAND, Kind.MESSAGE):
+    if is_typed := request.kind in (Kind.COMMAND, Kind.MESSAGE):
         turn.text = await with_channel_names(workspace.api, workspace.directory, request)
     if request.kind is Kind.HOME:
         await home.show(turn)
+    elif is_typed and not request.files and (intent := read_intent(turn.text)):
+        await proposals.offer(turn, intent)  # Ahead of the subcommands, of which `add` is one.
     elif request.kind is Kind.MESSAGE:
         await _message(turn)
     elif request.kind is Kind.COMMAND or request.name == "command":

@@ -1,6 +1,7 @@
-"""Digests, reminders and word of trouble."""
+"""Digests, reminders, weekly notes and word of trouble."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from bot.slack.blocks import bold, link, pages, prose, section, sections
 from bot.slack.delivery.messages import Message, Outgoing, Rank
@@ -12,6 +13,7 @@ _MARK = {
     NoticeKind.DIGEST: "🗂️",
     NoticeKind.LEVEL: "📍",
     NoticeKind.REMINDER: "⏰",
+    NoticeKind.WEEKLY: "🗓️",
     NoticeKind.TROUBLE: "⚠️",
     NoticeKind.RECOVERED: "✅",
 }
@@ -19,9 +21,12 @@ _MARK = {
 
 def draw_notice(notice: Notice) -> Iterator[Outgoing]:
     bullet = "• " if len(notice.lines) > 1 else ""
-    lines = [bullet + (link(n.url, n.text) if n.url else prose(n.text)) for n in notice.lines]
     title = f"{_MARK.get(notice.kind, '')} {bold(notice.title, 500)}"
-    for number, blocks in enumerate(pages([section(title), *sections(lines)])):
+    body = [section(title)]
+    for heading, lines in groupby(notice.lines, lambda line: line.heading):
+        texts = [bullet + (link(n.url, n.text) if n.url else prose(n.text)) for n in lines]
+        body += sections([bold(heading), *texts] if heading else texts)
+    for number, blocks in enumerate(pages(body)):
         yield Message(
             key=f"notice {notice.key} {number}",
             channel=notice.channel,

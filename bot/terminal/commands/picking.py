@@ -1,5 +1,6 @@
-"""The command that gives a test to a line that was not read."""
+"""Commands that change one line of a thesis, or one group."""
 
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -91,11 +92,32 @@ def group(
     as_json: AsJson = False,
 ) -> None:
     """Say which companies a group is, so that their filings settle the lines about it."""
+    _save(
+        lambda desk, actor: desk.lines.name_group(actor, thesis, name, " ".join(tickers)), as_json
+    )
+
+
+@app.command()
+def append(
+    thesis: ThesisId,
+    words: Annotated[list[str], typer.Argument(metavar="TEXT")],
+    trigger: Annotated[bool, typer.Option("--trigger", help="It is a trigger.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add one claim or trigger to a thesis, as its next version."""
+    text = " ".join(words)
+    _save(
+        lambda desk, actor: desk.proposals.add_line(actor, thesis, text, is_trigger=trigger),
+        as_json,
+    )
+
+
+def _save(change: "Callable[[Desk, Actor], Awaitable[Saved]]", as_json: bool) -> None:
     from bot import shapes
     from bot.terminal.views.thesis import show_thesis
 
     async def work(desk: "Desk", actor: "Actor") -> "tuple[Saved, Backtest]":
-        saved = await desk.lines.name_group(actor, thesis, name, " ".join(tickers))
+        saved = await change(desk, actor)
         return saved, await desk.history.on_saving(actor, saved)
 
     saved, backtest = at_desk(work)

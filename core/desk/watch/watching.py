@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
 
 from core.clock import now
 from core.desk.checks import Checks
@@ -14,9 +16,11 @@ from core.desk.watch.digest import post_digests
 from core.desk.watch.poll import Poll
 from core.desk.watch.registrants import question
 from core.desk.watch.reminders import post_reminders
+from core.desk.watch.weekly import post_weekly_notes
 from core.errors import BadInput, OutsideFailure
 from core.history.market import is_abroad
 from core.runs.run import Run
+from core.store.store import Store
 from core.store.watches import WatchStore
 from core.theses.access import Actor
 from core.theses.holding import Holding
@@ -26,7 +30,7 @@ from core.workflows.workbench import Workbench
 log = logging.getLogger(__name__)
 
 CHORE_SECONDS = 300
-"""How often to see whether a digest or a reminder is due."""
+"""How often to see whether a digest, a reminder or a weekly note is due."""
 CLOSE_SECONDS = 1800
 """How often to see whether there is a new close."""
 
@@ -112,12 +116,15 @@ class Watching:
         return [*poll.runs, *daily]
 
     async def keep(self) -> None:
-        """Poll, and post the digests and reminders that are due, until cancelled."""
+        """Poll, and post the digests, reminders and weekly notes that are due, until cancelled."""
         async with asyncio.TaskGroup() as chores:
             chores.create_task(_every(self._seconds, self._poll_unattended))
             chores.create_task(_every(CLOSE_SECONDS, lambda: self._test_closes(log.warning)))
-            chores.create_task(_every(CHORE_SECONDS, lambda: post_digests(self._store, now())))
-            chores.create_task(_every(CHORE_SECONDS, lambda: post_reminders(self._store, now())))
+            for post in (post_digests, post_reminders, post_weekly_notes):
+                chores.create_task(_every(CHORE_SECONDS, partial(self._post, post)))
+
+    async def _post(self, post: Callable[[Store, datetime], Awaitable[None]]) -> None:
+        await post(self._store, now())
 
     async def _test_closes(self, tell: Callable[[str], None]) -> list[Run]:
         daily = DailyCloses(self._bench, self._filings, self._checks)

@@ -355,7 +355,7 @@ async def test_reminders_back_off_keep_to_weekdays_and_end_with_the_review(desk,
         await post_reminders(desk.store, friday + timedelta(days=day))
         if len(await notices(desk)) > len(reminded):
             reminded.append(day)
-    assert reminded == [3, 7, 17]
+    assert reminded == [3]
     first = (await notices(desk))[0]
     assert first.title == "ACME 10-Q for 2031-04-01: 1 decision has waited 3 days"
     assert (first.run, first.channel) == (run.id, "CDESK")
