@@ -116,9 +116,8 @@ class Proposals:
         self, actor: Actor, mark: Mark, about: str | None, under: str | None
     ) -> NewState:
         words = [w for w in re.findall(r"\w+(?:[.-]\w+)*", mark.words) if w not in _FILLER]
-        name = next(
-            iter([w for w in words[:1] + words[-1:] if await self._names_a_thesis(actor, w)]), None
-        )
+        names = [w for w in words[:1] + words[-1:] if await self._names_a_thesis(actor, w)]
+        name = next(iter(names), None)
         holding = await self._theses.find(actor, name or about)
         actor.must_approve(holding)
         words = [word.lower() for word in words if word != name]

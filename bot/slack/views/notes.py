@@ -30,7 +30,7 @@ _ON_A_CARD, _CARD_TEXT = 3, 600
 def note_blocks(notes: Sequence[Note], limit: int = 2000) -> list[Block]:
     """Each carries its id, by which a withdrawal finds the messages that hold it."""
     return [
-        context(
+        section(
             dotted(
                 f"📝 *Desk note* by {person(note.author)}, {day(note.created_at)}",
                 note.said_by and f"from a message by {person(note.said_by)}",

@@ -6,11 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 
-from core.desk.book import Position
 from core.desk.watch.calendar import next_results
 from core.desk.watch.digest import DIGEST_TIME
 from core.desk.watch.reminders import WEEKLY_AFTER_DAYS, how_long_waiting
-from core.runs.breach import pending_breaches
 from core.runs.delta import Decision
 from core.runs.notice import Line, Notice, NoticeKind
 from core.runs.run import Run, RunKind
@@ -20,8 +18,9 @@ from core.text.periods import fiscal_label
 from core.theses.holding import Holding
 from core.theses.note import Note
 from core.theses.thesis import Claim, Status
+from core.theses.version import Version
 from core.theses.watch import LineKind
-from core.verdicts.verdict import Pace, Progress, Reason
+from core.verdicts.verdict import Pace, Progress, Reason, Verdict
 from core.workflows.visible import Visible, visible_in
 
 NEAR = 0.15
@@ -87,8 +86,6 @@ async def _of_thesis(
     visible: Visible, holding: Holding, runs: Sequence[Run], today: date
 ) -> dict[str, list[str]]:
     store, holding = visible.store, visible.holding(holding)
-    pending = pending_breaches(holding.head, (run for run in runs if run.open))
-    position = Position(holding, (), None, pending)
     notes = [
         one
         for one in await store.notes.of_thesis(holding.id)
@@ -100,11 +97,12 @@ async def _of_thesis(
         one.filed for one in held if one.filed and one.is_periodic and not one.is_amendment
     ]
     day = next_results(reported, today)
+    latest = [(line, found) for line in holding.thesis.lines if (found := _latest(line, runs))]
     return {
-        _NEAR: list(_near(position)),
-        _TARGETS: [text for line in position.settled if (text := _target(line, runs))],
+        _NEAR: [text for pair in latest for text in _near(*pair)],
+        _TARGETS: [text for pair in latest if (text := _target(*pair))],
         _SOON: [f"around {day:%B} {day.day}"] if day and day - today <= SOON else [],
-        _YOURS: list(_unattended(position, notes, today)),
+        _YOURS: list(_unattended(holding.head, notes, today)),
     }
 
 
@@ -116,29 +114,30 @@ def _red(run: Run) -> str:
     return f". Red: {', '.join(texts)}" if texts and not run.memo else ""
 
 
-def _near(position: Position) -> Iterator[str]:
-    for line, check in position.nearest:
-        is_met = position.holding.head.status(line.id).met
-        if (check.nearness or 0) <= NEAR and check.room and not is_met:
+def _latest(line: Claim, runs: Sequence[Run]) -> Verdict | None:
+    """Its verdict on the latest figures, reviewed or not, unless somebody rejected that."""
+    dated = [
+        (max(figure.period_end for figure in figures), number, delta.verdict)
+        for number, run in enumerate(runs)
+        for delta in run.deltas
+        if delta.claim.texts == line.texts and delta.decision is not Decision.REJECTED
+        if (figures := [o.figure for o in (*delta.verdict.checks, delta.verdict.progress) if o])
+    ]
+    return max(dated)[2] if dated else None
+
+
+def _near(line: Claim, verdict: Verdict) -> Iterator[str]:
+    for check in () if verdict.status.met else verdict.checks:
+        if check.nearness is not None and check.nearness <= NEAR and check.room:
             wrong_if = line.texts[line.places.index(check.falsifier)]
             level = f"{check.figure.shown} in {check.figure.period_label}"
             yield f"“{wrong_if}” is {check.room} away, at {level}"
 
 
-def _target(line: Claim, runs: Sequence[Run]) -> str | None:
-    """What the latest report's check said of a target, if it is behind pace or about to be due."""
-    latest = max(
-        (
-            (progress.figure.period_end, number, delta.verdict.reason, progress)
-            for number, run in enumerate(runs)
-            for delta in run.deltas
-            if delta.claim.texts == line.texts and (progress := delta.verdict.progress)
-        ),
-        default=None,
-    )
-    if latest is None or latest[2] is not Reason.NOT_DUE:
+def _target(line: Claim, verdict: Verdict) -> str | None:
+    """What to say of a target that is behind pace, or about to be due."""
+    if (progress := verdict.progress) is None or verdict.reason is not Reason.NOT_DUE:
         return None
-    progress = latest[3]
     news = ["behind pace"] * (progress.pace is Pace.BEHIND)
     news += [f"due with the next report ({fiscal_label(progress.due or '')})"] * _is_due(progress)
     level = f"{progress.figure.shown} in {progress.figure.period_label}"
@@ -152,10 +151,10 @@ def _is_due(progress: Progress) -> bool:
     return len(quarters) == 2 and quarters[1] - quarters[0] <= 1
 
 
-def _unattended(position: Position, notes: Sequence[Note], today: date) -> Iterator[str]:
+def _unattended(head: Version, notes: Sequence[Note], today: date) -> Iterator[str]:
     """The manual lines with no state set, and no note written, in this calendar quarter."""
-    head, began = position.holding.head, date(today.year, today.month - (today.month - 1) % 3, 1)
-    for line in position.settled:
+    began = date(today.year, today.month - (today.month - 1) % 3, 1)
+    for line in head.thesis.lines:
         watches = zip(line.texts, head.watches.of(line), strict=False)
         manual = [text for text, watch in watches if watch.kind is LineKind.MANUAL]
         looks = [one.created_at for one in notes if one.line == line.id]

@@ -93,3 +93,14 @@ async def test_it_names_what_waits_is_near_or_is_behind_until_the_source_is_with
     await desk.withdrawals.withdraw(OPERATOR, run.filing.digest)
     await post_weekly_notes(desk.store, monday + timedelta(days=14))
     assert "19.2%" not in repr(await notes(desk))
+
+
+async def test_a_target_is_due_when_the_next_report_settles_it(desk):
+    texts = ("Operating margin reaches 25% by Q3 FY25", "Gross margin reaches 60% by FY27")
+    await desk.theses.create(ANA, new_thesis("QLFX", tuple(Claim(id="", text=t) for t in texts)))
+    await checked(desk)
+
+    await post_weekly_notes(desk.store, MONDAY)
+
+    (due,) = [text for text in said((await notes(desk))[0]) if "next report" in text]
+    assert texts[0] in due and "due with the next report (Q3 FY25)" in due
