@@ -61,7 +61,8 @@ def unaudited(claim: Claim, known: Sequence[Watch]) -> list[int]:
 
 def is_in_doubt(claim: Claim, known: Sequence[Watch]) -> bool:
     """Whether arithmetic's verdict should wait for a model, to audit it or to read the line."""
-    return bool(unaudited(claim, known)) or any(watch.objection for watch in known)
+    objections = (one.objection for one, own in zip(known, claim.tests, strict=False) if not own)
+    return bool(unaudited(claim, known)) or any(objections)
 
 
 def measure(

@@ -64,7 +64,6 @@ class Ranking:
     """Each one's best, by keyword and vector."""
     revised: Sequence[int] = ()
     """Sentences on the subject that give another figure for the same period than they did."""
-    vector: Sequence[int] = ()
     similarity: float | None = None
     """The best cosine between a query and a unit. None without vectors."""
 
@@ -134,7 +133,6 @@ def rank(
         ranking,
         fused=fuse([*votes, *by_vector]),
         best_for_falsifiers=_best_for_falsifiers(parts, votes, by_vector),
-        vector=fuse(by_vector),
         similarity=float(cosines.max()),
     )
 
