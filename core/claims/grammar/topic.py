@@ -139,10 +139,8 @@ def _divided_by_shares(subject: Subject) -> Subject:
 
 def _same(subject: Subject, topic: Subject, slots: Slots) -> Subject | None:
     """The topic, if the subject is a shorter way to say it: "China" for "Greater China"."""
-    if subject.node == topic.node:
+    if _spells_out(subject, topic, slots):
         return subject
-    if slots.whole and isinstance(topic.node, Arithmetic) and subject.node == topic.node.left:
-        return subject  # "R&D above 30% of sales" spells the ratio out, and must not divide twice.
     if not isinstance(subject.node, Item) or subject.whole:
         return None
     said = _words_of(subject)
@@ -151,6 +149,13 @@ def _same(subject: Subject, topic: Subject, slots: Slots) -> Subject | None:
         is_about_it = is_within and _is_level(slots, topic)
         return topic if is_about_it or _is_short_for(said, topic) else None
     return _same_measure(subject, topic, is_within)
+
+
+def _spells_out(subject: Subject, topic: Subject, slots: Slots) -> bool:
+    """Whether it names the topic in full, as "R&D above 30% of sales" does R&D / revenue."""
+    node = topic.node
+    is_its_ratio = bool(slots.whole) and isinstance(node, Arithmetic) and subject.node == node.left
+    return is_its_ratio or subject.node == node
 
 
 def _same_measure(subject: Subject, topic: Subject, is_within: bool) -> Subject | None:
