@@ -4,21 +4,25 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 
 from core.errors import BadInput
 from core.figures import caution
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
+from core.filings.document import CLOSES_FORM
+from core.filings.rows import Column, Grid, Row, grid_of
+from core.formulas import tree
 from core.formulas.describe import describe
+from core.formulas.guidance import GUIDANCE
 from core.formulas.parser import parse
+from core.runs import news
 from core.runs.delta import Decision, Delta, Showing
 from core.text.display import show_threshold
 from core.text.periods import fiscal_label
 from core.text.wording import plural
 from core.theses.thesis import Claim, State, Status, TriggerState
 from core.verdicts.verdict import Judge, Pace, Progress, Reason, Verdict
-
-MOST_QUOTES = 4
 
 _WHY_UNKNOWN = {
     Reason.NEEDS_READING: "needs reading",
@@ -58,6 +62,21 @@ class Working:
     figure: Figure
     checks: tuple[Check, ...]
 
+    @property
+    def against(self) -> str | None:
+        """Now against before: "$342M, from $300M in Q2 FY24"."""
+        moved = next((check.movement for check in self.checks if check.movement), None)
+        if moved is None:
+            # A guide's working is no arithmetic, but says what was guided now and before.
+            is_guide = _is_of_a_guide(self.checks[0])
+            return self.figure.working if is_guide and self.is_worked_out else None
+        before = f"from {moved.before.shown} in {moved.before.period_label}"
+        return f"{moved.change or moved.now.shown}, {before}"
+
+    @property
+    def is_worked_out(self) -> bool:
+        return self.figure.working != self.figure.shown
+
 
 @dataclass(frozen=True, slots=True)
 class Card:
@@ -75,7 +94,12 @@ class Card:
     keeps_reading: bool
     """Whether approving it saves the formulas that it was tested by."""
     explanation: str | None
+    is_plain_reading: bool
+    """Whether it is unknown only because nobody has read it."""
     quotes: tuple[Citation, ...]
+    """The one or two passages that bear on it most."""
+    sources: tuple[Citation, ...]
+    """What else it cites, such as the rows behind its figures."""
     cautions: tuple[str, ...]
 
 
@@ -110,7 +134,9 @@ def card_of(delta: Delta) -> Card:
         target=_target(verdict.progress) if verdict.progress and delta.unknown else None,
         keeps_reading=bool(verdict.tests),
         explanation=_explanation(delta),
-        quotes=_quotes(delta),
+        is_plain_reading=verdict.reason is Reason.NEEDS_READING and not verdict.figure,
+        quotes=(quotes := _quotes(delta)),
+        sources=tuple(one for one in distinct(verdict.citations) if one not in quotes),
         cautions=_cautions(delta),
     )
 
@@ -162,7 +188,43 @@ def yours_to_watch(number: int) -> str:
 
 def worst_first(deltas: Iterable[Delta]) -> list[Delta]:
     """What needs reading comes after every verdict, as it takes longest."""
-    return sorted(deltas, key=lambda d: (_is_unread(d), d.verdict.status.rank))
+    return sorted(
+        likeliest_news_first(deltas), key=lambda d: (_is_unread(d), d.verdict.status.rank)
+    )
+
+
+def likeliest_news_first(deltas: Iterable[Delta]) -> list[Delta]:
+    return sorted(deltas, key=lambda delta: -(delta.urgency or 0))
+
+
+def threshold(said: Card, check: Check) -> tuple[str, str]:
+    """What a figure was held to, and how it did: "Falsifier < 8%" and "6.0 points away"."""
+    if check.falsifier is None:
+        return f"Claim {check.bound}", "holds" if check.holds else "missed"
+    found = "met" if check.holds else f"{check.room} away" if check.room else "not met"
+    return f"{'Trigger' if said.claim.is_trigger else 'Falsifier'} {check.bound}", found
+
+
+def in_words(citation: Citation) -> tuple[list[str], str]:
+    """A passage's lines and its caption. In a table's row, each cell follows its heading."""
+    grid, lines = grid_of(citation), citation.quote.splitlines()
+    if grid is None:
+        headings = " ".join(citation.context.split())
+        return ([f"Columns: {headings}", *lines], "") if citation.is_row else (lines, headings)
+    return [line for row in grid.rows for line in _row_in_words(row, grid)], grid.caption
+
+
+def _row_in_words(row: Row, grid: Grid) -> list[str]:
+    if not row.cells:
+        has_figures = any(map(str.isdigit, row.label))
+        headings = " | ".join(column.heading for column in grid.columns)
+        return [f"{row.label} (columns: {headings})" if has_figures else row.label]
+    pairs: Iterable[tuple[Column, str]] = zip(grid.columns, row.cells, strict=True)
+    lines = [
+        f"{over} {' · '.join(f'{column.name}: {cell}' for column, cell in cells)}".strip()
+        for over, cells in groupby(pairs, lambda pair: pair[0].over)
+    ]
+    return [row.label, *lines] if row.label else lines
 
 
 def why_unknown(verdict: Verdict) -> str:
@@ -234,12 +296,32 @@ def _explanation(delta: Delta) -> str | None:
 
 
 def _quotes(delta: Delta) -> tuple[Citation, ...]:
-    """What it cites. A number that the company has quietly changed, such as guidance, is added."""
-    if delta.verdict.reason is Reason.NOT_DUE:  # There is nothing to read, only its figure's rows.
-        return distinct(delta.verdict.citations[:MOST_QUOTES])
-    quotes = delta.passages[:MOST_QUOTES]
-    revised = [one for one in (*quotes, *delta.verdict.pack) if one.revised]
-    return distinct([*quotes, *revised[:1]])
+    """Its best passage, and an amount that the company has quietly changed if that bears on it.
+
+    A figure's rows say nothing that the card does not.
+    """
+    verdict, claim = delta.verdict, delta.claim
+    if verdict.by is Judge.REVIEWER and delta.overruled:
+        verdict = delta.overruled
+    if verdict.status is Status.UNKNOWN and verdict.reason is not Reason.NOT_DUE:
+        best = [*filter(None, [news.best_passage(claim, verdict)])]
+    else:
+        best = [one for one in verdict.citations if _is_prose(one)][:1]
+        best = best or list(verdict.citations[: verdict.by is Judge.MODEL])
+    revised = [one for one in verdict.pack if one.revised and news.bears_on(one, claim.texts)]
+    return distinct([*best, *revised[:1]])
+
+
+def _is_prose(citation: Citation) -> bool:
+    return not (citation.is_row or citation.form == CLOSES_FORM or grid_of(citation))
+
+
+def _is_of_a_guide(check: Check) -> bool:
+    try:
+        nodes = tree.walk(parse(check.test))
+    except BadInput:
+        return False
+    return any(isinstance(node, tree.Call) and node.function in GUIDANCE for node in nodes)
 
 
 def _cautions(delta: Delta) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from core.filings.filing import Filing
 from core.guidance.guide import Guide, Range
 from core.memos.memo import Memo
 from core.runs.delta import Delta
+from core.runs.review import skipped_evidence
 from core.runs.run import Run, RunBrief
 from core.theses.changes import Change, Revision
 from core.theses.documents.found import Found
@@ -57,6 +58,7 @@ def run(run: Run) -> Json:
             for c in run.risk_changes
         ],
         "no_longer_reported": run.no_longer_reported,
+        "skipped_evidence": [one.claim.id for one in skipped_evidence(run)],
         "error": run.error,
         "replaced_by": run.replaced_by,
         "requested_by": run.requested_by,

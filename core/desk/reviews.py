@@ -41,10 +41,13 @@ class Reviews:
     async def decide(
         self, actor: Actor, run_id: str, choices: Sequence[Choice] = (), rest: Rest | None = None
     ) -> Review:
-        """Record decisions. A claim decided before stays so, and comes back under `already`."""
+        """Record decisions. A claim decided before stays so, and comes back under `already`.
+
+        `rest` leaves open the lines with new evidence on a falsifier or a trigger.
+        """
         async with self._store.transaction():
             run, choices = await self._to_decide(actor, run_id, choices)
-            review = await self._record(actor, run, choices, rest)
+            review = await self._record(actor, run, choices, rest, keep_news=True)
         if review.made:
             self._driver.nudge(review.run.id)
         return review.of(await self._runs.shown(actor, review.run))
@@ -56,13 +59,16 @@ class Reviews:
         choices: Sequence[Choice],
         rest: Rest | None,
         reasons: Mapping[str, str],
+        *,
+        keep_news: bool = False,
     ) -> Run:
         """For scripts: decide all or nothing, and wait for what comes of it."""
         async with self._store.transaction():
             run, choices = await self._to_decide(actor, run_id, choices)
             if run.state is RunState.VERSION_CONFLICT:
                 return await self._runs.shown(actor, run)
-            must_not_contradict(await self._record(actor, run, choices, rest), choices, rest)
+            review = await self._record(actor, run, choices, rest, keep_news=keep_news)
+            must_not_contradict(review, choices, rest)
             for claim, reason in reasons.items():
                 await self.explain(actor, run.id, claim, reason)
         return await self._runs.shown(actor, await self._driver.settle(run.id))
@@ -176,9 +182,18 @@ class Reviews:
         return run, new
 
     async def _record(
-        self, actor: Actor, run: Run, choices: Sequence[Choice], rest: Rest | None
+        self,
+        actor: Actor,
+        run: Run,
+        choices: Sequence[Choice],
+        rest: Rest | None,
+        *,
+        keep_news: bool,
     ) -> Review:
-        review = (decide_memo if run.memo else decide)(run, choices, rest, actor.name)
+        if run.memo:
+            review = decide_memo(run, choices, rest, actor.name)
+        else:
+            review = decide(run, choices, rest, actor.name, keep_news=keep_news)
         if run.memo and review.run.approved:
             (await visible_in(self._store, run.channel)).run(run).must_have_its_source()
         if review.made:

@@ -12,7 +12,7 @@ from core.figures import caution
 from core.figures.caution import Caution, CautionKind
 from core.figures.cover import per_share_cover
 from core.figures.evaluate import Evaluator
-from core.figures.figure import Check, Figure
+from core.figures.figure import Check, Figure, Movement
 from core.figures.items import title_of
 from core.figures.ledger import Ledger
 from core.figures.logic import deciding, try_sides
@@ -35,7 +35,7 @@ from core.formulas.parser import MAX_READS, parse, reads
 from core.formulas.prices import uses_prices
 from core.formulas.tree import Call, Comparison, Item, Logic, Node, Not, Number
 from core.formulas.windows import EXTREMES, times_in, windows_in
-from core.text.display import show, show_threshold
+from core.text.display import show, show_threshold, told_apart
 from core.text.units import kind_of
 from core.vocabulary.measures import MEASURES
 
@@ -61,6 +61,8 @@ class Outcome:
     value: Value
     bound: str
     threshold: Decimal | None
+    edge: Decimal
+    """The threshold or, of a range, its nearer end."""
     distance: Decimal
     """From the figure to where the outcome would turn."""
     against: tuple[Node, Value] | None = None
@@ -124,7 +126,37 @@ def _run_one(
         _must_be_of_one_length(outcome, ledger)
         trail.notes += _other_side(outcome, trail)
     trail.notes += _outdated_by_a_split(test, outcome, evaluator)
-    return _tested(test, outcome, evaluator, falsifier)
+    tested = _tested(test, outcome, evaluator, falsifier)
+    movement = _movement(outcome, tested.check.figure, evaluator, span)
+    return replace(tested, check=tested.check.but(movement=movement))
+
+
+def _movement(outcome: Outcome, now: Figure, evaluator: Evaluator, span: Span) -> Movement | None:
+    """What a growth is from and to, or else the figure against the filing's own comparative."""
+    node, value, ledger = meaning(outcome.node, evaluator.trail), outcome.value, evaluator.ledger
+    if isinstance(node, Call) and node.function in ("growth", "change"):
+        levels = [figure_of(node.arguments[0], each, ledger) for each in value.between or ()]
+        return Movement(now=levels[0], before=levels[1]) if levels else None
+    # No earlier filing is read: none would be cited, so it could not be withheld with its source.
+    alone, kinds = Evaluator(ledger), frozenset({value.kind or "count"})
+    alone.adopt(evaluator)
+    is_balance = value.span is not None and value.span.quarters == 0
+    for back in (4, ledger.calendar.quarter or 4) if is_balance else (4,):
+        with suppress(Undecided):
+            before = alike(value, alone.value(outcome.node, span.earlier(back), LEVELS | kinds))[1]
+            if before.span != value.span:
+                then = figure_of(node, before, ledger)
+                return Movement(now=now, before=then, change=_change(value, before))
+    return None
+
+
+def _change(now: Value, before: Value) -> str:
+    gap = now.amount - before.amount
+    if now.kind == "percent":
+        return show(gap, "points", signed=True)
+    if now.kind != "ratio" and min(now.amount, before.amount) > 0:
+        return show(gap * 100 / before.amount, "percent", signed=True)
+    return show(gap, now.unit, now.scale, signed=True)
 
 
 def run_on(test: Node, evaluator: Evaluator, span: Span, falsifier: int | None) -> Tested:
@@ -141,7 +173,7 @@ def _tested(test: Node, outcome: Outcome, evaluator: Evaluator, falsifier: int |
         falsifier=falsifier,
         test=tree.write(meant),
         read_as=read_as(meant),
-        figure=figure_of(meaning(outcome.node, trail), value, ledger),
+        figure=figure_of(meaning(outcome.node, trail), value, ledger).beside(outcome.edge),
         holds=outcome.holds,
         bound=outcome.bound,
         threshold=outcome.threshold,
@@ -155,7 +187,8 @@ def _room(outcome: Outcome) -> str:
     value, periods = outcome.value, outcome.periods_short
     if periods:
         return f"{periods} period{'s' * (periods > 1)}"
-    return show(outcome.distance, "points" if value.kind == "percent" else value.unit, value.scale)
+    room = show(outcome.distance, "points" if value.kind == "percent" else value.unit, value.scale)
+    return told_apart(room, outcome.distance, Decimal(0))
 
 
 def _other_side(outcome: Outcome, trail: Trail) -> list[Caution]:
@@ -366,13 +399,15 @@ def _compare(node: Comparison, evaluator: Evaluator, span: Span) -> Outcome:
     if isinstance(node.right, Number):
         bound = show_threshold(right.amount, right.unit)
     else:
-        bound = f"{right.shown} ({describe(meaning(node.right, evaluator.trail))})"
+        shown = told_apart(right.shown, right.amount, left.amount)
+        bound = f"{shown} ({describe(meaning(node.right, evaluator.trail))})"
     return Outcome(
         holds=COMPARE[node.operator](left.amount, right.amount),
         node=node.left,
         value=left,
         bound=f"{SYMBOLS.get(node.operator, node.operator)} {bound}",
         threshold=right.amount,
+        edge=right.amount,
         distance=abs(left.amount - right.amount),
         against=(node.right, right) if tree.items(node.right) else None,
     )

@@ -219,7 +219,9 @@ class Evaluator:
         if doubt and (printed := self._printed_change(call, span, now.kind == "percent")):
             return printed
         if call.function == "change" or now.kind == "percent":
-            return replace(combine("-", now, before), signed=True, doubt=doubt)
+            return replace(
+                combine("-", now, before), signed=True, doubt=doubt, between=(now, before)
+            )
         if before.amount <= 0:
             raise Ambiguous(
                 f"Growth has no meaning on a base of zero or less: {describe(node)} went from "
@@ -228,7 +230,7 @@ class Evaluator:
         working = (*now.within(PRODUCT), " / ", *before.within(ATOM), " − 1")
         amount = (now.amount - before.amount) * 100 / before.amount
         growth = derived(amount, "percent", working, SUM, now, signed=True)
-        return replace(growth, doubt=doubt * 100 / before.amount)
+        return replace(growth, doubt=doubt * 100 / before.amount, between=(now, before))
 
     def _mind_lengths(self, now: Value, before: Value) -> None:
         """Say so if amounts are compared for periods of unlike lengths, as 12 and 16 weeks are."""

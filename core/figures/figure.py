@@ -4,6 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from core.record import Record
+from core.text.display import told_apart
 from core.text.periods import fiscal_label
 
 EVENT = "event"
@@ -37,6 +38,23 @@ class Figure(Record):
         """Whether both are one figure, however each was written."""
         return (self.value, self.unit, self.period) == (other.value, other.unit, other.period)
 
+    def beside(self, threshold: Decimal | None) -> "Figure":
+        """With enough digits to show which side of the threshold it is on."""
+        shown = self.shown if threshold is None else told_apart(self.shown, self.value, threshold)
+        if shown == self.shown:
+            return self
+        before, found, after = self.working.rpartition(self.shown)
+        return self.but(shown=shown, working=f"{before}{shown}{after}" if found else self.working)
+
+
+class Movement(Record):
+    """A level now and before: the one that is tested, or the one whose growth is."""
+
+    now: Figure
+    before: Figure
+    change: str | None = None
+    """For people: "−2.2 points". None where the figure that is tested is itself the change."""
+
 
 class Check(Record):
     """A claim or one of its falsifiers, tested on a figure."""
@@ -58,3 +76,4 @@ class Check(Record):
     """For a falsifier that is not met, how far away it is: "5.3 points"."""
     nearness: float | None = None
     """That distance as a share of the figure's size, to rank claims by: 0 is on the line."""
+    movement: Movement | None = None

@@ -59,6 +59,8 @@ class Value:
     is_derived: bool = False
     """Whether it rests on a quarter that nobody printed, but that two longer periods leave over."""
     bases: frozenset[Basis] = frozenset()
+    between: "tuple[Value, Value] | None" = None
+    """For a growth or a change: the level now, and before."""
 
     @property
     def kind(self) -> str | None:

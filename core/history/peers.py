@@ -69,9 +69,9 @@ def compare_companies(
         falsifier=falsifier,
         test=tree.write(meant),
         read_as=read_as(meant),
-        figure=one.figure,
+        figure=one.figure.beside(other.figure.value),
         holds=COMPARE[test.operator](one.figure.value, other.figure.value),
-        bound=f"{symbol} {other.figure.shown} ({describe(other.node)})",
+        bound=f"{symbol} {other.figure.beside(one.figure.value).shown} ({describe(other.node)})",
         threshold=other.figure.value,
     )
     theirs = caution.remark(f"Compared with {describe(other.node)}: {other.figure.working}.")

@@ -90,7 +90,7 @@ def run_on_closes(test: Node, market: Market, line: str, falsifier: int | None) 
             formula=tree.write(outcome.node),
             shown=value.shown,
             working=value.working,
-        ),
+        ).beside(outcome.threshold),
         holds=outcome.holds,
         bound=outcome.bound,
         threshold=outcome.threshold,

@@ -1,6 +1,6 @@
 """A verdict on one claim or trigger, as put to a reviewer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from datetime import datetime
 from enum import StrEnum
 
@@ -10,12 +10,11 @@ from core.evidence.evidence import Evidence
 from core.figures import caution
 from core.filings.citation import Citation
 from core.record import Record
+from core.runs import news
 from core.theses.note import Note
 from core.theses.thesis import Claim, Status
 from core.theses.watch import LineKind
 from core.verdicts.verdict import Reason, Verdict
-
-CARD_PASSAGES = 2
 
 
 class Decision(StrEnum):
@@ -33,7 +32,7 @@ class Showing(StrEnum):
     REPEAT = "repeat"
     """One card for all such claims."""
     READING = "reading"
-    """A card with the passages, the state picker and Skip."""
+    """Its best passage, the state picker and Skip, in a message for all such lines."""
     PROGRESS = "progress"
     """A card with nothing to decide, for a line that is not due yet."""
     LINE = "line"
@@ -73,6 +72,11 @@ class Delta(Record):
     """The earlier run on which the decision was made."""
     desk_notes: tuple[Note, ...] = Field(default=(), exclude=True)
     """Added to a copy for its readers, and never stored, so that no judge can see them."""
+    urgency: int | None = None
+    """Orders the lines left to a reader in their shared message. None of any other line, and of
+    those of format 6 and earlier, which each have a card in Slack already."""
+    unchanged: bool = False
+    """Whether it is not asked about only because none of its passages is news."""
 
     @property
     def pending(self) -> bool:
@@ -96,7 +100,23 @@ class Delta(Record):
     @property
     def can_be_set_later(self) -> bool:
         """Whether its run may end without asking about it, though a person may have a view."""
-        return self.decision is None and (bool(self.yours) or self.showing is Showing.PROGRESS)
+        is_unasked = bool(self.yours) or self.unchanged or self.showing is Showing.PROGRESS
+        return self.decision is None and is_unasked
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is in the message that the lines left to a reader share."""
+        return self.urgency is not None
+
+    @property
+    def has_new_evidence(self) -> bool:
+        """Whether it is left to a reader with a new passage on a falsifier or a trigger."""
+        is_unread = self.unknown and self.showing is Showing.READING
+        return is_unread and news.could_break(self.claim, self.verdict)
+
+    @property
+    def to_read(self) -> tuple[Citation, ...]:
+        return news.to_read(self.claim, self.verdict)
 
     @property
     def has_reading(self) -> bool:
@@ -111,7 +131,7 @@ class Delta(Record):
     @property
     def passages(self) -> tuple[Citation, ...]:
         """What its card quotes: the citations, or else the best of the pack."""
-        return self.verdict.citations or self.verdict.pack[:CARD_PASSAGES]
+        return self.verdict.citations or self.verdict.pack[: news.BEST_PASSAGES]
 
     def measured(self, verdict: Verdict, has_model: bool) -> "Delta":
         """With arithmetic's verdict, which is final unless reading could still change it."""
@@ -138,7 +158,8 @@ class Delta(Record):
             bears=evidence.bears,
         )
 
-    def proposed(self) -> "Delta":
+    def proposed(self, seen: Set[str] = frozenset()) -> "Delta":
+        """With its showing. `seen` are the quotes on which a person has already decided it."""
         status, reason = self.verdict.status, self.verdict.reason
         bears = self.verdict.citations or (self.bears and self.verdict.pack)
         if reason is Reason.NEEDS_READING and not bears:
@@ -153,7 +174,17 @@ class Delta(Record):
         else:
             showing = Showing.CHANGE
         decision = None if showing in (Showing.LINE, Showing.PROGRESS) else Decision.PENDING
-        return self.but(showing=showing, decision=decision)
+        delta = self.but(showing=showing, decision=decision, urgency=None, unchanged=False)
+        return delta._left_to_a_reader(seen) if showing is Showing.READING else delta
+
+    def _left_to_a_reader(self, seen: Set[str]) -> "Delta":
+        verdict = self.verdict
+        has_news = any(news.is_new(one) and one.quote not in seen for one in self.to_read)
+        is_missed = any(check.falsifier is None and not check.holds for check in verdict.checks)
+        if has_news or is_missed or verdict.reason is not Reason.NEEDS_READING:
+            return self.but(urgency=news.urgency(self.claim, verdict))
+        verdict = verdict.but(explanation="Its passages say nothing new.")
+        return self.but(verdict=verdict, showing=Showing.LINE, decision=None, unchanged=True)
 
     def _showing_of_unknown(self, bears: bool) -> Showing:
         verdict = self.verdict

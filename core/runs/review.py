@@ -41,7 +41,7 @@ def choices_of(
 
 
 class Rest(StrEnum):
-    """What to do with every verdict still open. Both skip the `unknown` cards."""
+    """What to do with every verdict still open. Both skip the lines left to a reader."""
 
     APPROVE = "approve"
     REJECT = "reject"
@@ -59,8 +59,13 @@ class Review(Record):
         return Review(run=run, made=tuple(made), already=tuple(already))
 
 
-def decide(run: Run, choices: Sequence[Choice], rest: Rest | None, by: str) -> Review:
-    """Apply all of the choices or, if one makes no sense, none."""
+def decide(
+    run: Run, choices: Sequence[Choice], rest: Rest | None, by: str, *, keep_news: bool = False
+) -> Review:
+    """Apply all of the choices or, if one makes no sense, none.
+
+    With `keep_news`, `rest` leaves open the lines with new evidence on a falsifier or a trigger.
+    """
     made: dict[str, Delta] = {}
     already = []
     for choice in choices:
@@ -75,14 +80,26 @@ def decide(run: Run, choices: Sequence[Choice], rest: Rest | None, by: str) -> R
             must_be_open(run)
             made[delta.claim.id] = _decided(delta, choice, by)
     if rest:
-        wanted = Decision.APPROVED if rest is Rest.APPROVE else Decision.REJECTED
-        for delta in run.pending:
-            decision = Decision.SKIPPED if delta.unknown else wanted
-            choice = Choice(claim=delta.claim.id, decision=decision)
-            made.setdefault(delta.claim.id, _decided(delta, choice, by))
+        for choice in _choices_for(run, rest, keep_news):
+            made.setdefault(choice.claim, _decided(run.delta(choice.claim), choice, by))
     return Review(
         run=run.with_deltas(made.values()), made=tuple(made.values()), already=tuple(already)
     )
+
+
+def _choices_for(run: Run, rest: Rest, keep_news: bool) -> list[Choice]:
+    wanted = Decision.APPROVED if rest is Rest.APPROVE else Decision.REJECTED
+    return [
+        Choice(claim=delta.claim.id, decision=Decision.SKIPPED if delta.unknown else wanted)
+        for delta in run.pending
+        if not (keep_news and delta.has_new_evidence)
+    ]
+
+
+def skipped_evidence(run: Run) -> list[Delta]:
+    """The lines that were skipped with new evidence on a falsifier or a trigger."""
+    skipped = (d for d in run.deltas if d.decision is Decision.SKIPPED and d.decided_by)
+    return [delta for delta in skipped if delta.has_new_evidence]
 
 
 def must_not_contradict(review: Review, choices: Sequence[Choice], rest: Rest | None) -> None:
@@ -158,7 +175,7 @@ def _decided(delta: Delta, choice: Choice, by: str) -> Delta:
     if choice.revision not in (None, delta.revision):
         raise BadInput(f"{name} was corrected a moment ago. Read its card again, then decide.")
     if choice.status is None:
-        if delta.decision is None:
+        if delta.decision is None and not (delta.unchanged and choice.decision is Decision.SKIPPED):
             raise BadInput(f"{name} needs no decision: the filing does not settle it.")
         if delta.unknown and choice.decision is Decision.APPROVED:
             raise BadInput(f"{name} has no verdict to approve. Set its state, or skip it.")

@@ -6,6 +6,7 @@ from core.clock import now
 from core.runs.delta import Decision, Delta, Showing
 from core.runs.run import Run, RunState
 from core.theses.holding import Holding
+from core.theses.thesis import Status
 from core.theses.version import Version
 from core.verdicts.verdict import Reason
 
@@ -43,22 +44,49 @@ def inherited(stale: Run, base: Version, head: Version) -> dict[str, Delta]:
     return kept
 
 
-def proposed_after(delta: Delta, older: list[Run]) -> Delta:
-    """Propose a delta in the light of what was decided on earlier filings' runs, oldest first."""
-    decided = [
-        (run, earlier)
-        for run in older
-        for earlier in run.deltas
-        if earlier.claim.id == delta.claim.id and earlier.decided and not earlier.superseded_by
-    ]
+def proposed_after(
+    delta: Delta, older: Sequence[Run], finished: Sequence[Run] = (), head: Version | None = None
+) -> Delta:
+    """Propose a delta in the light of what was decided on earlier filings' runs, oldest first.
+
+    The `older` were open when its own run began. The `finished` had ended, and left `head`.
+    """
+    decided, settled = _decisions_on(delta, older), _decisions_on(delta, finished)
     for _, earlier in decided:
         if earlier.decision is Decision.APPROVED:
             delta = delta.but(before=earlier.verdict.status)
-    delta = delta.proposed()
-    for run, earlier in reversed(decided):
+    read = [one for _, one in (*settled, *decided) if _was_read_as(one, delta)]
+    delta = delta.proposed({passage.quote for one in read for passage in one.to_read})
+    standing = head.standings.get(delta.claim.id) if head else None
+    released = [
+        (run, earlier)
+        for run, earlier in settled
+        if standing and standing.run == run.id and _is_release(run)
+    ]
+    for run, earlier in reversed(decided or released):
         if _same_finding(earlier, delta):
-            return delta.decided_as(earlier, run.id)
+            is_met = delta.verdict.status is Status.POSSIBLY_INVALIDATED
+            is_asked_again = is_met and earlier.decision is not Decision.APPROVED
+            return delta if is_asked_again else delta.decided_as(earlier, run.id)
     return delta
+
+
+def _decisions_on(delta: Delta, runs: Sequence[Run]) -> list[tuple[Run, Delta]]:
+    return [
+        (run, earlier)
+        for run in runs
+        for earlier in run.deltas
+        if earlier.claim.id == delta.claim.id and earlier.decided and not earlier.superseded_by
+    ]
+
+
+def _was_read_as(earlier: Delta, delta: Delta) -> bool:
+    """Whether a person was given its passages to read, for the line as it is worded today."""
+    return earlier.showing is Showing.READING and earlier.claim.says_the_same(delta.claim)
+
+
+def _is_release(run: Run) -> bool:
+    return bool(run.filing and not (run.filing.is_periodic or run.only))
 
 
 def retired(older: Run, newer: Run) -> Run:

@@ -1,10 +1,15 @@
 """Figures as people read them."""
 
+import re
 from decimal import ROUND_HALF_UP, Decimal
 
 from core.text.units import SIGNS, kind_of
 
 SUFFIXES = {3: "K", 6: "M", 9: "B", 12: "T"}
+
+_NUMBER = re.compile(r"(\d[\d,]*(?:\.(\d+))?)([KMBT]?)")
+_POWERS = {suffix: power for power, suffix in SUFFIXES.items()}
+_MOST_PLACES = 9
 
 
 def show(amount: Decimal, unit: str | None, scale: int = 0, *, signed: bool = False) -> str:
@@ -54,11 +59,27 @@ def show_threshold(amount: Decimal, unit: str | None) -> str:
     if unit == "points":
         return f"{sign}{plain(size * 100)} bps" if size else "0"
     if kind in ("percent", "ratio"):
-        return f"{sign}{plain(round(size, 2))}{'%' if kind == 'percent' else 'x'}"
+        return f"{sign}{plain(round(size, 2 if not _is_exact(size, 4) else 4))}{'%' if kind == 'percent' else 'x'}"
     power = next((power for power in (12, 9, 6) if size >= 10**power), 0)
     size = size.scaleb(-power).normalize()
     cents = currency and not power and not _is_exact(size, 0) and _is_exact(size, 2)
     return f"{sign}{currency}{size:,{'.2f' if cents else 'f'}}{SUFFIXES.get(power, '')}"
+
+
+def told_apart(shown: str, amount: Decimal, other: Decimal) -> str:
+    """`shown` with enough digits to see which side of `other` it is: 14.96%, beside 15%."""
+    found = list(_NUMBER.finditer(shown))
+    if len(found) != 1:
+        return shown
+    digits, decimals, suffix = found[0].groups("")
+    ours, theirs = (each.scaleb(-_POWERS.get(suffix, 0)) for each in (amount, other))
+    if _rounded(abs(ours), len(decimals)) != digits:  # It is shown in another unit.
+        return shown
+    for places in range(len(decimals), _MOST_PLACES):
+        near, its = (_nearest(each, places) for each in (ours, theirs))
+        if near.compare(theirs) == near.compare(its) == ours.compare(theirs):
+            break
+    return shown.replace(digits, _rounded(abs(ours), places), 1)
 
 
 def _currency(unit: str) -> str:
@@ -76,4 +97,8 @@ def _is_exact(size: Decimal, places: int) -> bool:
 
 
 def _rounded(size: Decimal, places: int) -> str:
-    return f"{size.scaleb(places).to_integral_value(ROUND_HALF_UP).scaleb(-places):,.{places}f}"
+    return f"{_nearest(size, places):,.{places}f}"
+
+
+def _nearest(amount: Decimal, places: int) -> Decimal:
+    return amount.scaleb(places).to_integral_value(ROUND_HALF_UP).scaleb(-places)

@@ -6,8 +6,11 @@ from bot.slack.handlers.questions import thread_subject
 from bot.slack.intake.request import Kind
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.card import outcome
+from bot.slack.views.check import reading_key
 from bot.slack.views.controls import standing
 from bot.slack.views.forms import alternative_id, correction_form, reason_form
+from bot.slack.views.reading import left_open, reading_pages
+from core.desk.mailbox import Place
 from core.errors import BadInput, NotFound
 from core.runs.delta import Decision
 from core.runs.review import Choice, Rest, Review
@@ -40,7 +43,9 @@ async def decide(turn: Turn) -> None:
 
 async def approve_rest(turn: Turn) -> None:
     review = await turn.desk.reviews.decide(turn.actor, turn.text, rest=Rest.APPROVE)
-    if not (review.made or turn.resumed):
+    if unread := [delta for delta in review.run.pending if delta.has_new_evidence]:
+        await turn.tell(*left_open(review.run, unread))
+    elif not (review.made or turn.resumed):
         await turn.tell(f"No card was left open. {standing(review.run)}")
 
 
@@ -104,12 +109,30 @@ async def submit_reason(turn: Turn) -> None:
 
 async def reason(turn: Turn) -> None:
     run_id, claim = await thread_subject(turn)
+    if run_id and not claim:
+        claim = await _line_last_read(turn, run_id)
     if not (run_id and claim):
         raise BadInput(
             "Write `@Thesis reason …` in the thread of a claim's or a trigger's own card."
         )
     await turn.desk.reviews.explain(turn.actor, run_id, claim, turn.text)
     await turn.tell("Your reason is on the card, and in the decision log.")
+
+
+async def _line_last_read(turn: Turn, run_id: str) -> str | None:
+    """In the thread that lines left to a reader share: the one that this person decided last."""
+    request = turn.request
+    place = Place(request.channel or "", request.thread or "")
+    key = await turn.workspace.outbox.table.key_at(place)
+    run = await turn.desk.reviews.reviewable(turn.actor, run_id)
+    theirs = [
+        (delta.decided_at, delta.claim.id)
+        for number, page in enumerate(reading_pages(run))
+        if key == reading_key(run_id, number)
+        for delta in page
+        if delta.decided_at and delta.decided_by == turn.actor.name
+    ]
+    return max(theirs)[1] if theirs else None
 
 
 async def _tell_what_was_decided_before(turn: Turn, review: Review) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cards import Card, card_of, counted_lines, name_of, ruling_of, state_of
+from bot.cards import Card, card_of, counted_lines, name_of, ruling_of, state_of, threshold
 from bot.slack.blocks import (
     Block,
     actions,
@@ -18,7 +18,7 @@ from bot.slack.blocks import (
     select,
 )
 from bot.slack.delivery.messages import Content
-from bot.slack.views.citations import passages, source
+from bot.slack.views.citations import excerpt, source
 from bot.slack.views.states import MARK, move, named
 from core.figures.figure import Check, Figure
 from core.filings.filing import Filing
@@ -27,9 +27,10 @@ from core.runs.run import Run, RunState
 from core.theses.thesis import Status, status_of
 
 CORRECT = "Wrong metric or period"
-QUOTE = 900
+WARNING = 160
+"""How much of a warning is on a card. Its thread has the rest."""
 
-_MOST_FALSIFIERS = 5
+_MOST_FALSIFIERS = 3
 _RULING_MARK = {Decision.APPROVED: "✅", Decision.REJECTED: "🚫", Decision.SKIPPED: "⏭️"}
 _ABANDONED = {
     RunState.CANCELLED: "the check was cancelled",
@@ -39,18 +40,32 @@ _ABANDONED = {
 
 
 def card(run: Run, delta: Delta) -> Content:
-    said = card_of(delta)
-    title = f"{MARK[said.status]} {bold(said.claim.text, 600)}"
-    standing = dotted(escape(run.ticker), _finding(said))
-    blocks = [section(title, standing, *_falsifiers(said))]
-    if reasoning := [*_progress(said), *_arithmetic(said), *_explanation(said)]:
+    """What fits a phone's screen. Its rows, working and chart are in its thread."""
+    said, filings = card_of(delta), filings_of(run)
+    head = heading(said, run.ticker)
+    blocks = [section(*head)]
+    if reasoning := [*_figures(said), *_explanation(said)]:
         blocks.append(section(*reasoning))
-    blocks += passages(said.quotes, filings_of(run), QUOTE)
+    for passage in said.quotes:
+        quote, place = excerpt(passage, filings)
+        blocks += [section(quote), context(place)]
     if said.cautions:
-        blocks.append(section(*_cautions(said)))
-    if how := dotted(_read_as(said), said.judge):
+        blocks.append(section(*warnings(said)))
+    cited = source(said.sources[0], filings) if said.sources and not said.quotes else None
+    kept = "approving keeps this reading" if said.keeps_reading else None
+    if how := dotted(said.judge, cited, kept):
         blocks.append(context(how))
-    return Content(blocks=[*blocks, *_foot(run, delta)], text=f"{title}\n{standing}")
+    return Content(blocks=[*blocks, *foot(run, delta)], text="\n".join(head[:2]))
+
+
+def heading(said: Card, ticker: str = "") -> list[str]:
+    """The line, where it stands, and the falsifiers that a reviewer has to have in mind."""
+    title = f"{MARK[said.status]} {bold(said.claim.text, 400)}"
+    return [title, dotted(escape(ticker), _finding(said)), *_falsifiers(said)]
+
+
+def warnings(said: Card) -> list[str]:
+    return [f"⚠️ {escape(text, WARNING)}" for text in said.cautions]
 
 
 def repeats_card(run: Run, deltas: Sequence[Delta]) -> Content:
@@ -61,13 +76,14 @@ def repeats_card(run: Run, deltas: Sequence[Delta]) -> Content:
     blocks = [section(title)]
     for delta in deltas:
         said, is_open = card_of(delta), _is_open(run, delta)
-        heading = f"{MARK[said.status]} {bold(said.claim.text, 300)}"
+        line = f"{MARK[said.status]} {bold(said.claim.text, 300)}"
         menu = overflow("decide:one", _options(run, delta)) if is_open else None
-        reasoning = [*_arithmetic(said)[:2], *_explanation(said), *_cautions(said)]
-        cited = source(said.quotes[0], filings_of(run)) if said.quotes else None
+        reasoning = [*_figures(said), *_explanation(said), *warnings(said)]
+        first = next(iter(delta.verdict.citations), None)
+        cited = first and source(first, filings_of(run))
         blocks += [
-            section(dotted(heading, _finding(said)), *reasoning, accessory=menu),
-            context(dotted(_read_as(said), cited), None if is_open else outcome(run, delta)),
+            section(dotted(line, _finding(said)), *reasoning, accessory=menu),
+            context(dotted(said.judge, cited), None if is_open else outcome(run, delta)),
         ]
     if pending := [delta for delta in deltas if _is_open(run, delta)]:
         blocks += [context("Approving renews the evidence."), actions(*_verdicts(run, pending))]
@@ -114,7 +130,7 @@ def outcome(run: Run, delta: Delta) -> str:
 def state_options(run: Run, delta: Delta) -> list[Block]:
     """For a menu: each state that it could be set to, and is not proposed."""
     others = [state for state in delta.claim.settable if state is not state_of(delta)]
-    return [option(f"Set to {state.label}", _value(run, state, [delta])) for state in others]
+    return [option(f"Set to {state.label}", value_of(run, state, [delta])) for state in others]
 
 
 def filings_of(run: Run) -> list[Filing]:
@@ -125,7 +141,7 @@ def _is_open(run: Run, delta: Delta) -> bool:
     return run.open and delta.pending
 
 
-def _foot(run: Run, delta: Delta) -> list[Block]:
+def foot(run: Run, delta: Delta) -> list[Block]:
     if _is_open(run, delta):
         return [_controls(run, delta)]
     if delta.showing is not Showing.PROGRESS or delta.decided:
@@ -147,68 +163,54 @@ def _finding(said: Card) -> str:
     return dotted(f"{named(said.status)}: *{said.why_unknown}*", stays)
 
 
-def _progress(said: Card) -> list[str]:
-    if (target := said.target) is None:
-        return []
-    pace = [escape(target.working, 400)] if target.working else []
-    return [named_and_worked(target.now), f"Target: {escape(target.goal)}", *pace]
-
-
 def _falsifiers(said: Card) -> list[str]:
     if said.falsifier_met:
-        return [f"Falsifier met: “{escape(said.falsifier_met, 500)}”"]
-    return [f"Wrong if: {escape(text, 300)}" for text in said.look_for[:_MOST_FALSIFIERS]]
+        return [f"Falsifier met: “{escape(said.falsifier_met, 300)}”"]
+    return [f"Wrong if: {escape(text, 200)}" for text in said.look_for[:_MOST_FALSIFIERS]]
 
 
-def _arithmetic(said: Card) -> list[str]:
-    """Each figure's working, and under it the thresholds that it was held to."""
+def _figures(said: Card) -> list[str]:
+    """Each figure, what it was before, and the thresholds that it was held to."""
     lines = []
-    for place, working in enumerate(said.workings):
-        # "Read as" names only the first figure.
-        if not (said.target and said.target.now.is_same(working.figure)):
-            is_named = place or said.target
-            lines.append((named_and_worked if is_named else worked)(working.figure))
-        lines.append(dotted(*(_threshold(said, check) for check in working.checks)))
+    if target := said.target:
+        lines += [_now(target.now), f"Target: {escape(target.goal)}"]
+        lines += [escape(target.working, 400)] if target.working else []
+    for working in said.workings:
+        if not (target and target.now.is_same(working.figure)):
+            lines.append(_now(working.figure))
+        lines += [escape(against, 300)] if (against := working.against) else []
+        lines += [_threshold(said, check) for check in working.checks]
     return lines
 
 
+def _now(figure: Figure) -> str:
+    name = f"{escape(name_of(figure), 200)}, {escape(figure.period_label, 100)}"
+    return f"{name}: {bold(figure.shown, 100)}"
+
+
 def _explanation(said: Card) -> list[str]:
-    return [escape(said.explanation, 1200)] if said.explanation else []
+    return [escape(said.explanation, 500)] if said.explanation else []
 
 
 def _threshold(said: Card, check: Check) -> str:
-    bound = escape(check.bound, 300)
-    if check.falsifier is None:
-        return f"Claim {bound}: {'holds' if check.holds else 'missed'}"
-    found = "*met*" if check.holds else f"{escape(check.room)} away" if check.room else "not met"
-    return f"{'Trigger' if said.claim.is_trigger else 'Falsifier'} {bound}: {found}"
+    bound, found = threshold(said, check)
+    return f"{escape(bound, 300)}: {bold(found) if found in ('met', 'missed') else escape(found)}"
 
 
-def _cautions(said: Card) -> list[str]:
-    return [f"⚠️ {escape(text, 400)}" for text in said.cautions]
-
-
-def _read_as(said: Card) -> str | None:
-    if said.target or not said.workings:
-        return None
-    kept = " (approving keeps this reading)" if said.keeps_reading else ""
-    return f"Read as: {escape(said.workings[0].checks[0].read_as, 400)}{kept}"
-
-
-def _value(run: Run, what: str, deltas: Sequence[Delta]) -> str:
+def value_of(run: Run, what: str, deltas: Sequence[Delta]) -> str:
     """What a button carries: ids and revisions only, as the run is read again on a click."""
     return " ".join([run.id, what, *(f"{d.claim.id}@{d.revision}" for d in deltas)])
 
 
 def _verdicts(run: Run, deltas: Sequence[Delta]) -> list[Block]:
     return [
-        button("Approve", "decide:approve", _value(run, Decision.APPROVED, deltas), "primary"),
-        button("Reject", "decide:reject", _value(run, Decision.REJECTED, deltas), "danger"),
+        button("Approve", "decide:approve", value_of(run, Decision.APPROVED, deltas), "primary"),
+        button("Reject", "decide:reject", value_of(run, Decision.REJECTED, deltas), "danger"),
     ]
 
 
 def _picker(run: Run, delta: Delta) -> Block:
-    states = [option(s.label.capitalize(), _value(run, s, [delta])) for s in delta.claim.settable]
+    states = [option(s.label.capitalize(), value_of(run, s, [delta])) for s in delta.claim.settable]
     return select("Set state", "decide:state", states)
 
 
@@ -218,14 +220,14 @@ def _controls(run: Run, delta: Delta) -> Block:
         button(CORRECT, "correct", f"{run.id} {delta.claim.id}") if delta.has_reading else None
     )
     if delta.unknown:
-        skip = button("Skip", "decide:skip", _value(run, Decision.SKIPPED, [delta]))
+        skip = button("Skip", "decide:skip", value_of(run, Decision.SKIPPED, [delta]))
         return actions(picker, skip, correct)
     return actions(*_verdicts(run, [delta]), picker, correct)
 
 
 def _options(run: Run, delta: Delta) -> list[Block]:
-    options = [option("Reject this one", _value(run, Decision.REJECTED, [delta]))]
+    options = [option("Reject this one", value_of(run, Decision.REJECTED, [delta]))]
     options += state_options(run, delta)
     if delta.verdict.checks:
-        options.append(option(CORRECT, _value(run, "correct", [delta])))
+        options.append(option(CORRECT, value_of(run, "correct", [delta])))
     return options

@@ -9,6 +9,7 @@ from bot.slack.delivery.messages import Content, Message, Outgoing, Rank, Upload
 from bot.slack.views.card import card, repeats_card
 from bot.slack.views.controls import controls, last_reviewer, standing
 from bot.slack.views.evidence import evidence
+from bot.slack.views.reading import reading_list, reading_pages
 from bot.slack.views.summary import summary
 from core.clock import now
 from core.runs.delta import Delta, Showing
@@ -24,6 +25,10 @@ _REVIEWED = (RunState.COMMITTED, RunState.UNCHANGED, RunState.VERSION_CONFLICT)
 def run_key(run_id: str, *parts: str) -> str:
     """The outbox key of one of a run's messages. With no parts, that of its first."""
     return " ".join(["run", run_id, *parts])
+
+
+def reading_key(run_id: str, page: int) -> str:
+    return run_key(run_id, "reading", str(page))
 
 
 def subject_of(key: str) -> tuple[str | None, str | None]:
@@ -42,30 +47,44 @@ def draw_check(run: Run, channel: str) -> Iterator[Outgoing]:
         owner = run.requested_by if is_user(run.requested_by) else None
         return Message(key=key, channel=channel, rank=rank, owner=owner, keep=keep, **dict(content))
 
-    def thread(parent: Message, delta: Delta) -> Iterator[Outgoing]:
+    def thread(parent: Message, delta: Delta, *again: str) -> Iterator[Outgoing]:
         if delta.retrieved:
-            reply = post(run_key(run.id, "evidence", delta.claim.id), evidence(run, delta), False)
+            key = run_key(run.id, "evidence", delta.claim.id, *again)
+            reply = post(key, evidence(run, delta), False)
             yield reply.but(parent=parent.key, rank=Rank.EVIDENCE, keep=parent.keep)
-            if delta.verdict.figure:
-                yield _chart(run, delta, parent)
+            if delta.verdict.figure and (again or not delta.is_listed):
+                yield _chart(run, delta, parent).but(after=key)
 
     first = post(run_key(run.id), summary(run), run.open or bool(controls(run)))
     yield first.but(delay=_PROGRESS_SECONDS if run.state is RunState.RUNNING else 0)
     for delta in worst_first(run.deltas):
-        if delta.showing in (Showing.CHANGE, Showing.READING, Showing.PROGRESS):
+        if _has_own_card(delta):
             key = run_key(run.id, "card", delta.claim.id)
             yield (message := post(key, card(run, delta), delta in run.pending))
-            yield from thread(message, delta)
-    for number, deltas in enumerate(_repeats(run)):
-        key, is_open = run_key(run.id, "repeats", str(number)), run.open and _any_pending(deltas)
-        yield (message := post(key, repeats_card(run, deltas), is_open))
+            # A corrected line has a reply already, under the message that it shared.
+            yield from thread(message, delta, *["corrected"] * delta.is_listed)
+    for key, content, deltas in _shared(run):
+        yield (message := post(key, content, run.open and any(d.pending for d in deltas)))
         for delta in deltas:
             yield from thread(message, delta)
     yield from _closing_word(run, channel)
 
 
-def _any_pending(deltas: Sequence[Delta]) -> bool:
-    return any(delta.pending for delta in deltas)
+def _has_own_card(delta: Delta) -> bool:
+    if delta.showing is Showing.READING:
+        return not delta.is_listed
+    return delta.showing in (Showing.CHANGE, Showing.PROGRESS)
+
+
+def _shared(run: Run) -> Iterator[tuple[str, Content, Sequence[Delta]]]:
+    """The messages that hold several lines: each one's key and content, and the lines in it."""
+    # The order of the lines to read is known only once all of them are.
+    pages = [] if run.state is RunState.RUNNING else reading_pages(run)
+    for number, deltas in enumerate(pages):
+        content = reading_list(run, deltas, continued=number > 0)
+        yield reading_key(run.id, number), content, deltas
+    for number, deltas in enumerate(_repeats(run)):
+        yield run_key(run.id, "repeats", str(number)), repeats_card(run, deltas), deltas
 
 
 def _repeats(run: Run) -> list[list[Delta]]:
@@ -78,7 +97,6 @@ def _chart(run: Run, delta: Delta, parent: Message) -> Upload:
         key=run_key(run.id, "chart", delta.claim.id, str(delta.revision)),
         channel=parent.channel,
         parent=parent.key,
-        after=run_key(run.id, "evidence", delta.claim.id),
         owner=parent.owner,
         promised=False,
         name=f"{delta.claim.id}.png",

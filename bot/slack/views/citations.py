@@ -4,32 +4,65 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 from urllib.parse import quote
 
-from bot.cards import Novelty, distinct, is_reworded, novelty
-from bot.slack.blocks import Block, bold, context, dotted, escape, link, quoted, section
+from bot.cards import Novelty, distinct, in_words, is_reworded, novelty
+from bot.slack.blocks import Block, bold, context, dotted, escape, link, quoted, section, table
 from core.evidence.changes.novelty import has_rolled_forward
 from core.evidence.changes.rewording import changed_words
 from core.filings.citation import Citation
 from core.filings.filing import Filing
+from core.filings.rows import grid_of
 
 _ANCHOR_WORDS = 8
 _AROUND = 12
 _LEGIBLE_CHANGES = 3
 _HEADINGS = 300
+_EXCERPT = 320
+_TABLE_LINES = 3
 _NEWS = {Novelty.REWORDED: "✏️", Novelty.NEW: "🆕"}
 
 
 def passages(
-    citations: Iterable[Citation], filings: Sequence[Filing], limit: int, *, dated: bool = False
+    citations: Iterable[Citation],
+    filings: Sequence[Filing],
+    limit: int,
+    *,
+    dated: bool = False,
+    tabled: bool = True,
 ) -> list[Block]:
-    """Each quote, up to `limit` characters, over its source. Rows of one table go together."""
+    """Each quote, up to `limit` characters, over its source. Rows of one table go together.
+
+    Slack takes one table in a message, so only the first is drawn as one, and only if `tabled`.
+    """
     groups = [list(rows) for _, rows in groupby(distinct(citations), _table)]
     places = [dotted(source(rows[0], filings, dated=dated), _novelty(rows)) for rows in groups]
-    blocks = []
+    blocks, has_table = [], not tabled
     for rows, place, following in zip_longest(groups, places, places[1:]):
-        headings = escape(" ".join(rows[0].context.split()), _HEADINGS)
-        under = [headings, None if headings and place == following else place]
-        blocks += [section(*(quoted(_words(row, limit)) for row in rows)), context(*under)]
+        caption = escape(in_words(rows[0])[1], _HEADINGS)
+        drawn = None if has_table else _as_table(rows)
+        has_table = has_table or drawn is not None
+        blocks += [
+            drawn or section(*(quoted(_words(row, limit)) for row in rows)),
+            context(caption, None if caption and place == following else place),
+        ]
     return blocks
+
+
+def excerpt(citation: Citation, filings: Sequence[Filing]) -> tuple[str, str]:
+    """A quote short enough for a card, and where it is from."""
+    caption = escape(in_words(citation)[1], 80)
+    place = dotted(caption, source(citation, filings), _novelty([citation]))
+    return quoted(_words(citation, _EXCERPT)), place
+
+
+def _as_table(citations: Sequence[Citation]) -> Block | None:
+    """Periods run down the side, since a phone has room for few columns."""
+    grids = [grid for citation in citations if (grid := grid_of(citation))]
+    rows = [row for grid in grids for row in grid.rows]
+    if len(grids) < len(citations) or len(rows) > _TABLE_LINES or not all(r.cells for r in rows):
+        return None
+    headings = [column.heading for column in grids[0].columns]
+    cells = zip(headings, *(row.cells for row in rows), strict=True)
+    return table([["", *(row.label for row in rows)], *cells])
 
 
 def source(citation: Citation, filings: Sequence[Filing], *, dated: bool = False) -> str:
@@ -63,7 +96,7 @@ def _words(citation: Citation, limit: int) -> str:
     struck = sum(change == "removed" for change, _ in changes)
     # Last period's paragraph with every date and figure replaced is unreadable when marked up.
     if not changes or (struck > _LEGIBLE_CHANGES and has_rolled_forward(citation)):
-        return escape(citation.quote, limit)
+        return escape("\n".join(in_words(citation)[0]), limit)
     marked = []
     for change, words in changes:
         if change == "removed":

@@ -57,13 +57,22 @@ def controls(run: Run) -> list[Block]:
         return [actions(button("Re-check", "recheck", run.id, "primary"))]
     if not run.pending:
         return []
-    skipped = counted_lines(delta.claim for delta in run.pending if delta.unknown)
     cancel = button("Cancel check", "cancel", run.id)
     loss = "The decisions made so far will not be saved."
     cancel = confirmed(cancel, "Cancel this check?", loss, "Cancel it", "Keep it")
     row = actions(button("Approve the rest", "approve_rest", run.id), cancel)
-    note = f"Approve the rest skips the {skipped} with no verdict."
-    return [row, context(note)] if skipped else [row]
+    return [row, context(note)] if (note := _what_the_rest_leaves(run)) else [row]
+
+
+def _what_the_rest_leaves(run: Run) -> str | None:
+    unknown = [delta for delta in run.pending if delta.unknown]
+    skipped = counted_lines(delta.claim for delta in unknown if not delta.has_new_evidence)
+    kept = counted_lines(delta.claim for delta in unknown if delta.has_new_evidence)
+    does = [
+        skipped and f"skips the {skipped} with no verdict",
+        kept and f"leaves open the {kept} that new evidence could break",
+    ]
+    return f"Approve the rest {', and '.join(filter(None, does))}." if unknown else None
 
 
 def last_reviewer(run: Run) -> str | None:

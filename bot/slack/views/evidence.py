@@ -1,5 +1,6 @@
-"""The reply under a card: every condition that was tested, and the passages in full."""
+"""The reply under a card: every condition that was tested, its working, and the passages in full."""
 
+from bot.cards import card_of
 from bot.slack.blocks import (
     MESSAGE_BLOCKS,
     MESSAGE_BYTES,
@@ -12,7 +13,7 @@ from bot.slack.blocks import (
     size,
 )
 from bot.slack.delivery.messages import Content
-from bot.slack.views.card import filings_of
+from bot.slack.views.card import WARNING, filings_of, named_and_worked
 from bot.slack.views.citations import passages
 from bot.slack.views.notes import latest_notes
 from core.figures.figure import Check
@@ -37,18 +38,26 @@ def evidence(run: Run, delta: Delta) -> Content:
         untested = " (not tested)" if falsifier.text in verdict.untested else ""
         lines.append(f"Wrong if: {escape(falsifier.text, 300)}{untested}")
         lines += [_tested(checks[number])] if number in checks else []
-    workings = [escape(f"{c.figure.period_label}: {c.figure.working}", 400) for c in verdict.checks]
-    blocks = [section(title, *lines), *sections(dict.fromkeys(workings))]
+    blocks = [section(title, *lines), *sections(_workings(delta))]
     blocks += passages(verdict.citations, filings, _QUOTE)
     blocks += latest_notes(delta.desk_notes)
     rest = [one for one in verdict.pack if not any(one.within(c) for c in verdict.citations)]
     heading: list[Block] = [section("*More that bears on it*")] if verdict.citations else []
     for citation in rest[: _BESIDE_ARITHMETIC if verdict.by is Judge.ARITHMETIC else None]:
-        more = [*heading, *passages([citation], filings, _QUOTE)]
+        more = [*heading, *passages([citation], filings, _QUOTE, tabled=False)]
         whole = [*blocks, *more, context(_ASK)]
         if len(whole) <= MESSAGE_BLOCKS and size(whole) <= MESSAGE_BYTES:
             blocks, heading = blocks + more, []
     return Content(blocks=[*blocks, context(_ASK)], text=title)
+
+
+def _workings(delta: Delta) -> list[str]:
+    """The arithmetic, and what its card left out or cut short."""
+    said = card_of(delta.but(verdict=delta.overruled or delta.verdict))
+    figures = [*([said.target.now] if said.target else []), *(w.figure for w in said.workings)]
+    why = [escape(said.explanation, 1200)] if said.explanation else []
+    cut = [f"⚠️ {escape(text, 600)}" for text in said.cautions if len(text) > WARNING]
+    return [*dict.fromkeys(map(named_and_worked, figures)), *why, *cut]
 
 
 def _tested(check: Check) -> str:

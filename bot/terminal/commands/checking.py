@@ -13,6 +13,7 @@ from core.errors import BadInput, OutsideFailure, VersionConflict
 
 if TYPE_CHECKING:
     from core.desk.desk import Desk
+    from core.runs.review import Rest
     from core.runs.run import Run
     from core.theses.access import Actor
     from core.theses.holding import Holding
@@ -94,6 +95,12 @@ def review(
     approve_all: Annotated[
         bool, typer.Option("--approve-all", help="Approve the open verdicts; skip the unknown.")
     ] = False,
+    approve_rest: Annotated[
+        bool,
+        typer.Option(
+            "--approve-rest", help="The same, but leave open new evidence on a falsifier."
+        ),
+    ] = False,
     reject_all: Annotated[
         bool, typer.Option("--reject-all", help="Reject the open verdicts; skip the unknown.")
     ] = False,
@@ -107,12 +114,10 @@ def review(
 ) -> None:
     """Decide a run's cards. With no option, asks about each."""
     from bot.terminal.prompting import ask_for_choices
-    from core.runs.review import Rest, choices_of
+    from core.runs.review import choices_of
     from core.theses.thesis import read_state
 
-    if approve_all and reject_all:
-        raise BadInput("--approve-all and --reject-all contradict each other. Give one.")
-    rest = Rest.APPROVE if approve_all else Rest.REJECT if reject_all else None
+    rest = _rest(approve_all, approve_rest, reject_all)
     states = [(claim, read_state(state)) for claim, state in _pairs(set_, "--set", "STATE")]
     choices = choices_of(approve or (), reject or (), skip or (), states)
     reasons = _pairs(reason, "--reason", "TEXT")
@@ -130,9 +135,25 @@ def review(
         if request_changes is not None:
             await desk.memos.request_changes(actor, found.id, request_changes)
             return await desk.settle(found.id)
-        return await desk.reviews.review(actor, found.id, choices, rest, dict(reasons))
+        return await desk.reviews.review(
+            actor, found.id, choices, rest, dict(reasons), keep_news=approve_rest
+        )
 
     conclude(at_desk(work), as_json, cards=False)
+
+
+def _rest(approve_all: bool, approve_rest: bool, reject_all: bool) -> "Rest | None":
+    from core.runs.review import Rest
+
+    flags = {
+        "--approve-all": approve_all,
+        "--approve-rest": approve_rest,
+        "--reject-all": reject_all,
+    }
+    given = [flag for flag, is_given in flags.items() if is_given]
+    if len(given) > 1:
+        raise BadInput(f"{' and '.join(given)} contradict each other. Give one.")
+    return Rest.REJECT if reject_all else Rest.APPROVE if given else None
 
 
 @app.command()

@@ -8,26 +8,31 @@ from bot.cards import (
     behind_pace,
     card_of,
     counted_lines,
+    distinct,
+    in_words,
     name_of,
     novelty,
     ruling_of,
     state_of,
+    threshold,
     worst_first,
     yours_to_watch,
 )
 from bot.terminal.output import COLOURS, say, table
 from bot.terminal.views.notes import show_notes
 from core.evidence.changes.rewording import changed_words
-from core.figures.figure import Check
+from core.figures.figure import Figure
 from core.filings.citation import Citation
 from core.guidance.wording import news_of
 from core.runs.delta import Delta, Showing
+from core.runs.review import skipped_evidence
 from core.runs.run import Run, RunState
 from core.text.wording import count
 
 _QUOTE_CHARACTERS = 1000
 _CHANGE_CHARACTERS = 400
-_LINES = 12
+_LINES = 18
+_MOST_SOURCES = 4
 
 
 def show_run(run: Run) -> None:
@@ -69,13 +74,15 @@ def show_card(delta: Delta) -> None:
     if said.explanation:
         say(said.explanation, 2)
     if target := said.target:
-        say(f"{name_of(target.now)}, {target.now.period_label}: {target.now.working}", 2)
-        say(f"Target: {target.goal}. {target.working or ''}".strip(), 2)
+        _show_figure(target.now)
+        say(f"Target: {target.goal}. {target.working or ''}".strip(), 4)
     for working in said.workings:
         _show_working(said, working)
     for falsifier in said.look_for:
         say(f"Wrong if: {falsifier}", 2)
-    for passage in said.quotes:
+    # A terminal has no thread, so what Slack puts there follows the card's own quote.
+    behind = said.sources or delta.passages
+    for passage in distinct([*said.quotes, *behind[:_MOST_SOURCES]]):
         show_passage(passage, _QUOTE_CHARACTERS)
     show_notes(delta.desk_notes)
     for caution in said.cautions:
@@ -104,30 +111,31 @@ def _finding(said: Card) -> str:
     return f"{move} · {said.judge}" if said.judge else move
 
 
+def _show_figure(figure: Figure) -> None:
+    say(f"{name_of(figure)}, {figure.period_label}: {figure.shown}", 2)
+
+
 def _show_working(said: Card, working: Working) -> None:
-    first, *others = (_tested(said, check) for check in working.checks)
-    say(first, 2)
-    if not (said.target and said.target.now.is_same(working.figure)):
-        say(f"{working.figure.period_label}: {working.figure.working}", 4)
-    for line in others:
-        say(line, 2)
-
-
-def _tested(said: Card, check: Check) -> str:
-    if check.falsifier is None:
-        return f"Read as: {check.read_as} ({'holds' if check.holds else 'does not hold'})"
-    room = f"not met, {check.room} of room" if check.room else "not met"
-    lead = "Read as" if said.claim.is_trigger else "Wrong if"
-    return f"{lead}: {check.read_as} ({'met' if check.holds else room})"
+    figure, against = working.figure, working.against
+    if not (said.target and said.target.now.is_same(figure)):
+        _show_figure(figure)
+    if against:
+        say(against, 4)
+    for check in working.checks:
+        say(": ".join(threshold(said, check)), 4)
+    if working.is_worked_out and against != figure.working:
+        say(f"{figure.period_label}: {figure.working}", 4, dim=True)
+    say(f"Read as: {working.checks[0].read_as}", 4, dim=True)
 
 
 def show_passage(passage: Citation, characters: int) -> None:
-    for line in passage.quote.splitlines()[:_LINES]:
+    lines, caption = in_words(passage)
+    for line in lines[:_LINES]:
         say(f"> {textwrap.shorten(line, characters, placeholder=' …')}", 2)
     if passage.was:
         say(f"Changed: {_changes(passage.was, passage.quote)}", 4, dim=True)
     page = passage.page and f"page {passage.page}"
-    place = [passage.context, passage.form, passage.section, page, novelty([passage])]
+    place = [caption, passage.form, passage.section, page, novelty([passage])]
     say(" · ".join(str(part) for part in place if part), 4, dim=True)
 
 
@@ -164,13 +172,15 @@ def _list(heading: str, deltas: list[Delta]) -> None:
 
 def show_outcome(run: Run) -> None:
     say()
+    _show_new_evidence("Skipped", skipped_evidence(run))
+    _show_new_evidence("Open", [delta for delta in run.pending if delta.has_new_evidence])
     if run.state is RunState.AWAITING_REVIEW:
         say(f"Nothing is saved yet: {count(len(run.pending), 'card')} open.", bold=True)
         say(
             f"thesis review {run.id} --approve CLAIM --reject CLAIM --set CLAIM=STATE --skip CLAIM",
             2,
         )
-        say(f"thesis review {run.id} --approve-all", 2)
+        say(f"thesis review {run.id} --approve-rest | --approve-all", 2)
         return
     outcomes = {
         RunState.RUNNING: f"Still running, at the step “{run.step}”.",
@@ -182,6 +192,13 @@ def show_outcome(run: Run) -> None:
         RunState.FAILED: f"Failed: {run.error}",
     }
     say(outcomes[run.state], bold=True)
+
+
+def _show_new_evidence(what: str, deltas: list[Delta]) -> None:
+    if deltas:
+        say(f"! {what}, with new evidence on a falsifier or a trigger:", fg="yellow")
+    for delta in deltas:
+        say(f"{delta.claim.text}  [{delta.claim.id}]", 2, fg="yellow")
 
 
 def show_decisions(run: Run) -> None:

@@ -62,7 +62,7 @@ def check_guidance(
             formula=tree.write(_figure_shown(call, guide)),
             shown=found.shown,
             working=found.working,
-        ),
+        ).beside(found.threshold),
         holds=holds,
         bound="not " * is_denied + found.bound,
         threshold=found.threshold,

@@ -5,13 +5,17 @@ import logging
 from core.figures import caution
 from core.runs.delta import Delta, Showing
 from core.runs.review import next_version
-from core.runs.run import Run, RunState
+from core.runs.run import Run, RunKind, RunState
 from core.runs.succession import proposed_after, rebased, retired
 from core.store.store import Store
+from core.theses.version import Version
 from core.workflows.beliefs.view import tell_ripples
 from core.workflows.check.returning import bring_back
 
 log = logging.getLogger(__name__)
+
+# A release, its call and a few current reports may all come between two periodic reports.
+_RECENT_FILINGS = 6
 
 
 async def propose(store: Store, run_id: str, *, last: bool) -> None:
@@ -23,7 +27,9 @@ async def propose(store: Store, run_id: str, *, last: bool) -> None:
             return
         older = [await store.runs.get(one) for one in run.follows]
         older = [one for one in older if not one.abandoned]
-        run = run.with_deltas(_proposed(delta, run, older) for delta in ready)
+        finished = await _finished_before(store, run)
+        head = await store.theses.version(run.thesis or "", run.base_version or 0)
+        run = run.with_deltas(_proposed(delta, run, older, finished, head) for delta in ready)
         for newer in await store.runs.after(run):
             if run.id in newer.follows:
                 run = retired(run, newer)
@@ -40,10 +46,27 @@ async def propose(store: Store, run_id: str, *, last: bool) -> None:
             await bring_back(store, run.thesis)
 
 
-def _proposed(delta: Delta, run: Run, older: list[Run]) -> Delta:
+async def _finished_before(store: Store, run: Run) -> list[Run]:
+    """The reviewed checks of the filings that it is compared with, oldest first.
+
+    Its own filing is not among them: whoever checks one again means to be asked again.
+    """
+    digests = {one.digest for one in (*run.baselines, *run.earlier[:_RECENT_FILINGS])}
+    briefs = reversed(await store.runs.briefs(thesis_id=run.thesis))
+    runs = [
+        await store.runs.get(one.id)
+        for one in briefs
+        if one.kind is RunKind.CHECK and one.filing and one.filing.digest in digests
+    ]
+    return [one for one in runs if one.reviewed and one.id not in run.follows]
+
+
+def _proposed(
+    delta: Delta, run: Run, older: list[Run], finished: list[Run], head: Version | None
+) -> Delta:
     """On a filing that was forced, each verdict has a card of its own that says whose it is."""
     if run.only or not (run.filing and run.is_of_another_company):
-        return proposed_after(delta, older)
+        return proposed_after(delta, older, finished, head)
     whose = run.filing.company or run.filing.ticker or "another company"
     warning = caution.remark(f"This is from a filing of {whose}, and is not {run.ticker}'s own.")
     delta = delta.but(verdict=delta.verdict.but(warnings=(warning, *delta.verdict.warnings)))

@@ -125,7 +125,14 @@ def check(slack, ana, channel, settled):
         await settled()
         summary, *cards = slack.posted(where)[before:]
         names = ("No change", "Services", "Products", "Free cash", "The largest", "The board")
-        by_name = {next(n for n in names if n in card.text.split("\n")[0]): card for card in cards}
+        by_name = {}
+        for card in cards:
+            title = card.text.split("\n")[0]
+            # The lines left to a reader share a message, which goes by each one's name.
+            found = [
+                n for n in names if (f"*{n}" in card.text if "To read" in title else n in title)
+            ]
+            by_name |= dict.fromkeys(found if "To read" in title else found[:1], card)
         return {"summary": summary} | by_name
 
     return upload

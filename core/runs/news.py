@@ -1,0 +1,81 @@
+"""Which of a line's passages are worth a reader's time, and which line to read first."""
+
+import re
+from collections.abc import Iterable
+
+from core.filings.citation import Citation
+from core.text.numbers import SCALE_WORD
+from core.text.stems import is_figure, terms
+from core.theses.thesis import Claim
+from core.verdicts.verdict import Verdict
+
+BEST_PASSAGES = 2
+
+# One word in common is often chance, in a passage that the search did not put first.
+_SHARED_WORDS = 2
+_LARGE_AMOUNT = re.compile(rf"(?i)\d ?(?:{SCALE_WORD})")
+# Points for a passage. Being new outweighs all the rest together.
+_NEW, _NEW_ROW, _EVENT, _REVISED, _ON_A_FALSIFIER, _AMOUNT, _EACH_PLACE = 16, 6, 4, 3, 3, 2, 1
+# Points for a line that a new passage could break.
+_AT_STAKE = 16
+
+
+def bears_on(passage: Citation, texts: Iterable[str]) -> bool:
+    """Whether the passage uses the words of one of these lines."""
+    said = set(terms(passage.quote))
+    wanted = ({term for term in terms(text) if not is_figure(term)} for text in texts)
+    return any(len(said & words) >= min(_SHARED_WORDS, len(words)) for words in wanted if words)
+
+
+def to_read(claim: Claim, verdict: Verdict) -> tuple[Citation, ...]:
+    """What is cited, the best of the pack, and whatever else in it bears on the line."""
+    best, rest = verdict.pack[:BEST_PASSAGES], verdict.pack[BEST_PASSAGES:]
+    bearing = (one for one in rest if one.revised or bears_on(one, claim.texts))
+    return tuple(dict.fromkeys([*verdict.citations, *best, *bearing]))
+
+
+def is_new(passage: Citation) -> bool:
+    """With no baseline to compare it with, a passage counts as new."""
+    return passage.new is not False
+
+
+def could_break(claim: Claim, verdict: Verdict) -> bool:
+    """Whether there is a new passage on a trigger, or on a claim with an untested falsifier."""
+    return bool(_untested(claim, verdict)) and any(map(is_new, to_read(claim, verdict)))
+
+
+def best_passage(claim: Claim, verdict: Verdict) -> Citation | None:
+    """The passage likeliest to be news on the line."""
+    points = _points(claim, verdict)
+    return max(points, key=lambda passage: points[passage], default=None)
+
+
+def urgency(claim: Claim, verdict: Verdict) -> int:
+    """Higher for a line whose passages are likelier to be news."""
+    best = max(_points(claim, verdict).values(), default=0)
+    return best + _AT_STAKE * could_break(claim, verdict)
+
+
+def _untested(claim: Claim, verdict: Verdict) -> list[str]:
+    if claim.is_trigger:
+        return [claim.text]
+    tested = {check.falsifier for check in verdict.checks}
+    return [one.text for place, one in enumerate(claim.falsifiers) if place not in tested]
+
+
+def _points(claim: Claim, verdict: Verdict) -> dict[Citation, int]:
+    falsifiers = _untested(claim, verdict)
+
+    def points(passage: Citation) -> int:
+        if passage.is_row:  # Every row is new each quarter.
+            return _NEW_ROW * is_new(passage)
+        return (
+            _NEW * is_new(passage)
+            + _EVENT * (passage in verdict.citations)
+            + _REVISED * passage.revised
+            + _ON_A_FALSIFIER * bears_on(passage, falsifiers)
+            + _AMOUNT * bool(_LARGE_AMOUNT.search(passage.quote))
+        )
+
+    passages = enumerate(to_read(claim, verdict))
+    return {one: points(one) - _EACH_PLACE * place for place, one in passages}
