@@ -59,7 +59,8 @@ def show_threshold(amount: Decimal, unit: str | None) -> str:
     if unit == "points":
         return f"{sign}{plain(size * 100)} bps" if size else "0"
     if kind in ("percent", "ratio"):
-        return f"{sign}{plain(round(size, 2 if not _is_exact(size, 4) else 4))}{'%' if kind == 'percent' else 'x'}"
+        size = size if _is_exact(size, 4) else round(size, 2)
+        return f"{sign}{plain(size)}{'%' if kind == 'percent' else 'x'}"
     power = next((power for power in (12, 9, 6) if size >= 10**power), 0)
     size = size.scaleb(-power).normalize()
     cents = currency and not power and not _is_exact(size, 0) and _is_exact(size, 2)

@@ -80,7 +80,7 @@ def repeats_card(run: Run, deltas: Sequence[Delta]) -> Content:
         menu = overflow("decide:one", _options(run, delta)) if is_open else None
         reasoning = [*_figures(said), *_explanation(said), *warnings(said)]
         first = next(iter(delta.verdict.citations), None)
-        cited = first and source(first, filings_of(run))
+        cited = source(first, filings_of(run)) if first else None
         blocks += [
             section(dotted(line, _finding(said)), *reasoning, accessory=menu),
             context(dotted(said.judge, cited), None if is_open else outcome(run, delta)),

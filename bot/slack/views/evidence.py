@@ -1,4 +1,4 @@
-"""The reply under a card: every condition that was tested, its working, and the passages in full."""
+"""The reply under a card: each condition tested, its working, and the passages in full."""
 
 from bot.cards import card_of
 from bot.slack.blocks import (
