@@ -39,15 +39,21 @@ class Reviews:
         self._driver = driver
 
     async def decide(
-        self, actor: Actor, run_id: str, choices: Sequence[Choice] = (), rest: Rest | None = None
+        self,
+        actor: Actor,
+        run_id: str,
+        choices: Sequence[Choice] = (),
+        rest: Rest | None = None,
+        *,
+        keep_news: bool = False,
     ) -> Review:
         """Record decisions. A claim decided before stays so, and comes back under `already`.
 
-        `rest` leaves open the lines with new evidence on a falsifier or a trigger.
+        With `keep_news`, `rest` leaves open new evidence on a falsifier or a trigger.
         """
         async with self._store.transaction():
             run, choices = await self._to_decide(actor, run_id, choices)
-            review = await self._record(actor, run, choices, rest, keep_news=True)
+            review = await self._record(actor, run, choices, rest, keep_news=keep_news)
         if review.made:
             self._driver.nudge(review.run.id)
         return review.of(await self._runs.shown(actor, review.run))

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 
+from bot.slack.views.reading import reading_pages
 from core.desk.desk import Desk, open_desk
 from core.runs.run import RunState
 from core.theses.access import Actor
@@ -169,7 +170,8 @@ async def _account(day: Day, filings: int) -> bool:
 
     runs = [await day.desk.store.runs.get(run) for run in await _settled(day)]
     keys = {message.key for channel in day.channels for message in day.slack.posted(channel)}
-    cards = sum(d.showing in ("change", "reading") for run in runs for d in run.deltas)
+    cards = sum(d.showing == "change" for run in runs for d in run.deltas)
+    cards += sum(len(reading_pages(run)) for run in runs)
     faults = {
         "unacknowledged": len(envelopes) - len(acks),
         "failed runs": sum(run.state is RunState.FAILED for run in runs),

@@ -61,9 +61,11 @@ async def _review(slack: FakeSlack, ana: Person, channels: list[str]) -> None:
     ends = ("Saved as version", "Unchanged", "The check failed")
     while unfinished := [c for c in channels if not any(e in _said(slack, c) for e in ends)]:
         cards = (card for channel in unfinished for card in slack.posted(channel))
-        fresh = (c for c in cards if c not in clicked and {"Approve", "Skip"} & set(c.buttons))
+        # The lines to read share a message, which is clicked again after each edit.
+        open_cards = (c for c in cards if {"Approve", "Skip"} & set(c.buttons))
+        fresh = (c for c in open_cards if (c, c.buttons.count("Skip")) not in clicked)
         if card := next(fresh, None):
-            clicked.add(card)
+            clicked.add((card, card.buttons.count("Skip")))
             request = ana.click(card, "Approve" if "Approve" in card.buttons else "Skip")
         else:
             request = ana.command("runs", unfinished[0])

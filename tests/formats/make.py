@@ -42,6 +42,8 @@ async def make(scratch, target):
                 await server.idle()
                 words = ["Free cash flow keeps"] if button == "Approve" else []
                 await ana.click(await slack.message(desk, *words, button=button), button)
+                if filing is Q1:
+                    await ana.click(await ana.told("Still open"), "Skip these too")
                 await server.idle()
             await ana.command("note qlfx Two distributors say that renewals are slower", desk)
             await server.idle()

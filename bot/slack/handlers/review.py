@@ -42,7 +42,9 @@ async def decide(turn: Turn) -> None:
 
 
 async def approve_rest(turn: Turn) -> None:
-    review = await turn.desk.reviews.decide(turn.actor, turn.text, rest=Rest.APPROVE)
+    review = await turn.desk.reviews.decide(
+        turn.actor, turn.text, rest=Rest.APPROVE, keep_news=True
+    )
     if unread := [delta for delta in review.run.pending if delta.has_new_evidence]:
         await turn.tell(*left_open(review.run, unread))
     elif not (review.made or turn.resumed):

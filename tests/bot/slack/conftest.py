@@ -141,3 +141,17 @@ def check(slack, ana, channel, settled):
 @pytest.fixture
 async def cards(bot, qlfx, check):
     return await check()
+
+
+@pytest.fixture
+def finish(ana, settled):
+    """`await finish(summary)` approves the rest, and skips whatever that leaves open."""
+
+    async def approve_and_skip(summary):
+        await ana.click(summary, "Approve the rest")
+        await settled()
+        if "Approve the rest" in summary.buttons:
+            await ana.click(await ana.told("Still open"), "Skip these too")
+            await settled()
+
+    return approve_and_skip

@@ -128,7 +128,7 @@ async def test_a_file_is_added_then_linked_exported_and_pruned(
 
 
 async def test_a_saved_thesis_gets_an_unasked_card_and_its_commit_a_notice(
-    slack, bot, held, ana, channel, check, settled
+    slack, bot, held, ana, channel, check, settled, finish
 ):
     await ana.upload("thesis.yaml", THESIS.read_bytes(), channel, "@Thesis add")
     await settled()
@@ -136,8 +136,7 @@ async def test_a_saved_thesis_gets_an_unasked_card_and_its_commit_a_notice(
     assert card.buttons == ["Link", "Link as…", "Dismiss"]
     await ana.click(card, "Link")
     await settled()
-    await ana.click((await check())["summary"], "Approve the rest")
-    await settled()
+    await finish((await check())["summary"])
     (notice,) = [one for one in slack.posted(channel) if "Conflict" in one.text]
     assert "(cash), which supports qlfx/cash, now possibly invalidated" in notice.text
 

@@ -1,5 +1,6 @@
 """The real `thesis serve`, killed at the worst moments."""
 
+import copy
 import re
 
 import pytest
@@ -36,9 +37,9 @@ async def test_apples_quarter_is_reviewed_across_a_kill(slack, server, channel, 
     china = await card("Greater China is growing", "4.4%", "*supported*")
     products = await card("Products gross margin is flat", "*weakened*")
     cash = await card("FCF keeps growing", "14.9%", "*possibly invalidated*", "Falsifier met")
-    tariffs = await card("Tariffs do not dent", "tariffs", button="Skip")
-    epic = await card("Apple keeps the right", button="Skip")
-    google = await card("Google keeps paying", button="Skip")
+    lines = ("Tariffs do not dent", "Apple keeps the right", "Google keeps paying")
+    reading = await card(*lines, "tariffs", button="Skip")
+    epic = sorted(lines, key=reading.text.index).index("Apple keeps the right")
     summary = slack.posted(channel)[0]
     assert slack.posted(channel)[1] is cash
     await slack.reply(cash, "Evidence for", "operating activities")
@@ -52,9 +53,10 @@ async def test_apples_quarter_is_reviewed_across_a_kill(slack, server, channel, 
     for approved in (margin, cash, products):
         await ben.click(approved, "Approve")
     await ben.click(china, "Reject")
-    await ana.click(epic, "Set state", "Possibly invalidated")
-    await ana.click(tariffs, "Skip")
-    await ana.click(google, "Skip")
+    seen = copy.copy(reading)
+    await ana.click(seen, "Set state", "Possibly invalidated", nth=epic)
+    for other in {0, 1, 2} - {epic}:
+        await ana.click(seen, "Skip", nth=other)
     await slack.message(channel, "Saved as version 2")
     await slack.wait_for(lambda: not any(message.buttons for message in slack.posted(channel)))
 
@@ -92,6 +94,7 @@ async def test_nothing_acknowledged_is_lost_or_doubled_by_a_kill(slack, server, 
     await server.died()
     await server.start()
     await ana.click(summary, "Approve the rest")
+    await ana.click(await slack.message(channel, "To read", button="Skip"), "Skip")
     await slack.message(channel, "Saved as version 2", "2 approved, 1 rejected")
     await server.idle()
 

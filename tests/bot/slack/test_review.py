@@ -26,13 +26,13 @@ async def test_a_check_posts_a_summary_then_cited_cards_worst_first(slack, cards
     assert "4 claims still open. *Nothing is saved yet*" in cards["summary"].text
     assert "The board starts paying a dividend.  ·  _not disclosed_" in cards["summary"].text
     services = cards["Services"]
-    for part in ("unknown → *supported*", "342", "*+14.0%*", "≥ 10%", "< 8%", "Read as:", "10-Q"):
+    for part in ("unknown → *supported*", "$342M, from $300M", "*+14.0%*", "≥ 10%", "< 8%", "10-Q"):
         assert part in services.text
     assert services.buttons == ["Approve", "Reject", "Set state", "Wrong metric or period"]
     assert "Falsifier met: “Free cash flow is down more than 10% y/y”" in cards["Free cash"].text
     assert cards["The largest"].buttons == ["Set state", "Skip"]
     assert "out to tender" in cards["The largest"].text
-    assert "Evidence for" in slack.thread(services)[0].text
+    assert "342 / 300 − 1 = *+14.0%*" in slack.thread(services)[0].text
 
 
 async def test_the_version_holds_what_was_approved_and_cards_say_who(
@@ -69,20 +69,22 @@ async def test_of_racing_clicks_one_counts_and_the_other_is_told_who(
     assert f"by <@{winner}>" in cards["Services"].text
 
 
-async def test_a_reason_can_be_added_to_a_rejection_then_or_later(cards, ana, channel, settled):
+async def test_a_reason_can_be_added_to_a_rejection_then_or_later(
+    cards, ana, channel, settled, finish
+):
     await ana.click(cards["Products"], "Reject")
     await ana.click(await ana.told("You rejected"), "Add a reason")
     await ana.submit(await ana.form(), {"Reason": "One-off freight <!channel>"})
     await settled()
     assert "“One-off freight <!channel>”" in cards["Products"].text
-    await ana.click(cards["summary"], "Approve the rest")
+    await finish(cards["summary"])
     await ana.say("@Thesis reason mix, not price", channel, thread=cards["Products"])
     await settled()
     assert "“mix, not price”" in cards["Products"].text
 
 
 async def test_a_stale_approval_conflicts_and_recheck_keeps_what_applies(
-    slack, desk, cards, ana, channel, settled
+    slack, desk, cards, ana, channel, settled, finish
 ):
     await ana.click(cards["Services"], "Approve")
     await ana.click(cards["Products"], "Approve")
@@ -93,7 +95,7 @@ async def test_a_stale_approval_conflicts_and_recheck_keeps_what_applies(
         for c in thesis.claims
     ]
     await desk.theses.edit(TERMINAL, "qlfx", thesis.but(claims=tuple(claims)), 1)
-    await ana.click(cards["summary"], "Approve the rest")
+    await finish(cards["summary"])
     await slack.message(channel, "Version conflict", button="Re-check")
     await ana.click(await ana.told("Version conflict"), "Re-check")
     await settled()
@@ -115,9 +117,10 @@ async def test_cancelling_closes_every_card_and_a_late_click_is_told(cards, ana,
     assert not any(card.buttons for card in cards.values())
 
 
-async def test_claims_that_stay_as_they_were_share_one_card(desk, cards, check, ana, settled):
-    await ana.click(cards["summary"], "Approve the rest")
-    await settled()
+async def test_claims_that_stay_as_they_were_share_one_card(
+    desk, cards, check, ana, settled, finish
+):
+    await finish(cards["summary"])
     later = await check(report(quarter=3, operating_cash=(400, 300)))
     same = later["No change"]
     assert "Services keeps growing" in same.text and "Products gross margin" in same.text
@@ -142,7 +145,9 @@ async def test_a_newer_filing_retires_the_open_cards_that_it_decides(bot, qlfx, 
     assert "Approve" in newer["Services"].buttons
 
 
-async def test_a_wrong_metric_is_corrected_and_kept_for_later_filings(desk, cards, ana, settled):
+async def test_a_wrong_metric_is_corrected_and_kept_for_later_filings(
+    desk, cards, ana, settled, finish
+):
     before = copy.copy(cards["Services"])
     await ana.click(cards["Services"], "Wrong metric or period")
     form = await ana.form()
@@ -151,8 +156,7 @@ async def test_a_wrong_metric_is_corrected_and_kept_for_later_filings(desk, card
     assert "6.7%*" in cards["Services"].text and "keeps this reading" in cards["Services"].text
     await ana.click(before, "Approve")
     await ana.told("was corrected a moment ago")
-    await ana.click(cards["summary"], "Approve the rest")
-    await settled()
+    await finish(cards["summary"])
     assert "Services" not in (await head(desk)).thesis.claim("services").test
 
 
@@ -192,12 +196,11 @@ async def test_a_measured_card_gets_its_chart(slack, charts, cards):
     assert "Evidence for" in evidence.text and chart.files[0].data.startswith(b"\x89PNG")
 
 
-async def test_what_is_new_since_the_baseline_is_marked(bot, qlfx, check, ana, settled):
+async def test_what_is_new_since_the_baseline_is_marked(bot, qlfx, check, finish):
     guidance = "Our largest distributor has a contract that ends in {} and is worth $90 million."
     annual = report(2024, 4, discussion=[guidance.format("December")]).replace(b"10-Q", b"10-K")
     first = await check(annual)
-    await ana.click(first["summary"], "Approve the rest")
-    await settled()
+    await finish(first["summary"])
     risk = ("Our largest distributor may end its contract.", "It has put it out to tender.")
     second = await check(report(discussion=[guidance.format("October")], risks=[risk]))
     assert "~December~ *October*" in second["The largest"].text
@@ -234,18 +237,16 @@ class TestWithAModel:
 
 @pytest.mark.parametrize("finished", [False, True])
 async def test_a_retired_card_gets_its_buttons_back(
-    desk, slack, cards, check, ana, channel, settled, finished
+    desk, slack, cards, check, ana, channel, settled, finished, finish
 ):
     later = await check(Q3)
     assert "Retired" in cards["Free cash"].text and not cards["Free cash"].buttons
     if finished:
-        await ana.click(cards["summary"], "Approve the rest")
-        await settled()
+        await finish(cards["summary"])
     await ana.click(later["summary"], "Cancel check")
     await settled()
     card = await slack.message(channel, "Falsifier met", button="Approve")
     assert ("Open again, in run" in cards["Free cash"].text) == finished
     await ana.click(card, "Approve")
-    await ana.click(await slack.message(channel, button="Approve the rest"), "Approve the rest")
-    await settled()
+    await finish(await slack.message(channel, button="Approve the rest"))
     assert (await head(desk)).status("cash") is Status.POSSIBLY_INVALIDATED

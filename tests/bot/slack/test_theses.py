@@ -77,9 +77,10 @@ async def test_a_slow_draft_opens_at_once_and_is_filled_in(slack, desk, cards, a
     assert "Drafted from the 10-Q" in form.text
 
 
-async def test_show_list_and_history_give_the_reviewed_state(slack, cards, ana, channel, settled):
-    await ana.click(cards["summary"], "Approve the rest")
-    await settled()
+async def test_show_list_and_history_give_the_reviewed_state(
+    slack, cards, ana, channel, settled, finish
+):
+    await finish(cards["summary"])
     await ana.command("show", channel)
     await ana.told("Version 2 of 2", "14.0% in Q2 FY25", "approved by <@UANA>")
     await ana.command("show qlfx v1", channel)
@@ -92,9 +93,8 @@ async def test_show_list_and_history_give_the_reviewed_state(slack, cards, ana, 
     assert len([file for reply in slack.thread(history) for file in reply.files]) == 3
 
 
-async def test_export_gives_the_file_and_the_decisions(slack, cards, qlfx, ana, settled):
-    await ana.click(cards["summary"], "Approve the rest")
-    await settled()
+async def test_export_gives_the_file_and_the_decisions(slack, cards, qlfx, ana, settled, finish):
+    await finish(cards["summary"])
     await ana.command("export qlfx", slack.channel("COTHER", ana))
     await settled()
     thesis, log = (file for message in ana.private for file in message.files)
@@ -144,12 +144,11 @@ async def test_an_empty_home_shows_how_to_start_and_starts_it(slack, desk, bot, 
     await slack.wait_for(lambda: "QLFX" in slack.homes[ana.id].text)
 
 
-async def test_home_shows_what_waits_and_what_is_near(slack, cards, add_thesis, ana, settled):
+async def test_home_shows_what_waits_and_what_is_near(slack, cards, add_thesis, ana, finish):
     await add_thesis("CDESK", id="calm", ticker="CALM")
     home = await ana.home()
     assert "4 to decide" in home.text and cards["summary"].ts.replace(".", "") in home.text
-    await ana.click(cards["summary"], "Approve the rest")
-    await settled()
+    await finish(cards["summary"])
     home = await ana.home()
     assert home.text.index("QLFX") < home.text.index("CALM")
     for part in ("🔴 Free cash flow", "*6.0 points* from its falsifier", "Last filing: "):

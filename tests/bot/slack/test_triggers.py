@@ -82,10 +82,10 @@ async def test_a_targets_card_shows_progress_and_asks_nothing(posts):
     assert "*Behind pace:* “Operating margin reaches 25% by FY27”" in posts("QLFX").text
 
 
-async def test_what_is_yours_is_named_and_can_be_set_at_any_time(posts, desk, ana, settled):
+async def test_what_is_yours_is_named_and_can_be_set_at_any_time(posts, desk, ana, settled, finish):
     summary = posts("QLFX")
     assert "2 are yours to watch" in summary.text
-    await ana.click(summary, "Approve the rest")
+    await finish(summary)
     await settled()
 
     await ana.click(summary, "⋯", "Set to met", nth=1)
