@@ -23,7 +23,12 @@ async def posts(saved, slack, ana, channel, settled):
     await ana.upload("10-q.html", Q2.read_bytes(), channel, "@Thesis check qlfx")
     await settled()
     posted = slack.posted(channel)[before:]
-    return lambda words: next(one for one in posted if words in one.text.split("\n")[0])
+    return lambda words: next(one for one in posted if words in titles(one))
+
+
+def titles(message):
+    first = message.text.split("\n")[0]
+    return message.text if "To read" in first else first
 
 
 async def test_the_saved_message_gives_kinds_values_and_coverage(saved):

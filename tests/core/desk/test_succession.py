@@ -176,3 +176,20 @@ async def test_restoring_a_thesis_brings_back_what_archiving_left_retired(desk):
     assert not await red_cards(desk)
     await desk.theses.archive(ANA, "qlfx", archived=False)
     assert await red_cards(desk)
+
+
+@pytest.mark.parametrize("decision", [approve, reject])
+async def test_a_finished_releases_figures_are_asked_again_only_if_not_approved(desk, decision):
+    release = await checked(desk, report().replace(b"10-Q", b"8-K"))
+    release = await decided(desk, release, decision("cash"), rest=Rest.APPROVE)
+
+    run = await checked(desk)
+
+    assert release.reviewed and run.delta("services").carried_from == release.id
+    assert run.delta("cash").pending is (decision is reject)
+
+
+async def test_a_met_falsifier_that_was_rejected_on_an_open_release_is_asked_again(desk):
+    await decided(desk, await checked(desk, RELEASE), reject("cash"))
+
+    assert (await checked(desk)).delta("cash").pending
