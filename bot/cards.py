@@ -20,7 +20,7 @@ from core.runs import news
 from core.runs.delta import Decision, Delta, Showing
 from core.text.display import show_threshold
 from core.text.periods import fiscal_label
-from core.text.wording import plural
+from core.text.wording import capital, plural
 from core.theses.thesis import Claim, State, Status, TriggerState
 from core.verdicts.verdict import Judge, Pace, Progress, Reason, Verdict
 
@@ -69,7 +69,7 @@ class Working:
         if moved is None:
             # A guide's working is no arithmetic, but says what was guided now and before.
             is_guide = _is_of_a_guide(self.checks[0])
-            return self.figure.working if is_guide and self.is_worked_out else None
+            return capital(self.figure.working) if is_guide and self.is_worked_out else None
         before = f"from {moved.before.shown} in {moved.before.period_label}"
         return f"{moved.change or moved.now.shown}, {before}"
 

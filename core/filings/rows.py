@@ -62,7 +62,11 @@ def grid_of(citation: Citation) -> Grid | None:
 def _columns(headings: str) -> tuple[Column, ...]:
     """The reverse of `describe_columns`."""
     groups = (group.rpartition(": ") for group in headings.split("; "))
-    return tuple(Column(over, name) for over, _, names in groups for name in names.split(" | "))
+    return tuple(
+        Column(f"{over}," if over[-1:].isdigit() else over, name)
+        for over, _, names in groups
+        for name in names.split(" | ")
+    )
 
 
 def _row(line: str, columns: int) -> Row:

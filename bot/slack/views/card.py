@@ -178,7 +178,7 @@ def _figures(said: Card) -> list[str]:
     for working in said.workings:
         if not (target and target.now.is_same(working.figure)):
             lines.append(_now(working.figure))
-        lines += [escape(against, 300)] if (against := working.against) else []
+            lines += [escape(against, 300)] if (against := working.against) else []
         lines += [_threshold(said, check) for check in working.checks]
     return lines
 

@@ -55,14 +55,15 @@ def excerpt(citation: Citation, filings: Sequence[Filing]) -> tuple[str, str]:
 
 
 def _as_table(citations: Sequence[Citation]) -> Block | None:
-    """Periods run down the side, since a phone has room for few columns."""
+    """With many periods they run down the side, since a phone has room for few columns."""
     grids = [grid for citation in citations if (grid := grid_of(citation))]
     rows = [row for grid in grids for row in grid.rows]
     if len(grids) < len(citations) or len(rows) > _TABLE_LINES or not all(r.cells for r in rows):
         return None
     headings = [column.heading for column in grids[0].columns]
-    cells = zip(headings, *(row.cells for row in rows), strict=True)
-    return table([["", *(row.label for row in rows)], *cells])
+    cells = [("", *headings), *((row.label, *row.cells) for row in rows)]
+    cells = cells if len(headings) < _TABLE_LINES else list(zip(*cells, strict=True))
+    return table(cells, "l" * len(cells[0]))  # Only a column set to the left wraps its heading.
 
 
 def source(citation: Citation, filings: Sequence[Filing], *, dated: bool = False) -> str:

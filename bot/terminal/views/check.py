@@ -27,7 +27,7 @@ from core.guidance.wording import news_of
 from core.runs.delta import Delta, Showing
 from core.runs.review import skipped_evidence
 from core.runs.run import Run, RunState
-from core.text.wording import count
+from core.text.wording import capital, count
 
 _QUOTE_CHARACTERS = 1000
 _CHANGE_CHARACTERS = 400
@@ -119,11 +119,11 @@ def _show_working(said: Card, working: Working) -> None:
     figure, against = working.figure, working.against
     if not (said.target and said.target.now.is_same(figure)):
         _show_figure(figure)
-    if against:
-        say(against, 4)
+        if against:
+            say(against, 4)
     for check in working.checks:
         say(": ".join(threshold(said, check)), 4)
-    if working.is_worked_out and against != figure.working:
+    if working.is_worked_out and against != capital(figure.working):
         say(f"{figure.period_label}: {figure.working}", 4, dim=True)
     say(f"Read as: {working.checks[0].read_as}", 4, dim=True)
 
