@@ -11,7 +11,7 @@ async def test_an_attached_price_file_is_checked(bot, slack, ana, channel, settl
     await settled()
 
     said = "\n".join(one.text for one in slack.posted(channel))
-    assert "2024-06-28 close 33" in said and "above your stop level of $30.00" in said
+    assert "2024-06-28: *$33.00*" in said and "above your stop level of $30.00" in said
 
 
 async def test_check_it_anyway_keeps_the_price_file(bot, slack, ana, channel, settled):
@@ -25,4 +25,4 @@ async def test_check_it_anyway_keeps_the_price_file(bot, slack, ana, channel, se
     await ana.click(ana.private[-1], "Check it anyway")
     await settled()
 
-    assert "2024-06-28 close 33" in "\n".join(one.text for one in slack.posted(channel))
+    assert "2024-06-28: *$33.00*" in "\n".join(one.text for one in slack.posted(channel))
