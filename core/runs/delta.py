@@ -112,7 +112,12 @@ class Delta(Record):
     def has_new_evidence(self) -> bool:
         """Whether it is left to a reader with a new passage on a falsifier or a trigger."""
         is_unread = self.unknown and self.showing is Showing.READING
-        return is_unread and news.could_break(self.claim, self.verdict)
+        return is_unread and (self.is_contested or news.could_break(self.claim, self.verdict))
+
+    @property
+    def is_contested(self) -> bool:
+        """Whether a model's reading goes against figures that arithmetic tested."""
+        return self.verdict.reason is Reason.CONFLICTING and bool(self.verdict.checks)
 
     @property
     def to_read(self) -> tuple[Citation, ...]:
@@ -179,6 +184,8 @@ class Delta(Record):
 
     def _left_to_a_reader(self, seen: Set[str]) -> "Delta":
         verdict = self.verdict
+        if self.is_contested:  # The shared message has no room for the figures and both findings.
+            return self
         has_news = any(news.is_new(one) and one.quote not in seen for one in self.to_read)
         is_missed = any(check.falsifier is None and not check.holds for check in verdict.checks)
         if has_news or is_missed or verdict.reason is not Reason.NEEDS_READING:

@@ -119,6 +119,7 @@ async def test_an_objection_has_the_line_read_and_never_hides_a_met_falsifier(
 
     verdict = delta.verdict
     assert (verdict.reason or verdict.status) == outcome
+    assert not delta.is_listed and delta.has_new_evidence == (outcome == "conflicting")
     assert delta.pending and verdict.checks[1].holds and "is met" in verdict.explanation
     assert ("The margin held." in verdict.explanation) == (outcome == "conflicting")
     assert any("misread the scope" in one.text for one in verdict.warnings) == (audit is OBJECTS)
