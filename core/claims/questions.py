@@ -1,71 +1,315 @@
-"""The figures that a question may be asking for. The filing decides which names exist."""
+"""What a question asks for. Its figures stay as words, since the filings decide which exist.
+
+Companies, periods and the words of asking are taken out. Every other word stays in the figure's
+name, so that one which is not understood stops the figure rather than being passed over.
+"""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import Enum, auto
+from itertools import groupby
 
-from core.claims.companies import Company
-from core.claims.grammar.refusals import Unread
-from core.claims.grammar.subjects import Subject, read_subject
-from core.claims.grammar.tokens import Kind, Token
+from core.claims.companies import JARGON, Company, Mention, mentions
+from core.claims.grammar.lexicon import phrases
+from core.claims.grammar.tokens import BOUNDS, HIGHER, LINKS, LOWER, MOVES, STOPS, Kind, Token
+from core.claims.question_periods import When, split_periods
 from core.claims.reader import tokens_of
-from core.formulas import tree
-from core.formulas.tree import Call, Item, Node
+from core.formulas.tree import Number
+from core.text.stems import terms
+from core.vocabulary.measures import by_phrase
+from core.vocabulary.names import words
 
 _MOST_CHARACTERS = 500
-_LONGEST_NAME = 7
-_ASKING = re.compile(
-    r"(?i)\b(?:what|how|why|when|where|which|who)(?:['’]s)?\b(?: (?:much|many|big|fast|about))?"
-    r"|\b(?:tell|show|give) (?:me|us)\b|\b(?:please|you|happened|doing|look|like|exactly)\b|\?"
+
+
+class Intent(Enum):
+    FIGURE = auto()
+    """Or whatever else the passages may answer."""
+    GUIDE = auto()
+    TARGET = auto()
+    RISKS = auto()
+    MENTION = auto()
+
+
+@dataclass(frozen=True)
+class Question:
+    intent: Intent = Intent.FIGURE
+    tickers: tuple[str, ...] = ()
+    subject: str = ""
+    """The words for its figures, or for what is mentioned."""
+    leans_on: tuple[str, ...] = ()
+    """The subjects before it in the thread, oldest first, which lend a measure or a segment."""
+    periods: tuple[When, ...] = ()
+    move: str | None = None
+    """`yoy`, `qoq` or `both` if it asks about a change, or `any` if it does not say on what."""
+    direction: int = 0
+    """The sign of the change that it speaks of."""
+    bound: tuple[int, Number] | None = None
+    """Above (1) or below (−1) an amount."""
+    of_the_book: bool = False
+    wants_prose: bool = False
+    """Whether it asks for reasons or for management's words."""
+    wants_a_number: bool = False
+    is_elliptical: bool = False
+    """Whether it only makes sense after another, as "and last year?" does."""
+
+    def after(self, earlier: "Question") -> "Question":
+        """With what it leaves out taken from the question before."""
+        is_new = bool(self.tickers or self.of_the_book)
+        whose = self if is_new else earlier
+        merged = replace(self, tickers=whose.tickers, of_the_book=whose.of_the_book)
+        if not self.is_elliptical:
+            is_alike = not is_new and self.intent is earlier.intent
+            return replace(merged, periods=self._periods_after(earlier)) if is_alike else merged
+        is_actual = self.wants_prose or (self.move and earlier.intent is Intent.GUIDE)
+        keeps_intent = self.intent is Intent.FIGURE and not is_actual
+        chain = (*earlier.leans_on, earlier.subject) if earlier.subject else ()
+        return replace(
+            merged,
+            intent=earlier.intent if keeps_intent else self.intent,
+            subject=self.subject or earlier.subject,
+            leans_on=chain if self.subject else earlier.leans_on,
+            periods=self._periods_after(earlier) if keeps_intent or is_actual else self.periods,
+            move=earlier.move if self.move in (None, "any") and earlier.move else self.move,
+            direction=self.direction or earlier.direction,
+            bound=self.bound or (None if self.subject else earlier.bound),
+            wants_a_number=self.wants_a_number or earlier.wants_a_number,
+        )
+
+    def _periods_after(self, earlier: "Question") -> tuple[When, ...]:
+        if len(self.periods) != 1:
+            return self.periods or earlier.periods
+        (when,), before = self.periods, earlier.periods or (When(),)
+        if self.is_elliptical and re.fullmatch(r"(?i)last (?:year|yr)", when.words):
+            when = When(when.words, back=4)
+        if when.is_relative:
+            return tuple(replace(one, words=when.words, back=one.back + when.back) for one in before)
+        year = before[-1].last and before[-1].last.year
+        if year and when.first and when.first == when.last and not (when.first.year or when.back):
+            period = replace(when.first, year=year)
+            return (replace(when, first=period, last=period),)
+        return self.periods
+
+
+def _any(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)(?<![\w&])(?:{pattern})(?![\w&])")
+
+
+_NAMES = r"(?:names|companies|holdings|stocks|positions|theses|tickers|ones)"
+_BOOK = _any(
+    rf"(?:(?:which|any|all|each|who) )?(?:of|in|across|among) (?:my|our|the) (?:{_NAMES}|book"
+    rf"|portfolio|coverage)(?! (?:value|to))|(?:which|what|my|our) {_NAMES}|(?:my|our) book"
 )
-_OF_A_CHANGE = {Kind.GROWTH, Kind.GROW, Kind.UP, Kind.DOWN, Kind.VERSUS}
+_WHO = re.compile(r"(?i)^\W*(?:who(?:se|['’]s)?(?: else)?|(?:does |is |has )?any(?:one|body))\b")
+_MENTIONS = _any(
+    r"mention(?:s|ed|ing)?(?: of)?|(?:talk(?:s|ed|ing)?|speaks?|spoke|warn(?:s|ed)?) (?:about|of)"
+    r"|discuss(?:es|ed)?|cit(?:es?|ed)|flag(?:s|ged)?|call(?:s|ed)? out|brings? up"
+)
+_RISKS = re.compile(
+    r"(?i)(?=.*\b(?:chang\w+|new|added|dropped|removed|differen\w+)\b).*?\b(risk[ -]factors?|risks)\b"
+)
+_TARGET = _any(
+    r"(?:my|our) (?:[\w&%$.]+ ){0,4}targets?|on (?:track|pace)|needs?\b.* to (?:hit|reach|make|meet)"
+)
+_OF_A_TARGET = _any(r"my|our|targets?|on (?:track|pace)|needs?|to (?:hit|reach|make|meet)|rest")
+_GUIDE = _any(
+    r"guid(?:e[sd]?|ance|ing)(?: to| for)?|outlook|forecast(?:s|ing)?|expect(?:s|ing)?"
+    r"|project(?:ing|ed)"
+)
+_OF_A_GUIDE = _any(r"mid[ -]?point|(?:low|high|top|bottom|upper|lower)[ -]end|range|new|updated")
+_PROSE = _any(
+    r"why|dr[io]v\w+|caus\w+|reasons?|explain\w*|behind|happened(?: to)?|says?|said|comment\w*"
+)
+_HOW_MUCH = _any(
+    r"how (?:much (?:cash|money)(?= (?:did|was|has) .*\b(?:spen[dt]|pa[iy]|return|use|go))"
+    r"|much|many|big|large|high|fast|quickly)|(?:by )?what (?:percent(?:age)?|%)(?! of)"
+    r"|in (?:%|percent(?:age)?|pct|\$|dollars?|usd|bps|basis points|points)(?: terms)?(?! of)"
+    r"|in (?:m|b)illions"
+)
+_FOLLOWS = re.compile(
+    r"(?i)^\W*(?:(?:ok|okay|thanks|great)\W+)?(?:and|(?:what|how) about|same(?! store)"
+    r"(?: thing| question)?|now|also)\b"
+)
+_YOY = _any(r"y ?/ ?y|yoy|y-o-y|(?:year|yr)[ -](?:over|on)[ -](?:year|yr)")
+_QOQ = _any(r"q ?/ ?q|qoq|q-o-q|quarter[ -](?:over|on)[ -]quarter|sequential(?:ly)?")
+_AGAINST = r"(?:vs\.?|versus|compared? (?:to|with)|against|than|relative to|from|since|on|over)"
+_AGAINST_EARLIER = _any(
+    rf"{_AGAINST} (?:the |a )?(?:same (?:quarter|q|period) (?:a )?)?(?:(?:last|prior|previous)[ -]"
+    r"(?:year|yr|quarter|qtr|q)|(?:year|quarter)[ -](?:ago|earlier|before)|ly|py)"
+    r"(?: quarter| period)?(?:['’]s)?"
+)
+_SHARE = re.compile(
+    r"(?i)\b(?:what (?:percent(?:age)?|%|pct|share|portion|fraction|proportion)|how much) of "
+    r"(.+?) (?:(?:is|was|were|are|did|does|do|comes?|came|goes|went)\b ?(?:from|to|in)?)+(.+)"
+)
+_CHANGE = _any(r"chang(?:e[sd]?|ing)(?! in (?:working|fair))|moved?|delta|difference")
+_ENDS = _any(
+    r"(?:at |as of |by )?(?:the )?end of(?: the)?|as (?:of|at)|(?:quarter|period)[ -]end|(?:right|just) now"
+    r"|came in|come in|look(?:s|ed)? like|side by side|break ?(?:down|out)|on hand|(?:in|on) the "
+    r"(?:balance sheet|10-?[kq]|filing|release)|most recent|number of(?= stores| employees)"
+)
+_ASKING = frozenset(
+    """what whats how hows which who whose when tell show give get pull list find remind me us you i
+    we please pls plz thanks thx hey hi ok okay quick quickly question exactly doing done spend spent
+    spending pay compare comparison both each respectively currently current today lately recently
+    number numbers figure figures amount rank many much most more less highest lowest biggest best
+    worst bigger know want wanted need like could may them then these those it's that's what's how's
+    management mgmt bring brought operate operated employ sold sell recorded gave given hold held
+    actual actually made stood ran""".split()  # noqa: SIM905
+)
+_IDLE = frozenset({Kind.FILLER, Kind.VERB, Kind.PAST, Kind.PADDING, Kind.HOLD, Kind.REACH})
+_IDLE |= {Kind.ABOUT, Kind.OPEN, Kind.CLOSE, Kind.QUARTER, Kind.BETWEEN} | STOPS | BOUNDS
+_CHANGES = (MOVES - {Kind.ACCELERATE, Kind.SLOW}) | {Kind.GROWTH, Kind.FASTER, Kind.SLOWER}
+_CHANGES |= {Kind.LIFT, Kind.TRIM, Kind.FLAT}
+_SIGNS = dict.fromkeys((Kind.GROW, Kind.UP, Kind.RISE, Kind.BETTER), 1)
+_SIGNS |= dict.fromkeys((Kind.DOWN, Kind.FALL, Kind.DECLINE, Kind.WORSE), -1)
+_JOINS = LINKS | {Kind.VERSUS, Kind.OR}
+# Ordinary words that are short tickers, or that open many companies' names.
+_ORDINARY = frozenset(
+    """now low key big see run net new one two top app car cat fix fun gap pay job tax use way win
+    general american united first national international global digital advanced applied best union
+    home bank texas southern western eastern energy""".split()  # noqa: SIM905
+)
 
 
-def without_asking(question: str) -> str:
-    return _ASKING.sub(" ; ", question[:_MOST_CHARACTERS])
+def read_question(text: str, companies: Sequence[Company] = ()) -> Question:
+    text = " ".join(text[:_MOST_CHARACTERS].split())
+    question = _read(text, companies)
+    # "NVDA GM" is a margin, even on a desk that follows General Motors.
+    others = [one for one in companies if words(one.ticker) not in by_phrase()]
+    if not question.subject and len(others) < len(companies) and not question.is_elliptical:
+        return again if (again := _read(text, others)).subject else question
+    return question
 
 
-def figures_asked(
-    question: str, companies: Sequence[Company], exists: Callable[[Subject], bool]
-) -> Iterator[Node]:
-    """Each figure that the question names, followed by its change."""
-    tokens = tokens_of(without_asking(question), companies)
-    for subject in _subjects(tokens, exists):
-        yield from _in_period(_as_asked(subject, {token.kind for token in tokens}), tokens)
+def _read(text: str, companies: Sequence[Company]) -> Question:
+    named = companies_named(text, companies)
+    for one in named:
+        text = text[: one.start] + " " * (one.end - one.start) + text[one.end :]
+    text, follows = _FOLLOWS.subn("", " ".join(text.split())) if _opens(named) else (text, 0)
+    text, book = _BOOK.subn(" ", " ".join(text.split()))
+    text, who = _WHO.subn(" ", text)
+    question = Question(
+        tickers=tuple(dict.fromkeys(one.ticker for one in named)),
+        is_elliptical=bool(follows),
+        of_the_book=bool(book) and not named,
+    )
+    if (verb := _MENTIONS.search(text)) and (book or who or verb[0].lower().startswith("mention")):
+        rest, periods = split_periods(text[verb.end() :])
+        topic = re.sub(r"(?i)^\W*(?:the |any )?|(?:\s(?:in|on|the|for|at all))*\W*$", "", rest)
+        return replace(
+            question,
+            intent=Intent.MENTION,
+            subject=topic,
+            periods=tuple(periods),
+            of_the_book=bool(book or who) and not named,
+        )
+    if _RISKS.match(text):
+        return replace(question, intent=Intent.RISKS, periods=tuple(split_periods(text)[1]))
+    question = _of_figures(question, text)
+    is_a_screen = who and not named and (question.move or question.bound or _ranks(text))
+    return replace(question, of_the_book=True) if is_a_screen else question
 
 
-def _subjects(tokens: list[Token], exists: Callable[[Subject], bool]) -> Iterator[Subject]:
-    """The longest runs of words that name a line. A run is never cut inside a row of nouns."""
-    marks = "".join("n" if token.kind is Kind.NOUN else " " for token in tokens)
-    rows = [found.span() for found in re.finditer("n+", marks)]
-    done = 0
-    for start, _ in rows:
-        for end in (
-            end for _, end in reversed(rows) if done <= start < end <= start + _LONGEST_NAME
-        ):
-            with suppress(Unread):
-                if (subject := read_subject(tokens[start:end])) and exists(subject):
-                    yield subject
-                    done = end
+def _opens(named: Sequence[Mention]) -> bool:
+    """Whether the first word is its own: in "NVDA and NFLX", "and" follows nothing."""
+    return not named or named[0].start > 0
 
 
-def _as_asked(subject: Subject, kinds: set[Kind]) -> Iterator[Node]:
-    node = subject.node
-    if Kind.SHARE in kinds:
-        yield Call("share", (node, Item("revenue")))
-    yield node
-    if Kind.YOY in kinds and not kinds & _OF_A_CHANGE:
-        yield Call("year_ago", (node,))
-    if subject.kind != "rate":
-        move = "change" if tree.is_ratio(node) or subject.kind == "percent" else "growth"
-        yield Call(move, (node,), "qoq" if Kind.QOQ in kinds else None)
+def _ranks(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:most|least|(?:high|low|bigg|larg|fast)e(?:st|r)|best)\b", text))
 
 
-def _in_period(figures: Iterator[Node], tokens: list[Token]) -> Iterator[Node]:
-    said = {token.kind: token for token in tokens}
-    length = next((kind.value for kind in (Kind.YTD, Kind.TTM) if kind in said), None)
-    for figure in figures:
-        if period := said.get(Kind.PERIOD):
-            yield Call("during", (figure,), period.meaning)
-        else:
-            yield Call(length, (figure,)) if length else figure
+def _of_figures(question: Question, text: str) -> Question:
+    intent = Intent.FIGURE
+    if _TARGET.search(text):
+        intent, text = Intent.TARGET, _OF_A_TARGET.sub(" ", text)
+    elif _GUIDE.search(text):
+        intent, text = Intent.GUIDE, _OF_A_GUIDE.sub(" ", _GUIDE.sub(" ", text))
+    text, prose = _PROSE.subn(" ", text)
+    text, number = _HOW_MUCH.subn(" ", _SHARE.sub(r"\2 as a % of \1", text.replace("?", " ")))
+    text, move = _split_move(text)
+    text, periods = split_periods(text)
+    tokens = [one for one in tokens_of(_ENDS.sub(" ", text)) if one.word not in _ASKING]
+    moves = [one.kind for one in tokens if one.kind in _CHANGES]
+    subject = _subject(tokens)
+    return replace(
+        question,
+        intent=intent,
+        subject=subject,
+        periods=tuple(periods),
+        move=move or ("any" if moves else None),
+        direction=next((_SIGNS[kind] for kind in moves if kind in _SIGNS), 0),
+        bound=_bound(tokens),
+        wants_prose=bool(prose),
+        wants_a_number=bool(number or move or periods) and not prose,
+        is_elliptical=question.is_elliptical or not subject,
+    )
+
+
+def _split_move(text: str) -> tuple[str, str | None]:
+    move = None
+    if (found := _AGAINST_EARLIER.search(text)) and not re.match(r"(?i)over the", found[0]):
+        move = "yoy" if re.search(r"(?i)y", found[0]) else "qoq"
+        text = text.replace(found[0], " ")
+    said = []
+    for pattern, basis in ((_YOY, "yoy"), (_QOQ, "qoq"), (_CHANGE, "any")):
+        text, times = pattern.subn(" ", text)
+        said += [basis] * bool(times)
+    return text, "both" if said[:2] == ["yoy", "qoq"] else move or next(iter(said), None)
+
+
+def _bound(tokens: Sequence[Token]) -> tuple[int, Number] | None:
+    kinds = {one.kind for one in tokens}
+    amount = next((one.number for one in tokens if one.kind is Kind.AMOUNT), None)
+    above = kinds & (HIGHER | {Kind.AT_LEAST, Kind.OR_MORE, Kind.FASTER})
+    below = kinds & (LOWER | {Kind.AT_MOST, Kind.OR_LESS, Kind.SLOWER})
+    if amount and (above or below):
+        return 1 if above else -1, amount
+    signs = kinds & {Kind.POSITIVE, Kind.NEGATIVE}
+    return (1 if Kind.POSITIVE in signs else -1, Number(Decimal(0))) if signs else None
+
+
+def _subject(tokens: Sequence[Token]) -> str:
+    """What is left, with a joining word only where it stands between two others."""
+    has_bound = _bound(tokens) is not None
+    kept = [
+        one
+        for one in tokens
+        if one.kind not in _IDLE | _CHANGES | {Kind.POSITIVE, Kind.NEGATIVE}
+        and not (one.kind is Kind.AMOUNT and (one.unit or has_bound))
+        and not (one.kind is Kind.BLOCKER and not any(map(str.isalnum, one.text)))
+    ]
+    runs = [(joins, list(run)) for joins, run in groupby(kept, lambda one: one.kind in _JOINS)]
+    said: list[str] = []
+    for place, (joins, run) in enumerate(runs):
+        if not joins:
+            said += [one.text for one in run]
+        elif 0 < place < len(runs) - 1:
+            lists = {one.kind for one in run} & {Kind.AND, Kind.OR, Kind.VERSUS, Kind.COMMA}
+            said.append("and" if lists and run[0].text != "&" else run[0].text)
+    return " ".join(said)
+
+
+def companies_named(text: str, companies: Sequence[Company]) -> list[Mention]:
+    """In order. People ask by a name's first word, and type tickers in lower case."""
+    found = mentions(text, companies)
+    for company in companies:
+        for name in {company.ticker, company.title.split()[0].rstrip(",")}:
+            if is_distinctive(name):
+                pattern = rf"(?i)(?<![\w$&]){re.escape(name)}(?:['’]?s|['’])?(?![\w&])"
+                found += [Mention(company.ticker, *one.span()) for one in re.finditer(pattern, text)]
+    kept: list[Mention] = []
+    for one in sorted(found, key=lambda each: (each.start, -each.end)):
+        kept += [one] * (not kept or kept[-1].end <= one.start)
+    return kept
+
+
+def is_distinctive(word: str) -> bool:
+    """Whether it could be a company's name or ticker, rather than a word of a question."""
+    lower = word.lower()
+    is_known = lower in _ORDINARY | _ASKING or (lower,) in phrases() or word.upper() in JARGON
+    is_a_measure = any(set(words(word)) & set(phrase) for phrase in by_phrase())
+    return len(word) > 1 and bool(terms(word)) and not (is_known or is_a_measure)

@@ -1,4 +1,4 @@
-"""Figures on request: the value of a formula, and those that a question names."""
+"""Figures on request: the value of a formula, and the formulas that plain words may mean."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,6 @@ from itertools import islice
 from core.claims.companies import Company
 from core.claims.grammar.refusals import Unread
 from core.claims.grammar.subjects import Subject
-from core.claims.questions import figures_asked, without_asking
 from core.claims.reader import MAX_CHARACTERS, readings
 from core.errors import BadInput
 from core.figures.checks import citations_of, figure_of, meaning, on_latest
@@ -21,12 +20,11 @@ from core.filings.citation import Citation
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.parser import parse
-from core.formulas.tree import Comparison, Node
+from core.formulas.tree import Comparison, Item, Node
 from core.vocabulary.names import NAMES, words
 
 Found = tuple[Figure, tuple[Citation, ...]]
 
-MAX_FIGURES = 6
 _A_RATE = re.compile(
     r"(?i)\b[yq] ?[/o] ?[yq]\b|%|percent|\b(?:over|on)[ -](?:year|quarter)|sequential"
 )
@@ -87,20 +85,6 @@ def _in_words(text: str, ticker: str, ledger: Ledger | None) -> list[Node]:
     return list(dict.fromkeys(node for node in found if tree.items(node)))
 
 
-def figures_named(
-    question: str, document: Document, earlier: Sequence[Document] = ()
-) -> list[Found]:
-    """Each figure that the question names, followed by its change on a year earlier."""
-    ledger = ledger_of(document)
-    if ledger is None or is_stranger(without_asking(question).strip(), ledger):
-        return []
-    found: dict[str, Found] = {}
-    for node in figures_asked(question, company_in(document), lambda each: _exists(each, ledger)):
-        if figure := _evaluate(node, ledger, earlier):
-            found.setdefault(figure[0].formula, figure)
-    return list(found.values())[:MAX_FIGURES]
-
-
 def _evaluate(node: Node, ledger: Ledger, earlier: Sequence[Document]) -> Found | None:
     try:
         value, evaluator, _ = on_latest(
@@ -113,21 +97,18 @@ def _evaluate(node: Node, ledger: Ledger, earlier: Sequence[Document]) -> Found 
     return figure_of(meaning(node, evaluator.trail), value, ledger), citations_of(evaluator.trail)
 
 
-def _exists(subject: Subject, ledger: Ledger) -> bool:
-    """Whether the filing has a line of that name."""
-    is_label = subject.measure is None
-    if is_label and set(words(subject.name)) <= NAMES.soft:
-        return False
-    if is_label and subject.name.islower() and not _is_printed(subject.name, ledger):
-        return False
-    return _evaluate(subject.node, ledger, ()) is not None
+def is_a_line(item: Item, ledger: Ledger) -> bool:
+    """Whether a word that was typed in passing could name a line.
 
-
-def _is_printed(name: str, ledger: Ledger) -> bool:
-    """An everyday word names a line only if it is all of that line's label."""
-    said = name_words(name)
+    An everyday word does only if it is all of that line's label.
+    """
+    if item.measure:
+        return True
+    if set(words(item.name)) <= NAMES.soft:
+        return False
+    said = name_words(item.name)
     lines = ledger.by_word.get(said[0], ()) if said else ()
-    return len(said) > 1 or any(
+    return len(said) > 1 or not item.name.islower() or any(
         said in part.aliases and (line.primary or line.measure)
         for line in lines
         for part in line.printed

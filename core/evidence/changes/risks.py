@@ -45,20 +45,7 @@ def risk_changes(
     document: Document, baselines: Sequence[Document], claims: Mapping[str, str]
 ) -> list[RiskChange]:
     """Those that bear on a claim. `claims` maps each claim's id to its text and falsifiers."""
-    now = _risks(document) if baselines and claims else []
-    found = ((one, _risks(one)) for one in baselines if now and _has_risk_section(one))
-    # An annual report always has risks, so where none were found, its layout was not understood.
-    earlier = [(one, risks) for one, risks in found if risks or not _is_annual(one)]
-    full = [risks for baseline, risks in earlier if _is_full_list(baseline, risks)]
-    # Against a quarter's few updates, nearly every risk in a year's list would look new.
-    if not earlier or (len(now) >= _LONG_LIST and not full):
-        return []
-    lists = [risks for _, risks in earlier if risks]
-    added = [risk for risk in now if not any(_stands_in(risk, risks) for risks in lists)]
-    before = next(iter(full or lists), [])
-    # A quarterly report that lists only what changed has dropped nothing from the year's list.
-    restates = not full or _is_annual(document) or len(now) >= _RESTATED * len(before)
-    dropped = [risk for risk in before if not _stands_in(risk, now)] if restates else []
+    added, dropped = (_changes(document, baselines) if claims else None) or ([], [])
     return [
         RiskChange(
             claim=claim,
@@ -72,7 +59,37 @@ def risk_changes(
     ]
 
 
-def _has_risk_section(document: Document) -> bool:
+def added_and_dropped(
+    document: Document, baselines: Sequence[Document]
+) -> tuple[list[Citation], list[Citation]] | None:
+    """The title of every risk that came, and of every one that went. None if it cannot be told."""
+    if (changes := _changes(document, baselines)) is None:
+        return None
+    added, dropped = changes
+    return [risk.citation().but(new=True) for risk in added], [risk.citation() for risk in dropped]
+
+
+def _changes(
+    document: Document, baselines: Sequence[Document]
+) -> tuple[list[_Risk], list[_Risk]] | None:
+    now = _risks(document) if baselines else []
+    found = ((one, _risks(one)) for one in baselines if now and has_risk_section(one))
+    # An annual report always has risks, so where none were found, its layout was not understood.
+    earlier = [(one, risks) for one, risks in found if risks or not _is_annual(one)]
+    full = [risks for baseline, risks in earlier if _is_full_list(baseline, risks)]
+    # Against a quarter's few updates, nearly every risk in a year's list would look new.
+    if not earlier or (len(now) >= _LONG_LIST and not full):
+        return None
+    lists = [risks for _, risks in earlier if risks]
+    added = [risk for risk in now if not any(_stands_in(risk, risks) for risks in lists)]
+    before = next(iter(full or lists), [])
+    # A quarterly report that lists only what changed has dropped nothing from the year's list.
+    restates = not full or _is_annual(document) or len(now) >= _RESTATED * len(before)
+    dropped = [risk for risk in before if not _stands_in(risk, now)] if restates else []
+    return added, dropped
+
+
+def has_risk_section(document: Document) -> bool:
     return any(section.kind is SectionKind.RISK_FACTORS for section in document.sections)
 
 

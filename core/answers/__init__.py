@@ -1,0 +1,1 @@
+"""Answers to questions, worked out by code from a company's history."""

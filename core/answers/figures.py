@@ -1,0 +1,263 @@
+"""The figures that a question asks of one company, for each period that it names."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from core.answers.findings import Findings, Found
+from core.answers.periods import MOST_PERIODS, spans_of
+from core.answers.subjects import each_named, listed_in, readings_of
+from core.claims.question_periods import When
+from core.claims.questions import Question
+from core.figures.checks import citations_of, figure_of, meaning, on_latest
+from core.figures.evaluate import Evaluator
+from core.figures.items import title_of
+from core.figures.ledger import Ledger
+from core.figures.lookup import is_a_line
+from core.figures.spans import Span
+from core.figures.undecided import Ambiguous, Missing, NotDue, Undecided, Unnamed
+from core.formulas import tree
+from core.formulas.describe import describe
+from core.formulas.tree import Arithmetic, Call, Item, Node
+from core.guidance.record import quarters_between
+from core.history.series import RATES, History
+from core.text.periods import during
+from core.text.wording import listed
+from core.vocabulary.measures import MEASURES
+
+_MOST_LISTED, _MOST_RIVALS = 6, 3
+_BASES = {"qoq": ("qoq",), "both": (None, "qoq")}
+
+
+@dataclass(frozen=True)
+class _Read:
+    found: Found
+    span: Span
+    """Counted from the company's newest report."""
+    is_balance: bool
+    notes: tuple[str, ...]
+
+    @property
+    def when(self) -> str:
+        return during(self.found.figure.period, is_balance=self.is_balance)
+
+
+def figures_asked(question: Question, ticker: str, history: History) -> Findings:
+    """Empty if the question is not about a figure. Opens files, so call it from a worker."""
+    ledgers = (one.ledger for one in history.reports if one.ledger)
+    if not (newest := next(ledgers, None)):
+        lacking = f"There are no figures of {ticker}. {history.missing or 'Add a filing.'}"
+        return Findings(gaps=[lacking] * question.wants_a_number)
+    # An 8-K about an event has a figure or two, and says nothing of which period is the latest.
+    reports = (one.ledger for one in history.reports if one.ledger)
+    newest = next((one for one in reports if one.of("revenue")), newest)
+    return _Company(question, ticker, history, newest).findings()
+
+
+class _Company:
+    def __init__(self, question: Question, ticker: str, history: History, newest: Ledger) -> None:
+        self._question = question
+        self._ticker = ticker
+        self._history = history
+        self._newest = newest
+        self._calendar = newest.calendar
+
+    def findings(self) -> Findings:
+        question, ledger = self._question, self._newest
+        words = question.subject or ("revenue" if question.move else "")
+        if not words:
+            return Findings(gaps=["Which figure? Name one, such as revenue."] * question.wants_a_number)
+        whole = readings_of(words, question.leans_on, self._ticker, ledger)
+        names = listed_in(words)
+        if len(names) == 1:
+            return self._of(words, whole)
+        as_one = self._of(words, [one for one in whole if not isinstance(one, Arithmetic)])
+        if as_one.figures or len(names) > _MOST_LISTED:
+            return as_one
+        each = each_named(words, self._ticker, ledger)
+        is_numeric = any(one.measure for nodes in each for n in nodes for one in tree.items(n))
+        found = Findings.joined(map(partial(self._of, insist=is_numeric), names, each))
+        return found if found.figures else as_one
+
+    def _of(self, words: str, readings: Sequence[Node], *, insist: bool = False) -> Findings:
+        """By the first reading that the company has."""
+        question = self._question
+        insist = insist or question.wants_a_number
+        if not (insist or question.leans_on or len(words.split()) == 1 and not question.wants_prose):
+            readings = [n for n in readings if all(is_a_line(i, self._newest) for i in tree.items(n))]
+        failures = []
+        for node in readings:
+            try:
+                found = self._answer(node)
+            except Unnamed as failure:
+                failures.append(str(failure))
+                continue
+            lent = tree.items(readings[0])[0]
+            if question.leans_on and failures and lent.measure and tree.items(node)[0].measure:
+                found.notes.append(f"It reports no {describe(lent)}, so this is the company's.")
+            return found
+        is_standard = any(one.measure for node in readings for one in tree.items(node))
+        if not (insist or (is_standard and not question.wants_prose)):
+            return Findings()
+        why = "Its reports have no such line." if readings else "It was not read as a figure."
+        return Findings(gaps=[f"Not answered: “{words}” for {self._ticker}. {why}"])
+
+    def _answer(self, node: Node) -> Findings:
+        """Raises Unnamed if no report has such a line."""
+        found, spans = Findings(), []
+        for when in self._periods():
+            try:
+                spans += self._spans(node, when)
+            except Unnamed:
+                raise
+            except (Undecided, ArithmeticError) as failure:
+                found.gaps.append(self._gap(node, when.words, failure))
+        spans = list(dict.fromkeys(spans))
+        if len(spans) > MOST_PERIODS:
+            found.gaps.append(f"Only the last {MOST_PERIODS} periods are given. `figure` has all.")
+        reads = self._reads(node, spans[-MOST_PERIODS:], found)
+        if reads:
+            self._write(node, reads, found)
+        return found
+
+    def _periods(self) -> Sequence[When]:
+        periods = self._question.periods
+        is_stepwise = self._question.move in _BASES
+        return periods or [When(quarters=1 if is_stepwise else None)]
+
+    def _spans(self, node: Node, when: When) -> list[Span]:
+        is_usual = when.is_relative or when == When(when.words)
+        usual = self._at(node, None).span if is_usual else self._calendar.latest
+        if when.is_relative and when.back % 4:
+            usual = Span(usual.back, 1)
+        return spans_of(when, self._calendar, usual)
+
+    def _reads(self, node: Node, spans: Sequence[Span], found: Findings) -> list[_Read]:
+        reads: list[_Read] = []
+        failures: list[tuple[Span, Exception]] = []
+        for span in spans:
+            try:
+                reads.append(self._at(node, span))
+            except (Undecided, ArithmeticError) as failure:
+                failures.append((span, failure))
+        if failures and not reads:
+            with suppress(Missing, Ambiguous, ArithmeticError):
+                self._at(node, None)  # It raises Unnamed if the name is at fault, not the period.
+        if failures:
+            names = listed([self._calendar.label(span) for span, _ in failures])
+            found.gaps.append(self._gap(node, names, failures[-1][1]))
+        return reads
+
+    def _gap(self, node: Node, period: str, failure: Exception) -> str:
+        why = str(failure) if isinstance(failure, Undecided) else "It cannot be worked out."
+        if isinstance(failure, Unnamed) or why.startswith("The filing"):
+            why = "No report at hand gives it."
+        asked = " for ".join(filter(None, [f"{self._ticker} {describe(node)}", period]))
+        return f"Not answered: {asked}. {why}"
+
+    def _write(self, node: Node, reads: Sequence[_Read], found: Findings) -> None:
+        """The sentence, and the figures in it: each level, with its change."""
+        question, said = self._question, []
+        for read in reads:
+            moves = list(self._moves(node, read, reads, found))
+            level = replace(read.found, is_context=any(not one.is_context for one, _ in moves))
+            figures = [level, *(one for one, _ in moves)]
+            found.figures += sorted(figures, key=lambda one: one.is_context)
+            found.notes += [note for note in read.notes if note not in found.notes]
+            beside = f" ({', '.join(words for _, words in moves)})" if moves else ""
+            said.append(f"{read.found.figure.shown} {read.when}{beside}")
+        found.lines.append(f"{self._ticker} {reads[-1].found.name} was {listed(said)}.")
+        if not question.periods and reads[-1].span.back:
+            found.notes.append(f"No later report of {self._ticker} gives {reads[-1].found.name}.")
+        if any(one.is_this_year for one in question.periods) and self._calendar.quarter != 4:
+            found.notes.append("The year is not over, so this is the year to date.")
+
+    def _moves(
+        self, node: Node, read: _Read, reads: Sequence[_Read], found: Findings
+    ) -> Iterator[tuple[Found, str]]:
+        """Each change that goes with a level, and its words. One that was not asked is a bonus."""
+        move = self._question.move
+        is_a_rate = tree.moves(node) or any(
+            MEASURES[one.measure].kind == "rate" for one in tree.items(node) if one.measure
+        )
+        if (is_a_rate and move in (None, "any", "yoy")) or (move is None and len(reads) > 1):
+            return
+        bases: Sequence[str | None] = _BASES.get(move or "", (None,))
+        if move == "any" and len(reads) > 1 and self._names_its_ends():
+            first = min(reads, key=lambda one: -one.span.back)
+            if read is first:
+                return
+            bases = [self._calendar.name(first.span)]
+        is_amount = read.found.figure.unit not in (*RATES, "ratio")
+        for basis in bases:
+            label = {None: "y/y", "qoq": "q/q"}.get(basis) or f"on {reads[0].found.figure.period_label}"
+            span = Span(read.span.back, 1) if basis == "qoq" and read.is_balance else read.span
+            functions = ("growth", "change")[not is_amount : 2 if move or not is_amount else 1]
+            moved, why = self._changes([Call(f, (node,), basis) for f in functions], span)
+            if moved:
+                *others, last = (replace(one, is_context=move is None) for one in moved)
+                yield from ((one, one.figure.shown) for one in others)
+                yield last, f"{last.figure.shown} {label}"
+            elif move and why:
+                period = read.found.figure.period_label
+                found.gaps.append(self._gap(Call(functions[0], (node,), basis), period, why))
+
+    def _names_its_ends(self) -> bool:
+        """Whether a change is from one named period to another, as "from FY22 to FY24" is."""
+        return all(one.first for one in self._question.periods)
+
+    def _changes(self, nodes: Sequence[Node], span: Span) -> tuple[list[Found], Exception | None]:
+        moved, why = [], None
+        for node in nodes:
+            try:
+                moved.append(self._at(node, span).found)
+            except (Undecided, ArithmeticError) as failure:
+                why = failure
+        return moved, why
+
+    def _at(self, node: Node, span: Span | None) -> _Read:
+        """From the newest report that gives it. With no span, for its latest period."""
+        if span and span.back < 0:
+            raise NotDue("It has not been reported yet.")
+        history = self._history.trusted_on(node)
+        return history.newest(partial(self._in_first, node, span), recent=span is None)
+
+    def _in_first(self, node: Node, span: Span | None, history: History) -> _Read:
+        ledger = history.reports[0].ledger
+        age = quarters_between(self._newest.document, ledger.document) if ledger else None
+        age = 0 if ledger is self._newest else age
+        if ledger is None or age is None or age < 0 or (span and span.back < age):
+            raise Missing("No report at hand gives it.")
+        if span is None:
+            value, evaluator, there = on_latest(
+                node, ledger, history.earlier, lambda each, at: each.value(node, at)
+            )
+        else:
+            there = span.earlier(-age)
+            evaluator = Evaluator(ledger, history.earlier, prefers_printed=True)
+            is_trailing = there.quarters == 4 and ledger.calendar.quarter_at(there.back) != 4
+            value = evaluator.value(Call("ttm", (node,)) if is_trailing else node, there)
+        notes = [note.text for note in evaluator.trail.notes]
+        notes += _rivals(node, evaluator, there, history)
+        meant = meaning(node, evaluator.trail)
+        figure = figure_of(meant, value, ledger)
+        found = Found(self._ticker, describe(meant), figure, citations_of(evaluator.trail))
+        is_balance = value.span is not None and not value.span.quarters
+        return _Read(found, there.earlier(age), is_balance, tuple(notes))
+
+
+def _rivals(node: Node, evaluator: Evaluator, span: Span, history: History) -> Iterator[str]:
+    """A note on each name that fits several lines, with what the others give."""
+
+    def by_way(item: Item, way: int) -> str | None:
+        other = Evaluator(evaluator.ledger, history.earlier, {item: way})
+        with suppress(Undecided, ArithmeticError):
+            return other.value(node, span).shown
+        return None
+
+    for item, ways in evaluator.trail.rivals.items():
+        values = {title_of(way): by_way(item, n) for n, way in enumerate(ways[:_MOST_RIVALS])}
+        (first, shown), *others = values.items()
+        if differing := [f"“{name}” gives {its}" for name, its in others if its and its != shown]:
+            yield f"Read as “{first}”. {listed(differing)}."

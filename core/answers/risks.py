@@ -1,0 +1,37 @@
+"""What changed in a company's risk factors."""
+
+from core.answers.findings import Findings
+from core.claims.questions import Question
+from core.evidence.changes.risks import added_and_dropped, has_risk_section
+from core.history.series import History
+from core.text.wording import count
+
+_MOST_QUOTED = 5
+
+
+def risks_asked(question: Question, ticker: str, history: History) -> Findings:
+    """The newest filing that has risk factors, against those before it."""
+    filed = [document for document in history if has_risk_section(document)]
+    changes = added_and_dropped(filed[0], filed[1:]) if filed else None
+    if changes is None:
+        why = "that takes two stored reports that list them, one of them annual"
+        return Findings(gaps=[f"Not answered: what changed in {ticker}'s risk factors: {why}."])
+    added, dropped = changes
+    found = Findings(
+        [
+            f"{ticker}'s {filed[0].form or 'report'} for {filed[0].period_end} adds "
+            f"{count(len(added), 'risk factor')} and drops {len(dropped)}."
+        ],
+        notes=["A risk factor that was only reworded is not counted."],
+    )
+    for word, risks in (("Added", added), ("Dropped", dropped)):
+        found.lines += [f"{word}: {one.quote}" for one in risks[:_MOST_QUOTED]]
+        found.quotes += risks[:_MOST_QUOTED]
+        if more := len(risks[_MOST_QUOTED:]):
+            found.lines.append(f"{word}: {more} more.")
+    found.gaps += [
+        f"Not answered: “{when.words}”. Only the newest report is compared."
+        for when in question.periods
+        if when.first or when.month or when.back
+    ]
+    return found
