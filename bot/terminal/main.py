@@ -34,6 +34,7 @@ def run(arguments: Sequence[str]) -> int:
 
     from bot.terminal.commands import (
         adding,
+        ask,
         beliefs,
         book,
         checking,
@@ -66,6 +67,7 @@ def run(arguments: Sequence[str]) -> int:
         notes,
         checking,
         filings,
+        ask,
         figure,
         guidance,
         beliefs,

@@ -46,15 +46,15 @@ def _of_company(
         case Intent.RISKS:
             return risks_asked(question, ticker, history)
     is_listed = question.of_the_book
-    return figures_asked(replace(question, wants_a_number=True) if is_listed else question, ticker, history)
+    return figures_asked(
+        replace(question, wants_a_number=True) if is_listed else question, ticker, history
+    )
 
 
 def _screened(question: Question, each: Mapping[str, Findings]) -> Findings:
     """The companies that pass the question's test, largest figure first, and those that do not."""
     tested = {
-        ticker: asked[-1]
-        for ticker, found in each.items()
-        if (asked := _as_asked(question, found))
+        ticker: asked[-1] for ticker, found in each.items() if (asked := _as_asked(question, found))
     }
     order = sorted(tested, key=lambda ticker: tested[ticker].figure.value, reverse=True)
     passing = [ticker for ticker in order if _passes(question, tested[ticker])]
@@ -65,7 +65,9 @@ def _screened(question: Question, each: Mapping[str, Findings]) -> Findings:
         found.lines.insert(0, f"{names}, of the {count(len(tested), 'name')} that could be tested.")
     if others := [f"{one} ({tested[one].figure.shown})" for one in order if one not in passing]:
         found.lines.append(f"Not {listed(others)}.")
-        found.figures += [replace(tested[one], is_context=True) for one in order if one not in passing]
+        found.figures += [
+            replace(tested[one], is_context=True) for one in order if one not in passing
+        ]
     return found
 
 

@@ -1,5 +1,6 @@
 """The figures that a question asks of one company, for each period that it names."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from core.figures.ledger import Ledger
 from core.figures.lookup import is_a_line
 from core.figures.spans import Span
 from core.figures.undecided import Ambiguous, Missing, NotDue, Undecided, Unnamed
+from core.figures.values import Printed
 from core.formulas import tree
 from core.formulas.describe import describe
 from core.formulas.tree import Arithmetic, Call, Item, Node
@@ -27,7 +29,9 @@ from core.text.wording import listed
 from core.vocabulary.measures import MEASURES
 
 _MOST_LISTED, _MOST_RIVALS = 6, 3
-_BASES = {"qoq": ("qoq",), "both": (None, "qoq")}
+_BASES = {"qoq": ("qoq",), "both": (None, "qoq"), "ytd": ("ytd",)}
+_ON = {None: "y/y", "qoq": "q/q", "ytd": "since the year end"}
+_TABLED = 4
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class _Read:
     """Counted from the company's newest report."""
     is_balance: bool
     notes: tuple[str, ...]
+    is_rough: bool
 
     @property
     def when(self) -> str:
@@ -67,7 +72,9 @@ class _Company:
         question, ledger = self._question, self._newest
         words = question.subject or ("revenue" if question.move else "")
         if not words:
-            return Findings(gaps=["Which figure? Name one, such as revenue."] * question.wants_a_number)
+            return Findings(
+                gaps=["Which figure? Name one, such as revenue."] * question.wants_a_number
+            )
         whole = readings_of(words, question.leans_on, self._ticker, ledger)
         names = listed_in(words)
         if len(names) == 1:
@@ -84,8 +91,12 @@ class _Company:
         """By the first reading that the company has."""
         question = self._question
         insist = insist or question.wants_a_number
-        if not (insist or question.leans_on or len(words.split()) == 1 and not question.wants_prose):
-            readings = [n for n in readings if all(is_a_line(i, self._newest) for i in tree.items(n))]
+        if not (
+            insist or question.leans_on or (len(words.split()) == 1 and not question.wants_prose)
+        ):
+            readings = [
+                n for n in readings if all(is_a_line(i, self._newest) for i in tree.items(n))
+            ]
         failures = []
         for node in readings:
             try:
@@ -105,7 +116,7 @@ class _Company:
 
     def _answer(self, node: Node) -> Findings:
         """Raises Unnamed if no report has such a line."""
-        found, spans = Findings(), []
+        found, spans = Findings(is_understood=True), []
         for when in self._periods():
             try:
                 spans += self._spans(node, when)
@@ -117,9 +128,28 @@ class _Company:
         if len(spans) > MOST_PERIODS:
             found.gaps.append(f"Only the last {MOST_PERIODS} periods are given. `figure` has all.")
         reads = self._reads(node, spans[-MOST_PERIODS:], found)
+        if self._question.summary and reads:
+            self._summarise(node, spans, found)
         if reads:
             self._write(node, reads, found)
         return found
+
+    def _summarise(self, node: Node, spans: Sequence[Span], found: Findings) -> None:
+        """The mean of the periods, or the yearly rate of growth across them."""
+        function, first, last = str(self._question.summary), spans[0], spans[-1]
+        if function == "average":
+            option = f"{len(spans)} {'years' if last.quarters == 4 else 'quarters'}"
+        elif self._names_its_ends():
+            option = self._calendar.name(first)
+        else:
+            option = str(len(spans) * last.quarters // 4)
+        whole = Call(function, (node,), option)
+        for read in self._reads(whole, [last], found):
+            found.figures.append(read.found)
+            figure = read.found.figure
+            found.lines.append(
+                f"{self._ticker} {read.found.name}, to {figure.period_label}: {figure.shown}."
+            )
 
     def _periods(self) -> Sequence[When]:
         periods = self._question.periods
@@ -167,7 +197,13 @@ class _Company:
             found.notes += [note for note in read.notes if note not in found.notes]
             beside = f" ({', '.join(words for _, words in moves)})" if moves else ""
             said.append(f"{read.found.figure.shown} {read.when}{beside}")
-        found.lines.append(f"{self._ticker} {reads[-1].found.name} was {listed(said)}.")
+        name = reads[-1].found.name.removeprefix("the ")
+        is_run = len(said) >= _TABLED and any(
+            one.count > 1 or one.first != one.last or one.quarters for one in question.periods
+        )
+        verb = "were" if re.search(r"[a-rt-z]s$", name) else "was"
+        course = f"went from {said[0]} to {said[-1]}" if is_run else f"{verb} {listed(said)}"
+        found.lines.append(f"{self._ticker} {name} {course}.")
         if not question.periods and reads[-1].span.back:
             found.notes.append(f"No later report of {self._ticker} gives {reads[-1].found.name}.")
         if any(one.is_this_year for one in question.periods) and self._calendar.quarter != 4:
@@ -191,7 +227,7 @@ class _Company:
             bases = [self._calendar.name(first.span)]
         is_amount = read.found.figure.unit not in (*RATES, "ratio")
         for basis in bases:
-            label = {None: "y/y", "qoq": "q/q"}.get(basis) or f"on {reads[0].found.figure.period_label}"
+            label = _ON.get(basis) or f"on {reads[0].found.figure.period_label}"
             span = Span(read.span.back, 1) if basis == "qoq" and read.is_balance else read.span
             functions = ("growth", "change")[not is_amount : 2 if move or not is_amount else 1]
             moved, why = self._changes([Call(f, (node,), basis) for f in functions], span)
@@ -221,7 +257,17 @@ class _Company:
         if span and span.back < 0:
             raise NotDue("It has not been reported yet.")
         history = self._history.trusted_on(node)
-        return history.newest(partial(self._in_first, node, span), recent=span is None)
+        read = history.newest(partial(self._in_first, node, span), recent=span is None)
+        if read.is_rough:  # A release recalls "$1.6 billion" where an earlier table has it all.
+            with suppress(Undecided, ArithmeticError):
+                return history.newest(partial(self._exactly, node, read.span))
+        return read
+
+    def _exactly(self, node: Node, span: Span, history: History) -> _Read:
+        read = self._in_first(node, span, history)
+        if read.is_rough or "per_share" in read.found.figure.unit:  # It may precede a split.
+            raise Missing("It is roughly rounded.")
+        return read
 
     def _in_first(self, node: Node, span: Span | None, history: History) -> _Read:
         ledger = history.reports[0].ledger
@@ -244,7 +290,8 @@ class _Company:
         figure = figure_of(meant, value, ledger)
         found = Found(self._ticker, describe(meant), figure, citations_of(evaluator.trail))
         is_balance = value.span is not None and not value.span.quarters
-        return _Read(found, there.earlier(age), is_balance, tuple(notes))
+        is_rough = any(isinstance(step, Printed) and step.rounding for step in value.steps)
+        return _Read(found, there.earlier(age), is_balance, tuple(notes), is_rough)
 
 
 def _rivals(node: Node, evaluator: Evaluator, span: Span, history: History) -> Iterator[str]:

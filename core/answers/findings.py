@@ -29,11 +29,14 @@ class Findings:
     """A sentence on each part of the question that was not answered."""
     notes: list[str] = field(default_factory=list)
     """What was assumed or adjusted."""
+    is_understood: bool = False
+    """Whether a line of the reports was named, even if they lack it for the period."""
 
     @classmethod
     def joined(cls, parts: Iterable["Findings"]) -> "Findings":
         whole = cls()
         for part in parts:
+            whole.is_understood |= part.is_understood
             whole.lines += part.lines
             whole.figures += part.figures
             whole.quotes += part.quotes

@@ -76,7 +76,9 @@ def _quarter_of_a_year(found: re.Match[str]) -> When:
 
 def _month(found: re.Match[str]) -> When:
     said = found["month"].lower().rstrip(".")
-    length = re.search(r"(?i)\b(?:(three|3|six|6|nine|9|twelve|12) months|quarter|q|year)", found[0])
+    length = re.search(
+        r"(?i)\b(?:(three|3|six|6|nine|9|twelve|12) months|quarter|q|year)", found[0]
+    )
     months = length and length[1] and read_number(length[1])
     return When(
         quarters=int(months) // 3 if months else _quarters(length[0]) if length else None,
@@ -156,6 +158,9 @@ _PATTERNS = [(re.compile(rf"(?i)(?<![\w$./])(?:{p})(?:['’]s)?(?![\w/])"), f) f
 
 def split_periods(text: str) -> tuple[str, list[When]]:
     """The text with its periods blanked out, and those periods in order."""
+    text = re.sub(
+        r"(?i)\b(q[1-4]|[1-4]q|h[12]|[12]h) (?=[12][0-9]\b(?![%.,/][0-9]|%))", r"\1 FY", text
+    )
     placed: list[tuple[int, When]] = []
     for pattern, read in _PATTERNS:
         for found in pattern.finditer(text):

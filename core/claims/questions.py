@@ -5,7 +5,7 @@ name, so that one which is not understood stops the figure rather than being pas
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
@@ -43,7 +43,9 @@ class Question:
     """The subjects before it in the thread, oldest first, which lend a measure or a segment."""
     periods: tuple[When, ...] = ()
     move: str | None = None
-    """`yoy`, `qoq` or `both` if it asks about a change, or `any` if it does not say on what."""
+    """`yoy`, `qoq`, `both` or `ytd` if it asks about a change, or `any` if it does not say on what."""
+    summary: str | None = None
+    """`average` or `cagr`, of its periods together. Of a guide, `first` or `prior`."""
     direction: int = 0
     """The sign of the change that it speaks of."""
     bound: tuple[int, Number] | None = None
@@ -73,6 +75,7 @@ class Question:
             leans_on=chain if self.subject else earlier.leans_on,
             periods=self._periods_after(earlier) if keeps_intent or is_actual else self.periods,
             move=earlier.move if self.move in (None, "any") and earlier.move else self.move,
+            summary=self.summary or (None if self.periods else earlier.summary),
             direction=self.direction or earlier.direction,
             bound=self.bound or (None if self.subject else earlier.bound),
             wants_a_number=self.wants_a_number or earlier.wants_a_number,
@@ -85,7 +88,9 @@ class Question:
         if self.is_elliptical and re.fullmatch(r"(?i)last (?:year|yr)", when.words):
             when = When(when.words, back=4)
         if when.is_relative:
-            return tuple(replace(one, words=when.words, back=one.back + when.back) for one in before)
+            return tuple(
+                replace(one, words=when.words, back=one.back + when.back) for one in before
+            )
         year = before[-1].last and before[-1].last.year
         if year and when.first and when.first == when.last and not (when.first.year or when.back):
             period = replace(when.first, year=year)
@@ -118,7 +123,10 @@ _GUIDE = _any(
     r"guid(?:e[sd]?|ance|ing)(?: to| for)?|outlook|forecast(?:s|ing)?|expect(?:s|ing)?"
     r"|project(?:ing|ed)"
 )
-_OF_A_GUIDE = _any(r"mid[ -]?point|(?:low|high|top|bottom|upper|lower)[ -]end|range|new|updated")
+_OF_A_GUIDE = _any(
+    r"mid[ -]?point|(?:low|high|top|bottom|upper|lower)[ -]end|range|new|updated"
+    r"|beat|miss(?:ed)?|meet|met|raised?|cut|reiterated?|company|(?:high|low) and (?:high|low)"
+)
 _PROSE = _any(
     r"why|dr[io]v\w+|caus\w+|reasons?|explain\w*|behind|happened(?: to)?|says?|said|comment\w*"
 )
@@ -150,6 +158,25 @@ _ENDS = _any(
     r"|came in|come in|look(?:s|ed)? like|side by side|break ?(?:down|out)|on hand|(?:in|on) the "
     r"(?:balance sheet|10-?[kq]|filing|release)|most recent|number of(?= stores| employees)"
 )
+_SINCE_YEAR_END = _any(rf"{_AGAINST} (?:the |last )?(?:(?:fiscal )?year[ -]end|start of the year)")
+_SUMMARIES = {
+    "cagr": _any(r"cagr|compound(?:ed)? annual growth(?: rate)?"),
+    "average": _any(r"(?:on )?(?:average|avg|mean)(?=.* (?:over|across|last \w+ \w+s)\b)"),
+}
+_EARLIER_GUIDES = {
+    "first": _any(r"original(?:ly)?|initial(?:ly)?|first(?![ -](?:quarter|half))"),
+    "prior": _any(r"(?:prior|previous(?:ly)?|old|before(?: that)?)(?![ -](?:quarter|year))"),
+}
+# A question may name its figure by a verb.
+_VERBS = (
+    (r"\b(?:(?:stock|shares) (?:did|has|have) .*?)?(?:buy|bought) back(?: stock)?", "buybacks"),
+    (r"(?<=how much )stock (?:did|has|have) .*?repurchased?", "buybacks"),
+    (r"\b(?:pa(?:y|id)|spen[dt])(?: out)? (?:in|on) dividends\b(?! per)", "dividends paid"),
+    (r"\breturn(?:ed)? to (?:share|stock)holders", "shareholder returns"),
+    (r"\b(?:earn|make|lose) (?:per|a) share", "eps"),
+    (r"^(?=\W*(?:how much|what) did (?:they |it )?(?:earn|make|lose)\b(?! (?:in|from|on) [a-z]{3}))"
+     r".*?(?:earn|make|lose)", "how much net income"),
+)  # fmt: skip
 _ASKING = frozenset(
     """what whats how hows which who whose when tell show give get pull list find remind me us you i
     we please pls plz thanks thx hey hi ok okay quick quickly question exactly doing done spend spent
@@ -219,7 +246,9 @@ def _opens(named: Sequence[Mention]) -> bool:
 
 
 def _ranks(text: str) -> bool:
-    return bool(re.search(r"(?i)\b(?:most|least|(?:high|low|bigg|larg|fast)e(?:st|r)|best)\b", text))
+    return bool(
+        re.search(r"(?i)\b(?:most|least|(?:high|low|bigg|larg|fast)e(?:st|r)|best)\b", text)
+    )
 
 
 def _of_figures(question: Question, text: str) -> Question:
@@ -228,6 +257,9 @@ def _of_figures(question: Question, text: str) -> Question:
         intent, text = Intent.TARGET, _OF_A_TARGET.sub(" ", text)
     elif _GUIDE.search(text):
         intent, text = Intent.GUIDE, _OF_A_GUIDE.sub(" ", _GUIDE.sub(" ", text))
+    for verb, name in _VERBS:
+        text = re.sub(verb, name, text, flags=re.IGNORECASE)
+    text, summary = _split_first(text, _EARLIER_GUIDES if intent is Intent.GUIDE else _SUMMARIES)
     text, prose = _PROSE.subn(" ", text)
     text, number = _HOW_MUCH.subn(" ", _SHARE.sub(r"\2 as a % of \1", text.replace("?", " ")))
     text, move = _split_move(text)
@@ -241,16 +273,29 @@ def _of_figures(question: Question, text: str) -> Question:
         subject=subject,
         periods=tuple(periods),
         move=move or ("any" if moves else None),
+        summary=summary,
         direction=next((_SIGNS[kind] for kind in moves if kind in _SIGNS), 0),
         bound=_bound(tokens),
         wants_prose=bool(prose),
-        wants_a_number=bool(number or move or periods) and not prose,
+        wants_a_number=bool(number or move or periods or _is_obstructed(tokens)) and not prose,
         is_elliptical=question.is_elliptical or not subject,
     )
 
 
+def _is_obstructed(tokens: Sequence[Token]) -> bool:
+    """Whether it is a measure with a word that no filing answers, as "consensus EPS" is."""
+    has_measure = any(words(one.text) in by_phrase() for one in tokens)
+    stops = ("CONSENSUS", "OTHERS", "SEVERAL", "TIME")
+    return has_measure and any(one.meaning in stops or "segment" in one.word for one in tokens)
+
+
+def _split_first(text: str, patterns: Mapping[str, re.Pattern[str]]) -> tuple[str, str | None]:
+    name = next((name for name, pattern in patterns.items() if pattern.search(text)), None)
+    return patterns[name].sub(" ", text) if name else text, name
+
+
 def _split_move(text: str) -> tuple[str, str | None]:
-    move = None
+    text, move = _split_first(text, {"ytd": _SINCE_YEAR_END})
     if (found := _AGAINST_EARLIER.search(text)) and not re.match(r"(?i)over the", found[0]):
         move = "yoy" if re.search(r"(?i)y", found[0]) else "qoq"
         text = text.replace(found[0], " ")
@@ -300,7 +345,9 @@ def companies_named(text: str, companies: Sequence[Company]) -> list[Mention]:
         for name in {company.ticker, company.title.split()[0].rstrip(",")}:
             if is_distinctive(name):
                 pattern = rf"(?i)(?<![\w$&]){re.escape(name)}(?:['’]?s|['’])?(?![\w&])"
-                found += [Mention(company.ticker, *one.span()) for one in re.finditer(pattern, text)]
+                found += [
+                    Mention(company.ticker, *one.span()) for one in re.finditer(pattern, text)
+                ]
     kept: list[Mention] = []
     for one in sorted(found, key=lambda each: (each.start, -each.end)):
         kept += [one] * (not kept or kept[-1].end <= one.start)

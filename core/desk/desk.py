@@ -99,7 +99,7 @@ class Desk:
     def questions(self) -> "Questions":
         from core.desk.questions import Questions
 
-        return Questions(self.bench, self.theses, self.runs, self.filings)
+        return Questions(self.bench, self.theses, self.runs, self.filings, self.backfill)
 
     @cached_property
     def proposals(self) -> "Proposals":

@@ -1,40 +1,56 @@
-"""Answering a question from a company's filings."""
+"""Answering a question from the history of one company, of several, or of the whole book."""
 
+import asyncio
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, zip_longest
 
+from core.answers.asking import findings_for
+from core.answers.findings import Findings, Found
+from core.answers.mentions import mentions_asked
+from core.answers.subjects import readings_of
+from core.claims.companies import Company
+from core.claims.question_periods import When
+from core.claims.questions import Intent, Question, read_question
+from core.desk.backfill import Backfill
 from core.desk.filings import Filings
+from core.desk.question_companies import listed_on_edgar, on_the_desk, strangers
 from core.desk.runs import Runs
 from core.desk.theses import Theses
 from core.errors import BadInput
-from core.evidence.absence import unmentioned
-from core.evidence.search.query import understand
 from core.figures.figure import Figure
-from core.figures.lookup import figures_named
 from core.filings.citation import Citation
-from core.filings.document import Document
 from core.filings.filing import Filing
+from core.formulas import tree
+from core.formulas.describe import describe
+from core.formulas.parser import parse
+from core.formulas.periods import read_period
+from core.formulas.tree import Call
+from core.history.series import History
 from core.runs.delta import Delta
+from core.runs.run import Run
 from core.services.model import Usage
 from core.text.stems import terms
 from core.theses.access import Actor
 from core.theses.holding import Holding
-from core.theses.ids import ticker_key
+from core.theses.ids import clean_ticker
 from core.theses.plain import one_line
 from core.theses.validation import MAX_TEXT
 from core.verdicts.answer import Answer
 from core.verdicts.model.advice import asks_for_advice
 from core.verdicts.model.answering import answer
 from core.workflows.beliefs.asking import context_for
+from core.workflows.histories import LONG_PATIENCE
 from core.workflows.workbench import Workbench
 
+MOST_COMPANIES = 60
 _OTHER_FILINGS = 2
 _PASSAGES = 5
-_NAME_IT = "Put a thesis's ticker in the question, or ask in the thread of one of its cards."
-_PERIODS = ("YOY", "QOQ", "YTD", "TTM", "LTM")
+_MOST_SEARCHED = 6
+_REMEMBERED = 12
+_NAME_IT = "Put its ticker in the question, or ask in the thread of one of its cards."
 _WHY = re.compile(r"\b(?:why|drove|driv\w+|cause[ds]?|reasons?|explain)\b", re.IGNORECASE)
 _ASKING = terms(
     "why drove drive driver cause reason explain happen behind tell say said go went get got "
@@ -42,7 +58,13 @@ _ASKING = terms(
     "jump up change move miss low lower high higher weak weaker strong so quarter year management"
 )
 
-Figures = list[tuple[Figure, tuple[Citation, ...]]]
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """An earlier message of the thread."""
+
+    text: str
+    is_question: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,48 +74,236 @@ class Reply:
     """By digest, to name and link the source of each citation."""
     instead: Holding | None = None
     """For a request for advice: the thesis whose state is shown in its place."""
+    found: Findings = field(default_factory=Findings)
+    """What code worked out, with whose each figure is, and what it could not answer."""
+
+    @property
+    def lines(self) -> list[str]:
+        """The written answer, which ends with what was not answered."""
+        said = [*self.answer.text.splitlines(), *self.found.gaps, self.answer.note]
+        return list(filter(None, said))
+
+
+@dataclass(frozen=True, slots=True)
+class _Asked:
+    """A question as it was understood, and where it was asked."""
+
+    actor: Actor
+    text: str
+    question: Question
+    holdings: Mapping[str, Holding]
+    """The nearest thesis on each of its companies that has one."""
+    run: Run | None
+    delta: Delta | None
+    thread: Sequence[Said]
 
 
 class Questions:
-    def __init__(self, bench: Workbench, theses: Theses, runs: Runs, filings: Filings) -> None:
+    def __init__(
+        self, bench: Workbench, theses: Theses, runs: Runs, filings: Filings, backfill: Backfill
+    ) -> None:
         self._bench = bench
         self._theses = theses
         self._runs = runs
         self._filings = filings
+        self._backfill = backfill
 
     async def ask(
-        self, actor: Actor, question: str, *, run_id: str | None = None, claim: str | None = None
+        self,
+        actor: Actor,
+        text: str,
+        *,
+        ticker: str | None = None,
+        run_id: str | None = None,
+        claim: str | None = None,
+        thread: Sequence[Said] = (),
     ) -> Reply:
-        """Under a card, give its run and claim. Elsewhere the question names the company."""
-        question = one_line(question)[:MAX_TEXT]
-        if not question:
+        """What the text leaves out comes from the thread, the card's run and claim, or `ticker`."""
+        text = one_line(text)[:MAX_TEXT]
+        if not text:
             raise BadInput("Ask a question, such as “why did the margin fall?”")
         run = await self._runs.get(actor, run_id) if run_id else None
-        holding = await self._runs.holding(run) if run else await self._subject(actor, question)
-        if asks_for_advice(question):
-            instead = holding and await self._theses.shown(actor, holding)
-            return Reply(await answer(None, question, (), (), Usage()), instead=instead)
-        about = run or holding
-        assert about
-        held = await self._filings.held(actor, about.ticker, holding.id if holding else None)
-        own = [run.filing] if run and run.filing and not run.filing.withheld else []
-        filings = list({one.digest: one for one in (*_named(question, held), *own, *held)}.values())
-        if not filings:
-            raise BadInput(
-                f"No filing of {about.ticker} is held yet. Start with `{actor.command} check`."
-            )
         delta = run.delta(claim) if run and claim else None
-        passages, figures = await self._bench.workers.run(
-            lambda: self._look_up(question, filings, delta)
+        asked = await self._understand(
+            _Asked(actor, text, _opening(ticker, run, delta), {}, run, delta, thread[-_REMEMBERED:])
         )
-        beliefs = await context_for(self._bench, actor.readers, question, about.ticker)
-        model = self._bench.model
-        written = await answer(model, question, passages, figures, Usage(), beliefs=beliefs)
-        return Reply(written, {one.digest: one for one in filings})
+        if asks_for_advice(text):
+            holding = next(iter(asked.holdings.values()), None)
+            instead = holding and await self._theses.shown(actor, holding)
+            return Reply(await answer(None, text, (), (), Usage()), instead=instead)
+        tickers = asked.question.tickers[:MOST_COMPANIES]
+        held = {one: await self._held(asked, one) for one in tickers}
+        found = await self._find(asked, held)
+        if left := len(asked.question.tickers[MOST_COMPANIES:]):
+            found.gaps.append(f"Not answered for {left} more companies. Name them in a question.")
+        filings = {one.digest: one for one in chain.from_iterable(held.values())}
+        return Reply(await self._write(asked, held, found), filings, found=found)
 
-    def _look_up(
+    async def _understand(self, asked: _Asked) -> _Asked:
+        actor = asked.actor
+        holdings = await self._theses.visible(actor)
+        companies = on_the_desk(holdings, await self._filings.held(actor))
+        texts = [*(one.text for one in asked.thread if one.is_question), asked.text]
+        question, by_id = asked.question, {}
+        for text in texts:
+            for holding in holdings:
+                name = rf"(?i)(?<![\w-]){re.escape(holding.id)}(?![\w-])"
+                if holding.id != holding.ticker.lower() and re.search(name, text):
+                    text, by_id[holding.ticker] = re.sub(name, f"${holding.ticker}", text), holding
+            companies += await self._others(actor, text, question, companies)
+            read = await self._bench.workers.run(partial(read_question, text, companies))
+            question = _after(read, question, is_first=question is asked.question)
+        if question.of_the_book:
+            if not holdings:
+                raise BadInput(f"There are no theses here yet. Start with `{actor.command} add`.")
+            question = replace(question, tickers=tuple(dict.fromkeys(h.ticker for h in holdings)))
+        elif not question.tickers:
+            question = replace(question, tickers=((await self._only(actor, asked.text)).ticker,))
+        if asked.run and (own := await self._runs.holding(asked.run)):
+            by_id.setdefault(own.ticker, own)
+        for holding in sorted(holdings, key=lambda one: one.channel != actor.channel):
+            by_id.setdefault(holding.ticker, holding)
+        nearest = {one: by_id[one] for one in question.tickers if one in by_id}
+        return replace(asked, question=question, holdings=nearest)
+
+    async def _others(
+        self, actor: Actor, text: str, so_far: Question, known: Sequence[Company]
+    ) -> list[Company]:
+        read = read_question(text, known)
+        if read.of_the_book or read.intent is Intent.MENTION:
+            return []
+        theirs = read.tickers or so_far.tickers or [one.ticker for one in known if len(known) == 1]
+        held = await self._filings.held(actor, theirs[0]) if theirs else []
+        in_hand = await self._bench.open(held[0]) if held else None
+        return await listed_on_edgar(self._bench, text, known, in_hand)
+
+    async def _only(self, actor: Actor, text: str) -> Holding:
+        """The only thesis here, unless the question seems to be about another company."""
+        try:
+            only = await self._theses.find(actor, None)
+        except BadInput:
+            raise BadInput(f"Which company is that about? {_NAME_IT}") from None
+        for filing in (await self._filings.held(actor, only.ticker, only.id))[:1]:
+            document = await self._bench.open(filing)
+            if names := await self._bench.workers.run(partial(strangers, text, document)):
+                raise BadInput(
+                    f"No thesis here is about {names[0]}, and {only.ticker}'s latest filing "
+                    f"never mentions it. {_NAME_IT}"
+                )
+        return only
+
+    async def _held(self, asked: _Asked, ticker: str) -> list[Filing]:
+        """The company's filings that the asker may see, with any that the question needs."""
+        actor, question, holding = asked.actor, asked.question, asked.holdings.get(ticker)
+        if question.intent is Intent.GUIDE and not question.of_the_book:
+            await self._backfill.for_guidance(ticker)
+        elif question.intent is Intent.FIGURE and not (holding or question.wants_prose):
+            for node in readings_of(question.subject, question.leans_on, ticker, None)[:1]:
+                await self._backfill.for_figure(actor, ticker, node, None)
+        held = await (
+            self._filings.held(actor, ticker, holding.id)
+            if holding
+            else self._filings.held_today(actor, ticker)
+        )
+        own = asked.run.filing if asked.run and asked.run.ticker == ticker else None
+        is_lacking = own and not own.withheld and all(one.digest != own.digest for one in held)
+        return [own, *held] if own and is_lacking else held
+
+    async def _find(self, asked: _Asked, held: Mapping[str, Sequence[Filing]]) -> Findings:
+        bench, question = self._bench, asked.question
+        if question.intent is Intent.MENTION:
+            shelves = {one: bench.library.documents(_recent(its)) for one, its in held.items()}
+            return await bench.workers.run(lambda: mentions_asked(question, shelves, bench.finder))
+        if (
+            (verdict := asked.delta and asked.delta.verdict)
+            and verdict.figure
+            and _of_the_card(asked)
+        ):
+            name = describe(parse(verdict.figure.formula))
+            card = Found(question.tickers[0], name, verdict.figure, verdict.citations)
+            return Findings(figures=[card])
+        histories = await self._histories(held)
+        if len(held) == 1 and not any(histories.values()):
+            (ticker,), (history,) = held, histories.values()
+            raise BadInput(
+                f"No filing of {ticker} is held yet. Start with `{asked.actor.command} check`. "
+                f"{history.missing or ''}".strip()
+            )
+        claims = {ticker: one.thesis.claims for ticker, one in asked.holdings.items()}
+        found = await bench.workers.run(partial(findings_for, question, histories, claims))
+        if found.gaps:
+            found.notes += dict.fromkeys(one.missing for one in histories.values() if one.missing)
+        return found
+
+    async def _histories(self, held: Mapping[str, Sequence[Filing]]) -> dict[str, History]:
+        of_held = partial(self._bench.histories.of_held, day=None, patience=LONG_PATIENCE)
+        each = await asyncio.gather(*(of_held(one, its) for one, its in held.items()))
+        return dict(zip(held, each, strict=True))
+
+    async def _write(
+        self, asked: _Asked, held: Mapping[str, Sequence[Filing]], found: Findings
+    ) -> Answer:
+        """Code's own words where they answer it. Otherwise passages, and a model's words on them."""
+        question, bench = asked.question, self._bench
+        written = "\n".join(found.lines)
+        figures = tuple(one.figure for one in found.figures)
+        by_code = Answer(text=written, citations=found.citations, figures=figures)
+        is_open = question.intent in (Intent.FIGURE, Intent.GUIDE) and not question.of_the_book
+        # A line that is lacking may be in the prose. A period that is lacking is not.
+        if not is_open or ((found.lines or found.is_understood) and not question.wants_prose):
+            return by_code
+        passages = await bench.workers.run(lambda: self._search(asked, asked.text, held))
+        if found.gaps and not passages:
+            return by_code
+        ticker = question.tickers[0]
+        said = await answer(
+            bench.model,
+            asked.text,
+            passages,
+            [(one.figure, one.citations) for one in found.figures],
+            Usage(),
+            beliefs=await context_for(bench, asked.actor.readers, asked.text, ticker),
+            thread=[one.text for one in asked.thread],
+            look_up=partial(self._look_up, asked, held, found),
+        )
+        if said.by_model and not found.lines:
+            found.gaps.clear()
+        return said if said.by_model else said.but(text=written)
+
+    async def _look_up(
+        self, asked: _Asked, held: Mapping[str, Sequence[Filing]], so_far: Findings, query: str
+    ) -> tuple[list[tuple[Figure, tuple[Citation, ...]]], list[Citation]]:
+        """What a model asks for, from the same companies and filings as the question."""
+        read = read_question(query, on_the_desk((), list(chain.from_iterable(held.values()))))
+        theirs = {one: held[one] for one in read.tickers if one in held} or held
+        histories = await self._histories(theirs)
+        found = await self._bench.workers.run(partial(findings_for, read, histories))
+        so_far.figures += [replace(one, is_context=True) for one in found.figures]
+        alone = replace(asked, delta=None)
+        passages = await self._bench.workers.run(lambda: self._search(alone, query, theirs))
+        return [(one.figure, one.citations) for one in found.figures], passages
+
+    def _search(
+        self, asked: _Asked, text: str, held: Mapping[str, Sequence[Filing]]
+    ) -> list[Citation]:
+        """The best passages, taken from each company in turn."""
+        if asked.question.is_elliptical and asked.thread and text == asked.text:
+            text = f"{text} {asked.question.subject}"
+        own = asked.run.filing if asked.run else None
+        each = []
+        for ticker, filings in list(held.items())[:_MOST_SEARCHED]:
+            first = [
+                *_named(text, filings),
+                *(f for f in filings if own and f.digest == own.digest),
+            ]
+            delta = asked.delta if asked.run and asked.run.ticker == ticker else None
+            if filings:
+                each.append(self._passages(text, list(dict.fromkeys([*first, *filings])), delta))
+        return list(filter(None, chain.from_iterable(zip_longest(*each))))
+
+    def _passages(
         self, question: str, filings: Sequence[Filing], delta: Delta | None
-    ) -> tuple[list[Citation], Figures]:
+    ) -> list[Citation]:
         finder, shelf = self._bench.finder, self._bench.library.documents
         document, *others = shelf(filings[: 1 + _OTHER_FILINGS])
         found = finder.search(document, question, _PASSAGES)
@@ -106,50 +316,42 @@ class Questions:
         if _WHY.search(question):  # A table shows what happened, and only prose says why.
             found.sort(key=lambda passage: bool(passage.context))
         elsewhere = [finder.search(other, query, 1 if found else 2) for other in others]
-        passages = [*found[:2], *chain.from_iterable(elsewhere), *found[2:_PASSAGES]]
-        earlier = [one for one in filings if one.precedes(filings[0])]
-        if delta and about_the_card and delta.verdict.figure:
-            return passages, [(delta.verdict.figure, delta.verdict.citations)]
-        return passages, figures_named(question, document, shelf(earlier))
-
-    async def _subject(self, actor: Actor, question: str) -> Holding:
-        words = re.findall(r"\$?\w[\w.\-]*\w|\$?\w", re.sub(r"['’]s\b", "", question))
-        lower = {word.lower() for word in words}
-        # ALL, ON and NOW are tickers, so a short one counts only when written as one.
-        tickers = {ticker_key(w) for w in words if len(w) > 3 or w.isupper() or w.startswith("$")}
-        holdings = await self._theses.visible(actor)
-        companies = {f.ticker: f.company for f in await self._filings.held(actor) if f.company}
-        for holding in holdings:
-            if holding.id in lower and holding.id != holding.ticker.lower():
-                return holding
-        for holding in holdings:
-            company = re.match(r"(?:the )?(\w*)", (companies.get(holding.ticker) or "").lower())
-            if ticker_key(holding.ticker) in tickers or (company and company[1] in lower):
-                return await self._theses.find(actor, holding.ticker)
-        try:
-            only = await self._theses.find(actor, None)
-        except BadInput:
-            raise BadInput(f"Which company is that about? {_NAME_IT}") from None
-        for filing in (await self._filings.held(actor, only.ticker, only.id))[:1]:
-            document = await self._bench.open(filing)
-            if strangers := await self._bench.workers.run(partial(_strangers, question, document)):
-                raise BadInput(
-                    f"No thesis here is about {strangers[0]}, and {only.ticker}'s latest filing "
-                    f"never mentions it. {_NAME_IT}"
-                )
-        return only
+        return [*found[:2], *chain.from_iterable(elsewhere), *found[2:_PASSAGES]]
 
 
-def _strangers(question: str, document: Document) -> list[str]:
-    """Names and tickers in the question that may be another company's."""
-    symbols = [
-        word
-        for word in re.findall(r"\b[A-Z]{3,5}\b", "" if question.isupper() else question)
-        if word not in document.text
-        and word not in _PERIODS
-        and not understand(word, document).names_an_item
-    ]
-    return [*symbols, *unmentioned(document, [question])]
+def _opening(ticker: str | None, run: Run | None, delta: Delta | None) -> Question:
+    """The card that a thread is under, as if it were the thread's first question."""
+    about = run.ticker if run else ticker and clean_ticker(ticker)
+    question = Question(tickers=(about,) if about else ())
+    if not (delta and (figure := delta.verdict.figure)):
+        return question
+    node, move = tree.undated(parse(figure.formula)), None
+    if isinstance(node, Call) and node.function in tree.MOVES and node.option in (None, "qoq"):
+        node, move = node.arguments[0], node.option or "yoy"
+    period = read_period(figure.period)
+    when = (When(figure.period_label, first=period, last=period),) if period else ()
+    return replace(question, subject=tree.write(node), periods=when, move=move)
+
+
+def _after(question: Question, earlier: Question, *, is_first: bool) -> Question:
+    """A card lends its figure and period only to a question that has none of its own."""
+    if is_first and not question.is_elliptical:
+        earlier = Question(tickers=earlier.tickers)
+    return question.after(earlier)
+
+
+def _of_the_card(asked: _Asked) -> bool:
+    """Whether it asks about the card's own figure, as "why did it fall?" does."""
+    is_its_company = asked.run is not None and asked.question.tickers == (asked.run.ticker,)
+    is_alone = not any(one.is_question for one in asked.thread)
+    is_plain = is_alone and not read_question(asked.text).periods
+    return bool(asked.delta and is_its_company and is_plain and _is_about(asked.text, asked.delta))
+
+
+def _recent(held: Sequence[Filing]) -> Sequence[Filing]:
+    """The newest, back to the last annual report."""
+    annual = next((place for place, one in enumerate(held) if one.is_annual), len(held))
+    return held[: annual + 1]
 
 
 def _named(question: str, held: Sequence[Filing]) -> list[Filing]:

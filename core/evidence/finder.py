@@ -1,5 +1,6 @@
 """Finds the evidence in a filing. Every method blocks, and is safe to call from many threads."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,19 +9,22 @@ from core.evidence.absence import unmentioned
 from core.evidence.changes.novelty import mark
 from core.evidence.evidence import Evidence
 from core.evidence.relevance import bears
+from core.evidence.search.index import index_of
 from core.evidence.search.packing import best_passages, pack
 from core.evidence.search.ranking import rank
 from core.evidence.search.units import gist, units_of
 from core.evidence.vectors.cache import VectorCache
 from core.evidence.vectors.chroma_cache import Shelf
-from core.filings.citation import Citation
+from core.filings.citation import Citation, cite
 from core.filings.document import Document
 from core.services.embeddings import Embedder
 from core.services.tokens import count_tokens
+from core.text.stems import terms
 from core.vocabulary.topics import vocabulary
 
 _FILL_BATCH = 32  # About a tenth of a second on one core.
 _SEARCH_CANDIDATES = 30
+_CLOSE = 0.5  # A cosine.
 
 
 class Finder:
@@ -95,6 +99,27 @@ class Finder:
         embed = partial(self._vectors.vectors, _company(document))
         ranking = rank(document, [query], embed, baselines, _SEARCH_CANDIDATES)
         return list(mark(best_passages(document, ranking, top), baselines))
+
+    def mentions(
+        self, documents: Sequence[Document], topic: str
+    ) -> tuple[list[Citation], list[Citation]]:
+        """One company's sentences and rows that have the topic's words, and others close to it.
+
+        Words decide, so a filing that is not in Chroma yet is searched as fully. Chroma's search,
+        which is kept to these documents, puts the most telling first and finds the close ones.
+        """
+        wanted = [set(terms(one)) for one in re.split(r"(?i),|/|\bor\b", topic) if terms(one)]
+        units = [(one, unit, gist(one, unit)) for one in documents for unit in index_of(one).units]
+        gists = [text for _, _, text in units]
+        near = self._vectors.nearest(_company(documents[0]), topic, gists, _SEARCH_CANDIDATES)
+        naming, close = [], []
+        for document, unit, text in sorted(units, key=lambda each: -near.get(each[2], 0)):
+            said = set(terms(document.text[unit.start : unit.end]))
+            if any(one <= said for one in wanted):
+                naming.append(cite(document, unit.passage, (unit.start, unit.end)))
+            elif near.get(text, 0) >= _CLOSE:
+                close.append(cite(document, unit.passage, (unit.start, unit.end)))
+        return naming, close
 
 
 def _company(document: Document) -> str:

@@ -7,13 +7,12 @@ from itertools import islice
 
 from core.claims.companies import Company
 from core.claims.grammar.refusals import Unread
-from core.claims.grammar.subjects import Subject
 from core.claims.reader import MAX_CHARACTERS, readings
 from core.errors import BadInput
 from core.figures.checks import citations_of, figure_of, meaning, on_latest
 from core.figures.figure import Figure
 from core.figures.ledger import Ledger, ledger_of
-from core.figures.mentions import company_in, is_stranger, kept_whole
+from core.figures.mentions import kept_whole
 from core.figures.resolve.sources import name_words
 from core.figures.undecided import Undecided
 from core.filings.citation import Citation
@@ -108,8 +107,12 @@ def is_a_line(item: Item, ledger: Ledger) -> bool:
         return False
     said = name_words(item.name)
     lines = ledger.by_word.get(said[0], ()) if said else ()
-    return len(said) > 1 or not item.name.islower() or any(
-        said in part.aliases and (line.primary or line.measure)
-        for line in lines
-        for part in line.printed
+    return (
+        len(said) > 1
+        or not item.name.islower()
+        or any(
+            said in part.aliases and (line.primary or line.measure)
+            for line in lines
+            for part in line.printed
+        )
     )

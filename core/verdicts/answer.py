@@ -7,7 +7,7 @@ from core.record import Record
 
 class Answer(Record):
     text: str = ""
-    """The model's words, once through the gates. Empty without them."""
+    """Code's own words, or a model's once through the gates. Empty if passages must do."""
     citations: tuple[Citation, ...] = ()
     figures: tuple[Figure, ...] = ()
     """Computed by code, whoever wrote the text."""

@@ -271,6 +271,12 @@ def _newly_said(event: Json, bot: Identity) -> Json | None:
     return event if by_a_person and event.get("subtype") in _WRITTEN_BY_PEOPLE else None
 
 
+def said_in(message: Json, bot: Identity) -> tuple[str, bool]:
+    """What was typed in a message of a channel's history, and whether it mentions the bot."""
+    text, mentions = _without_mention(message, bot)
+    return _typed(text), bool(mentions)
+
+
 def _without_mention(message: Json, bot: Identity) -> tuple[str, int]:
     """Its text without mentions of the bot, and how many it had."""
     return re.subn(rf"<@{re.escape(bot.user_id)}(?:\|[^>]*)?>[:,]?", " ", message.get("text") or "")

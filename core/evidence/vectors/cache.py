@@ -57,6 +57,17 @@ class VectorCache:
         self._shelf.put(company, known | (fresh or {}))
         return fresh is not None
 
+    def nearest(self, company: str, query: str, texts: Sequence[str], top: int) -> dict[str, float]:
+        """Of those texts that are on the shelf, the nearest to the query, each with its cosine."""
+        shelf = self._shelf
+        if shelf is None or not (shelf.has(company) and shelf.open()):
+            return {}
+        if (vectors := self.vectors(company, [query])) is None:
+            return {}
+        by_key = {_key(text): text for text in texts}
+        found = shelf.nearest(company, vectors[0], list(by_key), top)
+        return {by_key[key]: cosine for key, cosine in found.items()}
+
     def forget(self) -> None:
         with self._changed:
             self._memory.clear()

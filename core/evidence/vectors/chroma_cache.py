@@ -22,9 +22,10 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _OPEN_STORES = 4  # Chroma holds a store's vectors in memory until it is closed.
+_BATCH = 5000
 _FAILURES = 3  # With no write between them. Then the fault is the disk's, and memory must do.
-# Vectors are fetched by id, so the graph for nearest neighbours can be as cheap as Chroma allows.
-_CHEAP_GRAPH: Any = {"hnsw": {"ef_construction": 8, "max_neighbors": 4}}
+# A lighter graph than Chroma's default, since a company has only thousands of vectors.
+_GRAPH: Any = {"hnsw": {"ef_construction": 40, "max_neighbors": 12}}
 
 
 class _Store:
@@ -44,7 +45,7 @@ class _Store:
         self._client = chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
         try:
             self._vectors = self._client.get_or_create_collection(
-                "vectors", configuration=_CHEAP_GRAPH, embedding_function=None
+                "vectors", configuration=_GRAPH, embedding_function=None
             )
             self._vectors.get(limit=1, include=["embeddings"])  # Loading may rewrite the index.
             self._seal.write_bytes(self._fingerprint())
@@ -58,6 +59,17 @@ class _Store:
         if len(vectors) and not np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-3):
             raise ValueError("a stored vector is not the one that was written")
         return dict(zip(found["ids"], vectors, strict=True))
+
+    def nearest(self, vector: Vectors, keys: Sequence[str], top: int) -> dict[str, float]:
+        batches = (list(keys[at : at + _BATCH]) for at in range(0, len(keys), _BATCH))
+        # Chroma's search fails on an id that it does not hold.
+        held = [key for ids in batches for key in self._vectors.get(ids=ids, include=[])["ids"]]
+        if not held:
+            return {}
+        found = self._vectors.query([vector], ids=held, n_results=top, include=["distances"])
+        # Between unit vectors, the squared distance is twice one less the cosine.
+        pairs = zip(found["ids"][0], found["distances"][0], strict=True)
+        return {key: 1 - distance / 2 for key, distance in pairs}
 
     def put(self, vectors: Mapping[str, Vectors]) -> None:
         self._vectors.add(list(vectors), np.stack(list(vectors.values())))
@@ -109,9 +121,21 @@ class Shelf:
         return True
 
     def get(self, company: str, keys: Sequence[str]) -> dict[str, Vectors]:
-        if not (keys and self.is_open and self._place(company).exists()):
+        if not (keys and self.is_open and self.has(company)):
             return {}
         return self._attempt(company, lambda store: store.get(keys)) or {}
+
+    def has(self, company: str) -> bool:
+        """Whether any of its vectors are on disk, whoever owns the folder."""
+        return self._place(company).exists()
+
+    def nearest(
+        self, company: str, vector: Vectors, keys: Sequence[str], top: int
+    ) -> dict[str, float]:
+        """The nearest among these keys, in order, each with its cosine."""
+        if not (keys and self.is_open and self.has(company)):
+            return {}
+        return self._attempt(company, lambda store: store.nearest(vector, keys, top)) or {}
 
     def put(self, company: str, vectors: Mapping[str, Vectors]) -> None:
         def write(store: _Store) -> None:

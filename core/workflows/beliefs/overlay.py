@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import TypeVar
 
+from core.answers.figures import figures_asked
 from core.beliefs.graph import Node
 from core.beliefs.pathway import Cancelled, Pathway, Reading, Step
+from core.claims.companies import Company
+from core.claims.questions import read_question
 from core.errors import ThesisError
 from core.figures.figure import Figure
-from core.figures.lookup import figures_named
 from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.formulas.describe import describe
@@ -88,11 +90,11 @@ async def _filed(
     if not held:
         return []
     latest = next((one for one in held if one.is_periodic), held[0])
-    document = await bench.open(latest)
-    earlier = (await bench.histories.behind(latest, predecessors(latest, held), 0)).earlier
-    wanted = node.measure or node.text
-    found = await bench.workers.run(lambda: figures_named(wanted, document, earlier))
-    return [_reading(ticker, figure, cited, latest) for figure, cited in found[:_PER_NODE] if cited]
+    history = await bench.histories.behind(latest, predecessors(latest, held), 0)
+    wanted = read_question(node.measure or node.text, [Company(ticker=ticker, name=latest.company)])
+    found = await bench.workers.run(lambda: figures_asked(wanted, ticker, history).figures)
+    own = [one for one in found if any(row.filing == latest.digest for row in one.citations)]
+    return [_reading(ticker, one.figure, one.citations, latest) for one in own[:_PER_NODE]]
 
 
 def _reading(ticker: str, figure: Figure, cited: Sequence[Citation], filing: Filing) -> Reading:

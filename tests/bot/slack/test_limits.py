@@ -19,6 +19,7 @@ from bot.slack.views.home import home_view
 from bot.slack.views.thesis import claim_states, saved_blocks, thesis_blocks
 from core.clock import now
 from core.desk.book import Position
+from core.desk.questions import Reply
 from core.desk.replay import Backtest
 from core.errors import BadInput
 from core.evidence.evidence import RiskChange
@@ -153,7 +154,7 @@ def test_everything_shown_of_a_thesis_fits(run):
         claim_states(holding),
         history_blocks(holding, [revision(None, first), revision(first, head)]),
         book_list(positions, 1),
-        answer_blocks(answer, [run.filing]),
+        answer_blocks(Reply(answer, {run.filing.digest: run.filing})),
     ):
         for page in pages(blocks):
             assert_fits(page)

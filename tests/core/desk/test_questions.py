@@ -70,3 +70,33 @@ async def test_the_only_thesis_does_not_answer_for_another_company(desk):
     for stranger in ("MRWG", "Marrowgate"):
         with pytest.raises(BadInput, match=f"No thesis here is about {stranger}"):
             await desk.questions.ask(IN_DM, f"what was {stranger}'s revenue?")
+
+
+async def test_a_follow_up_takes_the_cards_figure(desk):
+    run = await checked(desk)
+
+    reply = await desk.questions.ask(ANA, "and last year?", run_id=run.id, claim="products-margin")
+
+    assert {one.period for one in reply.answer.figures} == {"Q2 2024"}
+    assert "Products gross margin" in reply.answer.text
+
+
+async def test_a_question_needs_no_thesis(desk):
+    await desk.filings.add(ANA, upload())
+
+    reply = await desk.questions.ask(ANA, "services revenue last quarter", ticker="qlfx")
+
+    assert reply.answer.text.startswith("QLFX services revenue was $342M in Q2 FY25")
+
+
+async def test_the_book_is_searched_only_in_what_the_asker_may_see(desk):
+    await checked(desk, actor=SECRET_DESK)
+    await desk.theses.create(ANA, SAMPLE)
+
+    theirs = await desk.questions.ask(SECRET_DESK, "who mentions air freight?")
+    ours = await desk.questions.ask(ANA, "who mentions air freight?")
+
+    assert "air freight" in theirs.answer.citations[0].quote
+    assert not ours.answer.citations and ours.lines == [
+        "Not searched: QLFX, with no stored filing."
+    ]

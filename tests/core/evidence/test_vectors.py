@@ -198,3 +198,16 @@ finder.close()
 assert "chromadb" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+
+
+def test_a_mention_has_the_words_whether_or_not_its_filing_is_in_chroma(open_finder, folder):
+    finder = open_finder(folder)
+    filled = discussion("Steel tariffs rose.", "Steel prices rose.", "We make kettles.")
+    finder.fill(filled, never)
+    finder.fill(discussion("Steel rose."), never)  # Another audience's.
+    unfilled = discussion("A tariff on steel rose again.")
+
+    naming, close = finder.mentions([unfilled, filled], "steel tariffs rose")
+
+    assert [one.quote for one in naming] == ["Steel tariffs rose.", "A tariff on steel rose again."]
+    assert [one.quote for one in close] == ["Steel prices rose."]

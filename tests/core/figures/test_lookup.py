@@ -2,7 +2,7 @@ import pytest
 
 from core.errors import BadInput
 from core.figures.catalog import LANGUAGE, line_items
-from core.figures.lookup import evaluate_formula, figures_meant, figures_named
+from core.figures.lookup import evaluate_formula, figures_meant
 from core.formulas.tree import write
 from tests.core.figures.harbor import SECOND_QUARTER, YEAR, YEAR_EARLIER, read
 
@@ -102,25 +102,6 @@ def test_an_annual_report_is_about_its_year():
 def test_a_mistake_in_a_formula_is_bad_input():
     with pytest.raises(BadInput, match="Did you mean"):
         evaluate_formula("revenu", read(SECOND_QUARTER))
-
-
-def test_a_question_names_figures():
-    found = figures_named(
-        "What was Services gross margin, and how is total debt?", read(SECOND_QUARTER)
-    )
-    assert [(figure.formula, figure.shown) for figure, _ in found] == [
-        ('gross_margin("Services")', "75.0%"),
-        ('change(gross_margin("Services"))', "+3.0 points"),
-        ("debt", "$1,200M"),
-    ]
-    assert all(citations for _, citations in found)
-
-
-@pytest.mark.parametrize(
-    "question", ["Is this a great business?", "What was Brunswick's revenue?", ""]
-)
-def test_a_question_about_something_else_names_none(question):
-    assert figures_named(question, read(SECOND_QUARTER)) == []
 
 
 def test_the_main_line_items_are_formulas_that_the_filing_can_evaluate():

@@ -1,0 +1,12 @@
+from tests.support.company import Q2
+
+
+async def test_a_follow_up_is_read_with_its_thread(slack, bot, qlfx, ana, channel, settled):
+    await ana.upload("q2.html", Q2.read_bytes(), channel, "@Thesis check")
+    await settled()
+    await ana.say("@Thesis QLFX services revenue last quarter?", channel)
+    first = await slack.message(channel, "was $342M in Q2 FY25")
+
+    await ana.say("@Thesis and last year?", channel, thread=first.thread_ts)
+
+    assert "in Q2 FY24" in (await slack.message(channel, "services revenue", "FY24")).text
