@@ -133,7 +133,10 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str]], When]], ...] = (
         rf"(?:a )?{_LENGTH}[ -](?:ago|earlier|before|prior)(?: that)?",
         lambda found: When(back=_quarters(found["length"])),
     ),
-    (rf"(?:{_LATEST} )?(?:fiscal )?(?:year[ -]end|fye)|end of the year", lambda _: When(quarters=4)),
+    (
+        rf"(?:{_LATEST} )?(?:fiscal )?(?:year[ -]end|fye)|end of the year",
+        lambda _: When(quarters=4),
+    ),
     (
         rf"(?:{_LATEST} {_LENGTH}|(?:this|current|the) {_QUARTER}(?![ -]end)|mrq)",
         lambda found: When(quarters=_quarters(found["length"])),

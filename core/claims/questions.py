@@ -43,7 +43,7 @@ class Question:
     """The subjects before it in the thread, oldest first, which lend a measure or a segment."""
     periods: tuple[When, ...] = ()
     move: str | None = None
-    """`yoy`, `qoq`, `both` or `ytd` if it asks about a change, or `any` if it does not say on what."""
+    """`yoy`, `qoq`, `both` or `ytd` for a change, or `any` if it does not say on what."""
     summary: str | None = None
     """`average` or `cagr`, of its periods together. Of a guide, `first` or `prior`."""
     direction: int = 0
@@ -113,10 +113,12 @@ _MENTIONS = _any(
     r"|discuss(?:es|ed)?|cit(?:es?|ed)|flag(?:s|ged)?|call(?:s|ed)? out|brings? up"
 )
 _RISKS = re.compile(
-    r"(?i)(?=.*\b(?:chang\w+|new|added|dropped|removed|differen\w+)\b).*?\b(risk[ -]factors?|risks)\b"
+    r"(?i)(?=.*\b(?:chang\w+|new|added|dropped|removed|differen\w+)\b)"
+    r".*?\b(risk[ -]factors?|risks)\b"
 )
 _TARGET = _any(
-    r"(?:my|our) (?:[\w&%$.]+ ){0,4}targets?|on (?:track|pace)|needs?\b.* to (?:hit|reach|make|meet)"
+    r"(?:my|our) (?:[\w&%$.]+ ){0,4}targets?|on (?:track|pace)"
+    r"|needs?\b.* to (?:hit|reach|make|meet)"
 )
 _OF_A_TARGET = _any(r"my|our|targets?|on (?:track|pace)|needs?|to (?:hit|reach|make|meet)|rest")
 _GUIDE = _any(
@@ -154,7 +156,8 @@ _SHARE = re.compile(
 )
 _CHANGE = _any(r"chang(?:e[sd]?|ing)(?! in (?:working|fair))|moved?|delta|difference")
 _ENDS = _any(
-    r"(?:at |as of |by )?(?:the )?end of(?: the)?|as (?:of|at)|(?:quarter|period)[ -]end|(?:right|just) now"
+    r"(?:at |as of |by )?(?:the )?end of(?: the)?|as (?:of|at)|(?:quarter|period)[ -]end"
+    r"|(?:right|just) now"
     r"|came in|come in|look(?:s|ed)? like|side by side|break ?(?:down|out)|on hand|(?:in|on) the "
     r"(?:balance sheet|10-?[kq]|filing|release)|most recent|number of(?= stores| employees)"
 )
@@ -179,8 +182,9 @@ _VERBS = (
 )  # fmt: skip
 _ASKING = frozenset(
     """what whats how hows which who whose when tell show give get pull list find remind me us you i
-    we please pls plz thanks thx hey hi ok okay quick quickly question exactly doing done spend spent
-    spending pay compare comparison both each respectively currently current today lately recently
+    we please pls plz thanks thx hey hi ok okay quick quickly question exactly doing done spend
+    spent spending pay compare comparison both each respectively currently current today lately
+    recently
     number numbers figure figures amount rank many much most more less highest lowest biggest best
     worst bigger know want wanted need like could may them then these those it's that's what's how's
     management mgmt bring brought operate operated employ sold sell recorded gave given hold held
@@ -206,7 +210,7 @@ def read_question(text: str, companies: Sequence[Company] = ()) -> Question:
     question = _read(text, companies)
     # "NVDA GM" is a margin, even on a desk that follows General Motors.
     others = [one for one in companies if words(one.ticker) not in by_phrase()]
-    if not question.subject and len(others) < len(companies) and not question.is_elliptical:
+    if not question.subject and len(others) < len(companies) and not _FOLLOWS.match(text):
         return again if (again := _read(text, others)).subject else question
     return question
 

@@ -49,13 +49,14 @@ async def listed_on_edgar(
         return []
     with suppress(OutsideFailure):
         tickers = await bench.edgar.tickers()
-        found = []
+        found: list[Company] = []
         for word in said:
             named = {one.cik for one in tickers if _opens(word, one.name)}
             by_name = tickers.of_cik(*named) if len(named) == 1 else None
             by_ticker = tickers.holder(word) if _is_a_ticker(word) or not in_hand else None
-            found += filter(None, [by_ticker or by_name])
-        return [Company(ticker=one.ticker, name=one.name) for one in found]
+            if company := by_ticker or by_name:
+                found.append(Company(ticker=company.ticker, name=company.name))
+        return found
     return []
 
 

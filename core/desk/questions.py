@@ -243,7 +243,7 @@ class Questions:
     async def _write(
         self, asked: _Asked, held: Mapping[str, Sequence[Filing]], found: Findings
     ) -> Answer:
-        """Code's own words where they answer it. Otherwise passages, and a model's words on them."""
+        """Code's own words where they answer it. Otherwise passages, and a model's on them."""
         question, bench = asked.question, self._bench
         written = "\n".join(found.lines)
         figures = tuple(one.figure for one in found.figures)
@@ -327,7 +327,8 @@ def _opening(ticker: str | None, run: Run | None, delta: Delta | None) -> Questi
         return question
     node, move = tree.undated(parse(figure.formula)), None
     if isinstance(node, Call) and node.function in tree.MOVES and node.option in (None, "qoq"):
-        node, move = node.arguments[0], node.option or "yoy"
+        move = node.option or "yoy"
+        node = node.arguments[0]
     period = read_period(figure.period)
     when = (When(figure.period_label, first=period, last=period),) if period else ()
     return replace(question, subject=tree.write(node), periods=when, move=move)
@@ -335,7 +336,7 @@ def _opening(ticker: str | None, run: Run | None, delta: Delta | None) -> Questi
 
 def _after(question: Question, earlier: Question, *, is_first: bool) -> Question:
     """A card lends its figure and period only to a question that has none of its own."""
-    if is_first and not question.is_elliptical:
+    if is_first and not (question.is_elliptical and question.intent is Intent.FIGURE):
         earlier = Question(tickers=earlier.tickers)
     return question.after(earlier)
 

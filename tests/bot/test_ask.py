@@ -1,3 +1,5 @@
+import asyncio
+
 import httpx
 from fastapi import FastAPI
 
@@ -16,10 +18,10 @@ def test_the_command_gives_the_answer_its_figures_and_their_sources(thesis):
 async def test_the_route_takes_a_follow_up(desk):
     await desk.filings.add(OPERATOR, upload())
     app = FastAPI()
-    app.include_router(api_routes(desk))
+    app.include_router(api_routes(desk, asyncio.Event()))
     body = {"question": "and Services?", "before": ["QLFX revenue last quarter"]}
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://api") as api:
-        found = (await api.post("/ask", json=body)).json()
+        found = (await api.post("/api/ask", json=body)).json()
     assert found["figures"][0] == {
         "ticker": "QLFX",
         "period": "Q2 2025",

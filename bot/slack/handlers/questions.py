@@ -40,6 +40,7 @@ async def _said_before(turn: Turn) -> list["Said"]:
     request, workspace = turn.request, turn.workspace
     if not (request.ts and (request.thread or request.direct)):
         return []
+    where: Json
     method, where = (
         ("conversations.replies", {"ts": request.thread})
         if request.thread
