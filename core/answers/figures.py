@@ -83,36 +83,34 @@ class _Company:
         if as_one.figures or len(names) > _MOST_LISTED:
             return as_one
         each = each_named(words, self._ticker, ledger)
-        is_numeric = any(one.measure for nodes in each for n in nodes for one in tree.items(n))
+        is_numeric = any(map(_has_a_measure, each))
         found = Findings.joined(map(partial(self._of, insist=is_numeric), names, each))
         return found if found.figures else as_one
 
     def _of(self, words: str, readings: Sequence[Node], *, insist: bool = False) -> Findings:
-        """By the first reading that the company has."""
+        """By the first reading that the company has. With `insist`, having none is said."""
         question = self._question
         insist = insist or question.wants_a_number
-        if not (
-            insist or question.leans_on or (len(words.split()) == 1 and not question.wants_prose)
-        ):
-            readings = [
-                n for n in readings if all(is_a_line(i, self._newest) for i in tree.items(n))
-            ]
-        failures = []
+        if not (insist or question.leans_on or (" " not in words and not question.wants_prose)):
+            readings = [node for node in readings if self._names_lines(node)]
+        nearest = ""
         for node in readings:
             try:
                 found = self._answer(node)
             except Unnamed as failure:
-                failures.append(str(failure))
+                nearest = nearest or "".join(str(failure).partition(" The nearest:")[1:])
                 continue
-            lent = tree.items(readings[0])[0]
-            if question.leans_on and failures and lent.measure and tree.items(node)[0].measure:
+            lent, own = (tree.items(one)[0] for one in (readings[0], node))
+            if question.leans_on and lent.measure == own.measure and lent.name and not own.name:
                 found.notes.append(f"It reports no {describe(lent)}, so this is the company's.")
             return found
-        is_standard = any(one.measure for node in readings for one in tree.items(node))
-        if not (insist or (is_standard and not question.wants_prose)):
+        if not (insist or (_has_a_measure(readings) and not question.wants_prose)):
             return Findings()
         why = "Its reports have no such line." if readings else "It was not read as a figure."
-        return Findings(gaps=[f"Not answered: “{words}” for {self._ticker}. {why}"])
+        return Findings(gaps=[f"Not answered: “{words}” for {self._ticker}. {why}{nearest}"])
+
+    def _names_lines(self, node: Node) -> bool:
+        return all(is_a_line(item, self._newest) for item in tree.items(node))
 
     def _answer(self, node: Node) -> Findings:
         """Raises Unnamed if no report has such a line."""
@@ -199,7 +197,7 @@ class _Company:
             said.append(f"{read.found.figure.shown} {read.when}{beside}")
         name = reads[-1].found.name.removeprefix("the ")
         is_run = len(said) >= _TABLED and any(
-            one.count > 1 or one.first != one.last or one.quarters for one in question.periods
+            one.count > 1 or one.first != one.last or one.step for one in question.periods
         )
         verb = "were" if re.search(r"[a-rt-z]s$", name) else "was"
         course = f"went from {said[0]} to {said[-1]}" if is_run else f"{verb} {listed(said)}"
@@ -212,32 +210,35 @@ class _Company:
     def _moves(
         self, node: Node, read: _Read, reads: Sequence[_Read], found: Findings
     ) -> Iterator[tuple[Found, str]]:
-        """Each change that goes with a level, and its words. One that was not asked is a bonus."""
+        """Each change that goes with a level, and its words."""
         move = self._question.move
-        is_a_rate = tree.moves(node) or any(
-            MEASURES[one.measure].kind == "rate" for one in tree.items(node) if one.measure
-        )
-        if (is_a_rate and move in (None, "any", "yoy")) or (move is None and len(reads) > 1):
-            return
-        bases: Sequence[str | None] = _BASES.get(move or "", (None,))
-        if move == "any" and len(reads) > 1 and self._names_its_ends():
-            first = min(reads, key=lambda one: -one.span.back)
-            if read is first:
-                return
-            bases = [self._calendar.name(first.span)]
-        is_amount = read.found.figure.unit not in (*RATES, "ratio")
-        for basis in bases:
-            label = _ON.get(basis) or f"on {reads[0].found.figure.period_label}"
+        functions = ["growth", "change"] if move else ["growth"]
+        if read.found.figure.unit in (*RATES, "ratio"):
+            functions = ["change"]
+        for basis, label, is_asked in self._bases(node, read, reads):
             span = Span(read.span.back, 1) if basis == "qoq" and read.is_balance else read.span
-            functions = ("growth", "change")[not is_amount : 2 if move or not is_amount else 1]
             moved, why = self._changes([Call(f, (node,), basis) for f in functions], span)
             if moved:
                 *others, last = (replace(one, is_context=move is None) for one in moved)
                 yield from ((one, one.figure.shown) for one in others)
                 yield last, f"{last.figure.shown} {label}"
-            elif move and why:
+            elif is_asked and why:
                 period = read.found.figure.period_label
                 found.gaps.append(self._gap(Call(functions[0], (node,), basis), period, why))
+
+    def _bases(
+        self, node: Node, read: _Read, reads: Sequence[_Read]
+    ) -> Iterator[tuple[str | None, str, bool]]:
+        """What a level is compared with, the words for that, and whether it was asked for."""
+        move = self._question.move
+        if (_is_a_rate(node) and move in (None, "any", "yoy")) or (not move and len(reads) > 1):
+            return
+        first, *_, last = sorted([*reads, read], key=lambda one: -one.span.back)
+        is_across = move == "any" and first is not last and self._names_its_ends()
+        for basis in _BASES.get(move or "", (None,)):
+            yield basis, _ON[basis], bool(move) and not is_across
+        if is_across and read is last and first.span != last.span.earlier(4):
+            yield self._calendar.name(first.span), f"on {first.found.figure.period_label}", True
 
     def _names_its_ends(self) -> bool:
         """Whether a change is from one named period to another, as "from FY22 to FY24" is."""
@@ -292,6 +293,16 @@ class _Company:
         is_balance = value.span is not None and not value.span.quarters
         is_rough = any(isinstance(step, Printed) and step.rounding for step in value.steps)
         return _Read(found, there.earlier(age), is_balance, tuple(notes), is_rough)
+
+
+def _has_a_measure(readings: Sequence[Node]) -> bool:
+    return any(item.measure for node in readings for item in tree.items(node))
+
+
+def _is_a_rate(node: Node) -> bool:
+    """Whether it is a change already, as comparable sales are."""
+    kinds = (MEASURES[item.measure].kind for item in tree.items(node) if item.measure)
+    return tree.moves(node) or "rate" in kinds
 
 
 def _rivals(node: Node, evaluator: Evaluator, span: Span, history: History) -> Iterator[str]:

@@ -24,14 +24,16 @@ def _before_stepping_back(when: When, calendar: Calendar, usual: Span) -> list[S
     if when.first:
         return _run(when, calendar)
     if when.is_this_year:
-        return [calendar.year_to_date()]
+        to_date = calendar.year_to_date()
+        return [Span(n, 1) for n in reversed(range(to_date.quarters))] if when.step else [to_date]
     if when.quarters is None and when.count == 1:
         return [usual]
     length = when.quarters or (4 if calendar.annual else 1)
     if length == 4 and calendar.quarter is None:
         raise Missing("Its reports do not say when its fiscal year ends.")
     latest = (calendar.quarter or 0) % 4 if length == 4 else 0
-    return [Span(latest + length * n, length) for n in reversed(range(when.count))]
+    step = when.step or length
+    return [Span(latest + back, step) for back in reversed(range(0, length * when.count, step))]
 
 
 def _run(when: When, calendar: Calendar) -> list[Span]:

@@ -14,6 +14,10 @@ _LENGTH = rf"(?P<length>{_QUARTER}|{_YEAR})"
 _COUNT = rf"(?P<count>[0-9]{{1,2}}|{CARDINAL}|few|several|couple(?: of)?)"
 _LATEST = r"(?:last|latest|past|most recent(?:ly)?|recent)(?: reported)?"
 _FEW = 4
+_MODE = re.compile(
+    r"(?i)(?:(?:by|per|every) |each (?!of)|trend|histor|over time|quarterly|annual|yearly|end of"
+    r"|fye|(?:fiscal )?year[ -]end|(?:(?:full|fiscal)[ -])*(?:year|yr|fy)$|the q)"
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class When:
     words: str = ""
     quarters: int | None = None
     """The length of each period."""
+    step: int | None = None
+    """The length that those periods are divided into, as by "last year by quarter"."""
     count: int = 1
     """How many of the latest."""
     back: int = 0
@@ -37,14 +43,17 @@ class When:
     """`ytd` or `ttm`."""
     is_this_year: bool = False
 
+    def in_year(self, year: int | None) -> "When":
+        """With that year, if it is a part of one that it does not name."""
+        if not self.first or self.first != self.last or self.first.year or self.back:
+            return self
+        period = replace(self.first, year=year)
+        return replace(self, first=period, last=period)
+
     @property
     def is_relative(self) -> bool:
         """Whether it only steps from another period, as "a year ago" does."""
         return self == When(self.words, back=self.back) and self.back > 0
-
-    @property
-    def is_a_length(self) -> bool:
-        return self.count == 0
 
 
 def _quarters(said: str | None) -> int:
@@ -153,7 +162,7 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str]], When]], ...] = (
     (r"trend(?:ed|ing)?|history|over time|historical(?:ly)?", lambda _: When(count=_FEW)),
     (
         rf"(?P<length>quarterly|annual(?:ly)?|yearly|(?<=the ){_YEAR}|full[ -]year|fy)",
-        lambda found: When(quarters=1 if "qu" in found[0].lower() else 4, count=0),
+        lambda found: When(quarters=1 if "qu" in found[0].lower() else 4),
     ),
 )  # fmt: skip
 _PATTERNS = [(re.compile(rf"(?i)(?<![\w$./])(?:{p})(?:['’]s)?(?![\w/])"), f) for p, f in _FORMS]
@@ -174,40 +183,42 @@ def split_periods(text: str) -> tuple[str, list[When]]:
 
 
 def _with_length(periods: list[When]) -> list[When]:
-    """Joins "quarterly" or "by quarter" to the periods that it divides."""
-    dated = [one for one in periods if one.first or one.month or one.function or one.back]
-    dated = dated or [one for one in periods if re.match(rf"(?i).*(?:{_LATEST}|\d)", one.words)]
-    dated = dated or [one for one in periods if not one.is_a_length]
-    modes = [one for one in periods if one not in dated and not one.is_this_year]
-    modes = [one for one in modes if one.count != 1 or "end" in one.words.lower()]
-    length = next((one.quarters for one in modes if one.quarters), None)
+    """Joins "quarterly", "by quarter" or "at year end" to the periods that it qualifies."""
+    modes = [one for one in periods if _MODE.match(one.words)]
     rest = [one for one in periods if one not in modes]
+    length = next((one.quarters for one in modes if one.quarters), None)
     if not rest:
-        return [replace(one, count=1) for one in periods[:1]]
+        return [replace(one, quarters=length) for one in _longest(modes)]
     return [_in_lengths_of(one, length) if length else one for one in rest]
+
+
+def _longest(periods: list[When]) -> list[When]:
+    return sorted(periods, key=lambda one: one.count)[-1:]
 
 
 def _in_lengths_of(when: When, length: int) -> When:
     if when.is_relative or when.function:
         return when
     if when.quarters == 4 and length == 1 and not (when.first or when.month):
-        return replace(when, quarters=1, count=4 * when.count)
-    return replace(when, quarters=length) if when.first or not when.quarters else when
+        return replace(when, step=1)
+    is_divided = when.first and when.first.quarters > length
+    return (
+        replace(when, quarters=length) if is_divided or not (when.first or when.quarters) else when
+    )
 
 
 def _with_shared_year(periods: list[When]) -> list[When]:
     """In "Q1 and Q2 2024", and in "Q2, in 2024", the year is every part's."""
-    named = [one.first for one in periods if one.first and one.first == one.last]
-    years = [one for one in named if one.year]
-    bare = [one for one in periods if one.first in named and not (one.first.year or one.back)]
-    if not bare or len(years) != 1 or any(one.last_quarter == years[0].last_quarter
-                                          and one.quarters == years[0].quarters
-                                          for one in named if not one.year):  # fmt: skip
+    dated = [one for one in periods if one.first and one.first.year]
+    if len(dated) != 1 or not (its := dated[0].first):
         return periods
+    # In "Q2 vs Q2 2024" the first is this year's.
+    is_its_own = replace(its, year=None) in [one.first for one in periods]
+    shared = [one.in_year(its.year) for one in periods]
+    if is_its_own or shared == periods:
+        return periods
+    return _without(shared, dated[0]) if its.quarters == 4 else shared
 
-    def in_that_year(one: When) -> When:
-        period = one.first and replace(one.first, year=years[0].year)
-        return replace(one, first=period, last=period) if one in bare else one
 
-    whole = years[0] if years[0].quarters == 4 else None
-    return [in_that_year(one) for one in periods if not whole or one.first != whole]
+def _without(periods: list[When], one: When) -> list[When]:
+    return [each for each in periods if each != one]

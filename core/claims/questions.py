@@ -13,7 +13,18 @@ from itertools import groupby
 
 from core.claims.companies import JARGON, Company, Mention, mentions
 from core.claims.grammar.lexicon import phrases
-from core.claims.grammar.tokens import BOUNDS, HIGHER, LINKS, LOWER, MOVES, STOPS, Kind, Token
+from core.claims.grammar.tokens import (
+    BOUNDS,
+    HIGHER,
+    LINKS,
+    LOWER,
+    MOVES,
+    STOPS,
+    Kind,
+    Token,
+    kinds_of,
+    text_of,
+)
 from core.claims.question_periods import When, split_periods
 from core.claims.reader import tokens_of
 from core.formulas.tree import Number
@@ -22,6 +33,7 @@ from core.vocabulary.measures import by_phrase
 from core.vocabulary.names import words
 
 _MOST_CHARACTERS = 500
+_LENT = ("move", "direction", "wants_a_number")
 
 
 class Intent(Enum):
@@ -64,38 +76,48 @@ class Question:
         merged = replace(self, tickers=whose.tickers, of_the_book=whose.of_the_book)
         if not self.is_elliptical:
             is_alike = not is_new and self.intent is earlier.intent
-            return replace(merged, periods=self._periods_after(earlier)) if is_alike else merged
-        is_actual = self.wants_prose or (self.move and earlier.intent is Intent.GUIDE)
-        keeps_intent = self.intent is Intent.FIGURE and not is_actual
-        chain = (*earlier.leans_on, earlier.subject) if earlier.subject else ()
+            return (
+                replace(merged, periods=_periods_after(self, earlier.periods))
+                if is_alike
+                else merged
+            )
+        return merged._completed_by(earlier)
+
+    def _completed_by(self, earlier: "Question") -> "Question":
+        unsaid = {name: getattr(earlier, name) for name in _LENT if not getattr(self, name)}
+        completed = replace(self._on_subject_of(earlier), **unsaid)
+        if self.move == "any" and earlier.move:
+            completed = replace(completed, move=earlier.move)
+        if self.intent is not Intent.FIGURE:
+            return completed
         return replace(
-            merged,
-            intent=earlier.intent if keeps_intent else self.intent,
-            subject=self.subject or earlier.subject,
-            leans_on=chain if self.subject else earlier.leans_on,
-            periods=self._periods_after(earlier) if keeps_intent or is_actual else self.periods,
-            move=earlier.move if self.move in (None, "any") and earlier.move else self.move,
+            completed,
+            intent=Intent.FIGURE if self.wants_prose else earlier.intent,
+            periods=_periods_after(self, earlier.periods),
             summary=self.summary or (None if self.periods else earlier.summary),
-            direction=self.direction or earlier.direction,
-            bound=self.bound or (None if self.subject else earlier.bound),
-            wants_a_number=self.wants_a_number or earlier.wants_a_number,
         )
 
-    def _periods_after(self, earlier: "Question") -> tuple[When, ...]:
-        if len(self.periods) != 1:
-            return self.periods or earlier.periods
-        (when,), before = self.periods, earlier.periods or (When(),)
-        if self.is_elliptical and re.fullmatch(r"(?i)last (?:year|yr)", when.words):
-            when = When(when.words, back=4)
-        if when.is_relative:
-            return tuple(
-                replace(one, words=when.words, back=one.back + when.back) for one in before
-            )
-        year = before[-1].last and before[-1].last.year
-        if year and when.first and when.first == when.last and not (when.first.year or when.back):
-            period = replace(when.first, year=year)
-            return (replace(when, first=period, last=period),)
-        return self.periods
+    def _on_subject_of(self, earlier: "Question") -> "Question":
+        if not self.subject:
+            bound = self.bound or earlier.bound
+            return replace(self, subject=earlier.subject, leans_on=earlier.leans_on, bound=bound)
+        return (
+            replace(self, leans_on=(*earlier.leans_on, earlier.subject))
+            if earlier.subject
+            else self
+        )
+
+
+def _periods_after(question: Question, earlier: tuple[When, ...]) -> tuple[When, ...]:
+    """After a question about Q2, "and last year?" is last year's Q2."""
+    if len(question.periods) != 1:
+        return question.periods or earlier
+    (when,), before = question.periods, earlier or (When(),)
+    if question.is_elliptical and re.fullmatch(r"(?i)last (?:year|yr)", when.words):
+        when = When(when.words, back=4)
+    if when.is_relative:
+        return tuple(replace(one, words=when.words, back=one.back + when.back) for one in before)
+    return (when.in_year(before[-1].last.year) if before[-1].last else when,)
 
 
 def _any(pattern: str) -> re.Pattern[str]:
@@ -227,21 +249,29 @@ def _read(text: str, companies: Sequence[Company]) -> Question:
         is_elliptical=bool(follows),
         of_the_book=bool(book) and not named,
     )
-    if (verb := _MENTIONS.search(text)) and (book or who or verb[0].lower().startswith("mention")):
-        rest, periods = split_periods(text[verb.end() :])
-        topic = re.sub(r"(?i)^\W*(?:the |any )?|(?:\s(?:in|on|the|for|at all))*\W*$", "", rest)
-        return replace(
-            question,
-            intent=Intent.MENTION,
-            subject=topic,
-            periods=tuple(periods),
-            of_the_book=bool(book or who) and not named,
-        )
+    verb = _MENTIONS.search(text)
+    if verb and any([book, who, verb[0].lower().startswith("mention")]):
+        return _of_a_mention(question, text[verb.end() :], is_of_anyone=bool(who))
     if _RISKS.match(text):
         return replace(question, intent=Intent.RISKS, periods=tuple(split_periods(text)[1]))
     question = _of_figures(question, text)
-    is_a_screen = who and not named and (question.move or question.bound or _ranks(text))
-    return replace(question, of_the_book=True) if is_a_screen else question
+    return replace(question, of_the_book=True) if who and _is_a_screen(question, text) else question
+
+
+def _of_a_mention(question: Question, topic: str, *, is_of_anyone: bool) -> Question:
+    topic, periods = split_periods(topic)
+    return replace(
+        question,
+        intent=Intent.MENTION,
+        subject=re.sub(r"(?i)^\W*(?:the |any )?|(?:\s(?:in|on|the|for|at all))*\W*$", "", topic),
+        periods=tuple(periods),
+        of_the_book=question.of_the_book or (is_of_anyone and not question.tickers),
+    )
+
+
+def _is_a_screen(question: Question, text: str) -> bool:
+    """Whether "who" means which company, as it does not in "who is the auditor?"."""
+    return not question.tickers and bool(question.move or question.bound or _ranks(text))
 
 
 def _opens(named: Sequence[Mention]) -> bool:
@@ -256,11 +286,7 @@ def _ranks(text: str) -> bool:
 
 
 def _of_figures(question: Question, text: str) -> Question:
-    intent = Intent.FIGURE
-    if _TARGET.search(text):
-        intent, text = Intent.TARGET, _OF_A_TARGET.sub(" ", text)
-    elif _GUIDE.search(text):
-        intent, text = Intent.GUIDE, _OF_A_GUIDE.sub(" ", _GUIDE.sub(" ", text))
+    text, intent = _split_intent(text)
     for verb, name in _VERBS:
         text = re.sub(verb, name, text, flags=re.IGNORECASE)
     text, summary = _split_first(text, _EARLIER_GUIDES if intent is Intent.GUIDE else _SUMMARIES)
@@ -269,21 +295,32 @@ def _of_figures(question: Question, text: str) -> Question:
     text, move = _split_move(text)
     text, periods = split_periods(text)
     tokens = [one for one in tokens_of(_ENDS.sub(" ", text)) if one.word not in _ASKING]
-    moves = [one.kind for one in tokens if one.kind in _CHANGES]
     subject = _subject(tokens)
     return replace(
         question,
         intent=intent,
         subject=subject,
         periods=tuple(periods),
-        move=move or ("any" if moves else None),
+        move=move or ("any" if kinds_of(tokens) & _CHANGES else None),
         summary=summary,
-        direction=next((_SIGNS[kind] for kind in moves if kind in _SIGNS), 0),
+        direction=_direction(tokens),
         bound=_bound(tokens),
         wants_prose=bool(prose),
-        wants_a_number=bool(number or move or periods or _is_obstructed(tokens)) and not prose,
+        wants_a_number=any([number, move, periods, _is_obstructed(tokens)]) and not prose,
         is_elliptical=question.is_elliptical or not subject,
     )
+
+
+def _split_intent(text: str) -> tuple[str, Intent]:
+    if _TARGET.search(text):
+        return _OF_A_TARGET.sub(" ", text), Intent.TARGET
+    if _GUIDE.search(text):
+        return _OF_A_GUIDE.sub(" ", _GUIDE.sub(" ", text)), Intent.GUIDE
+    return text, Intent.FIGURE
+
+
+def _direction(tokens: Sequence[Token]) -> int:
+    return next((_SIGNS[one.kind] for one in tokens if one.kind in _SIGNS), 0)
 
 
 def _is_obstructed(tokens: Sequence[Token]) -> bool:
@@ -324,22 +361,26 @@ def _bound(tokens: Sequence[Token]) -> tuple[int, Number] | None:
 def _subject(tokens: Sequence[Token]) -> str:
     """What is left, with a joining word only where it stands between two others."""
     has_bound = _bound(tokens) is not None
-    kept = [
-        one
-        for one in tokens
-        if one.kind not in _IDLE | _CHANGES | {Kind.POSITIVE, Kind.NEGATIVE}
-        and not (one.kind is Kind.AMOUNT and (one.unit or has_bound))
-        and not (one.kind is Kind.BLOCKER and not any(map(str.isalnum, one.text)))
-    ]
+    kept = [one for one in tokens if _is_of_a_name(one, has_bound)]
     runs = [(joins, list(run)) for joins, run in groupby(kept, lambda one: one.kind in _JOINS)]
-    said: list[str] = []
-    for place, (joins, run) in enumerate(runs):
-        if not joins:
-            said += [one.text for one in run]
-        elif 0 < place < len(runs) - 1:
-            lists = {one.kind for one in run} & {Kind.AND, Kind.OR, Kind.VERSUS, Kind.COMMA}
-            said.append("and" if lists and run[0].text != "&" else run[0].text)
-    return " ".join(said)
+    return " ".join(
+        _joint(run) if joins else text_of(run)
+        for place, (joins, run) in enumerate(runs)
+        if not joins or 0 < place < len(runs) - 1
+    )
+
+
+def _is_of_a_name(token: Token, has_bound: bool) -> bool:
+    if token.kind is Kind.AMOUNT:
+        return not (token.unit or has_bound)
+    if token.kind is Kind.BLOCKER:
+        return any(map(str.isalnum, token.text))
+    return token.kind not in _IDLE | _CHANGES | {Kind.POSITIVE, Kind.NEGATIVE}
+
+
+def _joint(run: Sequence[Token]) -> str:
+    lists = kinds_of(run) & {Kind.AND, Kind.OR, Kind.VERSUS, Kind.COMMA}
+    return "and" if lists and run[0].text != "&" else run[0].text
 
 
 def companies_named(text: str, companies: Sequence[Company]) -> list[Mention]:
