@@ -292,6 +292,8 @@ class _Company:
         found = Found(self._ticker, describe(meant), figure, citations_of(evaluator.trail))
         is_balance = value.span is not None and not value.span.quarters
         is_rough = any(isinstance(step, Printed) and step.rounding for step in value.steps)
+        if is_rough and len(value.steps) > 1:
+            notes.append(f"{figure.shown} is approximate: {figure.working}, as roughly printed.")
         return _Read(found, there.earlier(age), is_balance, tuple(notes), is_rough)
 
 

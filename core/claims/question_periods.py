@@ -184,12 +184,16 @@ def split_periods(text: str) -> tuple[str, list[When]]:
 
 def _with_length(periods: list[When]) -> list[When]:
     """Joins "quarterly", "by quarter" or "at year end" to the periods that it qualifies."""
-    modes = [one for one in periods if _MODE.match(one.words)]
-    rest = [one for one in periods if one not in modes]
+    modes, rest = _modes_and_rest(periods)
     length = next((one.quarters for one in modes if one.quarters), None)
     if not rest:
         return [replace(one, quarters=length) for one in _longest(modes)]
     return [_in_lengths_of(one, length) if length else one for one in rest]
+
+
+def _modes_and_rest(periods: list[When]) -> tuple[list[When], list[When]]:
+    modes = [one for one in periods if _MODE.match(one.words)]
+    return modes, [one for one in periods if one not in modes]
 
 
 def _longest(periods: list[When]) -> list[When]:
@@ -197,7 +201,7 @@ def _longest(periods: list[When]) -> list[When]:
 
 
 def _in_lengths_of(when: When, length: int) -> When:
-    if when.is_relative or when.function:
+    if any([when.is_relative, when.function]):
         return when
     if when.quarters == 4 and length == 1 and not (when.first or when.month):
         return replace(when, step=1)
@@ -215,7 +219,7 @@ def _with_shared_year(periods: list[When]) -> list[When]:
     # In "Q2 vs Q2 2024" the first is this year's.
     is_its_own = replace(its, year=None) in [one.first for one in periods]
     shared = [one.in_year(its.year) for one in periods]
-    if is_its_own or shared == periods:
+    if any([is_its_own, shared == periods]):
         return periods
     return _without(shared, dated[0]) if its.quarters == 4 else shared
 

@@ -387,8 +387,8 @@ def companies_named(text: str, companies: Sequence[Company]) -> list[Mention]:
     """In order. People ask by a name's first word, and type tickers in lower case."""
     found = mentions(text, companies)
     for company in companies:
-        for name in {company.ticker, company.title.split()[0].rstrip(",")}:
-            if is_distinctive(name):
+        for name in {company.ticker, company.title, company.title.split()[0].rstrip(",")}:
+            if " " in name or is_distinctive(name):
                 pattern = rf"(?i)(?<![\w$&]){re.escape(name)}(?:['’]?s|['’])?(?![\w&])"
                 found += [
                     Mention(company.ticker, *one.span()) for one in re.finditer(pattern, text)

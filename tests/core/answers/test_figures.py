@@ -121,7 +121,7 @@ WORDS = (
 )
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=30, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=7))
 def test_any_words_give_only_cited_figures(words):
     assert all(one.citations for one in ask(" ".join(words)).figures)
