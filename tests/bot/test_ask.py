@@ -4,7 +4,9 @@ import httpx
 from fastapi import FastAPI
 
 from bot.http.api import api_routes
+from tests.fakes.edgar import FakeEdgar
 from tests.support.company import Q2
+from tests.support.facts import steady_company
 from tests.support.people import OPERATOR, upload
 
 
@@ -29,3 +31,16 @@ async def test_the_route_takes_a_follow_up(desk):
         "unit": "usd",
         "formula": 'revenue("Services")',
     }
+
+
+def test_a_listed_company_is_answered_from_the_secs_data_alone(thesis, monkeypatch):
+    with FakeEdgar() as edgar:
+        edgar.company("QLFX", 9900001, "Quillfeather Instruments, Inc.")
+        edgar.facts("QLFX", steady_company())
+        for name, value in edgar.env.items():
+            monkeypatch.setenv(name, value)
+        found = thesis("ask", "quillfeather revenue, last 2 quarters", "--json").json
+    assert [(one["ticker"], one["value"]) for one in found["figures"]] == [
+        ("QLFX", 2800e6),
+        ("QLFX", 2900e6),
+    ]
