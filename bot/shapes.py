@@ -16,6 +16,7 @@ from core.filings.filing import Filing
 from core.guidance.guide import Guide, Range
 from core.memos.memo import Memo
 from core.runs.delta import Delta
+from core.runs.highlights import KeyFigure
 from core.runs.review import skipped_evidence
 from core.runs.run import Run, RunBrief
 from core.theses.changes import Change, Revision
@@ -59,6 +60,14 @@ def run(run: Run) -> Json:
         ],
         "no_longer_reported": run.no_longer_reported,
         "skipped_evidence": [one.claim.id for one in skipped_evidence(run)],
+        "figures": [_key_figure(one) for one in run.highlights.figures],
+        "moves": [
+            {"now": figure(one.now), "before": figure(one.before)}
+            | {"citations": [passage(cited) for cited in one.citations]}
+            for one in run.highlights.moves
+        ],
+        "news": [{"claim": n.claim, "passage": passage(n.citation)} for n in run.highlights.news],
+        "levels": [{"text": said, "reached": reached} for said, reached in run.levels.items()],
         "error": run.error,
         "replaced_by": run.replaced_by,
         "requested_by": run.requested_by,
@@ -338,6 +347,16 @@ def _track(track: "Track") -> Json:
     }
     revisions = [_guide(one.guide) for one in track.revisions]
     return _guided(track.last) | {"revisions": revisions, "result": result}
+
+
+def _key_figure(one: KeyFigure) -> Json:
+    return {
+        "figure": figure(one.figure),
+        "change": one.change and figure(one.change),
+        "guide": one.guide and _guide(one.guide),
+        "outcome": one.outcome,
+        "citations": [passage(cited) for cited in one.citations],
+    }
 
 
 def _guided(guide: Guide) -> Json:

@@ -3,7 +3,8 @@
 import typer
 
 from bot.cards import worst_first
-from bot.terminal.views.check import show_card, show_lines, show_summary
+from bot.terminal.views.brief import show_brief
+from bot.terminal.views.check import show_card, show_lines
 from core.runs.delta import Decision, Delta, Showing
 from core.runs.review import Choice
 from core.runs.run import Run
@@ -27,7 +28,7 @@ _TRIGGER: _Answers = {
 
 def ask_for_choices(run: Run) -> list[Choice]:
     """Show each open card and ask what to do. Ctrl-C stops, and keeps the answers so far."""
-    show_summary(run)
+    show_brief(run)
     show_lines(run)
     for delta in run.deltas:
         if delta.showing is Showing.PROGRESS:

@@ -18,6 +18,7 @@ from core.guidance.guide import Guide
 from core.memos.memo import Memo
 from core.record import Record
 from core.runs.delta import Decision, Delta
+from core.runs.highlights import Highlights
 
 if TYPE_CHECKING:
     from core.services.model import Usage
@@ -85,6 +86,9 @@ class Run(Record):
     risk_changes: tuple[RiskChange, ...] = ()
     no_longer_reported: dict[str, str] = Field(default_factory=dict)
     """By claim id, a sentence on the metric that the baseline gave and this filing does not."""
+    highlights: Highlights = Field(default_factory=Highlights)
+    levels: dict[str, bool] = Field(default_factory=dict)
+    """A sentence on the last close against each of the thesis's levels, and if it is reached."""
     memo: Memo | None = None
     """Set exactly when its kind is `memo`."""
     step: str = "read"

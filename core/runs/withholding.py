@@ -11,6 +11,7 @@ from core.filings.filing import Filing, Withheld
 from core.guidance.guide import Guide, Range
 from core.memos.memo import Memo
 from core.runs.delta import Delta
+from core.runs.highlights import Highlights
 from core.runs.run import Run
 from core.theses.version import Standing, Version
 from core.theses.watch import Watches
@@ -60,6 +61,8 @@ class Withholding:
             guidance=(),
             risk_changes=(),
             no_longer_reported={},
+            highlights=Highlights(),
+            levels={},
             error=run.error and _EXPLANATION[self.why],
         )
 
@@ -76,6 +79,20 @@ class Withholding:
             guidance=tuple(map(self._guide, run.guidance)),
             risk_changes=() if compared else run.risk_changes,
             no_longer_reported={} if compared else run.no_longer_reported,
+            highlights=self._highlights(run.highlights, compared),
+            levels={} if run.closes and self._holds(run.closes) else run.levels,
+        )
+
+    def _highlights(self, found: Highlights, compared: bool) -> Highlights:
+        """Without what cites one of these, or is news only against one."""
+
+        def is_clear(citations: tuple[Citation, ...]) -> bool:
+            return self.digests.isdisjoint(one.filing for one in citations)
+
+        return Highlights(
+            figures=tuple(one for one in found.figures if is_clear(one.citations)),
+            moves=tuple(one for one in found.moves if is_clear(one.citations)),
+            news=() if compared else found.news,
         )
 
     def _guide(self, guide: Guide) -> Guide:

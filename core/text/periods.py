@@ -1,6 +1,7 @@
 """A fiscal period as people read it."""
 
 import re
+from datetime import date
 
 _FISCAL = re.compile(r"\b(?:(Q[1-4]|H[12]|9M)|FY) (?:20(\d\d)|(19\d\d))\b")
 
@@ -11,6 +12,11 @@ def fiscal_label(period: str) -> str:
     Formulas, JSON and CSV keep the first spelling. A date, or a run of months, is left as it is.
     """
     return _FISCAL.sub(lambda found: f"{found[1] or ''} FY{found[2] or found[3]}".strip(), period)
+
+
+def day_label(day: date) -> str:
+    """As in "28 Jun 2024"."""
+    return f"{day.day} {day:%b %Y}"
 
 
 def during(period: str, *, is_balance: bool) -> str:

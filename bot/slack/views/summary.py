@@ -1,7 +1,7 @@
-"""The message above a run's cards: its progress, then its findings, then how it ended."""
+"""The brief: the message above a run's cards, with its progress, its findings and how it ended."""
 
-from bot.cards import behind_pace, state_of, why_unknown, yours_to_watch
-from bot.lines import KINDS
+from bot.brief import Brief, Headline, Item, Tone, brief_of
+from bot.cards import state_of
 from bot.slack.blocks import (
     Block,
     bold,
@@ -9,113 +9,122 @@ from bot.slack.blocks import (
     dotted,
     escape,
     link,
-    overflow,
+    option,
     person,
     prose,
     section,
+    select,
+    table,
 )
 from bot.slack.delivery.messages import Content
-from bot.slack.views.card import filings_of, level, outcome, state_options
+from bot.slack.views.card import filings_of, outcome, state_options
 from bot.slack.views.citations import source
 from bot.slack.views.controls import controls, standing
-from bot.slack.views.states import MARK, named, tally
-from core.runs.delta import Delta, Showing
+from bot.slack.views.states import MARK, tally
+from core.runs.delta import Delta
 from core.runs.run import Run
-from core.theses.thesis import Status, TriggerState
+from core.theses.thesis import Status
 
-_MOST_LINES = 12
+_MOST_HEADLINES = 8
+_MOST_NAMED = 6
+_MOST_NOTIFIED = 3
+_MARK = {
+    Tone.BROKEN: MARK[Status.POSSIBLY_INVALIDATED],
+    Tone.GRAVE: "🚨",
+    Tone.LEVEL: "🔔",
+    Tone.WEAKENED: MARK[Status.WEAKENED],
+    Tone.BEHIND: "📉",
+}
 
 
 def summary(run: Run) -> Content:
-    filing = run.filing
-    checked = link(filing.url, filing.title) if filing else None
-    title = dotted(bold(run.ticker), checked)
-    states = tally(state_of(delta) for delta in run.deltas if delta.showing)
-    blocks = [section(title, escape(run.title, 300) if run.title != run.ticker else None, states)]
+    said, filing = brief_of(run), run.filing
+    title = dotted(bold(run.ticker), link(filing.url, filing.title) if filing else None)
+    blocks = [section(title, tally(state_of(delta) for delta in run.deltas if delta.showing))]
+    headlines = _capped([_headline(one) for one in said.headlines], _MOST_HEADLINES)
     warnings = [f"⚠️ {prose(warning)}" for warning in run.warnings]
-    parts = (warnings, _alarms(run), _news(run), _unsettled(run))
-    blocks += [section(*lines) for lines in parts if lines]
-    blocks += [*_yours(run), section(standing(run)), *controls(run)]
+    blocks += [section(*lines) for lines in (headlines, warnings) if lines]
+    blocks += [table(said.table)] if said.table else []
+    blocks += [*_news(run, said), *_left_to_people(run, said)]
+    blocks += [section(standing(run)), *controls(run), _small_print(run, said)]
+    return Content(blocks=blocks, text=_notification(run, said))
+
+
+def _notification(run: Run, said: Brief) -> str:
+    """What broke comes first, since a lock screen shows only the first hundred characters."""
+    name = escape(run.filing.title, 80) if run.filing else None
+    told = _capped([_headline(one, 120) for one in said.headlines], _MOST_NOTIFIED)
+    if not told:
+        states = tally(state_of(delta) for delta in run.deltas if delta.showing)
+        return f"{dotted(bold(run.ticker), name, states)}\n{standing(run)}"
+    return "\n".join([f"{bold(run.ticker)} {told[0]}", *told[1:], dotted(name, standing(run))])
+
+
+def _headline(one: Headline, limit: int = 300) -> str:
+    figure = f": {escape(one.figure, 200)}" if one.figure else ""
+    return f"{_MARK[one.tone]} {bold(f'{one.label}:')} {escape(one.text, limit)}{figure}"
+
+
+def _news(run: Run, said: Brief) -> list[Block]:
+    guidance = [_labelled(*line.partition(": ")[::2]) for line in said.guidance]
+    blocks = [section(*guidance)] if guidance else []
+    for item in said.news:
+        blocks += [section(_labelled(item.label, item.text)), context(_provenance(run, item))]
+    return blocks
+
+
+def _labelled(label: str, text: str) -> str:
+    return f"{bold(f'{label}:')} {escape(text, 280)}" if text else bold(label)
+
+
+def _provenance(run: Run, item: Item) -> str:
+    where = source(item.citation, filings_of(run)) if item.citation else None
+    if not where and run.baselines:
+        where = link(run.baselines[0].url, run.baselines[0].title)
+    lines = " and ".join(f"“{escape(text, 60)}”" for text in item.bears_on[:2])
+    return dotted(where, lines and f"bears on {lines}")
+
+
+def _left_to_people(run: Run, said: Brief) -> list[Block]:
+    """How much is left to people, and the lines on which Thesis has nothing to say."""
+    states = [] if run.abandoned else [o for d in said.yours for o in _state_options(run, d)]
+    picker = select("Set a state", "decide:state", states) if states else None
+    blocks = [section(bold(" · ".join(said.to_do)), accessory=picker)] if said.to_do else []
+    named = {
+        "Thesis cannot watch": [_named(run, delta, _last_review(delta)) for delta in said.yours],
+        "Not settled by this filing": [_named(run, *line) for line in said.unsettled],
+    }
+    lines = [f"{why}: {'; '.join(_capped(its, _MOST_NAMED))}" for why, its in named.items() if its]
+    return [*blocks, context(*lines)] if lines else blocks
+
+
+def _state_options(run: Run, delta: Delta) -> list[Block]:
+    """One menu serves all such lines, so each choice names its line."""
+    return [
+        option(f"{one['text']['text']}: {delta.claim.text}", one["value"])
+        for one in ([] if delta.decided else state_options(run, delta))
+    ]
+
+
+def _last_review(delta: Delta) -> str | None:
+    is_reviewed = delta.before is not Status.UNKNOWN
+    return f"last reviewed as {delta.claim.state(delta.before).label}" if is_reviewed else None
+
+
+def _named(run: Run, delta: Delta, note: str | None) -> str:
+    note = outcome(run, delta) if delta.decided else note
+    text = f"{'trigger ' * delta.claim.is_trigger}“{escape(delta.claim.text.rstrip('.'), 80)}”"
+    return f"{text} ({note})" if note else text
+
+
+def _small_print(run: Run, said: Brief) -> Block:
     asked = "from EDGAR" if run.background else f"asked by {person(run.requested_by)}"
-    against = run.baselines and f"compared with the {escape(run.baselines[0].title, 80)}"
-    blocks.append(context(dotted(f"Run `{run.id}`", asked, against or None)))
-    name = escape(filing.title, 80) if filing else None
-    met = tally(state_of(delta) for delta in _met_triggers(run))
-    told = dotted(bold(run.ticker), name, met, *dict.fromkeys(one.title for one in run.alarms))
-    return Content(blocks=blocks, text=f"{told}\n{standing(run)}")
+    against = f"compared with the {escape(run.baselines[0].title, 80)}" if run.baselines else None
+    title = escape(run.title, 100) if run.title != run.ticker else None
+    about = dotted(title, f"Run `{run.id}`", asked, against, said.left_out)
+    return context(*map(escape, said.levels), about)
 
 
-def _met_triggers(run: Run) -> list[Delta]:
-    return [d for d in run.deltas if d.showing and state_of(d) is TriggerState.MET]
-
-
-def _alarms(run: Run) -> list[str]:
-    """The triggers that are met, the grave events, then the targets that are behind."""
-    met = [
-        dotted(
-            f"{MARK[TriggerState.MET]} *Trigger met:* {escape(delta.claim.text, 160)}",
-            level(delta.verdict.figure),
-        )
-        for delta in _met_triggers(run)
-    ]
-    behind = [
-        f"⚠️ *Behind pace:* “{escape(claim.text, 160)}”. {escape(progress.working or '', 200)}"
-        for claim, progress in behind_pace(run.deltas)
-    ]
-    grave = [f"🚨 *{one.title}:* “{escape(one.citation.quote, 400)}”" for one in run.alarms]
-    return _capped([*met, *grave, *behind])
-
-
-def _news(run: Run) -> list[str]:
-    from core.guidance.wording import news_of
-
-    claims = {delta.claim.id: f"“{escape(delta.claim.text, 90)}”" for delta in run.deltas}
-    lines = [
-        f"• {escape(sentence, 300)} It bears on {claims[claim]}"
-        for claim, sentence in run.no_longer_reported.items()
-    ]
-    lines += [f"• {escape(line, 200)}" for line in news_of(run.guidance)]
-    risks: dict[str, list[str]] = {}
-    for risk in run.risk_changes:
-        where = source(risk.citation, filings_of(run))
-        change = f"• Risk factor {risk.kind}: {bold(risk.title, 200)} ({where})"
-        risks.setdefault(change, []).append(claims[risk.claim])
-    lines += [f"{change}. It bears on {' and '.join(on[:3])}" for change, on in risks.items()]
-    return ["*What is new*", *_capped(lines)] if lines else []
-
-
-def _unsettled(run: Run) -> list[str]:
-    lines = [
-        _line(run, delta, why_unknown(delta.verdict))
-        for delta in run.deltas
-        if delta.showing is Showing.LINE and not delta.yours
-    ]
-    return ["*Not settled by this filing*", *_capped(lines)] if lines else []
-
-
-def _yours(run: Run) -> list[Block]:
-    """The lines that no filing settles, each with a menu that sets its state."""
-    blocks = []
-    for delta in run.deltas:
-        if delta.yours and delta.showing is Showing.LINE:
-            is_settable = not (delta.decided or run.abandoned)
-            menu = overflow("decide:one", state_options(run, delta)) if is_settable else None
-            blocks.append(section(_line(run, delta, KINDS[delta.yours]), accessory=menu))
-    more = [context(f"…and {len(blocks) - _MOST_LINES} more")] if blocks[_MOST_LINES:] else []
-    heading = section(f"*{yours_to_watch(len(blocks))}*")
-    return [heading, *blocks[:_MOST_LINES], *more] if blocks else []
-
-
-def _line(run: Run, delta: Delta, why: str) -> str:
-    claim, is_reviewed = delta.claim, delta.before is not Status.UNKNOWN
-    text = f"{MARK[state_of(delta)]} {escape(claim.text, 160)}"
-    if delta.decided:
-        return dotted(text, outcome(run, delta))
-    stays = f"last reviewed as {claim.state(delta.before).label}"
-    trigger = named(state_of(delta)) if claim.is_trigger else None
-    return dotted(text, trigger, f"_{why}_", stays if delta.yours and is_reviewed else None)
-
-
-def _capped(lines: list[str]) -> list[str]:
-    more = len(lines) - _MOST_LINES
-    return [*lines[:_MOST_LINES], f"…and {more} more"] if more > 1 else lines
+def _capped(lines: list[str], most: int) -> list[str]:
+    more = len(lines) - most
+    return [*lines[:most], f"…and {more} more"] if more > 1 else lines

@@ -1,11 +1,10 @@
-"""A run as text: a summary, then a card for each claim, worst first."""
+"""A run as text: its brief, then a card for each claim, worst first."""
 
 import textwrap
 
 from bot.cards import (
     Card,
     Working,
-    behind_pace,
     card_of,
     counted_lines,
     distinct,
@@ -19,11 +18,11 @@ from bot.cards import (
     yours_to_watch,
 )
 from bot.terminal.output import COLOURS, say, table
+from bot.terminal.views.brief import show_brief
 from bot.terminal.views.notes import show_notes
 from core.evidence.changes.rewording import changed_words
 from core.figures.figure import Figure
 from core.filings.citation import Citation
-from core.guidance.wording import news_of
 from core.runs.delta import Delta, Showing
 from core.runs.review import skipped_evidence
 from core.runs.run import Run, RunState
@@ -41,28 +40,10 @@ def show_run(run: Run) -> None:
 
 
 def show_findings(run: Run) -> None:
-    show_summary(run)
+    show_brief(run)
     for delta in worst_first(d for d in run.deltas if d.showing not in (None, Showing.LINE)):
         show_card(delta)
     show_lines(run)
-
-
-def show_summary(run: Run) -> None:
-    filing = run.filing
-    against = f" against {filing.company or run.ticker}'s {filing.title}" if filing else ""
-    say(f"Run {run.id} · {run.thesis} version {run.base_version}{against}", bold=True)
-    for warning in run.warnings:
-        say(f"! {warning}", fg="yellow")
-    for event in run.alarms:
-        say(f"! {event.title}: “{event.citation.quote}”", fg="red")
-    for target, progress in behind_pace(run.deltas):
-        say(f"Behind pace: “{target.text}”. {progress.working}", fg="yellow")
-    for line in news_of(run.guidance):
-        say(line)
-    for risk in run.risk_changes:
-        say(f"Risk factor {risk.kind}, bearing on {risk.claim}: {risk.title}")
-    for claim, sentence in run.no_longer_reported.items():
-        say(f"{sentence}  [{claim}]")
 
 
 def show_card(delta: Delta) -> None:

@@ -10,6 +10,7 @@ from core.formulas.prices import LEVELS, PRICE, needs_reports, uses_prices
 from core.formulas.tree import Call, Comparison
 from core.history.market import Market
 from core.history.valuation import run_on_closes
+from core.text.periods import day_label
 from core.theses.thesis import Thesis
 from core.verdicts.lines.conditions import conditions
 from core.verdicts.lines.outside import Outside
@@ -53,7 +54,7 @@ def level_on(market: Market, name: str) -> Level:
     sides = ("at or above", "below") if rises else ("at or below", "above")
     return Level(
         check.holds,
-        f"{market.ticker} closed at {check.figure.shown} on {check.figure.period_end}, "
+        f"{market.ticker} closed at {check.figure.shown} on {day_label(check.figure.period_end)}, "
         f"{sides[not check.holds]} your {LEVELS[name]} level of {level}",
         tuple(one.text for one in tested.warnings),
     )

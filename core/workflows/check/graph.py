@@ -23,12 +23,15 @@ from core.history.closes import Closes
 from core.history.reports import day_of
 from core.history.series import History
 from core.runs.delta import Delta
+from core.runs.highlights import Highlights
 from core.runs.run import Run, RunState
 from core.services.model import Model, Usage
 from core.verdicts.arithmetic import no_longer_reported
 from core.verdicts.compiling import is_in_doubt, measure
 from core.workflows.check.conclusion import commit, propose
 from core.workflows.check.judging import read_by_model
+from core.workflows.check.key_figures import key_figures, moves
+from core.workflows.check.news import news
 from core.workflows.check.pricing import awaiting_yahoo, pricing_of
 from core.workflows.compiling import audit_watches, head_of, refresh_watches
 from core.workflows.graph import Graph, State, await_decisions
@@ -66,6 +69,23 @@ def check_graph(bench: Workbench) -> Graph:
 
 def _latest(history: History) -> Document:
     return history[0] if history else Document("", "", (), (), (), ())
+
+
+def _highlights(
+    run: Run,
+    document: Document,
+    baselines: Sequence[Document],
+    earlier: History,
+    found: dict[str, Evidence],
+) -> Highlights:
+    if run.only or run.is_of_another_company:
+        return Highlights()
+    figures = key_figures(document, earlier, run.deltas)
+    return Highlights(
+        figures=figures,
+        moves=moves(document, earlier, run.deltas),
+        news=news(document, baselines, run.deltas, found, figures),
+    )
 
 
 class _Check:
@@ -212,12 +232,14 @@ class _Check:
             ]
             marked = dict(zip(cited, mark(cited, baselines), strict=True))
             warnings = [*document.warnings, *filter(None, [bench.finder.degraded])]
+            highlights = _highlights(run, document, baselines, earlier, found)
             return lambda run: run.with_deltas(
                 delta.with_evidence(found[delta.claim.id], marked)
                 for delta in run.deltas
                 if delta.claim.id in found
             ).but(
                 events=events,
+                highlights=highlights,
                 guidance=guidance,
                 risk_changes=tuple(risks),
                 no_longer_reported={claim: metric for claim, metric in gone.items() if metric},

@@ -33,10 +33,12 @@ class Pricing:
             return run
         # The daily test gives a level a notice of its own.
         names = () if run.background else self.market.levels
-        levels = (level_on(self.market, name).said.rstrip(".") + "." for name in names)
-        warnings = dict.fromkeys((*run.warnings, *self.market.warnings, *levels))
+        found = [level_on(self.market, name) for name in names]
+        levels = {f"{one.said}.": one.is_reached for one in found if one.is_reached is not None}
+        untested = [one.said for one in found if one.is_reached is None]
+        warnings = dict.fromkeys((*run.warnings, *self.market.warnings, *untested))
         others = run.others if run.closes else (*run.others, self.closes)
-        return run.but(others=others, warnings=tuple(warnings))
+        return run.but(others=others, levels=levels, warnings=tuple(warnings))
 
 
 async def awaiting_yahoo(bench: Workbench, run: Run) -> set[str]:

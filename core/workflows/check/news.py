@@ -1,0 +1,138 @@
+"""The sentences of a filing that are news: large one-offs, and new words on a thesis's lines."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from core.evidence.changes.novelty import has_rolled_forward, is_carried_over, mark
+from core.evidence.evidence import Evidence
+from core.evidence.modality import is_hypothetical
+from core.evidence.recent import per_document
+from core.figures.spans import Calendar, calendar_of
+from core.filings.citation import Citation, cite
+from core.filings.document import Document, PassageKind, SectionKind
+from core.filings.words.amounts import read_amount, scaled
+from core.runs.delta import CARD_PASSAGES, Delta
+from core.runs.highlights import KeyFigure, News
+from core.text.sentences import sentence_spans
+from core.text.stems import is_figure, terms
+from core.text.units import SYMBOLS
+
+LARGE = Decimal("0.02")
+"""The share of the period's revenue from which a one-off is news."""
+
+_MOST_ONE_OFFS = 2
+_SHARED_WORDS = 2
+_LONGEST_SENTENCE = 600
+_MONEY = rf"[{SYMBOLS}] ?\d[\d,]*(?:\.\d+)? [mb]illion"
+_KIND = r"(?:charge|impairment|write-?(?:down|off)|settlement|fine|penalty|gain)"
+_FILLER = r"(?:(?!(?:and|or|in|to|for|from|with|on)\b)[\w-]+,? )"
+_ONE_OFF = re.compile(
+    rf"(?P<before>{_MONEY}) {_FILLER}{{0,4}}{_KIND}s?\b"
+    rf"|\b{_KIND}s?(?: loss(?:es)?)? (?:of|totall?ing) (?:approximately |about )?(?P<after>{_MONEY})"
+)
+# What recurs, or is no part of the period's profit.
+_ROUTINE = re.compile(
+    r"(?i)unrealized|unrecognized|accumulated|cumulative|charge-?offs?|hedg|derivative|amortization"
+    r"|carrying (?:value|amount)|(?:prior|previous|last)[ -]year|year[ -](?:ago|earlier)|absence of"
+)
+_YEAR = re.compile(r"(?i)(fiscal (?:year )?)?\b(20\d\d)\b")
+
+
+def news(
+    document: Document,
+    baselines: Sequence[Document],
+    deltas: Sequence[Delta],
+    found: Mapping[str, Evidence],
+    figures: Sequence[KeyFigure],
+) -> tuple[News, ...]:
+    """The largest one-offs, then a new sentence for each line that is left to a reader."""
+    revenue = next((one.figure.value for one in figures if one.figure.formula == "revenue"), None)
+    large = _large_one_offs(document, baselines, revenue * LARGE) if revenue else []
+    told = [News(citation=citation) for citation in large[:_MOST_ONE_OFFS]]
+    for delta in deltas:
+        evidence = found.get(delta.claim.id)
+        if baselines and evidence and evidence.bears and _is_for_a_reader(delta):
+            said = _new_on(delta, evidence, baselines)
+            if said and not any(said.within(one.citation) for one in told):
+                told.append(News(citation=said, claim=delta.claim.id))
+    return tuple(told)
+
+
+def _large_one_offs(
+    document: Document, baselines: Sequence[Document], least: Decimal
+) -> list[Citation]:
+    """Largest first, each amount once, and none that a baseline has told of."""
+    known = {amount for baseline in baselines for amount in _one_offs(baseline)}
+    calendar = calendar_of(document)
+    current = {
+        amount: [one for one in citations if calendar and not _is_past(one.quote, calendar)]
+        for amount, citations in _one_offs(document).items()
+        if amount >= least and amount not in known
+    }
+    return [current[amount][0] for amount in sorted(current, reverse=True) if current[amount]]
+
+
+@per_document(keep=24)
+def _one_offs(document: Document) -> dict[Decimal, list[Citation]]:
+    """By amount, the sentences that report it: management's discussion first."""
+    found: dict[Decimal, list[Citation]] = {}
+    prose = [one for one in document.passages if one.kind is PassageKind.PROSE]
+    prose.sort(key=lambda one: document.sections[one.section].kind is not SectionKind.MDA)
+    for passage in prose:
+        text = document.quote(passage)
+        if "illion" not in text or not _ONE_OFF.search(text):
+            continue
+        for sentence in _sentences(cite(document, passage)):
+            if amount := _one_off_in(sentence.quote):
+                found.setdefault(amount, []).append(sentence)
+    return found
+
+
+def _one_off_in(sentence: str) -> Decimal | None:
+    match = _ONE_OFF.search(sentence)
+    if not match or _ROUTINE.search(sentence) or is_hypothetical(sentence):
+        return None
+    amount = read_amount(match["before"] or match["after"])
+    return scaled(amount.number, amount.scale or 0) if amount else None
+
+
+def _is_past(sentence: str, calendar: Calendar) -> bool:
+    """Whether it names a year before the filing's, to which the amount may belong."""
+    return any(
+        int(year) < (calendar.year if fiscal else min(calendar.year, calendar.end.year))
+        for fiscal, year in _YEAR.findall(sentence)
+    )
+
+
+def _is_for_a_reader(delta: Delta) -> bool:
+    return not (delta.verdict.is_settled or delta.yours)
+
+
+def _new_on(delta: Delta, evidence: Evidence, baselines: Sequence[Document]) -> Citation | None:
+    """The sentence of its best passages that is new, and has most of the line's words."""
+    wanted = {word for word in terms(" ".join(delta.claim.texts)) if not is_figure(word)}
+
+    def shared(sentence: Citation) -> int:
+        return len(wanted.intersection(terms(sentence.quote)))
+
+    candidates = [
+        sentence
+        for passage in evidence.pack[:CARD_PASSAGES]
+        if passage.new and not passage.is_row
+        for sentence in _sentences(passage)
+        if shared(sentence) >= _SHARED_WORDS and not is_carried_over(sentence.quote, baselines)
+    ]
+    return max(filter(_is_news, mark(candidates, baselines)), key=shared, default=None)
+
+
+def _is_news(sentence: Citation) -> bool:
+    is_routine = sentence.was and has_rolled_forward(sentence)
+    return bool(sentence.new) and not (is_routine or is_hypothetical(sentence.quote))
+
+
+def _sentences(passage: Citation) -> Iterator[Citation]:
+    for start, end in sentence_spans(passage.quote):
+        if end - start <= _LONGEST_SENTENCE:
+            span = {"start": passage.start + start, "end": passage.start + end}
+            yield passage.but(quote=passage.quote[start:end], **span)
