@@ -29,7 +29,8 @@ _KIND = r"(?:charge|impairment|write-?(?:down|off)|settlement|fine|penalty|gain)
 _FILLER = r"(?:(?!(?:and|or|in|to|for|from|with|on)\b)[\w-]+,? )"
 _ONE_OFF = re.compile(
     rf"(?P<before>{_MONEY}) {_FILLER}{{0,4}}{_KIND}s?\b"
-    rf"|\b{_KIND}s?(?: loss(?:es)?)? (?:of|totall?ing) (?:approximately |about )?(?P<after>{_MONEY})"
+    rf"|\b{_KIND}s?(?: loss(?:es)?)? (?:of|totall?ing) (?:approximately |about )?"
+    rf"(?P<after>{_MONEY})"
 )
 # What recurs, or is no part of the period's profit.
 _ROUTINE = re.compile(
