@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-SAMPLE = Path(__file__).parent.parent / "sample"
+SAMPLE = Path(__file__).parent.parent / "sample" / "demo"
 
 
 @app.command()
@@ -45,8 +45,8 @@ def _demonstrate(settings: "Settings", yes: bool) -> None:
     async def check(desk: "Desk", actor: "Actor") -> "Run":
         found = await desk.imports.read(actor, (SAMPLE / "thesis.yaml").read_bytes(), "thesis.yaml")
         (saved,) = await desk.imports.add(actor, found)
-        await desk.filings.add(actor, filing_source(str(SAMPLE / "10-q-2025-03-31.html")))
-        filing = filing_source(str(SAMPLE / "10-q-2025-06-30.html"))
+        await desk.filings.add(actor, filing_source(str(SAMPLE / "release-q1.html")))
+        filing = filing_source(str(SAMPLE / "release-q2.html"))
         started = await desk.checks.start(actor, saved.holding.id, filing)
         return await desk.settle(started.run.id)
 

@@ -16,7 +16,7 @@ from core.filings.citation import Citation
 from core.filings.document import Document, SectionKind
 from core.formulas import tree
 from core.formulas.parser import parse
-from core.formulas.tree import Basis, Call, Item, Node
+from core.formulas.tree import Call, Item, Node
 from core.guidance import record
 from core.guidance.matching import HEADLINES, prominence
 from core.runs.delta import Delta
@@ -30,7 +30,7 @@ MOST_ROWS = 7
 _MAIN = (
     ("revenue", "total_investment_income"),
     ("comparable_sales",),
-    ("combined_ratio", "operating_margin", "net_interest_margin", "gross_margin", "net_margin"),
+    ("combined_ratio", "operating_margin", "net_interest_margin", "net_margin"),
     ("ffo_per_share", "net_investment_income_per_share", "eps"),
 )
 _NO_FIGURE = (Undecided, ArithmeticError)
@@ -105,7 +105,7 @@ class _Report:
             return None
         function = "change" if now.figure.unit in ("percent", "ratio") else "growth"
         is_a_move = tree.moves(now.node) or _is_a_rate(now.node)
-        change = None if is_a_move else self._value(Call(function, (node,), Basis.YOY), now.span)
+        change = None if is_a_move else self._value(Call(function, (node,)), now.span)
         result = next((one for one in self._guided if _is_of(one, now)), None)
         cited = [*now.citations, *(change.citations if change else ())]
         cited += result.guide.citations if result else ()

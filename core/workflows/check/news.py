@@ -32,10 +32,11 @@ _ONE_OFF = re.compile(
     rf"|\b{_KIND}s?(?: loss(?:es)?)? (?:of|totall?ing) (?:approximately |about )?"
     rf"(?P<after>{_MONEY})"
 )
-# What recurs, or is no part of the period's profit.
+# What recurs, is yet to come, or is no part of the period's profit.
 _ROUTINE = re.compile(
     r"(?i)unrealized|unrecognized|accumulated|cumulative|charge-?offs?|hedg|derivative|amortization"
     r"|carrying (?:value|amount)|(?:prior|previous|last)[ -]year|year[ -](?:ago|earlier)|absence of"
+    r"|\baccrued|\bexpect"
 )
 _YEAR = re.compile(r"(?i)(fiscal (?:year )?)?\b(20\d\d)\b")
 

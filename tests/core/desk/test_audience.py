@@ -175,6 +175,7 @@ def test_each_field_of_a_run_is_known_to_hold_evidence_or_not():
     """A new one that holds a filing's words has to be emptied in `core/runs/withholding.py`."""
     withheld = (
         "filing baselines earlier others deltas warnings risk_changes no_longer_reported memo error"
+        " events guidance highlights levels"
     )
     plain = (
         "id kind state thesis ticker title base_version version step timings model_use "
