@@ -54,6 +54,7 @@ class Brief:
     table: list[list[str]]
     """The headings, then a row for each figure. Empty if there are none."""
     guidance: list[str]
+    """The results against their guides, then each guide that was withdrawn, cut or raised."""
     news: list[Item]
     left_out: str | None
     """How many changes of guidance and pieces of news there was no room for."""
@@ -76,10 +77,11 @@ def brief_of(run: Run) -> Brief:
     to_do = {f"{to_read} to read": to_read, yours_to_watch(len(yours)): len(yours)}
     guidance, news = news_of(run.guidance), _news(run)
     more = len(guidance[MOST_GUIDES:]) + len(news[MOST_NEWS:])
+    results = "; ".join(_against_guide(run.highlights.figures))
     return Brief(
         headlines=sorted(_headlines(run), key=lambda headline: headline.tone.value),
         table=_table(run.highlights.figures),
-        guidance=guidance[:MOST_GUIDES],
+        guidance=[f"Against the guide: {results}"] * bool(results) + guidance[:MOST_GUIDES],
         news=news[:MOST_NEWS],
         left_out=f"{more} more in guidance and news" if more else None,
         levels=[said for said, is_reached in run.levels.items() if not is_reached],
@@ -120,6 +122,12 @@ def _what_broke(run: Run, delta: Delta) -> Headline:
 
 
 def _now_and_before(run: Run, figure: Figure) -> str:
+    from core.guidance.wording import show_range, show_revision
+
+    for guide in run.guidance:
+        is_it = (guide.period, show_range(guide.range, guide.unit)) == (figure.period, figure.shown)
+        if is_it and show_revision(guide) in figure.working:
+            return show_revision(guide)
     if figure.period == figure.period_end.isoformat():  # A close.
         return f"{figure.shown} on {day_label(figure.period_end)}"
     is_the_filings = run.filing and run.filing.period == figure.period
@@ -132,24 +140,24 @@ def _table(figures: Sequence[KeyFigure]) -> list[list[str]]:
     if not figures:
         return []
     period = figures[0].figure.period_label
-    rows = [["", period, "y/y", "vs guide"]]
+    rows = [["", period, "y/y"]]
     for one in figures:
         name, its = name_of(one.figure), one.figure.period_label
         change = one.change.shown.replace(" points", " pts") if one.change else ""
         name = name if its == period else f"{name}, {its}"
-        rows.append([name, one.figure.shown, change, _against_guide(one)])
+        rows.append([name, one.figure.shown, change])
     filled = [column for column in zip(*rows, strict=True) if any(column[1:])]
     return [list(row) for row in zip(*filled, strict=True)]
 
 
-def _against_guide(one: KeyFigure) -> str:
-    """With the end of the range that it passed."""
-    from core.guidance.wording import show_amount
+def _against_guide(figures: Sequence[KeyFigure]) -> Iterator[str]:
+    """In words, since a fourth column would not fit a phone."""
+    from core.guidance.wording import show_range
 
-    if one.guide is None:
-        return ""
-    end = {"above": one.guide.range.high, "below": one.guide.range.low}.get(one.outcome or "")
-    return "in line" if end is None else f"{one.outcome} {show_amount(end, one.guide.unit)}"
+    for one in figures:
+        if one.guide:
+            guided = show_range(one.guide.range, one.guide.unit)
+            yield f"{name_of(one.figure)} {one.outcome} {guided}"
 
 
 def _news(run: Run) -> list[Item]:

@@ -30,20 +30,23 @@ async def test_the_brief_says_what_broke_then_the_figures_then_the_news(run, cap
     said = brief_of(run)
     assert [(one.label, one.figure) for one in said.headlines] == [
         ("Trigger met", "−28.0% in H1 FY25"),
-        ("Trigger met", "$3.8B to $3.9B in FY25"),
+        ("Trigger met", "$4B to $4.1B → $3.8B to $3.9B"),
         ("Weakened", "−1.3 points, from +0.51 points in Q1 FY25"),
         ("Behind pace", None),
     ]
     assert said.table == [
-        ["", "Q2 FY25", "y/y", "vs guide"],
-        ["Revenue", "$960M", "+6.7%", "below $970M"],
-        ["Operating margin", "19.2%", "+0.5 pts", ""],
-        ["Diluted EPS", "$0.73", "+10.6%", ""],
-        ["Free cash flow, H1 FY25", "$144M", "−28.0%", ""],
-        ["Products gross margin", "37.7%", "−1.3 pts", ""],
-        ["Services revenue", "$342M", "+14.0%", ""],
+        ["", "Q2 FY25", "y/y"],
+        ["Revenue", "$960M", "+6.7%"],
+        ["Operating margin", "19.2%", "+0.5 pts"],
+        ["Diluted EPS", "$0.73", "+10.6%"],
+        ["Free cash flow, H1 FY25", "$144M", "−28.0%"],
+        ["Products gross margin", "37.7%", "−1.3 pts"],
+        ["Services revenue", "$342M", "+14.0%"],
     ]
-    assert said.guidance == ["Guidance cut: FY25 revenue, $4B to $4.1B → $3.8B to $3.9B"]
+    assert said.guidance == [
+        "Against the guide: Revenue below $970M to $990M",
+        "Guidance cut: FY25 revenue, $4B to $4.1B → $3.8B to $3.9B",
+    ]
     (item,) = said.news
     assert "out to tender" in item.citation.quote
     assert said.to_do == ["1 to read", "1 is yours to watch"]
@@ -52,7 +55,7 @@ async def test_the_brief_says_what_broke_then_the_figures_then_the_news(run, cap
     assert notified.endswith("Free cash flow is down more than 10% y/y: −28.0% in H1 FY25")
     show_brief(run)
     printed = capsys.readouterr().out
-    assert all(words in printed for words in (*said.guidance, item.text, "below $970M"))
+    assert all(words in printed for words in (*said.guidance, item.text, "$960M"))
     revenue = shapes.run(run)["figures"][0]
     assert (revenue["outcome"], revenue["guide"]["low"]) == ("below", 970e6)
     assert [one["quote"][:13] for one in revenue["citations"]] == ["Total revenue", "For the secon"]

@@ -74,7 +74,7 @@ def _news(run: Run, said: Brief) -> list[Block]:
 
 
 def _labelled(label: str, text: str) -> str:
-    return f"{bold(f'{label}:')} {escape(text, 280)}" if text else bold(label)
+    return f"{bold(f'{label}:')} {escape(text, 240)}" if text else bold(label)
 
 
 def _provenance(run: Run, item: Item) -> str:
@@ -120,7 +120,7 @@ def _named(run: Run, delta: Delta, note: str | None) -> str:
 def _small_print(run: Run, said: Brief) -> Block:
     asked = "from EDGAR" if run.background else f"asked by {person(run.requested_by)}"
     against = f"compared with the {escape(run.baselines[0].title, 80)}" if run.baselines else None
-    title = escape(run.title, 100) if run.title != run.ticker else None
+    title = escape(run.title, 100) if run.thesis != run.ticker.lower() else None
     about = dotted(title, f"Run `{run.id}`", asked, against, said.left_out)
     return context(*map(escape, said.levels), about)
 
