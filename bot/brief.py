@@ -171,7 +171,7 @@ def _news(run: Run) -> list[Item]:
         if one.claim in lines
     ]
     gone = [
-        Item("No longer reported", sentence, None, (lines[claim],))
+        Item("Missing", sentence, None, (lines[claim],))
         for claim, sentence in run.no_longer_reported.items()
     ]
     risks: dict[tuple[str, str], Item] = {}

@@ -55,6 +55,9 @@ def draw_check(run: Run, channel: str) -> Iterator[Outgoing]:
             if delta.verdict.figure and (again or not delta.is_listed):
                 yield _chart(run, delta, parent).but(after=key)
 
+    has_findings = run.alarms or any(delta.showing for delta in run.deltas)
+    if run.background and run.state is RunState.RUNNING and not has_findings:
+        return  # Slack notifies of a message's first text only, so that has to say what broke.
     first = post(run_key(run.id), summary(run), run.open or bool(controls(run)))
     yield first.but(delay=_PROGRESS_SECONDS if run.state is RunState.RUNNING else 0)
     for delta in worst_first(run.deltas):

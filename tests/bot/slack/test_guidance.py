@@ -38,6 +38,6 @@ async def test_a_check_tells_of_a_cut_and_shows_a_target_its_guide(
     await ana.upload("q2.md", SECOND, channel, "@Thesis check qlfx")
     await settled()
     said = "\n".join(message.text for message in slack.channels[channel].messages)
-    assert "Guidance cut: FY25 revenue, $4.1B to $4.2B → $3.8B to $3.9B" in said
+    assert "*Guidance cut:* FY25 revenue, $4.1B to $4.2B → $3.8B to $3.9B" in said
     assert "Trigger met" in said
     assert "(guided: $3.8B to $3.9B)" in said

@@ -36,5 +36,5 @@ async def test_the_summary_says_once_that_a_metric_is_no_longer_reported(desk, s
         desk, shared, thesis, "nflx-10-q-2025-07-18.html", "nflx-10-k-2025-01-27.html"
     )
 
-    assert "• Paid memberships is no longer reported" in summary
+    assert "Paid memberships is no longer reported" in summary
     assert summary.lower().count("no longer reported") == 1

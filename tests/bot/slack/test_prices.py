@@ -12,6 +12,8 @@ async def test_an_attached_price_file_is_checked(bot, slack, ana, channel, settl
 
     said = "\n".join(one.text for one in slack.posted(channel))
     assert "2024-06-28: *$33.00*" in said and "above your stop level of $30.00" in said
+    assert "*Trigger met:* Closes below $34: $33.00 on 28 Jun 2024" in said
+    assert "⚠️ QLFX closed" not in said
 
 
 async def test_check_it_anyway_keeps_the_price_file(bot, slack, ana, channel, settled):

@@ -204,7 +204,7 @@ async def test_what_is_new_since_the_baseline_is_marked(bot, qlfx, check, finish
     risk = ("Our largest distributor may end its contract.", "It has put it out to tender.")
     second = await check(report(discussion=[guidance.format("October")], risks=[risk]))
     assert "~December~ *October*" in second["The largest"].text
-    assert "Risk factor added: *Our largest distributor may" in second["summary"].text
+    assert "*Risk factor added:* Our largest distributor may" in second["summary"].text
 
 
 async def test_guidance_that_was_quietly_changed_is_on_a_measured_card(bot, qlfx, check):

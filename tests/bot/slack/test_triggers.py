@@ -65,7 +65,7 @@ async def test_the_picker_makes_a_version_and_shows_todays_value(
 
 async def test_a_met_trigger_is_red_in_the_summary_on_its_card_and_on_home(posts, ana, settled):
     summary, card = posts("QLFX"), posts("Free cash flow")
-    assert "🔴 1 trigger met" in summary.content["text"].replace("\xa0", " ")
+    assert summary.content["text"].startswith("*QLFX* 🔴 *Trigger met:* Free cash flow is down")
     assert card.text.startswith("🔴") and "*Trigger met*" in card.text
     assert "Trigger < −10%: *met*" in card.text
     assert "trigger untested: *needs reading*" in posts("distributor").text
@@ -93,7 +93,7 @@ async def test_what_is_yours_is_named_and_can_be_set_at_any_time(posts, desk, an
     await finish(summary)
     await settled()
 
-    await ana.click(summary, "⋯", "Set to met", nth=1)
+    await ana.click(summary, "Set a state", "Set to met: ")
     await settled()
 
     head = (await desk.theses.find(Actor(name=ana.id), "qlfx")).head

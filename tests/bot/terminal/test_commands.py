@@ -163,7 +163,7 @@ def test_the_demo_shows_all_four_states_and_touches_nothing_of_the_users(
 
     printed = thesis("demo", "--yes")
 
-    for words in ("fictional", "→ supported", "→ weakened", "→ possibly invalidated"):
+    for words in ("fictional", "→ supported", "→ weakened", "Trigger met", "Guidance cut"):
         assert words in printed.out
     assert "unknown (needs reading)" in printed.out and "Saved as version 2" in printed.out
     assert list(tmp_path.iterdir()) == []
@@ -173,14 +173,14 @@ def test_the_demo_shows_all_four_states_and_touches_nothing_of_the_users(
 def test_at_a_terminal_the_demo_asks_about_each_card():
     ours, theirs = pty.openpty()
     with subprocess.Popen([*COMMAND, "demo"], stdin=theirs, stdout=theirs) as process:
-        os.write(ours, b"a\nwhat?\nr\nr\nw\n")
+        os.write(ours, b"a\nwhat?\nr\nr\na\nw\n")
         shown = b""
         while b"scratch folder" not in shown:
             shown += os.read(ours, 65536)
     os.close(ours)
     os.close(theirs)
 
-    assert process.returncode == 0 and b"with 2 approved claims" in shown
+    assert process.returncode == 0 and b"with 2 approved claims and 1 approved trigger" in shown
 
 
 @pytest.mark.parametrize("command", [["--help"], ["list"], ["show", "qlfx"]])

@@ -66,7 +66,7 @@ async def test_a_crossing_gets_one_card_and_another_only_after_crossing_back(wat
     assert len(await poll(watched, yahoo, *start, 89, 88, 101, 95)) == 1
 
     assert [notice.title for notice in await notices(watched)] == [
-        f"QLFX closed at $89.00 on {DAYS[4]}, at or below your stop level of $90.00"
+        f"QLFX closed at $89.00 on {DAYS[4].day} {DAYS[4]:%b %Y}, at or below your stop level of $90.00"
     ]
     assert await watched.filings.held(ANA) == []
 
@@ -93,4 +93,5 @@ async def test_a_check_uses_yahoo_or_a_file_in_its_place(watched, yahoo):
     (stop,) = run.deltas
     assert (stop.verdict.status.met, stop.verdict.figure.period) == (False, "2024-06-28")
     assert "days ago" in stop.verdict.warnings[0].text
-    assert "above your stop level" in run.warnings[-1]
+    said = "QLFX closed at $120.00 on 28 Jun 2024, above your stop level of $90.00."
+    assert run.levels[said] is False and said not in run.warnings
