@@ -93,7 +93,7 @@ async def test_what_is_yours_is_named_and_can_be_set_at_any_time(posts, desk, an
     await finish(summary)
     await settled()
 
-    await ana.click(summary, "Set a state", "Set to met: ")
+    await ana.click(summary, "Set a state", "Set to met: Stock breaks")
     await settled()
 
     head = (await desk.theses.find(Actor(name=ana.id), "qlfx")).head

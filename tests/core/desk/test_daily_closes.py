@@ -9,6 +9,7 @@ from core.clock import now
 from core.desk.desk import open_desk
 from core.desk.filings import Upload
 from core.runs.notice import NoticeKind
+from core.text.periods import day_label
 from core.theses.access import Actor
 from core.theses.file import read_thesis
 from core.theses.thesis import Status
@@ -66,7 +67,7 @@ async def test_a_crossing_gets_one_card_and_another_only_after_crossing_back(wat
     assert len(await poll(watched, yahoo, *start, 89, 88, 101, 95)) == 1
 
     assert [notice.title for notice in await notices(watched)] == [
-        f"QLFX closed at $89.00 on {DAYS[4].day} {DAYS[4]:%b %Y}, at or below your stop level of $90.00"
+        f"QLFX closed at $89.00 on {day_label(DAYS[4])}, at or below your stop level of $90.00"
     ]
     assert await watched.filings.held(ANA) == []
 
