@@ -24,7 +24,7 @@ async def the_run(desk):
 async def test_a_check_posts_a_summary_then_cited_cards_worst_first(slack, cards):
     assert list(cards) == ["summary", "Free cash", "Products", "Services", "The largest"]
     assert "4 claims still open. *Nothing is saved yet*" in cards["summary"].text
-    assert "The board starts paying a dividend.  ·  _not disclosed_" in cards["summary"].text
+    assert "“The board starts paying a dividend” (not disclosed)" in cards["summary"].text
     services = cards["Services"]
     for part in ("unknown → *supported*", "$342M, from $300M", "*+14.0%*", "≥ 10%", "< 8%", "10-Q"):
         assert part in services.text
