@@ -87,8 +87,12 @@ def brief_of(run: Run) -> Brief:
         levels=[said for said, is_reached in run.levels.items() if not is_reached],
         to_do=[words for words, number in to_do.items() if number],
         yours=yours,
-        unsettled=[(delta, why_unknown(delta.verdict)) for delta in lines if not delta.yours],
+        unsettled=[(delta, _why_unsettled(delta)) for delta in lines if not delta.yours],
     )
+
+
+def _why_unsettled(delta: Delta) -> str:
+    return "nothing new" if delta.unchanged else why_unknown(delta.verdict)
 
 
 def _headlines(run: Run) -> Iterator[Headline]:

@@ -99,10 +99,6 @@ def worked(figure: Figure) -> str:
     return f"{escape(figure.period_label, 100)}: {result}"
 
 
-def level(figure: Figure | None) -> str | None:
-    return escape(f"{figure.shown} in {figure.period_label}", 200) if figure else None
-
-
 def named_and_worked(figure: Figure) -> str:
     return f"{escape(name_of(figure), 200)}, {worked(figure)}"
 

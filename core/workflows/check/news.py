@@ -12,8 +12,9 @@ from core.figures.spans import Calendar, calendar_of
 from core.filings.citation import Citation, cite
 from core.filings.document import Document, PassageKind, SectionKind
 from core.filings.words.amounts import read_amount, scaled
-from core.runs.delta import CARD_PASSAGES, Delta
+from core.runs.delta import Delta
 from core.runs.highlights import KeyFigure, News
+from core.runs.news import BEST_PASSAGES
 from core.text.sentences import sentence_spans
 from core.text.stems import is_figure, terms
 from core.text.units import SYMBOLS
@@ -120,7 +121,7 @@ def _new_on(delta: Delta, evidence: Evidence, baselines: Sequence[Document]) -> 
 
     candidates = [
         sentence
-        for passage in evidence.pack[:CARD_PASSAGES]
+        for passage in evidence.pack[:BEST_PASSAGES]
         if passage.new and not passage.is_row
         for sentence in _sentences(passage)
         if shared(sentence) >= _SHARED_WORDS and not is_carried_over(sentence.quote, baselines)
