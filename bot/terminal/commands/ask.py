@@ -1,11 +1,14 @@
 """The command that answers a question."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.terminal.output import AsJson, emit, say
 from bot.terminal.session import at_desk
+
+if TYPE_CHECKING:
+    from core.desk.proposals import Proposal
 
 app = typer.Typer()
 
@@ -20,8 +23,14 @@ def ask(
 ) -> None:
     """Answer a question from the filings, with citations."""
     from bot.answers import answered
+    from core.desk.intents import read_intent
 
     text = " ".join(question)
+    if intent := read_intent(text):
+        _show_proposal(
+            at_desk(lambda desk, actor: desk.proposals.propose(actor, intent, ticker)), as_json
+        )
+        return
     reply = at_desk(lambda desk, actor: desk.questions.ask(actor, text, ticker=ticker))
     if as_json:
         emit(answered(reply).model_dump(mode="json"))
@@ -38,3 +47,13 @@ def ask(
         source = f"{filing.ticker} {filing.title}" if filing else citation.form
         say(f"> {' '.join(citation.quote.split())}", 2)
         say(" · ".join(filter(None, [source, citation.section, citation.context])), 4, dim=True)
+
+
+def _show_proposal(proposal: "Proposal", as_json: bool) -> None:
+    """A request for a change is never carried out here: it gets the command that would."""
+    said = " ".join(filter(None, [proposal.summary, proposal.caution, "Nothing has changed."]))
+    if as_json:
+        emit({"answer": said, "figures": [], "citations": [], "command": proposal.command})
+    else:
+        say(f"{said} To do it:")
+        say(proposal.command, 2, bold=True)

@@ -43,8 +43,10 @@ def test_requests_are_told_from_questions(said, meant):
 @pytest.mark.parametrize("said", ["alert me below 120", "add a trigger: The CFO's role ends"])
 async def test_the_command_of_a_proposal_does_what_it_says(desk, thesis, said):
     await desk.theses.create(OPERATOR, SAMPLE)
-    proposal = await desk.proposals.propose(OPERATOR, read_intent(said))
+    asked = (await asyncio.to_thread(thesis, "ask", said, "--json")).json
+    assert (await desk.theses.find(OPERATOR, "qlfx")).head.number == 1
 
-    assert (await asyncio.to_thread(thesis, *shlex.split(proposal.command)[1:])).status == 0
+    assert (await asyncio.to_thread(thesis, *shlex.split(asked["command"])[1:])).status == 0
 
-    assert (await desk.theses.find(OPERATOR, "qlfx")).thesis.triggers[-1].text == proposal.text
+    (added,) = (await desk.theses.find(OPERATOR, "qlfx")).thesis.triggers
+    assert f"the trigger “{added.text}”" in asked["answer"]
