@@ -89,6 +89,9 @@ def test_the_watcher_posts_nothing_until_it_has_something_to_say():
         ("We incurred a $4 million charge for excess sensors.", False),
         ("We incurred a $45 million charge in fiscal 2024.", False),
         ("If sensors go unsold, we could incur a $45 million charge.", False),
+        ("We withheld shares worth $90 million through net share settlements.", False),
+        ("Plan to date, we have incurred charges of $90 million.", False),
+        ("• Pre-tax charges of $90 million related to the sale of a business", False),
         ("The $77 million settlement was paid in May.", False),
     ],
 )

@@ -98,7 +98,8 @@ class _Report:
         before = self._value(now.node, now.span.earlier(back))
         if not before or before.figure.unit != figure.unit or before.figure.period == figure.period:
             return None
-        return Move(now=figure, before=before.figure, citations=before.citations)
+        citations = tuple(dict.fromkeys((*now.citations, *before.citations)))
+        return Move(now=figure, before=before.figure, citations=citations)
 
     def _row(self, node: Node) -> KeyFigure | None:
         if (now := self._value(node)) is None:

@@ -27,7 +27,7 @@ _SHARED_WORDS = 2
 _LONGEST_SENTENCE = 600
 _MONEY = rf"[{SYMBOLS}] ?\d[\d,]*(?:\.\d+)? [mb]illion"
 _KIND = r"(?:charge|impairment|write-?(?:down|off)|settlement|fine|penalty|gain)"
-_FILLER = r"(?:(?!(?:and|or|in|to|for|from|with|on)\b)[\w-]+,? )"
+_FILLER = r"(?:(?!(?:and|or|in|to|for|from|with|on|through|higher|lower)\b)[\w-]+,? )"
 _ONE_OFF = re.compile(
     rf"(?P<before>{_MONEY}) {_FILLER}{{0,4}}{_KIND}s?\b"
     rf"|\b{_KIND}s?(?: loss(?:es)?)? (?:of|totall?ing) (?:approximately |about )?"
@@ -37,7 +37,7 @@ _ONE_OFF = re.compile(
 _ROUTINE = re.compile(
     r"(?i)unrealized|unrecognized|accumulated|cumulative|charge-?offs?|hedg|derivative|amortization"
     r"|carrying (?:value|amount)|(?:prior|previous|last)[ -]year|year[ -](?:ago|earlier)|absence of"
-    r"|\baccrued|\bexpect"
+    r"|\baccrued|\bexpect|plan.to.date|since inception|operating activities"
 )
 _YEAR = re.compile(r"(?i)(fiscal (?:year )?)?\b(20\d\d)\b")
 
@@ -101,7 +101,9 @@ def _one_off_in(sentence: str) -> Decimal | None:
 
 
 def _is_past(sentence: str, calendar: Calendar) -> bool:
-    """Whether it names a year before the filing's, to which the amount may belong."""
+    """Whether the amount may belong to a year before the filing's."""
+    if sentence.startswith("•") and not _YEAR.search(sentence):
+        return True  # A list's year is in the words that lead into it.
     return any(
         int(year) < (calendar.year if fiscal else min(calendar.year, calendar.end.year))
         for fiscal, year in _YEAR.findall(sentence)
