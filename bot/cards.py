@@ -24,6 +24,9 @@ from core.text.wording import capital, plural
 from core.theses.thesis import Claim, State, Status, TriggerState
 from core.verdicts.verdict import Judge, Pace, Progress, Reason, Verdict
 
+EXCERPT = 320
+"""The characters of a quote that a card has room for."""
+
 _WHY_UNKNOWN = {
     Reason.NEEDS_READING: "needs reading",
     Reason.AMBIGUOUS: "ambiguous",
@@ -309,7 +312,8 @@ def _quotes(delta: Delta) -> tuple[Citation, ...]:
         best = [one for one in verdict.citations if _is_prose(one)][:1]
         best = best or list(verdict.citations[: verdict.by is Judge.MODEL])
     revised = [one for one in verdict.pack if one.revised and news.bears_on(one, claim.texts)]
-    return distinct([*best, *revised[:1]])
+    quotes = distinct([*best, *revised[:1]])
+    return tuple(news.from_its_point(one, claim, EXCERPT) for one in quotes)
 
 
 def _is_prose(citation: Citation) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from core.filings.citation import Citation
 from core.text.numbers import SCALE_WORD
+from core.text.sentences import sentence_spans
 from core.text.stems import is_figure, terms
 from core.theses.thesis import Claim
 from core.verdicts.verdict import Verdict
@@ -48,6 +49,24 @@ def best_passage(claim: Claim, verdict: Verdict) -> Citation | None:
     """The passage likeliest to be news on the line."""
     points = _points(claim, verdict)
     return max(points, key=lambda passage: points[passage], default=None)
+
+
+def from_its_point(passage: Citation, claim: Claim, characters: int) -> Citation:
+    """A passage too long to show whole, from the sentence that bears most on the line."""
+    if len(passage.quote) <= characters or passage.is_row or passage.revised:
+        return passage
+    wanted = {term for text in claim.texts for term in terms(text)}
+
+    def weight(span: tuple[int, int]) -> tuple[bool, int]:
+        sentence = passage.quote[slice(*span)]
+        shared = len(wanted.intersection(terms(sentence)))
+        return bool(shared) and sentence not in (passage.was or ""), shared
+
+    start, end = max(sentence_spans(passage.quote), key=weight, default=(0, 0))
+    if start == 0 or (end <= characters and not passage.was):
+        return passage
+    # The earlier wording is that of the whole passage, so a part cannot be set against it.
+    return passage.but(quote=passage.quote[start:], start=passage.start + start, was=None)
 
 
 def urgency(claim: Claim, verdict: Verdict) -> int:

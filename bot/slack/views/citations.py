@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 from urllib.parse import quote
 
-from bot.cards import Novelty, distinct, in_words, is_reworded, novelty
+from bot.cards import EXCERPT, Novelty, distinct, in_words, is_reworded, novelty
 from bot.slack.blocks import Block, bold, context, dotted, escape, link, quoted, section, table
 from core.evidence.changes.novelty import has_rolled_forward
 from core.evidence.changes.rewording import changed_words
@@ -16,7 +16,6 @@ _ANCHOR_WORDS = 8
 _AROUND = 12
 _LEGIBLE_CHANGES = 3
 _HEADINGS = 300
-_EXCERPT = 320
 _TABLE_LINES = 3
 _NEWS = {Novelty.REWORDED: "✏️", Novelty.NEW: "🆕"}
 
@@ -51,7 +50,7 @@ def excerpt(citation: Citation, filings: Sequence[Filing]) -> tuple[str, str]:
     """A quote short enough for a card, and where it is from."""
     caption = escape(in_words(citation)[1], 80)
     place = dotted(caption, source(citation, filings), _novelty([citation]))
-    return quoted(_words(citation, _EXCERPT)), place
+    return quoted(_words(citation, EXCERPT)), place
 
 
 def _as_table(citations: Sequence[Citation]) -> Block | None:

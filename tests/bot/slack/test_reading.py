@@ -41,6 +41,12 @@ def test_they_share_a_message_with_the_likeliest_news_first_and_evidence_in_its_
     assert not [key for key in messages if " card " in key]
 
 
+def test_a_long_passage_is_quoted_from_the_sentence_that_bears_on_the_line():
+    said = "We sold more tools. " * 30 + "A ban on exports led to a charge."
+    messages = drawn(run_of(line("export", said, falsifier="A ban on exports")))
+    assert "> A ban on exports led to a charge." in str(messages["run r1 reading 0"].blocks)
+
+
 def test_many_are_split_and_none_is_lost():
     lines = [line(f"line-{n}", "We sold more tools. " * 90, falsifier="Less") for n in range(20)]
     pages = [one for key, one in drawn(run_of(*lines)).items() if " reading " in key]

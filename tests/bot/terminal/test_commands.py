@@ -23,6 +23,15 @@ def edited(tmp_path):
     return path
 
 
+def test_new_evidence_on_a_falsifier_is_left_open_or_named_as_skipped(thesis, run):
+    assert "! Open, with new evidence" in thesis("review", run["run"], "--approve-rest").out
+
+    ended = thesis("review", run["run"], "--approve-all", "--json").json
+
+    assert (ended["state"], ended["skipped_evidence"]) == ("committed", ["distributor"])
+    assert "! Skipped, with new evidence" in thesis("runs", run["run"]).out
+
+
 def test_a_run_has_the_documented_shape_and_quotes_the_text_that_read_prints(thesis, run):
     text = thesis("read", Q2, "--json").json["text"]
 
