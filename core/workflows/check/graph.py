@@ -13,6 +13,7 @@ from functools import partial
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command
 
+from core.errors import OutsideFailure
 from core.events.read import against, bearing_on
 from core.evidence.changes.novelty import mark
 from core.evidence.changes.risks import risk_changes
@@ -139,7 +140,14 @@ class _Check:
         if run.state is not RunState.RUNNING:
             return
         started = time.monotonic()
-        change = await step(run)
+        try:
+            change = await step(run)
+        except OutsideFailure:
+            if (await self._store.runs.still_open(run.id)).sources == run.sources:
+                raise
+            # A source was withdrawn before the step came to open it.
+            await self._timed(state, name, step, then)
+            return
         seconds = time.monotonic() - started
         if await self._save(run, name, lambda run: change(run).took(name, seconds).but(step=then)):
             log.info("%s took %.2f s", name, seconds)
