@@ -99,6 +99,9 @@ def _headlines(run: Run) -> Iterator[Headline]:
     for delta in worst_first(run.deltas):
         if delta.showing and delta.verdict.status in (Status.POSSIBLY_INVALIDATED, Status.WEAKENED):
             yield _what_broke(run, delta)
+        elif delta.showing and delta.is_contested:
+            text = delta.claim.text.rstrip(".")
+            yield Headline(Tone.WEAKENED, "Arithmetic and the model disagree", text)
     for event in run.alarms:
         yield Headline(Tone.GRAVE, event.title, f"“{event.citation.quote}”")
     for said, is_reached in run.levels.items():

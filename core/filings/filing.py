@@ -51,7 +51,7 @@ class Filing(Record):
     def title(self) -> str:
         if self.withheld or not self.form:
             return self.name
-        if self.period and not self.dated:
+        if self.period and not (self.filed or self.is_current or self.is_periodic):
             return f"{self.form} for {fiscal_label(self.period)}"
         if self.is_periodic and self.period_end:
             return (

@@ -163,8 +163,11 @@ class Delta(Record):
             bears=evidence.bears,
         )
 
-    def proposed(self, seen: Set[str] = frozenset()) -> "Delta":
-        """With its showing. `seen` are the quotes on which a person has already decided it."""
+    def proposed(self, seen: Set[str] = frozenset(), *, is_first: bool = False) -> "Delta":
+        """With its showing. `seen` are the quotes on which a person has already decided it.
+
+        `is_first` if nobody has checked the baselines, so that old passages have not been read.
+        """
         status, reason = self.verdict.status, self.verdict.reason
         bears = self.verdict.citations or (self.bears and self.verdict.pack)
         if reason is Reason.NEEDS_READING and not bears:
@@ -180,15 +183,16 @@ class Delta(Record):
             showing = Showing.CHANGE
         decision = None if showing in (Showing.LINE, Showing.PROGRESS) else Decision.PENDING
         delta = self.but(showing=showing, decision=decision, urgency=None, unchanged=False)
-        return delta._left_to_a_reader(seen) if showing is Showing.READING else delta
+        return delta._left_to_a_reader(seen, is_first) if showing is Showing.READING else delta
 
-    def _left_to_a_reader(self, seen: Set[str]) -> "Delta":
+    def _left_to_a_reader(self, seen: Set[str], is_first: bool) -> "Delta":
         verdict = self.verdict
         if self.is_contested:  # The shared message has no room for the figures and both findings.
             return self
         has_news = any(news.is_new(one) and one.quote not in seen for one in self.to_read)
         is_missed = any(check.falsifier is None and not check.holds for check in verdict.checks)
-        if has_news or is_missed or verdict.reason is not Reason.NEEDS_READING:
+        is_unread = is_first and self.before is Status.UNKNOWN and bool(verdict.untested)
+        if has_news or is_missed or is_unread or verdict.reason is not Reason.NEEDS_READING:
             return self.but(urgency=news.urgency(self.claim, verdict))
         verdict = verdict.but(explanation="Its passages say nothing new.")
         return self.but(verdict=verdict, showing=Showing.LINE, decision=None, unchanged=True)

@@ -56,7 +56,8 @@ def proposed_after(
         if earlier.decision is Decision.APPROVED:
             delta = delta.but(before=earlier.verdict.status)
     read = [one for _, one in (*settled, *decided) if _was_read_as(one, delta)]
-    delta = delta.proposed({passage.quote for one in read for passage in one.to_read})
+    seen = {passage.quote for one in read for passage in one.to_read}
+    delta = delta.proposed(seen, is_first=not (older or finished))
     standing = head.standings.get(delta.claim.id) if head else None
     released = [
         (run, earlier)

@@ -174,3 +174,9 @@ async def test_a_card_to_read_says_when_the_filing_never_names_its_subject(desk)
         run.delta("distributor").verdict.warnings[-1].text
         == "The filing never mentions Marrowgate."
     )
+
+
+async def test_an_old_passage_on_a_falsifier_is_asked_about_if_nobody_has_read_it(desk):
+    run = await checked(desk, report(2025, 3), baselines=[Upload(report(), "q2.html")])
+    assert not any(one.new for one in run.delta("distributor").to_read)
+    assert run.delta("distributor").showing == "reading"
