@@ -59,16 +59,21 @@ def _screened(question: Question, each: Mapping[str, Findings]) -> Findings:
     order = sorted(tested, key=lambda ticker: tested[ticker].figure.value, reverse=True)
     passing = [ticker for ticker in order if _passes(question, tested[ticker])]
     found = Findings.joined(each[ticker] for ticker in passing)
-    found.gaps = Findings.joined(each.values()).gaps
+    every = Findings.joined(each.values())
+    found.gaps, found.notes = every.gaps, every.notes
     if tested and (question.bound or question.direction):
         names = listed(passing) or "None"
         found.lines.insert(0, f"{names}, of the {count(len(tested), 'name')} that could be tested.")
-    if others := [f"{one} ({tested[one].figure.shown})" for one in order if one not in passing]:
+    if others := [_in_brief(tested[one]) for one in order if one not in passing]:
         found.lines.append(f"Not {listed(others)}.")
         found.figures += [
             replace(tested[one], is_context=True) for one in order if one not in passing
         ]
     return found
+
+
+def _in_brief(found: Found) -> str:
+    return f"{found.ticker} ({found.name}: {found.figure.shown})"
 
 
 def _as_asked(question: Question, found: Findings) -> list[Found]:

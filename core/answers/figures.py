@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 
 from core.answers.findings import Findings, Found
 from core.answers.periods import MOST_PERIODS, spans_of
@@ -79,7 +79,11 @@ class _Company:
         names = listed_in(words)
         if len(names) == 1:
             return self._of(words, whole)
-        as_one = self._of(words, [one for one in whole if not isinstance(one, Arithmetic)])
+        # "Cash and investments" may be one line, but is a sum only if a sum is asked for.
+        whole = [
+            one for one in whole if question.summary == "sum" or not isinstance(one, Arithmetic)
+        ]
+        as_one = self._of(words, [] if " vs " in words else whole)
         if as_one.figures or len(names) > _MOST_LISTED:
             return as_one
         each = each_named(words, self._ticker, ledger)
@@ -135,6 +139,9 @@ class _Company:
     def _summarise(self, node: Node, spans: Sequence[Span], found: Findings) -> None:
         """The mean of the periods, or the yearly rate of growth across them."""
         function, first, last = str(self._question.summary), spans[0], spans[-1]
+        if function == "sum":
+            self._add_up(node, spans, found)
+            return
         if function == "average":
             option = f"{len(spans)} {'years' if last.quarters == 4 else 'quarters'}"
         elif self._names_its_ends():
@@ -148,6 +155,17 @@ class _Company:
             found.lines.append(
                 f"{self._ticker} {read.found.name}, to {figure.period_label}: {figure.shown}."
             )
+
+    def _add_up(self, node: Node, spans: Sequence[Span], found: Findings) -> None:
+        if len(spans) == 1 or found.gaps:
+            return
+        parts: list[Node] = [Call("during", (node,), self._calendar.name(one)) for one in spans]
+        for read in self._reads(reduce(partial(Arithmetic, "+"), parts), spans[-1:], found):
+            if not read.is_balance and read.found.figure.unit not in (*RATES, "ratio"):
+                period = f"{self._calendar.name(spans[0])} to {self._calendar.name(spans[-1])}"
+                figure = read.found.figure.but(period=period)
+                found.figures.append(replace(read.found, name=describe(node), figure=figure))
+                found.lines.append(f"Together, {figure.period_label}: {figure.shown}.")
 
     def _periods(self) -> Sequence[When]:
         periods = self._question.periods
@@ -213,7 +231,7 @@ class _Company:
         """Each change that goes with a level, and its words."""
         move = self._question.move
         functions = ["growth", "change"] if move else ["growth"]
-        if read.found.figure.unit in (*RATES, "ratio"):
+        if read.found.figure.unit in (*RATES, "ratio") or read.found.figure.value < 0:
             functions = ["change"]
         for basis, label, is_asked in self._bases(node, read, reads):
             span = Span(read.span.back, 1) if basis == "qoq" and read.is_balance else read.span
@@ -320,4 +338,4 @@ def _rivals(node: Node, evaluator: Evaluator, span: Span, history: History) -> I
         values = {title_of(way): by_way(item, n) for n, way in enumerate(ways[:_MOST_RIVALS])}
         (first, shown), *others = values.items()
         if differing := [f"“{name}” gives {its}" for name, its in others if its and its != shown]:
-            yield f"Read as “{first}”. {listed(differing)}."
+            yield f"Read as “{first}”, while {listed(differing)}."

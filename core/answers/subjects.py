@@ -57,4 +57,4 @@ def each_named(words: str, ticker: str, ledger: Ledger | None) -> list[list[Node
 
 
 def listed_in(words: str) -> list[str]:
-    return words.split(" and ")
+    return re.split(" and | vs ", words)

@@ -135,6 +135,10 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str]], When]], ...] = (
         lambda _: When(back=4),
     ),
     (
+        rf"{_LENGTH} before last",
+        lambda found: When(quarters=_quarters(found["length"]), back=_quarters(found["length"])),
+    ),
+    (
         rf"(?:prior|previous|preceding)[ -]{_LENGTH}",
         lambda found: When(back=_quarters(found["length"])),
     ),
@@ -165,14 +169,19 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str]], When]], ...] = (
         lambda found: When(quarters=1 if "qu" in found[0].lower() else 4),
     ),
 )  # fmt: skip
+_SPELLINGS = (
+    (r"(q[1-4]|[1-4]q|h[12]|[12]h) (?=[12][0-9]\b(?![%.,/][0-9]|%))", r"\1 FY"),
+    (r"(?:first (?:6 months|(?:two|2) quarters)|(?:26|twenty-six)[ -]weeks?)\b(?! ended)", "H1"),
+    (r"(?:first (?:9 months|(?:three|3) quarters)|(?:39|thirty-nine)[ -]weeks?)\b(?! ended)", "9M"),
+    (rf"{_COUNT}[ -](year|quarter) (.*)\b(?:history|trend)", r"\3 last \1 \2s"),
+)
 _PATTERNS = [(re.compile(rf"(?i)(?<![\w$./])(?:{p})(?:['’]s)?(?![\w/])"), f) for p, f in _FORMS]
 
 
 def split_periods(text: str) -> tuple[str, list[When]]:
     """The text with its periods blanked out, and those periods in order."""
-    text = re.sub(
-        r"(?i)\b(q[1-4]|[1-4]q|h[12]|[12]h) (?=[12][0-9]\b(?![%.,/][0-9]|%))", r"\1 FY", text
-    )
+    for spelling, usual in _SPELLINGS:
+        text = re.sub(rf"(?i)\b{spelling}", usual, text)
     placed: list[tuple[int, When]] = []
     for pattern, read in _PATTERNS:
         for found in pattern.finditer(text):

@@ -57,15 +57,18 @@ class Question:
     move: str | None = None
     """`yoy`, `qoq`, `both` or `ytd` for a change, or `any` if it does not say on what."""
     summary: str | None = None
-    """`average` or `cagr`, of its periods together. Of a guide, `first` or `prior`."""
+    """`sum`, `average` or `cagr`, of its periods together. Of a guide, `first` or `prior`."""
     direction: int = 0
     """The sign of the change that it speaks of."""
     bound: tuple[int, Number] | None = None
     """Above (1) or below (−1) an amount."""
     of_the_book: bool = False
     wants_prose: bool = False
-    """Whether it asks for reasons or for management's words."""
+    """Whether it asks for reasons, a judgement or management's words."""
     wants_a_number: bool = False
+    wants_a_result: bool = False
+    """Whether it says "actual", and so leaves a thread's guides."""
+    compares: bool = False
     is_elliptical: bool = False
     """Whether it only makes sense after another, as "and last year?" does."""
 
@@ -81,6 +84,11 @@ class Question:
                 if is_alike
                 else merged
             )
+        if self.compares and not self.subject:
+            merged = replace(merged, tickers=tuple(dict.fromkeys(earlier.tickers + self.tickers)))
+        if earlier.intent is Intent.GUIDE:
+            subject, which = _split_first(self.subject, _EARLIER_GUIDES)
+            merged = replace(merged, subject=subject.strip(), summary=which)
         return merged._completed_by(earlier)
 
     def _completed_by(self, earlier: "Question") -> "Question":
@@ -92,12 +100,16 @@ class Question:
             return completed
         return replace(
             completed,
-            intent=Intent.FIGURE if self.wants_prose else earlier.intent,
+            intent=Intent.FIGURE
+            if any([self.wants_prose, self.wants_a_result])
+            else earlier.intent,
             periods=_periods_after(self, earlier.periods),
             summary=self.summary or (None if self.periods else earlier.summary),
         )
 
     def _on_subject_of(self, earlier: "Question") -> "Question":
+        if _A_SHARE.match(self.subject):
+            return replace(self, subject=f"{earlier.subject} {self.subject}")
         if not self.subject:
             bound = self.bound or earlier.bound
             return replace(self, subject=earlier.subject, leans_on=earlier.leans_on, bound=bound)
@@ -156,12 +168,14 @@ _PROSE = _any(
 )
 _HOW_MUCH = _any(
     r"how (?:much (?:cash|money)(?= (?:did|was|has) .*\b(?:spen[dt]|pa[iy]|return|use|go))"
+    r"|many (?:bps|basis points|points)"
     r"|much|many|big|large|high|fast|quickly)|(?:by )?what (?:percent(?:age)?|%)(?! of)"
     r"|in (?:%|percent(?:age)?|pct|\$|dollars?|usd|bps|basis points|points)(?: terms)?(?! of)"
     r"|in (?:m|b)illions"
 )
 _FOLLOWS = re.compile(
-    r"(?i)^\W*(?:(?:ok|okay|thanks|great)\W+)?(?:and|(?:what|how) about|same(?! store)"
+    r"(?i)^\W*(?:(?:ok|okay|thanks|great)\W+)?(?:and|(?:what|how) about|same"
+    r"(?![ -](?:store|period|q|time))"
     r"(?: thing| question)?|now|also)\b"
 )
 _YOY = _any(r"y ?/ ?y|yoy|y-o-y|(?:year|yr)[ -](?:over|on)[ -](?:year|yr)")
@@ -176,6 +190,9 @@ _SHARE = re.compile(
     r"(?i)\b(?:what (?:percent(?:age)?|%|pct|share|portion|fraction|proportion)|how much) of "
     r"(.+?) (?:(?:is|was|were|are|did|does|do|comes?|came|goes|went)\b ?(?:from|to|in)?)+(.+)"
 )
+_A_SHARE = re.compile(r"(?i)(?:as (?:a )?)?(?:%|percent\w*|pct|share) of\b|mix$")
+_DANGLES = re.compile(rf"{_A_SHARE.pattern}|(?:before|previously|originally)$")
+_OPEN_ENDED = re.compile(r"(?i)\W*(?:will|is|are|(?:can|could|would)(?! you| i\b)|tell me about)\b")
 _CHANGE = _any(r"chang(?:e[sd]?|ing)(?! in (?:working|fair))|moved?|delta|difference")
 _ENDS = _any(
     r"(?:at |as of |by )?(?:the )?end of(?: the)?|as (?:of|at)|(?:quarter|period)[ -]end"
@@ -186,6 +203,7 @@ _ENDS = _any(
 _SINCE_YEAR_END = _any(rf"{_AGAINST} (?:the |last )?(?:(?:fiscal )?year[ -]end|start of the year)")
 _SUMMARIES = {
     "cagr": _any(r"cagr|compound(?:ed)? annual growth(?: rate)?"),
+    "sum": _any(r"(?:combined|cumulative(?:ly)?|in total|altogether|summed|added up)"),
     "average": _any(r"(?:on )?(?:average|avg|mean)(?=.* (?:over|across|last \w+ \w+s)\b)"),
 }
 _EARLIER_GUIDES = {
@@ -197,6 +215,7 @@ _VERBS = (
     (r"\b(?:(?:stock|shares) (?:did|has|have) .*?)?(?:buy|bought) back(?: stock)?", "buybacks"),
     (r"(?<=how much )stock (?:did|has|have) .*?repurchased?", "buybacks"),
     (r"\b(?:pa(?:y|id)|spen[dt])(?: out)? (?:in|on) dividends\b(?! per)", "dividends paid"),
+    (r"(?<=cash )incl(?:uding|\.)?(?= )", "plus"),
     (r"\breturn(?:ed)? to (?:share|stock)holders", "shareholder returns"),
     (r"\b(?:earn|make|lose) (?:per|a) share", "eps"),
     (r"^(?=\W*(?:how much|what) did (?:they |it )?(?:earn|make|lose)\b(?! (?:in|from|on) [a-z]{3}))"
@@ -210,7 +229,7 @@ _ASKING = frozenset(
     number numbers figure figures amount rank many much most more less highest lowest biggest best
     worst bigger know want wanted need like could may them then these those it's that's what's how's
     management mgmt bring brought operate operated employ sold sell recorded gave given hold held
-    actual actually made stood ran""".split()  # noqa: SIM905
+    actual actuals actually made stood ran""".split()  # noqa: SIM905
 )
 _IDLE = frozenset({Kind.FILLER, Kind.VERB, Kind.PAST, Kind.PADDING, Kind.HOLD, Kind.REACH})
 _IDLE |= {Kind.ABOUT, Kind.OPEN, Kind.CLOSE, Kind.QUARTER, Kind.BETWEEN} | STOPS | BOUNDS
@@ -286,6 +305,7 @@ def _ranks(text: str) -> bool:
 
 
 def _of_figures(question: Question, text: str) -> Question:
+    is_open_ended = _OPEN_ENDED.match(text)
     text, intent = _split_intent(text)
     for verb, name in _VERBS:
         text = re.sub(verb, name, text, flags=re.IGNORECASE)
@@ -305,9 +325,11 @@ def _of_figures(question: Question, text: str) -> Question:
         summary=summary,
         direction=_direction(tokens),
         bound=_bound(tokens),
-        wants_prose=bool(prose),
+        wants_prose=any([prose, is_open_ended]),
+        wants_a_result=bool(re.search(r"(?i)\b(?:actuals?|actually|report(?:ed)?)\b", text)),
+        compares=bool(re.search(r"(?i)\b(?:compare[sd]?|vs|versus|against)\b", text)),
         wants_a_number=any([number, move, periods, _is_obstructed(tokens)]) and not prose,
-        is_elliptical=question.is_elliptical or not subject,
+        is_elliptical=any([question.is_elliptical, not subject, _DANGLES.match(subject)]),
     )
 
 
@@ -379,7 +401,9 @@ def _is_of_a_name(token: Token, has_bound: bool) -> bool:
 
 
 def _joint(run: Sequence[Token]) -> str:
-    lists = kinds_of(run) & {Kind.AND, Kind.OR, Kind.VERSUS, Kind.COMMA}
+    if Kind.VERSUS in kinds_of(run):
+        return "vs"
+    lists = kinds_of(run) & {Kind.AND, Kind.OR, Kind.COMMA}
     return "and" if lists and run[0].text != "&" else run[0].text
 
 

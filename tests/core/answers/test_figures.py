@@ -44,6 +44,14 @@ def told(found):
         ("Services gross margin and total debt", ["Q2 2025: 75.0%", "Jun 30, 2025: $1,200M"]),
         ("Services revenue / and last year?", ["Q2 2024: $300M"]),
         ("Services revenue / and gross margin?", ["Q2 2025: 75.0%"]),
+        ("Services revenue / as a % of total?", ["Q2 2025: 36.0%"]),
+        ("revenue in H1 / same period last year", ["H1 2024: $1,900M"]),
+        ("EMEA vs China sales", ["Q2 2025: $220M", "Q2 2025: $120M"]),
+        ("revenue in the quarter before last", ["Q1 2025: $1,080M"]),
+        (
+            "revenue over the last 2 quarters combined",
+            ["Q1 2025 to Q2 2025: $2,080M", "Q1 2025: $1,080M", "Q2 2025: $1,000M"],
+        ),
         ("EMEA sales / what about China?", ["Q2 2025: $120M"]),
         ("Services revenue / how much is that up?", ["Q2 2025: +20.0%", "Q2 2025: +$60M"]),
     ],
@@ -113,6 +121,8 @@ def test_gives_a_guide_and_never_another_periods():
     releases = [read_filing(text.encode(), "release.md") for text in texts]
     found = ask("what is the FY25 revenue guide?", documents=releases)
     assert found.figures[0].figure.formula == 'guide(revenue, "low")' and "→" in found.lines[0]
+    before = ask("revenue guide", "what was it before?", documents=releases)
+    assert before.figures[0].figure.value == 4_100_000_000
     assert not ask("FY27 revenue guide", documents=releases).figures
 
 

@@ -100,3 +100,11 @@ async def test_the_book_is_searched_only_in_what_the_asker_may_see(desk):
     assert not ours.answer.citations and ours.lines == [
         "Not searched: QLFX, with no stored filing."
     ]
+
+
+async def test_a_question_that_asks_for_a_judgement_keeps_its_passages(desk):
+    await checked(desk)
+
+    reply = await desk.questions.ask(ANA, "will Products gross margin recover?")
+
+    assert any("air freight" in citation.quote for citation in reply.answer.citations)
