@@ -22,6 +22,8 @@ _SERIES = 4
 def answer_blocks(reply: "Reply") -> list[Block]:
     answer, found = reply.answer, reply.found
     words = [escape(line) for line in answer.text.splitlines()]
+    if not found.lines:  # Code's sentences name their company, and passages do not.
+        words[:0] = _companies(reply)
     gaps = [f"⚠️ {prose(gap)}" for gap in found.gaps]
     blocks = sections([*words, *gaps, *filter(None, [answer.note and prose(answer.note)])])
     asked = [one for one in found.figures if not one.is_context]
@@ -35,6 +37,11 @@ def answer_blocks(reply: "Reply") -> list[Block]:
     if answer.by_model:
         blocks.append(context("Written by a model from the passages above."))
     return blocks or [section("Nothing in the filings held bears on that.")]
+
+
+def _companies(reply: "Reply") -> list[str]:
+    names = {one.ticker: one.company or one.ticker or "" for one in reply.filings.values()}
+    return [bold(", ".join(names.values()), 100)] if any(names.values()) else []
 
 
 def _is_a_series(figures: Sequence["Found"]) -> bool:

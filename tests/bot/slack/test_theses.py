@@ -126,7 +126,7 @@ async def test_a_question_under_a_card_is_answered_there_with_its_source(
 
 async def test_a_question_in_a_dm_gets_the_figure_that_it_names(cards, ana):
     await ana.say("show me what QLFX services gross margin was", ana.dm)
-    await ana.told("Quillfeather", "gross margin, Q2 FY25", "69.9%")
+    await ana.told("QLFX services gross margin was 69.9% in Q2 FY25")
 
 
 async def test_asking_for_advice_gets_the_thesiss_state(slack, cards, ana, channel):
