@@ -14,12 +14,18 @@ from core.formulas.tree import Call, Item, Node
 from core.vocabulary.measures import MEASURES
 
 _WHOLE = re.compile(r"(?i)\b(?:total|overall|company|consolidated|(?<!non.)gaap)\b")
+_THAT_PART = re.compile(r"(?i)(.+?) (?:(?:for|of|in) )?(?:that |this |same )?segment")
 
 
 def readings_of(
     words: str, leans_on: Sequence[str], ticker: str, ledger: Ledger | None
 ) -> list[Node]:
     """The likeliest first. After "China sales", "Japan" is Japan's sales."""
+    if leans_on and (said := _THAT_PART.fullmatch(words)):
+        # The whole company's figure is no answer, even if the segment's cannot be found.
+        return [
+            one for one in readings_of(said[1], leans_on, ticker, ledger) if tree.items(one)[0].name
+        ]
     own: list[Node] = []
     with suppress(BadInput):
         own = figures_meant(words, ticker, ledger)

@@ -69,6 +69,8 @@ class Question:
     wants_a_result: bool = False
     """Whether it says "actual", and so leaves a thread's guides."""
     compares: bool = False
+    is_a_fragment: bool = False
+    """Whether it is a figure's name alone, which after a guide asks for another guide."""
     is_elliptical: bool = False
     """Whether it only makes sense after another, as "and last year?" does."""
 
@@ -77,7 +79,8 @@ class Question:
         is_new = bool(self.tickers or self.of_the_book)
         whose = self if is_new else earlier
         merged = replace(self, tickers=whose.tickers, of_the_book=whose.of_the_book)
-        if not self.is_elliptical:
+        is_of_a_guide = self.is_a_fragment and earlier.intent is Intent.GUIDE and not is_new
+        if not (self.is_elliptical or is_of_a_guide):
             is_alike = not is_new and self.intent is earlier.intent
             return (
                 replace(merged, periods=_periods_after(self, earlier.periods))
@@ -193,17 +196,18 @@ _SHARE = re.compile(
 _A_SHARE = re.compile(r"(?i)(?:as (?:a )?)?(?:%|percent\w*|pct|share) of\b|mix$")
 _DANGLES = re.compile(rf"{_A_SHARE.pattern}|(?:before|previously|originally)$")
 _OPEN_ENDED = re.compile(r"(?i)\W*(?:will|is|are|(?:can|could|would)(?! you| i\b)|tell me about)\b")
+_A_SENTENCE = _any(r"what|how|did|was|were|show|give")
 _CHANGE = _any(r"chang(?:e[sd]?|ing)(?! in (?:working|fair))|moved?|delta|difference")
 _ENDS = _any(
     r"(?:at |as of |by )?(?:the )?end of(?: the)?|as (?:of|at)|(?:quarter|period)[ -]end"
-    r"|(?:right|just) now"
+    r"|(?:right|just) now|(?:tell|show|give|get|remind) us|(?:%|pct|percent)(?= *(?:$|vs|,))"
     r"|came in|come in|look(?:s|ed)? like|side by side|break ?(?:down|out)|on hand|(?:in|on) the "
     r"(?:balance sheet|10-?[kq]|filing|release)|most recent|number of(?= stores| employees)"
 )
 _SINCE_YEAR_END = _any(rf"{_AGAINST} (?:the |last )?(?:(?:fiscal )?year[ -]end|start of the year)")
 _SUMMARIES = {
     "cagr": _any(r"cagr|compound(?:ed)? annual growth(?: rate)?"),
-    "sum": _any(r"(?:combined|cumulative(?:ly)?|in total|altogether|summed|added up)"),
+    "sum": _any(r"(?:combined(?! ratio)|cumulative(?:ly)?|in total|altogether|summed|added up)"),
     "average": _any(r"(?:on )?(?:average|avg|mean)(?=.* (?:over|across|last \w+ \w+s)\b)"),
 }
 _EARLIER_GUIDES = {
@@ -222,7 +226,7 @@ _VERBS = (
      r".*?(?:earn|make|lose)", "how much net income"),
 )  # fmt: skip
 _ASKING = frozenset(
-    """what whats how hows which who whose when tell show give get pull list find remind me us you i
+    """what whats how hows which who whose when tell show give get pull list find remind me you i
     we please pls plz thanks thx hey hi ok okay quick quickly question exactly doing done spend
     spent spending pay compare comparison both each respectively currently current today lately
     recently
@@ -305,7 +309,7 @@ def _ranks(text: str) -> bool:
 
 
 def _of_figures(question: Question, text: str) -> Question:
-    is_open_ended = _OPEN_ENDED.match(text)
+    is_open_ended, is_a_fragment = _OPEN_ENDED.match(text), not _A_SENTENCE.search(text)
     text, intent = _split_intent(text)
     for verb, name in _VERBS:
         text = re.sub(verb, name, text, flags=re.IGNORECASE)
@@ -329,6 +333,7 @@ def _of_figures(question: Question, text: str) -> Question:
         wants_a_result=bool(re.search(r"(?i)\b(?:actuals?|actually|report(?:ed)?)\b", text)),
         compares=bool(re.search(r"(?i)\b(?:compare[sd]?|vs|versus|against)\b", text)),
         wants_a_number=any([number, move, periods, _is_obstructed(tokens)]) and not prose,
+        is_a_fragment=is_a_fragment and not periods,
         is_elliptical=any([question.is_elliptical, not subject, _DANGLES.match(subject)]),
     )
 
@@ -411,7 +416,9 @@ def companies_named(text: str, companies: Sequence[Company]) -> list[Mention]:
     """In order. People ask by a name's first word, and type tickers in lower case."""
     found = mentions(text, companies)
     for company in companies:
-        for name in {company.ticker, company.title, company.title.split()[0].rstrip(",")}:
+        first = company.title.split()[0].rstrip(",")
+        typed = re.sub(r"['’]|(?<=[a-z]{4})Co$", "", first)
+        for name in {company.ticker, company.title, first, typed}:
             if " " in name or is_distinctive(name):
                 pattern = rf"(?i)(?<![\w$&]){re.escape(name)}(?:['’]?s|['’])?(?![\w&])"
                 found += [

@@ -261,7 +261,8 @@ def _ratio(now: Value, then: Value, split: Decimal) -> Decimal:
 
 
 def _has_sold(ledger: Ledger) -> bool:
-    return any(line.primary for line in ledger.by_word.get("discontinued", ()))
+    lines = ledger.by_word.get("discontinued", ())
+    return any(line.primary and not line.is_balance for line in lines)
 
 
 def _placed(ledger: Ledger, earlier: Sequence[Document]) -> Iterator[Ledger]:

@@ -44,6 +44,8 @@ def told(found):
         ("Services gross margin and total debt", ["Q2 2025: 75.0%", "Jun 30, 2025: $1,200M"]),
         ("Services revenue / and last year?", ["Q2 2024: $300M"]),
         ("Services revenue / and gross margin?", ["Q2 2025: 75.0%"]),
+        ("Services revenue / what about gross margin for that segment?", ["Q2 2025: 75.0%"]),
+        ("give us revenue", ["Q2 2025: $1,000M"]),
         ("Services revenue / as a % of total?", ["Q2 2025: 36.0%"]),
         ("revenue in H1 / same period last year", ["H1 2024: $1,900M"]),
         ("EMEA vs China sales", ["Q2 2025: $220M", "Q2 2025: $120M"]),
@@ -79,6 +81,13 @@ def test_gives_the_figure_for_the_period(thread, figures):
 def test_names_what_it_cannot_answer_and_gives_nothing_in_its_place(thread, named):
     found = ask(*thread.split(" / "))
     assert not found.figures and named in found.gaps[0]
+
+
+@pytest.mark.parametrize(
+    "thread", [["US Services revenue"], ["Ferries revenue", "and net income for that segment?"]]
+)
+def test_a_part_that_is_not_found_is_never_the_whole(thread):
+    assert not ask(*thread).figures
 
 
 def test_a_series_names_the_periods_that_it_lacks():
@@ -123,6 +132,7 @@ def test_gives_a_guide_and_never_another_periods():
     assert found.figures[0].figure.formula == 'guide(revenue, "low")' and "→" in found.lines[0]
     before = ask("revenue guide", "what was it before?", documents=releases)
     assert before.figures[0].figure.value == 4_100_000_000
+    assert "guide" in ask("revenue guide", "capex?", documents=releases).figures[0].figure.formula
     assert not ask("FY27 revenue guide", documents=releases).figures
 
 
