@@ -134,6 +134,8 @@ class _Company:
             self._summarise(node, spans, found)
         if reads:
             self._write(node, reads, found)
+        if self._question.wants_an_extreme and len(reads) > 1:
+            self._name_extremes(reads, found)
         return found
 
     def _summarise(self, node: Node, spans: Sequence[Span], found: Findings) -> None:
@@ -224,6 +226,15 @@ class _Company:
             found.notes.append(f"No later report of {self._ticker} gives {reads[-1].found.name}.")
         if any(one.is_this_year for one in question.periods) and self._calendar.quarter != 4:
             found.notes.append("The year is not over, so this is the year to date.")
+
+    def _name_extremes(self, reads: Sequence[_Read], found: Findings) -> None:
+        """Both ends, since which one is "worst" depends on the figure."""
+        if self._question.move:
+            found.gaps.append("Not answered: which change was the largest or the smallest.")
+            return
+        low, *_, high = sorted(reads, key=lambda one: one.found.figure.value)
+        ends = [f"{one.found.figure.shown} {one.when}" for one in (low, high)]
+        found.lines.append(f"Of these, the lowest was {ends[0]}, and the highest {ends[1]}.")
 
     def _moves(
         self, node: Node, read: _Read, reads: Sequence[_Read], found: Findings

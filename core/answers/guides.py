@@ -1,5 +1,6 @@
 """What management has guided, for the figure and the period that a question names."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -21,6 +22,7 @@ from core.guidance.wording import name_of, show_amount, show_path
 from core.history.series import History
 
 _MOST = 6
+_GAAP = re.compile(r"(?i)(?<!non)(?<!non.)\bgaap\b")
 
 
 def guides_asked(question: Question, ticker: str, history: History) -> Findings:
@@ -40,6 +42,8 @@ def _of(
     if words:
         nodes.append(Item(None, words))
     nodes = [node for node in nodes if len(tree.items(node)) == 1]
+    if _GAAP.search(words):
+        guides = [one for one in guides if one.last.basis == "gaap"]
     found = Findings()
     for when in question.periods or [When()]:
         in_period = [one for one in guides if _is_for(one.last, when, filed[0])]
@@ -57,7 +61,8 @@ def _is_for(guide: Guide, when: When, newest: Document) -> bool:
     if when == When(when.words):
         return True
     if when.first:
-        return when.first == when.last and Wanted(Item(None), period=when.first).is_in_period(guide)
+        wanted = Wanted(Item(None), period=when.first, quarters=when.first.quarters)
+        return when.first == when.last and wanted.is_in_period(guide)
     if span is None or calendar is None or when.month or when.function or when.back > 0:
         return False
     if when.words.lower().startswith(("last", "past")):

@@ -68,6 +68,7 @@ class Question:
     wants_a_number: bool = False
     wants_a_result: bool = False
     """Whether it says "actual", and so leaves a thread's guides."""
+    wants_an_extreme: bool = False
     compares: bool = False
     is_a_fragment: bool = False
     """Whether it is a figure's name alone, which after a guide asks for another guide."""
@@ -214,8 +215,11 @@ _EARLIER_GUIDES = {
     "first": _any(r"original(?:ly)?|initial(?:ly)?|first(?![ -](?:quarter|half))"),
     "prior": _any(r"(?:prior|previous(?:ly)?|old|before(?: that)?)(?![ -](?:quarter|year))"),
 }
+_EXTREMES = "best|worst|highest|lowest|biggest"
 # A question may name its figure by a verb.
 _VERBS = (
+    (r"\btotal\b(?=.* (?:over|across) the (?:last|past) )", "summed total"),
+    (rf"\b({_EXTREMES}) quarter\b(?: (?:for|of))?", r"\1 quarterly"),
     (r"\b(?:(?:stock|shares) (?:did|has|have) .*?)?(?:buy|bought) back(?: stock)?", "buybacks"),
     (r"(?<=how much )stock (?:did|has|have) .*?repurchased?", "buybacks"),
     (r"\b(?:pa(?:y|id)|spen[dt])(?: out)? (?:in|on) dividends\b(?! per)", "dividends paid"),
@@ -331,6 +335,7 @@ def _of_figures(question: Question, text: str) -> Question:
         bound=_bound(tokens),
         wants_prose=any([prose, is_open_ended]),
         wants_a_result=bool(re.search(r"(?i)\b(?:actuals?|actually|report(?:ed)?)\b", text)),
+        wants_an_extreme=bool(_any(_EXTREMES).search(text)),
         compares=bool(re.search(r"(?i)\b(?:compare[sd]?|vs|versus|against)\b", text)),
         wants_a_number=any([number, move, periods, _is_obstructed(tokens)]) and not prose,
         is_a_fragment=is_a_fragment and not periods,

@@ -136,6 +136,27 @@ def test_gives_a_guide_and_never_another_periods():
     assert not ask("FY27 revenue guide", documents=releases).figures
 
 
+def test_a_guide_of_no_period_or_of_another_basis_does_not_stand_in():
+    outlook = SUMMER[2], "We are raising our outlook for operating margin."
+    releases = [read_filing(release_text(2, *outlook).encode(), "release.md")]
+    assert "raised" in ask("operating margin guide", documents=releases).lines[0]
+    assert ask("non-GAAP EPS guide for FY25", documents=releases).figures
+    for question in ("Q3 operating margin guide", "GAAP EPS guide for FY25"):
+        found = ask(question, documents=releases)
+        assert not found.lines and found.gaps[0].startswith("Not answered")
+
+
+def test_a_total_over_several_quarters_is_their_sum():
+    assert told(ask("total revenue over the last 2 quarters"))[0] == "Q1 2025 to Q2 2025: $2,080M"
+
+
+def test_the_worst_quarter_is_picked_from_quarters():
+    found = ask("worst quarter for revenue in 2025")
+    assert found.lines[-1] == (
+        "Of these, the lowest was $1,000M in Q2 FY25, and the highest $1,080M in Q1 FY25."
+    )
+
+
 WORDS = (
     "revenue margin cagr average guide q3 2024 FY99 last 0 99 years since - to and vs y/y ( $5 %"
 )
