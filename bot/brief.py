@@ -8,10 +8,13 @@ from itertools import chain, zip_longest
 from bot.cards import behind_pace, name_of, state_of, why_unknown, worst_first, yours_to_watch
 from core.figures.figure import Figure
 from core.filings.citation import Citation
+from core.formulas import tree
+from core.formulas.parser import parse
 from core.runs.delta import Decision, Delta, Showing
 from core.runs.highlights import KeyFigure
 from core.runs.run import Run
 from core.text.periods import day_label
+from core.text.wording import count
 from core.theses.thesis import Status
 
 MOST_NEWS = 3
@@ -57,7 +60,7 @@ class Brief:
     """The results against their guides, then each guide that was withdrawn, cut or raised."""
     news: list[Item]
     left_out: str | None
-    """How many changes of guidance and pieces of news there was no room for."""
+    """How many changes of guidance there was no room for, and where they are."""
     levels: list[str]
     """Where the price stands against the thesis's levels that it has not reached."""
     to_do: list[str]
@@ -68,7 +71,7 @@ class Brief:
     """The lines that this filing does not settle, and why."""
 
 
-def brief_of(run: Run) -> Brief:
+def brief_of(run: Run, command: str = "thesis") -> Brief:
     from core.guidance.wording import news_of
 
     lines = [delta for delta in run.deltas if delta.showing is Showing.LINE]
@@ -76,14 +79,15 @@ def brief_of(run: Run) -> Brief:
     to_read = sum(delta.unknown for delta in run.pending)
     to_do = {f"{to_read} to read": to_read, yours_to_watch(len(yours)): len(yours)}
     guidance, news = news_of(run.guidance), _news(run)
-    more = len(guidance[MOST_GUIDES:]) + len(news[MOST_NEWS:])
+    more = len(guidance[MOST_GUIDES:])
+    left_out = f"{count(more, 'more change')} of guidance: `{command} guidance {run.ticker}`"
     results = "; ".join(_against_guide(run.highlights.figures))
     return Brief(
         headlines=sorted(_headlines(run), key=lambda headline: headline.tone.value),
         table=_table(run.highlights.figures),
         guidance=[f"Against the guide: {results}"] * bool(results) + guidance[:MOST_GUIDES],
         news=news[:MOST_NEWS],
-        left_out=f"{more} more in guidance and news" if more else None,
+        left_out=left_out if more else None,
         levels=[said for said, is_reached in run.levels.items() if not is_reached],
         to_do=[words for words, number in to_do.items() if number],
         yours=yours,
@@ -140,7 +144,13 @@ def _now_and_before(run: Run, figure: Figure) -> str:
     is_the_filings = run.filing and run.filing.period == figure.period
     now = figure.shown if is_the_filings else f"{figure.shown} in {figure.period_label}"
     before = run.highlights.before(figure)
-    return f"{now}, from {before.shown} in {before.period_label}" if before else now
+    if before is None:
+        return now
+    if before.shown == figure.shown:
+        return f"{now}, as in {before.period_label}"
+    # A growth follows the quarter before, and a level is set against the year before.
+    is_growth = tree.moves(parse(figure.formula))
+    return f"{now}, {'after' if is_growth else 'from'} {before.shown} in {before.period_label}"
 
 
 def _table(figures: Sequence[KeyFigure]) -> list[list[str]]:

@@ -9,6 +9,7 @@ from core.answers.findings import Findings, Found
 from core.answers.guides import guides_asked
 from core.answers.risks import risks_asked
 from core.answers.targets import targets_asked
+from core.answers.yes_or_no import yes_or_no
 from core.claims.questions import Intent, Question
 from core.history.series import History
 from core.text.wording import count, listed
@@ -45,10 +46,9 @@ def _of_company(
             return targets_asked(question, ticker, history, claims)
         case Intent.RISKS:
             return risks_asked(question, ticker, history)
-    is_listed = question.of_the_book
-    return figures_asked(
-        replace(question, wants_a_number=True) if is_listed else question, ticker, history
-    )
+    if question.of_the_book:
+        return figures_asked(replace(question, wants_a_number=True), ticker, history)
+    return yes_or_no(question, ticker, history) or figures_asked(question, ticker, history)
 
 
 def _screened(question: Question, each: Mapping[str, Findings]) -> Findings:
@@ -60,7 +60,8 @@ def _screened(question: Question, each: Mapping[str, Findings]) -> Findings:
     passing = [ticker for ticker in order if _passes(question, tested[ticker])]
     found = Findings.joined(each[ticker] for ticker in passing)
     every = Findings.joined(each.values())
-    found.gaps, found.notes = every.gaps, every.notes
+    found.gaps = every.gaps
+    found.notes = [f"{ticker}: {note}" for ticker, one in each.items() for note in one.notes]
     if tested and (question.bound or question.direction):
         names = listed(passing) or "None"
         found.lines.insert(0, f"{names}, of the {count(len(tested), 'name')} that could be tested.")
@@ -73,7 +74,7 @@ def _screened(question: Question, each: Mapping[str, Findings]) -> Findings:
 
 
 def _in_brief(found: Found) -> str:
-    return f"{found.ticker} ({found.name}: {found.figure.shown})"
+    return f"{found.ticker} ({found.name}, {found.figure.period_label}: {found.figure.shown})"
 
 
 def _as_asked(question: Question, found: Findings) -> list[Found]:

@@ -11,11 +11,12 @@ from core.answers.periods import MOST_PERIODS, spans_of
 from core.answers.subjects import each_named, listed_in, readings_of
 from core.claims.question_periods import When
 from core.claims.questions import Question
-from core.figures.checks import citations_of, figure_of, meaning, on_latest
 from core.figures.evaluate import Evaluator
 from core.figures.items import title_of
+from core.figures.latest import on_latest
 from core.figures.ledger import Ledger
 from core.figures.lookup import is_a_line
+from core.figures.shown import citations_of, figure_of, meaning
 from core.figures.spans import Span
 from core.figures.undecided import Ambiguous, Missing, NotDue, Undecided, Unnamed
 from core.figures.values import Printed

@@ -32,11 +32,15 @@ class Findings:
     is_understood: bool = False
     """Whether a line of the reports was named, even if they lack it for the period."""
 
+    is_whole: bool = False
+    """Whether it leaves nothing for passages to add."""
+
     @classmethod
     def joined(cls, parts: Iterable["Findings"]) -> "Findings":
         whole = cls()
         for part in parts:
             whole.is_understood |= part.is_understood
+            whole.is_whole |= part.is_whole
             whole.lines += part.lines
             whole.figures += part.figures
             whole.quotes += part.quotes

@@ -2,7 +2,7 @@
 
 from core.answers.findings import Findings
 from core.claims.questions import Question
-from core.evidence.changes.risks import added_and_dropped, has_risk_section
+from core.evidence.changes.risks import added_and_dropped, has_risk_section, updated
 from core.history.series import History
 from core.text.wording import count
 
@@ -17,14 +17,16 @@ def risks_asked(question: Question, ticker: str, history: History) -> Findings:
         why = "that takes two stored reports that list them, one of them annual"
         return Findings(gaps=[f"Not answered: what changed in {ticker}'s risk factors: {why}."])
     added, dropped = changes
+    revised = updated(filed[0], added)
+    updates = f", updates {len(revised)}" if revised else ""
     found = Findings(
         [
             f"{ticker}'s {filed[0].form or 'report'} for {filed[0].period_end} adds "
-            f"{count(len(added), 'risk factor')} and drops {len(dropped)}."
+            f"{count(len(added), 'risk factor')}{updates} and drops {len(dropped)}."
         ],
-        notes=["A risk factor that was only reworded is not counted."],
+        notes=[] if revised else ["A risk factor that was only reworded is not counted."],
     )
-    for word, risks in (("Added", added), ("Dropped", dropped)):
+    for word, risks in (("Added", added), ("Updated", revised), ("Dropped", dropped)):
         found.lines += [f"{word}: {one.quote}" for one in risks[:_MOST_QUOTED]]
         found.quotes += risks[:_MOST_QUOTED]
         if more := len(risks[_MOST_QUOTED:]):

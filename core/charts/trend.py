@@ -8,8 +8,8 @@ from matplotlib.figure import Figure as Canvas
 
 from core.charts.canvas import BLUE, GREEN, MUTED, RED, png, wrapped
 from core.charts.timeline import TimeAxis, tick_label
-from core.figures.checks import comparisons
 from core.figures.figure import Check
+from core.figures.outcomes import comparisons
 from core.filings.document import Period
 from core.formulas.parser import parse
 from core.history.series import CHARTED, History, Point

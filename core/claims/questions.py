@@ -43,6 +43,9 @@ class Intent(Enum):
     TARGET = auto()
     RISKS = auto()
     MENTION = auto()
+    STATES = auto()
+    """Which of the team's own lines are broken."""
+    NOTES = auto()
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Question:
     """The words for its figures, or for what is mentioned."""
     leans_on: tuple[str, ...] = ()
     """The subjects before it in the thread, oldest first, which lend a measure or a segment."""
+    statement: str = ""
+    """What a question that asks yes or no supposes, to be read as a claim is."""
     periods: tuple[When, ...] = ()
     move: str | None = None
     """`yoy`, `qoq`, `both` or `ytd` for a change, or `any` if it does not say on what."""
@@ -154,6 +159,18 @@ _RISKS = re.compile(
     r"(?i)(?=.*\b(?:chang\w+|new|added|dropped|removed|differen\w+)\b)"
     r".*?\b(risk[ -]factors?|risks)\b"
 )
+_STATES = re.compile(
+    r"(?i)^(?!.*\b(?:why|covenants?)\b)(?:(?=.*\b(?:triggers?|falsifiers?|(?:my|our|which"
+    r"|any) claims)"
+    r"\b).*\b(?:met|hit|tripped|fired|triggered|breached|broken?|red|weakened|invalidated)\b|\W*"
+    r"(?:(?:what(?:['’]s)?|which|any(?:thing)?|is|are|has|have|thesis|the|my|our) +)*"
+    r"(?:broken?|red|weakened|tripped)\W*$)"
+)
+_NOTES = re.compile(
+    r"(?i)\b(?:(?:my|our|the desk['’]s|desk) notes?|(?:we|i|the desk) noted?)\b"
+    r"(?! (?:due|payable|receivable))(?:.*?\b(?:on|about|regarding) (?P<topic>.+))?"
+)
+_YES_OR_NO = re.compile(r"(?i)\W*(?:is|are|was|were|did|does|do|has|have) +(?:the )?(.+?)[? ]*")
 _TARGET = _any(
     r"(?:my|our) (?:[\w&%$.]+ ){0,4}targets?|on (?:track|pace)"
     r"|needs?\b.* to (?:hit|reach|make|meet)"
@@ -281,7 +298,14 @@ def _read(text: str, companies: Sequence[Company]) -> Question:
         return _of_a_mention(question, text[verb.end() :], is_of_anyone=bool(who))
     if _RISKS.match(text):
         return replace(question, intent=Intent.RISKS, periods=tuple(split_periods(text)[1]))
+    if _STATES.search(text):
+        return replace(question, intent=Intent.STATES, of_the_book=not named)
+    if notes := _NOTES.search(text):
+        topic = _of_a_mention(question, notes["topic"] or "", is_of_anyone=True)
+        return replace(topic, intent=Intent.NOTES)
     question = _of_figures(question, text)
+    if (supposed := _YES_OR_NO.fullmatch(text)) and not question.periods:
+        question = replace(question, statement=re.sub(r"(?i)^(?=growth)", "revenue ", supposed[1]))
     return replace(question, of_the_book=True) if who and _is_a_screen(question, text) else question
 
 

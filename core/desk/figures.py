@@ -11,8 +11,8 @@ from core.charts.timeline import TimeAxis
 from core.desk.backfill import Backfill
 from core.desk.filings import Filings
 from core.errors import BadInput, NotFound, OutsideFailure
-from core.figures.checks import on_latest
 from core.figures.items import title_of
+from core.figures.latest import on_latest
 from core.figures.lookup import figures_meant
 from core.figures.spans import Calendar, Span
 from core.figures.undecided import Ambiguous, Missing, Undecided

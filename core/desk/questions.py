@@ -15,8 +15,10 @@ from core.claims.companies import Company
 from core.claims.question_periods import When
 from core.claims.questions import Intent, Question, read_question
 from core.desk.backfill import Backfill
+from core.desk.book import Book
 from core.desk.filings import Filings
 from core.desk.question_companies import listed_on_edgar, on_the_desk, strangers
+from core.desk.question_theses import notes_asked, states_asked
 from core.desk.runs import Runs
 from core.desk.theses import Theses
 from core.errors import BadInput
@@ -131,6 +133,9 @@ class Questions:
             holding = next(iter(asked.holdings.values()), None)
             instead = holding and await self._theses.shown(actor, holding)
             return Reply(await answer(None, text, (), (), Usage()), instead=instead)
+        if asked.question.intent in (Intent.STATES, Intent.NOTES):
+            found = await self._of_the_desk(actor, asked.question)
+            return Reply(Answer(text="\n".join(found.lines)), found=found)
         tickers = asked.question.tickers[:MOST_COMPANIES]
         held = {one: await self._held(asked, one) for one in tickers}
         found = await self._find(asked, held)
@@ -138,6 +143,15 @@ class Questions:
             found.gaps.append(f"Not answered for {left} more companies. Name them in a question.")
         filings = {one.digest: one for one in chain.from_iterable(held.values())}
         return Reply(await self._write(asked, held, found), filings, found=found)
+
+    async def _of_the_desk(self, actor: Actor, question: Question) -> Findings:
+        book = await Book(self._bench.store, self._theses).positions(actor)
+        asked = [one for one in book if one.holding.ticker in question.tickers]
+        if question.intent is Intent.STATES:
+            return states_asked(asked)
+        notes = [await self._bench.store.notes.of_thesis(one.holding.id) for one in asked]
+        shown = [one for one in chain.from_iterable(notes) if one.is_for(actor.readers)]
+        return notes_asked(question.subject, shown)
 
     async def _understand(self, asked: _Asked) -> _Asked:
         actor = asked.actor
@@ -250,6 +264,7 @@ class Questions:
         by_code = Answer(text=written, citations=found.citations, figures=figures)
         is_open = question.intent in (Intent.FIGURE, Intent.GUIDE) and not question.of_the_book
         # A line that is lacking may be in the prose. A period that is lacking is not.
+        is_open = is_open and not found.is_whole
         if not is_open or ((found.lines or found.is_understood) and not question.wants_prose):
             return by_code
         passages = await bench.workers.run(lambda: self._search(asked, asked.text, held))

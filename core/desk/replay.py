@@ -73,7 +73,8 @@ class Replay:
             return self.why or ""
         figures = [one.check.figure for one in self.trials]
         is_yearly = all(one.period.startswith("FY") for one in figures)
-        periods = count(len(figures), "year" if is_yearly else "quarter")
+        noun = "year" if is_yearly else "report" if _is_to_date(self.trials) else "quarter"
+        periods = count(len(figures), noun)
         if names := [one.check.figure.period_label for one in self.trips]:
             said = f"Would have tripped in {len(names)} of {periods}: {'; '.join(names)}"
             said = said if any("," in name for name in names) else said.replace(";", ",")
@@ -118,13 +119,18 @@ def _of_line(line: Replay, trials: list[Trial], history: History) -> Replay:
         why = "No report that is held gives its figure."
         return replace(line, why=f"No history yet. {why if history else 'No report is held.'}")
     trials = _read_alike(trials, history)
-    if any(one.check.figure.period.startswith("Q") for one in trials):
+    if any(one.check.figure.period.startswith("Q") for one in trials) and not _is_to_date(trials):
         trials = [_of_its_fourth_quarter(one) for one in trials]
     unsplit = _in_todays_shares(trials, history)
     note = (
         "Reports from before a split or a restatement are left out." if unsplit != trials else None
     )
     return replace(line, trials=_first_reported(unsplit), why=note)
+
+
+def _is_to_date(trials: Sequence[Trial]) -> bool:
+    """Whether checks test the line on the year to date, as they do a cash flow."""
+    return any(one.check.figure.period.startswith(("H1", "9M")) for one in trials)
 
 
 def _of_its_fourth_quarter(trial: Trial) -> Trial:

@@ -16,6 +16,7 @@ from core.figures.index.members import mend_swapped_members
 from core.figures.index.segments import (
     company_words,
     link_revenues,
+    of_the_whole,
     place_in_segments,
     without_company,
 )
@@ -53,6 +54,7 @@ class Ledger:
             mend_swapped_members(lines)
             read_basis(lines)
             read_breakdowns(lines, self.statements[SectionKind.INCOME_STATEMENT])
+        self.lines += of_the_whole(self.lines)
         self._by_measure: dict[str, list[Line]] = defaultdict(list)
         for line in self.lines:
             if line.measure:

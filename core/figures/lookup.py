@@ -9,11 +9,12 @@ from core.claims.companies import Company
 from core.claims.grammar.refusals import Unread
 from core.claims.reader import MAX_CHARACTERS, readings
 from core.errors import BadInput
-from core.figures.checks import citations_of, figure_of, meaning, on_latest
 from core.figures.figure import Figure
+from core.figures.latest import on_latest
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import kept_whole
 from core.figures.resolve.sources import name_words
+from core.figures.shown import citations_of, figure_of, meaning
 from core.figures.undecided import Undecided
 from core.filings.citation import Citation
 from core.filings.document import Document

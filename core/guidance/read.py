@@ -163,6 +163,9 @@ def _distinct(guides: Iterable[Guide]) -> tuple[Guide, ...]:
         elif not first.change:
             kept[key] = first.but(change=guide.change)
     numbered = {_subject(guide) for guide in kept.values() if guide.unit}
+    # Words that name no period are of a guide whose numbers tell the same.
+    told = {(*_subject(g)[:2], None, g.change) for g in kept.values() if g.unit}
+    kept = {key: g for key, g in kept.items() if g.unit or (*_subject(g), g.change) not in told}
     said = {(*_subject(g), g.basis): g.change for g in kept.values() if not g.unit}
     return tuple(
         guide.but(change=guide.change or said.get((*_subject(guide), guide.basis)))

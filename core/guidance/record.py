@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from core.figures.checks import citations_of
 from core.figures.evaluate import Evaluator
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.past import counts_shares
+from core.figures.shown import citations_of
 from core.figures.spans import Span, calendar_of
 from core.figures.undecided import Ambiguous, Missing, Undecided
 from core.figures.values import Value

@@ -8,7 +8,7 @@ from decimal import Decimal
 from math import prod
 
 from core.figures import caution
-from core.figures.checks import on_latest
+from core.figures.latest import on_latest
 from core.figures.spans import calendar_of
 from core.figures.splits import split_name
 from core.figures.trail import Trail

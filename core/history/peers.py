@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.figures import caution
-from core.figures.checks import COMPARE, Tested, citations_of, figure_of, meaning, on_latest
+from core.figures.checks import Tested
 from core.figures.figure import Check, Figure
+from core.figures.latest import on_latest
 from core.figures.ledger import ledger_of
+from core.figures.outcomes import COMPARE
+from core.figures.shown import citations_of, figure_of, meaning
 from core.figures.trail import Trail
 from core.figures.undecided import Ambiguous, Missing, Undecided
 from core.filings.document import Document

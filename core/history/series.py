@@ -8,10 +8,12 @@ from functools import partial
 from itertools import islice
 from typing import TypeVar, overload
 
-from core.figures.checks import citations_of, compared, comparisons, figure_of, meaning, on_latest
 from core.figures.evaluate import Evaluator, alone
 from core.figures.figure import Figure
+from core.figures.latest import on_latest
+from core.figures.outcomes import compared, comparisons
 from core.figures.past import Earlier, restatement
+from core.figures.shown import citations_of, figure_of, meaning
 from core.figures.spans import Calendar, Span
 from core.figures.trail import Trail
 from core.figures.undecided import Missing, Recast, Undecided, Unnamed

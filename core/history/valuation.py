@@ -7,9 +7,11 @@ from decimal import Decimal
 from itertools import pairwise
 
 from core.figures import caution
-from core.figures.checks import COMPARE, Tested, citations_of, mirrored
+from core.figures.checks import Tested
 from core.figures.figure import Check, Figure
 from core.figures.logic import deciding, try_sides
+from core.figures.outcomes import COMPARE, mirrored
+from core.figures.shown import citations_of
 from core.figures.trail import Trail
 from core.figures.undecided import Ambiguous, Missing, TooClose, Undecided
 from core.figures.values import PRODUCT, SUM, Value, alike, combine

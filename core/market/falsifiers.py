@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from core.figures.checks import COMPARE, comparisons, run_test
+from core.figures.checks import run_test
 from core.figures.figure import Figure
+from core.figures.outcomes import COMPARE, comparisons
 from core.figures.spans import QUARTER_DAYS
 from core.figures.undecided import Undecided
 from core.formulas import tree

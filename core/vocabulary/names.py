@@ -27,7 +27,11 @@ _RESPELLINGS += [
 # One search spares most labels from all the others.
 _ANY_RESPELLING = re.compile("|".join(pattern.pattern for pattern, _ in _RESPELLINGS))
 _POSSESSIVE = re.compile(r"['’]s\b|['’]")
-_FOOTNOTE = re.compile(r"(?<=[a-z]{4}s)[0-9](?:,[0-9])*$")
+# A PDF loses the raising of a footnote's mark. Only these words show that it is no "Tier1".
+_FOOTNOTE = re.compile(
+    r"([a-z]{4}s|change|growth|margin|rate|ratio|revenue|income|profit|flow|debt|share|ebitda|eps)"
+    r"[0-9](?:,[0-9])*$"
+)
 _MARKS = str.maketrans("®™©‐‑–—", "   ----")
 _WORD = re.compile(r"[^\W_]+")
 # Asides that change nothing: "(loss)", "(used in)", "(Note 4)", "(a)", "(in millions)".
@@ -48,7 +52,7 @@ def plain(text: str) -> str:
     """In lower case, with single spaces for punctuation, and without asides that say nothing."""
     if not text.isascii():
         text = without_accents(text.translate(_MARKS))
-    text = _FOOTNOTE.sub("", text.casefold())
+    text = _FOOTNOTE.sub(r"\1", text.casefold())
     if "(" in text:
         text = _EMPTY_ASIDE.sub(" ", text)
     if _ANY_RESPELLING.search(text):

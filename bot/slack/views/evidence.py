@@ -22,7 +22,7 @@ from core.runs.run import Run
 from core.verdicts.verdict import Judge
 
 _QUOTE = 2400
-# The figures have decided, so the passages only give the background.
+# The figures have decided, so only prose adds anything, as background.
 _BESIDE_ARITHMETIC = 4
 _ASK = "Ask about it here: mention Thesis, as in “why did the margin fall?”"
 
@@ -42,8 +42,10 @@ def evidence(run: Run, delta: Delta) -> Content:
     blocks += passages(verdict.citations, filings, _QUOTE)
     blocks += latest_notes(delta.desk_notes)
     rest = [one for one in verdict.pack if not any(one.within(c) for c in verdict.citations)]
+    if verdict.by is Judge.ARITHMETIC:
+        rest = [one for one in rest if not one.is_row][:_BESIDE_ARITHMETIC]
     heading: list[Block] = [section("*More that bears on it*")] if verdict.citations else []
-    for citation in rest[: _BESIDE_ARITHMETIC if verdict.by is Judge.ARITHMETIC else None]:
+    for citation in rest:
         more = [*heading, *passages([citation], filings, _QUOTE, tabled=False)]
         whole = [*blocks, *more, context(_ASK)]
         if len(whole) <= MESSAGE_BLOCKS and size(whole) <= MESSAGE_BYTES:

@@ -38,7 +38,7 @@ _MARK = {
 
 
 def summary(run: Run) -> Content:
-    said, filing = brief_of(run), run.filing
+    said, filing = brief_of(run, "/thesis"), run.filing
     title = dotted(bold(run.ticker), link(filing.url, filing.title) if filing else None)
     blocks = [section(title, tally(state_of(delta) for delta in run.deltas if delta.showing))]
     headlines = _capped([_headline(one) for one in said.headlines], _MOST_HEADLINES)

@@ -69,6 +69,13 @@ def added_and_dropped(
     return [risk.citation().but(new=True) for risk in added], [risk.citation() for risk in dropped]
 
 
+def updated(document: Document, added: Sequence[Citation]) -> list[Citation]:
+    """The older risks that a quarterly report repeats, if it lists only those that have changed."""
+    risks = _risks(document)
+    titles = [] if _is_full_list(document, risks) else [risk.citation() for risk in risks]
+    return [title for title in titles if all(title.start != one.start for one in added)]
+
+
 def _changes(
     document: Document, baselines: Sequence[Document]
 ) -> tuple[list[_Risk], list[_Risk]] | None:

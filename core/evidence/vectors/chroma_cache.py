@@ -24,8 +24,9 @@ T = TypeVar("T")
 _OPEN_STORES = 4  # Chroma holds a store's vectors in memory until it is closed.
 _BATCH = 5000
 _FAILURES = 3  # With no write between them. Then the fault is the disk's, and memory must do.
-# A lighter graph than Chroma's default, since a company has only thousands of vectors.
-_GRAPH: Any = {"hnsw": {"ef_construction": 40, "max_neighbors": 12}}
+# A lighter graph than Chroma's default, since a company has only thousands of vectors. In any
+# space but cosine, Chroma stores each vector's length without ever setting it: see `_blank`.
+_GRAPH: Any = {"hnsw": {"space": "cosine", "ef_construction": 40, "max_neighbors": 12}}
 
 
 class _Store:
@@ -48,6 +49,7 @@ class _Store:
                 "vectors", configuration=_GRAPH, embedding_function=None
             )
             self._vectors.get(limit=1, include=["embeddings"])  # Loading may rewrite the index.
+            self._blank()
             self._seal.write_bytes(self._fingerprint())
         except BaseException:
             self.close()
@@ -67,9 +69,8 @@ class _Store:
         if not held:
             return {}
         found = self._vectors.query([vector], ids=held, n_results=top, include=["distances"])
-        # Between unit vectors, the squared distance is twice one less the cosine.
         pairs = zip(found["ids"][0], found["distances"][0], strict=True)
-        return {key: 1 - distance / 2 for key, distance in pairs}
+        return {key: 1 - distance for key, distance in pairs}
 
     def put(self, vectors: Mapping[str, Vectors]) -> None:
         self._vectors.add(list(vectors), np.stack(list(vectors.values())))
@@ -80,10 +81,17 @@ class _Store:
         with suppress(Exception):
             self._client.close()
 
+    def _blank(self) -> None:
+        """Chroma writes a new index from memory that it never cleared, which may hold a secret."""
+        for index in self._folder.glob("*/"):
+            if not (index / "index_metadata.pickle").exists():
+                for path in (index / "data_level0.bin", index / "length.bin"):
+                    path.write_bytes(bytes(path.stat().st_size))
+
     def _fingerprint(self) -> bytes:
         """Of the embedder and the index files. SQLite reports its own damage."""
         sums = [zlib.crc32(path.read_bytes()) for path in sorted(self._folder.glob("*/*"))]
-        return hashlib.sha256(repr((self._embedder, sums)).encode()).hexdigest().encode()
+        return hashlib.sha256(repr((self._embedder, _GRAPH, sums)).encode()).hexdigest().encode()
 
 
 class Shelf:

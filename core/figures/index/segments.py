@@ -43,6 +43,24 @@ def without_company(parts: tuple[Part, ...], company: frozenset[str]) -> tuple[P
     return tuple(kept)
 
 
+def of_the_whole(lines: list[Line]) -> list[Line]:
+    """The comparable sales of a part that has all of the revenue, once more as the company's."""
+    revenues = [line for line in lines if line.key == "revenue" and line.is_amount]
+    face = [line for line in revenues if line.primary and not line.parts]
+    names = {
+        line.parts[0].aliases[0]
+        for line in revenues
+        if len(line.parts) == 1 and not line.parts[0].is_qualifier
+        if any(line.agrees(whole) for whole in face)
+    }
+    return [
+        replace(line, parts=())
+        for line in lines
+        if line.key == "comparable_sales" and len(line.parts) == 1
+        if line.parts[0].aliases[0] in names
+    ]
+
+
 def link_revenues(lines: list[Line], revenues: list[Line]) -> None:
     amounts = sorted((line for line in revenues if not line.change), key=lambda line: line.standing)
     scopes = {_scope(line): line for line in reversed(amounts)}

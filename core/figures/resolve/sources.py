@@ -311,4 +311,13 @@ def _context(ledger: Ledger, line: Line, name: Words) -> frozenset[str]:
         is_open = head in own and line.kind != "money" and not line.change
         return own | spare | (ledger.context(line) - ledger.part_words if is_open else frozenset())
     around = ledger.context(line)
-    return own | spare | (around & ledger.part_words if line.measure and line.parts else around)
+    if not (line.measure and line.parts):
+        return own | spare | around
+    return (own | spare | (around & ledger.part_words)) - _of_other_columns(ledger, line)
+
+
+def _of_other_columns(ledger: Ledger, line: Line) -> set[str]:
+    """Under the title "Equipment and services", the column of Services is not both."""
+    row = (one for one in ledger.tables[line.table or 0] if one.passage == line.passage)
+    others = (one.column for one in row if one.parts and not one.change)
+    return {word for column in others for word in words(column)} - set(words(line.column))

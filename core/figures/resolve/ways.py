@@ -23,7 +23,7 @@ from core.formulas.parser import parse
 from core.formulas.tree import Call, Item, Node
 from core.text.wording import capital
 from core.vocabulary.measures import MEASURES, Measure, split_measure
-from core.vocabulary.names import NAMES, Words, words
+from core.vocabulary.names import NAMES, Words, plain, words
 
 _OUTFLOW = re.compile(r"(?i)(?:purchases?|payments?|additions?|repayments?|acquisitions?)\b")
 _NOT_OPERATING = re.compile(r"(?i)before interest|\bebit\b|^(?:total |segment )?margin$")
@@ -34,6 +34,7 @@ _PROFITS = ("operating_income", "pretax_income")
 _SALES_LESS_EXPENSES = "share(revenue - total_expenses, revenue)"
 _OWN_BASES = ("adjusted", "constantcurrency")
 _MARKED_NON_GAAP = re.compile(r"(?i)[(\[]non-?gaap[)\]]$")
+_AND = re.compile(r"(?i) and |[&,/]")
 _NON = re.compile(r"(?i)non[- ](\w.*)")
 _HALVES = ({("us",), ("nonus",)}, {("us",), ("non", "us")}, {("us",), ("international",)})
 
@@ -158,6 +159,7 @@ def _by_measure(
         return [Lines((Source(row),), measure)]
     for spelling, assumed in spellings(said, ledger):
         if sources := lines_of_measure(ledger, measure, spelling, quarters, kinds):
+            sources = [*_opening_with(ledger, measure, name, sources), *sources]
             return _as_ways(ledger, sources, measure, name, assumed)
     if measure.key == "revenue" and kinds == LEVELS and (rest := _NON.fullmatch(name)):
         return [Definition(Call("excluding", (Item("revenue"),), rest[1]))]
@@ -167,6 +169,16 @@ def _by_measure(
         rows = (each for each in sources if each.line in sheet.rows)
         return [Lines((each,), measure) for each in rows if is_current(each.line, sheet)]
     return _on_its_own_basis(ledger, measure, name, quarters, kinds)
+
+
+def _opening_with(ledger: Ledger, measure: Measure, name: str, found: list[Source]) -> list[Source]:
+    """ "Cloud license" may be "Cloud license and support" as well as "Cloud and license"."""
+    if _AND.search(name) or not (found[0].line.is_amount and _AND.search(found[0].title)):
+        return []
+    if name_words(found[0].title) != name_words(name):
+        return []
+    rows = (row for row in ledger.faces["income"].rows if row.measure is measure)
+    return [Source(row) for row in rows if plain(row.label).startswith(f"{plain(name)} and ")]
 
 
 def _on_its_own_basis(

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from core.figures import caution
 from core.figures.caution import Caution
-from core.figures.checks import COMPARE, comparisons
+from core.figures.outcomes import COMPARE, comparisons
 from core.figures.undecided import Ambiguous, Missing, TooClose, ToRead, Undecided
 from core.filings.citation import Citation
 from core.filings.document import Document

@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from core.figures import caution
-from core.figures.checks import COMPARE
+from core.figures.outcomes import COMPARE
 from core.figures.undecided import Ambiguous, ToRead
 from core.formulas import tree
 from core.formulas.describe import SYMBOLS

@@ -5,9 +5,9 @@ from dataclasses import replace
 from math import log
 
 from core.figures import caution
-from core.figures.checks import citations_of
 from core.figures.evaluate import Evaluator
 from core.figures.ledger import ledger_of
+from core.figures.shown import citations_of
 from core.figures.undecided import Ambiguous, Undecided
 from core.formulas import tree
 from core.formulas.guidance import FIRST

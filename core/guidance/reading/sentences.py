@@ -90,6 +90,8 @@ _REWORDINGS = [
         # The step to a new guide, and last year's figure beside it, are no guides.
         (rf"({GUIDANCE}(?: range)?(?: {MARKS})?) by \S*\d\S*?(?: \w+illion| cents| basis points)?"
          r"(?: per share| at the mid-?point)?,?(?= to )", r"\1"),
+        (rf"(?<= than)(?: [^\s,;]+){{1,5}}? we (?:reported|delivered|posted|saw) {MARKS} and",
+         " before, and we expect"),
         (rf" \({MARKS}: [^)]*\)| (?:off|from) (?:\S+ ){{1,3}}base of \S*\d(?: \w+illion)?", ""),
     )
 ]  # fmt: skip

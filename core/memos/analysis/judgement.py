@@ -7,9 +7,9 @@ from contextlib import suppress
 from core.claims.grammar.refusals import Obstacle
 from core.claims.horizon import Timing
 from core.figures import caution
-from core.figures.checks import COMPARE
 from core.figures.figure import Check
 from core.figures.ledger import ledger_of
+from core.figures.outcomes import COMPARE
 from core.figures.undecided import Missing, Undecided
 from core.formulas import tree
 from core.formulas.parser import parse_test

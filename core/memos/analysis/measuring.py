@@ -6,18 +6,12 @@ from dataclasses import replace
 from decimal import Decimal
 
 from core.figures.caution import Caution
-from core.figures.checks import (
-    COMPARE,
-    citations_of,
-    comparisons,
-    figure_of,
-    meaning,
-    mirrored,
-    on_latest,
-)
 from core.figures.evaluate import Evaluator
 from core.figures.figure import Check
+from core.figures.latest import on_latest
 from core.figures.ledger import Ledger, ledger_of
+from core.figures.outcomes import COMPARE, comparisons, mirrored
+from core.figures.shown import citations_of, figure_of, meaning
 from core.figures.spans import Span
 from core.figures.undecided import Ambiguous, Missing, Undecided
 from core.figures.values import Value

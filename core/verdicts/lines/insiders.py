@@ -4,7 +4,8 @@ from decimal import Decimal
 
 from core.claims.insiders import read_trading
 from core.events.insiders import Trade, trades_in
-from core.figures.checks import COMPARE, Tested
+from core.figures.checks import Tested
+from core.figures.outcomes import COMPARE
 from core.figures.undecided import Missing
 from core.filings.document import INSIDER_FORMS
 from core.formulas.events import TRADES, scope_of, trading

@@ -6,9 +6,11 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
-from core.figures.checks import compared, comparisons, figure_of, meaning, on_latest
 from core.figures.evaluate import Evaluator
+from core.figures.latest import on_latest
 from core.figures.ledger import Ledger
+from core.figures.outcomes import compared, comparisons
+from core.figures.shown import figure_of, meaning
 from core.figures.spans import Span
 from core.figures.undecided import Undecided
 from core.figures.values import Value

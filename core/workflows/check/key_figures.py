@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.errors import BadInput
-from core.figures.checks import citations_of, figure_of, meaning, on_latest
 from core.figures.evaluate import Evaluator
 from core.figures.figure import Figure
+from core.figures.latest import on_latest
 from core.figures.ledger import Ledger, ledger_of
+from core.figures.shown import citations_of, figure_of, meaning
 from core.figures.spans import Span
 from core.figures.undecided import Undecided
 from core.filings.citation import Citation

@@ -46,5 +46,5 @@ async def test_a_saved_thesis_says_when_it_would_have_tripped(
     await ana.command("replay", channel)
     await settled()
     saved, *_, replayed = slack.posted(channel)
-    assert "Would have tripped in 1 of 1 quarter: H1 FY25" in saved.text
-    assert "Would have tripped in 1 of 1 quarter: H1 FY25" in replayed.text
+    assert "Would have tripped in 1 of 1 report: H1 FY25" in saved.text
+    assert "Would have tripped in 1 of 1 report: H1 FY25" in replayed.text

@@ -166,3 +166,16 @@ WORDS = (
 @given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=7))
 def test_any_words_give_only_cited_figures(words):
     assert all(one.citations for one in ask(" ".join(words)).figures)
+
+
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("Is R&D growing faster than revenue?", "Yes. HRBR R&D growth y/y, Q2 FY25: +16.7%"),
+        ("is gross margin above 45%?", "No. HRBR gross margin, Q2 FY25: 40.0%"),
+        ("Did Services revenue grow?", "Yes. HRBR Services revenue growth y/y, Q2 FY25: +20.0%"),
+    ],
+)
+def test_yes_or_no_is_answered_as_a_claim_is_judged(question, opening):
+    found = ask(question)
+    assert found.lines[0].startswith(opening) and found.citations

@@ -108,3 +108,21 @@ async def test_a_question_that_asks_for_a_judgement_keeps_its_passages(desk):
     reply = await desk.questions.ask(ANA, "will Products gross margin recover?")
 
     assert any("air freight" in citation.quote for citation in reply.answer.citations)
+
+
+async def test_a_question_about_the_lines_gets_what_is_broken_even_before_its_review(desk):
+    await checked(desk)
+
+    reply = await desk.questions.ask(ANA, "Which claims are broken?")
+
+    assert "qlfx: claim possibly invalidated, awaiting review" in reply.answer.text
+
+
+async def test_a_question_about_notes_gets_those_that_may_be_shown_there(desk):
+    await checked(desk)
+    await desk.notes.add(ANA, "qlfx", "Lead times are shortening")
+    await desk.notes.add(IN_DM.but(name="UBEN", dm="DBEN"), "qlfx", "Lead times are a secret")
+
+    reply = await desk.questions.ask(ANA, "what did we note about lead times?")
+
+    assert "shortening" in reply.answer.text and "secret" not in reply.answer.text

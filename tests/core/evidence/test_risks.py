@@ -1,4 +1,4 @@
-from core.evidence.changes.risks import risk_changes
+from core.evidence.changes.risks import added_and_dropped, risk_changes, updated
 from tests.core.evidence.harbor import depots, filing
 
 STEEL = (
@@ -94,3 +94,10 @@ def test_a_report_whose_risks_could_not_be_read_drops_none():
 def test_a_new_title_over_the_same_text_is_no_change():
     now, before = report("10-K", STEEL_RETITLED, STRIKE), report("10-K", STEEL, STRIKE)
     assert risk_changes(now, [before], {"steel": "Steel mills keep supplying us."}) == []
+
+
+def test_an_old_risk_that_a_quarterly_report_repeats_is_an_update():
+    quarter, year = report("10-Q", STEEL, TARIFFS), report("10-K", STEEL, STRIKE)
+    added, _ = added_and_dropped(quarter, [year])
+    assert [one.quote for one in updated(quarter, added)] == [STEEL[0][2:]]
+    assert updated(year, []) == []

@@ -211,3 +211,10 @@ def test_a_mention_has_the_words_whether_or_not_its_filing_is_in_chroma(open_fin
 
     assert [one.quote for one in naming] == ["Steel tariffs rose.", "A tariff on steel rose again."]
     assert [one.quote for one in close] == ["Steel prices rose."]
+
+
+def test_a_new_index_holds_nothing_of_the_process_s_memory(open_finder, folder):
+    finder = open_finder(folder)
+    finder.fill(REPORT, never)
+    unwritten = [*folder.glob("*/*/data_level0.bin"), *folder.glob("*/*/length.bin")]
+    assert len(unwritten) == 2 and not any(any(path.read_bytes()) for path in unwritten)

@@ -3,10 +3,12 @@
 import pytest
 
 from core.figures.lookup import evaluate_formula
+from core.filings.read import read_filing
 from core.theses.thesis import Status
+from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.verdict import Reason
 from tests.core.figures import harbor
-from tests.core.figures.harbor import YEAR, judge
+from tests.core.figures.harbor import SECOND_QUARTER, YEAR, judge
 from tests.support import pages
 
 HEADS = "| Year Ended December 31,*\n| 2024 | 2023"
@@ -253,3 +255,60 @@ def test_a_run_that_has_begun_is_periods_away():
     filing = "\n".join((YEAR, DISCUSSION, "(In millions)", "| Year Ended December 31,*", rows))
     verdict = judge("Revenue grows", "Fuel surcharges fall two years in a row", on=filing)
     assert verdict.checks[-1].room == "1 period"
+
+
+HIGHLIGHTS = """
+# Highlights
+(In millions)
+| Three Months Ended June 30,*
+| 2025 | 2024
+Revenue: |
+{part} | ${revenue} | $1,000
+{part} comparable sales % change1 | (6.2)% | 1.5%
+"""
+
+
+@pytest.mark.parametrize(("revenue", "status"), [("1,000", "weakened"), ("700", "unknown")])
+def test_a_part_with_all_of_the_revenue_is_the_company(revenue, status):
+    report = SECOND_QUARTER.partition("# Other measures")[0]
+    report += HIGHLIGHTS.format(part="Enterprise", revenue=revenue)
+    assert judge("Comparable sales decline no worse than 5%", on=report).status == status
+
+
+def test_a_quarter_s_cash_flow_is_given_beside_the_year_to_date():
+    first = """
+# FORM 10-Q
+For the quarterly period ended March 31, 2025
+# Harborlight Marine, Inc.
+(Exact name of registrant as specified in its charter)
+# CONDENSED CONSOLIDATED STATEMENTS OF OPERATIONS
+(In millions)
+| Three Months Ended March 31,*
+| 2025 | 2024
+Total revenues | $1,080 | $900
+Net income | $108 | $75
+
+# CONDENSED CONSOLIDATED STATEMENTS OF CASH FLOWS
+(In millions)
+| Three Months Ended March 31,*
+| 2025 | 2024
+Operating activities: |
+Net income | $108 | $75
+Net cash provided by operating activities | 290 | 100
+"""
+    verdict = judge("Operating cash flow stays positive", earlier=[first])
+    assert verdict.status == "supported" and any("290" in one.quote for one in verdict.citations)
+    assert verdict.warnings[0].text == "Q2 FY25 alone points the other way: −$30M"
+
+
+@pytest.mark.parametrize(
+    ("filing", "name"),
+    [
+        ("Oracle.10-Q.html", "Cloud license"),
+        ("ge-10-q-0000040545-23-000198.html", "Equipment and services"),
+    ],
+)
+def test_a_name_that_only_shares_a_row_s_words_is_not_judged_on_it(shared, filing, name):
+    document = read_filing((shared / "filings" / filing).read_bytes())
+    verdict = judge_by_arithmetic(harbor.claim(f"{name} revenue is above $5bn"), document)
+    assert verdict.status is Status.UNKNOWN

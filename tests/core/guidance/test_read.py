@@ -61,6 +61,9 @@ def read(*blocks, opening=OPENING):
 
 
 SENTENCES = {
+    "In the third quarter we expect comparable sales to be better than the negative 6.2% we "
+    "reported for the second quarter and our operating margin to be about 3.4%.":
+        "Q3 2031 operating_margin 3.4..3.4",
     "We are withdrawing our prior 2031 revenue guidance of $800 million.":
         "FY 2031 revenue withdrawn",
     "We no longer expect 2031 revenue of $800 million.": "",
@@ -320,3 +323,13 @@ def test_a_range_is_the_same_however_it_is_printed(low, width, layout):
     printed = layout.format(low, low + width)
     (guide,) = guides_of(release(f"Third-quarter revenue is expected to be {printed}."))
     assert guide.range == Range(low=Decimal(low) * 10**6, high=Decimal(low + width) * 10**6)
+
+
+def test_words_of_no_period_yield_to_the_numbers_that_tell_the_same():
+    assert (
+        read(
+            "We are raising our EPS guidance.",
+            "We are raising our 2031 EPS guidance to $2.00.",
+        )
+        == "FY 2031 eps 2..2 raised"
+    )
