@@ -5,7 +5,9 @@ from enum import StrEnum
 
 from pydantic import Field
 
+from core.beliefs.exposure import Exposure
 from core.beliefs.graph import Link, Node
+from core.beliefs.moves import Move
 from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.record import Record
@@ -90,6 +92,11 @@ _INVALID = "reviewed as possibly invalidated"
 
 class Pathway(Record):
     question: str
+    moves: tuple[Move, ...] = ()
+    """What the question was taken to be about."""
+    set_aside: tuple[Node, ...] = ()
+    """Beliefs that match it, but are about the opposite move."""
+    exposure: Exposure = Exposure()
     version: int = 0
     """Of the belief graph."""
     ticker: str | None = None
@@ -109,10 +116,24 @@ class Pathway(Record):
     notes: list[str] = Field(default_factory=list)
 
     @property
+    def has_conflict(self) -> bool:
+        return bool(self.tensions) or any(c.cause is Cause.CONTRADICTION for c in self.cancelled)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.steps or self.cancelled or self.exposure.lines or self.exposure.notes)
+
+    @property
+    def understood(self) -> str:
+        """The question's drivers, for its asker to check. Empty if it has none."""
+        directed = [str(move) for move in self.moves if move.direction]
+        return f"Read as: {'; '.join(directed)}." if directed else ""
+
+    @property
     def gist(self) -> str:
         parts = (
             ", ".join(domain.name for domain in self.domains).capitalize(),
-            f"Coherence index {self.coherence:.2f}",
+            f"Coherence index {self.coherence:.2f}" * self.has_conflict,
             "" if self.settled else "Did not settle",
         )
         return "  ·  ".join(filter(None, parts))

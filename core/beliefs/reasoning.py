@@ -1,17 +1,21 @@
 """From a question to its pathway: resolve the domains, seed, spread and trace."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from core.beliefs.graph import Graph
 from core.beliefs.matching import Likeness, Matcher
-from core.beliefs.network import Network
+from core.beliefs.moves import Move, first_move, moves_in, stance
+from core.beliefs.network import THRESHOLD, Network, Spread
 from core.beliefs.pathway import TOKENS, TOP, Domain, Pathway
 from core.beliefs.settling import Levels
 from core.beliefs.tracing import trace
 from core.theses.ids import ticker_key
+from core.vocabulary.drivers import drivers
 
 # Chosen on the tuning half of `evals.accuracy.beliefs`.
 SEEDS = 4
@@ -32,6 +36,10 @@ _DOMAINS_SHOWN = 3
 _NEAR_PRINCIPLE = 0.35
 _NAMED_COMPANY = 0.15
 _OTHER_COMPANY = 0.5
+_SAME_MOVE = 0.3
+"""Added to the likeness of a belief about the very move that is asked of."""
+_ALIKE = {True: 0.3, False: 0.1}
+_SET_ASIDE = 3
 
 
 class Reasoner:
@@ -56,6 +64,10 @@ class Reasoner:
                 self._named.setdefault(node.thesis, []).append(place)
                 self._tickers[ticker_key(node.ticker)] = node.ticker
                 self._tickers.setdefault(ticker_key(node.thesis), node.ticker)
+        self._by_driver: dict[str, list[int]] = {}
+        for place, node in enumerate(graph.nodes):
+            for word in {word for move in moves_in(node.text) for word in move.words}:
+                self._by_driver.setdefault(word, []).append(place)
         is_claim = np.array([node.thesis is not None for node in graph.nodes], bool)
         self._kinds = (np.flatnonzero(is_claim), np.flatnonzero(~is_claim))
 
@@ -101,30 +113,95 @@ class Reasoner:
         domains: Sequence[Domain],
         *,
         ticker: str | None = None,
+        theses: Collection[str] = (),
         subject: str | None = None,
         hard: bool = False,
         strict: bool = False,
         top: int = TOP,
         budget: int = TOKENS,
     ) -> Pathway:
-        """`ticker` favours one company's claims. `subject` is the node whose text is asked.
+        """`ticker` favours one company's claims, and `theses` those of some theses.
 
-        If `strict`, only a close match is a seed, and without one not even an anchor is.
+        `subject` is the node whose text is asked. If `strict`, only a close match is a seed.
         """
-        name = question.strip("?. ")
+        name, moves = question.strip("?. "), () if subject else moves_in(question)
+        stances = np.zeros(len(self.graph.nodes))
         if named := self._named.get(name.lower()) or self._claims.get(ticker_key(name)):
             # A name means nothing to an embedder, so its likeness and domains are noise.
-            domains, matched = (), np.zeros(len(self.graph.nodes))
+            domains, moves, matched = (), (), np.zeros(len(self.graph.nodes))
             matched[named] = SEED_DRIVE
         else:
-            matched = self._seeds(question, likeness, ticker, subject, strict)
-        openness = self._openness(domains)
-        matched *= openness
-        anchored = matched.any() or not strict
-        seeds = matched + ANCHOR_DRIVE * anchored * self._network.anchors
-        spread = self._network.spread(seeds, openness, hard=hard)
-        found = trace(self._network, spread, matched, question, top, budget)
-        return found.but(domains=tuple(domains))
+            stances = self._stances(question, moves, likeness)
+            scores = self._favoured(likeness, ticker, theses) + _SAME_MOVE * stances
+            floor = (CLOSE if strict else UNRELATED)[likeness.by_meaning]
+            scores[self._network.anchors & (scores < CLOSE[likeness.by_meaning])] = 0
+            matched = self._seeds(question, scores * (stances >= 0), subject, floor)
+        openness = self._openness(domains) * ((stances >= 0) | (matched > 0))
+        traced = partial(trace, self._network, question=question, top=top, budget=budget)
+        found = self._anchored(matched * openness, openness, hard, traced)
+        nearest = np.argsort(-likeness.nodes * (stances < 0), kind="stable")[:_SET_ASIDE]
+        aside = [self.graph.nodes[n] for n in nearest if not openness[n]]
+        return found.but(
+            domains=tuple(domains),
+            moves=moves,
+            set_aside=tuple(node for node in aside if node.thesis is None),
+            cancelled=tuple(c for c in found.cancelled if openness[self.graph.places[c.node.id]]),
+        )
+
+    def _anchored(
+        self,
+        matched: Levels,
+        openness: Levels,
+        hard: bool,
+        traced: Callable[[Spread, Levels], Pathway],
+    ) -> Pathway:
+        """With the anchors only if they put out a belief that would have stood without them."""
+        network, places = self._network, self.graph.places
+        idle = network.anchors & (matched == 0)
+        plain = traced(network.spread(matched, openness * ~idle, hard=hard), matched)
+        if not (plain.steps and idle.any()):
+            return plain
+        spread = network.spread(matched + ANCHOR_DRIVE * idle * openness, openness, hard=hard)
+        stood = {step.node.id for step in plain.steps}
+        if all(spread.activation[places[one]] > THRESHOLD for one in stood):
+            return plain
+        return traced(spread, matched)
+
+    def _stances(self, question: str, moves: Sequence[Move], likeness: Likeness) -> Levels:
+        """Above 0 for a node about a move that is asked of, and below 0 for its opposite."""
+        nodes, stances = self.graph.nodes, np.zeros(len(self.graph.nodes))
+        related = (drivers()[move.driver].related for move in moves if move.is_known)
+        words = [*(word for move in moves for word in move.words), *chain(*related)]
+        for place in {place for word in words for place in self._by_driver.get(word, ())}:
+            held = [move for move in moves_in(nodes[place].text) if move.direction]
+            # A belief that starts from the move says more of it than one that comes to it.
+            first = [move for move in held if move.is_known][:1] + held[:1]
+            stances[place] = stance(moves, held) * (1 if stance(moves, first) else 0.5)
+        # Where no driver is matched with a move, texts on one subject go by their first moves.
+        nearest = np.argsort(-likeness.nodes)[: 2 * SEEDS]
+        bar = max(_ALIKE[likeness.by_meaning], NEAR_BEST * likeness.nodes.max())
+        alike = {*nearest[likeness.nodes[nearest] >= bar].tolist(), *self._about(moves)}
+        for place in (one for one in alike if not stances[one]):
+            stances[place] = 0.5 * first_move(question) * first_move(nodes[place].text)
+        return stances
+
+    def _about(self, moves: Sequence[Move]) -> set[int]:
+        """The nodes that name the question's first driver."""
+        words = next(
+            (move.words for move in moves if move.direction), moves[0].words if moves else []
+        )
+        return {place for word in words for place in self._by_driver.get(word, ())}
+
+    def _favoured(self, likeness: Likeness, ticker: str | None, theses: Collection[str]) -> Levels:
+        scores, floor = likeness.nodes.copy(), UNRELATED[likeness.by_meaning]
+        for key, places in self._claims.items():
+            if ticker and key == ticker_key(ticker):
+                scores[places] = np.maximum(scores[places] + _NAMED_COMPANY, floor)
+            elif ticker:
+                scores[places] *= _OTHER_COMPANY
+            elif theses:
+                scores[[n for n in places if self.graph.nodes[n].thesis not in theses]] = 0
+        return scores
 
     def _openness(self, domains: Sequence[Domain]) -> Levels:
         """A node in no domain, such as a claim, is never held back."""
@@ -135,22 +212,7 @@ class Reasoner:
             openness[self._members[domain.name]] = LEAST_OPEN + (1 - LEAST_OPEN) * domain.weight
         return openness
 
-    def _seeds(
-        self,
-        question: str,
-        likeness: Likeness,
-        ticker: str | None,
-        subject: str | None,
-        strict: bool,
-    ) -> Levels:
-        scores, floor = likeness.nodes.copy(), UNRELATED[likeness.by_meaning]
-        for key, places in self._claims.items() if ticker else ():
-            if ticker and key == ticker_key(ticker):
-                scores[places] = np.maximum(scores[places] + _NAMED_COMPANY, floor)
-            else:
-                scores[places] *= _OTHER_COMPANY
-        if strict:
-            floor = CLOSE[likeness.by_meaning]
+    def _seeds(self, question: str, scores: Levels, subject: str | None, floor: float) -> Levels:
         own = self.graph.places.get(subject or "")
         cited = re.findall(r"\w[\w.\-]*/[\w.\-]*\w", question.lower())
         given = [place for name in cited for place in self._named.get(name, ())]

@@ -162,15 +162,19 @@ def _distinct(guides: Iterable[Guide]) -> tuple[Guide, ...]:
             kept[key] = first.but(prior=guide.prior, change=guide.change, citations=citations)
         elif not first.change:
             kept[key] = first.but(change=guide.change)
-    numbered = {_subject(guide) for guide in kept.values() if guide.unit}
+    return _numbers_first(list(kept.values()))
+
+
+def _numbers_first(guides: list[Guide]) -> tuple[Guide, ...]:
+    numbered = {_subject(guide) for guide in guides if guide.unit}
     # Words that name no period are of a guide whose numbers tell the same.
-    told = {(*_subject(g)[:2], None, g.change) for g in kept.values() if g.unit}
-    kept = {key: g for key, g in kept.items() if g.unit or (*_subject(g), g.change) not in told}
-    said = {(*_subject(g), g.basis): g.change for g in kept.values() if not g.unit}
+    told = {(*_subject(guide)[:2], None, guide.change) for guide in guides if guide.unit}
+    said = {(*_subject(g), g.basis): g.change for g in guides if not g.unit}
     return tuple(
         guide.but(change=guide.change or said.get((*_subject(guide), guide.basis)))
-        for guide in kept.values()
-        if guide.unit or _subject(guide) not in numbered
+        for guide in guides
+        if guide.unit
+        or not (_subject(guide) in numbered or (*_subject(guide), guide.change) in told)
     )
 
 

@@ -64,10 +64,11 @@ def _term(word: str) -> str:
     if word == "us":
         return ""  # The pronoun, as against the country.
     word = word.casefold().replace(".", "")
-    return "" if word in _SMALL_WORDS else _stem(word)
+    return "" if word in _SMALL_WORDS else stem(word)
 
 
-def _stem(word: str) -> str:
+@lru_cache(maxsize=16384)
+def stem(word: str) -> str:
     """Strips inflections only. Porter's stemmer would take organic for organization."""
     if len(word) < 4 or word in _UNSTEMMED or not word.isalpha():
         return word

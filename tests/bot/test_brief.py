@@ -31,7 +31,7 @@ async def test_the_brief_says_what_broke_then_the_figures_then_the_news(run, cap
     assert [(one.label, one.figure) for one in said.headlines] == [
         ("Trigger met", "−28.0% in H1 FY25"),
         ("Trigger met", "$4B to $4.1B → $3.8B to $3.9B"),
-        ("Weakened", "−1.3 points, from +0.51 points in Q1 FY25"),
+        ("Weakened", "−1.3 points, after +0.51 points in Q1 FY25"),
         ("Behind pace", None),
     ]
     assert said.table == [

@@ -74,6 +74,7 @@ class _Store:
 
     def put(self, vectors: Mapping[str, Vectors]) -> None:
         self._vectors.add(list(vectors), np.stack(list(vectors.values())))
+        self._blank()
         if (fingerprint := self._fingerprint()) != self._seal.read_bytes():
             self._seal.write_bytes(fingerprint)
 
@@ -86,7 +87,8 @@ class _Store:
         for index in self._folder.glob("*/"):
             if not (index / "index_metadata.pickle").exists():
                 for path in (index / "data_level0.bin", index / "length.bin"):
-                    path.write_bytes(bytes(path.stat().st_size))
+                    if (written := path.read_bytes()).strip(b"\0"):
+                        path.write_bytes(bytes(len(written)))
 
     def _fingerprint(self) -> bytes:
         """Of the embedder and the index files. SQLite reports its own damage."""

@@ -187,7 +187,7 @@ def test_earlier_filings_are_not_opened_unless_needed():
             return read((YEAR, YEAR_EARLIER)[place])
 
     earlier = Counted()
-    judge_by_arithmetic(claim("Revenue grows", "FCF turns negative"), read(SECOND_QUARTER), earlier)
+    judge_by_arithmetic(claim("Revenue grows", "EPS falls"), read(SECOND_QUARTER), earlier)
     assert earlier.opened == 0
     verdict = judge_by_arithmetic(claim("Inventory is down y/y"), read(SECOND_QUARTER), earlier)
     assert verdict.status is Status.WEAKENED
