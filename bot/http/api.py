@@ -15,6 +15,7 @@ from bot.http.guidance import guidance_routes
 from bot.http.memos import memo_routes
 from bot.http.notes import note_routes
 from bot.http.questions import question_routes
+from bot.http.reasoning import reasoning_routes
 from bot.shapes import Json
 from core.desk.desk import Desk
 from core.desk.filings import Upload
@@ -34,6 +35,7 @@ def api_routes(desk: Desk, closing: asyncio.Event) -> APIRouter:
     router.include_router(figure_routes(desk, API), tags=["figures"])
     router.include_router(question_routes(desk, API), tags=["figures"])
     router.include_router(guidance_routes(desk, API), tags=["figures"])
+    router.include_router(reasoning_routes(desk, API), tags=["beliefs and odds"])
     router.include_router(memo_routes(desk, API), tags=["memos"])
     return router
 

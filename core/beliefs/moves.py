@@ -13,6 +13,8 @@ from core.text.stems import terms
 from core.vocabulary.drivers import Naming, Stems, driver_words, drivers, namings, stems
 
 _LONGEST_PHRASE = 5
+_STEM = 6
+"""Enough of a word to take "prepays" and "prepayments" for one."""
 _REACH = 3
 """How many words may stand between a move and the name that it comes before."""
 _RISING = (Kind.GROW, Kind.UP, Kind.RISE, Kind.LIFT, Kind.ACCELERATE)
@@ -31,6 +33,9 @@ class Move(Record):
     """1 for up, -1 for down, and 0 where the text does not say."""
     is_said: bool = True
     """False where a rise is only taken as meant, as in "Tariffs hurt importers"."""
+
+    is_a_condition: bool = False
+    """Whether it is only supposed, as in "Demand holds when rates rise"."""
 
     @property
     def is_known(self) -> bool:
@@ -72,19 +77,30 @@ class _Word:
 def moves_in(text: str) -> tuple[Move, ...]:
     """In order, and each driver once: a belief's condition comes before what follows from it."""
     found: dict[str, Move] = {}
-    for clause in _clauses(text):
+    for is_a_condition, clause in _clauses(text):
         for at, word in enumerate(clause):
             if word.part is _Part.MOVE:
                 _attach(clause, at)
         for move in _with_their_likes(list(_moves(clause, text))):
             known = found.get(move.driver)
             if known is None or (move.is_said and not known.is_said):
-                found[move.driver] = move
+                found[move.driver] = move.but(is_a_condition=is_a_condition)
     return tuple(found.values())
 
 
-def stance(asked: Sequence[Move], held: Sequence[Move]) -> int:
-    """1 if a belief is about a move that is asked of, -1 if about its opposite, and otherwise 0."""
+def supposed(question: str) -> tuple[Move, ...]:
+    """A question's moves. Beside one that it states, a driver that is only named does not rise."""
+    moves = moves_in(question)
+    if not any(move.is_said for move in moves):
+        return moves
+    return tuple(move if move.is_said else move.but(direction=0) for move in moves)
+
+
+def stance(asked: Sequence[Move], held: Sequence[Move]) -> float:
+    """1 if a belief is about a move that is asked of, -1 if about its opposite, and otherwise 0.
+
+    It is half of that for a driver that only goes with one of them.
+    """
     directed = [move for move in asked if move.direction]
     signs = [a.direction * b.direction for a in directed for b in held if a.is_of(b)]
     if any(signs):
@@ -92,13 +108,13 @@ def stance(asked: Sequence[Move], held: Sequence[Move]) -> int:
     # A belief about a recession is no answer on a consumer who is booming.
     related = ((a, drivers()[a.driver].related) for a in directed if a.is_known)
     signs = [a.direction * b.direction * its.get(b.driver, 0) for a, its in related for b in held]
-    return -1 if any(signs) and max(filter(None, signs)) < 0 else 0
+    return max(filter(None, signs), default=0) / 2
 
 
 @lru_cache(maxsize=16384)
 def first_move(text: str) -> int:
     """The sign of the first word for a move, whatever it is of. 0 if there is none."""
-    for clause in _clauses(text):
+    for _, clause in _clauses(text):
         for at, word in enumerate(clause):
             if word.part is _Part.MOVE:
                 return word.sign * (-1 if _is_denied(clause[:at]) else 1)
@@ -157,15 +173,15 @@ def _word_at(said: Stems) -> _Word:
     return _Word(_Part.SMALL if is_small else _Part.NOUN, first)
 
 
-def _clauses(text: str) -> list[list[_Word]]:
-    """With any that states a condition first."""
+def _clauses(text: str) -> list[tuple[bool, list[_Word]]]:
+    """Each with whether it states a condition. Those come first."""
     clauses = [(False, list[_Word]())]
     for word in _words(stems(_FROM_TO.sub(_as_a_word, text))):
         if word.part is _Part.BREAK:
             clauses.append((word.said in driver_words("conditions"), []))
         else:
             clauses[-1][1].append(word)
-    return [words for _, words in sorted(clauses, key=lambda one: not one[0])]
+    return sorted(clauses, key=lambda one: not one[0])
 
 
 def _is_denied(before: Sequence[_Word], reach: int = _REACH) -> bool:
@@ -270,9 +286,11 @@ def _moves(clause: Sequence[_Word], text: str) -> Iterator[Move]:
             continue
         if nouns:
             said = [one.said[0] for one in nouns]
-            name = " ".join(w for w in re.findall(r"[\w&]+", text) if stems(w)[:1] in zip(said))
+            name = " ".join(w for w in re.findall(r"[\w&]+", text) if set(stems(w)) <= set(said))
             yield Move(
-                driver=" ".join(f"?{one}" for one in said), name=name, direction=nouns[0].sign
+                driver=" ".join(f"?{one[:_STEM]}" for one in said),
+                name=name,
+                direction=nouns[0].sign,
             )
             nouns = []
         if naming := word.naming:

@@ -15,6 +15,7 @@ from core.record import Record
 TOP = 8
 TOKENS = 600
 """The most that a pathway costs a model as context."""
+_FAINT = 0.15
 
 
 class Domain(Record):
@@ -117,7 +118,8 @@ class Pathway(Record):
 
     @property
     def has_conflict(self) -> bool:
-        return bool(self.tensions) or any(c.cause is Cause.CONTRADICTION for c in self.cancelled)
+        lit = (one for one in self.cancelled if one.unopposed)
+        return bool(self.tensions) or any(one.cause is Cause.CONTRADICTION for one in lit)
 
     @property
     def is_empty(self) -> bool:
@@ -141,6 +143,14 @@ class Pathway(Record):
     def context(self, without: str | None = None) -> list[str]:
         """For a model's `beliefs`: views, with no figure and no verdict to pass for evidence."""
         return [step.node.line for step in self.steps if step.node.id != without]
+
+    def in_short(self) -> "Pathway":
+        """For showing: without what is only faintly lit, or is cancelled by that."""
+        faint = {step.node.id for step in self.steps if step.activation < _FAINT and step.via}
+        return self.but(
+            steps=tuple(step for step in self.steps if step.node.id not in faint),
+            cancelled=tuple(c for c in self.cancelled if not (c.by and c.by.id in faint)),
+        )
 
     def without_repeats(self) -> "Pathway":
         """For showing: each figure only where a reader first comes to it."""

@@ -33,5 +33,7 @@ def picture(pathway: Pathway) -> bytes:
     ]
     clashes = [(one.by.id, one.node.id) for one in cancelled if one.by]
     clashes += [(link.source, link.target) for link in pathway.tensions]
-    subtitle = f"{pathway.gist}  ·  Bars show activation. Neither is a probability."
+    subtitle = "  ·  ".join(
+        filter(None, [pathway.gist, "Bars show activation, not a probability."])
+    )
     return pathway_chart(pathway.question, subtitle, boxes, clashes)

@@ -12,6 +12,8 @@ class Suggestion(Record):
     source: Node
     target: Node
     likeness: float
+    driver: str | None = None
+    """What both rest on. None for one suggested by an earlier release, on likeness alone."""
     type: LinkType | None = None
     """The model's reading, then the person's. Likeness cannot tell agreeing from opposing."""
     accepted: bool | None = None

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.beliefs.graph import Graph
 from core.beliefs.matching import Likeness, Matcher
-from core.beliefs.moves import Move, first_move, moves_in, stance
+from core.beliefs.moves import Move, first_move, moves_in, stance, supposed
 from core.beliefs.network import THRESHOLD, Network, Spread
 from core.beliefs.pathway import TOKENS, TOP, Domain, Pathway
 from core.beliefs.settling import Levels
@@ -38,7 +38,10 @@ _NAMED_COMPANY = 0.15
 _OTHER_COMPANY = 0.5
 _SAME_MOVE = 0.3
 """Added to the likeness of a belief about the very move that is asked of."""
-_ALIKE = {True: 0.3, False: 0.1}
+_ALIKE = {True: 0.35, False: 0.1}
+"""Texts less alike than this are not taken to be on one subject."""
+_DOUBT = 0.1
+"""A belief that may be about the opposite move is no seed, though a link may light it."""
 _SET_ASIDE = 3
 
 
@@ -124,7 +127,7 @@ class Reasoner:
 
         `subject` is the node whose text is asked. If `strict`, only a close match is a seed.
         """
-        name, moves = question.strip("?. "), () if subject else moves_in(question)
+        name, moves = question.strip("?. "), () if subject else supposed(question)
         stances = np.zeros(len(self.graph.nodes))
         if named := self._named.get(name.lower()) or self._claims.get(ticker_key(name)):
             # A name means nothing to an embedder, so its likeness and domains are noise.
@@ -132,15 +135,18 @@ class Reasoner:
             matched[named] = SEED_DRIVE
         else:
             stances = self._stances(question, moves, likeness)
-            scores = self._favoured(likeness, ticker, theses) + _SAME_MOVE * stances
+            scores = self._favoured(likeness.nodes + _SAME_MOVE * stances, ticker, theses)
             floor = (CLOSE if strict else UNRELATED)[likeness.by_meaning]
+            if any(move.is_known and move.is_said for move in moves):
+                # With the opposite beliefs set aside, the next nearest are no answer by default.
+                scores[(stances <= 0) & (likeness.nodes < _ALIKE[likeness.by_meaning])] = 0
             scores[self._network.anchors & (scores < CLOSE[likeness.by_meaning])] = 0
             matched = self._seeds(question, scores * (stances >= 0), subject, floor)
-        openness = self._openness(domains) * ((stances >= 0) | (matched > 0))
+        openness = self._openness(domains) * ((stances >= -_DOUBT) | (matched > 0))
         traced = partial(trace, self._network, question=question, top=top, budget=budget)
         found = self._anchored(matched * openness, openness, hard, traced)
-        nearest = np.argsort(-likeness.nodes * (stances < 0), kind="stable")[:_SET_ASIDE]
-        aside = [self.graph.nodes[n] for n in nearest if not openness[n]]
+        nearest = np.argsort(-likeness.nodes * (stances == -1), kind="stable")[:_SET_ASIDE]
+        aside = [self.graph.nodes[n] for n in nearest if stances[n] == -1 and not openness[n]]
         return found.but(
             domains=tuple(domains),
             moves=moves,
@@ -181,8 +187,9 @@ class Reasoner:
         nearest = np.argsort(-likeness.nodes)[: 2 * SEEDS]
         bar = max(_ALIKE[likeness.by_meaning], NEAR_BEST * likeness.nodes.max())
         alike = {*nearest[likeness.nodes[nearest] >= bar].tolist(), *self._about(moves)}
-        for place in (one for one in alike if not stances[one]):
-            stances[place] = 0.5 * first_move(question) * first_move(nodes[place].text)
+        for place in (one for one in {*alike, *nearest.tolist()} if not stances[one]):
+            sign = first_move(question) * first_move(nodes[place].text)
+            stances[place] = 0.4 * sign if place in alike else _DOUBT * min(sign, 0)
         return stances
 
     def _about(self, moves: Sequence[Move]) -> set[int]:
@@ -192,11 +199,10 @@ class Reasoner:
         )
         return {place for word in words for place in self._by_driver.get(word, ())}
 
-    def _favoured(self, likeness: Likeness, ticker: str | None, theses: Collection[str]) -> Levels:
-        scores, floor = likeness.nodes.copy(), UNRELATED[likeness.by_meaning]
+    def _favoured(self, scores: Levels, ticker: str | None, theses: Collection[str]) -> Levels:
         for key, places in self._claims.items():
             if ticker and key == ticker_key(ticker):
-                scores[places] = np.maximum(scores[places] + _NAMED_COMPANY, floor)
+                scores[places] = np.maximum(scores[places], 0) + _NAMED_COMPANY
             elif ticker:
                 scores[places] *= _OTHER_COMPANY
             elif theses:

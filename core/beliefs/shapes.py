@@ -2,10 +2,85 @@
 
 from typing import Any
 
+from core.beliefs.exposure import Exposed, Reached
 from core.beliefs.file import link_data
 from core.beliefs.graph import Node
-from core.beliefs.pathway import Pathway, Reading
+from core.beliefs.pathway import Cause, Pathway, Reading
 from core.beliefs.proposal import Suggestion
+from core.record import Record
+from core.theses.thesis import Status
+
+
+class FigureData(Record):
+    value: float
+    unit: str
+    shown: str
+
+
+class ReadingData(FigureData):
+    ticker: str
+    label: str
+    source: str
+    citations: list[dict[str, str | int | None]]
+
+
+class TestedData(FigureData):
+    period: str
+    formula: str
+
+
+class BeliefData(Record):
+    id: str
+    text: str
+    status: Status | None
+
+
+class StepData(BeliefData):
+    activation: float
+    via: dict[str, str | float] | None
+    lit_by: str | None
+    matched: bool
+    anchor: bool
+    figures: list[ReadingData]
+
+
+class CancelledData(BeliefData):
+    by: str
+    cause: Cause
+    close_call: bool
+    figures: list[ReadingData]
+
+
+class DriverData(Record):
+    name: str
+    direction: int
+
+
+class ExposedData(Reached):
+    now: TestedData | None
+    then: TestedData | None
+
+
+class PathwayData(Record):
+    """What `pathway_data` gives."""
+
+    query: str
+    version: int
+    mode: str
+    domains: list[str]
+    domain_weights: dict[str, float]
+    pathway: list[StepData]
+    cancelled: list[CancelledData]
+    drivers: list[DriverData]
+    set_aside: list[BeliefData]
+    exposed: list[ExposedData]
+    assumptions: list[str]
+    tensions: list[dict[str, str | float]]
+    coherence: float
+    settled: bool
+    cycles: int
+    tokens: int
+    notes: list[str]
 
 
 def pathway_data(found: Pathway) -> dict[str, Any]:
@@ -37,22 +112,34 @@ def pathway_data(found: Pathway) -> dict[str, Any]:
             }
             for one in found.cancelled
         ],
+        "drivers": [{"name": one.name, "direction": one.direction} for one in found.moves],
+        "set_aside": list(map(_node, found.set_aside)),
+        "exposed": list(map(_exposed, found.exposure.lines)),
+        "assumptions": list(found.exposure.assumptions),
         "tensions": list(map(link_data, found.tensions)),
         "coherence": found.coherence,
         "settled": found.settled,
         "cycles": found.cycles,
         "tokens": found.tokens,
-        "notes": found.notes,
+        "notes": [*found.notes, *found.exposure.notes],
     }
 
 
 def suggestion_data(one: Suggestion) -> dict[str, Any]:
     ends = {"from": one.source.id, "to": one.target.id}
-    return {"id": one.id, **ends, "type": one.type, "likeness": one.likeness}
+    return {"id": one.id, **ends, "type": one.type, "likeness": one.likeness, "driver": one.driver}
 
 
 def _node(node: Node) -> dict[str, Any]:
     return {"id": node.id, "text": node.text, "status": node.status}
+
+
+def _exposed(one: Exposed) -> dict[str, Any]:
+    figure = {"value", "unit", "period", "formula", "shown"}
+    shape = one.model_dump(mode="json", exclude={"now", "then", "nearness"})
+    for name, found in (("now", one.now), ("then", one.then)):
+        shape[name] = found and found.model_dump(include=figure) | {"value": float(found.value)}
+    return shape
 
 
 def _reading(one: Reading) -> dict[str, Any]:

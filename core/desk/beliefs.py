@@ -3,13 +3,15 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from core.beliefs.editing import Change, Names, merge
 from core.beliefs.file import starter_set
-from core.beliefs.graph import Beliefs, Link, Principle, Revision
+from core.beliefs.graph import Beliefs, Graph, Link, Principle, Revision
 from core.beliefs.pathway import TOP, Pathway
 from core.errors import BadInput, NotAllowed, NotFound
 from core.record import Record
+from core.text.wording import listed
 from core.theses.access import Actor
 from core.theses.ids import ticker_key
 from core.theses.plain import one_line
@@ -20,7 +22,6 @@ from core.workflows.beliefs.view import View, view_of
 from core.workflows.visible import Visible, visible_to
 from core.workflows.workbench import Workbench
 
-ANCHORS_ALONE = "No belief shown matches the question. These are your anchors, and what they light."
 NO_ADVICE = "Thesis gives no investment advice. These are your team's own beliefs."
 AMONG_COLLEAGUES = (
     "The team's principles are not shown or written where a guest or another organisation can read."
@@ -65,25 +66,32 @@ class TeamBeliefs:
         ticker = (
             ticker or prepared.reasoner.ticker_in(question) or await _company_in(visible, question)
         )
+        if ticker:
+            holdings = [one for one in holdings if ticker_key(one.ticker) == ticker_key(ticker)]
+        here = [one for one in holdings if one.channel == actor.here] or holdings
+        near = {one.id for one in here}
         found = await reason(
-            bench, prepared, question, ticker=ticker, hard=hard, top=top, model=bench.model
+            bench,
+            prepared,
+            question,
+            ticker=ticker,
+            theses=near,
+            hard=hard,
+            top=top,
+            model=bench.model,
         )
-        if not found.steps and not found.cancelled:
-            return found.but(
-                notes=[_nothing(actor, bool(prepared.reasoner.graph.nodes)), *found.notes]
-            )
-        if not any(s.matched for s in found.steps) and not any(
-            c.unopposed for c in found.cancelled
-        ):
-            found = found.but(notes=[ANCHORS_ALONE, *found.notes])
-        if asks_for_advice(question):
-            found = found.but(notes=[NO_ADVICE, *found.notes])
+        from core.workflows.beliefs.exposure import exposure_to
         from core.workflows.beliefs.overlay import overlay
 
-        here = [one for one in holdings if one.channel == actor.here] or holdings
+        exposure = await exposure_to(bench, visible, question, found.moves, holdings, near)
+        if (found := found.but(exposure=exposure)).is_empty:
+            return found.but(notes=[_nothing(actor, found, prepared.reasoner.graph), *found.notes])
+        if asks_for_advice(question):
+            found = found.but(notes=[NO_ADVICE, *found.notes])
         only = here[0].ticker if len({ticker_key(one.ticker) for one in here}) == 1 else None
-        claimed = next((step.node.ticker for step in found.steps if step.node.ticker), None)
-        return await overlay(bench, visible, found, ticker or only or claimed)
+        claimed = (step.node.ticker for step in found.steps if step.node.ticker)
+        first = next(chain((one.ticker for one in exposure.lines), claimed), None)
+        return await overlay(bench, visible, found, ticker or only or first)
 
     async def view(self, actor: Actor, version: int | None = None) -> View:
         actor.must_be_ours()
@@ -195,11 +203,14 @@ def _names(actor: Actor, view: View) -> Names:
     return Names(view.beliefs.principles, view.holdings, actor.here)
 
 
-def _nothing(actor: Actor, has_beliefs: bool) -> str:
+def _nothing(actor: Actor, found: Pathway, graph: Graph) -> str:
     if actor.guests:
         return f"No claim here bears on that. {AMONG_COLLEAGUES}"
     write = "thesis beliefs believe" if actor.operator else "/thesis believe"
     starter = f"`{actor.command} beliefs starter`"
-    if has_beliefs:
+    if found.set_aside:
+        ids = listed([node.id for node in found.set_aside])
+        return f"Your beliefs on that ({ids}) are about the opposite move. Add one with `{write}`."
+    if graph.nodes:
         return f"None of your beliefs bears on that. Try other words, or add one with `{write}`."
     return f"There are no beliefs yet. Write one with `{write}`, or load a set with {starter}."

@@ -133,7 +133,7 @@ class Links:
         for node in [graph.node(one) for one in ids[:_MOST_NODES] if one in graph.places]:
             if len(graph.nodes) > 1:
                 likeness = await cache.likeness(prepared, node.text)
-                near += neighbours(graph, node, likeness, asked=asked)
+                near += neighbours(graph, node, likeness)
         chosen = best(near, await self._store.beliefs.dismissed())
         if chosen and self._bench.model:
             try:

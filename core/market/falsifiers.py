@@ -29,13 +29,12 @@ from core.vocabulary.measures import MEASURES
 Truths = NDArray[np.bool_]
 
 
-class FalsifierOdds(Record):
+class Chance(Record):
     claim: str
     falsifier: str
     read_as: str
     is_trigger: bool = False
     """If so, `claim` is the trigger's id and `falsifier` its text."""
-    latest: Figure | None = None
     met: bool = False
     """Whether the latest figure meets it. The probability is then that of meeting it again."""
     periods: int = 0
@@ -45,6 +44,10 @@ class FalsifierOdds(Record):
     """Why there is no probability."""
     lacks_history: bool = False
     """Whether more filings would help."""
+
+
+class FalsifierOdds(Chance):
+    latest: Figure | None = None
 
 
 class _NoOdds(Exception):

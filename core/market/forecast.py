@@ -36,7 +36,7 @@ class Race(Record):
     neither: float
 
 
-class Forecast(Record):
+class Odds(Record):
     ticker: str
     source: str
     currency: str | None
@@ -60,6 +60,9 @@ class Forecast(Record):
     history_from: date
     paths: int
     notes: tuple[str, ...]
+
+
+class Forecast(Odds):
     fan: dict[int, tuple[float, ...]]
     """The five quantiles, by trading day."""
     past: tuple[tuple[date, float], ...]

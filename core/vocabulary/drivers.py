@@ -1,7 +1,7 @@
 """The drivers of `drivers.toml`, and the phrases that name them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from core.vocabulary.tables import read_table
 Stems = tuple[str, ...]
 
 _WORD = re.compile(
-    r"(?<![\w%])[+−-](?=\$?\d)|\d[\d,.]*\w*|\w/\w\b|[^\W_]+(?:[&'][^\W_]+)*|[,;:.?!()—–]"
+    r"(?<![\w%])[+−-](?=\$?\d)|\d[\d,.]*[\w%]*|\w/\w\b|[^\W_]+(?:[&'][^\W_]+)*|[,;:.?!()—–]"
 )
 
 
@@ -30,6 +30,7 @@ class Driver:
     related: Mapping[str, int] = field(default_factory=dict)
     """The drivers that go with it (1) and against it (-1)."""
     moves: Mapping[str, int] = field(default_factory=dict)
+    filed: str = ""
 
 
 class Naming(NamedTuple):
@@ -67,6 +68,12 @@ def drivers() -> dict[str, Driver]:
     return {one.driver.key: one.driver for one in namings().values()}
 
 
+def times_spoken_of(key: str, texts: Iterable[str]) -> int:
+    """How often the texts use the words by which a company owns up to a driver."""
+    said = drivers()[key].filed
+    return sum(len(re.findall(rf"(?i)\b(?:{said})", text)) for text in texts) if said else 0
+
+
 @cache
 def _table() -> dict[str, Any]:
     return read_table("drivers.toml")
@@ -101,6 +108,7 @@ def _of_drivers() -> Iterator[tuple[Stems, Naming]]:
             raises=phrases_in(given.get("raises", "")),
             related={k: sign for tie, sign in ties for k in re.findall(r"\w+", given.get(tie, ""))},
             moves=given.get("moves", {}),
+            filed=given.get("filed", ""),
         )
         for way, sign in (("say", 1), ("against", -1), ("up", 1), ("down", -1)):
             naming = Naming(driver, sign, is_a_move=way in ("up", "down"))

@@ -17,7 +17,7 @@ from bot.slack.views.beliefs import (
     principle_list,
     revision_list,
 )
-from bot.slack.views.beliefs_pathway import figure_blocks, pathway_blocks
+from bot.slack.views.beliefs_pathway import figure_blocks, more_exposed, pathway_blocks
 from core.beliefs.file import is_beliefs_file, new_link, new_principle, read_beliefs, write_beliefs
 from core.beliefs.graph import Beliefs, link_type
 from core.beliefs.pathway import TOP, Pathway
@@ -42,7 +42,8 @@ async def why(turn: Turn) -> None:
     found = await turn.desk.beliefs.why(
         turn.actor, _TOP.sub(" ", question), hard=bool(hard), top=top
     )
-    if not found.steps and not found.cancelled:
+    found = found if given else found.in_short()
+    if found.is_empty:
         await turn.tell(*map(prose, found.notes), how_to_start())
         return
     try:
@@ -52,10 +53,14 @@ async def why(turn: Turn) -> None:
         return
     answer = await turn.post(pathway_blocks(found))
     where = {"parent": answer.key, "thread": answer.thread, "rank": Rank.EVIDENCE}
-    for number, page in enumerate(filter(None, pages(figure_blocks(found)))):
+    for number, page in enumerate(
+        filter(None, pages([*more_exposed(found), *figure_blocks(found)]))
+    ):
         rows = Message(key=f"{answer.key} figures {number}", channel=answer.channel, blocks=page)
         await turn.workspace.outbox.send(rows.but(owner=answer.owner, **where))
-    await turn.attach(answer, "pathway.png", "The pathway", await asyncio.to_thread(_draw, found))
+    if found.steps or found.cancelled:
+        picture = await asyncio.to_thread(_draw, found)
+        await turn.attach(answer, "pathway.png", "The pathway", picture)
 
 
 async def believe(turn: Turn) -> None:

@@ -116,7 +116,7 @@ def link_card(proposal: Proposal) -> list[Block]:
         blocks += [divider(), *_suggestion(one, proposal.asked)]
     waiting = [one for one in proposal.suggestions if one.accepted is None]
     if any(one.type is None for one in waiting):
-        guess = "These are alike in subject, and no model has read how they are related."
+        guess = "Each pair shares a driver, and no model has read how they are related."
         blocks.append(context(f"{guess} None counts until you decide it."))
     elif waiting:
         blocks.append(context("A model chose the types. None counts until you decide it."))
@@ -132,9 +132,10 @@ def _suggestion(one: Suggestion, asked: bool) -> list[Block]:
     # Unasked, the card may land among a check's, whose Approve and Reject mean something else.
     yes, no = ("Approve", "Reject") if asked else ("Link", "Dismiss")
     guess, style = ("", "primary") if one.type else ("? _Only a guess: it may contradict._", None)
+    shared = [f"Both rest on {escape(one.driver, 80)}."] if one.driver else []
     kinds = [option(k.label.capitalize(), f"{one.id} {k}", why) for k, why in _MEANING.items()]
     return [
-        section(_belief(one.source), f"↓ *{kind}*{guess}", _belief(one.target)),
+        section(_belief(one.source), f"↓ *{kind}*{guess}", _belief(one.target), *shared),
         actions(
             button(yes, "link:yes", f"{one.id} {one.type or LinkType.SUPPORTS}", style),
             select("Link as…", "link:as", kinds),

@@ -14,20 +14,31 @@ from bot.slack.blocks import (
     link,
     prose,
     section,
+    sections,
 )
 from bot.slack.views.citations import passages
 from bot.slack.views.states import MARK
+from core.beliefs.exposure import Effect, Exposed
 from core.beliefs.pathway import Pathway, Reading, Step
 
 _TEXT = 280
 _CANCELLED = 4
 _QUOTE = 400
+_EXPOSED, _EXPOSED_IN_ALL = 8, 100
+_EFFECT = {
+    Effect.TRIPS: "🔴",
+    Effect.AGAINST: "🔻",
+    Effect.TOUCHED: "▫️",
+    Effect.HOLDS: "▫️",
+    Effect.FOR: "🔹",
+}
 
 
 def pathway_blocks(found: Pathway) -> list[Block]:
     blocks = [section(f"🧭 {bold(found.question, 300)}")]
-    if found.notes:
-        blocks.append(context(*(f"⚠️ {prose(note)}" for note in found.notes)))
+    warnings = [f"⚠️ {prose(note)}" for note in found.notes]
+    if said := [*filter(None, [escape(found.understood)]), *warnings]:
+        blocks.append(context(*said))
     for depth, step in found.without_repeats().outline():
         blocks += [section(_step(step, depth)), *_readings(step.readings)]
     if found.cancelled:
@@ -40,11 +51,36 @@ def pathway_blocks(found: Pathway) -> list[Block]:
     if found.tensions:
         pairs = (f"`{escape(k.source)}` contradicts `{escape(k.target)}`" for k in found.tensions)
         blocks.append(section(f"*Both stand*, though {'; '.join(pairs)}. `--hard` keeps one."))
+    blocks += _exposure(found)
     if found.ticker:
         command = f"forecast {found.ticker} {found.question}"
         blocks.append(actions(command_button(f"Project {found.ticker} forward", command)))
-    footing = "Your team's own beliefs. The index is not a probability."
-    return [*blocks, context(dotted(escape(found.gist), "hard" * found.hard, footing))]
+    footing = "Your team's own beliefs." + " The index is not a probability." * found.has_conflict
+    aside = ", ".join(node.id for node in found.set_aside)
+    aside = aside and f"Left out, as about the opposite move: {escape(aside)}"
+    return [*blocks, context(dotted(escape(found.gist), "hard" * found.hard, aside, footing))]
+
+
+def more_exposed(found: Pathway) -> list[Block]:
+    """The exposed lines that the answer had no room for, for the thread."""
+    return sections([_exposed(one) for one in found.exposure.lines[_EXPOSED:_EXPOSED_IN_ALL]])
+
+
+def _exposure(found: Pathway) -> list[Block]:
+    exposure = found.exposure
+    if not (exposure.lines or exposure.notes):
+        return []
+    shown = sections(["*Exposed*", *map(_exposed, exposure.lines[:_EXPOSED])])
+    more = len(exposure.lines[_EXPOSED:])
+    small = [f"…and {more} more, the worst in the thread."] * bool(more)
+    small += [f"Assumed: {escape(' '.join(exposure.assumptions))}"] * bool(exposure.assumptions)
+    small += [f"⚠️ {prose(note)}" for note in exposure.notes]
+    return [divider(), *shown, *([context(*small)] if small else [])]
+
+
+def _exposed(one: Exposed) -> str:
+    line = f"{_EFFECT[one.effect]} {bold(one.ticker)} {one.kind}: {escape(one.text, 160)}"
+    return f"{line}\n\u2003_{one.verdict}._ {escape(one.standing, 200)}"
 
 
 def figure_blocks(found: Pathway) -> list[Block]:

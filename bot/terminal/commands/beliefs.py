@@ -14,6 +14,7 @@ from core.text.wording import count
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from core.beliefs.exposure import Exposure
     from core.beliefs.graph import Beliefs
     from core.beliefs.pathway import Pathway, Reading
     from core.beliefs.proposal import Suggestion
@@ -33,24 +34,30 @@ Earlier = Annotated[int | None, typer.Option("--version", help="An earlier versi
 def why(
     query: Annotated[list[str], typer.Argument(help="A question, a ticker or a belief's id.")],
     hard: Annotated[bool, typer.Option("--hard", help="Never keep two that contradict.")] = False,
-    top: Annotated[int, typer.Option(help="The most beliefs to show.", metavar="N")] = 8,
+    top: Annotated[
+        int | None, typer.Option(help="Up to N beliefs, however faint. Else 8.", metavar="N")
+    ] = None,
     ticker: Annotated[str | None, typer.Option(help="Whose figures to show.", metavar="T")] = None,
     chart: Annotated[Path | None, typer.Option(help="Draw it here.", metavar="PNG")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Answer with a chain of the team's beliefs, and what was cancelled."""
+    from core.beliefs.pathway import TOP
     from core.beliefs.shapes import pathway_data
     from core.theses.ids import clean_ticker
 
     question, company = " ".join(query), clean_ticker(ticker) if ticker else None
     found = at_desk(
-        lambda desk, actor: desk.beliefs.why(actor, question, ticker=company, hard=hard, top=top)
+        lambda desk, actor: desk.beliefs.why(
+            actor, question, ticker=company, hard=hard, top=TOP if top is None else top
+        )
     )
+    shown = found if top else found.in_short()
     if chart:
         from core.beliefs.picture import picture
 
-        write_file(chart, picture(found))
-    return emit(pathway_data(found)) if as_json else _print_pathway(found)
+        write_file(chart, picture(shown))
+    return emit(pathway_data(found)) if as_json else _print_pathway(shown)
 
 
 @beliefs.command()
@@ -222,17 +229,19 @@ def _print_suggestions(suggestions: "Sequence[Suggestion]") -> None:
     for one in suggestions:
         say(f"\n{one.id}. {one.source.id} {one.type.label if one.type else '…?'} {one.target.id}")
         say(f"{one.source.line}\n{one.target.line}", 3, dim=True)
+        if one.driver:
+            say(f"Both rest on {one.driver}.", 3)
     first = suggestions[0]
     example = first.id if first.type else f"{first.id}=supports"
     say(f"\nNext: thesis beliefs links --accept {example}, or --dismiss {first.id}")
 
 
 def _print_pathway(found: "Pathway") -> None:
-    if not found.steps and not found.cancelled:
+    if found.is_empty:
         say("\n".join(found.notes))
         return
     say(found.question, bold=True)
-    say(f"{found.gist} (not a probability)", dim=True)
+    say(" ".join(filter(None, [found.understood, found.gist])), dim=True)
     for depth, step in found.without_repeats().outline():
         node, margin = step.node, 3 * min(depth, 5)
         state = f" · {node.status.label}" if node.status else ""
@@ -252,8 +261,23 @@ def _print_pathway(found: "Pathway") -> None:
         _print_readings(one.readings, 2)
     for clash in found.tensions:
         say(f"\nBoth stand, though {clash.source} contradicts {clash.target}.", fg="yellow")
-    for note in found.notes:
+    if found.set_aside:
+        ids = ", ".join(node.id for node in found.set_aside)
+        say(f"\nLeft out, as about the opposite move: {ids}", dim=True)
+    _print_exposure(found.exposure)
+    for note in (*found.notes, *found.exposure.notes):
         warn(note)
+
+
+def _print_exposure(exposure: "Exposure") -> None:
+    if exposure.lines:
+        say("\nExposed", bold=True)
+    for one in exposure.lines:
+        colour = {"trips": "red", "against": "yellow", "for": "green"}.get(one.effect)
+        say(f"{one.ticker} {one.kind}: {one.text}", fg=colour)
+        say(f"{one.verdict}. {one.standing}", 2)
+    if exposure.assumptions:
+        say(f"\nAssumed: {' '.join(exposure.assumptions)}", dim=True)
 
 
 def _print_readings(readings: "Sequence[Reading]", margin: int) -> None:

@@ -74,36 +74,15 @@ def forecast(
 
     outlook = at_desk(work)
     if as_json:
-        emit(_shape(outlook))
+        from bot.outlooks import outlook_data
+
+        emit(outlook_data(outlook))
         return
     for note in outlook.forecast.notes:
         warn(note)
     _show(outlook)
     if chart:
         say(f"The chart is in {chart}.", dim=True)
-
-
-def _shape(outlook: "Outlook") -> dict[str, Any]:
-    base, pathway = outlook.base, outlook.pathway
-    return outlook.forecast.model_dump(mode="json", exclude={"fan", "past"}) | {
-        "base": base and base.model_dump(mode="json", include={"quantiles", "levels"}),
-        "thesis": outlook.holding and outlook.holding.id,
-        "falsifiers": [
-            one.model_dump(exclude={"latest"})
-            | {
-                "figure": one.latest
-                and one.latest.model_dump(include={"unit", "period", "formula"})
-                | {"value": float(one.latest.value), "period_label": one.latest.period_label}
-            }
-            for one in outlook.falsifiers
-        ],
-        "scenario": pathway
-        and {
-            "question": pathway.question,
-            "pathway": [{"id": step.node.id, "text": step.node.text} for step in pathway.steps],
-            "cancelled": [{"id": c.node.id, "by": c.by and c.by.id} for c in pathway.cancelled],
-        },
-    }
 
 
 def _show(outlook: "Outlook") -> None:

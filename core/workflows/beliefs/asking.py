@@ -1,5 +1,6 @@
 """Putting a question to the belief graph. Nothing heavy loads until there is something to ask."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from core.beliefs.pathway import TOP, Pathway
@@ -49,6 +50,7 @@ async def reason(
     question: str,
     *,
     ticker: str | None = None,
+    theses: Collection[str] = (),
     subject: str | None = None,
     hard: bool = False,
     strict: bool = False,
@@ -75,6 +77,7 @@ async def reason(
             likeness,
             domains,
             ticker=ticker,
+            theses=theses,
             subject=subject,
             hard=hard,
             strict=strict,

@@ -130,15 +130,17 @@ async def test_a_file_is_added_then_linked_exported_and_pruned(
 async def test_a_saved_thesis_gets_an_unasked_card_and_its_commit_a_notice(
     slack, bot, held, ana, channel, check, settled, finish
 ):
-    await ana.upload("thesis.yaml", THESIS.read_bytes(), channel, "@Thesis add")
+    thesis = THESIS.read_bytes().replace(b"growing y/y.", b"growing y/y, despite tariffs.")
+    await ana.upload("thesis.yaml", thesis, channel, "@Thesis add")
     await settled()
     card = next(one for one in slack.posted(channel) if "Suggested links" in one.text)
+    assert "Both rest on tariffs." in card.text
     assert card.buttons == ["Link", "Link as…", "Dismiss"]
     await ana.click(card, "Link")
     await settled()
     await finish((await check())["summary"])
     (notice,) = [one for one in slack.posted(channel) if "Conflict" in one.text]
-    assert "(cash), which supports qlfx/cash, now possibly invalidated" in notice.text
+    assert "(tariffs), which supports qlfx/cash, now possibly invalidated" in notice.text
 
 
 async def test_a_private_channels_thesis_is_in_its_answers_only(slack, ana, add_thesis, held, said):

@@ -59,7 +59,7 @@ def test_along_a_chain_activation_falls_with_each_hop_and_reaches_two(hops, doma
     ]
     traits = {word: {"domains": (domain,)} for word, domain in zip(WORDS, domains, strict=True)}
     traits["apples"]["anchor"] = anchor
-    found = why(graph(*links, **traits), "nothing known" if anchor else "of apples", hard=hard)
+    found = why(graph(*links, **traits), "of apples", hard=hard)
     assert list(levels(found)) == WORDS[: max(len(found.steps), 3)]
     assert all(a > b > 0 for a, b in pairwise(levels(found).values()))
     assert [step.parent for step in found.steps] == [None, *WORDS[: len(found.steps) - 1]]
@@ -108,14 +108,14 @@ def test_soft_lets_a_mild_contradiction_stand_and_says_so_where_hard_keeps_one()
 
 @BOTH_MODES
 def test_no_support_outvotes_a_met_falsifier(hard):
-    friends = {f"friend{n}": {"anchor": True} for n in range(40)}
+    friends = {f"friend{n}": claim() for n in range(40)}
     network = graph(
         *(f"{friend} supports apples" for friend in friends),
         "apples causes bridges",
         apples=claim(Status.POSSIBLY_INVALIDATED, falsifier="Sales fall"),
         **friends,
     )
-    found = why(network, "of apples", hard=hard, top=100)
+    found = why(network, "$acme", hard=hard, top=100)
     assert set(levels(found)) == set(friends)
     (cancelled,) = found.cancelled
     assert (cancelled.cause, cancelled.reason) == (Cause.FALSIFIER, "falsifier met: “Sales fall”")
@@ -146,9 +146,9 @@ def test_a_nodes_input_is_capped():
 
 
 def test_a_network_that_does_not_settle_is_reported():
-    rivals = {f"rival{n}": {"anchor": True} for n in range(30)}
+    rivals = {f"rival{n}": claim() for n in range(30)}
     network = graph(*(f"{a} contradicts {b}" for a, b in combinations(rivals, 2)), **rivals)
-    found = why(network, "anything")
+    found = why(network, "$acme")
     assert (found.settled, found.cycles) == (False, RULE.max_cycles)
     assert "did not settle" in found.notes[0]
 
@@ -227,9 +227,7 @@ def test_the_picture_takes_any_text_and_grows_with_the_pathway():
     assert full_height > 2 * empty_height
 
 
-@pytest.mark.parametrize(
-    ("nearest", "lit"), [(0.2, set()), (0.5, {"apples", "bridges", "candles"})]
-)
+@pytest.mark.parametrize(("nearest", "lit"), [(0.2, set()), (0.5, {"apples", "bridges"})])
 def test_for_print_a_loose_match_lights_nothing_not_even_an_anchor(nearest, lit):
     reasoner = Reasoner(graph("apples causes bridges", apples={}, candles={"anchor": True}))
     likeness = Likeness(np.array([nearest, 0, 0]), np.zeros(0), by_meaning=True)
@@ -241,3 +239,35 @@ def test_a_domain_with_one_principle_is_known_mostly_by_its_description():
     reasoner = Reasoner(graph(apples={"domains": ("macro",)}, bridges={"domains": ("quality",)}))
     likeness = Likeness(np.array([0.1, 0.2]), np.array([0.25, 0.05]), by_meaning=True)
     assert reasoner.resolve(likeness)[0].name == "macro"
+
+
+def test_an_anchor_is_shown_only_where_it_puts_out_a_belief():
+    idle = graph("apples causes bridges", "bridges supports candles", candles={"anchor": True})
+    assert list(levels(why(idle, "of apples"))) == ["apples", "bridges"]
+
+    telling = graph(
+        "apples causes bridges 0.3", "candles contradicts bridges", candles={"anchor": True}
+    )
+    found = why(telling, "of apples")
+    assert "candles" in levels(found) and causes(found) == {"bridges": "candles"}
+
+
+@pytest.mark.parametrize(
+    ("question", "shown", "not_shown"),
+    [
+        ("What if the Fed cuts 100bps?", "easy-money", "rates-cut-multiples"),
+        ("What if the Fed hikes 100bps?", "rates-cut-multiples", "easy-money"),
+        ("What if the dollar strengthens?", "strong-dollar", "easy-money"),
+        ("What if the US consumer rolls over?", "trading-down", "avoid-ruin"),
+    ],
+)
+def test_the_answer_is_about_the_move_that_is_asked_of(question, shown, not_shown):
+    found = why(graph_of(starter_set()), question).in_short()
+    assert shown in levels(found)
+    assert not_shown not in [*levels(found), *causes(found)]
+
+
+def test_a_belief_about_the_opposite_move_is_named_and_not_used():
+    found = why(graph_of(starter_set()), "What if the dollar weakens?")
+    assert [node.id for node in found.set_aside] == ["strong-dollar"]
+    assert "strong-dollar" not in levels(found) and "Coherence" not in found.gist

@@ -1,0 +1,74 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.beliefs.graph import Node
+from core.beliefs.moves import moves_in, stance, supposed
+from core.beliefs.suggestions import shared_driver
+from core.vocabulary.drivers import drivers
+from core.vocabulary.measures import MEASURES
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("What if the Fed cuts 100bps?", "interest rates down"),
+        ("the Fed tightens", "interest rates up"),
+        ("spreads keep tightening", "credit spreads down"),
+        ("hiring slows", "unemployment up"),
+        ("inflation worsens", "inflation up"),
+        ("the euro rallies", "the dollar down"),
+        ("recession fears fade", "the economy up"),
+        ("rates don't fall", "interest rates up"),
+        ("corp tax goes from 21 to 28", "taxes up"),
+        ("DXY +10%", "the dollar up"),
+        ("Higher interest rates lower valuations", "interest rates up; valuations down"),
+        ("Tariffs cut margins", "tariffs up; margin down"),
+        ("Miners suffer when copper gets cheaper", "copper down"),
+        ("lending in China slows", "the supply of credit down"),
+        ("households cut their spending", "consumer spending down"),
+        ("pistachio prices soar", "pistachio up"),
+        ("automotive revenue is 10% year over year", ""),
+    ],
+)
+def test_each_move_goes_to_its_own_driver(text, said):
+    assert "; ".join(str(move) for move in moves_in(text) if move.direction) == said
+
+
+@given(
+    st.sampled_from(["oil", "wages", "the dollar", "inventory", "pistachio prices", "churn"]),
+    st.sampled_from(["rises", "climbs", "jumps", "goes up", "increases", "doubles"]),
+    st.sampled_from(["falls", "drops", "declines", "goes down", "slides", "halves"]),
+)
+def test_a_belief_answers_its_own_direction_and_never_the_other(driver, up, down):
+    belief = moves_in(f"We worry when {driver} {up}.")
+    assert stance(supposed(f"What if {driver} {up}?"), belief) == 1
+    assert stance(supposed(f"What if {driver} {down}?"), belief) == -1
+
+
+@given(st.text(max_size=200))
+def test_any_text_can_be_read(text):
+    assert all(move.direction in (-1, 0, 1) for move in moves_in(text))
+
+
+def test_the_table_names_only_what_exists():
+    for driver in drivers().values():
+        assert set(driver.moves) <= set(MEASURES) and set(driver.related) <= set(drivers())
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "driver"),
+    [
+        ("Gross margin stays above 55%", "Gross margin holds above 70%", None),
+        ("Cocoa costs normalize", "Pricing covers cocoa", "cocoa"),
+        ("Greater China sales stabilize", "Chinese demand returns", "China"),
+        ("Sales to Walmart keep growing", "Walmart accepts the increases", "Walmart"),
+        ("Airbus lifts build rates", "Lower borrowing costs bring farmers back", None),
+        ("Management keeps its word", "Management buys back stock", None),
+    ],
+)
+def test_two_companies_are_linked_only_by_what_they_share(one, other, driver):
+    first, second = (
+        Node(id=t, text=text, thesis=t, ticker=t) for t, text in (("A", one), ("B", other))
+    )
+    assert shared_driver(first, second) == driver
