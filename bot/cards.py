@@ -43,7 +43,6 @@ _JUDGE = {
     Judge.MODEL: "read by a model",
     Judge.REVIEWER: "read by a reviewer",
 }
-_PACE = {Pace.AHEAD: "ahead of pace", Pace.ON_TRACK: "on track", Pace.BEHIND: "behind pace"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,7 +276,7 @@ def _target(progress: Progress) -> Target:
     return Target(
         now=progress.figure,
         goal=f"{goal} (guided: {show_range(guide.range, guide.unit)})" if guide else goal,
-        pace=_PACE[progress.pace] if progress.pace else None,
+        pace=progress.pace.label if progress.pace else None,
         working=progress.working,
     )
 

@@ -10,6 +10,7 @@ from core.desk.desk import Desk
 from core.desk.filings import Upload
 from core.desk.memos import Order
 from core.memos.memo import Appetite
+from core.memos.planning.cases import EXAMPLE
 from core.theses.access import Actor
 
 
@@ -20,6 +21,7 @@ class MemoBody(Body):
     prices: str | None = Field(default=None, description="The text of a CSV of daily closes.")
     horizon: str | None = Field(default=None, description="Such as 6m or 2y.")
     risk: Appetite | None = None
+    cases: list[str] = Field(default=[], description=f"Yours, each like “{EXAMPLE}”.")
 
 
 class ChangesBody(Body):
@@ -39,6 +41,7 @@ def memo_routes(desk: Desk, actor: Actor) -> APIRouter:
             tickers=body.tickers,
             horizon=body.horizon,
             risk=body.risk,
+            cases=body.cases,
             filings=[await desk.filings.named(actor, one) for one in body.filings],
             prices=Upload(prices, "prices.csv") if prices else None,
         )

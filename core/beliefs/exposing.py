@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import islice
 
 from core.beliefs.exposure import Effect, Exposed
@@ -59,7 +58,7 @@ class Line:
         )
         if self.check is None:
             return found
-        check, is_broken = self.check, _is_broken(self.check)
+        check, is_broken = self.check, self.check.is_broken
         return found.but(now=check.figure, bound=check.bound, is_broken=is_broken, **_room(check))
 
 
@@ -150,13 +149,11 @@ def by_counting(line: Line, shocks: Sequence[Shock]) -> Exposed | None:
     except Undecided:
         return None  # It is of a guide, an event or a price.
     then = run_on(test, Shocked(ledger, history.earlier, shocks), span, check.falsifier).check
-    if math.isclose(then.figure.value, check.figure.value) and _is_broken(then) == _is_broken(
-        check
-    ):
+    if math.isclose(then.figure.value, check.figure.value) and then.is_broken == check.is_broken:
         return None
     effect = Effect.HOLDS
-    if _is_broken(then):
-        effect = Effect.AGAINST if _is_broken(check) else Effect.TRIPS
+    if then.is_broken:
+        effect = Effect.AGAINST if check.is_broken else Effect.TRIPS
     figure, sign = then.figure, "+" * then.figure.shown.startswith("+")
     figure = figure.but(shown=sign + show_rounded(figure.value, figure.unit)).beside(then.threshold)
     bound = check.bound if test != written else then.bound
@@ -164,17 +161,8 @@ def by_counting(line: Line, shocks: Sequence[Shock]) -> Exposed | None:
     return found.but(**_room(then), is_broken=effect is Effect.AGAINST)
 
 
-def _is_broken(check: Check) -> bool:
-    return check.holds == (check.falsifier is not None)
-
-
 def _room(check: Check) -> dict[str, object]:
-    figure, threshold = check.figure, check.threshold
-    if _is_broken(check) or threshold is None:
-        return {"room": check.room, "nearness": check.nearness}
-    gap, size = abs(figure.value - threshold), max(abs(figure.value), abs(threshold), Decimal(1))
-    unit = "points" if figure.unit == "percent" else figure.unit
-    return {"room": check.room or show_rounded(gap, unit), "nearness": float(gap / size)}
+    return dict(zip(("room", "nearness"), check.distance, strict=True))
 
 
 def _sides(test: Node, sign: int = 1) -> Iterator[tuple[str, int]]:

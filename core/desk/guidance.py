@@ -7,8 +7,8 @@ from core.desk.backfill import Backfill
 from core.desk.filings import Filings
 from core.errors import NotFound
 from core.filings.filing import Filing
-from core.guidance.matching import HEADLINES
 from core.guidance.record import Given, Outcome, Track, tracks
+from core.guidance.wording import outcomes, track_record
 from core.history.reports import filings_as_of
 from core.text.wording import count
 from core.theses.access import Actor
@@ -26,20 +26,11 @@ class GuidanceRecord:
 
     @property
     def outcomes(self) -> dict[Outcome, int]:
-        """Of the headline measures, since to come in above a guide for a cost is no beat."""
-        found = [t.result.outcome for t in self.tracks if t.result and t.last.measure in HEADLINES]
-        return {outcome: found.count(outcome) for outcome in Outcome}
+        return outcomes(self.tracks)
 
     @property
     def summary(self) -> str:
-        """How often results have been above, within and below the last guide."""
-        if not (total := sum(self.outcomes.values())):
-            return "No result is known yet for a guided period."
-        above, within, below = self.outcomes.values()
-        return (
-            f"{count(total, 'result')} for sales, profit and cash flow: {above} above the last "
-            f"guide, {within} within it and {below} below."
-        )
+        return track_record(self.tracks)
 
     def source(self, given: Given) -> Filing:
         return next(one for one in self.filings if one.digest == given.document.digest)

@@ -24,6 +24,7 @@ from core.memos.memo import (
     Request,
     Step,
 )
+from core.memos.planning.cases import merged, read_cases, split_cases
 from core.memos.planning.changes import revise
 from core.memos.planning.hypothesis import cleaned
 from core.memos.planning.terms import horizon_in, read_appetite, read_horizon
@@ -57,6 +58,8 @@ class Order:
     risk: str | None = None
     filings: Sequence[Source] = ()
     prices: Upload | None = None
+    cases: Sequence[str] = ()
+    """Each like "base: growth 12%, margin 20%, 25x". They may stand in the text too."""
     out: Path | None = None
     share: bool = False
     """The owner's word that its filings may be quoted to a thesis's wider audience."""
@@ -86,7 +89,9 @@ class Memos:
         if request and (run := await self._store.runs.requested(request)):
             return await self._runs.shown(actor, run)
         known = await self._known(actor)
-        order, holding = await self._understood(actor, order, known)
+        text, cases = split_cases(one_line(order.text))
+        cases = merged(cases, read_cases(order.cases))
+        order, holding = await self._understood(actor, replace(order, text=text), known)
         channel, private = actor.here, actor.private or actor.dm is not None
         if holding and holding.channel:  # As with its checks, its reviewers are there.
             if not (actor.belongs_to(holding.channel) or actor.reviews(holding)):
@@ -102,6 +107,7 @@ class Memos:
             await self._filings.cleared(actor, a, target, share=order.share) for a in arrivals
         ]
         asked = await self._request(order, holding, known, actor, arrivals, copies)
+        asked = asked.but(cases=cases)
         run = Run(
             kind=RunKind.MEMO,
             thesis=holding.id if holding else None,

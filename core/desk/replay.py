@@ -37,7 +37,7 @@ class Trial:
     @property
     def tripped(self) -> bool:
         """Whether a falsifier or a trigger was met, or a claim did not hold."""
-        return self.check.holds == (self.check.falsifier is not None)
+        return self.check.is_broken
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from core.record import Record
-from core.text.display import told_apart
+from core.text.display import show_rounded, told_apart
 from core.text.periods import fiscal_label
 
 EVENT = "event"
@@ -77,3 +77,17 @@ class Check(Record):
     nearness: float | None = None
     """That distance as a share of the figure's size, to rank claims by: 0 is on the line."""
     movement: Movement | None = None
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether a falsifier is met, or a claim does not hold."""
+        return self.holds == (self.falsifier is not None)
+
+    @property
+    def distance(self) -> tuple[str | None, float | None]:
+        """Its `room` and its `nearness`, for a claim that holds as well."""
+        if self.room or self.is_broken or self.threshold is None:
+            return self.room, self.nearness
+        value, unit = self.figure.value, self.figure.unit
+        gap, size = abs(value - self.threshold), max(abs(value), abs(self.threshold))
+        return show_rounded(gap, "points" if unit == "percent" else unit), float(gap / (size or 1))

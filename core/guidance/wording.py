@@ -6,11 +6,12 @@ from itertools import groupby
 
 from core.formulas.describe import describe
 from core.guidance.guide import Change, Guide, Range
-from core.guidance.matching import is_blanket, prominence
-from core.guidance.record import figure_of_guide
+from core.guidance.matching import HEADLINES, is_blanket, prominence
+from core.guidance.record import Outcome, Track, figure_of_guide
 from core.text.display import show, show_threshold
 from core.text.periods import fiscal_label
 from core.text.units import kind_of
+from core.text.wording import count
 
 
 def name_of(guide: Guide) -> str:
@@ -60,6 +61,23 @@ def news_of(guides: Sequence[Guide]) -> list[str]:
         for guide in sorted(guides, key=prominence)
         if guide.change is change and not (is_blanket(guide) and change in named)
     ]
+
+
+def outcomes(tracks: Sequence[Track]) -> dict[Outcome, int]:
+    """Of the headline measures, since to come in above a guide for a cost is no beat."""
+    found = [one.result.outcome for one in tracks if one.result and one.last.measure in HEADLINES]
+    return {outcome: found.count(outcome) for outcome in Outcome}
+
+
+def track_record(tracks: Sequence[Track]) -> str:
+    """How often results have been above, within and below the last guide."""
+    above, within, below = outcomes(tracks).values()
+    if not (total := above + within + below):
+        return "No result is known yet for a guided period."
+    return (
+        f"{count(total, 'result')} for sales, profit and cash flow: {above} above the last "
+        f"guide, {within} within it and {below} below."
+    )
 
 
 def _what_moved(guide: Guide) -> str:

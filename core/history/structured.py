@@ -32,6 +32,7 @@ from core.services.yahoo.records import Survey
 from core.text.wording import capital, day
 from core.vocabulary.measures import MEASURES, Measure, by_concept
 
+SEC_DATA = "SEC companyfacts"
 _SECTIONS = {
     "income": SectionKind.INCOME_STATEMENT,
     "balance": SectionKind.BALANCE_SHEET,
@@ -138,7 +139,7 @@ def from_company_facts(reply: Mapping[str, Any]) -> list[Statement]:
             about[row["accn"]] = row
         statements = [
             Statement(
-                publisher="SEC companyfacts",
+                publisher=SEC_DATA,
                 form=row["form"],
                 period_end=_period_end(entries[accession]),
                 fiscal_year=row.get("fy"),

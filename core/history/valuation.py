@@ -109,6 +109,14 @@ def run_on_closes(test: Node, market: Market, line: str, falsifier: int | None) 
     return Tested(check, citations, tuple(dict.fromkeys(notes)))
 
 
+def value_on_last_close(figure: Node, market: Market) -> tuple[Value, Trail]:
+    """Such as a multiple, with the rows that it rests on. Raises Undecided."""
+    if (closes := market.closes) is None:
+        raise Missing(market.missing)
+    day = _Day(market, closes, len(closes.rows) - 1, date.max)
+    return day.value(figure), day.trail
+
+
 def _recent_breach(test: Node, day: "_Day", holds: bool, falsifier: int | None) -> list[str]:
     """A line that is sound on the last close may have been broken just before it."""
     if holds != (falsifier is None) or needs_reports(test):

@@ -37,13 +37,20 @@ def closes_from_file(data: bytes, ticker: str) -> Closes:
     return _closes(prices, dict(prices.splits), lists_splits=prices.lists_splits)
 
 
-def _closes(prices: Prices, splits: dict[date, float], *, lists_splits: bool) -> Closes:
+def closes_of(prices: Prices, kept: int) -> Closes:
+    """The last so many of prices that are in hand already."""
+    return _closes(prices, dict(prices.splits), lists_splits=prices.lists_splits, kept=kept)
+
+
+def _closes(
+    prices: Prices, splits: dict[date, float], *, lists_splits: bool, kept: int = _KEPT
+) -> Closes:
     jumps = [
         Split(day, _decimal(before / after), is_listed=False)
         for day, (before, after) in zip(prices.dates[1:], pairwise(prices.closes), strict=True)
         if is_split(prices, max(before / after, after / before))
     ]
-    rows = zip(prices.dates[-_KEPT:], map(_decimal, prices.closes[-_KEPT:]), strict=True)
+    rows = zip(prices.dates[-kept:], map(_decimal, prices.closes[-kept:]), strict=True)
     return Closes(
         ticker=prices.ticker,
         source=prices.source,

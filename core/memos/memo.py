@@ -45,6 +45,7 @@ class Part(StrEnum):
     BELIEFS = "beliefs"
     MARKET = "market"
     QUOTES = "quotes"
+    VALUATION = "valuation"
 
 
 class Company(companies.Company):
@@ -55,6 +56,27 @@ class Company(companies.Company):
 class Attachment(Record):
     name: str
     digest: str
+
+
+class Basis(StrEnum):
+    """The profit that a case's margin and multiple are of."""
+
+    NET = "net"
+    OPERATING = "operating"
+    """Taxed at the reported rate, and then valued as earnings are."""
+    EBITDA = "ebitda"
+    CASH = "cash"
+
+
+class Case(Record):
+    """The user's own assumptions, in percent. What is left out stays as it is today."""
+
+    name: str
+    growth: float | None = None
+    """Of revenue, a year."""
+    margin: float | None = None
+    multiple: float | None = None
+    basis: Basis = Basis.NET
 
 
 class Request(Record):
@@ -69,6 +91,7 @@ class Request(Record):
     prices: Attachment | None = None
     out: str | None = None
     """Where the terminal asked for the PDF."""
+    cases: tuple[Case, ...] = ()
     omitted: tuple[Part, ...] = ()
     short: bool = False
     advice_dropped: bool = False

@@ -44,6 +44,8 @@ class Table(_Block):
     """Each column's share of the page."""
     figures_from: int | None = None
     """The first of the columns that are set flush right."""
+    marked: tuple[int, int] | None = None
+    """A row and a column, counted from 0, whose cell is set off."""
 
 
 class Picture(_Block):
@@ -65,6 +67,8 @@ Block = Text | Quote | ClaimHeading | Table | Picture | Code
 class Section(Record):
     title: str
     blocks: tuple[Block, ...]
+    is_front: bool = False
+    """Whether it belongs on page one."""
 
 
 class Source(Record):

@@ -52,6 +52,15 @@ def show_rounded(amount: Decimal | float, unit: str) -> str:
     return show(amount, unit)
 
 
+def show_compact(amount: Decimal | float, unit: str) -> str:
+    """An amount in three or four digits, for a narrow column: $46.7B, $2.53B, $439M."""
+    amount = Decimal(str(amount))
+    power = next((power for power in (12, 9, 6) if abs(amount) >= 10**power), 0)
+    size = abs(amount).scaleb(-power)
+    places = 0 if size >= 100 and power < 9 else 1 if size >= 10 else 2
+    return f"{'−' * (amount < 0)}{_currency(unit)}{size:,.{places}f}{SUFFIXES.get(power, '')}"
+
+
 def show_threshold(amount: Decimal, unit: str | None) -> str:
     """As a person would write it: 10%, 200 bps, $25B."""
     sign, size = "−" if amount < 0 else "", abs(amount)

@@ -42,6 +42,10 @@ class Pace(StrEnum):
     ON_TRACK = "on_track"
     BEHIND = "behind"
 
+    @property
+    def label(self) -> str:
+        return {"ahead": "ahead of pace", "on_track": "on track", "behind": "behind pace"}[self]
+
 
 class Progress(Record):
     """How far a target has come."""

@@ -75,6 +75,13 @@ LINE_ITEMS = {
 """All that search knows."""
 MEASURES = {key: item for key, item in LINE_ITEMS.items() if item.name}
 """Those that a formula can name."""
+MAIN_FIGURES = (
+    ("revenue", "total_investment_income"),
+    ("comparable_sales",),
+    ("combined_ratio", "operating_margin", "net_interest_margin", "net_margin"),
+    ("ffo_per_share", "net_investment_income_per_share", "eps"),
+)
+"""What is said first of a company's results: of each group, the first that it reports."""
 
 
 @cache

@@ -17,6 +17,7 @@ from core.desk.desk import Desk
 from core.desk.filings import NeedsConsent
 from core.desk.memos import Order, WhichCompany
 from core.errors import BadInput, OutsideFailure
+from core.memos.planning.cases import read_cases
 from core.memos.planning.hypothesis import cleaned
 from core.memos.planning.terms import read_horizon
 from core.runs.delta import Decision
@@ -53,6 +54,7 @@ async def submit(turn: Turn) -> None:
         "tickers": lambda: [clean_ticker(one) for one in tickers or [""]],
         "hypothesis": lambda: cleaned(fields["hypothesis"]),
         "horizon": lambda: horizon and read_horizon(horizon),
+        "cases": lambda: read_cases([fields.get("cases", "")]),
     }
     for name, check in checks.items():
         try:
@@ -61,7 +63,8 @@ async def submit(turn: Turn) -> None:
             raise FieldError(name, str(error)) from None
     turn.accept()
     await turn.must_be_able_to_post()
-    await _start(turn, Order(fields["hypothesis"], tickers, horizon or None, fields["risk"]))
+    text = f"{fields['hypothesis']} {fields.get('cases', '')}"
+    await _start(turn, Order(text, tickers, horizon or None, fields["risk"]))
 
 
 async def decide(turn: Turn) -> None:

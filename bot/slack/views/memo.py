@@ -26,6 +26,7 @@ from bot.slack.delivery.messages import Content, Message, Outgoing, Rank, Upload
 from bot.slack.views.check import run_key
 from bot.slack.views.states import MARK, named
 from core.memos.memo import Appetite, Change, Memo, Outcome, Step
+from core.memos.planning.cases import EXAMPLE
 from core.runs.memo_review import can_be_tracked, memo_of
 from core.runs.run import Run, RunState
 from core.text import wording
@@ -41,7 +42,7 @@ _STEPS = {
 }
 _CHANGES = (
     "Such as “use a 2 year horizon”, “low risk appetite”, “also test that gross margin expands”, "
-    "“drop claim 2”, “refresh the data” or “shorter”."
+    "“drop claim 2”, “bear: growth 0%, margin 12%, 14x”, “refresh the data” or “shorter”."
 )
 
 
@@ -124,6 +125,12 @@ def memo_form(hypothesis: str = "") -> Block:
         field("hypothesis", "Hypothesis", text_input(hypothesis, example, multiline=True)),
         field("horizon", "Horizon", text_input(placeholder="12 months"), optional=True),
         field("risk", "Risk appetite", risk, hint="It sets the odds of the downside shown."),
+        field(
+            "cases",
+            "Your bear, base and bull cases",
+            text_input(placeholder=EXAMPLE, multiline=True),
+            optional=True,
+        ),
         field(
             "files",
             "Filings and prices",

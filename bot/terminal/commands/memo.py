@@ -43,6 +43,13 @@ def memo(
             metavar="LEVEL", help="Appetite: low, medium or high. It sets the downside's odds."
         ),
     ] = None,
+    case: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TEXT",
+            help="Yours, as “base: growth 12%, net margin 20%, 25x”. Also bear, bull.",
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Test a hypothesis, and write a sourced PDF memo on it."""
@@ -54,6 +61,7 @@ def memo(
         tickers=ticker or (),
         horizon=horizon,
         risk=risk,
+        cases=case or (),
         filings=[filing_source(one) for one in filing or ()],
         prices=Upload(read_file(prices), prices.name) if prices else None,
         out=out and _writable(out),

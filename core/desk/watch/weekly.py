@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 
-from core.desk.watch.calendar import next_results
 from core.desk.watch.digest import DIGEST_TIME
 from core.desk.watch.reminders import WEEKLY_AFTER_DAYS, how_long_waiting
+from core.history.calendar import next_results
 from core.runs.delta import Decision
 from core.runs.notice import Line, Notice, NoticeKind
 from core.runs.run import Run, RunKind

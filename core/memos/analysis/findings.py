@@ -5,29 +5,21 @@ from datetime import date
 from pydantic import Field
 
 from core.beliefs.pathway import Pathway
-from core.figures.caution import Caution
 from core.figures.figure import Figure
 from core.filings.citation import Citation
 from core.market.falsifiers import FalsifierOdds
 from core.market.forecast import Forecast
+from core.memos.analysis.ahead import Guidance, NextReport
 from core.memos.analysis.calculation import Attempt
+from core.memos.analysis.measure import Measured
+from core.memos.analysis.trends import Trends
+from core.memos.analysis.valuation import Valuation
 from core.memos.outline import Source
 from core.memos.planning.plan import Planned
 from core.record import Record
 from core.text.periods import fiscal_label
 from core.theses.thesis import Claim, Status
 from core.verdicts.verdict import Verdict
-
-
-class Measured(Record):
-    name: str
-    figure: Figure
-    citations: tuple[Citation, ...]
-    quarters: int
-    """The length of its period. A balance has 0."""
-    notes: tuple[Caution, ...] = ()
-    reached: "Measured | None" = None
-    """For a change on the year, the line that changed."""
 
 
 class PastTest(Record):
@@ -58,6 +50,21 @@ class Projection(Record):
         return fiscal_label(self.period)
 
 
+class Reviewed(Record):
+    """What people decided of a thesis's line."""
+
+    status: Status
+    on: date
+    filing: str
+    """Its title."""
+    was: Status | None = None
+    """Its state before, if the latest period's reviews changed that."""
+    reason: str | None = None
+    """The reviewer's own words."""
+    since: Status | None = None
+    """What later figures show, which nobody has reviewed."""
+
+
 class Finding(Record):
     planned: Planned
     claim: Claim
@@ -65,6 +72,7 @@ class Finding(Record):
     verdict: Verdict
     before: Status | None = None
     """For a thesis's claim, its state as last reviewed."""
+    reviewed: Reviewed | None = None
     sides: tuple[Measured, ...] = ()
     history: tuple[PastTest, ...] = ()
     """Oldest first."""
@@ -86,6 +94,7 @@ class KeyFigure(Record):
     now: Measured
     before: Measured | None
     change: Measured | None
+    commentary: tuple[Citation, ...] = ()
 
 
 class Analysis(Record):
@@ -97,7 +106,13 @@ class Analysis(Record):
     latest: dict[str, date] = Field(default_factory=dict)
     """By ticker, the end of the latest period for which there are figures."""
     key_figures: dict[str, tuple[KeyFigure, ...]] = Field(default_factory=dict)
-    risks: tuple[Citation, ...] = ()
+    trends: tuple[Trends, ...] = ()
+    """The subject's first. The companies that it leans on come last."""
+    guidance: Guidance | None = None
+    next_report: NextReport | None = None
+    valuation: Valuation | None = None
+    new_risks: tuple[Citation, ...] = ()
+    """The titles of the risk factors that the latest report adds or updates."""
     forecast: Forecast | None = None
     pathway: Pathway | None = None
     calculation: Attempt | None = None

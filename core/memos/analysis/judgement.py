@@ -19,7 +19,8 @@ from core.history.series import History
 from core.market.falsifiers import falsifier_odds
 from core.memos.analysis import measuring
 from core.memos.analysis.commentary import commentary
-from core.memos.analysis.findings import Finding, Measured, Projection
+from core.memos.analysis.findings import Finding, Projection
+from core.memos.analysis.measure import Measured, measure, measure_newest
 from core.memos.planning.plan import NOT_BY_THEN, Data, Planned, falsifier_of
 from core.text import wording
 from core.theses.thesis import Claim, Status
@@ -27,13 +28,19 @@ from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.lines.condition import Condition
 from core.verdicts.lines.conditions import conditions
 from core.verdicts.lines.outside import Outside
+from core.verdicts.lines.sources import source_of
 from core.verdicts.lines.timing import Waiting, due_period
 from core.verdicts.verdict import Reason, Verdict
 
 
-def judge(planned: Planned, histories: Peers, months: int) -> Finding:
-    """The verdict that a check would give, on the newest document that has the claim's figure."""
-    history, others = histories[planned.ticker], Outside(planned.companies, histories)
+def judge(
+    planned: Planned, histories: Peers, months: int, outside: Outside | None = None
+) -> Finding:
+    """The verdict that a check would give, on the newest document that has the claim's figure.
+
+    `outside` is what a thesis's lines may turn on besides.
+    """
+    history, others = histories[planned.ticker], outside or Outside(planned.companies, histories)
     asked = planned.claim
     if planned.said is not None:
         asked = asked.but(text=planned.said, falsifiers=())
@@ -47,6 +54,8 @@ def judge(planned: Planned, histories: Peers, months: int) -> Finding:
         return _undecided(finding, asked, used, months)
     if planned.said is not None:
         finding = _with_its_opposite(finding, used, others)
+    if not verdict.checks:
+        return finding
     if used[0] is not history[0] and verdict.figure:
         period = verdict.figure.period_label
         older = f"The later data at hand lacks this figure, so it is tested on {period}."
@@ -63,15 +72,17 @@ def with_figures(
     """With the working, past and projection of a test: by default, the first in its verdict."""
     is_decided, check = check is None, check or finding.verdict.checks[0]
     test = parse_test(check.test)
+    if source_of(test):  # A guide, an event, a price or another company has no such past.
+        return finding
     with suppress(Undecided, ArithmeticError):
-        sides = tuple(measuring.measure(side, history) for side in measuring.sides_of(test))
+        sides = tuple(measure(side, history) for side in measuring.sides_of(test))
         past = (
             measuring.past_tests(check, history)
             if is_decided and tree.undated(test) == test
             else ()
         )
         finding = finding.but(sides=sides, history=past)
-    finding = finding.but(commentary=commentary(tree.items(test), history[0]))
+    finding = finding.but(commentary=commentary(tree.items(test), history))
     if check.falsifier is not None or (horizon := finding.planned.horizon) is None:
         return finding
     projected = measuring.projections(test, history, _years(finding.planned, history, months))
@@ -169,9 +180,7 @@ def _with_its_opposite(finding: Finding, history: History, others: Outside) -> F
 def _of_each_company(finding: Finding, histories: Peers) -> tuple[Measured, ...]:
     def measured(side: Node) -> Measured:
         ticker = company_of(side) or finding.planned.ticker
-        return owned(
-            ticker, measuring.measure_newest(tree.of_company(side, None), histories[ticker])
-        )
+        return owned(ticker, measure_newest(tree.of_company(side, None), histories[ticker]))
 
     def owned(ticker: str, one: Measured) -> Measured:
         name = f"{ticker} {wording.lowered(one.name, one.figure.formula)}"

@@ -5,25 +5,26 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from core.figures.caution import Caution
-from core.figures.evaluate import Evaluator
 from core.figures.figure import Check
-from core.figures.latest import on_latest
-from core.figures.ledger import Ledger, ledger_of
 from core.figures.outcomes import COMPARE, comparisons, mirrored
-from core.figures.shown import citations_of, figure_of, meaning
 from core.figures.spans import Span
-from core.figures.undecided import Ambiguous, Missing, Undecided
-from core.figures.values import Value
+from core.figures.undecided import Undecided
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.formulas import tree
-from core.formulas.describe import read_as
 from core.formulas.parser import parse
 from core.formulas.tree import Call, Comparison, Item, Node
+from core.history.peers import company_of
 from core.history.series import CHARTED, RATES, History
 from core.memos.analysis.calculation import Row
-from core.memos.analysis.findings import Finding, KeyFigure, Measured, PastTest, Projection
+from core.memos.analysis.commentary import commentary
+from core.memos.analysis.findings import Finding, KeyFigure, PastTest, Projection
+from core.memos.analysis.measure import (
+    Measured,
+    first_ledger,
+    measure,
+    measure_newest,
+)
 from core.text.display import show_rounded
 
 KEY_MEASURES = (
@@ -38,28 +39,6 @@ KEY_MEASURES = (
 )
 
 _MOST_ITEMS, _MOST_OWN = 16, 4
-
-
-def measure(node: Node, documents: Sequence[Document]) -> Measured:
-    """On the first document, for its latest period. Raises Undecided."""
-    ledger = _ledger(documents)
-    value, evaluator, _ = on_latest(
-        node, ledger, documents[1:], lambda e, span: e.value(node, span)
-    )
-    measured = _measured(node, value, evaluator)
-    match node:
-        case Call("growth" | "change", (Item() | Call("share") as line,), None) if value.span:
-            with suppress(Undecided):  # A filing may print the change alone.
-                reached = _measured(line, evaluator.value(line, value.span), evaluator)
-                return measured.but(
-                    reached=reached if reached.figure.value != value.amount else None
-                )
-    return measured
-
-
-def measure_newest(node: Node, history: History) -> Measured:
-    """On the newest of the last year's documents that has it. Raises Undecided."""
-    return history.newest(lambda since: measure(node, since), recent=True)
 
 
 def sides_of(test: Node) -> list[Node]:
@@ -107,7 +86,7 @@ def past_tests(check: Check, history: History) -> tuple[PastTest, ...]:
 
 def projections(test: Node, documents: Sequence[Document], years: int) -> list[Projection]:
     """Whole years, so that a quarter is carried to the same season."""
-    calendar, found = _ledger(documents).calendar, []
+    calendar, found = first_ledger(documents).calendar, []
     for node in dict.fromkeys(map(line_of, sides_of(test))):
         with suppress(Undecided, ArithmeticError):
             line, pace = measure(node, documents), measure(Call("growth", (node,)), documents)
@@ -127,7 +106,7 @@ def projections(test: Node, documents: Sequence[Document], years: int) -> list[P
     return found
 
 
-def key_figures(documents: Sequence[Document], named: Sequence[Item]) -> tuple[KeyFigure, ...]:
+def key_figures(documents: History, named: Sequence[Item]) -> tuple[KeyFigure, ...]:
     """The lines that the claims name, with their share of revenue, and then the usual ones."""
     parts = [item for item in named if item.measure == "revenue" and item.name]
     shares = [Call("share", (item, Item("revenue"))) for item in parts[:1]]
@@ -145,6 +124,9 @@ def key_figures(documents: Sequence[Document], named: Sequence[Item]) -> tuple[K
             now=now,
             before=optional(Call("year_ago", (node,))),
             change=optional(Call("growth", (node,))),
+            commentary=commentary(tree.items(node), documents)[:1]
+            if isinstance(node, Item)
+            else (),
         )
         for node in nodes
         if (now := optional(node))
@@ -156,6 +138,23 @@ def items_of(findings: Sequence[Finding], ticker: str) -> list[Item]:
     """The lines on which a company's claims were tested."""
     sides = (side for f in findings if f.planned.ticker == ticker for side in _own_sides(f))
     return list(dict.fromkeys(i for side in sides for i in tree.items(parse(side.figure.formula))))
+
+
+def tested_figures(
+    findings: Sequence[Finding], ticker: str, groups: Mapping[str, Sequence[str]]
+) -> list[Node]:
+    """A company's figures that the lines turn on, worst line first."""
+    found: list[Node] = []
+    for finding in sorted(findings, key=lambda one: one.verdict.status.rank):
+        verdict = finding.verdict
+        tests = [check.test for check in verdict.checks]
+        tests += [verdict.progress.figure.formula] if verdict.progress else []
+        for side in (side for test in tests for side in sides_of(parse(test))):
+            whose = company_of(side) or finding.planned.ticker
+            members = next((its for name, its in groups.items() if name.upper() == whose), [whose])
+            if ticker in members and tree.items(side):
+                found.append(tree.of_company(side, None))
+    return list(dict.fromkeys(found))
 
 
 def _own_sides(finding: Finding) -> Sequence[Measured]:
@@ -198,36 +197,3 @@ def rows(
                     found.append(row)
                     cited += point.citations
     return found, list({(c.filing, c.section): c for c in cited}.values())
-
-
-def _ledger(documents: Sequence[Document]) -> Ledger:
-    ledger = ledger_of(documents[0]) if documents else None
-    if ledger is None:
-        raise Missing("No figures could be read.")
-    return ledger
-
-
-def _measured(node: Node, value: Value, evaluator: Evaluator) -> Measured:
-    trail = evaluator.trail
-    if trail.rivals:
-        raise Ambiguous(f"More than one line could be {read_as(next(iter(trail.rivals)))}.")
-    meant = _as_printed(meaning(node, trail), trail.notes)
-    return Measured(
-        name=read_as(meant),
-        figure=figure_of(meant, value, evaluator.ledger),
-        citations=citations_of(trail),
-        quarters=value.span.quarters if value.span else 0,
-        notes=tuple(dict.fromkeys(trail.notes)),
-    )
-
-
-def _as_printed(node: Node, notes: Sequence[Caution]) -> Node:
-    """With the filing's own name for each line that the hypothesis calls something else."""
-    labels = {note.item: note.label for note in notes if note.label}
-
-    def renamed(one: Node) -> Node | None:
-        if isinstance(one, Item) and one.name in labels:
-            return replace(one, name=labels[one.name])
-        return None
-
-    return tree.rewrite(node, renamed)

@@ -35,8 +35,10 @@ FEWEST_PAGES, MOST_PAGES = 2, 5
 
 _MARGIN = 60
 _WIDTH = LETTER[0] - 2 * _MARGIN
+_HEIGHT = LETTER[1] - 122
 _LONG_TITLE = 110
 _CODE_COLUMNS = 116
+_MANY_COLUMNS = 6
 _FLUSH = [("LEFTPADDING", (0, 0), (0, -1), 0), ("RIGHTPADDING", (-1, 0), (-1, -1), 0)]
 # ReportLab keeps its fonts, and the glyphs used of each, in one place for the whole process.
 _SETTING = threading.Lock()
@@ -59,7 +61,7 @@ def render(paper: Paper, pictures: Mapping[str, bytes], stamp: str, *, draft: bo
 
 def _set(paper: Paper, story: list[Any], stamp: str, draft: bool) -> tuple[bytes, int]:
     file = io.BytesIO()
-    frame = platypus.Frame(_MARGIN, 56, _WIDTH, LETTER[1] - 122, 0, 0, 0, 0)
+    frame = platypus.Frame(_MARGIN, 56, _WIDTH, _HEIGHT, 0, 0, 0, 0)
     page = platypus.PageTemplate(frames=[frame], onPage=partial(_furniture, paper, stamp, draft))
     document = platypus.BaseDocTemplate(
         file,
@@ -107,7 +109,11 @@ def _story(paper: Paper, pictures: Mapping[str, bytes], turn: bool = False) -> l
         _particulars(paper.particulars),
         _verdict(paper),
     ]
-    for section in paper.sections:
+    if front := [one for one in paper.sections if one.is_front]:
+        story += [part for one in front for part in _section(one, pictures)]
+        whole = [part for part in story if not isinstance(part, platypus.CondPageBreak)]
+        story = [platypus.KeepInFrame(_WIDTH, _HEIGHT, whole, mode="shrink")]
+    for section in paper.sections[len(front) :]:
         if turn and section is paper.sections[-1]:
             story.append(platypus.PageBreak())
         story += _section(section, pictures)
@@ -208,13 +214,18 @@ def _table(table: Table) -> Any:
         for column, text in enumerate(table.head)
     ]
     rows = [[cell(column, value) for column, value in enumerate(row)] for row in table.rows]
-    rules = [
+    rules: list[Any] = [
         ("LINEBELOW", (0, 0), (-1, 0), 0.7, HexColor(style.MUTED)),
         ("LINEBELOW", (0, 1), (-1, -1), 0.3, HexColor(style.RULE)),
         ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
         ("NOSPLIT", (0, 0), (-1, min(3, len(rows)))),
         ("NOSPLIT", (0, max(0, len(rows) - 2)), (-1, -1)),
     ]
+    if table.marked:
+        place = table.marked[1], table.marked[0] + 1
+        rules.append(("BACKGROUND", place, place, HexColor(style.RULE)))
+    if len(table.head) > _MANY_COLUMNS:
+        rules += [(f"{side}PADDING", (1, 0), (-1, -1), 1) for side in ("LEFT", "RIGHT")]
     return _grid([head, *rows], table.widths, rules + _FLUSH, before=1, after=7, repeatRows=1)
 
 

@@ -9,6 +9,7 @@ from core.claims.horizon import LENGTH
 from core.claims.splitting import claims_in
 from core.errors import BadInput
 from core.memos.memo import Company, Part, Request, Step
+from core.memos.planning.cases import EXAMPLE, asks_for_cases, merged, split_cases
 from core.memos.planning.hypothesis import cleaned, is_advice
 from core.memos.planning.terms import APPETITE, read_appetite, read_horizon
 from core.memos.planning.tickers import distinct, tickers_in
@@ -24,6 +25,7 @@ _PARTS = {
     Part.BELIEFS: r"beliefs?(?: pathway)?|pathway",
     Part.MARKET: r"market (?:data|context)|news|headlines",
     Part.QUOTES: r"quotes?|quotations?",
+    Part.VALUATION: r"valuation(?: section)?|multiples|cases",
 }
 _CALCULATION = r"\b(?:comput|calculat|chart|plot|graph|break ?down|cagr|correlat|regress|trend)"
 
@@ -43,11 +45,21 @@ def revise(
     comment = one_line(comment)
     if not 0 < len(comment) <= LONGEST_COMMENT:
         raise BadInput(f"Say what should change, in up to {LONGEST_COMMENT:,} characters.")
-    if is_advice(comment):
-        raise BadInput("A memo gives no advice on trading. Ask for a change to its evidence.")
+    rest, cases = split_cases(comment)
+    if not cases and asks_for_cases(comment) and not re.search(rf"(?i)\b{_DROP}\b", comment):
+        raise BadInput(f"Thesis works out your own cases. Give each like “{EXAMPLE}”.")
+    if is_advice(rest) and not cases:
+        raise BadInput(
+            "A memo gives no advice on trading. Ask for a change to its evidence, or give your own "
+            f"cases, like “{EXAMPLE}”."
+        )
     done: list[tuple[Step, str]] = []
+    if cases:
+        omitted = tuple(part for part in request.omitted if part is not Part.VALUATION)
+        request = request.but(cases=merged(request.cases, cases), omitted=omitted)
+        done.append((Step.ANALYSE, "the cases were worked out"))
     for rule in (_claims, partial(_companies, known), _freshness, _terms, _length, _parts):
-        if found := rule(request, comment):
+        if found := rule(request, rest):
             request, step, effect = found
             done.append((step, effect))
             if step is Step.PLAN and not own_claims:

@@ -32,6 +32,7 @@ from core.verdicts.lines.watching import watches
 NOT_BY_THEN = Falsifier(text="The time that it allows runs out without it coming true")
 """Of a claim about a change to come. No filing before then can meet it."""
 
+_MOST_LEANED_ON = 8
 _EVERYONE = re.compile(r"(?i)^(?:(?:both|all|each|the two) (?:compan\w+['’]?|of them)|they)(?= )")
 _JOINING = re.compile(r"(?i)\s*(?:,|and|&|, and)\s*")
 
@@ -87,6 +88,10 @@ class Planned(Record):
 class Plan(Record):
     claims: tuple[Planned, ...]
     notes: tuple[str, ...] = ()
+    companies: tuple[Company, ...] = ()
+    """Those that a thesis's lines may name: its own, the others, and its groups."""
+    leans_on: tuple[str, ...] = ()
+    """The tickers of the others, with each group's members."""
 
 
 def plan_of(request: Request, today: date) -> Plan:
@@ -107,12 +112,16 @@ def plan_of(request: Request, today: date) -> Plan:
     return Plan(claims=with_ids(found))
 
 
-def plan_of_thesis(thesis: Thesis) -> Plan:
+def plan_of_thesis(
+    thesis: Thesis, companies: Sequence[Company] = (), leans_on: Sequence[str] = ()
+) -> Plan:
     return Plan(
+        companies=tuple(companies),
+        leans_on=tuple(leans_on[:_MOST_LEANED_ON]),
         claims=tuple(
             Planned(claim=claim, ticker=thesis.ticker, data=_data_for(claim))
             for claim in thesis.lines
-        )
+        ),
     )
 
 

@@ -1,16 +1,20 @@
 """What a memo says of one claim, all of it built from the finding."""
 
-import textwrap
 from collections.abc import Iterator
 
+from core.errors import BadInput
 from core.figures.caution import CautionKind
+from core.figures.figure import Figure
 from core.filings.citation import Citation
+from core.formulas.describe import describe
 from core.formulas.parser import parse
 from core.formulas.tree import Comparison
 from core.market.wording import falsifier as worded_odds
-from core.memos.analysis.findings import Finding, Measured
+from core.memos.analysis.findings import Finding
+from core.memos.analysis.measure import Measured
 from core.memos.outline import Block, ClaimHeading, Picture, Quote, Sentence, Table, body, note, say
-from core.memos.planning.plan import NOT_BY_THEN, Data
+from core.memos.planning.plan import NOT_BY_THEN
+from core.memos.prose.quoting import is_quotable, quoted
 from core.memos.prose.sources import Sources
 from core.text import wording
 from core.text.periods import during
@@ -18,32 +22,82 @@ from core.theses.thesis import Status
 from core.verdicts.model.advice import gives_advice
 from core.verdicts.verdict import Judge, Reason
 
-_LONGEST_QUOTE = 430
-_FEWEST_WORDS = 8
+_MOST_QUOTED = 2
 _SIGNS_IN_WORDS = str.maketrans(
     {">": "more than", "≥": "at least", "<": "less than", "≤": "at most", "=": "exactly"}
 )
-_LEADS = {Judge.ARITHMETIC: "Reported", Judge.RULE: "Reported", Judge.MODEL: "Read by a model"}
+_LEADS = {Judge.ARITHMETIC: "Reported.", Judge.RULE: "Reported.", Judge.MODEL: "Read by a model."}
 
 
 def result(finding: Finding, sources: Sources) -> Sentence:
-    """What decided the claim, or why nothing did."""
+    """What decided the line, or why nothing did."""
     verdict, figure = finding.verdict, finding.verdict.figure
     cited = sources.of(verdict.citations)
-    own = next((side for side in finding.sides if figure and side.figure.is_same(figure)), None)
-    if verdict.by is not Judge.ARITHMETIC or own is None:
-        return say(verdict.explanation or _unread(finding), *cited)
-    text, first = wording.capital(stated(own)), verdict.checks[0]
+    if figure is None or not verdict.checks or verdict.by is Judge.MODEL:
+        return say(_as_judged(finding), *cited)
+    own = next((side for side in finding.sides if side.figure.is_same(figure)), None)
+    text = wording.capital(stated(own)) if own else _in_passing(figure)
+    text += _against_its_test(finding, own)
+    return say(f"{text} {verdict.explanation}" if verdict.reason else text, *cited)
+
+
+def review(finding: Finding) -> Iterator[Sentence]:
+    """What people made of a thesis's line, and why."""
+    if (reviewed := finding.reviewed) is None:
+        yield from [say("Nobody has reviewed this yet.")] * (finding.before is not None)
+        return
+    label = finding.claim.state(reviewed.status).label
+    was = reviewed.was not in (None, Status.UNKNOWN) and finding.claim.state(reviewed.was).label
+    said = f"Reviewed as {label} on {wording.day(reviewed.on)}, on the {reviewed.filing}"
+    yield say(f"{said}; it was {was}." if was else f"{said}.")
+    if reviewed.reason and not gives_advice(reviewed.reason):
+        yield say(f"The reviewer: “{reviewed.reason}”")
+    if reviewed.since:
+        since = finding.claim.state(reviewed.since).label
+        yield say(f"On the later figures it is {since}, which nobody has reviewed yet.")
+
+
+def _as_judged(finding: Finding) -> str:
+    verdict = finding.verdict
+    if verdict.by is Judge.REVIEWER and verdict.explanation.startswith("A reviewer"):
+        is_named = verdict.falsifier and not finding.claim.is_trigger
+        return (
+            f"“{verdict.falsifier}” was judged to be met."
+            if is_named
+            else "It was judged by a reviewer."
+        )
+    return verdict.explanation or (
+        "It was judged by a reviewer." if finding.reviewed else _unread(finding)
+    )
+
+
+def _in_passing(figure: Figure) -> str:
+    """Of a guide, a price or another company's figure, whose working may say what moved."""
+    try:
+        name = wording.capital(describe(parse(figure.formula)))
+    except BadInput:
+        name = figure.formula
+    return f"{name} was {figure.shown} ({figure.period_label})"
+
+
+def _against_its_test(finding: Finding, own: Measured | None) -> str:
+    verdict, first = finding.verdict, finding.verdict.checks[0]
     is_the_opposite = finding.planned.said is not None and first.falsifier is None
     if other := rival(finding):
-        text += f", while {stated(other, dated=finding.planned.rival is not None)}."
-    elif verdict.falsifier and not is_the_opposite:
-        text += f", which meets the falsifier “{verdict.falsifier.rstrip('.')}”."
-    else:
-        # That a line grew or fell already says how it stands against zero.
-        is_plain = first.threshold == 0 and (first.holds or own.reached)
-        text += "." if is_plain else f"; the claim needs {in_words(first.bound)}."
-    return say(f"{text} {verdict.explanation}" if verdict.reason else text, *cited)
+        return f", while {stated(other, dated=finding.planned.rival is not None)}."
+    if first.bound.startswith("("):  # A guide that was cut or raised has no threshold.
+        return f": {first.figure.working}."
+    if finding.claim.is_trigger:
+        return f"; the threshold is {in_words(first.bound)}."
+    if verdict.falsifier and not is_the_opposite:
+        return f", which meets the falsifier “{verdict.falsifier.rstrip('.')}”."
+    # That a line grew or fell already says how it stands against zero.
+    is_plain = first.threshold == 0 and (first.holds or (own and own.reached))
+    return (
+        "."
+        if is_plain or first.falsifier is not None
+        else f"; the claim needs {in_words(first.bound)}."
+    )
 
 
 def in_words(bound: str) -> str:
@@ -66,14 +120,14 @@ def claim_blocks(
 ) -> Iterator[Block]:
     """`spare` is that of the claim's essentials. Its chart and quotations go before them.
 
-    A memo's only claim has no `number`, and leaves to the summary what that has just said.
+    A memo's only claim has no `number`, and leaves to page one what that has just said.
     """
     verdict, planned = finding.verdict, finding.planned
     heading = f"{number}. {finding.claim.text}" if number else finding.claim.text
     yield ClaimHeading(text=heading, status=verdict.status, spare=spare)
     if number:
-        lead = f"{_LEADS[verdict.by]}." if verdict.by else ""
-        yield body(result(finding, sources), *record(finding, sources), lead=lead, spare=spare)
+        said = (result(finding, sources), *record(finding, sources), *review(finding))
+        yield body(*said, lead=_LEADS.get(verdict.by, "") if verdict.by else "", spare=spare)
     if finding.sides:
         yield Table(
             head=("Figure", "Period", "Working, as printed", "Result"),
@@ -82,24 +136,27 @@ def claim_blocks(
             figures_from=2,
             spare=spare,
         )
+    yield from _small_print(number, finding, sources, spare)
+    if len(finding.history) > 1 or (planned.rival and finding.sides):
+        yield Picture(name=chart_name(finding), spare=spare + (3 if (number or 1) > 1 else 1))
+    for place, passage in enumerate(passages(finding)):
+        is_evidence = not verdict.checks and place == 0
+        quote = quoted(passage, sources, "" if verdict.checks else " ".join(finding.claim.texts))
+        yield Quote(sentence=quote, spare=spare + (0 if is_evidence else 4))
+
+
+def _small_print(
+    number: int | None, finding: Finding, sources: Sources, spare: int
+) -> Iterator[Block]:
     if finding.claim.falsifiers:
         yield body(*_wrong_if(finding), lead="Wrong if:", spare=spare)
-    elif planned.said is not None and planned.data is not Data.PRICES:
-        yield body(say("the company reports the opposite."), lead="Wrong if:", spare=spare)
     if number and (projected := projection(finding, sources)):
         yield body(*projected, lead="Projected, not reported.", spare=spare)
     caveats = [wording.sentence(text) for text in assumptions(finding)]
-    if planned.implied_by:
+    if finding.planned.implied_by:
         caveats.append("A model drew this claim from the hypothesis, so it can only count against.")
     if number and caveats:
         yield note(*map(say, caveats), spare=spare)
-    if len(finding.history) > 1 or (planned.rival and finding.sides):
-        yield Picture(name=chart_name(finding), spare=spare + (3 if (number or 1) > 1 else 1))
-    for place, passage in enumerate(_passages(finding)):
-        text = textwrap.shorten(passage.quote, _LONGEST_QUOTE, placeholder=" …")
-        is_evidence = verdict.by is not Judge.ARITHMETIC and place == 0
-        quote = say(f"“{text}”", *sources.of([passage]))
-        yield Quote(sentence=quote, spare=spare + (0 if is_evidence else 4))
 
 
 def chart_name(finding: Finding) -> str:
@@ -139,8 +196,6 @@ def record(finding: Finding, sources: Sources) -> Iterator[Sentence]:
         since = f"from {tested[0].period}{until}"
         text = f"The claim was met in {share} of the {periods} on record, {since}."
         yield say(text, *sources.of(c for point in tested for c in point.citations))
-    if finding.before and finding.before is not Status.UNKNOWN:
-        yield say(f"It was last reviewed as {finding.before.label}.")
 
 
 def rival(finding: Finding) -> Measured | None:
@@ -156,7 +211,7 @@ def named(measured: Measured) -> str:
 
 
 def _unread(finding: Finding) -> str:
-    if finding.verdict.reason is Reason.NEEDS_READING and _passages(finding):
+    if finding.verdict.reason is Reason.NEEDS_READING and passages(finding):
         return "No reported figure tests this claim. Its nearest passages are for you to judge."
     return "No reported figure tests this claim, and no passage settles it."
 
@@ -191,15 +246,8 @@ def _wrong_if(finding: Finding) -> Iterator[Sentence]:
             yield say(f"{text} ({'not tested' if untested else 'not met'}).")
 
 
-def _passages(finding: Finding) -> list[Citation]:
-    """Prose only: a table's row means little without its headings."""
+def passages(finding: Finding) -> list[Citation]:
+    """Management's reasons for a figure, or else the passages that the line was read from."""
     verdict = finding.verdict
-    is_counted = verdict.by is Judge.ARITHMETIC
-    passages = finding.commentary if is_counted else verdict.citations or verdict.pack
-    return [one for one in passages if _is_prose(one.quote) and not gives_advice(one.quote)][:3]
-
-
-def _is_prose(quote: str) -> bool:
-    said = quote.split()
-    figures = sum(any(character.isdigit() for character in word) for word in said)
-    return len(said) >= _FEWEST_WORDS and 3 * figures < len(said) and not quote.endswith(":")
+    found = finding.commentary if verdict.checks else verdict.citations or verdict.pack
+    return list(filter(is_quotable, found))[:_MOST_QUOTED]

@@ -1,13 +1,14 @@
-"""The parts of a memo around its claims: the company, the market, the beliefs and the odds."""
+"""The parts of a memo around its claims: the market, the beliefs and the odds."""
 
 import re
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
 
+from core.beliefs.file import starter_set
+from core.beliefs.pathway import Pathway, Step
 from core.market import wording as odds
 from core.market.forecast import Forecast
 from core.market.prices import YAHOO
-from core.memos.analysis.findings import KeyFigure
 from core.memos.memo import Part
 from core.memos.outline import Block, Picture, Sentence, Table, body, bullet, note, say
 from core.memos.prose.material import Material
@@ -28,39 +29,14 @@ _TIP = re.compile(
 )
 
 
-def business(material: Material) -> Iterator[Block]:
-    """Each company's key figures, and what the market says of the first."""
-    for place, dossier in enumerate(material.dossiers):
-        if figures := material.analysis.key_figures.get(dossier.ticker):
-            yield Table(
-                head=(dossier.ticker, "Period", "Latest", "A year earlier", "Change"),
-                rows=tuple(_key_figure(one, material.sources) for one in figures),
-                widths=(0.33, 0.16, 0.17, 0.17, 0.17),
-                figures_from=2,
-                spare=4 if place else 1,
-            )
-    survey = material.dossiers[0].survey
-    if survey and Part.MARKET not in material.request.omitted:
-        yield from _market(survey, material.sources)
-
-
-def _key_figure(one: KeyFigure, sources: Sources) -> tuple[Sentence, ...]:
-    now, before = one.now, one.before
-    elsewhere = [c for c in before.citations if c not in now.citations] if before else []
-    return (
-        say(now.name, *sources.of(now.citations)),
-        say(now.figure.period_label),
-        say(now.figure.shown),
-        say(before.figure.shown if before else "–", *sources.of(elsewhere)),
-        say(one.change.figure.shown if one.change else "–"),
-    )
-
-
-def _market(survey: Survey, sources: Sources) -> Iterator[Block]:
+def market(material: Material) -> Iterator[Block]:
+    survey, sources = material.dossiers[0].survey, material.sources
+    if survey is None or Part.MARKET in material.request.omitted:
+        return
     if facts := list(_market_facts(survey, sources)):
         *others, last = facts
         bare = (one if one.sources != last.sources else say(one.text) for one in others)
-        yield body(*bare, last, lead="The market.", spare=2)
+        yield body(*bare, last, spare=4)
     if survey.news:
         articles = survey.news.articles
         plain = [one for one in articles if not (_TIP.search(one.title) or gives_advice(one.title))]
@@ -75,16 +51,14 @@ def beliefs(material: Material) -> Iterator[Block]:
     if Part.BELIEFS in material.request.omitted:
         return
     pathway, sources = material.analysis.pathway, material.sources
-    steps = [step for step in pathway.steps if not gives_advice(step.node.text)] if pathway else []
-    if pathway is None or not steps:
-        yield note(say("None of the team's recorded beliefs bears on this hypothesis."))
+    if pathway is None or not (steps := _telling(pathway := pathway.in_short(), material)):
         return
     numbers = {step.node.id: number for number, step in enumerate(steps, 1)}
     lines = [(step.node, step.origin, step.parent) for step in steps]
     lines += [
         (one.node, f"cancelled: {one.reason}", one.by.id if one.by else None)
         for one in pathway.cancelled[:_CANCELLED]
-        if not gives_advice(one.node.text)
+        if not gives_advice(one.node.text) and one.by and one.by.id in numbers
     ]
     rows = tuple(
         (
@@ -97,6 +71,21 @@ def beliefs(material: Material) -> Iterator[Block]:
     cited = sources.named(f"The team's belief graph, version {pathway.version}, as of this memo.")
     yield body(say("The team's own views on it, strongest first. None is evidence.", cited))
     yield Table(head=("", "Belief", "How it comes in"), rows=rows, widths=(0.05, 0.65, 0.3))
+
+
+def _telling(pathway: Pathway, material: Material) -> list[Step]:
+    """Without general maxims: a starter principle counts only if the team linked it to a claim."""
+    maxims = {one.text for one in starter_set().principles}
+    steps = [
+        step
+        for step in pathway.steps
+        if not gives_advice(step.node.text)
+        if step.node.text not in maxims or "/" in (step.parent or "")
+    ]
+    if not material.updates:
+        return steps
+    linked = {step.parent for step in steps}
+    return [step for step in steps if step.parent or step.node.id in linked]
 
 
 def _numbered(how: str, other: str | None, numbers: Mapping[str, int]) -> str:
@@ -123,14 +112,15 @@ def outlook(material: Material) -> Iterator[Block]:
     if Part.FORECAST in material.request.omitted:
         return
     if not (forecast := material.analysis.forecast):
-        yield note(say("There are no usable prices, so there is no forecast."))
         return
     touches = [say(odds.touch(level, forecast)) for level in forecast.levels]
     band = say(odds.band(forecast), _prices(forecast, material))
     yield body(band, downside(forecast, material), *touches, lead="Projected, not reported.")
-    yield Picture(name=FORECAST_CHART, share=0.78, spare=2)
+    yield Picture(name=FORECAST_CHART, share=0.7, spare=3)
     basis = (*forecast.notes, odds.assumed(forecast), odds.basis(forecast))
-    yield note(*map(say, basis), say("The odds come from past prices and ignore the hypothesis."))
+    yield note(
+        *map(say, basis), say("The odds come from past prices alone, and ignore all of the above.")
+    )
 
 
 def calculation(material: Material) -> Iterator[Block]:

@@ -17,8 +17,6 @@ from core.vocabulary.measures import MEASURES
 _MOST_PERIODS = 4
 # Room that has lost less than a fifth has only wobbled.
 _NARROWED = 0.8
-# A falsifier this close, as a share of the figure, is a risk in itself.
-_NEAR = 0.1
 # Smaller falls, in percent or in points, are noise to a committee.
 _NOTABLE_FALL = {"percent": -5, "points": -1}
 
@@ -26,8 +24,7 @@ _NOTABLE_FALL = {"percent": -5, "points": -1}
 def against(finding: Finding, sources: Sources) -> Iterator[Sentence]:
     verdict = finding.verdict
     if verdict.status in (Status.WEAKENED, Status.POSSIBLY_INVALIDATED):
-        yield claim_prose.result(finding, sources)
-        return
+        return  # Its verdict has said so.
     if failed := [point for point in finding.history if point.holds is False][-_MOST_PERIODS:]:
         periods = wording.listed([f"{point.period} ({_shown(point)})" for point in failed])
         cited = sources.of(citation for point in failed for citation in point.citations)
@@ -40,14 +37,6 @@ def against(finding: Finding, sources: Sources) -> Iterator[Sentence]:
         if finding.holds_ahead is False:
             period = finding.projections[0].period_label
             yield say(f"At the latest pace, it would no longer be met in {period}.")
-
-
-def near_falsifiers(findings: Sequence[Finding], sources: Sources) -> Iterator[Sentence]:
-    for finding in findings:
-        for check in finding.verdict.checks if finding.verdict.status is Status.SUPPORTED else ():
-            if check.nearness is not None and check.nearness < _NEAR:
-                text = f"“{check.read_as}” is only {check.room} away."
-                yield say(text, *sources.of(finding.verdict.citations))
 
 
 def falls(figures: Sequence[KeyFigure], sources: Sources) -> Iterator[Sentence]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from core.filings.citation import Citation
+from core.history.structured import SEC_DATA
 from core.memos.outline import Source
 
 
@@ -27,6 +28,18 @@ class Sources:
             page = f"page {citation.page}" if citation.page else None
             place = ", ".join(filter(None, (_quiet(citation.section), page)))
             numbers.append(self.named(f"{origin.text}. {place}".rstrip(". ") + ".", origin.url))
+        return numbers
+
+    def in_short(self, citations: Iterable[Citation]) -> list[int]:
+        """For a table of many periods: each filing once, and the SEC's data as one source."""
+        numbers = []
+        for citation in citations:
+            origin = self._origins[citation.filing]
+            if citation.section.startswith(SEC_DATA):
+                whose = re.split(r", \d\d-[A-Z]", origin.text)[0]
+                numbers.append(self.named(f"{whose}: its reports' figures, from {SEC_DATA}."))
+            else:
+                numbers.append(self.named(f"{origin.text}.", origin.url))
         return numbers
 
 

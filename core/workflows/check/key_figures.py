@@ -23,17 +23,10 @@ from core.guidance.matching import HEADLINES, prominence
 from core.runs.delta import Delta
 from core.runs.highlights import KeyFigure, Move
 from core.theses.thesis import Status
-from core.vocabulary.measures import MEASURES
+from core.vocabulary.measures import MAIN_FIGURES, MEASURES
 
 MOST_ROWS = 7
 
-# One row for each group: the first of its measures that the filing gives.
-_MAIN = (
-    ("revenue", "total_investment_income"),
-    ("comparable_sales",),
-    ("combined_ratio", "operating_margin", "net_interest_margin", "net_margin"),
-    ("ffo_per_share", "net_investment_income_per_share", "eps"),
-)
 _NO_FIGURE = (Undecided, ArithmeticError)
 
 
@@ -80,7 +73,7 @@ class _Report:
         self._earlier = earlier
 
     def rows(self, deltas: Sequence[Delta]) -> Iterator[KeyFigure | None]:
-        for group in _MAIN:
+        for group in MAIN_FIGURES:
             yield next(filter(None, (self._row(Item(measure)) for measure in group)), None)
         for delta in sorted(deltas, key=lambda delta: delta.verdict.status.rank):
             verdict = delta.verdict

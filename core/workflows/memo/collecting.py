@@ -7,7 +7,7 @@ from datetime import date
 from core.errors import BadInput, OutsideFailure, StoreFailure
 from core.figures.spans import period_reported
 from core.filings.filing import Filing
-from core.history.reports import filings_as_of, statements_as_of
+from core.history.reports import day_of, filings_as_of, statements_as_of
 from core.market.price_file import read_prices
 from core.market.prices import from_yahoo
 from core.memos.analysis.collected import Dossier, Harvest, dossier_of
@@ -28,10 +28,16 @@ from core.workflows.workbench import Workbench
 _TRIED = 3
 
 
-async def collect(bench: Workbench, run: Run, records: Records) -> list[Dossier]:
-    """Once the records are there, this only reads them."""
+async def collect(
+    bench: Workbench, run: Run, records: Records, leans_on: Sequence[str]
+) -> list[Dossier]:
+    """Its own companies', then those of `leans_on`. Once recorded, they are only read."""
     companies = memo_of(run).request.companies
-    return await together(*(_Collector(bench, run, one).dossier(records) for one in companies))
+    others = [one for one in leans_on if all(one != company.ticker for company in companies)]
+    return await together(
+        *(_Collector(bench, run, one).dossier(records) for one in companies),
+        *(_Collector(bench, run, Company(ticker=one)).figures(records) for one in others),
+    )
 
 
 class _Collector:
@@ -53,6 +59,21 @@ class _Collector:
             records.once(f"{folder}/yahoo.json", Harvest, lambda _: self._yahoo()),
         )
         return dossier_of(self._ticker, self._company.name, harvests)
+
+    async def figures(self, records: Records) -> Dossier:
+        """Only what is held and the SEC's data, as of the subject's filings if any were named."""
+        folder = f"{Step.COLLECT}/{self._ticker}"
+        day = max(filter(None, map(day_of, self._request.filings)), default=None)
+
+        async def held(_: object) -> Harvest:
+            return Harvest(filings=tuple(filings_as_of(await self._held(), day)))
+
+        filings, facts = await together(
+            records.once(f"{folder}/filings.json", Harvest, held),
+            records.once(f"{folder}/companyfacts.json", Harvest, lambda _: self._company_facts()),
+        )
+        facts = facts.but(statements=tuple(statements_as_of(facts.statements, day)))
+        return dossier_of(self._ticker, None, [filings, facts])
 
     async def _filings(self) -> Harvest:
         edgar = self._bench.edgar
@@ -167,7 +188,10 @@ class _Collector:
         survey = await self._bench.yahoo.survey(self._ticker)
         return Harvest(
             survey=survey.but(prices=None),
-            prices=survey.prices and from_yahoo(survey.prices),
+            prices=survey.prices
+            and from_yahoo(survey.prices).but(
+                splits=tuple(survey.prices.splits), lists_splits=True
+            ),
             name=survey.info and survey.info.name,
             gaps=tuple(_yahoo_gaps(survey.failures, self._ticker)),
         )

@@ -15,6 +15,7 @@ from langgraph.types import Command
 
 from core.clock import now
 from core.memos import prompts
+from core.memos.analysis.collected import Dossier
 from core.memos.analysis.findings import Analysis
 from core.memos.memo import Outcome, Step
 from core.memos.outline import Paper
@@ -35,6 +36,8 @@ from core.workflows.memo.analysis import Analyst
 from core.workflows.memo.collecting import collect
 from core.workflows.memo.delivery import deliver
 from core.workflows.memo.records import Records, together
+from core.workflows.outside import named_in
+from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
 
 log = logging.getLogger(__name__)
@@ -87,7 +90,10 @@ class _Memo:
     async def plan(self, run: Run, records: Records) -> None:
         async def make(_: Usage) -> Plan:
             if version := await self._version(run):
-                return await self._bench.workers.run(lambda: plan_of_thesis(version.thesis))
+                visible = await visible_in(self._store, run.channel)
+                named = await named_in(self._bench, version.thesis, visible, ask=True)
+                work = partial(plan_of_thesis, version.thesis, named.companies, named.tickers)
+                return await self._bench.workers.run(work)
             request, model = memo_of(run).request, self._bench.model
             plan = await self._bench.workers.run(lambda: plan_of(request, now().date()))
             if model is None:
@@ -98,13 +104,13 @@ class _Memo:
         await records.once(PLAN, Plan, make)
 
     async def collect(self, run: Run, records: Records) -> Change:
-        dossiers = await collect(self._bench, run, records)
+        dossiers = await self._dossiers(run, records)
         filings = [filing for dossier in dossiers for filing in dossier.filings]
         first = next(iter(dossiers[0].filings), None)
         return lambda run: run.but(filing=first, earlier=tuple(f for f in filings if f != first))
 
     async def analyse(self, run: Run, records: Records) -> Change:
-        plan, dossiers = await records.get(PLAN, Plan), await collect(self._bench, run, records)
+        plan, dossiers = await records.get(PLAN, Plan), await self._dossiers(run, records)
         analyst = Analyst(self._bench, run, records, plan, dossiers, await self._version(run))
         analysis = await records.once(ANALYSIS, Analysis, lambda _: analyst.analysis())
         deltas = tuple(
@@ -129,7 +135,7 @@ class _Memo:
         material = Material(
             request=memo.request,
             changes=memo.changes,
-            dossiers=await collect(self._bench, run, records),
+            dossiers=(await self._dossiers(run, records))[: len(memo.request.companies)],
             analysis=await records.get(ANALYSIS, Analysis),
             today=now().date(),
             updates=run.thesis and f"{run.thesis}, version {run.base_version}",
@@ -192,6 +198,9 @@ class _Memo:
         stamp = f"Approved {day(memo.decided_at.date())}  ·  Run {run.id}"
         pdf = await self._bench.workers.run(lambda: render(paper, charts, stamp, draft=False))
         return await deliver(self._store, run, pdf)
+
+    async def _dossiers(self, run: Run, records: Records) -> list[Dossier]:
+        return await collect(self._bench, run, records, (await records.get(PLAN, Plan)).leans_on)
 
     async def _version(self, run: Run) -> Version | None:
         if run.thesis is None or run.base_version is None:

@@ -6,8 +6,8 @@ import pytest
 
 from core.clock import now
 from core.desk.desk import open_desk
-from core.desk.watch.calendar import next_results
 from core.desk.watch.weekly import post_weekly_notes
+from core.history.calendar import next_results
 from core.runs.review import Rest
 from core.services.edgar.listing import Company, Listing
 from core.settings import Settings

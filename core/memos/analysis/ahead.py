@@ -1,0 +1,95 @@
+"""What is to come: management's guides with their record, and the next report."""
+
+from datetime import date, timedelta
+
+from core.figures.spans import Span
+from core.filings.citation import Citation
+from core.guidance import record, wording
+from core.guidance.guide import Change
+from core.guidance.matching import is_blanket, prominence
+from core.history.calendar import next_results
+from core.history.series import History
+from core.record import Record
+
+_OPEN, _PAST = 6, 6
+
+
+class Guided(Record):
+    name: str
+    """Such as "FY25 revenue"."""
+    path: str
+    """Each revision, oldest first."""
+    range: str
+    result: str | None = None
+    outcome: record.Outcome | None = None
+    citations: tuple[Citation, ...]
+
+
+class Guidance(Record):
+    standing: tuple[Guided, ...]
+    """For periods that are not reported yet."""
+    past: tuple[Guided, ...]
+    changes: tuple[str, ...]
+    """The raises, cuts and withdrawals of the latest period."""
+    changed_in: tuple[Citation, ...]
+    record: str
+
+
+class NextReport(Record):
+    period: str
+    ends: date
+    expected: date | None
+    """An estimate, from the days on which it has reported before."""
+
+
+def guidance_in(history: History) -> Guidance | None:
+    documents = [one.document for one in history.reports if not (one.ledger and one.ledger.is_data)]
+    newest = next((one.document for one in history.reports if one.ledger), None)
+    tracks = [
+        one for one in record.tracks(documents) if not is_blanket(one.last) and one.last.period
+    ]
+    if not (tracks and newest):
+        return None
+    ahead = [one for one in tracks if (span := record.span_of(one.last, newest)) and span.back < 0]
+    ahead.sort(key=lambda one: prominence(one.last))
+    latest = [
+        one.last
+        for one in ahead
+        if record.quarters_between(newest, one.revisions[-1].document) == 0
+    ]
+    moved = [one for one in latest if one.change in (Change.RAISED, Change.CUT, Change.WITHDRAWN)]
+    past = [one for one in tracks if one.result]
+    if not (ahead or past):
+        return None
+    return Guidance(
+        standing=tuple(map(_guided, ahead[:_OPEN])),
+        past=tuple(map(_guided, past[:_PAST])),
+        changes=tuple(wording.news_of(moved)),
+        changed_in=tuple(one.citations[0] for one in moved),
+        record=wording.track_record(tracks),
+    )
+
+
+def next_report(history: History) -> NextReport | None:
+    ledger = next((one.ledger for one in history.reports if one.ledger), None)
+    if ledger is None or ledger.calendar.quarter is None:
+        return None
+    reported = [one.public for one in history.reports if one.public and one.document.is_periodic]
+    is_yearly = (ledger.document.form or "").startswith(("20-F", "40-F"))
+    span, calendar = Span(-4, 4) if is_yearly else Span(-1, 1), ledger.calendar
+    ends = calendar.end_of(span)
+    expected = next_results(reported, ends + timedelta(days=1))
+    is_its = expected and expected - ends < timedelta(days=125)
+    return NextReport(period=calendar.label(span), ends=ends, expected=expected if is_its else None)
+
+
+def _guided(track: record.Track) -> Guided:
+    last, result = track.last, track.result
+    return Guided(
+        name=wording.name_of(last),
+        path=wording.show_path([one.guide for one in track.revisions]),
+        range=wording.show_range(last.range, last.unit) or str(last.change),
+        result=result.value.shown if result else None,
+        outcome=result.outcome if result else None,
+        citations=(last.citations[0], *(result.citations[:1] if result else ())),
+    )
