@@ -90,3 +90,20 @@ def steady_company():
 
 def history_of(facts):
     return History(in_order((), from_company_facts(facts), None, ticker="QLFX"))
+
+
+def steady_earner():
+    """To Q3 2025, each quarter has revenue of 1,000 and a profit of 200, on 400 shares."""
+
+    def report(year, quarter):
+        n = 4 if quarter == 4 else 1
+        flows = {"Revenues": 1000, "NetIncomeLoss": 200, PER_SHARE: 0.5}
+        rows = filed(year, quarter, **{c: (n * v, n * v) for c, v in flows.items()})
+        to_date = [
+            (concept, row | {"start": row["end"][:4] + "-01-01", "val": row["val"] * quarter})
+            for concept, row in (rows if quarter in (2, 3) else ())
+        ]
+        return rows + to_date + filed(year, quarter, **{SHARES: (400, 400)})
+
+    periods = [(year, quarter) for year in range(2022, 2026) for quarter in range(1, 5)]
+    return company_facts(*(report(*period) for period in periods[:-1]))

@@ -1,11 +1,14 @@
 """What is to come: management's guides with their record, and the next report."""
 
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from core.figures.spans import Span
 from core.filings.citation import Citation
+from core.filings.document import Document
+from core.filings.fiscal import add_months
 from core.guidance import record, wording
-from core.guidance.guide import Change
+from core.guidance.guide import Change, Guide
 from core.guidance.matching import is_blanket, prominence
 from core.history.calendar import next_results
 from core.history.series import History
@@ -52,12 +55,7 @@ def guidance_in(history: History) -> Guidance | None:
         return None
     ahead = [one for one in tracks if (span := record.span_of(one.last, newest)) and span.back < 0]
     ahead.sort(key=lambda one: prominence(one.last))
-    latest = [
-        one.last
-        for one in ahead
-        if record.quarters_between(newest, one.revisions[-1].document) == 0
-    ]
-    moved = [one for one in latest if one.change in (Change.RAISED, Change.CUT, Change.WITHDRAWN)]
+    moved = _just_moved(ahead, newest)
     past = [one for one in tracks if one.result]
     if not (ahead or past):
         return None
@@ -77,10 +75,17 @@ def next_report(history: History) -> NextReport | None:
     reported = [one.public for one in history.reports if one.public and one.document.is_periodic]
     is_yearly = (ledger.document.form or "").startswith(("20-F", "40-F"))
     span, calendar = Span(-4, 4) if is_yearly else Span(-1, 1), ledger.calendar
-    ends = calendar.end_of(span)
+    is_monthly = (calendar.end + timedelta(days=1)).day == 1
+    ends = add_months(calendar.end, 3 * span.quarters) if is_monthly else calendar.end_of(span)
     expected = next_results(reported, ends + timedelta(days=1))
     is_its = expected and expected - ends < timedelta(days=125)
     return NextReport(period=calendar.label(span), ends=ends, expected=expected if is_its else None)
+
+
+def _just_moved(tracks: Sequence[record.Track], newest: Document) -> list[Guide]:
+    latest = (t for t in tracks if record.quarters_between(newest, t.revisions[-1].document) == 0)
+    moves = (Change.RAISED, Change.CUT, Change.WITHDRAWN)
+    return [one.last for one in latest if one.last.change in moves]
 
 
 def _guided(track: record.Track) -> Guided:

@@ -28,7 +28,7 @@ _CAUSE = re.compile(
 # "The increase was due to …" is about the sentence before it.
 _REFERS_BACK = re.compile(
     r"Th(?:is|ese|e) (?:[\w-]+ ){0,5}?(?:(?:in|de)crease|growth|decline|improvement|change"
-    r"|drivers?|higher|lower)"
+    r"|drivers?)"
 )
 _LEAD_IN = re.compile(
     r"(?i)^\W*(?:(?:as a percent\w* of|for|in|during) [^,]{3,60}, )?(?:our |the |total )*"

@@ -47,7 +47,6 @@ class Multiple(Record):
 class Valuation(Record):
     price: float | None
     day: date | None
-    source: str | None
     multiples: tuple[Multiple, ...] = ()
     past_growth: str | None = None
     """Of EPS, as in "+12.0% a year over three years"."""
@@ -64,10 +63,10 @@ def valuation(
     """None if there is neither a price nor a case."""
     if not (history and (closes or cases)):
         return None
-    found, notes = Valuation(price=None, day=None, source=None), list[str]()
+    found, notes = Valuation(price=None, day=None), list[str]()
     if closes and (multiples := _multiples(history, closes, notes)):
         price = float(closes.rows[-1][1])
-        found = Valuation(price=price, day=closes.day, source=closes.source, multiples=multiples)
+        found = Valuation(price=price, day=closes.day, multiples=multiples)
     with suppress(IndexError):
         growth = history.of(parse("cagr(ttm(eps), 3)"), last=1)[0].figure
         found = found.but(past_growth=f"{growth.shown} a year over three years")

@@ -130,13 +130,21 @@ def _story(paper: Paper, pictures: Mapping[str, bytes], turn: bool = False) -> l
 
 
 def _section(section: Section, pictures: Mapping[str, bytes]) -> Iterator[Any]:
-    yield from _heading(
-        section.title, 100 if isinstance(section.blocks[0], ClaimHeading | Table) else 64
-    )
+    is_tall = isinstance(section.blocks[0], ClaimHeading | Table) or _opens_a_table(section.blocks)
+    yield from _heading(section.title, 130 if is_tall else 64)
     for place, block in enumerate(section.blocks):
-        if place and isinstance(block, ClaimHeading):
-            yield platypus.CondPageBreak(80)
+        if place and (isinstance(block, ClaimHeading) or _opens_a_table(section.blocks[place:])):
+            yield platypus.CondPageBreak(100)
         yield _flowable(block, pictures)
+
+
+def _opens_a_table(blocks: Sequence[Block]) -> bool:
+    first, following = blocks[0], blocks[1:2]
+    return (
+        isinstance(first, Text)
+        and bool(first.lead)
+        and any(isinstance(b, Table) for b in following)
+    )
 
 
 def _heading(title: str, room: int = 60) -> list[Any]:
@@ -239,7 +247,7 @@ def _grid(
 ) -> Any:
     return platypus.Table(
         rows,
-        [_WIDTH * share for share in shares],
+        [f"{100 * share}%" for share in shares],  # Page one is set wider when it has to be shrunk.
         style=[
             ("VALIGN", (0, 0), (-1, -1), "TOP"),
             ("FONT", (0, 0), (-1, -1), style.SANS),

@@ -22,8 +22,8 @@ _OF_A_MULTIPLE = r"(?:exit )?(?:multiple|p/?e|ev/ebitda|p/fcf)"
 _LINK = r"[ :=]*(?:(?:of|at|is|to|by) )?"
 _PER_YEAR = r"(?: (?:a|per) year| p\.?a\.?| annual(?:ly)?)?"
 _PIECES = {
-    "growth": rf"(?:{_OF_GROWTH}){_LINK}{_PERCENT}{_PER_YEAR}|{_PERCENT}{_PER_YEAR} "
-    "(?:{_OF_GROWTH})",
+    "growth": rf"(?:{_OF_GROWTH}){_LINK}{_PERCENT}{_PER_YEAR}"
+    rf"|{_PERCENT}{_PER_YEAR} (?:{_OF_GROWTH})",
     "margin": rf"(?:{_OF_A_MARGIN}){_LINK}{_PERCENT}|{_PERCENT} (?:{_OF_A_MARGIN})",
     "multiple": rf"(?:{_OF_A_MULTIPLE}){_LINK}({_NUMBER})(?: ?[x×])?"
     rf"|({_NUMBER}) ?(?:[x×]|times)(?: (?:{_OF_A_MULTIPLE}|earnings|eps|ebitda|fcf))?",
@@ -34,6 +34,7 @@ _PIECE = re.compile(
     rf"(?:{'|'.join(f'(?P<{name}>{piece})' for name, piece in _PIECES.items())})(?!\w)\)?"
 )
 _NAME = re.compile(rf"(?i)\b({'|'.join(NAMES)})(?: case)?\b")
+_LABELLED = re.compile(r"(?i)(?:^|(?<=[;,.] )|(?<=and ))base|base(?: case| ?[:=(])")
 _ASKED_FOR = re.compile(
     r"(?i)\b(?:(?:bear|base|bull)[ ,/]+(?:and )?(?:base|bull|cases?)|scenarios?|sensitivity)\b"
 )
@@ -47,7 +48,9 @@ def split_cases(text: str) -> tuple[str, tuple[Case, ...]]:
         pieces, end = list[re.Match[str]](), named.end()
         while piece := _PIECE.match(text, end):
             pieces, end = [*pieces, piece], piece.end()
-        if pieces:
+        # "The installed base grows 10%" is a claim.
+        is_a_case = _LABELLED.match(text, named.start()) or any(one["multiple"] for one in pieces)
+        if pieces and (is_a_case or named[1].lower() != "base"):
             cases.append(_case(named[1].lower(), pieces, text[named.start() : end]))
             kept.append(text[at : named.start()])
             at = end

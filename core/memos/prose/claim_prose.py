@@ -23,6 +23,7 @@ from core.verdicts.model.advice import gives_advice
 from core.verdicts.verdict import Judge, Reason
 
 _MOST_QUOTED = 2
+_FEWEST_CHARTED = 3
 _SIGNS_IN_WORDS = str.maketrans(
     {">": "more than", "≥": "at least", "<": "less than", "≤": "at most", "=": "exactly"}
 )
@@ -48,6 +49,9 @@ def review(finding: Finding) -> Iterator[Sentence]:
         return
     label = finding.claim.state(reviewed.status).label
     was = reviewed.was not in (None, Status.UNKNOWN) and finding.claim.state(reviewed.was).label
+    verdict = finding.verdict
+    is_named = verdict.falsifier and not (finding.claim.is_trigger or verdict.checks)
+    label += f" (“{verdict.falsifier}” is met)" if is_named else ""
     said = f"Reviewed as {label} on {wording.day(reviewed.on)}, on the {reviewed.filing}"
     yield say(f"{said}; it was {was}." if was else f"{said}.")
     if reviewed.reason and not gives_advice(reviewed.reason):
@@ -57,18 +61,20 @@ def review(finding: Finding) -> Iterator[Sentence]:
         yield say(f"On the later figures it is {since}, which nobody has reviewed yet.")
 
 
+def account(finding: Finding, sources: Sources) -> list[Sentence]:
+    """Its result and its review. Where people alone settled it, the review is the result."""
+    said, reviewed = result(finding, sources), list(review(finding))
+    if reviewed and said.text == reviewed[0].text:
+        return [said, *reviewed[1:]]
+    return [said, *reviewed]
+
+
 def _as_judged(finding: Finding) -> str:
     verdict = finding.verdict
-    if verdict.by is Judge.REVIEWER and verdict.explanation.startswith("A reviewer"):
-        is_named = verdict.falsifier and not finding.claim.is_trigger
-        return (
-            f"“{verdict.falsifier}” was judged to be met."
-            if is_named
-            else "It was judged by a reviewer."
-        )
-    return verdict.explanation or (
-        "It was judged by a reviewer." if finding.reviewed else _unread(finding)
-    )
+    is_peoples = verdict.explanation.startswith("A reviewer") or not verdict.explanation
+    if finding.reviewed and verdict.by is Judge.REVIEWER and is_peoples:
+        return next(review(finding)).text
+    return verdict.explanation or _unread(finding)
 
 
 def _in_passing(figure: Figure) -> str:
@@ -122,13 +128,13 @@ def claim_blocks(
 
     A memo's only claim has no `number`, and leaves to page one what that has just said.
     """
-    verdict, planned = finding.verdict, finding.planned
+    verdict = finding.verdict
     heading = f"{number}. {finding.claim.text}" if number else finding.claim.text
     yield ClaimHeading(text=heading, status=verdict.status, spare=spare)
     if number:
-        said = (result(finding, sources), *record(finding, sources), *review(finding))
+        said = (*account(finding, sources), *record(finding, sources))
         yield body(*said, lead=_LEADS.get(verdict.by, "") if verdict.by else "", spare=spare)
-    if finding.sides:
+    if finding.sides and finding.before is None:
         yield Table(
             head=("Figure", "Period", "Working, as printed", "Result"),
             rows=tuple(_working(side, sources) for side in finding.sides),
@@ -137,7 +143,7 @@ def claim_blocks(
             spare=spare,
         )
     yield from _small_print(number, finding, sources, spare)
-    if len(finding.history) > 1 or (planned.rival and finding.sides):
+    if is_charted(finding):
         yield Picture(name=chart_name(finding), spare=spare + (3 if (number or 1) > 1 else 1))
     for place, passage in enumerate(passages(finding)):
         is_evidence = not verdict.checks and place == 0
@@ -157,6 +163,10 @@ def _small_print(
         caveats.append("A model drew this claim from the hypothesis, so it can only count against.")
     if number and caveats:
         yield note(*map(say, caveats), spare=spare)
+
+
+def is_charted(finding: Finding) -> bool:
+    return len(finding.history) >= _FEWEST_CHARTED or bool(finding.planned.rival and finding.sides)
 
 
 def chart_name(finding: Finding) -> str:

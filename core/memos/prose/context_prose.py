@@ -8,7 +8,6 @@ from core.beliefs.file import starter_set
 from core.beliefs.pathway import Pathway, Step
 from core.market import wording as odds
 from core.market.forecast import Forecast
-from core.market.prices import YAHOO
 from core.memos.memo import Part
 from core.memos.outline import Block, Picture, Sentence, Table, body, bullet, note, say
 from core.memos.prose.material import Material
@@ -104,7 +103,7 @@ def downside(forecast: Forecast, material: Material) -> Sentence:
         f"{wording.horizon(request.months)}, {odds.change(forecast.at_odds, forecast.last_price)} "
         f"from the last price of {odds.price(forecast.last_price)} "
         f"on {wording.day(forecast.as_of)}.",
-        _prices(forecast, material),
+        material.closes_source,
     )
 
 
@@ -114,7 +113,7 @@ def outlook(material: Material) -> Iterator[Block]:
     if not (forecast := material.analysis.forecast):
         return
     touches = [say(odds.touch(level, forecast)) for level in forecast.levels]
-    band = say(odds.band(forecast), _prices(forecast, material))
+    band = say(odds.band(forecast), material.closes_source)
     yield body(band, downside(forecast, material), *touches, lead="Projected, not reported.")
     yield Picture(name=FORECAST_CHART, share=0.7, spare=3)
     basis = (*forecast.notes, odds.assumed(forecast), odds.basis(forecast))
@@ -138,15 +137,6 @@ def calculation(material: Material) -> Iterator[Block]:
     )
     if result.chart:
         yield Picture(name=CALCULATION_CHART, spare=2)
-
-
-def _prices(forecast: Forecast, material: Material) -> int:
-    file = material.request.prices
-    whose = file.name if file and forecast.source != YAHOO else YAHOO
-    return material.sources.named(
-        f"{whose}: daily closes of {forecast.ticker}, {wording.day(forecast.history_from)} to "
-        f"{wording.day(forecast.as_of)}."
-    )
 
 
 def _market_facts(survey: Survey, sources: Sources) -> Iterator[Sentence]:

@@ -1,6 +1,7 @@
 """Whatever in the figures points away from a claim, or should give its author pause."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
 
 from core.figures.caution import CautionKind
 from core.figures.spans import QUARTER_DAYS
@@ -15,6 +16,7 @@ from core.theses.thesis import Status
 from core.vocabulary.measures import MEASURES
 
 _MOST_PERIODS = 4
+_RECENT = timedelta(days=3 * 365 - 30)
 # Room that has lost less than a fifth has only wobbled.
 _NARROWED = 0.8
 # Smaller falls, in percent or in points, are noise to a committee.
@@ -25,7 +27,9 @@ def against(finding: Finding, sources: Sources) -> Iterator[Sentence]:
     verdict = finding.verdict
     if verdict.status in (Status.WEAKENED, Status.POSSIBLY_INVALIDATED):
         return  # Its verdict has said so.
-    if failed := [point for point in finding.history if point.holds is False][-_MOST_PERIODS:]:
+    since = finding.history[-1].figures[0].period_end - _RECENT if finding.history else date.min
+    recent = [point for point in finding.history if point.figures[0].period_end > since]
+    if failed := [point for point in recent if point.holds is False][-_MOST_PERIODS:]:
         periods = wording.listed([f"{point.period} ({_shown(point)})" for point in failed])
         cited = sources.of(citation for point in failed for citation in point.citations)
         yield say(f"The claim was not met in {periods}.", *cited)

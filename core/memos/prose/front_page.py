@@ -1,9 +1,13 @@
 """Page one, which is all that some of a committee will read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from core.claims.splitting import gives_a_cause
 from core.figures.figure import Check
+from core.filings.citation import Citation
+from core.formulas import tree
+from core.formulas.describe import read_as
+from core.formulas.parser import parse
 from core.memos.analysis.findings import Finding, KeyFigure
 from core.memos.outline import Block, Sentence, Table, body, bullet, note, say
 from core.memos.planning.plan import Data
@@ -55,31 +59,28 @@ def summary(material: Material) -> Iterator[Block]:
 
 def changes(material: Material) -> Iterator[Block]:
     """The lines that moved, then guidance, then the main figures, each with management's reason."""
-    sources, analysis = material.sources, material.analysis
     moved = [one for one in material.lines if material.updates and _has_moved(one)]
     moved.sort(key=lambda one: one.verdict.status.rank)
-    told = {cited for one in moved[:_MOST_CHANGES] for cited in one.commentary[:1]}
     yield from (_change(one, material) for one in moved[:_MOST_CHANGES])
     if more := moved[_MOST_CHANGES:]:
-        yield note(say(f"Also moved: {'; '.join(_named(one) for one in more[: _MOST_NAMED * 2])}."))
+        yield note(say(f"Also moved: {'; '.join(map(_named, more[:_MOST_CLAIMS]))}."))
     if material.updates and not moved:
         is_reviewed = any(one.reviewed for one in material.lines)
-        yield bullet(
-            say("No line has changed state." if is_reviewed else "No line has been reviewed yet.")
-        )
+        said = "No line has changed state." if is_reviewed else "No line has been reviewed yet."
+        yield bullet(say(said))
+    yield from _news(material, moved[:_MOST_CHANGES])
+
+
+def _news(material: Material, moved: Sequence[Finding]) -> Iterator[Block]:
+    sources, analysis = material.sources, material.analysis
+    told = [cited for one in moved for cited in claim_prose.passages(one)[:1]]
     if (guidance := analysis.guidance) and guidance.changes:
         said = "; ".join(one.removeprefix("Guidance ") for one in guidance.changes[:3])
         yield bullet(
             say(wording.sentence(said), *sources.of(guidance.changed_in)), lead="Guidance."
         )
-    figures = analysis.key_figures.get(material.dossiers[0].ticker, ())
-    explained = [
-        one for one in figures if one.change and one.commentary and one.commentary[0] not in told
-    ]
-    for figure in (explained or [one for one in figures if one.change][:1])[
-        : max(0, 2 - len(moved) // 2)
-    ]:
-        yield bullet(*_moved_figure(figure, material))
+    figures = _explained(analysis.key_figures.get(material.dossiers[0].ticker, ()), told)
+    yield from (bullet(*_moved_figure(one, material)) for one in figures[: 2 - len(moved) // 2])
     for risk in [one for one in analysis.new_risks if not gives_advice(one.quote)][:1]:
         lead = "A new risk factor:" if risk.new else "An updated risk factor:"
         yield bullet(quoted(risk, sources), lead=lead, spare=3)
@@ -171,10 +172,9 @@ def _has_moved(finding: Finding) -> bool:
 
 def _change(finding: Finding, material: Material) -> Block:
     sources, claim = material.sources, finding.claim
-    said = [claim_prose.result(finding, sources), *claim_prose.review(finding)]
-    is_judged = finding.verdict.by is not Judge.ARITHMETIC and not finding.verdict.checks
-    passages = finding.verdict.citations if is_judged else finding.commentary
-    if passage := next(filter(is_quotable, passages), None):
+    said = claim_prose.account(finding, sources)
+    is_judged = not finding.verdict.checks
+    for passage in claim_prose.passages(finding)[:1]:
         words = quoted(passage, sources, " ".join(claim.texts) * is_judged)
         said.append(words.but(text=f"{'The filing' if is_judged else 'Management'}: {words.text}"))
     what = (
@@ -183,6 +183,16 @@ def _change(finding: Finding, material: Material) -> Block:
         else wording.capital(_state(finding).label)
     )
     return bullet(*said, lead=f"{what}: {_short(claim.text).rstrip('.')}.")
+
+
+def _explained(figures: Sequence[KeyFigure], told: list[Citation]) -> list[KeyFigure]:
+    """Those for which management gives a reason that is not told already. Else just the first."""
+    found = []
+    for one in (one for one in figures if one.change and one.commentary):
+        if not any(one.commentary[0].within(c) or c.within(one.commentary[0]) for c in told):
+            found.append(one)
+            told = [*told, one.commentary[0]]
+    return found or [one.but(commentary=()) for one in figures if one.change][:1]
 
 
 def _moved_figure(figure: KeyFigure, material: Material) -> Iterator[Sentence]:
@@ -219,7 +229,7 @@ def _conditions(finding: Finding) -> Iterator[tuple[str, Check | None, TriggerSt
         yield text, check, state
     if not texts and (own := checks.get(None)) and own.holds and verdict.status is Status.SUPPORTED:
         yield (
-            f"It stops being true that {wording.lowered(claim.text, own.figure.formula)}",
+            read_as(tree.negate(parse(own.test))),
             own,
             TriggerState.NOT_MET,
         )

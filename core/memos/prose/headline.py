@@ -46,6 +46,8 @@ def _tally(findings: list[Finding], noun: str) -> str:
     label = {state: findings[0].claim.state(state).label for state in states}
     if noun == "claim":
         label[Status.UNKNOWN] = "not settled"
+    if noun == "trigger" and set(states) == {Status.SUPPORTED}:
+        return "No trigger is met."
     if len(states) == 1:
         some = {1: f"The {noun} is", 2: f"Both {noun}s are"}.get(len(findings))
         return (

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from core.market.prices import YAHOO
 from core.memos.analysis.collected import Dossier
 from core.memos.analysis.findings import Analysis, Finding
 from core.memos.memo import Change, Request
 from core.memos.prose.sources import Sources
+from core.text.wording import day
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,14 @@ class Material:
     @property
     def findings(self) -> Sequence[Finding]:
         return self.analysis.findings
+
+    @property
+    def closes_source(self) -> int:
+        prices, file = self.dossiers[0].prices, self.request.prices
+        assert prices
+        whose = file.name if file and prices.source != YAHOO else YAHOO
+        days = f"{day(prices.dates[0])} to {day(prices.dates[-1])}"
+        return self.sources.named(f"{whose}: daily closes of {prices.ticker}, {days}.")
 
     @property
     def lines(self) -> list[Finding]:

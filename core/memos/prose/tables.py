@@ -49,10 +49,7 @@ def targets(material: Material) -> Iterator[Block]:
             goal = show_threshold(progress.target, figure.unit)
             due = f" by {fiscal_label(progress.due)}" if progress.due else ""
             pace = f", and is {progress.pace.label}" if progress.pace else ""
-            now = (
-                f"The target is {goal}{due}. It stood at {figure.shown} in "
-                f"{figure.period_label}{pace}."
-            )
+            now = f"The target is {goal}{due}{pace}. {figure.period_label} was {figure.shown}."
             cited = material.sources.of(finding.verdict.citations)
             working = [say(progress.working)] if progress.working else []
             yield body(

@@ -56,7 +56,7 @@ def in_brief(material: Material) -> Sentence | None:
 def _multiples(found: Valuation, material: Material) -> Iterator[Block]:
     assert found.day
     sources = material.sources
-    closes = sources.named(f"{found.source}: daily closes to {wording.day(found.day)}.")
+    closes = material.closes_source
     lead = (
         f"At the close of {found.price:,.2f} on {wording.day(found.day)}, on the last twelve "
         f"months' figures."
@@ -66,8 +66,12 @@ def _multiples(found: Valuation, material: Material) -> Iterator[Block]:
         (say(one.name, *sources.in_short(one.citations)), say(_times(one.now)), *_past(one))
         for one in found.multiples
     )
-    head = ("", "Today", "Median", "Low", "High", "Higher than in")
-    yield Table(head=head, rows=rows, widths=(0.3, 0.11, 0.11, 0.11, 0.11, 0.26), figures_from=1)
+    head = ("", "Today", "Median", "Low", "High", "Today is above")
+    shown = len(head) if any(one.past for one in found.multiples) else 2
+    widths = (0.3, 0.11, 0.11, 0.11, 0.11, 0.26) if shown > 2 else (0.8, 0.2)
+    yield Table(
+        head=head[:shown], rows=tuple(row[:shown] for row in rows), widths=widths, figures_from=1
+    )
 
 
 def _past(one: Multiple) -> list[Sentence]:

@@ -157,10 +157,12 @@ def _claims(material: Material) -> Iterator[Block]:
 
 
 def _has_detail(finding: Finding, material: Material) -> bool:
-    """An update leaves out a line that nobody has read, and has a section for its targets."""
+    """In an update, only one with a chart or a passage adds to page one and the table."""
     if not material.updates:
         return True
-    return not finding.verdict.reason and bool(finding.sides or claim_prose.passages(finding))
+    return not finding.verdict.reason and bool(
+        claim_prose.is_charted(finding) or claim_prose.passages(finding)
+    )
 
 
 def _overview(material: Material) -> Iterator[Block]:

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from core.clock import now
 from core.errors import BadInput
 from core.evidence.changes.risks import added_and_dropped, has_risk_section, updated
+from core.figures.ledger import Ledger
 from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.history.closes import Closes
@@ -45,6 +46,7 @@ from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
 
 _BELIEFS = 12
+_SAME_PERIOD = 7
 _NO_PRICES = "There are no prices. Give a price file with the memo."
 
 
@@ -292,6 +294,12 @@ def _to_read(filings: Sequence[Filing]) -> tuple[Filing, ...]:
     return tuple(whole or filings)
 
 
+def _end_of(ledger: Ledger) -> date:
+    """A release's calendar may go by last year's date, and be a day out."""
+    said, end = ledger.document.period_end, ledger.calendar.end
+    return said if said and abs((said - end).days) <= _SAME_PERIOD else end
+
+
 def _latest(shelves: dict[str, History]) -> dict[str, date]:
     ledgers = {ticker: shelf.reports[0].ledger for ticker, shelf in shelves.items() if shelf}
-    return {ticker: ledger.calendar.end for ticker, ledger in ledgers.items() if ledger}
+    return {ticker: _end_of(ledger) for ticker, ledger in ledgers.items() if ledger}

@@ -63,7 +63,9 @@ class _Collector:
     async def figures(self, records: Records) -> Dossier:
         """Only what is held and the SEC's data, as of the subject's filings if any were named."""
         folder = f"{Step.COLLECT}/{self._ticker}"
-        day = max(filter(None, map(day_of, self._request.filings)), default=None)
+        day = max(
+            filter(None, [await self._day_of(one) for one in self._request.filings]), default=None
+        )
 
         async def held(_: object) -> Harvest:
             return Harvest(filings=tuple(filings_as_of(await self._held(), day)))
@@ -74,6 +76,10 @@ class _Collector:
         )
         facts = facts.but(statements=tuple(statements_as_of(facts.statements, day)))
         return dossier_of(self._ticker, None, [filings, facts])
+
+    async def _day_of(self, filing: Filing) -> date | None:
+        """An upload does not say when it came out, but the SEC's data on it does."""
+        return (await self._bench.histories.behind(filing, ())).reports[0].public or day_of(filing)
 
     async def _filings(self) -> Harvest:
         edgar = self._bench.edgar

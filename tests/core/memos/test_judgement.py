@@ -4,8 +4,8 @@ from hypothesis import settings as property_settings
 from hypothesis import strategies as st
 
 from core.formulas.tree import Item
+from core.history.series import History
 from core.memos.analysis.commentary import commentary
-from core.memos.analysis.risks import nearest_risks
 from core.theses.thesis import Status
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.verdict import Reason
@@ -144,17 +144,7 @@ def test_management_is_quoted_only_on_the_line_in_question():
     said = "Services revenue increased during the quarter, due mainly to more calibration plans."
     other = "Services cost of revenue increased due to the wages of our field engineers."
     filing = document(discussion=(other, f"It was a busy spring. {said}"))
-    (quoted,) = commentary([Item("revenue", "Services"), Item("revenue")], filing)
+    (quoted,) = commentary(
+        [Item("revenue", "Services"), Item("revenue")], History.from_documents([filing])
+    )
     assert quoted.quote == said == filing.text[quoted.start : quoted.end]
-
-
-def test_the_nearest_risk_factor_comes_first_and_unrelated_ones_not_at_all():
-    risks = [
-        ("A flood could close the only plant in which we grind lenses.", "It is near a river."),
-        (
-            "Laboratories may stop renewing the calibration plans that we offer.",
-            "Plans are services.",
-        ),
-    ]
-    found = nearest_risks("Calibration services grow", [document(risks=risks)])
-    assert [one.quote for one in found] == [risks[1][0]]

@@ -5,6 +5,7 @@ import json
 import re
 import textwrap
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -29,8 +30,9 @@ from core.workflows.memo import graph as workflow
 from tests.fakes import model as trouble
 from tests.fakes.edgar import FakeEdgar
 from tests.fakes.model import FakeModel, reading
-from tests.fakes.yahoo import FakeYahoo, price_csv
+from tests.fakes.yahoo import FakeYahoo, price_csv, walk
 from tests.support.company import report
+from tests.support.facts import steady_earner
 from tests.support.memos import OUTGROWS, PRICES, RIVAL, document, drafted, pages, text_of
 from tests.support.people import (
     ANA,
@@ -87,8 +89,8 @@ async def test_a_draft_has_every_part_and_only_approval_takes_its_mark_off(desk)
     for words in (
         *("Verdict: supported", "342 / 300 − 1", "14.0%", "Wrong if", "“hardware” was read as"),
         "while Products revenue",
-        *("What is projected", "Evidence against", "Belief pathway", "one-in-20", "Risks"),
-        *("Next steps", "The prices end in 2024", "10-Q for the period ended June 30, 2025"),
+        *("What is projected", "What would prove it wrong", "one-in-20"),
+        *("What comes next", "The prices end in 2024", "10-Q for the period ended June 30, 2025"),
     ):
         assert words in " ".join(draft)
 
@@ -111,7 +113,10 @@ async def test_each_number_in_the_prose_is_one_of_the_analysis(desk):
     blocks = (b for section in paper.sections for b in section.blocks if isinstance(b, Text))
     prose = " ".join(one.text for block in blocks for one in block.sentences)
     assert "14.0%" in prose
-    assert unsourced_numbers(prose, [*known, *analysis.gaps, "1, 2, 4 claims"]) == []
+    assert (
+        unsourced_numbers(prose, [*known, *analysis.gaps, "1, 2, 4 claims", "September 30, 2025"])
+        == []
+    )
 
 
 async def test_the_belief_pathway_names_what_bears_on_the_hypothesis_and_what_follows(desk):
@@ -209,7 +214,9 @@ async def test_a_thesis_name_alone_gives_its_update_memo_which_changes_no_versio
     await desk.filings.add(ANA, Upload(report(2025, 3, services=(300, 300)), "q3.html"))
     run = await drafted(desk, "qlfx", tickers=[], filings=[])
     assert [delta.claim for delta in run.deltas] == list(SAMPLE.claims)
-    assert "claim 1 from supported to possibly invalidated" in printed(run)
+    first = pages(Path(run.memo.path).read_bytes())[0]
+    assert "Possibly invalidated: Services keeps growing" in first
+    assert "Reviewed as supported" in first and "which nobody has reviewed yet" in first
     await decided(desk, run, rest=Rest.APPROVE)
     assert (await desk.theses.find(ANA, "qlfx")).head.number == 2
 
@@ -370,3 +377,56 @@ async def test_a_tracked_claim_keeps_its_date(desk, hypothesis, status):
     tracked = (await desk.memos.track(ANA, run.id)).thesis.claims[-1]
     assert tracked.test is None and run.deltas[-1].verdict.status == status
     assert judge_by_arithmetic(tracked, document()).status == status
+
+
+async def test_an_update_starts_from_the_reviewed_states_their_evidence_and_their_reasons(desk):
+    run = await checked(desk)
+    choice = approve("distributor", Status.POSSIBLY_INVALIDATED)
+    await desk.reviews.decide(ANA, run.id, [choice])
+    await desk.reviews.explain(ANA, run.id, "distributor", "They told us so")
+    await decided(desk, run, rest=Rest.APPROVE)
+
+    memo = await drafted(desk, "qlfx", tickers=[], filings=[])
+
+    first, text = pages(Path(memo.memo.path).read_bytes())[0], printed(memo)
+    assert memo.delta("distributor").verdict.status is Status.POSSIBLY_INVALIDATED
+    for words in (
+        *("The thesis", "Every instrument sold needs calibrating", "What changed, and why"),
+        *("Possibly invalidated: The largest distributor", "“They told us so”", "The filing: “"),
+        *("What would prove it wrong", "6.0 points", "What comes next", "Q3 FY25 results"),
+    ):
+        assert words in first
+    assert "Needs reading" not in text and "No line has changed" not in text
+    assert "Of the five claims, two are possibly invalidated" in first
+
+
+async def test_better_figures_do_not_lift_a_state_that_people_set(desk):
+    await decided(desk, await checked(desk, report(services=(300, 300))), rest=Rest.APPROVE)
+    await desk.filings.add(ANA, Upload(report(2025, 3), "q3.html"))
+
+    memo = await drafted(desk, "qlfx", tickers=[], filings=[])
+
+    assert memo.delta("services").verdict.status is Status.POSSIBLY_INVALIDATED
+    assert "On the later figures it is supported, which nobody has reviewed" in printed(memo)
+
+
+async def test_the_users_own_cases_are_worked_out_and_can_be_changed():
+    with FakeEdgar() as edgar:
+        edgar.company("QLFX", 9900001, "Quillfeather Instruments, Inc.")
+        edgar.facts("QLFX", steady_earner())
+        prices = Upload(price_csv(walk(1000, last=40, end=date(2025, 11, 14))), "closes.csv")
+        async with open_desk(edgar.settings()) as desk:
+            asked = "Revenue stays above $500m a quarter; base: growth 10%, margin 25%, 20x"
+            run = await drafted(desk, asked, filings=[], prices=prices, horizon="2y")
+            first = printed(run)
+            with pytest.raises(BadInput, match="Give each like"):
+                await sent_back(desk, run, "Add bear, base and bull cases and a price target")
+            second = printed(await sent_back(desk, run, "bear 0% growth, 10x; base multiple 10x"))
+
+    assert run.title == "Revenue stays above $500m a quarter"
+    # 4,000 × 1.1² × 25% × 20 / 400 shares, against 40 / 2.00 today.
+    assert "the P/E is 20.0x" in first and "Value a share 40.00 $60.50" in first
+    assert "Against today's price +51%" in first and "What the price implies" in first
+    assert "Q4 FY23 Q1 FY24 Q2 FY24 Q3 FY24 Q4 FY24 Q1 FY25 Q2 FY25 Q3 FY25" in first
+    assert "Value a share 40.00 $20.00 $30.25" in second and "20.0%*" in second
+    assert not gives_advice(second)
