@@ -157,6 +157,8 @@ def _words(said: Stems) -> Iterator[_Word]:
 
 def _word_at(said: Stems) -> _Word:
     for phrase in (said[:length] for length in range(len(said), 0, -1)):
+        if phrase in driver_words("not_names"):
+            return _Word(_Part.NOUN, phrase)
         if naming := namings().get(phrase):
             return _Word(_Part.NAME, phrase, naming)
         if move := _move_words().get(phrase):

@@ -58,5 +58,5 @@ def evaluate(number: int, by_meaning: bool, misses: bool) -> None:
 
 
 if __name__ == "__main__":
-    for number in [int(one) for one in sys.argv[1:] if one.isdecimal()] or range(1, 6):
+    for number in [int(one) for one in sys.argv[1:] if one.isdecimal()] or range(1, 7):
         evaluate(number, "--words" not in sys.argv, "--misses" in sys.argv)

@@ -1,6 +1,6 @@
 """The links that are suggested across a book of theses, for someone to judge.
 
-    python -m evals.accuracy.links [tuning | held_out]
+    python -m evals.accuracy.links [tuning | held_out | last]
 
 data/books.json was written by a model without sight of the product. Each thesis is saved in turn,
 beside the starter set, and each card's suggestions are printed.

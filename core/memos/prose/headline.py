@@ -48,6 +48,8 @@ def _tally(findings: list[Finding], noun: str) -> str:
         label[Status.UNKNOWN] = "not settled"
     if noun == "trigger" and set(states) == {Status.SUPPORTED}:
         return "No trigger is met."
+    if noun == "claim" and set(states) == {Status.UNKNOWN} and findings[1:]:
+        return "No claim is settled."
     if len(states) == 1:
         some = {1: f"The {noun} is", 2: f"Both {noun}s are"}.get(len(findings))
         return (

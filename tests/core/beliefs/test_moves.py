@@ -15,6 +15,7 @@ from core.vocabulary.measures import MEASURES
         ("What if the Fed cuts 100bps?", "interest rates down"),
         ("the Fed tightens", "interest rates up"),
         ("spreads keep tightening", "credit spreads down"),
+        ("credit spreads grind even tighter", "credit spreads down"),
         ("hiring slows", "unemployment up"),
         ("inflation worsens", "inflation up"),
         ("the euro rallies", "the dollar down"),
@@ -64,6 +65,9 @@ def test_the_table_names_only_what_exists():
         ("Greater China sales stabilize", "Chinese demand returns", "China"),
         ("Sales to Walmart keep growing", "Walmart accepts the increases", "Walmart"),
         ("Airbus lifts build rates", "Lower borrowing costs bring farmers back", None),
+        ("Boeing delivers late", "Rates stay high", None),
+        ("It is a multibillion-dollar drug", "A strong dollar hurts", None),
+        ("Budgets rest on property taxes", "The tax rate stays at 21%", None),
         ("Management keeps its word", "Management buys back stock", None),
     ],
 )
