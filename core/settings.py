@@ -60,6 +60,7 @@ class Settings(BaseSettings):
 
     thesis_read_timeout: float = Field(default=60, gt=0)
     thesis_poll_seconds: float = Field(default=300, gt=0)
+    thesis_feed_seconds: float = Field(default=10, ge=0)
     thesis_log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     thesis_host: str = "127.0.0.1"

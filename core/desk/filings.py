@@ -223,7 +223,7 @@ class Filings:
         listed = await self.edgar.listed(await self.registrants.company(holding.ticker, holding.id))
         if not listed:
             raise BadInput(f"EDGAR lists no report of {holding.ticker}. Upload one.")
-        results = (o for o in listed if (o.is_periodic or o.is_release) and not o.is_amendment)
+        results = (o for o in listed if o.gives_results)
         newest = next(results, None)
         for listing in likely_results(listed[: listed.index(newest)] if newest else listed):
             with suppress(BadInput):  # Many a 6-K is only a picture or a PDF.

@@ -51,6 +51,11 @@ class Sighting:
     attempts: int
 
 
+def request_for(thesis: str, accession: str | None) -> str:
+    """The key of the one run that the watcher may start for a filing."""
+    return f"edgar:{thesis}:{accession}"
+
+
 class WatchStore:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -58,6 +63,9 @@ class WatchStore:
     async def all(self) -> list[Watch]:
         """Those of the theses that are watched."""
         return await self._where("watched ORDER BY thesis", [])
+
+    async def any(self) -> bool:
+        return bool(await self._db.all(f"SELECT 1 FROM watches {_WATCHED} LIMIT 1"))
 
     async def get(self, thesis: str) -> Watch | None:
         """It outlasts unwatching, as the record of which company the thesis is about."""
@@ -149,7 +157,7 @@ class WatchStore:
         """The days on which the company has filed a report or an earnings release."""
         rows = await self._db.all("SELECT listing FROM sightings WHERE thesis = ?", [thesis])
         listed = (Listing.model_validate_json(row["listing"]) for row in rows)
-        return [o.filed for o in listed if (o.is_periodic or o.is_release) and not o.is_amendment]
+        return [o.filed for o in listed if o.gives_results]
 
     async def attempted(self, thesis: str, listing: Listing) -> None:
         await self._db.execute(

@@ -15,12 +15,15 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
 
 from core.settings import Settings
 
 USER_AGENT = "Example Capital research@example.com"
 WWW, DATA = "/www.sec.gov", "/data.sec.gov"
+FEED = f"{WWW}/cgi-bin/browse-edgar"
 _COLUMNS = (
     "accessionNumber",
     "form",
@@ -70,6 +73,7 @@ class FakeEdgar:
         self._companies = {}
         self._filers = {}
         self._rows = {}
+        self._feed = []
 
     def company(self, ticker, cik, name):
         """List a company, or give a ticker that is listed already to this one."""
@@ -98,8 +102,13 @@ class FakeEdgar:
         items="",
         exhibits=None,
         description=None,
+        announced=True,
+        listed=True,
     ):
-        """List and serve a ticker's or a CIK's filing. `exhibits` maps each type to its HTML."""
+        """Announce, list and serve a ticker's or a CIK's filing.
+
+        `exhibits` maps each type to its HTML. One that is not `listed` is, with the next one.
+        """
         company = self._companies.get(filer) or self._filers[filer]
         cik, rows = company["cik_str"], self._rows[company["cik_str"]]
         accession = f"{cik:010d}-{filed[2:4]}-{len(rows) + 1:06d}"
@@ -142,7 +151,10 @@ class FakeEdgar:
             ),
         )
         rows.sort(key=lambda row: row[2], reverse=True)
-        self._list(cik)
+        if listed:
+            self._list(cik)
+        if announced:
+            self._feed.insert(0, _entry(company, accession, form, filed, items))
         return accession
 
     def facts(self, ticker, reply):
@@ -204,14 +216,39 @@ class FakeEdgar:
         self.requests.append(request)
         if "@" not in request.user_agent:
             return UNDECLARED
-        reply = self.trouble or self.pages.get(request.path) or self._recorded(request.path)
+        path = request.path
+        reply = self.trouble or self.pages.get(path) or self._latest(path) or self._recorded(path)
         if isinstance(reply, list):
             reply = reply.pop(0) if len(reply) > 1 else reply[0]
         return reply if isinstance(reply, Reply) else Reply(body=reply)
 
+    def _latest(self, path):
+        address = urlsplit(path)
+        query = dict(parse_qsl(address.query))
+        if (address.path, query.get("action"), query.get("output")) != (FEED, "getcurrent", "atom"):
+            return None
+        start = int(query.get("start", 0))
+        entries = "".join(self._feed[start : start + min(int(query.get("count", 40)), 100)])
+        feed = f'<feed xmlns="http://www.w3.org/2005/Atom">{entries}</feed>'
+        head = '<?xml version="1.0" encoding="ISO-8859-1" ?>'
+        return self.pages.get(FEED) or (head + feed).encode("latin-1", "xmlcharrefreplace")
+
     def _recorded(self, path):
         file = self._recordings and self._recordings / path.lstrip("/")
         return file.read_bytes() if file and file.is_file() else NOT_FOUND
+
+
+def _entry(company, accession, form, filed, items):
+    role = "Issuer" if form in ("4", "4/A") else "Filer"
+    title = f"{form} - {company['title']} ({company['cik_str']:010d}) ({role})"
+    summary = f"<b>Filed:</b> {filed} <b>AccNo:</b> {accession} <b>Size:</b> 11 KB" + "".join(
+        f"\n<br>Item {item}: Its name" for item in items.split(",") if item
+    )
+    return (
+        f'<entry><title>{escape(title)}</title><summary type="html">{escape(summary)}</summary>'
+        f'<category scheme="https://www.sec.gov/" label="form type" term="{form}"/>'
+        f"<id>urn:tag:sec.gov,2008:accession-number={accession}</id></entry>"
+    )
 
 
 def _columns(rows):

@@ -13,7 +13,7 @@ from core.runs.run import Run
 from core.services.edgar.http import Missing
 from core.services.edgar.listing import Listing
 from core.store.store import Store
-from core.store.watches import Watch
+from core.store.watches import Watch, request_for
 from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.verdicts.verdict import Judge
@@ -41,7 +41,7 @@ class Insiders:
         window = max(windows.values())
         listed = await self._filings.edgar.insider_forms(watch.company, watch.began - window)
         new = [one for one in listed if one.filed >= watch.began]
-        if not new or await self._store.runs.requested(_key(holding, new[0].accession)):
+        if not new or await self._store.runs.requested(request_for(holding.id, new[0].accession)):
             return []
         since = await self._last_checked(holding, new) or new[-1].filed
         held = [await self._hold(holding, one) for one in listed if one.filed >= since - window]
@@ -49,7 +49,7 @@ class Insiders:
         lines = await self._not_yet_met(holding, windows, new[0].filed)
         if newest is None or not lines:
             return []
-        if await self._store.runs.requested(request := _key(holding, newest.accession)):
+        if await self._store.runs.requested(request := request_for(holding.id, newest.accession)):
             return []
         started = await self._checks.start(
             self._actor, holding.id, newest, request=request, background=True, only=lines
@@ -58,7 +58,7 @@ class Insiders:
 
     async def _last_checked(self, holding: Holding, new: list[Listing]) -> date | None:
         for listing in new:
-            if await self._store.runs.requested(_key(holding, listing.accession)):
+            if await self._store.runs.requested(request_for(holding.id, listing.accession)):
                 return listing.filed
         return None
 
@@ -89,10 +89,6 @@ class Insiders:
                     if is_recent and is_the_same and delta.verdict.by is Judge.RULE:
                         lines.pop(delta.claim.id, None)
         return list(lines)
-
-
-def _key(holding: Holding, accession: str | None) -> str:
-    return f"edgar:{holding.id}:{accession}"
 
 
 def _windows(holding: Holding) -> dict[str, timedelta]:

@@ -1,6 +1,7 @@
 """Following the other companies that a watched thesis names."""
 
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -12,7 +13,7 @@ from core.errors import BadInput, NotFound
 from core.runs.run import Run
 from core.services.edgar.listing import Listing
 from core.store.store import Store
-from core.store.watches import Watch
+from core.store.watches import Watch, request_for
 from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.theses.watch import LineKind
@@ -47,6 +48,20 @@ class OtherCompanies:
                 runs += await self._start(holding, ticker, listing)
         return runs
 
+    async def hear(self, watch: Watch, results: Mapping[int, Listing]) -> list[Run]:
+        """As `follow`, for those companies alone whose `results`, by CIK, were just announced."""
+        holding = await self._store.theses.get(watch.thesis)
+        assert holding
+        runs, edgar = [], self._filings.edgar
+        for ticker in await self._tickers(holding):
+            company = (await edgar.tickers()).holder(ticker)
+            entry = company and results.get(company.cik)
+            if entry and not await self._store.runs.requested(
+                request_for(holding.id, entry.accession)
+            ):
+                runs += await self._start(holding, ticker, await edgar.announced(entry))
+        return runs
+
     async def _tickers(self, holding: Holding) -> list[str]:
         watches = holding.head.watches
         kinds = (one.kind for line in watches.lines.values() for one in line)
@@ -59,12 +74,12 @@ class OtherCompanies:
             edgar, listed = self._filings.edgar, []
             with suppress(NotFound):  # Each check says that there are no figures of it.
                 listed = await edgar.recent(await edgar.company(ticker))
-            results = (o for o in listed if (o.is_periodic or o.is_release) and not o.is_amendment)
+            results = (o for o in listed if o.gives_results)
             self._latest[ticker] = next(results, None)
         return self._latest[ticker]
 
     async def _start(self, holding: Holding, ticker: str, listing: Listing) -> list[Run]:
-        request = f"edgar:{holding.id}:{listing.accession}"
+        request = request_for(holding.id, listing.accession)
         if await self._store.runs.requested(request):
             return []
         try:

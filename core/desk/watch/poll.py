@@ -6,6 +6,7 @@ number. So a crash, an outage or a second poller neither loses a run nor repeats
 
 import logging
 import random
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from core.clock import now
@@ -16,13 +17,14 @@ from core.desk.watch.health import give_up, record_health, some_of
 from core.desk.watch.insiders import Insiders
 from core.desk.watch.others import OtherCompanies
 from core.desk.watch.registrants import ask, news, question
-from core.errors import BadInput, StoreFailure, ThesisError
+from core.errors import BadInput, OutsideFailure, StoreFailure, ThesisError
+from core.filings.document import INSIDER_FORMS
 from core.filings.filing import Filing
 from core.runs.run import Run, RunKind, RunState
 from core.services.edgar.http import Blocked, Unreachable
 from core.services.edgar.listing import Listing
 from core.store.store import Store
-from core.store.watches import Sighting, Watch, WatchStore
+from core.store.watches import Sighting, Watch, WatchStore, request_for
 from core.theses.access import Actor
 
 log = logging.getLogger(__name__)
@@ -64,11 +66,11 @@ class Poll:
 
     async def look(self) -> None:
         await self._trace()
-        companies: dict[int, list[Watch]] = {}
-        for watch in await self._watches.all():
+        everyone = await self._watches.all()
+        for watch in everyone:
             if watch.company.contender:
                 await self._ask(watch)
-            companies.setdefault(watch.company.cik, []).append(watch)
+        companies = _by_company(everyone)
         unanswered, halt = 0, None
         # In a fixed order, a few that keep failing would pass for an outage and hide the rest.
         for watches in random.sample(list(companies.values()), len(companies)):
@@ -80,6 +82,27 @@ class Poll:
                 self.troubles |= {watch.thesis: str(trouble) for watch in watches}
         self.runs.sort(key=lambda run: run.thesis or "")
         await record_health(self._store, self.troubles, now())
+
+    async def hear(self, entries: Sequence[Listing]) -> list[Listing]:
+        """Look only at the companies that these entries of the feed are of.
+
+        Returns the entries to ask about again. Trouble that lasts is for `look` to report.
+        """
+        wanted = [one for one in entries if one.is_report or one.form in INSIDER_FORMS]
+        everyone = await self._watches.all() if wanted else []
+        companies, again = _by_company(everyone), []
+        for cik in dict.fromkeys(one.cik for one in wanted if one.cik in companies):
+            own = [one for one in wanted if one.cik == cik]
+            trouble = await self._follow(companies[cik], own)
+            if trouble or any(watch.thesis in self.troubles for watch in companies[cik]):
+                again += own
+        results = {one.cik: one for one in wanted if one.gives_results}
+        for watch in everyone if results else ():
+            try:
+                self.runs += await self._others.hear(watch, results)
+            except OutsideFailure:
+                again += results.values()
+        return again
 
     async def _trace(self) -> None:
         """Follow each company through the SEC's list of tickers. Failing that, its CIK stands."""
@@ -99,26 +122,32 @@ class Poll:
         self.questions.append("\n".join(question(watch, "thesis")))
         await ask(self._store, watch)
 
-    async def _follow(self, watches: list[Watch]) -> ThesisError | None:
+    async def _follow(
+        self, watches: list[Watch], announced: Sequence[Listing] = ()
+    ) -> ThesisError | None:
         """Bring one company's theses up to date. Returns what cut that short, if anything."""
         try:
-            await self._sight(watches)
+            await self._sight(watches, announced)
             for watch in watches:
                 tried: set[str] = set()
                 while sighting := await self._next(watch, tried):
                     tried.add(sighting.listing.accession)
                     await self._take_up(watch, sighting)
                 self.runs += await self._insiders.follow(watch)
-                self.runs += await self._others.follow(watch)
+                self.runs += [] if announced else await self._others.follow(watch)
         except StoreFailure:
             raise
         except ThesisError as trouble:
             return trouble
         return None
 
-    async def _sight(self, watches: list[Watch]) -> None:
+    async def _sight(self, watches: list[Watch], announced: Sequence[Listing]) -> None:
         edgar, company = self._filings.edgar, watches[0].company
         recent = await edgar.recent(company)
+        known = {one.accession for one in recent}
+        # The company's list can lag the feed.
+        early = [one for one in announced if one.is_report and one.accession not in known]
+        early = [await edgar.announced(one) for one in reversed(early)]
         for watch in watches:
             # After a long downtime the first page no longer reaches back to what was seen.
             reaches = recent and recent[-1].filed < watch.latest
@@ -126,7 +155,8 @@ class Poll:
             since = watch.company.since or date.min
             # A watch from before late notices were listed has not seen the old ones.
             listed = [one for one in listed if one.filed >= watch.latest or not one.is_late_notice]
-            await self._watches.sight(watch.thesis, [one for one in listed if one.filed >= since])
+            listed = [one for one in (*early, *listed) if one.filed >= since]
+            await self._watches.sight(watch.thesis, listed)
 
     async def _next(self, watch: Watch, tried: set[str]) -> Sighting | None:
         """Read anew each time, so that unwatching stops a long catch-up."""
@@ -170,7 +200,7 @@ class Poll:
             watch.thesis,
             arrival,
             baselines=await gather_baselines(self._filings, holding, listing, earlier),
-            request=f"edgar:{watch.thesis}:{listing.accession}",
+            request=request_for(watch.thesis, listing.accession),
             background=True,
         )
         await self._watches.settle(watch.thesis, listing, started.run.id)
@@ -182,3 +212,10 @@ class Poll:
             if counts and brief.filing and brief.filing.digest == filing.digest:
                 return brief.id
         return None
+
+
+def _by_company(watches: Sequence[Watch]) -> dict[int, list[Watch]]:
+    companies: dict[int, list[Watch]] = {}
+    for watch in watches:
+        companies.setdefault(watch.company.cik, []).append(watch)
+    return companies

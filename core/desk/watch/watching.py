@@ -13,6 +13,7 @@ from core.desk.filings import Filings
 from core.desk.theses import Theses
 from core.desk.watch.closes import DailyCloses
 from core.desk.watch.digest import post_digests
+from core.desk.watch.feed import Feed
 from core.desk.watch.poll import Poll
 from core.desk.watch.registrants import question
 from core.desk.watch.reminders import post_reminders
@@ -105,7 +106,7 @@ class Watching:
         daily = await self._test_closes(tell)
         if await self._watches.all() and not daily:
             self._must_have_edgar()
-        poll = Poll(self._store, self._filings, self._checks)
+        poll = self._new_poll()
         await poll.look()
         for news in poll.news:
             tell(news)
@@ -116,12 +117,19 @@ class Watching:
         return [*poll.runs, *daily]
 
     async def keep(self) -> None:
-        """Poll, and post the digests, reminders and weekly notes that are due, until cancelled."""
+        """Follow EDGAR and the closes, and post the notes that are due, until cancelled."""
         async with asyncio.TaskGroup() as chores:
             chores.create_task(_every(self._seconds, self._poll_unattended))
+            if seconds := self._bench.settings.thesis_feed_seconds:
+                feed = Feed(self._watches, self._filings, self._new_poll)
+                chores.create_task(_every(seconds, feed.read))
+                chores.create_task(_every(0, feed.follow))
             chores.create_task(_every(CLOSE_SECONDS, lambda: self._test_closes(log.warning)))
             for post in (post_digests, post_reminders, post_weekly_notes):
                 chores.create_task(_every(CHORE_SECONDS, partial(self._post, post)))
+
+    def _new_poll(self) -> Poll:
+        return Poll(self._store, self._filings, self._checks)
 
     async def _post(self, post: Callable[[Store, datetime], Awaitable[None]]) -> None:
         await post(self._store, now())
@@ -135,7 +143,7 @@ class Watching:
 
     async def _poll_unattended(self) -> None:
         """Even with EDGAR switched off, since the channels that rely on it must hear of that."""
-        poll = Poll(self._store, self._filings, self._checks)
+        poll = self._new_poll()
         await poll.look()
         for said in (*poll.news, *poll.problems):
             log.warning("%s", said)

@@ -12,6 +12,7 @@ from typing import Any
 
 from core.errors import NotFound, OutsideFailure
 from core.filings.document import INSIDER_FORMS
+from core.services.edgar.feed import feed_url, from_feed
 from core.services.edgar.foreign import incorporated_reports
 from core.services.edgar.http import Connection, Missing, TooLarge
 from core.services.edgar.listing import (
@@ -73,6 +74,19 @@ class Edgar:
     async def recent(self, company: Company) -> list[Listing]:
         """The reports and amendments on the first page of its list, newest first."""
         return await self._listed(company.cik, date.max)
+
+    async def latest(self, page: int) -> list[Listing]:
+        """A page of what all companies have just filed, newest first."""
+        body = await self._http.get(feed_url(self._http.www, page))
+        with _understood():
+            return list(from_feed(body, self._http.www))
+
+    async def announced(self, entry: Listing) -> Listing:
+        """An entry of the feed, with what only the filing's own header gives."""
+        listing = await self._by_header(entry.cik, entry.accession)
+        if listing is None:
+            raise Missing(f"EDGAR announces the {entry.title} but does not serve it yet.")
+        return listing.but(items=entry.items)
 
     async def listed(
         self, company: Company, since: date | None = None, *, reports: int = 1
@@ -202,6 +216,9 @@ class Edgar:
                 for listing in page:
                     if listing.accession == accession:
                         return listing
+        return await self._by_header(cik, accession)
+
+    async def _by_header(self, cik: int, accession: str) -> Listing | None:
         try:
             url = file_url(self._http.www, cik, accession)
             start = await self._http.get(url, first=HEADER_BYTES)
@@ -248,7 +265,7 @@ def is_reference(text: str) -> bool:
 
 def _reports(listings: Iterable[Listing]) -> list[Listing]:
     """The periodic and current reports among them, once each and newest first."""
-    found = {one.accession: one for one in listings if one.is_periodic or one.is_current}
+    found = {one.accession: one for one in listings if one.is_report}
     # The time of acceptance is in no one time zone, so a day keeps EDGAR's own order.
     return sorted(found.values(), key=lambda listing: listing.filed, reverse=True)
 

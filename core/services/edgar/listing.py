@@ -67,6 +67,14 @@ class Listing(Record):
         return self.form.removesuffix("/A") in _CURRENT
 
     @property
+    def is_report(self) -> bool:
+        return self.is_periodic or self.is_current
+
+    @property
+    def gives_results(self) -> bool:
+        return (self.is_periodic or self.is_release) and not self.is_amendment
+
+    @property
     def is_late_notice(self) -> bool:
         return self.form.startswith(LATE_FORMS)
 
