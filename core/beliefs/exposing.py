@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from core.beliefs.exposure import Effect, Exposed
-from core.beliefs.moves import Move, moves_in
+from core.beliefs.moves import Move, is_borne, moves_in
 from core.figures.checks import run_on
 from core.figures.figure import Check
 from core.figures.latest import on_latest
@@ -67,11 +67,7 @@ def lines_of(holding: Holding, history: History, *, by_part: bool = False) -> It
 
     With `by_part`, that is a filing, since the SEC's data has no segments.
     """
-    ledgers = ((n, one.ledger) for n, one in enumerate(history.reports))
-    usable = (
-        n for n, one in ledgers if one and one.of("revenue") and not (by_part and one.is_data)
-    )
-    reports = list(islice(usable, _TRIED))
+    reports = _to_try(history, by_part=by_part)
     for claim in holding.thesis.lines:
         watches = holding.head.watches_of(claim)
         tested = claim.with_tests(tuple(one.test for one in watches)) if watches else claim
@@ -83,6 +79,17 @@ def lines_of(holding: Holding, history: History, *, by_part: bool = False) -> It
             line = Line(holding, claim, place, text, *found.get(place, (None, history)))
             if not (line.check and "during(" in line.check.test):
                 yield line
+
+
+def _to_try(history: History, *, by_part: bool) -> list[int]:
+    ledgers = ((n, one.ledger) for n, one in enumerate(history.reports))
+    usable = (
+        n for n, one in ledgers if one and one.of("revenue") and not (by_part and one.is_data)
+    )
+    reports = list(islice(usable, _TRIED))
+    # The SEC's data may have run on for a year, and it lacks many a line that a filing has.
+    filed = (n for n, one in enumerate(history.reports) if one.ledger and not one.ledger.is_data)
+    return list(dict.fromkeys([*reports, *islice(filed, 1)]))
 
 
 def named_by(text: str, moves: Sequence[Move]) -> list[tuple[Move, Move]]:
@@ -104,7 +111,8 @@ def by_direction(line: Line, moves: Sequence[Move], measures: dict[str, int]) ->
     for asked, own in named:
         if asked.direction and own.direction and not (own.is_a_condition and not wrong_if):
             # A claim that only names a bad thing, as "Tariffs are absorbed" does, fears its rise.
-            wanted = own.direction if own.is_said and not wrong_if else -own.direction
+            is_feared = wrong_if or not own.is_said or (is_borne(line.text) and not is_own(own))
+            wanted = -own.direction if is_feared else own.direction
             return line.exposed(Effect.FOR if asked.direction == wanted else Effect.AGAINST)
     if named:
         return line.exposed(Effect.TOUCHED)

@@ -88,6 +88,11 @@ def moves_in(text: str) -> tuple[Move, ...]:
     return tuple(found.values())
 
 
+def is_borne(claim: str) -> bool:
+    """As in "A strong dollar is only a modest drag"."""
+    return any((word,) in driver_words("borne") for word in stems(claim))
+
+
 def supposed(question: str) -> tuple[Move, ...]:
     """A question's moves. Beside one that it states, a driver that is only named does not rise."""
     moves = moves_in(question)
@@ -197,7 +202,7 @@ def _attach(clause: list[_Word], at: int) -> None:
     near = after[: _REACH + 1]
     ahead = next((n for n, one in enumerate(near) if one.part is _Part.NAME), None)
     if ahead is not None and _leads_to(near[:ahead], has_a_subject=subject is not None):
-        owners = [near[ahead]]
+        owners = [_head(after[ahead:])]
     elif subject and not takes_an_object:
         owners = [subject]
     else:
@@ -205,6 +210,12 @@ def _attach(clause: list[_Word], at: int) -> None:
     is_denied = _is_denied(clause[:at])
     for owner in [*owners, *(one for each in owners for one in _compounded(each, clause))]:
         owner.sign = owner.sign or _sign(move, owner.naming) * (-1 if is_denied else 1)
+
+
+def _head(names: Sequence[_Word]) -> _Word:
+    """In "lifts China tariffs" the move is of the tariffs. A region only says where."""
+    first, second = names[0].naming, names[1].naming if names[1:] else None
+    return names[bool(first and first.driver.is_a_region and second and not second.driver.own)]
 
 
 def _compounded(name: _Word, clause: Sequence[_Word]) -> list[_Word]:
@@ -265,8 +276,8 @@ def _sign(move: _Word, naming: Naming | None) -> int:
         return move.sign
     if naming.is_a_move:
         return -1 if move.said in driver_words("passing") else 1
-    if move.said in naming.driver.raises:
-        return naming.sign
+    if move.said in naming.driver.raises | naming.driver.lowers:
+        return naming.sign if move.said in naming.driver.raises else -naming.sign
     if move.is_of_goodness:
         return move.sign * (-1 if naming.driver.bad else 1) * naming.sign
     return move.sign

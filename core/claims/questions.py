@@ -162,10 +162,11 @@ _RISKS = re.compile(
 _STATES = re.compile(
     r"(?i)^(?!.*\b(?:why|covenants?)\b)(?:(?=.*\b(?:triggers?|falsifiers?|(?:my|our|which"
     r"|any) claims)"
-    r"\b).*\b(?:met|hit|tripped|fired|triggered|breached|broken?|red|weakened|invalidated)\b|\W*"
+    r"\b).*\b(?:met|hit|trip(?:ped|ping)|fired|triggered|breached|broken?|red|weakened|invalidated)\b|\W*"
     r"(?:(?:what(?:['’]s)?|which|any(?:thing)?|is|are|has|have|thesis|the|my|our) +)*"
     r"(?:broken?|red|weakened|tripped)\W*$)"
 )
+_ROOM = re.compile(r"(?i)\b(?:how (?:close|near|far)|room)\b.*\b(?:triggers?|falsifiers?)\b")
 _NOTES = re.compile(
     r"(?i)\b(?:(?:my|our|the desk['’]s|desk) notes?|(?:we|i|the desk) noted?)\b"
     r"(?! (?:due|payable|receivable))(?:.*?\b(?:on|about|regarding) (?P<topic>.+))?"
@@ -298,8 +299,8 @@ def _read(text: str, companies: Sequence[Company]) -> Question:
         return _of_a_mention(question, text[verb.end() :], is_of_anyone=bool(who))
     if _RISKS.match(text):
         return replace(question, intent=Intent.RISKS, periods=tuple(split_periods(text)[1]))
-    if _STATES.search(text):
-        return replace(question, intent=Intent.STATES, of_the_book=not named)
+    if _STATES.search(text) or _ROOM.search(text):
+        return replace(question, intent=Intent.STATES, subject=text, of_the_book=not named)
     if notes := _NOTES.search(text):
         topic = _of_a_mention(question, notes["topic"] or "", is_of_anyone=True)
         return replace(topic, intent=Intent.NOTES)

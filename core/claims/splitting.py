@@ -64,6 +64,8 @@ def _sentences(text: str) -> list[str]:
 def _claims(sentence: str) -> list[str]:
     """It stays whole where its parts would be read otherwise apart, as under a heading."""
     parts = _split(sentence)
+    if any(map(_waits, parts[1:-1])):
+        return parts  # Only a date at either end can be meant of them all.
     with suppress(Unread):
         whole = next(readings(sentence))
         has_heading = whole.lead and re.search(r":|\s[—–]\s", sentence)
@@ -73,6 +75,13 @@ def _claims(sentence: str) -> list[str]:
             differs = tree.conjuncts(whole.test) != list(_apart(parts))
             return [sentence] if differs or is_dated else parts
     return parts
+
+
+def _waits(part: str) -> bool:
+    with suppress(Unread):
+        horizon = next(readings(part)).horizon
+        return bool(horizon and horizon.waits)
+    return False
 
 
 def _apart(parts: list[str]) -> Iterator[Node | None]:

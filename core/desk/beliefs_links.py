@@ -71,7 +71,8 @@ class Links:
         actor.must_be_ours()
         places = (await view_of(self._store, actor.readers)).graph.places
         waiting = await self._store.beliefs.undecided()
-        return [one for one in waiting if one.source.id in places and one.target.id in places]
+        by_pair = {frozenset((one.source.id, one.target.id)): one for one in waiting}
+        return [one for pair, one in by_pair.items() if pair <= places.keys()]
 
     async def decide(
         self, actor: Actor, suggestion_id: str, *, accept: bool, kind: LinkType | None = None

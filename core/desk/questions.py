@@ -148,7 +148,7 @@ class Questions:
         book = await Book(self._bench.store, self._theses).positions(actor)
         asked = [one for one in book if one.holding.ticker in question.tickers]
         if question.intent is Intent.STATES:
-            return states_asked(asked)
+            return states_asked(question.subject, asked)
         notes = [await self._bench.store.notes.of_thesis(one.holding.id) for one in asked]
         shown = [one for one in chain.from_iterable(notes) if one.is_for(actor.readers)]
         return notes_asked(question.subject, shown)

@@ -82,9 +82,15 @@ class Finder:
         falsifiers: Sequence[str],
         baselines: Sequence[Document] = (),
         pinned: Sequence[Citation] = (),
+        *,
+        by_meaning: bool = True,
     ) -> Evidence:
-        """A claim's pack. `pinned` come first, and `baselines` go newest first."""
-        embed = partial(self._vectors.vectors, _company(document))
+        """A claim's pack. `pinned` come first, and `baselines` go newest first.
+
+        Vectors hardly change what is in a pack, only which passages lead it. So it takes
+        `by_meaning` only where someone is to read those.
+        """
+        embed = partial(self._vectors.vectors, _company(document)) if by_meaning else None
         ranking = rank(document, [claim, *falsifiers], embed, baselines)
         packed = pack(document, ranking, pinned)
         return Evidence(

@@ -17,6 +17,7 @@ from core.formulas.tree import Item, items
 from core.text.numbers import SCALE_WORD
 from core.text.sentences import sentence_spans
 from core.text.units import SYMBOLS
+from core.vocabulary.drivers import is_a_pressure
 from core.vocabulary.measures import MEASURES, Measure, by_phrase
 from core.vocabulary.names import NAMES, Words, plain, words
 
@@ -132,7 +133,11 @@ def is_stranger(text: str, ledger: Ledger) -> bool:
             continue
         if found[1] or (word.isupper() and len(word) > 2 and found.start() == 0):
             return True
-        if found.start() == 0 and _is_proper(word, ledger.document.text):
+        if (
+            found.start() == 0
+            and _is_proper(word, ledger.document.text)
+            and not is_a_pressure(word)
+        ):
             return True
     return False
 

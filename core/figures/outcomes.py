@@ -108,7 +108,9 @@ def outcome_of(node: Node, evaluator: Evaluator, span: Span) -> Outcome:
 def _compare(node: Comparison, evaluator: Evaluator, span: Span) -> Outcome:
     (node,) = comparisons(node)
     left, right = compared(node, evaluator, span)
-    if abs(left.amount - right.amount) * 2 < left.doubt + right.doubt:
+    gap = abs(left.amount - right.amount)
+    # "$1.2 billion" says nothing of $1.21 billion, but its author would say that it reaches $1.2bn.
+    if gap * 2 < left.doubt + right.doubt or (left.kind == "money" and 0 < gap < left.rounding):
         raise TooClose(f"The filing's figures are too roughly rounded to tell: {left.working}.")
     if isinstance(node.right, Number):
         bound = show_threshold(right.amount, right.unit)

@@ -198,6 +198,8 @@ class _Series:
         period = _period(value.span, value.end, trail, calendar)
         line = meaning(tree.judged(self._subject), trail)
         days = [self._history.public(document) for document, _ in trail.facts]
+        is_rough = value.doubt and not value.is_derived
+        rough = (f"It rests on roughly rounded figures: {value.working}.",) if is_rough else ()
         return Point(
             figure=figure_of(line, replace(value, end=period.end), self._ledger),
             period=period,
@@ -206,7 +208,7 @@ class _Series:
             public=max(filter(None, days)) if all(days) else None,
             derived=value.is_derived,
             recast=any(basis.place for basis in value.bases),
-            notes=tuple(dict.fromkeys(note.text for note in trail.notes)),
+            notes=tuple(dict.fromkeys(note.text for note in trail.notes)) + rough,
         )
 
 

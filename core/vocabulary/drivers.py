@@ -27,6 +27,7 @@ class Driver:
     own: bool = False
     is_a_region: bool = False
     raises: frozenset[Stems] = frozenset()
+    lowers: frozenset[Stems] = frozenset()
     related: Mapping[str, int] = field(default_factory=dict)
     """The drivers that go with it (1) and against it (-1)."""
     moves: Mapping[str, int] = field(default_factory=dict)
@@ -68,6 +69,12 @@ def drivers() -> dict[str, Driver]:
     return {one.driver.key: one.driver for one in namings().values()}
 
 
+def is_a_pressure(word: str) -> bool:
+    """Such as wages or tariffs, which no company is called, even at the start of a sentence."""
+    naming = namings().get(stems(word))
+    return naming is not None and naming.driver.bad and not naming.driver.own
+
+
 def times_spoken_of(key: str, texts: Iterable[str]) -> int:
     """How often the texts use the words by which a company owns up to a driver."""
     said = drivers()[key].filed
@@ -106,6 +113,7 @@ def _of_drivers() -> Iterator[tuple[Stems, Naming]]:
             bad=given.get("bad", False),
             own=given.get("own", False),
             raises=phrases_in(given.get("raises", "")),
+            lowers=phrases_in(given.get("lowers", "")),
             related={k: sign for tie, sign in ties for k in re.findall(r"\w+", given.get(tie, ""))},
             moves=given.get("moves", {}),
             filed=given.get("filed", ""),

@@ -189,7 +189,8 @@ def links(
     async def work(desk: "Desk", actor: "Actor") -> "list[Suggestion]":
         await desk.links.decide_all(actor, choices)
         if name:
-            await desk.links.suggest(actor, [name], secrets.token_hex(8))
+            proposal = await desk.links.suggest(actor, [name], secrets.token_hex(8))
+            return list(proposal.suggestions) if proposal else []
         return await desk.links.undecided(actor)
 
     waiting = at_desk(work)

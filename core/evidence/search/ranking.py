@@ -71,7 +71,7 @@ class Ranking:
 def rank(
     document: Document,
     texts: Sequence[str],
-    embed: Embed,
+    embed: Embed | None,
     baselines: Sequence[Document] = (),
     candidates: int = _CANDIDATES,
 ) -> Ranking:
@@ -116,6 +116,8 @@ def rank(
         revised=revised,
     )
 
+    if embed is None:
+        return ranking
     if len(shortlist) < _CANDIDATES and query.ideas and len(index.units) <= _SMALL_FILING:
         # Few words match, and there is time to let the vectors look at everything.
         shortlist = list(range(len(index.units)))

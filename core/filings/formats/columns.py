@@ -114,6 +114,8 @@ def _divide(count: int, below: list[str], evenly: bool) -> list[_Span] | None:
 def _repeats(below: list[str]) -> list[_Span]:
     """The runs of columns that begin alike, as in 2025 2024 | 2025 2024."""
     starts = [index for index, text in enumerate(below) if text and text == below[0]]
+    if len(starts) < len(below):  # In 2025 2025 2024 2024, one heading is over two columns.
+        starts = [index for index in starts if index - 1 not in starts]
     # What follows the last run, such as a column of changes, is in none.
     last = min(len(below), 2 * starts[-1] - starts[-2]) if len(starts) > 1 else len(below)
     return [(start, end - 1) for start, end in pairwise([*starts, last])]

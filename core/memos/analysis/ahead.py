@@ -3,16 +3,21 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from core.figures.figure import Check
+from core.figures.outcomes import COMPARE
 from core.figures.spans import Span
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.filings.fiscal import add_months
+from core.formulas.parser import parse
+from core.formulas.tree import Call, Comparison, Item, Number
 from core.guidance import record, wording
 from core.guidance.guide import Change, Guide
 from core.guidance.matching import is_blanket, prominence
 from core.history.calendar import next_results
 from core.history.series import History
 from core.record import Record
+from core.vocabulary.measures import MEASURES
 
 _OPEN, _PAST = 6, 6
 
@@ -26,6 +31,27 @@ class Guided(Record):
     result: str | None = None
     outcome: record.Outcome | None = None
     citations: tuple[Citation, ...]
+    guide: Guide | None = None
+
+    def breaks(self, check: Check) -> bool:
+        """Whether both its ends would break a check of that very margin, rate or growth."""
+        guide, test = self.guide, parse(check.test)
+        if not (guide and guide.unit == "percent" and guide.basis == "gaap" and not guide.part):
+            return False
+        if not (isinstance(test, Comparison) and check.threshold is not None):
+            return False
+        item = Item(guide.measure)
+        is_a_rate = guide.measure in MEASURES and MEASURES[guide.measure].kind != "money"
+        figure = item if is_a_rate and not guide.movement else Call("growth", (item,))
+        return (
+            test.left == figure
+            and isinstance(test.right, Number)
+            and all(
+                end is not None
+                and COMPARE[test.operator](end, check.threshold) == (check.falsifier is not None)
+                for end in (guide.range.low, guide.range.high)
+            )
+        )
 
 
 class Guidance(Record):
@@ -97,4 +123,5 @@ def _guided(track: record.Track) -> Guided:
         result=result.value.shown if result else None,
         outcome=result.outcome if result else None,
         citations=(last.citations[0], *(result.citations[:1] if result else ())),
+        guide=last,
     )

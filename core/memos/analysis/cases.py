@@ -108,7 +108,10 @@ def valued(case: Case, today: Today, months: int, notes: list[str]) -> Valued | 
     what, given = needs.get(case.basis, ("", 0))
     if case.growth is None or case.margin is None or case.multiple is None or given is None:
         what = next((f"a {name}" for name, value in assumed.items() if value is None), what)
-        notes.append(f"The {case.name} case needs {what}, which the data at hand does not give.")
+        notes.append(
+            f"The {case.name} case needs {what}, which the data at hand does not give. "
+            "Give it as a growth, a net margin and a P/E."
+        )
         return None
     revenue = today.revenue * (1 + case.growth / 100) ** (months / 12)
     profit = revenue * case.margin / 100 * (1 - given / 100 if case.basis is Basis.OPERATING else 1)

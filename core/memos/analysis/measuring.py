@@ -64,9 +64,12 @@ def past_tests(check: Check, history: History) -> tuple[PastTest, ...]:
     """A check's figure in each period. Where it is one comparison, also whether that held."""
     test = parse(check.test)
     first, points = next(comparisons(test)), history.of(test, last=CHARTED)
-    rivals = {}
+    length, rivals = None, {}
+    if points and points[-1].quarters in (2, 3):  # Twelve first halves are no recent record.
+        quarters = history.of(test, 1, last=CHARTED)
+        length, points = (1, quarters) if quarters[2:] else (None, points)
     if isinstance(test, Comparison) and tree.items(first.right):
-        rivals = {one.period: one for one in history.of(mirrored(first), last=CHARTED)}
+        rivals = {one.period: one for one in history.of(mirrored(first), length, last=CHARTED)}
         points = [point for point in points if point.period in rivals]
     found = []
     for point in points:

@@ -55,6 +55,8 @@ class Valuation(Record):
     grid: tuple[tuple[Valued, ...], ...] = ()
     """Around the middle case: a row for each growth, and a column for each multiple."""
     notes: tuple[str, ...] = ()
+    unworked: tuple[str, ...] = ()
+    """Why each of the user's cases that has no value has none."""
 
 
 def valuation(
@@ -63,7 +65,7 @@ def valuation(
     """None if there is neither a price nor a case."""
     if not (history and (closes or cases)):
         return None
-    found, notes = Valuation(price=None, day=None), list[str]()
+    found, notes, unworked = Valuation(price=None, day=None), list[str](), list[str]()
     if closes and (multiples := _multiples(history, closes, notes)):
         price = float(closes.rows[-1][1])
         found = Valuation(price=price, day=closes.day, multiples=multiples)
@@ -71,17 +73,17 @@ def valuation(
         growth = history.of(parse("cagr(ttm(eps), 3)"), last=1)[0].figure
         found = found.but(past_growth=f"{growth.shown} a year over three years")
     if cases and (today := today_in(history, {one.name: one.now for one in found.multiples})):
-        worked = [valued(one, today, months, notes) for one in cases]
+        worked = [valued(one, today, months, unworked) for one in cases]
         done = tuple(filter(None, worked))
         middle = next((one for one in done if one.case.name == "base"), None)
         grid = sensitivity(middle or done[len(done) // 2], today, months) if done else ()
         found = found.but(today=today, cases=done, grid=grid)
     elif cases:
-        notes.append(
+        unworked.append(
             "The cases need twelve months of revenue and a count of shares. Add the last annual "
             "report."
         )
-    return found.but(notes=tuple(dict.fromkeys(notes)))
+    return found.but(notes=tuple(dict.fromkeys(notes)), unworked=tuple(unworked))
 
 
 def _multiples(history: History, closes: Closes, notes: list[str]) -> tuple[Multiple, ...]:

@@ -4,6 +4,7 @@ import io
 import textwrap
 import threading
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -101,6 +102,23 @@ def _furniture(paper: Paper, stamp: str, draft: bool, canvas: Any, document: Any
     canvas.restoreState()
 
 
+class _AtAnyWidth(platypus.Flowable):  # type: ignore[misc]
+    """A table keeps the sizes of its first layout, and shrinking a page tries several widths."""
+
+    def __init__(self, table: Any) -> None:
+        super().__init__()
+        self._blank = self._table = table
+        self.spaceBefore, self.spaceAfter = table.spaceBefore, table.spaceAfter
+
+    def wrap(self, width: float, height: float) -> Any:
+        self._table = deepcopy(self._blank)
+        self.width, self.height = self._table.wrap(width, height)
+        return self.width, self.height
+
+    def draw(self) -> None:
+        self._table.drawOn(self.canv, 0, 0)
+
+
 def _story(paper: Paper, pictures: Mapping[str, bytes], turn: bool = False) -> list[Any]:
     """With `turn`, the last section starts a new page."""
     story = [
@@ -112,6 +130,7 @@ def _story(paper: Paper, pictures: Mapping[str, bytes], turn: bool = False) -> l
     if front := [one for one in paper.sections if one.is_front]:
         story += [part for one in front for part in _section(one, pictures)]
         whole = [part for part in story if not isinstance(part, platypus.CondPageBreak)]
+        whole = [_AtAnyWidth(part) if isinstance(part, platypus.Table) else part for part in whole]
         story = [platypus.KeepInFrame(_WIDTH, _HEIGHT, whole, mode="shrink")]
     for section in paper.sections[len(front) :]:
         if turn and section is paper.sections[-1]:

@@ -1,7 +1,7 @@
 """What a reviewer's comment asks for, and so the step from which the next draft is made."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,14 +14,17 @@ from core.memos.planning.hypothesis import cleaned, is_advice
 from core.memos.planning.terms import APPETITE, read_appetite, read_horizon
 from core.memos.planning.tickers import distinct, tickers_in
 from core.text import wording
+from core.text.sentences import sentences
 from core.theses.plain import one_line
 
 LONGEST_COMMENT = 1000
+_FEWEST_WORDS = 4
+"""Fewer are a greeting, or what is left of "Make the bear case 15x"."""
 
 _DROP = r"(?:drop|remove|delete|omit|cut|skip|leave out|take out|without|no|lose)"
 _PARTS = {
     Part.CHARTS: r"charts?|graphs?|plots?|pictures?",
-    Part.FORECAST: r"(?:price )?forecast|price (?:section|outlook)",
+    Part.FORECAST: r"(?:price )?forecast|price (?:section|outlook|odds|fan)|odds",
     Part.BELIEFS: r"beliefs?(?: pathway)?|pathway",
     Part.MARKET: r"market (?:data|context)|news|headlines",
     Part.QUOTES: r"quotes?|quotations?",
@@ -58,7 +61,9 @@ def revise(
         omitted = tuple(part for part in request.omitted if part is not Part.VALUATION)
         request = request.but(cases=merged(request.cases, cases), omitted=omitted)
         done.append((Step.ANALYSE, "the cases were worked out"))
-    for rule in (_claims, partial(_companies, known), _freshness, _terms, _length, _parts):
+    rules = (_claims, partial(_companies, known), _freshness, _terms, _length, _parts)
+    left = _left_over(request, rest, rules, "given to the model" if has_model else "not acted on")
+    for rule in rules:
         if found := rule(request, rest):
             request, step, effect = found
             done.append((step, effect))
@@ -69,7 +74,12 @@ def revise(
                 break  # The rest of the comment is a claim, not more requests.
     if done:
         first = min((step for step, _ in done), key=list(Step).index)
-        return Revised(request, comment, first, wording.listed([effect for _, effect in done]))
+        effect = wording.listed([effect for _, effect in done])
+        return Revised(request, comment, first, effect + left)
+    return _by_no_rule(request, comment, has_model=has_model)
+
+
+def _by_no_rule(request: Request, comment: str, *, has_model: bool) -> Revised:
     if not has_model:
         return Revised(request, comment, Step.WRITE, None)
     if re.search(_CALCULATION, comment, re.IGNORECASE):
@@ -78,6 +88,19 @@ def revise(
 
 
 _Found = tuple[Request, Step, str] | None
+
+
+def _left_over(
+    request: Request, comment: str, rules: Sequence[Callable[[Request, str], _Found]], fate: str
+) -> str:
+    """The sentences that no rule acts on, so that half a comment is not dropped in silence."""
+    said = [] if _claims(request, comment) else sentences(comment, typed=True)
+    left = [
+        one.strip(" .;,")
+        for one in said
+        if len(one.split()) >= _FEWEST_WORDS and not any(rule(request, one) for rule in rules)
+    ]
+    return f"; {fate}: “{'. '.join(left)}”" if left else ""
 
 
 def _claims(request: Request, comment: str) -> _Found:

@@ -1,6 +1,7 @@
 """Page one, which is all that some of a committee will read."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, product
 
 from core.claims.splitting import gives_a_cause
 from core.figures.figure import Check
@@ -92,7 +93,7 @@ def wrong_if(material: Material) -> Iterator[Block]:
     for finding in material.lines:
         for text, check, state in _conditions(finding):
             if check or state is not TriggerState.UNTESTED:
-                nearness = -1 if state is TriggerState.MET else _nearness(check)
+                nearness = _nearness(check) if state is TriggerState.NOT_MET else -1
                 rows.append((nearness, _row(finding, text, check, state, material)))
             else:
                 unwatched.append(f"“{_short(text).rstrip('.')}”")
@@ -131,6 +132,7 @@ def what_comes_next(material: Material) -> Iterator[Block]:
         yield bullet(
             say(f"{said}.", *sources.of(one.citations[0] for one in guides)), lead="Guided."
         )
+    yield from islice(_guided_against(material), _MOST_CAVEATS)
     targets = [
         (one, one.verdict.progress)
         for one in material.findings
@@ -147,6 +149,16 @@ def what_comes_next(material: Material) -> Iterator[Block]:
     if gaps := analysis.gaps:
         more = [say("“Data and method” has the rest.")] if gaps[_MOST_CAVEATS:] else []
         yield note(*map(say, gaps[:_MOST_CAVEATS]), *more, lead="Limits of the data.")
+
+
+def _guided_against(material: Material) -> Iterator[Block]:
+    """The lines that hold today, and would not anywhere in a guided range."""
+    guidance = material.analysis.guidance
+    for finding, guide in product(material.lines, guidance.standing if guidance else ()):
+        if any(not one.is_broken and guide.breaks(one) for one in finding.verdict.checks):
+            line = f"“{_short(finding.claim.text).rstrip('.')}”"
+            said = f"{guide.name} is guided at {guide.range}, on the wrong side of {line}."
+            yield bullet(say(said, *material.sources.of(guide.citations[:1])), lead="At risk.")
 
 
 def _short(text: str) -> str:
@@ -206,11 +218,12 @@ def _moved_figure(figure: KeyFigure, material: Material) -> Iterator[Sentence]:
         yield words.but(text=f"Management: {words.text}")
 
 
-def _conditions(finding: Finding) -> Iterator[tuple[str, Check | None, TriggerState]]:
+def _conditions(finding: Finding) -> Iterator[tuple[str, Check | None, State]]:
     """Its falsifiers, or a trigger itself. A claim with none is wrong if its own test fails."""
     claim, verdict = finding.claim, finding.verdict
     checks = {check.falsifier: check for check in verdict.checks}
     texts = claim.texts if claim.is_trigger else claim.texts[1:]
+    state: State
     for place, text in enumerate(texts):
         check = checks.get(place)
         if verdict.status.met and (claim.is_trigger or text == verdict.falsifier):
@@ -227,12 +240,9 @@ def _conditions(finding: Finding) -> Iterator[tuple[str, Check | None, TriggerSt
             )
             state = TriggerState.NOT_MET if is_read else TriggerState.UNTESTED
         yield text, check, state
-    if not texts and (own := checks.get(None)) and own.holds and verdict.status is Status.SUPPORTED:
-        yield (
-            read_as(tree.negate(parse(own.test))),
-            own,
-            TriggerState.NOT_MET,
-        )
+    if not texts and (own := checks.get(None)) and verdict.status is not Status.UNKNOWN:
+        state = TriggerState.NOT_MET if own.holds else verdict.status
+        yield read_as(tree.negate(parse(own.test))), own, state
 
 
 def _nearness(check: Check | None) -> float:
@@ -241,7 +251,7 @@ def _nearness(check: Check | None) -> float:
 
 
 def _row(
-    finding: Finding, text: str, check: Check | None, state: TriggerState, material: Material
+    finding: Finding, text: str, check: Check | None, state: State, material: Material
 ) -> tuple[Sentence | State, ...]:
     cited = material.sources.of(finding.verdict.citations[:1])
     if check:

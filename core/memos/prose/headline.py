@@ -9,6 +9,7 @@ from core.memos.prose import claim_prose
 from core.memos.prose.material import Material
 from core.text import wording
 from core.theses.thesis import Status
+from core.verdicts.verdict import Judge
 
 _IN_ORDER = (Status.POSSIBLY_INVALIDATED, Status.WEAKENED, Status.SUPPORTED, Status.UNKNOWN)
 
@@ -28,7 +29,9 @@ def headline(material: Material) -> Sentence:
     result = claim_prose.result(deciding, material.sources)
     if status is not Status.SUPPORTED and (number := material.number(deciding)):
         counts.append(f"Claim {number}, “{deciding.claim.text.rstrip('.')[:300]}”:")
-    return result.but(text=" ".join([*counts, result.text]))
+    overruled = deciding.verdict.checks and deciding.verdict.by is Judge.REVIEWER
+    why = [one.text for one in claim_prose.review(deciding)] if overruled else []
+    return result.but(text=" ".join([*counts, result.text, *why]))
 
 
 def _counts(material: Material) -> Iterator[str]:

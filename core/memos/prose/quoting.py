@@ -9,6 +9,7 @@ from core.verdicts.model.advice import gives_advice
 
 _LONG = 430
 _FEWEST_WORDS = 8
+_HEADING_WORDS = 5
 
 
 def is_quotable(passage: Citation) -> bool:
@@ -28,5 +29,8 @@ def quoted(passage: Citation, sources: Sources, about: str = "") -> Sentence:
             spans, key=lambda span: len(wanted.intersection(terms(text[slice(*span)])))
         )
         end = max([end, *(later for _, later in spans if later - start <= _LONG)])
-        text = f"{'… ' * bool(start)}{text[start:end]}"
+        # A run-in heading, such as "Europe.", says whose figures follow.
+        first = text[slice(*spans[0])]
+        heading = f"{first} " * (start > 0 and len(first.split()) <= _HEADING_WORDS)
+        text = f"{heading}{'… ' * (start > len(heading))}{text[start:end]}"
     return say(f"“{text}”", *sources.of([passage]))

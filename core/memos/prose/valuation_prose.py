@@ -28,8 +28,8 @@ def valuation(material: Material) -> Iterator[Block]:
     if found.cases and found.today:
         yield from _cases(found, found.today, material)
         yield from _sensitivity(found, found.today)
-    if found.notes:
-        yield note(*map(say, found.notes))
+    if notes := (*found.unworked, *found.notes):
+        yield note(*map(say, notes))
     if not material.request.cases:
         yield note(
             say(f"For your own cases, request changes with a line like “{EXAMPLE}”."), spare=2

@@ -13,6 +13,7 @@ from core.figures.mentions import is_stranger, is_theme, parts_mentioned
 from core.formulas import tree
 from core.formulas.tree import Item, Node
 from core.verdicts.lines.condition import Condition
+from core.vocabulary.drivers import is_a_pressure
 from core.vocabulary.measures import measures_in
 from core.vocabulary.names import plain, telling, words
 
@@ -48,7 +49,8 @@ def _is_common(cause: str, ledger: Ledger) -> bool:
     first = cause.partition(" ")[0]
     is_its_own = is_theme(first, ledger) or parts_mentioned(cause, ledger)
     is_a_word = first.islower() or first.endswith(("ing", "ion", "ity", "s")) or len(first) < 3
-    return bool(is_its_own or is_a_word) or f" {first.lower()}" in ledger.document.text
+    is_known = is_a_pressure(first) or f" {first.lower()}" in ledger.document.text
+    return bool(is_its_own or is_a_word or is_known)
 
 
 def _needs_no_heading(subject: Subject) -> bool:

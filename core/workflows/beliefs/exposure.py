@@ -1,6 +1,7 @@
 """What a what-if exposes across the book, starting from the theses where it was asked."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -86,7 +87,7 @@ async def exposure_to(
     return Exposure(
         lines=tuple(found.lines),
         assumptions=tuple(assumptions(shocks) if shocks else _assumed(moves, found.lines)),
-        notes=tuple(_notes(found, len(wanted) - len(chosen))) if shocks else (),
+        notes=(*(_notes(found, len(wanted) - len(chosen)) if shocks else ()), *_ages(found.lines)),
     )
 
 
@@ -153,6 +154,16 @@ def _assumed(moves: Sequence[Move], lines: Sequence[Exposed]) -> Iterator[str]:
         ]
         if ways:
             yield f"{capital(str(move))} {' and '.join(ways)}, where a company speaks of it."
+
+
+def _ages(lines: Sequence[Exposed]) -> Iterator[str]:
+    ends = {(one.ticker, one.now.period_end) for one in lines if one.now}
+    tickers = Counter(ticker for ticker, _ in ends)
+    if mixed := sorted(ticker for ticker, periods in tickers.items() if periods > 1)[:_NAMED]:
+        yield (
+            f"The lines of {listed(mixed)} are on different periods: the newest data lacks some "
+            "figures. Check the latest filing to bring them level."
+        )
 
 
 def _notes(found: _Found, left: int) -> Iterator[str]:

@@ -218,7 +218,10 @@ class _Check:
             claim, falsifiers = delta.claim.text, [one.text for one in delta.claim.falsifiers]
             pinned = [c for c in delta.verdict.citations if c.filing == document.digest]
             pinned += bearing_on(delta.claim.texts, document)
-            return bench.finder.gather(document, claim, falsifiers, baselines, pinned)
+            is_read = not delta.verdict.is_settled or bool(delta.verdict.untested)
+            return bench.finder.gather(
+                document, claim, falsifiers, baselines, pinned, by_meaning=is_read
+            )
 
         for delta in run.deltas:
             if not delta.retrieved:

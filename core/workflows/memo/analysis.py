@@ -86,7 +86,8 @@ class Analyst:
         own = {
             one.ticker: found.latest[one.ticker] for one in self._own if one.ticker in found.latest
         }
-        gaps = [*gaps_in(self._own, own, now().date(), off), *self.plan.notes, *trouble]
+        unworked = found.valuation.unworked if found.valuation else ()
+        gaps = [*unworked, *gaps_in(self._own, own, now().date(), off), *self.plan.notes, *trouble]
         gaps += filter(None, [_why_not(calculation), await work(lambda: bench.finder.degraded)])
         # Of a thesis, only the beliefs that are linked to its claims are its own.
         question = self.run.thesis or memo_of(self.run).request.hypothesis

@@ -34,8 +34,15 @@ def test_why_prints_the_pathway_as_json(thesis, beliefs, mode):
     }
     assert seed["activation"] > lit["activation"] > 0
     assert [(one["id"], one["by"]) for one in found["cancelled"]] == [("pricing", "trading-down")]
-    assert 0 < found["coherence"] < 1
+    assert found["coherence"] == 1  # The rival never lit.
     assert found["settled"] is True
+
+
+def test_the_coherence_index_is_shown_only_where_beliefs_conflict(thesis, beliefs):
+    assert "Coherence" not in thesis("why", QUESTION).out
+    both = "Squeezed shoppers leave premium brands. A business that can raise prices outlasts it."
+    assert 0 < thesis("why", both, "--json").json["coherence"] < 1
+    assert "Coherence index" in thesis("why", both).out
 
 
 def test_why_reads_as_a_chain_and_draws_one(thesis, beliefs):
@@ -44,7 +51,6 @@ def test_why_reads_as_a_chain_and_draws_one(thesis, beliefs):
         "↳ Dollar stores",
         "caused by trading-down",
         "pricing · contradicted by",
-        "not a p",
     ):
         assert part in out
     assert Path("why.png").read_bytes().startswith(b"\x89PNG")

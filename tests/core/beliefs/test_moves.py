@@ -1,10 +1,14 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.beliefs.exposing import Line, by_direction
 from core.beliefs.graph import Node
 from core.beliefs.moves import moves_in, stance, supposed
 from core.beliefs.suggestions import shared_driver
+from core.theses.thesis import Claim
 from core.vocabulary.drivers import drivers
 from core.vocabulary.measures import MEASURES
 
@@ -16,6 +20,7 @@ from core.vocabulary.measures import MEASURES
         ("the Fed tightens", "interest rates up"),
         ("spreads keep tightening", "credit spreads down"),
         ("credit spreads grind even tighter", "credit spreads down"),
+        ("Washington lifts the China export restrictions", "export controls down"),
         ("hiring slows", "unemployment up"),
         ("inflation worsens", "inflation up"),
         ("the euro rallies", "the dollar down"),
@@ -76,3 +81,16 @@ def test_two_companies_are_linked_only_by_what_they_share(one, other, driver):
         Node(id=t, text=text, thesis=t, ticker=t) for t, text in (("A", one), ("B", other))
     )
     assert shared_driver(first, second) == driver
+
+
+@pytest.mark.parametrize(
+    ("claim", "effect"),
+    [("A strong dollar is only a modest drag", "against"), ("A strong dollar helps us", "for")],
+)
+def test_a_claim_that_a_move_is_borne_does_not_hope_for_it(claim, effect):
+    line = Claim(id="c", text=claim)
+    holding = SimpleNamespace(id="a", ticker="A")
+    found = by_direction(
+        Line(holding, line, None, claim, None, ()), supposed("the dollar rises"), {}
+    )
+    assert found.effect == effect

@@ -25,3 +25,8 @@ def test_a_subject_serves_a_second_verb_after_an_adverb():
         "Margin stays above 40%",
         "Margin never falls below 35%",
     ]
+
+
+def test_a_date_in_the_middle_holds_up_neither_neighbour():
+    parts = ["Revenue grows 10%", "gross margin recovers to 75% by next year", "inventory falls"]
+    assert claims_in(f"{parts[0]}, {parts[1]}, and {parts[2]}") == parts

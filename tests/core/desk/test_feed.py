@@ -23,7 +23,7 @@ def fake(monkeypatch):
     monkeypatch.setattr(edgar_http, "PAUSES", ())
     with FakeEdgar() as fake:
         fake.company("ACME", 42, "Acme & Söhne (Holdings)")
-        fake.company("VXHQ", 43, "Vexhall Laboratories")
+        fake.company("VXHQ", 43, "Vexhall Inc")
         yield fake
 
 
@@ -111,7 +111,7 @@ async def test_a_feed_that_fails_is_logged_once_and_left_to_the_poll(fake, caplo
 
 
 async def test_a_named_companys_results_are_heard_of_too(fake):
-    async with serving(fake, Claim(id="v", text="VXHQ revenue grows 10% y/y")) as desk:
+    async with serving(fake, Claim(id="v", text="Vexhall's capex falls")) as desk:
         text = page("Vexhall revenue rose in the quarter.")
         theirs = fake.file("VXHQ", "10-Q", "2031-05-01", text, period="2031-03-31", listed=False)
         assert accessions(await runs(desk)) == [theirs]

@@ -1,8 +1,10 @@
 import pytest
 
 from core.errors import BadInput
+from core.runs.review import Rest
+from core.theses.thesis import Claim
 from tests.support.company import Q1
-from tests.support.people import ANA, SAMPLE, SECRET_DESK, checked, upload
+from tests.support.people import ANA, SAMPLE, SECRET_DESK, checked, decided, upload
 
 IN_DM = ANA.but(channel=None, dm="DANA", member_of=frozenset({"CTECH"}))
 
@@ -126,3 +128,18 @@ async def test_a_question_about_notes_gets_those_that_may_be_shown_there(desk):
     reply = await desk.questions.ask(ANA, "what did we note about lead times?")
 
     assert "shortening" in reply.answer.text and "secret" not in reply.answer.text
+
+
+async def test_a_question_about_one_trigger_is_answered_for_that_one(desk):
+    triggers = ("Revenue growth falls below 50%", "Services growth slows below 8%")
+    lines = tuple(Claim(id=f"t{n}", text=text, is_trigger=True) for n, text in enumerate(triggers))
+    await desk.theses.create(ANA, SAMPLE.but(triggers=lines))
+    await decided(desk, await checked(desk), rest=Rest.APPROVE)
+
+    async def said(question):
+        return (await desk.questions.ask(ANA, question)).found.lines
+
+    for question in ("Has my services trigger been hit?", "How close is the services trigger?"):
+        (line,) = await said(question)
+        assert "trigger not met: Services growth" in line and "points of room" in line
+    assert "trigger met: Revenue growth" in (await said("Which of my triggers are met?"))[0]

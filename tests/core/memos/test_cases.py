@@ -4,12 +4,17 @@ from hypothesis import strategies as st
 
 from core.errors import BadInput
 from core.filings.citation import Citation
+from core.guidance.guide import Guide, Range
+from core.memos.analysis.ahead import Guided
 from core.memos.analysis.cases import Today, valued
 from core.memos.memo import Basis, Case
 from core.memos.outline import Source
 from core.memos.planning.cases import read_cases, split_cases
 from core.memos.prose.quoting import quoted
 from core.memos.prose.sources import Sources
+from core.theses.thesis import Claim
+from core.verdicts.arithmetic import judge_by_arithmetic
+from tests.core.figures.harbor import SECOND_QUARTER, read
 
 BASE = Case(name="base", growth=12, margin=20, multiple=25)
 TODAY = Today(
@@ -84,3 +89,33 @@ def test_a_long_quotation_keeps_its_point_and_ends_with_a_sentence(before, after
     passage = Citation(filing="f", quote=text, start=0, end=len(text), section="", context="")
     said = quoted(passage, Sources({"f": Source(text="10-Q")}), "tariffs").text
     assert point.strip() in said and said.endswith(".”")
+
+
+@pytest.mark.parametrize(
+    ("text", "growth"),
+    [("bear: sales shrink 5% a year, 18x", -5), ("bear: flat sales", 0), ("bull: +9% top line", 9)],
+)
+def test_growth_in_plain_words(text, growth):
+    assert read_cases([text])[0].growth == growth
+
+
+def test_a_quotation_keeps_the_heading_that_says_whose_it_is():
+    text = f"Middle Market. {'The weather was mild in most regions. ' * 20}Tariffs cost two points."
+    passage = Citation(filing="f", quote=text, start=0, end=len(text), section="", context="")
+    said = quoted(passage, Sources({"f": Source(text="10-Q")}), "tariffs").text
+    assert said == "“Middle Market. … Tariffs cost two points.”"
+
+
+@pytest.mark.parametrize(("low", "high", "breaks"), [(12, 13, True), (13, 16, False)])
+def test_a_guide_is_against_a_line_only_if_all_of_its_range_is(low, high, breaks):
+    claim = Claim(id="c", text="Operating margin stays above 14%")
+    (check,) = judge_by_arithmetic(claim, read(SECOND_QUARTER), ()).checks
+    guide = Guide(
+        measure="operating_margin",
+        label="Operating margin",
+        period="FY 2025",
+        range=Range(low=low, high=high),
+        unit="percent",
+        citations=(),
+    )
+    assert Guided(name="", path="", range="", citations=(), guide=guide).breaks(check) is breaks

@@ -57,3 +57,17 @@ def test_a_comment_that_cannot_be_followed_is_refused(comment, why):
 def test_an_update_memos_claims_are_changed_in_its_thesis():
     with pytest.raises(BadInput, match="Edit the thesis"):
         revised("drop claim 1", own_claims=False)
+
+
+def test_each_part_of_a_comment_is_acted_on_or_named():
+    found = revised(
+        "Make the bear case harsher: 15x. Use a 2 year horizon and drop the price odds. "
+        "Also explain why shrink matters"
+    )
+    request = found.request
+    assert (request.cases[0].multiple, request.months, request.omitted) == (
+        15,
+        24,
+        (Part.FORECAST,),
+    )
+    assert found.effect.endswith("not acted on: “Also explain why shrink matters”")

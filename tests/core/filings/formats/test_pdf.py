@@ -97,3 +97,19 @@ def test_rows_typed_with_spaces_are_read_in_order(gap):
         "900000000 usd 3m 2025-06-30",
         "850000000 usd 3m 2024-06-30",
     ]
+
+
+def test_a_date_over_a_year_spans_the_amount_and_its_share_of_sales():
+    statement = [
+        *STATEMENT[:3],
+        [("Three Months Ended", 370)],
+        [("June 28,", 315), ("June 29,", 465)],
+        [("2025", 325), ("2024", 475)],
+        row("Net sales", "1,200", "100.0%", "1,100", "100.0%"),
+        row("Cost of sales", "720", "60.0%", "671", "61.0%"),
+        row("Gross profit", "480", "40.0%", "429", "39.0%"),
+    ]
+    amounts = [
+        one for one in said(read_filing(pdf(COVER, statement)), "Gross profit") if "usd" in one
+    ]
+    assert amounts == ["480000000 usd 3m 2025-06-28", "429000000 usd 3m 2024-06-29"]
