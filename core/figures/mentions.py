@@ -161,7 +161,7 @@ def parts_mentioned(text: str, ledger: Ledger) -> list[str]:
         for length in range(min(_LONGEST_PART, len(said) - at), 0, -1):
             name = " ".join(said[at : at + length])
             own = tuple(word for word in name_words(name) if word not in ledger.company)
-            if own and words(said[at]) and words(said[at + length - 1]) and _is_part(own, ledger):
+            if own and words(said[at]) and words(said[at + length - 1]) and _is_part(ledger, own):
                 found.append(name)
                 at += length - 1
                 break
@@ -169,7 +169,8 @@ def parts_mentioned(text: str, ledger: Ledger) -> list[str]:
     return found
 
 
-def _is_part(name: Words, ledger: Ledger) -> bool:
+@remembered
+def _is_part(ledger: Ledger, name: Words) -> bool:
     spelled = (spelling for spelling, _ in spellings(name, ledger) if spelling)
     return any(revenue_of(ledger, spelling) for spelling in spelled)
 

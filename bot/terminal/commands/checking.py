@@ -53,19 +53,22 @@ def check(
     closes = read_file(prices) if prices else None
 
     async def work(desk: "Desk", actor: "Actor") -> "Run":
+        from bot.terminal.progress import progress, settled
         from core.desk.filings import Upload
 
         file = Upload(closes, prices.name) if prices and closes is not None else None
         name = thesis
         if written is not None:
             name = await _added(desk, actor, written, thesis)
-        started = await desk.checks.start(
-            actor, name, source, baselines=baselines, prices=file, force=force
-        )
+        with progress() as show:
+            show("Reading the filing")
+            started = await desk.checks.start(
+                actor, name, source, baselines=baselines, prices=file, force=force
+            )
         if started.already_open:
             run = started.run.id
             warn(f"Run {run} is already open on this filing. To start afresh: thesis cancel {run}")
-        return await desk.settle(started.run.id)
+        return await settled(desk, started.run)
 
     conclude(at_desk(work), as_json)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
-from functools import partial
+from functools import lru_cache, partial
 
 from core.claims.grammar.lexicon import LONGEST_PHRASE, band, phrases
 from core.claims.grammar.refusals import Obstacle
@@ -69,6 +69,11 @@ _LARGEST = 10**14
 
 def tokenize(text: str, labels: frozenset[Words] = frozenset()) -> list[Token]:
     """The tokens of a tidy text. `labels` are names to keep whole, whatever words are in them."""
+    return list(_tokenized(text, labels))
+
+
+@lru_cache(maxsize=2048)  # A line is cut up once for each kind of line that it might be.
+def _tokenized(text: str, labels: frozenset[Words]) -> tuple[Token, ...]:
     pieces = [_piece(found) for found in _PIECE.finditer(text) if found.group() not in _IGNORED]
     pieces = _join_ranges(pieces, text)
     tokens: list[Token] = []
@@ -81,7 +86,7 @@ def tokenize(text: str, labels: frozenset[Words] = frozenset()) -> list[Token]:
         else:
             tokens.append(replace(token, text=text[start:end], start=start, end=end))
         at += length
-    return tokens
+    return tuple(tokens)
 
 
 def _piece(found: re.Match[str]) -> Token:

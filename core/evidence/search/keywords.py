@@ -1,14 +1,14 @@
 """Scoring a filing's units by their words, and by where in the filing they stand."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
 from core.evidence.search.index import Scores
 from core.evidence.search.matches import Matches, best_of, label_fit
-from core.evidence.search.query import Idea
 from core.filings.document import SectionKind
 from core.text.stems import terms
 from core.vocabulary.topics import Role
@@ -35,7 +35,14 @@ _FORMALITY = re.compile(
 def keyword_scores(matches: Matches) -> dict[int, float]:
     """The best units, by number."""
     total = _by_words(matches)
-    return {number: total[number] * _standing(matches, number) for number in best_of(total)}
+    subjects = matches.query.subjects
+    homes = {c.home for idea in subjects for c in idea.concepts if c.role is Role.SUBJECT}
+
+    @cache
+    def on_topic(heading: str) -> float:
+        return label_fit(terms(heading.rpartition(" › ")[2]), subjects, if_blank=0)
+
+    return {n: total[n] * _standing(matches, n, homes, on_topic) for n in best_of(total)}
 
 
 def _by_words(matches: Matches) -> Scores:
@@ -55,11 +62,13 @@ def _by_words(matches: Matches) -> Scores:
     return total
 
 
-def _standing(matches: Matches, number: int) -> float:
+def _standing(
+    matches: Matches, number: int, homes: set[SectionKind | None], fit_of: Callable[[str], float]
+) -> float:
     index, query = matches.index, matches.query
     section, words = index.sections[number], index.words[number]
     phrases = min(3, len(query.pairs.intersection(pairwise(words))))
-    on_topic = _heading_fit(index.units[number].passage.heading, query.subjects)
+    on_topic = fit_of(index.units[number].passage.heading)
     standing: float = (
         _IN_SECTION.get(section.kind, 1)
         * (1 + (_SHARED_PHRASE - 1) * phrases**0.5)
@@ -67,8 +76,7 @@ def _standing(matches: Matches, number: int) -> float:
     )
     if _FORMALITY.search(section.title):
         standing *= _IN_A_FORMALITY
-    concepts = (concept for idea in query.subjects for concept in idea.concepts)
-    if any(c.role is Role.SUBJECT and c.home is section.kind for c in concepts):
+    if section.kind in homes:
         standing *= _IN_ITS_USUAL_SECTION
     if any(index.in_statement(number, kind) for kind in query.statements):
         standing *= _IN_THE_NAMED_STATEMENT
@@ -77,8 +85,3 @@ def _standing(matches: Matches, number: int) -> float:
         standing *= fit + (1 - fit) * _ROW_OF_SOMETHING_ELSE
         standing *= _ROW_WHEN_QUANTITATIVE if query.quantitative else _ROW_WHEN_QUALITATIVE
     return standing
-
-
-@lru_cache(maxsize=256)
-def _heading_fit(heading: str, subjects: tuple[Idea, ...]) -> float:
-    return label_fit(terms(heading.rpartition(" › ")[2]), subjects, if_blank=0)

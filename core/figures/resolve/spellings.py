@@ -27,7 +27,7 @@ def spellings(name: Words, ledger: Ledger) -> Iterator[tuple[Words, bool]]:
         # A reported figure includes every line of revenue anyway.
         yield own[: own.index("including")], False
     for at, word in enumerate(own):
-        for longer in _written_out(word, ledger):
+        for longer in _written_out(ledger, word):
             yield (*own[:at], *longer, *own[at + 1 :]), len(longer) == 1
         for said, others in NAMES.stand_ins.items():
             for other in others if own[at : at + len(said)] == said else ():
@@ -53,16 +53,17 @@ def is_in_text(word: str, ledger: Ledger) -> bool:
     return re.search(rf"{re.escape(word)}(?:e?s)?\b", ledger.lowered) is not None
 
 
-def _written_out(word: str, ledger: Ledger) -> Iterator[Words]:
+@remembered
+def _written_out(ledger: Ledger, word: str) -> list[Words]:
     """What the filing says that an abbreviation stands for, or the one word that it is cut from."""
-    if defined := _definitions(ledger).get(word):
-        yield defined
+    found = [defined] if (defined := _definitions(ledger).get(word)) else []
     if len(word) >= _SHORTEST_CLIP and word not in ledger.by_word:
         whole = [
             each for each in ledger.by_word if each.startswith(word) and len(each) > len(word) + 2
         ]
         if len(whole) == 1 and not is_in_text(word, ledger):
-            yield (whole[0],)
+            found.append((whole[0],))
+    return found
 
 
 @remembered

@@ -61,7 +61,7 @@ def _needs_no_heading(subject: Subject) -> bool:
 def _is_abstract(heading: str, subject: Subject, ledger: Ledger) -> bool:
     """Any name may head a part's revenue. Other figures are seldom written of a part."""
     ends_abstractly = subject.key != "revenue" and listed("themes") & set(words(heading)[-1:])
-    return bool(ends_abstractly) or is_theme(heading, ledger)
+    return bool(ends_abstractly) or is_theme(heading, ledger) or is_a_pressure(heading)
 
 
 def may_lean(falsifier: Condition, claim: Condition) -> bool:
