@@ -19,6 +19,7 @@ from bot.slack.client.diagnosis import (
     socket_address,
 )
 from bot.slack.client.directory import Directory
+from bot.slack.delivery.messages import SAID_ONCE
 from bot.slack.delivery.outbox import Outbox
 from bot.slack.delivery.publisher import Publisher
 from bot.slack.intake.actors import Actors
@@ -36,6 +37,8 @@ log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 2.0
 TOKEN_CHECK_SECONDS = 60.0
+# What a crash cut short is published again first, and needs the record of what was sent.
+FIRST_TIDY_SECONDS = 300.0
 
 _CONNECT_SECONDS = 20
 _DAY = 24 * 3600
@@ -142,9 +145,10 @@ class SlackBot:
         return {one.author for one in book if one.channel == channel and is_user(one.author)}
 
     async def _tidy(self) -> None:
+        await asyncio.sleep(FIRST_TIDY_SECONDS)
         while True:
             with suppress(StoreFailure):
-                await self._mailbox.tidy()
+                await self._mailbox.tidy(SAID_ONCE)
             await asyncio.sleep(_DAY)
 
 

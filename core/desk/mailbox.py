@@ -1,5 +1,7 @@
 """The only tables that Slack may write: the requests it has taken, and the messages it owes."""
 
+from collections.abc import Sequence
+
 from core.store.inbox import InboxStore
 from core.store.outbox import OutboxStore, Place, Unsent, Waiting, Wanted
 from core.store.store import Store
@@ -19,7 +21,7 @@ class Mailbox:
         """How many requests are not yet handled, and messages not yet sent."""
         return await self.inbox.depth() + await self.outbox.depth()
 
-    async def tidy(self) -> None:
-        """Forget what is finished and too old to come again."""
+    async def tidy(self, said_once: Sequence[str]) -> None:
+        """Forget what is finished and too old to come again. See `OutboxStore.forget`."""
         await self.inbox.forget(_REMEMBER_SECONDS)
-        await self.outbox.forget(_REMEMBER_SECONDS)
+        await self.outbox.forget(_REMEMBER_SECONDS, said_once)

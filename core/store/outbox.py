@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.store.batches import Batches, batch
-from core.store.database import Database
+from core.store.database import Database, Row
 
 _COLUMNS = ("key", "lane", "rank", "parent", "digest", "body", "data", "keep", "due")
 # A message that is not kept gives up its content once that has been sent.
@@ -36,6 +36,14 @@ _SENT = f"""{batch("name", "revision", "posted_in", "posted_at")}
 """
 _NEVER_ARRIVED = f"""{batch("key")}
     UPDATE outbox SET attempted_at = NULL, file = NULL WHERE key IN batch
+"""
+_FORGET = """
+    DELETE FROM outbox AS old WHERE wanted = sent AND due < ?1
+    AND (ts IS NULL AND parent IS NULL
+        OR EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(old.key, value) = 1))
+    AND NOT EXISTS (SELECT 1 FROM outbox WHERE parent = old.key AND wanted > sent)
+    -- A request that is taken up again must find the replies that it has made.
+    AND NOT EXISTS (SELECT 1 FROM inbox WHERE body NOT NULL AND received_at <= old.due)
 """
 _MOVE_CURSOR = batch("name", "position") + "INSERT OR REPLACE INTO cursors SELECT * FROM batch"
 
@@ -67,7 +75,7 @@ class Place:
 class Waiting:
     key: str
     rank: int
-    posted: bool
+    place: Place | None
     due: float
 
 
@@ -110,13 +118,14 @@ class OutboxStore:
     async def waiting(self, lane: str) -> list[Waiting]:
         """In the order to send them, without replies whose parent has yet to be posted."""
         rows = await self._db.all(
-            "SELECT key, rank, ts, due FROM outbox AS reply WHERE lane = ? AND wanted > sent"
+            "SELECT key, rank, channel, ts, due FROM outbox AS reply"
+            " WHERE lane = ? AND wanted > sent"
             " AND NOT EXISTS (SELECT 1 FROM outbox"
             "   WHERE key = reply.parent AND ts IS NULL AND wanted > sent)"
             " ORDER BY rank, id",
             [lane],
         )
-        return [Waiting(row["key"], row["rank"], bool(row["ts"]), row["due"]) for row in rows]
+        return [Waiting(row["key"], row["rank"], _place(row), row["due"]) for row in rows]
 
     async def lanes_under(self, key: str) -> list[str]:
         sql = "SELECT DISTINCT lane FROM outbox WHERE parent = ? AND wanted > sent"
@@ -129,7 +138,7 @@ class OutboxStore:
             body=row["body"],
             data=b64decode(row["data"]) if row["data"] else None,
             revision=row["wanted"],
-            place=Place(row["channel"], row["ts"]) if row["ts"] else None,
+            place=_place(row),
             attempted_at=row["attempted_at"],
             file=row["file"],
             due=row["due"],
@@ -137,7 +146,7 @@ class OutboxStore:
 
     async def place(self, key: str) -> Place | None:
         row = await self._db.one("SELECT channel, ts FROM outbox WHERE key = ?", [key])
-        return Place(row["channel"], row["ts"]) if row and row["ts"] else None
+        return _place(row) if row else None
 
     async def key_at(self, place: Place) -> str | None:
         sql = "SELECT key FROM outbox WHERE channel = ? AND ts = ?"
@@ -175,12 +184,12 @@ class OutboxStore:
             [key],
         )
 
-    async def forget(self, older_than: float) -> None:
-        """Drop the record of old replies that have no place in Slack to be updated at."""
-        await self._db.execute(
-            "DELETE FROM outbox WHERE wanted = sent AND ts IS NULL AND parent IS NULL AND due < ?",
-            [time.time() - older_than],
-        )
+    async def forget(self, older_than: float, said_once: Sequence[str]) -> None:
+        """Drop the record of old, sent messages that will be neither edited nor wanted again.
+
+        Those are the ones with no place in Slack, and those whose key begins with a `said_once`.
+        """
+        await self._db.execute(_FORGET, [time.time() - older_than, json.dumps(said_once)])
 
     async def depth(self) -> int:
         (row,) = await self._db.all("SELECT count(*) FROM outbox WHERE wanted > sent")
@@ -192,6 +201,10 @@ class OutboxStore:
 
     async def move_cursor(self, name: str, position: int) -> None:
         await self._batches.write(_MOVE_CURSOR, (name, position))
+
+
+def _place(row: Row) -> Place | None:
+    return Place(row["channel"], row["ts"]) if row["ts"] else None
 
 
 def _item(one: Wanted) -> tuple[object, ...]:

@@ -1,14 +1,15 @@
-"""An earnings day: a large book, many filings at once on EDGAR, and people clicking throughout.
+"""An earnings day: a large book, many filings at once on EDGAR, and ten people reviewing.
 
     python -m evals.reliability.earnings_day [DATA] [--theses 500] [--filings 200]
 
-The real server runs behind the fake Slack and the fake EDGAR. The filings are the real 10-Ks and
-10-Qs that the cases name, each with those cases as its claims. Copies differ by a comment, so each
-is read anew, but copies of one filing share embeddings. It reads memory from /proc, so needs Linux.
+The real server runs behind the fake Slack, with its rate limits, and the fake EDGAR. The filings
+are the real reports in DATA/filings, with their companies' cases as claims. Where one has to be
+filed again, the copy differs by a comment, so is read anew, and has the next claims in turn. But
+copies share embeddings. It reads memory from /proc, so needs Linux.
 """
 
 import asyncio
-import random
+import os
 import re
 import tempfile
 import time
@@ -17,20 +18,27 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 
-from bot.slack.views.reading import reading_pages
+from bot.slack.delivery.messages import Message
+from bot.slack.views.check import draw_check
 from core.desk.desk import Desk, open_desk
+from core.filings.read import read_filing
 from core.runs.run import RunState
 from core.theses.access import Actor
 from core.theses.thesis import Claim, Thesis
-from evals.cases import command_line, load_cases
+from evals.cases import OWN_CLAIMS, OWN_DATA, command_line, load_cases
+from evals.reliability.reviewers import Reviewers
 from tests.fakes.edgar import FakeEdgar
 from tests.fakes.slack.process import Server, idle
 from tests.fakes.slack.server import FakeSlack
 from tests.support.company import report
 from tests.support.people import SAMPLE
 
-CHANNELS, CLAIMS = 25, 8
-CLICK_SECONDS, UPLOAD_SECONDS = 0.25, 15
+CHANNELS, CLAIMS, PEOPLE = 25, 8, 10
+UPLOAD_SECONDS = 30
+CASES = (
+    *("cases.jsonl", "natural_cases.jsonl", "sector_cases.jsonl"),
+    *(OWN_CLAIMS, OWN_DATA / "natural.jsonl"),
+)
 
 
 @dataclass
@@ -39,20 +47,8 @@ class Day:
     server: Server
     desk: Desk
     channels: list[str]
-    clicked: int = 0
+    reviewers: Reviewers
     peak_bytes: int = 0
-
-    async def click(self) -> None:
-        """Somebody decides a card every quarter of a second."""
-        chance, ana, seen = random.Random(1), self.slack.person("UANA"), set()
-        while True:
-            await asyncio.sleep(CLICK_SECONDS)
-            posted = self.slack.posted(chance.choice(self.channels))
-            card = next((m for m in posted if m not in seen and "Reject" in m.buttons), None)
-            if card:
-                seen.add(card)
-                self.clicked += 1
-                await asyncio.shield(ana.click(card, "Approve"))
 
     async def ask(self, waits: list[float]) -> None:
         """Somebody uploads a filing of their own now and then, and waits for its first card."""
@@ -84,27 +80,37 @@ def _memory(pid: int) -> int:
     return (int(own[1]) * 1024 if own else 0) + children
 
 
-def _reports(data: Path) -> list[tuple[Path, str, tuple[Claim, ...]]]:
-    claims = defaultdict(list)
-    for case in load_cases(data):
-        claims[case.filing].append(case.claim)
-    forms = {path: re.search("10-[kq]", path.name.lower()) for path in claims}
-    return [
-        (path, form[0].upper(), tuple((claims[path][::2] + claims[path][1::2])[:CLAIMS]))
-        for path, form in forms.items()
-        if form
-    ]
+def _reports(data: Path) -> list[tuple[Path, str, list[Claim]]]:
+    """Each with its form, and the claims written for it or else for its company."""
+    claims = defaultdict(dict)
+    for case in (case for file in CASES for case in load_cases(data, file)):
+        for about in (case.filing, case.ticker.lower()):
+            claims[about][case.claim.text] = case.claim
+    reports = []
+    for path in sorted((data / "filings").iterdir()):
+        named = re.search("10-[KQ]", path.name.upper())
+        form = named[0] if named else read_filing(path.read_bytes()).form
+        its = claims[path] or claims[path.name.partition("-")[0]]
+        if its and form in ("10-K", "10-Q", "20-F"):
+            reports.append((path, form, list(its.values())))
+    return reports
 
 
-async def _open_the_book(day: Day, edgar: FakeEdgar, data: Path, theses: int, filings: int) -> int:
-    """Watch every thesis, then let the companies file. Returns the bytes that they filed."""
+def _claims(written: list[Claim], copy: int) -> tuple[Claim, ...]:
+    start = copy * CLAIMS % len(written)
+    chosen = (written[start:] + written[:start])[:CLAIMS]
+    return tuple(claim.but(id=f"c{number}") for number, claim in enumerate(chosen))
+
+
+async def _open_the_book(day: Day, edgar: FakeEdgar, data: Path, theses: int, filings: int) -> None:
+    """Watch every thesis, then let the companies file."""
     reports, filed = _reports(data), 0
     for number in range(theses):
         edgar.company(f"T{number}", 1000 + number, f"Company {number}")
     for number in range(theses):
-        claims = reports[number % len(reports)][2]
+        claims = _claims(reports[number % len(reports)][2], number // len(reports))
         thesis = Thesis(id=f"t{number}", ticker=f"T{number}", title="Earnings day", claims=claims)
-        owner = Actor(name="UANA", channel=day.channels[number % CHANNELS])
+        owner = Actor(name="U0", channel=day.channels[number % CHANNELS])
         await day.desk.theses.create(owner, thesis)
         await day.desk.watching.watch(owner, thesis.id)
     for number in range(filings):
@@ -112,7 +118,10 @@ async def _open_the_book(day: Day, edgar: FakeEdgar, data: Path, theses: int, fi
         body = path.read_bytes() + f"<!-- {number} -->".encode()
         edgar.file(f"T{number}", form, time.strftime("%Y-%m-%d"), body)
         filed += len(body)
-    return filed
+    print(
+        f"{theses} theses, {filings} filings of {filed / filings / 1e6:.1f} MB on average, "
+        f"{min(filings, len(reports))} of them distinct"
+    )
 
 
 async def _settled(day: Day) -> list[str]:
@@ -127,32 +136,49 @@ async def earnings_day(data: Path, theses: int, filings: int, folder: str) -> bo
             Server(slack, folder, settings=edgar.env) as server,
             open_desk(edgar.settings(thesis_home=server.home)) as desk,
         ):
-            channels = [slack.channel(f"C{n}", slack.person("UANA")) for n in range(CHANNELS)]
-            day, waits = Day(slack, server, desk, channels), []
-            filed = await _open_the_book(day, edgar, data, theses, filings)
+            people = [slack.person(f"U{n}") for n in range(PEOPLE)]
+            channels = [slack.channel(f"C{n}", *people) for n in range(CHANNELS)]
+            day, waits = Day(slack, server, desk, channels, Reviewers(slack)), []
+            await _open_the_book(day, edgar, data, theses, filings)
             await server.start()
             started = time.monotonic()
-            weighing = asyncio.create_task(day.weigh())
-            people = [asyncio.create_task(work) for work in (day.click(), day.ask(waits))]
-            while len(await _settled(day)) < filings:
-                await asyncio.sleep(1)
-            minutes = (time.monotonic() - started) / 60
-            for person in people:
-                person.cancel()
-            await idle(desk.store, timeout=3600)
-            weighing.cancel()
-            print(
-                f"{theses} theses, {filings} filings of {filed / filings / 1e6:.1f} MB on average"
+            weighing, asking = map(asyncio.create_task, (day.weigh(), day.ask(waits)))
+            reviewing = asyncio.gather(
+                *(day.reviewers.review(one, channels[n::PEOPLE]) for n, one in enumerate(people))
             )
+            while (done := len(await _settled(day))) < filings:
+                print(f"{done} filings, {len(day.reviewers.shown)} clicks", end="\r", flush=True)
+                await asyncio.sleep(2)
+            minutes = (time.monotonic() - started) / 60
             print(
                 f"Every verdict after {minutes:.1f} min: {filings / minutes:.0f} filings a minute"
             )
+            print(f"Load over the last 1, 5 and 15 minutes: {os.getloadavg()}")
+            asking.cancel()
+            day.reviewers.going_home = True
+            await reviewing
+            _spread("A click's effect", day.reviewers.shown)
+            _spread("A review's last click, to its brief and every card", day.reviewers.closed)
+            _spread("A person's first card", waits)
+            await idle(desk.store, timeout=3600)
+            weighing.cancel()
             print(f"Every message after {(time.monotonic() - started) / 60:.1f} min")
-            print(f"A person's first card: {median(waits):.2f} s, at most {max(waits):.2f} s")
             return await _account(day, filings)
 
 
+def _spread(name: str, seconds: list[float]) -> None:
+    if len(seconds) > 1:
+        high = quantiles(seconds, n=20, method="inclusive")[-1]
+        print(
+            f"{name} ({len(seconds)}): median {median(seconds):.2f} s, "
+            f"95th percentile {high:.2f} s, slowest {max(seconds):.2f} s",
+            flush=True,
+        )
+
+
 async def _account(day: Day, filings: int) -> bool:
+    print("Calls:", dict(Counter(call.method for call in day.slack.calls).most_common()))
+    print("Answered 429:", dict(Counter(call.method for call in day.slack.rates.refused)))
     envelopes = day.slack.delivery.envelopes
     acks = [1000 * one.seconds for one in envelopes if one.acked]
     p99 = quantiles(acks, n=100, method="inclusive")[98]
@@ -170,17 +196,21 @@ async def _account(day: Day, filings: int) -> bool:
 
     runs = [await day.desk.store.runs.get(run) for run in await _settled(day)]
     keys = {message.key for channel in day.channels for message in day.slack.posted(channel)}
-    cards = sum(d.showing == "change" for run in runs for d in run.deltas)
-    cards += sum(len(reading_pages(run)) for run in runs)
+    drawn = [one for run in runs if not run.quiet for one in draw_check(run, run.channel)]
+    cards = sum(isinstance(one, Message) and not one.parent for one in drawn)
     faults = {
         "unacknowledged": len(envelopes) - len(acks),
         "failed runs": sum(run.state is RunState.FAILED for run in runs),
         "runs lost or doubled": abs(len(runs) - filings) + filings - len({r.thesis for r in runs}),
-        "clicks lost": day.clicked - sum(d.decided for run in runs for d in run.deltas),
-        "messages lost": cards + len(runs) - len(keys),
+        "clicks lost": day.reviewers.lost(runs),
+        "messages lost": abs(cards - len(keys)),
         "messages doubled": len(day.slack.doubled()),
     }
-    print(f"{cards} cards, {day.clicked} clicks:", ", ".join(f"{n} {f}" for f, n in faults.items()))
+    clicks = len(day.reviewers.clicked)
+    print(
+        f"{cards} briefs and cards, {clicks} clicks:",
+        ", ".join(f"{n} {f}" for f, n in faults.items()),
+    )
     return not any(faults.values())
 
 

@@ -1,4 +1,4 @@
-"""Kill the real server at seeded moments in checks, reviews and memos, and see what is left.
+"""Kill the real server at seeded moments in runs of every kind, and see what is left.
 
     python -m evals.reliability.faults [--kills 200] [--seed 1]
 
@@ -8,20 +8,21 @@ and a dropped socket. The first thing lost, doubled or left with stale buttons s
 
 import argparse
 import asyncio
+import itertools
 import tempfile
 
-from tests.support.crashes import MOMENTS, ordeal
+from tests.support.crashes import KINDS, MOMENTS, ordeal
 
 
 async def endure(kills: int, seed: int, folder: str) -> None:
     async with ordeal(folder, seed) as trial:
+        kinds = itertools.cycle(KINDS)
         while (left := kills - trial.kills.total()) > 0:
-            kind = trial.chance.choice(["check", "check", "memo"])
-            await trial.episode(kind, trial.chance.choices(MOMENTS, k=min(left, 3)))
+            await trial.episode(next(kinds), trial.chance.choices(MOMENTS, k=min(left, 3)))
             print(f"\r{trial.kills.total()} kills", end="", flush=True)
-    print(f" in {trial.episodes['check']} checks and {trial.episodes['memo']} memos:")
+    print(f" in {trial.episodes.total()} runs:", dict(trial.episodes))
     for (kind, moment), number in sorted(trial.kills.items()):
-        print(f"{number:5} in a {kind}, {moment}")
+        print(f"{number:5} {kind}: {moment}")
     print("Nothing was lost or doubled, and no card kept stale buttons.")
 
 

@@ -51,6 +51,17 @@ def price_csv(closes=None, column="Close"):
     return f"Date,{column}\n{''.join(rows)}".encode()
 
 
+def send_yfinance_to(address):
+    from curl_cffi.requests import Session
+    from yfinance.data import YfData
+
+    class Loopback(Session):
+        def request(self, method, url, **options):
+            return super().request(method, address + url.partition("://")[2], **options)
+
+    YfData(session=Loopback(trust_env=False))
+
+
 class FakeYahoo:
     def __init__(self, recordings=None):
         self.requests = []
@@ -62,9 +73,6 @@ class FakeYahoo:
         self._stopping = threading.Event()
 
     def __enter__(self):
-        from curl_cffi.requests import Session
-        from yfinance.data import YfData
-
         fake = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -87,13 +95,8 @@ class FakeYahoo:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        address = f"http://127.0.0.1:{self._server.server_port}/"
-
-        class Loopback(Session):
-            def request(self, method, url, **options):
-                return super().request(method, address + url.partition("://")[2], **options)
-
-        YfData(session=Loopback(trust_env=False))
+        self.url = f"http://127.0.0.1:{self._server.server_port}/"
+        send_yfinance_to(self.url)
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
         return self
 

@@ -1,18 +1,21 @@
-"""Checks, reviews and memos on the real server, which is killed at seeded moments throughout."""
+"""Runs of every kind on the real server, which is killed at seeded moments throughout."""
 
 import asyncio
 import copy
 import itertools
 import random
 from collections import Counter
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 
 from core.desk.desk import open_desk
-from core.settings import Settings
 from core.theses.access import Actor
+from core.theses.file import read_thesis
+from tests.fakes.edgar import FakeEdgar
 from tests.fakes.slack.process import Server, idle
 from tests.fakes.slack.server import FakeSlack
+from tests.fakes.yahoo import FakeYahoo
 from tests.support.company import report
+from tests.support.episodes import CLOSE, SAID_OF_THEM, TO_READ, WATCHED, Company, list_companies
 from tests.support.people import SAMPLE
 
 CARDS = {
@@ -21,16 +24,20 @@ CARDS = {
     "services": "Services keeps growing",
 }
 DECIDING = {"Approve", "Reject", "Skip", "Approve the rest", "Request changes", "Cancel"}
-METHODS = ("chat.postMessage", "chat.update", "files.completeUploadExternal")
+METHODS = ("chat.postMessage", "chat.update", "response_url", "files.completeUploadExternal")
 AFTER_AN_ACK = "just after an acknowledgement"
 AFTER_A_CALL = "between a post and its record"
 AT_RANDOM = "at a random time"
 MOMENTS = (AFTER_AN_ACK, AFTER_A_CALL, AT_RANDOM)
+READING = "list of lines to read"
+KINDS = ("check", "memo", READING, *WATCHED)
+# About how many acknowledgements and calls an episode has.
+_LENGTH = {"check": (5, 14), "memo": (2, 4), READING: (4, 9)} | dict.fromkeys(WATCHED, (1, 5))
 
 
 class Ordeal:
-    def __init__(self, slack, server, desk, seed):
-        self.slack, self.server, self.desk = slack, server, desk
+    def __init__(self, slack, server, desk, edgar, seed):
+        self.slack, self.server, self.desk, self.edgar = slack, server, desk, edgar
         self.chance = random.Random(seed)
         self.kills = Counter()
         self.episodes = Counter()
@@ -39,18 +46,29 @@ class Ordeal:
         self._armed = False
 
     async def episode(self, kind, moments):
-        """A check or a memo, from upload to last decision, killed at each moment it reaches."""
+        """One run, from its cause to its last decision, killed at each moment that it reaches."""
+        with FakeYahoo() if kind == CLOSE else nullcontext() as self.server.yahoo:
+            await self._episode(kind, moments)
+
+    async def _episode(self, kind, moments):
         number = self.episodes.total()
         self.episodes[kind] += 1
         channel = self.slack.channel(f"C{number}", self._ana, self._ben)
-        filing = report(discussion=[f"Our largest distributor placed {number + 2} orders."])
+        if kind in WATCHED:
+            await self._watch(kind, channel, Company(number))
+            playing = self._review_watched(channel, WATCHED[kind].messages)
+        else:
+            said = [f"Our largest distributor placed {number + 2} orders."]
+            filing = report(discussion=[*said, *SAID_OF_THEM * (kind == READING)])
+            play = {"check": self._check, "memo": self._memo, READING: self._read}[kind]
+            playing = play(channel, filing)
         fault = self.chance.choice([429, 500, "lost", "late 500"])
         self.slack.fail(self.chance.choice(METHODS), fault)
         self._over.clear()
         plans = [self._plan(moment, kind) for moment in moments]
         killing = asyncio.create_task(self._kill_and_restart(kind, plans))
         await asyncio.sleep(0)
-        verify = await {"check": self._check, "memo": self._memo}[kind](channel, filing)
+        verify = await playing
         await idle(self.desk.store)
         self._over.set()
         await killing
@@ -97,6 +115,54 @@ class Ordeal:
 
         return verify
 
+    async def _read(self, channel, filing):
+        """Three lines share a message, which is edited after each decision."""
+        owner = Actor(name=self._ana.id, channel=channel)
+        thesis = (await self.desk.theses.create(owner, read_thesis(TO_READ))).holding.id
+        await self._upload(filing, channel, "@Thesis check qlfx")
+        seen = await self._shown(channel, "To read: 3", "Skip")
+        skipped = self.chance.sample(range(3), self.chance.randint(1, 2))
+        for nth in range(3):
+            choice = ("Skip",) if nth in skipped else ("Set state", "Weakened")
+            await self._click(seen, *choice, nth=nth)
+
+        async def verify(run):
+            assert run.state == "committed", run.error
+            _, saved = await self.desk.store.theses.versions(thesis)
+            assert [one.status for one in saved.standings.values()] == ["weakened"] * (
+                3 - len(skipped)
+            )
+            _, shared = self.slack.posted(channel)
+            assert shared.text.count("Skipped by") == len(skipped)
+            assert len(self.slack.thread(shared)) == 3, "each line's passages"
+
+        return verify
+
+    async def _watch(self, kind, channel, company):
+        """Watch a thesis, and have something happen that the watcher should find."""
+        lines = WATCHED[kind].lines.replace("OTHER", company.other.ticker)
+        thesis = read_thesis(f"ticker: {company.ticker}\n{lines}".encode())
+        owner = Actor(name=self._ana.id, channel=channel)
+        await self.desk.theses.create(owner, thesis)
+        await self.desk.watching.watch(owner, thesis.id)
+        WATCHED[kind].happen(self.edgar, self.server.yahoo, company)
+        if kind == CLOSE:  # Closes are tested at the start, and then only every half hour.
+            assert await self.server.stop() == 0
+            await self.server.start()
+
+    async def _review_watched(self, channel, messages):
+        button = self.chance.choice(["Approve", "Reject"])
+        await self._click(await self._shown(channel, "", button), button)
+
+        async def verify(run):
+            assert run.state == ("committed" if button == "Approve" else "unchanged"), run.error
+            versions = await self.desk.store.theses.versions(run.thesis)
+            assert len(versions) == 1 + (button == "Approve") and run.background
+            assert len(self.slack.posted(channel)) == messages, self.slack.posted(channel)
+            await self.desk.watching.unwatch(Actor(name=self._ana.id, channel=channel), run.thesis)
+
+        return verify
+
     async def _shown(self, channel, words, button):
         return copy.copy(await self.slack.message(channel, words, button=button, timeout=180))
 
@@ -108,7 +174,7 @@ class Ordeal:
             await self._connected()
             await self.slack.delivery.resend(envelope)
 
-    async def _click(self, card, button):
+    async def _click(self, card, *choice, nth=0):
         """Two people race, and a click that shows an error is made again. No other is."""
         if self.chance.random() < 0.1:
             await self.slack.delivery.drop()
@@ -116,7 +182,9 @@ class Ordeal:
         people = [self._ana, self._ben][: self.chance.randint(1, 2)]
         while True:
             await self._connected()
-            clicks = await asyncio.gather(*(person.click(card, button) for person in people))
+            clicks = await asyncio.gather(
+                *(person.click(card, *choice, nth=nth) for person in people)
+            )
             if any(click.acked for click in clicks):
                 return
 
@@ -126,7 +194,7 @@ class Ordeal:
 
     def _plan(self, moment, kind):
         """The moment, and after how many acknowledgements, calls or seconds it comes."""
-        acks, calls = (5, 14) if kind == "check" else (2, 4)
+        acks, calls = _LENGTH[kind]
         if moment == AT_RANDOM:
             return moment, self.chance.uniform(0, 1.5)
         return moment, self.chance.randint(1, acks if moment == AFTER_AN_ACK else calls)
@@ -171,12 +239,15 @@ class Ordeal:
 
 @asynccontextmanager
 async def ordeal(folder, seed):
-    async with (
-        FakeSlack() as slack,
-        Server(slack, folder) as server,
-        open_desk(Settings(thesis_home=server.home)) as desk,
-    ):
-        await server.start()
-        yield Ordeal(slack, server, desk, seed)
-        assert "Traceback" not in server.log
-        assert await server.stop() == 0
+    with FakeEdgar() as edgar:
+        list_companies(edgar)
+        edgar.company("QLFX", 9900001, "Quillfeather Instruments, Inc.")
+        async with (
+            FakeSlack() as slack,
+            Server(slack, folder, settings=edgar.env | {"THESIS_POLL_SECONDS": "0.5"}) as server,
+            open_desk(edgar.settings(thesis_home=server.home, thesis_yahoo=False)) as desk,
+        ):
+            await server.start()
+            yield Ordeal(slack, server, desk, edgar, seed)
+            assert "Traceback" not in server.log and "/respond/" not in server.log
+            assert await server.stop() == 0

@@ -11,6 +11,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from yarl import URL
 
+from bot.slack.client.pace import Pace
 from core.errors import OutsideFailure
 from core.services.retry_after import seconds_to_wait
 
@@ -42,7 +43,7 @@ class Refused(SlackFailure):
 
 
 class Busy(SlackFailure):
-    """Slack asked us to wait, and did nothing."""
+    """The call has to wait for a rate limit, and nothing was done."""
 
     def __init__(self, method: str, seconds: float) -> None:
         super().__init__("Slack is limiting Thesis's requests. Try again in a minute.")
@@ -72,22 +73,19 @@ class SlackApi:
         """The bot token's scopes, if Slack has listed them."""
         self.signed_out: str | None = None
         """Slack's error, while it refuses the token."""
+        self.pace = Pace()
         self._origin = URL(url).origin()
-        self._paused_until: dict[tuple[str, str], float] = {}
 
     def lacks(self, scope: str) -> bool:
         """Whether Slack has listed the token's scopes, and this is not among them."""
         return self.scopes is not None and scope not in self.scopes
 
-    def pause(self, method: str, channel: str = "") -> float:
-        """How much longer Slack has asked us to wait before this call."""
-        return max(0, self._paused_until.get(_limit(method, channel), 0) - time.monotonic())
-
     async def call(self, method: str, **arguments: Any) -> Json:
         """One attempt. Raises Refused, Busy or InDoubt."""
-        channel = arguments.get("channel", "")
-        if seconds := self.pause(method, channel):
+        channel = arguments.get("channel") or arguments.get("channel_id") or ""
+        if seconds := self.pace.wait(method, channel):
             raise Busy(method, seconds)
+        self.pace.spend(method, channel)
         given = {name: value for name, value in arguments.items() if value is not None}
         as_json = method.startswith(_TAKE_JSON)
         try:
@@ -160,7 +158,7 @@ class SlackApi:
         if status == 429 or code in _RATE_LIMITED:
             self.errors["ratelimited"] += 1
             seconds = seconds_to_wait(_header(reply.headers, "retry-after")) or 1
-            self._paused_until[_limit(method, channel)] = time.monotonic() + seconds
+            self.pace.pause(method, channel, seconds)
             return Busy(method, seconds)
         if status >= 500 or code in _PASSING or (status == 200 and not code):
             return self._in_doubt(method, code or f"http_{status}")
@@ -172,11 +170,6 @@ class SlackApi:
     def _in_doubt(self, method: str, cause: str) -> InDoubt:
         self.errors[cause] += 1
         return InDoubt(method, cause)
-
-
-def _limit(method: str, channel: str) -> tuple[str, str]:
-    """Slack limits posts by channel, and every other method across the workspace."""
-    return method, channel if method == "chat.postMessage" else ""
 
 
 def _header(headers: Mapping[str, str], name: str) -> str | None:

@@ -181,8 +181,11 @@ class Directory:
             return None
 
     async def _describe(self, channel: str) -> Room:
+        # On a busy day this method's limit is reached, and no click should wait for it.
+        is_limited = self._api.pace.wait("conversations.info") > 0
+        patience = 0 if is_limited and channel in self._private else _PATIENCE
         try:
-            reply = await self._api.ask("conversations.info", channel=channel, patience=_PATIENCE)
+            reply = await self._api.ask("conversations.info", channel=channel, patience=patience)
         except SlackFailure as failure:
             if isinstance(failure, Refused) and failure.code in _ABSENT:
                 # A public channel can be described from outside.

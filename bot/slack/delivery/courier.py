@@ -9,6 +9,8 @@ from contextlib import suppress
 
 from bot.slack.blocks import is_user, section, shorten, tables_as_text
 from bot.slack.client.api import InDoubt, Json, Refused, SlackApi, SlackFailure
+from bot.slack.client.pace import EDIT, POST, SHARE
+from bot.slack.delivery.clicks import Clicks
 from bot.slack.delivery.messages import Message, Upload, Whisper
 from core.desk.mailbox import OutboxStore, Place, Unsent
 
@@ -23,6 +25,8 @@ _NO_TABLES = {"invalid_blocks", "invalid_attachments"}
 _CLOCK_SKEW = 600
 # How long a file may take to show in its thread.
 _SHARING_SECONDS = 60
+# A click in the channel waits while its history is searched.
+_SEARCH_PATIENCE = 1.0
 
 
 class Deleted(Exception):
@@ -30,7 +34,10 @@ class Deleted(Exception):
 
 
 class Courier:
-    def __init__(self, api: SlackApi, table: OutboxStore, make_file: MakeFile) -> None:
+    def __init__(
+        self, api: SlackApi, table: OutboxStore, make_file: MakeFile, clicks: Clicks
+    ) -> None:
+        self._clicks = clicks
         self._api = api
         self._table = table
         self._make_file = make_file
@@ -44,18 +51,16 @@ class Courier:
         if where is None:
             await self._table.sent(row.key, row.revision)
             return
-        # Anybody in the workspace can read metadata, and a key may name a claim.
-        mark = hashlib.sha256(row.key.encode()).hexdigest()[:24]
+        mark = _mark_of(row.key)
         if found := await self._find(row, *where, lambda posted: _mark(posted) == mark):
             # What it says may be out of date, so it stays wanted and is edited next.
             await self._table.sent(row.key, 0, found)
             return
         await self._table.attempt(row.key)
-        metadata = {"event_type": "thesis_message", "event_payload": {"key": mark}}
-        address: Json = {"channel": where[0], "thread_ts": where[1], "metadata": metadata}
+        address: Json = {"channel": where[0], "thread_ts": where[1], "metadata": _metadata(row.key)}
         address |= {"reply_broadcast": True} if message.broadcast and where[1] else {}
         try:
-            posted = await self._send("chat.postMessage", message, address | _NO_UNFURLING)
+            posted = await self._send(POST, message, address | _NO_UNFURLING)
         except SlackFailure as failure:
             if row.attempted_at is None and not isinstance(failure, InDoubt):
                 await self._table.never_arrived(row.key)
@@ -80,7 +85,7 @@ class Courier:
                 await self._api.call("chat.postEphemeral", **where, **content)
                 return
         try:
-            await self._send("chat.postMessage", whisper, {"channel": whisper.user} | _NO_UNFURLING)
+            await self._send(POST, whisper, {"channel": whisper.user} | _NO_UNFURLING)
         except Refused:
             if not whisper.fallback:
                 raise
@@ -99,16 +104,14 @@ class Courier:
     async def _share(
         self, row: Unsent, file: str, title: str, channel: str, thread: str | None
     ) -> None:
-        method, files = "files.completeUploadExternal", [{"id": file, "title": shorten(title, 200)}]
+        files = json.dumps([{"id": file, "title": shorten(title, 200)}])
         await self._table.attempt(row.key, file)
         try:
-            await self._api.call(
-                method, files=json.dumps(files), channel_id=channel, thread_ts=thread
-            )
+            await self._api.call(SHARE, files=files, channel_id=channel, thread_ts=thread)
         except Refused as refused:
             if row.attempted_at and time.time() - row.attempted_at < _SHARING_SECONDS:
                 # Perhaps because the attempt that went unanswered did share it.
-                raise InDoubt(method, refused.code) from None
+                raise InDoubt(SHARE, refused.code) from None
             await self._table.never_arrived(row.key)
             raise
 
@@ -123,13 +126,29 @@ class Courier:
         return str(slot["file_id"])
 
     async def _edit(self, row: Unsent, place: Place, message: Message) -> None:
-        try:
-            await self._send("chat.update", message, {"channel": place.channel, "ts": place.ts})
-        except Refused as refused:
-            if refused.code == "message_not_found":
-                raise Deleted from None
-            raise
+        if url := self._clicks.take(place):
+            try:
+                await self._replace(url, message)
+            except SlackFailure:
+                self._clicks.failed(place, url)
+                return  # It stays wanted, and goes by `chat.update` when that is allowed.
+        else:
+            try:
+                await self._send(EDIT, message, {"channel": place.channel, "ts": place.ts})
+            except Refused as refused:
+                if refused.code == "message_not_found":
+                    raise Deleted from None
+                raise
+        self._clicks.shown(place)
         await self._table.sent(row.key, row.revision)
+
+    async def _replace(self, response_url: str, message: Message) -> None:
+        content = message.arguments()
+        if not self._takes_tables:
+            content["blocks"] = tables_as_text(content["blocks"])
+        # Unlike `chat.update`, this is not documented to keep the metadata that it is not given.
+        content |= {"replace_original": True, "metadata": _metadata(message.key)}
+        await self._api.post_to(response_url, "response_url", content | _NO_UNFURLING)
 
     async def _send(self, method: str, message: Message | Whisper, address: Json) -> Json:
         content = message.arguments()
@@ -175,6 +194,7 @@ class Courier:
         pages = self._api.paged(
             "conversations.replies" if thread else "conversations.history",
             "messages",
+            patience=_SEARCH_PATIENCE,
             channel=channel,
             ts=thread,
             limit="200",
@@ -188,6 +208,15 @@ class Courier:
                 if not thread and page and float(page[-1]["ts"]) < row.attempted_at - _CLOCK_SKEW:
                     break
         return None
+
+
+def _mark_of(key: str) -> str:
+    """Anybody in the workspace can read metadata, and a key may name a claim."""
+    return hashlib.sha256(key.encode()).hexdigest()[:24]
+
+
+def _metadata(key: str) -> Json:
+    return {"event_type": "thesis_message", "event_payload": {"key": _mark_of(key)}}
 
 
 def _mark(posted: Json) -> object:

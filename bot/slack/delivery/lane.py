@@ -1,4 +1,4 @@
-"""When each of a channel's messages may next be tried: its pace, failures and refusals."""
+"""When each of a channel's messages may next be tried: its failures and refusals."""
 
 import asyncio
 import time
@@ -7,9 +7,6 @@ from dataclasses import dataclass, field
 
 from bot.slack.delivery.refusals import CLOSED, WHOLE_CHANNEL
 
-# Slack takes about one post a second in a channel, and tolerates short bursts.
-POSTS_A_SECOND = 1.0
-BURST = 12
 FIRST_RETRY, LAST_RETRY = 0.5, 60.0
 # A refusal takes a person to mend it.
 FIRST_REFUSED_RETRY, LAST_REFUSED_RETRY = 30.0, 900.0
@@ -22,27 +19,19 @@ class Lane:
     task: asyncio.Task[None] | None = None
     woken: asyncio.Event = field(default_factory=asyncio.Event)
     held_until: float = 0
+    """For new messages, which keep their order. Edits go by."""
     retry_at: dict[str, float] = field(default_factory=dict)
     refused: dict[str, str] = field(default_factory=dict)
     """Slack's error for each message that is set aside."""
-    _allowance_full_at: float = 0
     _failures: Counter[str] = field(default_factory=Counter)
     _refusals_due: float = 0
     _rounds: int = 0
 
-    def until_allowed(self, reserve: int) -> float:
-        """Seconds until a post would still leave `reserve` of the burst."""
-        return self._allowance_full_at - time.monotonic() - (BURST - 1 - reserve) / POSTS_A_SECOND
-
-    def spend(self) -> None:
-        start = max(self._allowance_full_at, time.monotonic())
-        self._allowance_full_at = start + 1 / POSTS_A_SECOND
-
-    def back_off(self, key: str) -> None:
+    def back_off(self, key: str, *, is_edit: bool) -> None:
         """Wait after a failure that should pass by itself."""
         until = _after(self._failures[key], FIRST_RETRY, LAST_RETRY)
         self._failures[key] += 1
-        if self._failures[key] <= _HOLDS_ITS_PLACE:
+        if self._failures[key] <= _HOLDS_ITS_PLACE and not is_edit:
             self.held_until = until
         else:
             self.retry_at[key] = until

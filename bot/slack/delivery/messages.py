@@ -7,6 +7,13 @@ from pydantic import Field
 from bot.slack.blocks import Block, clip, first_words, fit
 from core.record import Record
 
+SAID_ONCE = ("reply ", "working ", "notice ", "refused ")
+"""How the keys begin of messages that are never edited, and so need not be remembered for long.
+
+A run's are not among them: a reason or a withdrawal redraws it at any age, and a message that
+was forgotten would be posted again.
+"""
+
 
 class Rank(IntEnum):
     """The order within a channel."""
@@ -50,6 +57,8 @@ class Message(Content):
     """Whether to post it again if it is deleted."""
     delay: float = Field(default=0, exclude=True)
     """Seconds that an edit may wait for a later one to replace it."""
+    minor: bool = Field(default=False, exclude=True)
+    """Whether an edit only shows progress, and so gives way to others when Slack's limit nears."""
 
 
 class Whisper(Content):

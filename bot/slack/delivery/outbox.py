@@ -11,10 +11,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.slack.client.api import SIGNED_OUT, Busy, Refused, SlackApi
+from bot.slack.delivery.clicks import Clicks
 from bot.slack.delivery.courier import Courier, Deleted, MakeFile
-from bot.slack.delivery.lane import LAST_RETRY, Lane
+from bot.slack.delivery.lane import Lane
 from bot.slack.delivery.messages import Message, Outgoing, Rank, Upload, Whisper
 from bot.slack.delivery.refusals import explain
+from bot.slack.delivery.schedule import Schedule
 from core.desk.mailbox import OutboxStore, Place, Unsent, Waiting, Wanted
 from core.errors import OutsideFailure
 
@@ -23,13 +25,10 @@ log = logging.getLogger(__name__)
 Authors = Callable[[str], Awaitable[Iterable[str]]]
 """Who wrote a channel's theses. They are told when a message that nobody asked for is refused."""
 
-# Evidence leaves this much of the burst to the cards that are still being worked out.
-RESERVE = 5
 STORE_RETRY_SECONDS = 2.0
 
-_PRIVATE = " alone"
+_PRIVATE, _FILES = " alone", " files"
 _PRIVATE_REPLY_SECONDS = 24 * 3600
-_PACED = ("chat.postMessage", "chat.update")
 _KINDS: dict[str, type[Outgoing]] = {kind.__name__: kind for kind in (Message, Whisper, Upload)}
 
 
@@ -41,8 +40,9 @@ class Outbox:
     ) -> None:
         self._authors = authors
         self.table = table
-        self._api = api
-        self._courier = Courier(api, table, make_file)
+        self._clicks = Clicks()
+        self._schedule = Schedule(api.pace, self._clicks)
+        self._courier = Courier(api, table, make_file, self._clicks)
         self._lanes: defaultdict[str, Lane] = defaultdict(Lane)
         self._stopping = False
 
@@ -63,7 +63,13 @@ class Outbox:
     async def send(self, *messages: Outgoing) -> None:
         """Store the messages for sending. From then on, a crash only delays them."""
         if messages:
+            self._schedule.note(messages)
             self._wake(*await self.table.want([_wanted(message) for message in messages]))
+
+    def clicked(self, place: Place, response_url: str) -> None:
+        """Let that message's next edits go first, and by the click's own URL."""
+        self._clicks.add(place, response_url)
+        self._wake(place.channel)
 
     async def deleted(self, place: Place) -> None:
         self._wake(*await self.table.deleted(place))
@@ -101,47 +107,31 @@ class Outbox:
 
     async def _step(self, name: str, lane: Lane) -> float | None:
         """Send one message, or say how long until one is due. None when there are none."""
-        if (held := lane.held_until - time.monotonic()) > 0:
-            return held
         waiting = await self.table.waiting(name)
         if not waiting:
             return None
-        waits = self._waits(name, lane, waiting)
-        due = next((one for one, wait in zip(waiting, waits, strict=True) if wait <= 0), None)
-        if due is None:
-            return min(waits)
+        channel = None if name.endswith(_PRIVATE) else name.removesuffix(_FILES)
+        due = self._schedule.first(lane, channel, waiting)
+        if not isinstance(due, Waiting):
+            return due
         # A private reply has routes of its own, so one refusal says nothing of the next.
-        untried = not (due.posted or due.key in lane.refused or name.endswith(_PRIVATE))
+        untried = not (due.place or due.key in lane.refused or channel is None)
         closed = lane.closed() if untried else None
-        row = await self.table.unsent(due.key)
-        if not closed:
-            await self._attempt(name, lane, row)
-        elif lane.closed():  # Still so. It joins the queue untried, so that it cannot overtake.
-            await self._keep(lane, row, closed)
+        with self._schedule.promise(channel, due):
+            row = await self.table.unsent(due.key)
+            if not closed:
+                await self._attempt(lane, row)
+            elif lane.closed():  # Still so. It joins the queue untried, so it cannot overtake.
+                await self._keep(lane, row, closed)
         self._wake(*await self.table.lanes_under(due.key))
         return 0
 
-    def _waits(self, name: str, lane: Lane, waiting: list[Waiting]) -> list[float]:
-        edit, paused = self._api.pause("chat.update"), self._api.pause("chat.postMessage", name)
-        card, evidence = (max(paused, lane.until_allowed(reserve)) for reserve in (0, RESERVE))
-        now, clock = time.monotonic(), time.time()
-        return [
-            max(
-                lane.retry_at.get(one.key, 0) - now,
-                max(edit, min(one.due - clock, LAST_RETRY))
-                if one.posted
-                else (evidence if one.rank >= Rank.EVIDENCE else card),
-            )
-            for one in waiting
-        ]
-
-    async def _attempt(self, name: str, lane: Lane, row: Unsent) -> None:
+    async def _attempt(self, lane: Lane, row: Unsent) -> None:
         message = _message(row)
         try:
-            await self._deliver(lane, row, message)
+            await self._deliver(row, message)
         except Busy as busy:
-            # A pause of posts alone, or of edits alone, leaves the lane free for the other.
-            if busy.method not in _PACED or not self._api.pause(busy.method, name):
+            if not row.place:  # The schedule knows when an edit may go, by either route.
                 lane.held_until = time.monotonic() + busy.seconds
         except Deleted:
             assert row.place
@@ -151,29 +141,26 @@ class Outbox:
             await self._refused(lane, row, message, refused)
         except OutsideFailure as failure:
             log.warning("%s will be tried again: %s", row.key, failure)
-            lane.back_off(row.key)
+            lane.back_off(row.key, is_edit=bool(row.place))
         except Exception:
             log.exception("%s could not be sent", row.key)
             await self.table.sent(row.key, row.revision)
         else:
             lane.done(row.key)
 
-    async def _deliver(self, lane: Lane, row: Unsent, message: Outgoing) -> None:
+    async def _deliver(self, row: Unsent, message: Outgoing) -> None:
         if isinstance(message, Whisper):
             await self._courier.whisper(message)
             await self.table.sent(row.key, row.revision)
         elif isinstance(message, Upload):
-            lane.spend()
             await self._courier.upload(row, message)
         else:
-            if not row.place:
-                lane.spend()
             await self._courier.message(row, message)
 
     async def _refused(self, lane: Lane, row: Unsent, message: Outgoing, refused: Refused) -> None:
         log.warning("%s: %s", row.key, refused)
         if refused.code in SIGNED_OUT:
-            lane.back_off(row.key)
+            lane.back_off(row.key, is_edit=bool(row.place))
         elif _is_pointless(row, message, refused.code):
             await self.table.sent(row.key, row.revision)
             lane.done(row.key)
@@ -206,7 +193,7 @@ def _private_lane(user: str) -> str:
 
 
 def _file_lane(channel: str) -> str:
-    return f"{channel} files"
+    return channel + _FILES
 
 
 def _wanted(message: Outgoing) -> Wanted:

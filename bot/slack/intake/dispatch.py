@@ -48,6 +48,8 @@ class Dispatcher:
         if request.kind is Kind.DELETION:
             await workspace.outbox.deleted(Place(channel, request.ts or ""))
             return None
+        if request.clicked and request.response_url:
+            workspace.outbox.clicked(Place(channel, request.clicked), request.response_url)
         if request.name not in registry.CARD_ACTIONS:  # Those come too fast to retry for each.
             workspace.outbox.heard_from(channel)
             workspace.outbox.heard_from(request.user)

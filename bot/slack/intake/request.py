@@ -96,6 +96,8 @@ class Request(Record):
     """An `app_mention` can come without the files of its message."""
     fields: dict[str, str] = Field(default_factory=dict)
     """By block id. Several choices are joined with spaces."""
+    clicked: str | None = None
+    """The `ts` of the message whose button it was."""
     view: str | None = None
     from_home: bool = False
     response_url: str | None = None
@@ -184,6 +186,7 @@ def _click(request: Request, body: Json) -> Request:
         text=_value(action),
         channel=channel or _opened(view)[0],
         thread=_thread(message),
+        clicked=container.get("message_ts"),
         view=view.get("id"),
         from_home=view.get("type") == "home",
     )

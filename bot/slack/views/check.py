@@ -59,7 +59,9 @@ def draw_check(run: Run, channel: str) -> Iterator[Outgoing]:
     if run.background and run.state is RunState.RUNNING and not has_findings:
         return  # Slack notifies of a message's first text only, so that has to say what broke.
     first = post(run_key(run.id), summary(run), run.open or bool(controls(run)))
-    yield first.but(delay=_PROGRESS_SECONDS if run.state is RunState.RUNNING else 0)
+    is_running = run.state is RunState.RUNNING
+    is_counting_down = run.open and any(delta.decided for delta in run.deltas)
+    yield first.but(delay=_PROGRESS_SECONDS * is_running, minor=is_running or is_counting_down)
     for delta in worst_first(run.deltas):
         if _has_own_card(delta):
             key = run_key(run.id, "card", delta.claim.id)

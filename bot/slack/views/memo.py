@@ -73,6 +73,7 @@ def draw_memo(run: Run, channel: str) -> Iterator[Outgoing]:
         owner=owner,
         keep=run.open,
         delay=_PROGRESS_SECONDS if run.state is RunState.RUNNING else 0,
+        minor=run.state is RunState.RUNNING,
         **dict(_card(run, memo)),
     )
     for number, change in enumerate(memo.changes, 2):

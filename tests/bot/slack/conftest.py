@@ -4,7 +4,7 @@ import pytest
 
 from bot.slack import app, registry
 from bot.slack.app import SlackBot
-from bot.slack.client import downloads
+from bot.slack.client import downloads, pace
 from bot.slack.delivery import lane
 from core.desk.desk import open_desk
 from core.settings import Settings
@@ -15,17 +15,23 @@ from tests.fakes.slack.server import FakeSlack
 from tests.support.company import Q2, THESIS
 
 
+@pytest.fixture
+def minute():
+    """How many seconds a minute of Slack's rate limits lasts, for the fake and the bot alike."""
+    return 0.06
+
+
 @pytest.fixture(autouse=True)
-def hurried(monkeypatch):
-    monkeypatch.setattr(lane, "POSTS_A_SECOND", 1000)
+def hurried(monkeypatch, minute):
+    monkeypatch.setattr(pace, "MINUTE", minute)
     monkeypatch.setattr(lane, "FIRST_RETRY", 0.02)
     monkeypatch.setattr(downloads, "RETRIES", (0.01, 0.01))
     monkeypatch.setattr(app, "GRACE_SECONDS", 0.05)
 
 
 @pytest.fixture
-async def slack():
-    async with FakeSlack() as slack:
+async def slack(minute):
+    async with FakeSlack(minute) as slack:
         yield slack
 
 

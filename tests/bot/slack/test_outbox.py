@@ -10,7 +10,7 @@ from bot.slack.blocks import actions, button, section, table
 from bot.slack.client.api import SlackApi
 from bot.slack.delivery import lane
 from bot.slack.delivery.messages import Message, Rank, Upload, Whisper
-from bot.slack.delivery.outbox import RESERVE, Outbox
+from bot.slack.delivery.outbox import Outbox
 from core.store.database import open_database
 from core.store.outbox import OutboxStore, Place
 from tests.fakes.slack.workspace import BOT_TOKEN
@@ -82,24 +82,6 @@ async def test_cards_go_before_thread_replies(slack, outbox):
     await emptied(outbox)
     assert texts(slack) == ["a", "b", "watched", "reply"]
     assert [m.text for m in slack.thread(slack.posted("CDESK")[0])] == ["reply"]
-
-
-async def test_after_a_burst_posts_keep_to_the_pace(slack, outbox, monkeypatch):
-    monkeypatch.setattr(lane, "POSTS_A_SECOND", 10)
-    monkeypatch.setattr(lane, "BURST", 3)
-    await outbox.send(*(note(str(n)) for n in range(8)))
-    await emptied(outbox)
-    calls = slack.called("chat.postMessage")
-    assert calls[-1].at - calls[0].at >= 0.4
-
-
-async def test_evidence_leaves_room_for_a_card_that_comes_later(slack, outbox, monkeypatch):
-    monkeypatch.setattr(lane, "POSTS_A_SECOND", 0.001)
-    replies = (note(f"reply {n}", parent="a", rank=Rank.EVIDENCE) for n in range(20))
-    await outbox.send(note("a"), *replies)
-    await slack.wait_for(lambda: len(texts(slack)) == lane.BURST - RESERVE)
-    await outbox.send(note("late card"))
-    await slack.message("CDESK", "late card", timeout=10)
 
 
 @pytest.mark.parametrize("fault", ["lost", "late 500", 500, "internal_error"])

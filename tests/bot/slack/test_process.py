@@ -11,6 +11,11 @@ from tests.support.company import Q2, THESIS
 
 
 @pytest.fixture
+def minute():
+    return 60
+
+
+@pytest.fixture
 async def server(slack, tmp_path):
     async with Server(slack, tmp_path) as server:
         yield server

@@ -28,6 +28,10 @@ from core.store.outbox import OutboxStore
 from core.store.store import RECORDS, Store
 
 ROOT = Path(__file__).resolve().parents[3]
+_WITH_YAHOO = (
+    "from tests.fakes.yahoo import send_yfinance_to; send_yfinance_to({!r});"
+    "import bot.terminal.__main__"
+)
 
 
 async def unfinished(store):
@@ -54,6 +58,8 @@ class Server:
         self.slack, self.folder, self.http = slack, Path(folder), http
         self.home = self.folder / "home"
         self.process = None
+        self.yahoo = None
+        """Set it to a FakeYahoo, to have prices from the next start."""
         inherited = {k: v for k, v in os.environ.items() if k.lower() not in Settings.model_fields}
         own = {"THESIS_HOME": str(self.home), "THESIS_PORT": "0", "THESIS_YAHOO": "off"}
         self.environment = inherited | own | slack.environment(http=http) | (settings or {})
@@ -140,11 +146,14 @@ class Server:
                 os.kill(self.process.pid, signal.SIGKILL)
 
     async def _spawn(self, *arguments, **streams):
+        program = (
+            ("-c", _WITH_YAHOO.format(self.yahoo.url)) if self.yahoo else ("-m", "bot.terminal")
+        )
         return await asyncio.create_subprocess_exec(
             sys.executable,
-            *("-m", "bot.terminal", *arguments),
+            *(*program, *arguments),
             stdin=asyncio.subprocess.DEVNULL,
             cwd=self.folder,
-            env=self.environment,
+            env=self.environment | ({"THESIS_YAHOO": "on"} if self.yahoo else {}),
             **streams,
         )

@@ -8,7 +8,8 @@
         card = await slack.message(desk, "Margins hold", button="Approve")
         await ana.click(card, "Approve")
 
-Leaving the block fails the test if the app broke a limit or pinged a channel.
+Leaving the block fails the test if the app broke a limit or pinged a channel. Slack's rate
+limits always hold, with 429s: see `Rates`.
 """
 
 import json
@@ -23,6 +24,7 @@ from aiohttp import web
 from tests.fakes.slack.delivery import Delivery
 from tests.fakes.slack.limits import Invalid
 from tests.fakes.slack.person import Person
+from tests.fakes.slack.rates import Rates
 from tests.fakes.slack.web_api import Refused, WebApi
 from tests.fakes.slack.workspace import (
     APP_TOKEN,
@@ -49,7 +51,7 @@ class Call:
 
 
 class FakeSlack(Workspace):
-    def __init__(self):
+    def __init__(self, minute=60):
         super().__init__()
         self.api = WebApi(self, set(MANIFEST["oauth_config"]["scopes"]["bot"]))
         self.events = set(MANIFEST["settings"]["event_subscriptions"]["bot_events"])
@@ -57,13 +59,13 @@ class FakeSlack(Workspace):
         self.revoked = False
         """Whether the bot's token is."""
         self.delivery = Delivery(self)
+        self.rates = Rates(minute)
         self.calls = []
         self.unknown = set()
         """Methods to answer with `unknown_method`."""
         self.on_call = None
         """Called with each `Call` that has taken effect, before the app hears the reply."""
         self._faults = defaultdict(deque)
-        self._limited_until = {}
 
     async def __aenter__(self):
         app = web.Application(client_max_size=200 * 2**20)
@@ -117,17 +119,21 @@ class FakeSlack(Workspace):
         method = request.match_info["method"]
         call = Call(method, await _arguments(request), time.monotonic())
         self.calls.append(call)
-        limit = (method, call.args.get("channel") if method == "chat.postMessage" else None)
-        early = self._limited_until.get(limit, 0) - call.at
-        fault = 429 if early > 0 else self._next_fault(method)
+        wait = self.rates.retry_after(call)
+        fault = None if wait else self._next_fault(method)
         if fault == 429:
-            if early <= 0:
-                self._limited_until[limit] = call.at + 1
+            self.rates.close(call, 1)
+        if wait or fault == 429:
             refusal = {"ok": False, "error": "ratelimited"}
-            return web.json_response(refusal, status=429, headers={"Retry-After": "1"})
+            return web.json_response(refusal, status=429, headers={"Retry-After": wait or "1"})
         if isinstance(fault, int):
             return web.Response(status=fault, text="<html>Server Error</html>")
         reply = self._answer(request, call, None if fault in ("lost", "late 500") else fault)
+        scopes = {"X-OAuth-Scopes": ",".join(sorted(self.api.scopes))}
+        return self._done(request, call, fault, web.json_response(reply, headers=scopes))
+
+    def _done(self, request, call, fault, reply):
+        """The call has taken effect, and a late fault may yet spoil its reply."""
         self.changed()
         if self.on_call:
             self.on_call(call)
@@ -135,8 +141,7 @@ class FakeSlack(Workspace):
             request.transport.abort()
         if fault == "late 500":
             return web.Response(status=500, text="<html>Server Error</html>")
-        scopes = {"X-OAuth-Scopes": ",".join(sorted(self.api.scopes))}
-        return web.json_response(reply, headers=scopes)
+        return reply
 
     def _next_fault(self, method):
         return self._faults[method].popleft() if self._faults[method] else None
@@ -180,7 +185,9 @@ class FakeSlack(Workspace):
     async def _respond(self, request):
         channel, user, source, issued, uses = self.response_urls[request.match_info["id"]]
         content = await request.json()
-        if fault := self._next_fault("response_url"):
+        call = Call("response_url", content, time.monotonic())
+        self.calls.append(call)
+        if isinstance(fault := self._next_fault(call.method), int):
             return web.Response(status=fault, headers={"Retry-After": "1"})
         uses.append(content)
         if len(uses) > RESPONSE_USES or time.monotonic() - issued > RESPONSE_SECONDS:
@@ -195,6 +202,11 @@ class FakeSlack(Workspace):
                 return web.Response(status=400, text=invalid.args[0])
             # Slack overwrites the clicked message unless it is told not to.
             if source and content.get("replace_original", True):
+                # What was clicked may be a copy, as it once was.
+                source = source if source.only_for else self.find(channel, source.ts)
+                if not source or self.channels[channel].archived:
+                    return web.Response(status=404, text="message_not_found")
+                # Whole: Slack's docs promise that metadata survives only of `chat.update`.
                 source.content, source.edits = content, source.edits + 1
             elif content.get("response_type") == "in_channel":
                 message = Message(channel, self.new_ts(), BOT_USER, content)
@@ -203,8 +215,7 @@ class FakeSlack(Workspace):
                 self.ephemerals.append(
                     Message(channel, self.new_ts(), BOT_USER, content, only_for=user)
                 )
-        self.changed()
-        return web.Response(text="ok")
+        return self._done(request, call, fault, web.Response(text="ok"))
 
 
 async def _arguments(request):
