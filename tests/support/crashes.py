@@ -15,7 +15,15 @@ from tests.fakes.slack.process import Server, idle
 from tests.fakes.slack.server import FakeSlack
 from tests.fakes.yahoo import FakeYahoo
 from tests.support.company import report
-from tests.support.episodes import CLOSE, SAID_OF_THEM, TO_READ, WATCHED, Company, list_companies
+from tests.support.episodes import (
+    CLOSE,
+    SAID_OF_THEM,
+    TO_READ,
+    WATCHED,
+    Company,
+    file_report,
+    list_companies,
+)
 from tests.support.people import SAMPLE
 
 CARDS = {
@@ -143,6 +151,7 @@ class Ordeal:
         lines = WATCHED[kind].lines.replace("OTHER", company.other.ticker)
         thesis = read_thesis(f"ticker: {company.ticker}\n{lines}".encode())
         owner = Actor(name=self._ana.id, channel=channel)
+        file_report(self.edgar, company, days_ago=100)
         await self.desk.theses.create(owner, thesis)
         await self.desk.watching.watch(owner, thesis.id)
         WATCHED[kind].happen(self.edgar, self.server.yahoo, company)

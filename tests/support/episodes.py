@@ -62,11 +62,17 @@ def _departure(edgar, yahoo, company):
     edgar.file(company.ticker, "8-K", str(_day()), f"<p>{company.name}</p>{text}", items="5.02")
 
 
+def file_report(edgar, company, days_ago=0):
+    """Its 10-Q for the last quarter to have ended by then."""
+    filed = _day(days_ago)
+    ended = date(filed.year, (filed.month - 1) // 3 * 3 + 1, 1) - timedelta(days=1)
+    whose = {"company": company.name, "ticker": company.ticker, "cik": company.cik}
+    body = report(ended.year, ended.month // 3, **whose)
+    edgar.file(company.ticker, "10-Q", str(filed), body, period=str(ended))
+
+
 def _others_report(edgar, yahoo, company):
-    other, ended = company.other, date(_day().year, (_day().month - 1) // 3 * 3 + 1, 1)
-    ended -= timedelta(days=1)
-    whose = {"company": other.name, "ticker": other.ticker, "cik": other.cik}
-    edgar.file(other.ticker, "10-Q", str(_day()), report(ended.year, ended.month // 3, **whose))
+    file_report(edgar, company.other)
 
 
 def _sale(edgar, yahoo, company):
