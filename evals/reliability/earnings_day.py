@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 
+from bot.slack.delivery.courier import mark_of
 from bot.slack.delivery.messages import Message
 from bot.slack.views.check import draw_check
 from core.desk.desk import Desk, open_desk
@@ -110,7 +111,7 @@ async def _open_the_book(day: Day, edgar: FakeEdgar, data: Path, theses: int, fi
     for number in range(theses):
         claims = _claims(reports[number % len(reports)][2], number // len(reports))
         thesis = Thesis(id=f"t{number}", ticker=f"T{number}", title="Earnings day", claims=claims)
-        owner = Actor(name="U0", channel=day.channels[number % CHANNELS])
+        owner = Actor(name="UANALYST0", channel=day.channels[number % CHANNELS])
         await day.desk.theses.create(owner, thesis)
         await day.desk.watching.watch(owner, thesis.id)
     for number in range(filings):
@@ -136,7 +137,7 @@ async def earnings_day(data: Path, theses: int, filings: int, folder: str) -> bo
             Server(slack, folder, settings=edgar.env) as server,
             open_desk(edgar.settings(thesis_home=server.home)) as desk,
         ):
-            people = [slack.person(f"U{n}") for n in range(PEOPLE)]
+            people = [slack.person(f"UANALYST{n}") for n in range(PEOPLE)]
             channels = [slack.channel(f"C{n}", *people) for n in range(CHANNELS)]
             day, waits = Day(slack, server, desk, channels, Reviewers(slack)), []
             await _open_the_book(day, edgar, data, theses, filings)
@@ -147,7 +148,8 @@ async def earnings_day(data: Path, theses: int, filings: int, folder: str) -> bo
                 *(day.reviewers.review(one, channels[n::PEOPLE]) for n, one in enumerate(people))
             )
             while (done := len(await _settled(day))) < filings:
-                print(f"{done} filings, {len(day.reviewers.shown)} clicks", end="\r", flush=True)
+                slow, clicks = sum(s > 2 for s in day.reviewers.shown), len(day.reviewers.shown)
+                print(f"{done} filings, {clicks} clicks, {slow} over 2 s", end="\r", flush=True)
                 await asyncio.sleep(2)
             minutes = (time.monotonic() - started) / 60
             print(
@@ -195,20 +197,22 @@ async def _account(day: Day, filings: int) -> bool:
     print(f"Disk a filing: {disk.total() / filings / 1e6:.2f} MB ({parts})")
 
     runs = [await day.desk.store.runs.get(run) for run in await _settled(day)]
-    keys = {message.key for channel in day.channels for message in day.slack.posted(channel)}
-    drawn = [one for run in runs if not run.quiet for one in draw_check(run, run.channel)]
-    cards = sum(isinstance(one, Message) and not one.parent for one in drawn)
+    marks = {one.key for channel in day.channels for one in day.slack.channels[channel].messages}
+    drawn = (one for run in runs if not run.quiet for one in draw_check(run, run.channel))
+    owed = [one.key for one in drawn if isinstance(one, Message)]
+    if lost := [key for key in owed if mark_of(key) not in marks]:
+        print("Lost:", lost)
     faults = {
         "unacknowledged": len(envelopes) - len(acks),
         "failed runs": sum(run.state is RunState.FAILED for run in runs),
         "runs lost or doubled": abs(len(runs) - filings) + filings - len({r.thesis for r in runs}),
         "clicks lost": day.reviewers.lost(runs),
-        "messages lost": abs(cards - len(keys)),
+        "messages lost": len(lost),
         "messages doubled": len(day.slack.doubled()),
     }
     clicks = len(day.reviewers.clicked)
     print(
-        f"{cards} briefs and cards, {clicks} clicks:",
+        f"{len(owed)} messages, {clicks} clicks:",
         ", ".join(f"{n} {f}" for f, n in faults.items()),
     )
     return not any(faults.values())

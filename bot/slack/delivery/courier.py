@@ -51,7 +51,7 @@ class Courier:
         if where is None:
             await self._table.sent(row.key, row.revision)
             return
-        mark = _mark_of(row.key)
+        mark = mark_of(row.key)
         if found := await self._find(row, *where, lambda posted: _mark(posted) == mark):
             # What it says may be out of date, so it stays wanted and is edited next.
             await self._table.sent(row.key, 0, found)
@@ -210,13 +210,13 @@ class Courier:
         return None
 
 
-def _mark_of(key: str) -> str:
+def mark_of(key: str) -> str:
     """Anybody in the workspace can read metadata, and a key may name a claim."""
     return hashlib.sha256(key.encode()).hexdigest()[:24]
 
 
 def _metadata(key: str) -> Json:
-    return {"event_type": "thesis_message", "event_payload": {"key": _mark_of(key)}}
+    return {"event_type": "thesis_message", "event_payload": {"key": mark_of(key)}}
 
 
 def _mark(posted: Json) -> object:

@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from bot.slack.delivery.messages import Outgoing
+from bot.slack.blocks import is_user
+from bot.slack.delivery.messages import Message, Outgoing
 from bot.slack.delivery.outbox import Outbox
 from bot.slack.registry import RUN_DRAWERS
 from bot.slack.views.check import run_key
@@ -52,12 +53,21 @@ class Publisher:
         return run
 
     async def _publish_runs(self) -> None:
-        after = await self._outbox.table.cursor("events")
-        events = await self._feed.events(after=after, limit=_BATCH)
-        for run_id in dict.fromkeys(event.run for event in events):
+        """Looks again after each run, so that a click waits for no queue of the watcher's."""
+        first = last = await self._outbox.table.cursor("events")
+        by_people: dict[str, bool] = {}
+        while True:
+            events = await self._feed.events(last, limit=_BATCH) if last - first < _BATCH else []
+            for event in events:
+                by_people[event.run] = by_people.get(event.run) or is_user(event.actor or "")
+                last = event.id
+            if not by_people:
+                break
+            run_id = max(by_people, key=by_people.__getitem__)
+            del by_people[run_id]
             await self._publish_run(run_id)
-        if events:
-            await self._outbox.table.move_cursor("events", events[-1].id)
+        if last > first:
+            await self._outbox.table.move_cursor("events", last)
 
     async def _publish_notices(self) -> None:
         notices = await self._feed.notices(await self._outbox.table.cursor("notices"))
@@ -67,11 +77,27 @@ class Publisher:
             await self._outbox.table.move_cursor("notices", notices[-1][0])
 
     async def _send(self, name: str, draw: Callable[[], Iterable[Outgoing]]) -> None:
-        try:
-            # A hundred claims take long enough to draw that acknowledgements would wait.
-            messages = await asyncio.to_thread(lambda: list(draw()))
-        except Exception:
-            # One that cannot be drawn must not hold up all that come after it.
-            log.exception("%s could not be drawn", name)
-            return
-        await self._outbox.send(*messages)
+        messages = _lazily(draw)
+        # Threads take most of the drawing, and the cards need not wait for them.
+        for part in (_up_to_a_reply, list[Outgoing]):
+            try:
+                # A hundred claims take long enough to draw that acknowledgements would wait.
+                drawn = await asyncio.to_thread(part, messages)
+            except Exception:
+                # One that cannot be drawn must not hold up all that come after it.
+                log.exception("%s could not be drawn", name)
+                return
+            await self._outbox.send(*drawn)
+
+
+def _lazily(draw: Callable[[], Iterable[Outgoing]]) -> Iterator[Outgoing]:
+    yield from draw()
+
+
+def _up_to_a_reply(messages: Iterator[Outgoing]) -> list[Outgoing]:
+    taken = []
+    for one in messages:
+        taken.append(one)
+        if not isinstance(one, Message) or one.parent:
+            break
+    return taken

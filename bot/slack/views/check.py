@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from itertools import chain
 
 from bot.cards import worst_first
 from bot.slack.blocks import is_user, section
@@ -62,16 +63,18 @@ def draw_check(run: Run, channel: str) -> Iterator[Outgoing]:
     is_running = run.state is RunState.RUNNING
     is_counting_down = run.open and any(delta.decided for delta in run.deltas)
     yield first.but(delay=_PROGRESS_SECONDS * is_running, minor=is_running or is_counting_down)
+    threads: list[Iterator[Outgoing]] = []
     for delta in worst_first(run.deltas):
         if _has_own_card(delta):
             key = run_key(run.id, "card", delta.claim.id)
             yield (message := post(key, card(run, delta), delta in run.pending))
             # A corrected line has a reply already, under the message that it shared.
-            yield from thread(message, delta, *["corrected"] * delta.is_listed)
+            threads.append(thread(message, delta, *["corrected"] * delta.is_listed))
     for key, content, deltas in _shared(run):
         yield (message := post(key, content, run.open and any(d.pending for d in deltas)))
-        for delta in deltas:
-            yield from thread(message, delta)
+        threads += [thread(message, delta) for delta in deltas]
+    # Last, so that the publisher can send the cards before these are drawn.
+    yield from chain(*threads)
     yield from _closing_word(run, channel)
 
 
