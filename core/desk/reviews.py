@@ -51,7 +51,7 @@ class Reviews:
 
         With `keep_news`, `rest` leaves open new evidence on a falsifier or a trigger.
         """
-        async with self._store.transaction():
+        async with self._store.db.transaction(urgent=True):
             run, choices = await self._to_decide(actor, run_id, choices)
             review = await self._record(actor, run, choices, rest, keep_news=keep_news)
         if review.made:

@@ -33,7 +33,7 @@ class Database:
     async def transaction(self, *, urgent: bool = False) -> AsyncIterator["Database"]:
         """All or nothing, and alone among writers in every process. A nested one joins it.
 
-        An `urgent` one, which an acknowledgement is waiting for, goes ahead of the queue.
+        An `urgent` one, which a person is waiting for, goes ahead of the queue.
         """
         if self._in_transaction:
             yield self

@@ -95,6 +95,7 @@ class OutboxStore:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._batches = Batches(db)
+        self._wants = Batches(db, urgent=True)  # Whoever clicked is waiting to see the edit.
 
     async def want(self, messages: Sequence[Wanted]) -> set[str]:
         """Record what the messages should say. Returns the lanes that now have more to send."""
@@ -107,7 +108,7 @@ class OutboxStore:
         changed = [one for one in messages if known.get(one.key) != (one.digest, one.keep)]
         if not changed:
             return set()
-        await self._batches.write(_WANT, *map(_item, changed))
+        await self._wants.write(_WANT, *map(_item, changed))
         lanes = {row["key"]: row["lane"] for row in rows}
         return {lanes.get(one.key, one.lane) for one in changed}
 
