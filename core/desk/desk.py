@@ -241,10 +241,13 @@ class Desk:
 
     async def keep(self) -> None:
         """Resume stalled runs, fetch, index and erase filings, and watch EDGAR, until cancelled."""
+        from core.workflows.pruning import keep_pruned
+
         async with asyncio.TaskGroup() as chores:
             chores.create_task(self.driver.sweep())
             chores.create_task(self._indexer.run())
             chores.create_task(self._eraser.run())
+            chores.create_task(keep_pruned(self.store))
             chores.create_task(self.backfill.keep())
             chores.create_task(self.watching.keep())
 

@@ -69,6 +69,7 @@ class Finder:
         """Embeds the whole filing into Chroma. A later call goes on from where this one stopped."""
         if self._shelf is None or stop() or not self._shelf.open():
             return
+        self._shelf.make_room(_company(document))
         texts = list(dict.fromkeys(gist(document, unit) for unit in units_of(document)))
         for start in range(0, len(texts), _FILL_BATCH):
             batch = texts[start : start + _FILL_BATCH]

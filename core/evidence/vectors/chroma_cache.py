@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _OPEN_STORES = 4  # Chroma holds a store's vectors in memory until it is closed.
+MOST_VECTORS = 30_000
+"""For one company: some years of its filings, and about 50 MB."""
 _BATCH = 5000
 _FAILURES = 3  # With no write between them. Then the fault is the disk's, and memory must do.
 # A lighter graph than Chroma's default, since a company has only thousands of vectors. In any
@@ -77,6 +79,10 @@ class _Store:
         self._blank()
         if (fingerprint := self._fingerprint()) != self._seal.read_bytes():
             self._seal.write_bytes(fingerprint)
+
+    @property
+    def is_full(self) -> bool:
+        return bool(self._vectors.count() >= MOST_VECTORS)
 
     def close(self) -> None:
         with suppress(Exception):
@@ -154,6 +160,11 @@ class Shelf:
 
         if kept := {key: vector for key, vector in vectors.items() if vector.any()}:
             self._attempt(company, write)
+
+    def make_room(self, company: str) -> None:
+        """Start afresh if its vectors have piled up. Chroma gives back no space on deleting."""
+        if self.has(company) and self._attempt(company, lambda store: store.is_full):
+            self.discard(company)
 
     def discard(self, company: str) -> None:
         with self._lock:

@@ -179,6 +179,19 @@ def test_the_demo_shows_all_four_states_and_touches_nothing_of_the_users(
     assert "no terminal to ask on" in thesis("demo").out
 
 
+def test_at_a_terminal_a_check_shows_its_progress_apart_from_its_result():
+    ours, theirs = pty.openpty()
+    command = [*COMMAND, "check", THESIS, Q2, "--json"]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=theirs, check=True)
+    shown = os.read(ours, 65536).decode()
+    os.close(ours)
+    os.close(theirs)
+
+    assert json.loads(done.stdout)["state"] == "awaiting_review"
+    assert "Reading the filing…" in shown and "Testing the figures…" in shown
+    assert not shown.split("\r")[-2].strip()
+
+
 def test_at_a_terminal_the_demo_asks_about_each_card():
     ours, theirs = pty.openpty()
     with subprocess.Popen([*COMMAND, "demo"], stdin=theirs, stdout=theirs) as process:
