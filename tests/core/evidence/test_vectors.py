@@ -218,3 +218,12 @@ def test_a_new_index_holds_nothing_of_the_process_s_memory(open_finder, folder):
     finder.fill(REPORT, never)
     unwritten = [*folder.glob("*/*/data_level0.bin"), *folder.glob("*/*/length.bin")]
     assert len(unwritten) == 2 and not any(any(path.read_bytes()) for path in unwritten)
+
+
+def test_a_companys_vectors_do_not_pile_up(open_finder, service, folder, monkeypatch):
+    monkeypatch.setattr("core.evidence.vectors.chroma_cache.MOST_VECTORS", 3)
+    finder = open_finder(folder)
+    finder.fill(discussion("We make kettles.", "We make urns.", "We make pots."), never)
+    service.texts.clear()
+    finder.fill(discussion("We make kettles.", "We make pans."), never)
+    assert service.texts == ["We make kettles.", "We make pans."]
