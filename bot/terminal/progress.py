@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from core.desk.desk import Desk
 from core.runs.run import Run
+from core.theses.access import Actor
 
 _STEPS = {"retrieve": "Finding the passages", "judge": "Judging what is left"}
 _SECONDS = 0.2
@@ -27,12 +28,12 @@ def progress() -> Iterator[Callable[[str], None]]:
         show("")
 
 
-async def settled(desk: Desk, run: Run) -> Run:
+async def settled(desk: Desk, actor: Actor, run: Run) -> Run:
     """A check, once it has gone as far as it can without people."""
     settling = asyncio.create_task(desk.settle(run.id))
     with progress() as show:
         while not settling.done():
-            step = (await desk.store.runs.get(run.id)).step
+            step = (await desk.runs.whole(actor, run.id)).step
             show(_STEPS.get(step or "", "Testing the figures"))
             await asyncio.wait([settling], timeout=_SECONDS if sys.stderr.isatty() else None)
     return settling.result()

@@ -12,6 +12,7 @@ from core.filings.citation import Citation
 from core.filings.filing import Filing
 from core.record import Record
 
+_IN_BRIEF = 5
 TOP = 8
 TOKENS = 600
 """The most that a pathway costs a model as context."""
@@ -130,6 +131,16 @@ class Pathway(Record):
         """The question's drivers, for its asker to check. Empty if it has none."""
         directed = [str(move) for move in self.moves if move.direction]
         return f"Read as: {'; '.join(directed)}." if directed else ""
+
+    @property
+    def in_brief(self) -> list[str]:
+        """Its beliefs, what they cancelled and the lines most exposed, each in one plain line."""
+        exposed = self.exposure.lines[:_IN_BRIEF]
+        return [
+            *(f"{step.node.text} ({step.origin})" for step in self.steps),
+            *(f"Cancelled: {one.node.text} ({one.reason})" for one in self.cancelled),
+            *(f"{one.verdict}: “{one.text}”. {one.standing}" for one in exposed),
+        ]
 
     @property
     def gist(self) -> str:

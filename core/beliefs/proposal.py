@@ -12,7 +12,7 @@ class Suggestion(Record):
     source: Node
     target: Node
     likeness: float
-    driver: str | None = None
+    shared: str | None = None
     """What both rest on. None for one suggested by an earlier release, on likeness alone."""
     type: LinkType | None = None
     """The model's reading, then the person's. Likeness cannot tell agreeing from opposing."""

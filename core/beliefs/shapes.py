@@ -127,7 +127,7 @@ def pathway_data(found: Pathway) -> dict[str, Any]:
 
 def suggestion_data(one: Suggestion) -> dict[str, Any]:
     ends = {"from": one.source.id, "to": one.target.id}
-    return {"id": one.id, **ends, "type": one.type, "likeness": one.likeness, "driver": one.driver}
+    return {"id": one.id, **ends, "type": one.type, "likeness": one.likeness, "driver": one.shared}
 
 
 def _node(node: Node) -> dict[str, Any]:

@@ -35,7 +35,7 @@ def neighbours(graph: Graph, node: Node, likeness: Likeness) -> list[Suggestion]
             # A principle is read as bearing on a claim, not the claim on it.
             source, target = (other, node) if node.thesis and not other.thesis else (node, other)
             likely = round(score, 2)
-            found.append(Suggestion(source=source, target=target, likeness=likely, driver=driver))
+            found.append(Suggestion(source=source, target=target, likeness=likely, shared=driver))
     return found[:NEIGHBOURS]
 
 
@@ -74,6 +74,6 @@ def best(suggestions: Sequence[Suggestion], dismissed: set[frozenset[str]]) -> l
         # Two theses, or a thesis and the principles, need only one link for each driver.
         owners = frozenset((one.source.thesis, one.target.thesis))
         by_driver.setdefault(
-            (one.source.id, one.target.id) if owners == {None} else (owners, one.driver), one
+            (one.source.id, one.target.id) if owners == {None} else (owners, one.shared), one
         )
     return list(by_driver.values())[:ON_A_CARD]

@@ -245,11 +245,9 @@ class Filings:
 
         Raises only if none can be had.
         """
-        company = await self.registrants.company(ticker, thesis)
-        since = (now().date() - before).days // 90 if before else 0
         listed = [
             one
-            for one in await self.edgar.listed(company, reports=count + since)
+            for one in await self._reaching(ticker, thesis, count, before)
             if one.is_periodic
             and not one.is_amendment
             and (one.period_end or one.filed) < (before or date.max)
@@ -266,16 +264,22 @@ class Filings:
         background: bool = False,
     ) -> list[Filing]:
         """Hold the latest earnings releases, or those filed `before` a day. Gives the new ones."""
-        company = await self.registrants.company(ticker, thesis)
-        since = (now().date() - before).days // 90 if before else 0
         listed = [
             one
-            for one in await self.edgar.listed(company, reports=count + since)
+            for one in await self._reaching(ticker, thesis, count, before)
             if one.is_release and one.filed < (before or date.max)
         ]
         held = self._store.filings.by_accession
         wanted = [one for one in listed[:count] if not await held(one.accession)]
         return await self._load_each(wanted, ticker, thesis, background)
+
+    async def _reaching(
+        self, ticker: str, thesis: str | None, count: int, before: date | None
+    ) -> "list[Listing]":
+        """What the company has filed, back to so many reports `before` a day."""
+        company = await self.registrants.company(ticker, thesis)
+        since = (now().date() - before).days // 90 if before else 0
+        return await self.edgar.listed(company, reports=count + since)
 
     async def _load_each(
         self, listed: "list[Listing]", ticker: str, thesis: str | None, background: bool

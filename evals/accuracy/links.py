@@ -34,7 +34,7 @@ def suggest(half: str) -> None:
             likeness = matcher.likeness(matcher.texts[place], vectors[place], vectors)
             near += neighbours(graph, node, likeness)
         for one in best(near, set()):
-            print(f"{one.source.line} | {one.target.line} | {one.driver}")
+            print(f"{one.source.line} | {one.target.line} | {one.shared}")
 
 
 if __name__ == "__main__":

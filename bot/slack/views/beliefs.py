@@ -132,7 +132,7 @@ def _suggestion(one: Suggestion, asked: bool) -> list[Block]:
     # Unasked, the card may land among a check's, whose Approve and Reject mean something else.
     yes, no = ("Approve", "Reject") if asked else ("Link", "Dismiss")
     guess, style = ("", "primary") if one.type else ("? _Only a guess: it may contradict._", None)
-    shared = [f"Both rest on {escape(one.driver, 80)}."] if one.driver else []
+    shared = [f"Both rest on {escape(one.shared, 80)}."] if one.shared else []
     kinds = [option(k.label.capitalize(), f"{one.id} {k}", why) for k, why in _MEANING.items()]
     return [
         section(_belief(one.source), f"↓ *{kind}*{guess}", _belief(one.target), *shared),

@@ -57,12 +57,7 @@ def forecast_blocks(outlook: "Outlook", typed: Typed) -> list[Block]:
         blocks.append(section("*Entry price*", entry))
     blocks += _falsifiers(outlook)
     if pathway := outlook.pathway:
-        beliefs = [f"{escape(s.node.text, 300)} ({escape(s.origin)})" for s in pathway.steps]
-        cancelled = [
-            f"Cancelled: {escape(one.node.text, 300)} ({escape(one.reason, 300)})"
-            for one in pathway.cancelled
-        ]
-        lines = [*(beliefs or [wording.NO_BELIEFS]), *cancelled]
+        lines = [escape(line, 600) for line in pathway.in_brief] or [wording.NO_BELIEFS]
         blocks += [*_list(f"Scenario: {pathway.question}", lines), context(wording.NO_NUMBERS)]
     return [
         *blocks,

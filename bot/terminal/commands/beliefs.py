@@ -230,8 +230,8 @@ def _print_suggestions(suggestions: "Sequence[Suggestion]") -> None:
     for one in suggestions:
         say(f"\n{one.id}. {one.source.id} {one.type.label if one.type else '…?'} {one.target.id}")
         say(f"{one.source.line}\n{one.target.line}", 3, dim=True)
-        if one.driver:
-            say(f"Both rest on {one.driver}.", 3)
+        if one.shared:
+            say(f"Both rest on {one.shared}.", 3)
     first = suggestions[0]
     example = first.id if first.type else f"{first.id}=supports"
     say(f"\nNext: thesis beliefs links --accept {example}, or --dismiss {first.id}")

@@ -68,7 +68,7 @@ def check(
         if started.already_open:
             run = started.run.id
             warn(f"Run {run} is already open on this filing. To start afresh: thesis cancel {run}")
-        return await settled(desk, started.run)
+        return await settled(desk, actor, started.run)
 
     conclude(at_desk(work), as_json)
 

@@ -111,9 +111,7 @@ def _show(outlook: "Outlook") -> None:
         lines.append(f"For more history: `thesis filings {made.ticker} --add FILING`.")
     _list(wording.FALSIFIERS, lines)
     if pathway := outlook.pathway:
-        beliefs = [f"{step.node.text} ({step.origin})" for step in pathway.steps]
-        cancelled = [f"Cancelled: {one.node.text} ({one.reason})" for one in pathway.cancelled]
-        lines = [*(beliefs or [wording.NO_BELIEFS]), *cancelled, wording.NO_NUMBERS]
+        lines = [*(pathway.in_brief or [wording.NO_BELIEFS]), wording.NO_NUMBERS]
         _list(f"Scenario: {pathway.question}", lines)
     say(f"\n{wording.basis(made)}\n{wording.CAVEAT}", dim=True)
 

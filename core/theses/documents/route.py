@@ -11,7 +11,6 @@ from core.theses.file import read_thesis
 
 MAX_BYTES = 20 * 2**20
 FILE_SUFFIXES = (".yaml", ".yml", ".json")
-DOCUMENT_SUFFIXES = (".md", ".markdown", ".txt", ".docx", ".pdf", ".csv", ".tsv", ".xlsx", ".xls")
 
 _MAY_BE_A_FILE = re.compile(r"(?im)\A\s*\{|^[ \t\"{]{0,9}(?:claims|triggers)\W{0,2}:")
 # A slip in such a file is refused as one, where reading it as a document would hide the slip.
