@@ -45,8 +45,8 @@ def _prune(store: Store, going: Set[str]) -> None:
     for folder in store.cache.glob("documents-*"):
         if folder.name != f"documents-{READER_VERSION}":
             shutil.rmtree(folder, ignore_errors=True)
-    for folder in (f"documents-{READER_VERSION}", "companyfacts"):
-        for cached in store.cache.glob(f"{folder}/*"):
+    for name in (f"documents-{READER_VERSION}", "companyfacts"):
+        for cached in store.cache.glob(f"{name}/*"):
             _delete(cached, days=KEPT_DAYS)
     for half_written in store.blobs.folder.glob(".partial-*"):
         _delete(half_written, days=1)
