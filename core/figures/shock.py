@@ -116,6 +116,7 @@ class Shocked(Evaluator):
     def _size(self, shock: Shock, item: Item, span: Span) -> Decimal:
         supposed, amount = shock.amount.value, shock.amount
         if shock.how == "by" and amount.unit == "points":
+            self._level(shock.item, span)  # It raises for an insurer, which has no gross margin.
             return supposed
         # An amount of money is of the whole, and of a quarter if the report is a quarter's.
         at = self.calendar.latest if amount.unit not in ("percent", "ratio") else span

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 
 import pytest
@@ -6,6 +7,7 @@ from core.beliefs.shocks import shocks_in
 from core.figures.ledger import ledger_of
 from core.figures.shock import Shocked
 from core.figures.spans import Span
+from core.figures.undecided import Undecided
 from core.formulas.parser import parse
 from tests.core.figures.harbor import SECOND_QUARTER, read
 
@@ -53,3 +55,11 @@ def test_it_reaches_cash_flow_after_tax():
 )
 def test_only_a_measure_with_an_amount_is_a_shock(question):
     assert shocks_in(question) == []
+
+
+def test_a_margin_that_the_company_does_not_have_is_not_shocked():
+    rows = SECOND_QUARTER.splitlines()
+    bare = "\n".join(row for row in rows if not re.search("(?i)cost of revenue|gross", row))
+    shocked = Shocked(ledger_of(read(bare)), (), shocks_in("gross margin falls 300bps"))
+    with pytest.raises(Undecided):
+        shocked.value(parse("net_income"), Span(0, 1))
