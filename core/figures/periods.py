@@ -1,5 +1,6 @@
 """A line's figure for any period: as the latest report printed it, or derived from two others."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,6 +23,7 @@ _Found = tuple[Value, int]
 
 # Earnings per share add up over quarters only while the count of shares stays about the same.
 _STEADY_SHARES = Decimal("0.03")
+_AVERAGE = re.compile(r"(?i)\b(?:per|average|avg|price|arpu|arpa|arm|asp|revpar|adr)\b")
 _CENT = Decimal("0.01")
 
 
@@ -54,6 +56,8 @@ class Periods:
             earlier = self.past.reporting(item, wanted) if wanted.back > 0 else ()
             return self._first(item, wanted, stated, chain([0], earlier))
 
+        if kind == "money" and _AVERAGE.search(describe(item)):
+            kind = None  # A half-year's revenue per car less a quarter's is no figure.
         found = own(span)
         if found is None and kind == "money" and not self._prefers_printed:
             found = self._by_difference(item, span, own)

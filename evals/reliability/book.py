@@ -60,11 +60,14 @@ async def open_book(
 ) -> None:
     """Watch the companies T0, T1 and so on, each with claims on the report of its place in turn."""
     for number in range(theses):
-        edgar.company(f"T{number}", 1000 + number, f"Company {number}")
+        claims = _claims(reports[number % len(reports)][2], number // len(reports))
+        thesis = Thesis(id=f"t{number}", ticker=f"T{number}", title="A thesis", claims=claims)
+        await watch(desk, edgar, thesis, 1000 + number, channels[number % len(channels)])
+
+
+async def watch(desk: Desk, edgar: FakeEdgar, thesis: Thesis, cik: int, channel: str) -> None:
+    edgar.company(thesis.ticker, cik, f"Company {cik}")
+    owner = Actor(name="UANALYST0", channel=channel)
     with patch("core.services.edgar.http.GAP", 0):  # This desk only. The server keeps its pace.
-        for number in range(theses):
-            claims = _claims(reports[number % len(reports)][2], number // len(reports))
-            thesis = Thesis(id=f"t{number}", ticker=f"T{number}", title="A thesis", claims=claims)
-            owner = Actor(name="UANALYST0", channel=channels[number % len(channels)])
-            await desk.theses.create(owner, thesis)
-            await desk.watching.watch(owner, thesis.id)
+        await desk.theses.create(owner, thesis)
+        await desk.watching.watch(owner, thesis.id)

@@ -51,7 +51,7 @@ async def measure(data: Path, filings: int, folder: str) -> None:
 
             channels = [slack.channel(f"C{n}", slack.person("UANALYST0")) for n in range(filings)]
             for number in range(filings):
-                edgar.company(f"T{number}", 1000 + number, f"Company {number}")
+                edgar.company(f"T{number}", 1000 + number, f"Company {1000 + number}")
                 file(number, "2020-01-02", announced=False)
             await open_book(desk, edgar, reports, THESES, channels)
             await server.start()

@@ -58,7 +58,17 @@ _ARTICLES = ("a", "an", "the", "its", "this", "that", "which")
 _CAUSING = {Kind.LIFT: Kind.UP, Kind.TRIM: Kind.DOWN, Kind.CARRY: Kind.FILLER}
 _OF_A_CAUSE = {Kind.NOUN, Kind.AND, Kind.OF, Kind.IN, Kind.GROWTH, Kind.SHARE}
 # What comes before one of these is either whose figure it is, or only what moves it.
-_EITHER_WAY = ("shrink", "expand", "widen", "narrow", "compress", "keep", "improv", "sustain")
+_EITHER_WAY = (
+    "shrink",
+    "expand",
+    "widen",
+    "narrow",
+    "compress",
+    "keep",
+    "hold",
+    "improv",
+    "sustain",
+)
 
 
 def trimmed(tokens: Tokens, is_falsifier: bool) -> Iterator[tuple[Tokens, Tokens, Tokens]]:

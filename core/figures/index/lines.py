@@ -30,6 +30,7 @@ _SAYS_NOTHING = re.compile(
     rf"(?i)\btable \d+\b:?|\b{QUARTER_ORDINAL}$|\bas compared to\b"
     rf"|\b(?:at )?actual (?:currency )?rates|\b(?:in )?{SCALE_WORD}s$"
 )
+_NOTE_WORDS = 15
 _WHOLE = re.compile(r"(?i)consolidated|totals?|total company")
 # Where a statement has two lines for a measure, the one with this word is meant.
 _FULLER = {"net_income": "attributable", "eps": "dilut", "diluted_shares": "dilut"}
@@ -263,6 +264,8 @@ def _says_change(label: str, *headings: str) -> bool:
 def _groups(group: str, title: str) -> tuple[str, ...]:
     """Under "Consolidated", whatever segment came before no longer applies."""
     titles = filter(None, map(_cleaned, (*reversed(group.split(" › ")), title)))
+    # A footnote between two parts of a table heads neither.
+    titles = filter(lambda each: not (each.endswith(".") and each.count(" ") > _NOTE_WORDS), titles)
     return tuple(takewhile(lambda each: not _WHOLE.fullmatch(each), titles))
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from core.claims.grammar.lexicon import listed
+from core.claims.grammar.lexicon import listed, verb_pattern
 from core.claims.grammar.refusals import Obstacle
 from core.claims.grammar.sentence import Reading
 from core.claims.grammar.subjects import WHOLE, Subject
@@ -11,7 +11,7 @@ from core.claims.grammar.topic import Topic
 from core.figures.ledger import Ledger
 from core.figures.mentions import is_stranger, is_theme, parts_mentioned
 from core.formulas import tree
-from core.formulas.tree import Item, Node
+from core.formulas.tree import Call, Item, Node
 from core.verdicts.lines.condition import Condition
 from core.vocabulary.drivers import is_a_pressure
 from core.vocabulary.measures import measures_in
@@ -35,13 +35,25 @@ def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
     ):
         return None
     if reading.heading is None or _needs_no_heading(subject):
-        return reading
+        return _after_an_unread_part(reading, ledger)
     parts = parts_mentioned(reading.lead, ledger)
     if len(parts) != 1:
         return reading if not parts and _is_abstract(reading.heading, subject, ledger) else None
     figure = narrowed_to(topic.figure, subject.node, parts[0])
     topic = replace(topic, subject=subject.named(parts[0]), figure=figure)
     return replace(reading, test=narrowed_to(reading.test, subject.node, parts[0]), topic=topic)
+
+
+def _after_an_unread_part(reading: Reading, ledger: Ledger) -> Reading:
+    """In "Cloud stops bleeding and is profitable", the clause that is read is still Cloud's."""
+    first = tree.conjuncts(reading.test)[0]
+    if not (isinstance(first, Call) and first.function == "reading" and reading.parts):
+        return reading
+    (clause, said), parts = reading.parts[0], parts_mentioned(str(first.option), ledger)
+    if not (parts and str(first.option).startswith(parts[0]) and re.match(verb_pattern(), said)):
+        return reading
+    narrowed = narrowed_to(clause, reading.topic.subject.node, parts[0])
+    return replace(reading, test=tree.substitute(reading.test, clause, narrowed))
 
 
 def _is_common(cause: str, ledger: Ledger) -> bool:
@@ -61,7 +73,10 @@ def _needs_no_heading(subject: Subject) -> bool:
 def _is_abstract(heading: str, subject: Subject, ledger: Ledger) -> bool:
     """Any name may head a part's revenue. Other figures are seldom written of a part."""
     ends_abstractly = subject.key != "revenue" and listed("themes") & set(words(heading)[-1:])
-    return bool(ends_abstractly) or is_theme(heading, ledger) or is_a_pressure(heading)
+    is_an_action = re.fullmatch(r"[A-Z][a-z]+ing (?:more|less|better|well)", heading)
+    return (
+        bool(ends_abstractly or is_an_action) or is_theme(heading, ledger) or is_a_pressure(heading)
+    )
 
 
 def may_lean(falsifier: Condition, claim: Condition) -> bool:

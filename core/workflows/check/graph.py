@@ -32,7 +32,7 @@ from core.verdicts.compiling import is_in_doubt, measure
 from core.workflows.check.conclusion import commit, propose
 from core.workflows.check.judging import read_by_model
 from core.workflows.check.key_figures import key_figures, moves
-from core.workflows.check.news import news
+from core.workflows.check.news import news, one_offs_named_in
 from core.workflows.check.pricing import awaiting_yahoo, pricing_of
 from core.workflows.compiling import audit_watches, head_of, refresh_watches
 from core.workflows.graph import Graph, State, await_decisions
@@ -218,6 +218,7 @@ class _Check:
             claim, falsifiers = delta.claim.text, [one.text for one in delta.claim.falsifiers]
             pinned = [c for c in delta.verdict.citations if c.filing == document.digest]
             pinned += bearing_on(delta.claim.texts, document)
+            pinned += one_offs_named_in(delta.claim.texts, document)
             is_read = not delta.verdict.is_settled or bool(delta.verdict.untested)
             return bench.finder.gather(
                 document, claim, falsifiers, baselines, pinned, by_meaning=is_read

@@ -62,6 +62,13 @@ def news(
     return tuple(told)
 
 
+def one_offs_named_in(texts: Sequence[str], document: Document) -> list[Citation]:
+    """The period's largest impairment, settlement or the like, for a line about one."""
+    kinds = set(re.findall(rf"\b{_KIND}", " ".join(texts).lower())) - {"gain", "fine"}
+    current = _large_one_offs(document, (), Decimal(0)) if kinds else []
+    return [one for one in current if any(kind in one.quote.lower() for kind in kinds)][:1]
+
+
 def _large_one_offs(
     document: Document, baselines: Sequence[Document], least: Decimal
 ) -> list[Citation]:
