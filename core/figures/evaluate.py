@@ -1,5 +1,6 @@
 """The value of a formula on a filing, in `Decimal`."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -37,6 +38,8 @@ from core.formulas.windows import quarters_in, windows_in
 from core.text.display import show_threshold
 from core.vocabulary.measures import MEASURES
 
+# A quarterly report prints leverage under "the trailing twelve months".
+_ON_A_YEAR = re.compile(r"(?i)\bdebt\b.*\bebitda")
 _QUOTIENTS = frozenset({"ratio", "count", "percent"})
 _AMOUNTS = LEVELS - {"percent"}
 
@@ -109,6 +112,9 @@ class Evaluator:
         if self._is_trailing and span.quarters == 4 and not is_ratio and kinds != CHANGES:
             with self._trailing_within(False):
                 return self._trailing(item, span, kinds)
+        if item.measure is None and span.quarters < 4 and _ON_A_YEAR.search(item.name):
+            with suppress(Missing, Unnamed):
+                return replace(self._items.read(item, Span(span.back, 4), _QUOTIENTS), span=span)
         if item.measure is None and kinds == LEVELS:
             try:
                 return self._items.read(item, span, _AMOUNTS)

@@ -3,7 +3,7 @@
     python -m evals.reliability.memory [DATA] [--checks 1000]
 
 A book of 200 companies files, a few at a time, and each check is posted to the fake Slack. A fifth
-of them file the real reports in DATA/filings, where a copy differs by a comment and so is read anew.
+file the real reports in DATA/filings, where a copy differs by a comment and so is read anew.
 The rest file small fictional ones, each with its own figures. It needs Linux's /proc.
 """
 

@@ -69,8 +69,8 @@ def _book(positions: Sequence[Position], links: Mapping[str, str | None], page: 
         context(
             dotted(
                 f"{size}, worst first",
-                pending and f"pending: {pending}",
-                worst and f"each at its worst: {worst}",
+                pending and f"theses pending: {pending}",
+                worst and f"theses by their worst line: {worst}",
             )
         ),
         first_steps(),

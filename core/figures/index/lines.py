@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from core.figures.index.columns import own_facts
 from core.figures.spans import Calendar, Span
@@ -30,7 +30,8 @@ _SAYS_NOTHING = re.compile(
     rf"(?i)\btable \d+\b:?|\b{QUARTER_ORDINAL}$|\bas compared to\b"
     rf"|\b(?:at )?actual (?:currency )?rates|\b(?:in )?{SCALE_WORD}s$"
 )
-_NOTE_WORDS = 15
+# A footnote between two parts of a table, and a ratio over the rows that go into it.
+_HEADS_NOTHING = re.compile(r"(?i)^(?:\S+ ){16,}\S*\.$| / (?:\w+ )?(?:ebitdar?|equity|capital)\b")
 _WHOLE = re.compile(r"(?i)consolidated|totals?|total company")
 # Where a statement has two lines for a measure, the one with this word is meant.
 _FULLER = {"net_income": "attributable", "eps": "dilut", "diluted_shares": "dilut"}
@@ -264,8 +265,7 @@ def _says_change(label: str, *headings: str) -> bool:
 def _groups(group: str, title: str) -> tuple[str, ...]:
     """Under "Consolidated", whatever segment came before no longer applies."""
     titles = filter(None, map(_cleaned, (*reversed(group.split(" › ")), title)))
-    # A footnote between two parts of a table heads neither.
-    titles = filter(lambda each: not (each.endswith(".") and each.count(" ") > _NOTE_WORDS), titles)
+    titles = filterfalse(_HEADS_NOTHING.search, titles)
     return tuple(takewhile(lambda each: not _WHOLE.fullmatch(each), titles))
 
 

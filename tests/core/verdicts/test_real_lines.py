@@ -1,0 +1,59 @@
+"""Lines that were once misjudged or left undecided, on the real filings."""
+
+from functools import cache
+
+import pytest
+
+from core.filings.read import read_filing
+from core.formulas.parser import parse
+from core.history.series import History
+from core.theses.thesis import Claim
+from core.verdicts.arithmetic import judge_by_arithmetic
+from core.workflows.check.news import one_offs_named_in
+
+
+@cache
+def filing(shared, name):
+    return read_filing(next((shared / "filings").glob(f"{name}*")).read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "status", "value"),
+    [
+        ("unp-10-q", "!Adjusted debt/EBITDA goes above 2.75x", "possibly_invalidated", 2.8),
+        ("unp-10-q", "Doing more with fewer people: headcount is down y/y", "supported", -2.77),
+        (
+            "unp-10-q",
+            "Capex stays below 15% of revenue, so buybacks can run above $4bn a year",
+            "weakened",
+            15.12,
+        ),
+        ("intc-10-k", "!Adjusted free cash flow burn is worse than $15bn", "supported", -11853e6),
+        (
+            "intc-10-k",
+            "Data Center and AI stops bleeding and is profitable at the operating line",
+            "weakened",
+            -530e6,
+        ),
+        ("pg-10-q", "Productivity savings hold gross margin above 50%", "supported", 50.98),
+        ("pg-10-q", "Fabric & Home Care, the biggest segment, keeps growing", "weakened", -3.08),
+        ("pg-10-q", "Organic sales grow at least 2% year to date", "supported", 2),
+    ],
+)
+def test_a_line_gets_its_own_figure(shared, name, text, status, value):
+    line = Claim(id="c", text=text.lstrip("!"), is_trigger=text.startswith("!"))
+    verdict = judge_by_arithmetic(line, filing(shared, name), ())
+    assert (verdict.status, round(float(verdict.figure.value), 2)) == (status, value)
+
+
+def test_an_average_is_not_derived_from_the_year_to_date(shared):
+    history = History.from_documents([filing(shared, "unp-10-q")])
+    points = history.of(parse('"average revenue per car"'), 1)
+    assert [point.figure.value for point in points] == [2768, 2764]
+
+
+def test_a_line_about_an_impairment_is_shown_the_largest(shared):
+    document = filing(shared, "abbv-10-k")
+    (found,) = one_offs_named_in(["An impairment of more than $1bn on acquired assets"], document)
+    assert "$4.5 billion" in found.quote
+    assert one_offs_named_in(["The pipeline is fine"], document) == []
