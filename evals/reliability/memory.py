@@ -14,8 +14,8 @@ from pathlib import Path
 
 from core.desk.desk import open_desk
 from core.runs.run import RunState
+from evals.book import Report, open_book, reports_in, resident_bytes, watch
 from evals.cases import command_line
-from evals.reliability.book import Report, open_book, reports_in, resident_bytes, watch
 from tests.fakes.edgar import FakeEdgar
 from tests.fakes.slack.process import Server
 from tests.fakes.slack.server import FakeSlack

@@ -16,8 +16,8 @@ from pathlib import Path
 from statistics import median
 
 from core.desk.desk import open_desk
+from evals.book import open_book, reports_in
 from evals.cases import command_line
-from evals.reliability.book import open_book, reports_in
 from tests.fakes.edgar import FakeEdgar
 from tests.fakes.slack.process import Server
 from tests.fakes.slack.server import FakeSlack

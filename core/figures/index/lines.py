@@ -265,8 +265,8 @@ def _says_change(label: str, *headings: str) -> bool:
 def _groups(group: str, title: str) -> tuple[str, ...]:
     """Under "Consolidated", whatever segment came before no longer applies."""
     titles = filter(None, map(_cleaned, (*reversed(group.split(" › ")), title)))
-    titles = filterfalse(_HEADS_NOTHING.search, titles)
-    return tuple(takewhile(lambda each: not _WHOLE.fullmatch(each), titles))
+    heads = filterfalse(_HEADS_NOTHING.search, titles)
+    return tuple(takewhile(lambda each: not _WHOLE.fullmatch(each), heads))
 
 
 @lru_cache(maxsize=4096)

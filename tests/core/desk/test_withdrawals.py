@@ -91,11 +91,11 @@ async def test_a_check_that_is_comparing_with_it_meanwhile_keeps_none_of_it(desk
     run = await approved(desk, await checked_secret(desk))
     gather, loop = desk.bench.finder.gather, asyncio.get_running_loop()
 
-    def withdraw_then_gather(*arguments):
+    def withdraw_then_gather(*arguments, **options):
         monkeypatch.setattr(desk.bench.finder, "gather", gather)
         withdrawing = desk.withdrawals.withdraw(ANA, run.filing.digest)
         asyncio.run_coroutine_threadsafe(withdrawing, loop).result()
-        return gather(*arguments)
+        return gather(*arguments, **options)
 
     monkeypatch.setattr(desk.bench.finder, "gather", withdraw_then_gather)
     later = await checked(desk, marked("Northwind", 3))
