@@ -9,6 +9,7 @@ copies share embeddings. It reads memory from /proc, so needs Linux.
 """
 
 import asyncio
+import math
 import os
 import re
 import tempfile
@@ -35,11 +36,13 @@ from tests.support.company import report
 from tests.support.people import SAMPLE
 
 CHANNELS, CLAIMS, PEOPLE = 25, 8, 10
-UPLOAD_SECONDS = 30
+UPLOAD_SECONDS, POLL_SECONDS = 30, 30
 CASES = (
     *("cases.jsonl", "natural_cases.jsonl", "sector_cases.jsonl"),
     *(OWN_CLAIMS, OWN_DATA / "natural.jsonl"),
 )
+
+Report = tuple[Path, str, list[Claim]]
 
 
 @dataclass
@@ -81,7 +84,7 @@ def _memory(pid: int) -> int:
     return (int(own[1]) * 1024 if own else 0) + children
 
 
-def _reports(data: Path) -> list[tuple[Path, str, list[Claim]]]:
+def _reports(data: Path) -> list[Report]:
     """Each with its form, and the claims written for it or else for its company."""
     claims = defaultdict(dict)
     for case in (case for file in CASES for case in load_cases(data, file)):
@@ -103,9 +106,7 @@ def _claims(written: list[Claim], copy: int) -> tuple[Claim, ...]:
     return tuple(claim.but(id=f"c{number}") for number, claim in enumerate(chosen))
 
 
-async def _open_the_book(day: Day, edgar: FakeEdgar, data: Path, theses: int, filings: int) -> None:
-    """Watch every thesis, then let the companies file."""
-    reports, filed = _reports(data), 0
+async def _open_the_book(day: Day, edgar: FakeEdgar, reports: list[Report], theses: int) -> None:
     for number in range(theses):
         edgar.company(f"T{number}", 1000 + number, f"Company {number}")
     for number in range(theses):
@@ -114,13 +115,30 @@ async def _open_the_book(day: Day, edgar: FakeEdgar, data: Path, theses: int, fi
         owner = Actor(name="UANALYST0", channel=day.channels[number % CHANNELS])
         await day.desk.theses.create(owner, thesis)
         await day.desk.watching.watch(owner, thesis.id)
+
+
+async def _warm_up(server: Server) -> None:
+    """Wait until it has been through the whole book, as it does at each start, and is at rest."""
+
+    def ticks() -> int:
+        fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return int(fields[11]) + int(fields[12])
+
+    before = -math.inf
+    while ticks() - before > os.sysconf("SC_CLK_TCK") / 4:
+        before = ticks()
+        await asyncio.sleep(5)
+
+
+def _file(edgar: FakeEdgar, reports: list[Report], filings: int) -> None:
+    filed = 0
     for number in range(filings):
         path, form, _ = reports[number % len(reports)]
         body = path.read_bytes() + f"<!-- {number} -->".encode()
         edgar.file(f"T{number}", form, time.strftime("%Y-%m-%d"), body)
         filed += len(body)
     print(
-        f"{theses} theses, {filings} filings of {filed / filings / 1e6:.1f} MB on average, "
+        f"{filings} filings of {filed / filings / 1e6:.1f} MB on average, "
         f"{min(filings, len(reports))} of them distinct"
     )
 
@@ -131,17 +149,23 @@ async def _settled(day: Day) -> list[str]:
 
 
 async def earnings_day(data: Path, theses: int, filings: int, folder: str) -> bool:
+    reports = _reports(data)
     with FakeEdgar() as edgar:
         async with (
             FakeSlack() as slack,
-            Server(slack, folder, settings=edgar.env) as server,
+            Server(
+                slack, folder, settings=edgar.env | {"THESIS_POLL_SECONDS": str(POLL_SECONDS)}
+            ) as server,
             open_desk(edgar.settings(thesis_home=server.home)) as desk,
         ):
             people = [slack.person(f"UANALYST{n}") for n in range(PEOPLE)]
             channels = [slack.channel(f"C{n}", *people) for n in range(CHANNELS)]
             day, waits = Day(slack, server, desk, channels, Reviewers(slack)), []
-            await _open_the_book(day, edgar, data, theses, filings)
+            await _open_the_book(day, edgar, reports, theses)
             await server.start()
+            await _warm_up(server)
+            _file(edgar, reports, filings)
+            await slack.wait_for(lambda: edgar.asked("/Archives/"), 600)
             started = time.monotonic()
             weighing, asking = map(asyncio.create_task, (day.weigh(), day.ask(waits)))
             reviewing = asyncio.gather(
