@@ -1,5 +1,6 @@
 """Getting one message into Slack exactly once, although Slack has no idempotency key."""
 
+import asyncio
 import hashlib
 import json
 import logging
@@ -25,8 +26,8 @@ _NO_TABLES = {"invalid_blocks", "invalid_attachments"}
 _CLOCK_SKEW = 600
 # How long a file may take to show in its thread.
 _SHARING_SECONDS = 60
-# A click in the channel waits while its history is searched.
-_SEARCH_PATIENCE = 1.0
+# How long a call may wait for a rate limit, while a click in its channel waits too.
+_PATIENCE = 1.5
 
 
 class Deleted(Exception):
@@ -161,7 +162,7 @@ class Courier:
         # The gist and the right buttons are better than a missing card, or one with stale buttons.
         controls = [block for block in content["blocks"] if block["type"] == "actions"]
         content["blocks"] = [section(content["text"]), *controls]
-        return await self._api.call(method, **address, **content)
+        return await self._call_again(method, address | content)
 
     async def _send_blocks(self, method: str, arguments: Json) -> Json:
         """Send tables as text if Slack refuses them, and so from then on if that was the cure."""
@@ -173,10 +174,17 @@ class Courier:
         except Refused as refused:
             if refused.code not in _NO_TABLES:
                 raise
-        sent = await self._api.call(method, **as_text)
+        sent = await self._call_again(method, as_text)
         log.warning("Slack refused a table, so tables are sent as text until the next start")
         self._takes_tables = False
         return sent
+
+    async def _call_again(self, method: str, arguments: Json) -> Json:
+        """The refused call may have been the last allowed, and so would be at every new attempt."""
+        pace, channel = self._api.pace, arguments["channel"]
+        with pace.promise(method, channel):
+            await asyncio.sleep(min(pace.wait(method, channel), _PATIENCE))
+            return await self._api.call(method, **arguments)
 
     async def _destination(self, message: Message | Upload) -> tuple[str, str | None] | None:
         """The channel and thread. None for a reply to a message that was never posted."""
@@ -194,7 +202,7 @@ class Courier:
         pages = self._api.paged(
             "conversations.replies" if thread else "conversations.history",
             "messages",
-            patience=_SEARCH_PATIENCE,
+            patience=_PATIENCE,
             channel=channel,
             ts=thread,
             limit="200",

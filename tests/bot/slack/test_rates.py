@@ -9,7 +9,7 @@ from bot.slack.blocks import section
 from bot.slack.client import pace
 from bot.slack.client.api import Busy, SlackApi
 from bot.slack.delivery import clicks
-from bot.slack.delivery.messages import Rank, Upload
+from bot.slack.delivery.messages import Message, Rank, Upload
 from core.store.outbox import Place
 from tests.bot.slack.test_outbox import emptied, note, outbox, running, texts  # noqa: F401
 from tests.fakes.slack import rates
@@ -90,6 +90,16 @@ async def test_evidence_leaves_room_for_a_card_that_comes_later(slack, outbox):
     await outbox.send(*(note(f"late {n}") for n in range(5)))
     await slack.message("CDESK", "late 4")
     assert len(texts(slack)) < 20 and slack.rates.refused == []
+
+
+@pytest.mark.parametrize("minute", [12])
+async def test_at_the_limit_a_card_with_refused_blocks_still_goes_in_short(slack, outbox):
+    for _ in range(pace.CHANNEL[1]):
+        outbox._courier._api.pace.spend(pace.POST, "CDESK")
+    slack.fail("chat.postMessage", "msg_blocks_too_long")
+    await outbox.send(Message(key="a", channel="CDESK", blocks=[section("gist"), section("more")]))
+    await emptied(outbox)
+    assert texts(slack) == ["gist"]
 
 
 @pytest.mark.parametrize("minute", [6000])
