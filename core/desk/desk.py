@@ -129,7 +129,7 @@ class Desk:
     def history(self) -> "Timeline":
         from core.desk.history import Timeline
 
-        return Timeline(self.bench, self.theses, self.filings)
+        return Timeline(self.bench, self.theses, self.filings, self.driver)
 
     @cached_property
     def figures(self) -> "Figures":

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from core.desk.backfill import PAST_REPORTS
@@ -17,18 +18,23 @@ from core.runs.run import Run
 from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.theses.thesis import Claim
+from core.workflows.driver import Driver
 from core.workflows.visible import visible_to
 from core.workflows.workbench import Workbench
 
 BACKTEST_SECONDS = 10.0
 """How long the answer to a save waits for its backtest."""
+CHART_PATIENCE = 5.0
+"""How long each card's chart gives way to the runs that are under way."""
 
 log = logging.getLogger(__name__)
 
 
 class Timeline:
-    def __init__(self, bench: Workbench, theses: Theses, filings: Filings) -> None:
+    def __init__(self, bench: Workbench, theses: Theses, filings: Filings, driver: Driver) -> None:
         self._bench = bench
+        self._driver = driver
+        self._drawing = asyncio.Lock()
         self._theses = theses
         self._filings = filings
 
@@ -47,9 +53,14 @@ class Timeline:
         delta = run.delta(claim)
         if not (run.filing and delta.verdict.checks):
             return None
-        history = await self._bench.histories.behind(run.filing, run.earlier)
-        work = partial(_chart, delta.tested, history, delta.verdict.checks)
-        return await self._bench.workers.run(work, background=True)
+        # On a busy day hundreds are due, and no brief should queue behind them.
+        async with self._drawing:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(CHART_PATIENCE):
+                    await self._driver.at_rest()
+            history = await self._bench.histories.behind(run.filing, run.earlier)
+            work = partial(_chart, delta.tested, history, delta.verdict.checks)
+            return await self._bench.workers.run(work, background=True)
 
     async def load_past(self, actor: Actor, name: str | None) -> list[Filing]:
         """Fetch the last two years' reports from EDGAR."""

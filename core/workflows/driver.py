@@ -70,6 +70,10 @@ class Driver:
     def idle(self) -> bool:
         return not self._tasks
 
+    async def at_rest(self) -> None:
+        while self._tasks:
+            await asyncio.wait(self._tasks.values())
+
     def nudge(self, run_id: str) -> asyncio.Task[None]:
         """See to it that a wanted run is driven, without waiting for that."""
         task = self._tasks.get(run_id)
