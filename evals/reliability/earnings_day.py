@@ -11,10 +11,9 @@ copies share embeddings. It reads memory from /proc, so needs Linux.
 import asyncio
 import math
 import os
-import re
 import tempfile
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
@@ -23,11 +22,10 @@ from bot.slack.delivery.courier import mark_of
 from bot.slack.delivery.messages import Message
 from bot.slack.views.check import draw_check
 from core.desk.desk import Desk, open_desk
-from core.filings.read import read_filing
 from core.runs.run import RunState
 from core.theses.access import Actor
-from core.theses.thesis import Claim, Thesis
-from evals.cases import OWN_CLAIMS, OWN_DATA, command_line, load_cases
+from evals.book import Report, open_book, reports_in, resident_bytes
+from evals.cases import command_line
 from evals.reliability.reviewers import Reviewers
 from tests.fakes.edgar import FakeEdgar
 from tests.fakes.slack.process import Server, idle
@@ -35,14 +33,8 @@ from tests.fakes.slack.server import FakeSlack
 from tests.support.company import report
 from tests.support.people import SAMPLE
 
-CHANNELS, CLAIMS, PEOPLE = 25, 8, 10
+CHANNELS, PEOPLE = 25, 10
 UPLOAD_SECONDS, POLL_SECONDS = 30, 30
-CASES = (
-    *("cases.jsonl", "natural_cases.jsonl", "sector_cases.jsonl"),
-    *(OWN_CLAIMS, OWN_DATA / "natural.jsonl"),
-)
-
-Report = tuple[Path, str, list[Claim]]
 
 
 @dataclass
@@ -68,53 +60,8 @@ class Day:
 
     async def weigh(self) -> None:
         while True:
-            self.peak_bytes = max(self.peak_bytes, _memory(self.server.process.pid))
+            self.peak_bytes = max(self.peak_bytes, resident_bytes(self.server.process.pid))
             await asyncio.sleep(0.2)
-
-
-def _memory(pid: int) -> int:
-    """Resident bytes of a process and its parsers."""
-    try:
-        status = Path(f"/proc/{pid}/status").read_text()
-        tasks = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
-    except OSError:
-        return 0
-    own = re.search(r"VmRSS:\s+(\d+)", status)
-    children = sum(_memory(int(child)) for child in " ".join(tasks).split())
-    return (int(own[1]) * 1024 if own else 0) + children
-
-
-def _reports(data: Path) -> list[Report]:
-    """Each with its form, and the claims written for it or else for its company."""
-    claims = defaultdict(dict)
-    for case in (case for file in CASES for case in load_cases(data, file)):
-        for about in (case.filing, case.ticker.lower()):
-            claims[about][case.claim.text] = case.claim
-    reports = []
-    for path in sorted((data / "filings").iterdir()):
-        named = re.search("10-[KQ]", path.name.upper())
-        form = named[0] if named else read_filing(path.read_bytes()).form
-        its = claims[path] or claims[path.name.partition("-")[0]]
-        if its and form in ("10-K", "10-Q", "20-F"):
-            reports.append((path, form, list(its.values())))
-    return reports
-
-
-def _claims(written: list[Claim], copy: int) -> tuple[Claim, ...]:
-    start = copy * CLAIMS % len(written)
-    chosen = (written[start:] + written[:start])[:CLAIMS]
-    return tuple(claim.but(id=f"c{number}") for number, claim in enumerate(chosen))
-
-
-async def _open_the_book(day: Day, edgar: FakeEdgar, reports: list[Report], theses: int) -> None:
-    for number in range(theses):
-        edgar.company(f"T{number}", 1000 + number, f"Company {number}")
-    for number in range(theses):
-        claims = _claims(reports[number % len(reports)][2], number // len(reports))
-        thesis = Thesis(id=f"t{number}", ticker=f"T{number}", title="Earnings day", claims=claims)
-        owner = Actor(name="UANALYST0", channel=day.channels[number % CHANNELS])
-        await day.desk.theses.create(owner, thesis)
-        await day.desk.watching.watch(owner, thesis.id)
 
 
 async def _warm_up(server: Server) -> None:
@@ -149,7 +96,7 @@ async def _settled(day: Day) -> list[str]:
 
 
 async def earnings_day(data: Path, theses: int, filings: int, folder: str) -> bool:
-    reports = _reports(data)
+    reports = reports_in(data)
     with FakeEdgar() as edgar:
         async with (
             FakeSlack() as slack,
@@ -161,7 +108,7 @@ async def earnings_day(data: Path, theses: int, filings: int, folder: str) -> bo
             people = [slack.person(f"UANALYST{n}") for n in range(PEOPLE)]
             channels = [slack.channel(f"C{n}", *people) for n in range(CHANNELS)]
             day, waits = Day(slack, server, desk, channels, Reviewers(slack)), []
-            await _open_the_book(day, edgar, reports, theses)
+            await open_book(desk, edgar, reports, theses, channels)
             await server.start()
             await _warm_up(server)
             _file(edgar, reports, filings)
