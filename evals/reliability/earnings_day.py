@@ -26,7 +26,7 @@ from core.runs.run import RunState
 from core.theses.access import Actor
 from evals.book import Report, open_book, reports_in, resident_bytes
 from evals.cases import command_line
-from evals.reliability.reviewers import Reviewers
+from evals.reviewers import Reviewers
 from tests.fakes.edgar import FakeEdgar
 from tests.fakes.slack.process import Server, idle
 from tests.fakes.slack.server import FakeSlack

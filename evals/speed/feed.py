@@ -46,7 +46,9 @@ async def measure(data: Path, filings: int, folder: str) -> None:
                 return time.monotonic() - started
 
             def briefs(number: int) -> int:
-                posted = slack.posted(channels[number])
+                posted = (
+                    one for one in slack.posted(channels[number]) if f"*T{number}*" in one.text
+                )
                 return sum("Approve the rest" in one.buttons for one in posted)
 
             channels = [slack.channel(f"C{n}", slack.person("UANALYST0")) for n in range(filings)]
@@ -65,6 +67,7 @@ async def measure(data: Path, filings: int, folder: str) -> None:
             runs = Counter(one.thesis for one in await desk.store.runs.briefs())
             doubled = sum(briefs(n) > 1 or runs[f"t{n}"] > 1 for n in range(filings))
     print(f"{filings} filings: median {median(waits):.1f} s, at most {max(waits):.1f} s")
+    print(f"Runs: {runs.total()}, of {len(runs)} theses")
     print(f"Posted twice, after another whole poll: {doubled}")
 
 
