@@ -111,7 +111,9 @@ async def test_a_dropped_socket_is_soon_replaced(slack, bot, ana, channel, polit
     await ana.told("/thesis check")
 
 
-async def test_a_private_reply_survives_errors_and_never_replaces_the_card(slack, cards, ana, bot):
+async def test_a_private_reply_survives_errors_and_never_replaces_the_card(
+    slack, cards, ana, bot, settled
+):
     seen = copy.copy(cards["Services"])
     slack.fail("response_url", 500)
     slack.fail("chat.update", 500, times=2)
@@ -119,6 +121,7 @@ async def test_a_private_reply_survives_errors_and_never_replaces_the_card(slack
     await ana.click(seen, "Approve")
     assert (await ana.told("already decided")).only_for == ana.id
     await slack.wait_for(lambda: not cards["Services"].buttons)
+    await settled()  # The card may go by its response URL, well ahead of the brief's edit.
     assert bot.errors == {"http_500": 3}
 
 
