@@ -48,9 +48,15 @@ def settle(
     Of each pair in `vetoes`, the first silences the second while it fires and has more input.
     """
     activation = np.full(len(drive), float(rule.initial))
+    # In a large graph few nodes ever fire, so only their columns are multiplied.
+    columns, fired = weights.tocsc(), np.zeros(len(drive), bool)
+    sending = columns[:, fired]
     for cycle in range(1, rule.max_cycles + 1):
         output = rule.output(activation)
-        net = weights @ output + drive
+        if output[~fired].any():
+            fired |= output != 0
+            sending = columns[:, fired]
+        net = sending @ output[fired] + drive
         if vetoes is not None:
             net[_beaten(net, output, *vetoes)] = -1
         net = np.clip(net, -rule.cap, rule.cap)
