@@ -28,7 +28,7 @@ class Role(Enum):
     QUALIFIER = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Concept:
     term: str
     """What stands for all its names in an index. No word can be spelled like it."""

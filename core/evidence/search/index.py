@@ -66,7 +66,8 @@ class _Surroundings:
 class Index:
     def __init__(self, document: Document) -> None:
         self.units = units = units_of(document)
-        self.words = [terms(document.text[unit.start : unit.end]) for unit in units]
+        self.words = [tuple(terms(document.text[unit.start : unit.end])) for unit in units]
+        self.headings = [_last_heading(unit.passage.heading) for unit in units]
         self.is_row = np.array([unit.is_row for unit in units], bool)
         self.sections = [document.sections[unit.passage.section] for unit in units]
         rows = Counter(unit.passage.section for unit in units if unit.is_row)
@@ -109,7 +110,7 @@ class Index:
         )
         self._headings = _Surroundings(_headings(document, unit) for unit in units)
 
-    def _expanded(self, words: list[str]) -> list[str]:
+    def _expanded(self, words: Words) -> list[str]:
         meant = [part for word in words for part in self._defined.get(word, ())]
         return vocabulary().with_concepts([*words, *meant])
 
@@ -168,13 +169,22 @@ def _analysed(line: str) -> tuple[str, ...]:
     return tuple(vocabulary().with_concepts(terms(line)))
 
 
+@lru_cache(maxsize=512)
+def _last_heading(heading: str) -> Words:
+    return tuple(terms(heading.rpartition(" › ")[2]))
+
+
 def _row_headings(unit: Unit, facts: list[Fact]) -> str:
     """With its XBRL names, which tell a row labelled "Services" as a revenue or a cost."""
     if not unit.is_row:
         return unit.passage.context
     names = {name for fact in facts for name in (fact.concept, *fact.dimensions.values()) if name}
-    spelled = (_CAMEL.sub(" ", name.rpartition(":")[2].removesuffix("Member")) for name in names)
-    return "\n".join([unit.passage.context, *sorted(spelled)])
+    return "\n".join([unit.passage.context, *sorted(map(_spelled, names))])
+
+
+@lru_cache(maxsize=4096)
+def _spelled(tag: str) -> str:
+    return _CAMEL.sub(" ", tag.rpartition(":")[2].removesuffix("Member"))
 
 
 def _headings(document: Document, unit: Unit) -> str:

@@ -1,16 +1,14 @@
 """Scoring a filing's units by their words, and by where in the filing they stand."""
 
 import re
-from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from core.evidence.search.index import Scores
-from core.evidence.search.matches import Matches, best_of, label_fit
+from core.evidence.search.matches import LabelFit, Matches, best_of, label_fit
 from core.filings.document import SectionKind
-from core.text.stems import terms
 from core.vocabulary.topics import Role
 
 _COORDINATION = 0.3  # The power of the share of subjects met: two met beat one met well.
@@ -38,11 +36,9 @@ def keyword_scores(matches: Matches) -> dict[int, float]:
     subjects = matches.query.subjects
     homes = {c.home for idea in subjects for c in idea.concepts if c.role is Role.SUBJECT}
 
-    @cache
-    def on_topic(heading: str) -> float:
-        return label_fit(terms(heading.rpartition(" › ")[2]), subjects, if_blank=0)
-
-    return {n: total[n] * _standing(matches, n, homes, on_topic) for n in best_of(total)}
+    of_heading = label_fit(subjects, if_blank=0)
+    of_row = label_fit(matches.query.ideas, matches.query.items)
+    return {n: total[n] * _standing(matches, n, homes, of_heading, of_row) for n in best_of(total)}
 
 
 def _by_words(matches: Matches) -> Scores:
@@ -63,25 +59,34 @@ def _by_words(matches: Matches) -> Scores:
 
 
 def _standing(
-    matches: Matches, number: int, homes: set[SectionKind | None], fit_of: Callable[[str], float]
+    matches: Matches,
+    number: int,
+    homes: set[SectionKind | None],
+    of_heading: LabelFit,
+    of_row: LabelFit,
 ) -> float:
     index, query = matches.index, matches.query
     section, words = index.sections[number], index.words[number]
     phrases = min(3, len(query.pairs.intersection(pairwise(words))))
-    on_topic = fit_of(index.units[number].passage.heading)
+    on_topic = of_heading(index.headings[number])
     standing: float = (
         _IN_SECTION.get(section.kind, 1)
         * (1 + (_SHARED_PHRASE - 1) * phrases**0.5)
         * (1 + (_UNDER_ITS_HEADING - 1) * on_topic)
     )
-    if _FORMALITY.search(section.title):
+    if _is_a_formality(section.title):
         standing *= _IN_A_FORMALITY
     if section.kind in homes:
         standing *= _IN_ITS_USUAL_SECTION
     if any(index.in_statement(number, kind) for kind in query.statements):
         standing *= _IN_THE_NAMED_STATEMENT
     if index.is_row[number]:
-        fit = label_fit(words, query.ideas, query.items)
+        fit = of_row(words)
         standing *= fit + (1 - fit) * _ROW_OF_SOMETHING_ELSE
         standing *= _ROW_WHEN_QUANTITATIVE if query.quantitative else _ROW_WHEN_QUALITATIVE
     return standing
+
+
+@lru_cache(maxsize=512)
+def _is_a_formality(title: str) -> bool:
+    return _FORMALITY.search(title) is not None

@@ -1,15 +1,19 @@
 """How well each unit of a filing matches each idea of a query."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 
 from core.evidence.search.index import Index, Scores
 from core.evidence.search.query import Idea, Query
+from core.text.abbreviations import Words
 from core.text.stems import is_figure, terms
 from core.vocabulary.topics import Concept, Role, vocabulary
+
+LabelFit = Callable[[Words], float]
 
 # What a match is worth, against 1 for the query's own word or another name of its line item.
 _RELATED_WORD = 0.75
@@ -68,21 +72,33 @@ class Matches:
 
 
 def label_fit(
-    label: Sequence[str],
-    ideas: Sequence[Idea],
-    items: Sequence[Concept] = (),
-    if_blank: float = _BARE_TOTAL,
-) -> float:
+    ideas: Sequence[Idea], items: Sequence[Concept] = (), if_blank: float = _BARE_TOTAL
+) -> LabelFit:
     """The share of a label's words that were asked for: "Deferred revenue" is not revenue."""
-    label = [word for word in label if not is_figure(word)]
     concepts = {*items, *(concept for idea in ideas for concept in idea.concepts)}
     words = {word for idea in ideas for word in chain(idea.words, *idea.stands_for)}
-    asked = {at for at, word in enumerate(label) if word in words}
-    for mention in vocabulary().mentions(label):
-        if mention.concept in concepts:
-            asked.update(range(mention.start, mention.end))
-    other = sum(at not in asked and w not in _EMPTY_IN_A_LABEL for at, w in enumerate(label))
-    return len(asked) / (len(asked) + other) if asked or other else if_blank
+
+    def fit(label: Words) -> float:
+        asked = other = 0
+        for word, its_concepts in _with_concepts(label):
+            if word in words or not concepts.isdisjoint(its_concepts):
+                asked += 1
+            elif word not in _EMPTY_IN_A_LABEL:
+                other += 1
+        return asked / (asked + other) if asked or other else if_blank
+
+    return fit
+
+
+@lru_cache(maxsize=4096)
+def _with_concepts(label: Words) -> list[tuple[str, list[Concept]]]:
+    """Each word that is no figure, and the concepts whose name it is part of."""
+    words = [word for word in label if not is_figure(word)]
+    mentions = list(vocabulary().mentions(words))
+    return [
+        (word, [one.concept for one in mentions if one.start <= at < one.end])
+        for at, word in enumerate(words)
+    ]
 
 
 def best_of(scores: Scores, count: int = 120) -> list[int]:

@@ -41,9 +41,9 @@ def _of_subject(matches: Matches, item: Concept, subjects: list[Idea]) -> int | 
     period = matches.weighted([idea for idea in query.ideas if idea.has(Role.QUALIFIER)])
     # The item may be in the label, or in the headings of a row labelled with the subject.
     prints = np.minimum(1, index.around(item.term) / index.rarity(item.term)) * index.is_row
-    scores = {}
+    scores, fit_of = {}, label_fit(subjects, [item])
     for number in best_of(prints * (2 + subject)):
-        fit = prints[number] * label_fit(index.words[number], subjects, [item]) ** 2
+        fit = prints[number] * fit_of(index.words[number]) ** 2
         if fit > _LEAST_FIT:
             scores[number] = fit * (2 + subject[number] + _PERIOD * period[number])
     best = max(scores, key=scores.__getitem__, default=None)
@@ -59,7 +59,8 @@ def _labelled(matches: Matches, subjects: Sequence[Idea]) -> int | None:
     index = matches.index
     match = matches.weighted(subjects) * index.is_row
     compared = best_of(match, _LABELS_COMPARED)
-    fits = {n: label_fit(index.words[n], matches.query.subjects) for n in compared}
+    fit_of = label_fit(matches.query.subjects)
+    fits = {n: fit_of(index.words[n]) for n in compared}
     named = [n for n, fit in fits.items() if fit >= _NAMED]
     best = max(named, key=lambda number: match[number] * fits[number], default=None)
     if best is None or matches.coverage([best], subjects) < _NAMES_THE_SUBJECT:
@@ -68,11 +69,11 @@ def _labelled(matches: Matches, subjects: Sequence[Idea]) -> int | None:
 
 
 def _of_company(matches: Matches, item: Concept) -> int | None:
-    index = matches.index
+    index, fit_of = matches.index, label_fit((), [item])
 
     def merit(number: int) -> tuple[bool, float, bool]:
         words = index.words[number]
-        return index.in_statement(number, item.home), label_fit(words, (), [item]), "total" in words
+        return index.in_statement(number, item.home), fit_of(words), "total" in words
 
     rows: list[int] = np.flatnonzero(index.within(item.term) * index.is_row).tolist()
     return max(rows, key=merit, default=None) if item.home else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import lru_cache
 
 from core.evidence.changes.novelty import is_carried_over
 from core.evidence.modality import is_hypothetical
@@ -37,19 +38,26 @@ def substance(document: Document, unit: Unit, query: Query, baselines: Sequence[
     if unit.is_row:
         return 1
     text = document.text[unit.start : unit.end]
-    years = {int(year) for year in _YEAR.findall(text)}
+    supposes, points_elsewhere, has_an_amount, years = _traits(text)
     worth = 1.0
-    if is_hypothetical(text):
+    if supposes:
         worth *= _HYPOTHETICAL
     if is_carried_over(text, baselines):
         worth *= _CARRIED_OVER
-    if _is_a_title(text, unit) or _POINTS_ELSEWHERE.search(text) or _disclaims(document, unit):
+    if _is_a_title(text, unit) or points_elsewhere or _disclaims(document, unit):
         worth *= _STATES_NOTHING
-    if not states_an_amount(text):
+    if not has_an_amount:
         worth *= _NO_FIGURE_WHEN_ASKED if query.quantitative else 1 if years else _NO_FIGURE_OR_DATE
     if years and document.period_end and years.isdisjoint(query.years):
         worth *= _EARLIER_YEAR if max(years) < (document.period_end - _SAME_YEAR).year else 1
     return worth
+
+
+@lru_cache(maxsize=2048)  # A thesis's lines have most of their candidates in common.
+def _traits(text: str) -> tuple[bool, bool, bool, frozenset[int]]:
+    years = frozenset(map(int, _YEAR.findall(text)))
+    points_elsewhere = _POINTS_ELSEWHERE.search(text) is not None
+    return is_hypothetical(text), points_elsewhere, states_an_amount(text), years
 
 
 def states_an_amount(text: str) -> bool:
