@@ -26,6 +26,9 @@ log = logging.getLogger(__name__)
 # busy worker to yield. Python's default is five times as much.
 _SWITCH_SECONDS = 0.001
 _GRACE_SECONDS = 3
+# A command all but never collects the oldest generation, where a server's dropped caches end up.
+# This does so about every forty checks, and keeps the pauses for the younger ones short.
+_GC_THRESHOLDS = (10_000, 10, 10)
 
 
 def serve(settings: Settings) -> None:
@@ -65,6 +68,7 @@ async def _serve(settings: Settings) -> None:
             stack.enter_context(listener)
         await desk.warm()
         gc.freeze()  # The libraries just loaded are most of the heap, and never garbage.
+        gc.set_threshold(*_GC_THRESHOLDS)
         slack = SlackBot(desk, settings) if settings.wants_slack else None
         if slack:
             stack.push_async_callback(slack.stop)
