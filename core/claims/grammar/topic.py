@@ -193,6 +193,9 @@ def _in_segment(subject: Subject, lean: Topic | None, slots: Slots) -> Subject:
     said = _words_of(subject)
     its = _words_of(lean.subject) if lean and isinstance(subject.node, Item) else set()
     says_segment = {"segment", "division"} & set(words(text_of(slots.subject)))
+    is_of_all = (subject.whole or said) and said <= NAMES.qualifiers and subject.is_profit
+    if says_segment and is_of_all and not its and isinstance(subject.node, Item):
+        return subject.named(f"Segment {subject.name}".strip())
     is_unnamed = says_segment and not (said or subject.whole)
     if is_unnamed and not its:
         raise Unread("does not say which segment", *slots.subject)

@@ -1,5 +1,7 @@
 """Figures that are the sum of several rows of a statement, as total debt is."""
 
+import re
+
 from core.figures.index.balance import assets, borrowings, is_current
 from core.figures.index.face import Face
 from core.figures.index.lines import Line
@@ -7,6 +9,8 @@ from core.figures.ledger import Ledger, remembered
 from core.filings.document import SectionKind
 from core.vocabulary.measures import Measure
 from core.vocabulary.names import plain
+
+_NONCURRENT = re.compile(r"^(?:noncurrent|long term) | (?:noncurrent|long term)$")
 
 
 @remembered
@@ -28,7 +32,13 @@ def both_halves(ledger: Ledger, line: Line) -> list[Line]:
         return []
     sheet = ledger.statements[SectionKind.BALANCE_SHEET]
     label = plain(line.label)
-    alike = (each for each in sheet if each.kind == line.kind and plain(each.label) == label)
+
+    def is_alike(each: Line) -> bool:
+        # A standard measure, such as receivables, means the current row that has its bare name.
+        said = plain(each.label)
+        return label in (said, said if line.measure else _NONCURRENT.sub("", said))
+
+    alike = (each for each in sheet if each.kind == line.kind and is_alike(each))
     rows = {each.passage: each for each in alike}
     return list(rows.values()) if len(rows) == 2 and label != "total" else []
 

@@ -59,6 +59,7 @@ def _by_other_words(
     if not name and (measure.statement or measure.key in VAGUE):
         return
     fitting = kinds if kinds == CHANGES else frozenset({measure.kind})
+    fitting |= {"count"} if "unit" in name and kinds != CHANGES else set()
     is_known = any(word in ledger.by_word for word in name)
     for phrase in _phrases(measure):
         sought = name if is_known and measure.key != "earnings" else ()

@@ -15,6 +15,7 @@ from core.figures.resolve.customers import largest_customer
 from core.figures.resolve.naming import EXACT
 from core.figures.resolve.nearest import short_name
 from core.figures.resolve.printed import VAGUE, lines_of_label, lines_of_measure
+from core.figures.resolve.segments import asks_for_their_sum, their_sum, without_their_sum
 from core.figures.resolve.shares import per_ads, stand_ins
 from core.figures.resolve.sources import CHANGES, LEVELS, name_words, revenue_of, row_labelled
 from core.figures.resolve.spellings import spellings, without_company
@@ -75,6 +76,10 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
         return
     measure = MEASURES[item.measure]
     kinds = CHANGES if measure.kind == "rate" or kinds == CHANGES else LEVELS
+    if asks_for_their_sum(measure, item.name):
+        found = their_sum(ledger, measure, item.name, quarters) if kinds == LEVELS else []
+        yield from ([Lines((source,), measure)] for source in found)
+        return
     named = bool(without_company(_telling(item.name, measure), ledger))
     if kinds == LEVELS and not named and (gathered := _gathered(ledger, measure, quarters)):
         yield [gathered]
@@ -238,6 +243,7 @@ def _as_ways(
     if _is_home_and_abroad(sources):
         note = f"“{name}” is its US and non-US lines together."
         return [Lines(tuple(sources), measure, caution.assumed(note))]
+    sources = without_their_sum(sources)
     return [Lines((source,), measure, _note(source, measure, name, assumed)) for source in sources]
 
 

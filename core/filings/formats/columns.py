@@ -15,6 +15,8 @@ _Span = tuple[int, int]
 
 # More than any page has room for.
 MOST_COLUMNS = 40
+# Such a column says what a row's name means. Any other may narrow it, as one of regions does.
+_DESCRIPTION = re.compile(r"(?i)\b(?:description|indications?|purpose|uses?)\b")
 
 
 def is_value(cell: Cell) -> bool:
@@ -41,12 +43,14 @@ def by_position(heads: list[list[Cell]], body: list[list[Cell]], page: int) -> G
         return by_order([*heads, *body], page)  # The rows are full, but do not line up.
     margin = min(row[0].left for row in [*heads, *body])
     rows: list[list[Cell]] = []
-    below = [""] * len(columns)
+    below, is_described = [""] * len(columns), False
     for row in reversed(heads):
         stub = [cell for cell in row[:1] if _is_stub(cell, columns, margin)]
+        if stub and row[2:] and row[1].right < columns[0][0] and _DESCRIPTION.search(row[1].text):
+            stub, is_described = row[:2], True
         cells = row[len(stub) :]
         spans = _place_headings(cells, columns, below)
-        rows.insert(0, _row(stub, cells, spans, margin))
+        rows.insert(0, _row(stub, cells, spans, margin, is_described))
         below = _note(below, cells, spans)
     for row in body:
         stub = [c for c in row if c.left < columns[0][0] and not (is_value(c) and c is not row[0])]
@@ -55,7 +59,7 @@ def by_position(heads: list[list[Cell]], body: list[list[Cell]], page: int) -> G
         spans = [_nearest(cell, columns) for cell in cells]
         if cells and not any(map(is_value, cells)):
             spans = _place_headings(cells, columns, below)
-        rows.append(_row(stub, cells, spans, margin))
+        rows.append(_row(stub, cells, spans, margin, is_described))
     return Grid(rows, page)
 
 
@@ -214,7 +218,13 @@ def _centred(cell: Cell, touched: _Span, room: _Span, columns: list[tuple[float,
     return max(close, key=lambda span: span[1] - span[0], default=touched)
 
 
-def _row(stub: list[Cell], cells: list[Cell], spans: list[_Span], margin: float) -> list[Cell]:
+def _row(
+    stub: list[Cell],
+    cells: list[Cell],
+    spans: list[_Span],
+    margin: float,
+    is_described: bool = False,
+) -> list[Cell]:
     row = [
         Cell(cell.text, first + 1, last + 2, cell.bare, bold=cell.bold, tags=cell.tags)
         for cell, (first, last) in zip(cells, spans, strict=True)
@@ -222,7 +232,7 @@ def _row(stub: list[Cell], cells: list[Cell], spans: list[_Span], margin: float)
     if not stub:
         return row
     text = " ".join(cell.text for cell in stub)
-    bare = " ".join(cell.bare or cell.text for cell in stub)
+    bare = " ".join(cell.bare or cell.text for cell in (stub[:1] if is_described else stub))
     indent = stub[0].indent or max(0, stub[0].left - margin)
     tags = [tag for cell in stub for tag in cell.tags]
     return [Cell(text, 0, 1, bare, indent, stub[0].bold, tags=tags), *row]

@@ -28,6 +28,8 @@ from core.text.numbers import in_digits
 from core.text.sentences import sentence_spans
 from core.text.units import CURRENCY_SIGNS
 
+# Word's second level of bullet is the letter o.
+_HOLLOW_BULLET = re.compile(r"^o ?(?=[A-Z][a-z])")
 _HAS_FIGURE = re.compile(
     r"\d(?: ?%| (?:percent|[mbMB]illion|basis|points|"
     r"(?:[a-z-]+ )?(?:stores|restaurants|customers|locations)|employees|[MGT]Wh)|,\d{3}|\.\d\d|"
@@ -111,7 +113,8 @@ def _written(body: Body, calendar: Calendar, periods: ProsePeriods) -> Iterator[
         periods.enter(passage.heading, above, kind, passage.start < only_one_until)
         for start, end in sentence_spans(text):
             said, basis = text[start:end], partial(_basis_before, text, start)
-            yield _Sentence(passage, passage.start + start, said, said, str, basis)
+            tidy = _HOLLOW_BULLET.sub("", said)
+            yield _Sentence(passage, passage.start + start, said, tidy, str, basis)
 
 
 def _basis_before(text: str, start: int, _subject: str, is_change: bool) -> str:

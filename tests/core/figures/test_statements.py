@@ -353,3 +353,47 @@ def test_a_tagged_effect_on_a_line_is_not_the_line():
     document = pages.read(HEADER, quarter, pages.ANNUAL, pages.bold(INCOME), table, effect)
     assert evaluate_formula("revenue", document)[0].value == 1000e6
     assert evaluate_formula("quarter(revenue)", document) is None
+
+
+@pytest.mark.parametrize(
+    ("near", "far"),
+    [
+        ("Available-for-sale securities", "Non current available-for-sale securities"),
+        ("Investments in marketable securities", "Marketable securities, long-term"),
+        ("Securities held to maturity, at amortized cost", "Long-term investments"),
+    ],
+)
+def test_securities_count_as_cash_and_investments_by_any_usual_name(near, far):
+    rows = f"Cash 10; {near} 70; Total current assets 80; {far} 20; Plant 50; Total assets 150"
+    assert figures("cash_and_investments", PLAIN, (SHEET, rows)) == {100}
+    assert figures("cash_and_short_term_investments", PLAIN, (SHEET, rows)) == {80}
+
+
+def test_a_row_takes_in_its_noncurrent_half_unless_it_is_a_standard_measure():
+    rows = """Cash 10; Crypto tokens 70; Receivables 5; Total current assets 85;
+    Long-term crypto tokens 20; Long-term receivables 9; Total assets 114"""
+    assert figures('"crypto tokens"', PLAIN, (SHEET, rows)) == {90}
+    assert figures("receivables", PLAIN, (SHEET, rows)) == {5}
+
+
+def test_the_sum_of_the_segments_profits_is_taken_only_where_it_is_asked_for():
+    income = INCOME, f"Revenues 1000; Operating income 150; {PROFIT}"
+    bridge = """Segment Adjusted EBITDA 260; Corporate expenses -40;
+    Consolidated Adjusted EBITDA 220; Total segment operating income 190"""
+    for line, value in (
+        ("Adjusted EBITDA is above $200m", 220e6),
+        ("Segment adjusted EBITDA is above $200m", 260e6),
+        ("Total segment operating income is above $160m", 190e6),
+        ("Total operating income is above $160m", 150e6),
+    ):
+        assert verdict(line, income, (NOTES, bridge)).figure.value == value, line
+    assert verdict("Total segment operating income is above $160m", income).status is Status.UNKNOWN
+
+
+def test_a_backlog_is_its_value_unless_its_units_are_asked_for():
+    orders = pages.table("""| December 31, 2024
+    Unit backlog, end of period | 780
+    Backlog, approximate sales value (in millions) | $3,330""")
+    document = pages.read(pages.ANNUAL, pages.bold(REVIEW), orders)
+    assert evaluate_formula("backlog", document)[0].value == 3330e6
+    assert evaluate_formula('backlog("unit")', document)[0].value == 780

@@ -113,3 +113,22 @@ def test_a_date_over_a_year_spans_the_amount_and_its_share_of_sales():
         one for one in said(read_filing(pdf(COVER, statement)), "Gross profit") if "usd" in one
     ]
     assert amounts == ["480000000 usd 3m 2025-06-28", "429000000 usd 3m 2024-06-29"]
+
+
+def test_a_column_of_descriptions_heads_no_figure_and_is_no_part_of_a_label():
+    def product(name, description, *figures):
+        return [(name, 50), (description, 180), *zip(figures, (-460, -540), strict=True)]
+
+    document = read_filing(
+        pdf([
+            "(In millions)",
+            [("Year Ended December 31,", -540)],
+            product("PRODUCT", "PRIMARY INDICATION", "2024", "2023"),
+            product("Calmarex", "Seasonal allergies", "$410", "$380"),
+            product("Dormavin", "Insomnia", "95", "120"),
+        ])
+    )  # fmt: skip
+    assert said(document, "Dormavin") == [
+        "95000000 usd 12m 2024-12-31",
+        "120000000 usd 12m 2023-12-31",
+    ]
