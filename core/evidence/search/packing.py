@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from core.evidence.evidence import PACK_TOKENS
 from core.evidence.search.cutter import Cutter, Run
 from core.evidence.search.ranking import Ranking
+from core.evidence.search.reasons import stated_reason
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.services.tokens import count_tokens
@@ -73,7 +74,10 @@ def pack(document: Document, ranking: Ranking, pinned: Sequence[Citation] = ()) 
 def best_passages(document: Document, ranking: Ranking, top: int) -> list[Citation]:
     """One passage from each place first: a second hit on a page tells a reader less."""
     cutter, units = Cutter(document, ranking), ranking.index.units
-    order = _order(ranking)
+    reason = stated_reason(document, ranking)
+    order = [*reason, *_order(ranking)]
+    # A reason opens its quotation, where the bullets above it would bury it.
+    cutter.taken.update(n - 1 for n in reason if not units[n - 1].is_row)
     found: list[Citation] = []
     places: set[object] = set()
     said: set[str] = set()

@@ -129,7 +129,7 @@ def understand(text: str, document: Document) -> Query:
         cause = vocabulary().concepts["~cause"]
         ideas.setdefault((cause,), Idea(("due",), _QUALIFIER_WEIGHT, (cause,)))
     return Query(
-        text=_without_name(" ".join(main), document.company),
+        text=without_name(" ".join(main), document.company),
         ideas=tuple(ideas.values()),
         pairs=frozenset(pairs),
         items=_items(concepts, quantitative),
@@ -139,7 +139,7 @@ def understand(text: str, document: Document) -> Query:
     )
 
 
-def _without_name(text: str, company: str | None) -> str:
+def without_name(text: str, company: str | None) -> str:
     """A filing says "we", so its name would draw the query to signatures and subsidiaries."""
     words = re.findall(r"[\w&]+", short_name(company or ""))
     if not words:

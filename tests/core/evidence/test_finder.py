@@ -172,6 +172,25 @@ def test_a_claim_about_a_cause_gets_the_sentence_before_the_row(finder):
     assert finder.gather(document, "Tariffs do not dent margins.", []).pack[0].quote == reason
 
 
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("Why did revenue fall?", "Net sales were $90 million"),
+        ("Why did teapot sales fall?", "Teapot sales decreased 4%"),
+        ("Why did teapot sales fall in the six months?", "Teapot sales decreased 9%"),
+    ],
+)
+def test_why_leads_with_the_sentence_that_explains_that_very_line(finder, question, opening):
+    document = discussion(
+        "Cost of teapot sales decreased 3% due to a decrease in teapot sales and lower revenue.",
+        "Teapot sales decreased 9% in the six months, primarily due to lower teapot sales abroad.",
+        "Teapot sales decreased 4% in the quarter, led by a strike.",
+        "Kettle revenue decreased 2%, primarily due to lower revenue in Peru.",
+        "Net sales were $90 million. On a constant basis, the change resulted from a recall.",
+    )
+    assert finder.search(document, question)[0].quote.startswith(opening)
+
+
 def test_a_short_filing_is_searched_by_meaning_when_no_word_matches(minilm):
     document = discussion("We make urns.", "A blaze destroyed our warehouse.", "Ms. Okoro is 52.")
     assert "blaze" in minilm.search(document, "building burned")[0].quote
