@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from core.beliefs.exposure import Effect, Exposed
-from core.beliefs.moves import Move, is_borne, moves_in
+from core.beliefs.moves import Move, is_borne, moves_in, spoken_of
 from core.figures.checks import run_on
 from core.figures.figure import Check
 from core.figures.latest import on_latest
@@ -94,9 +94,8 @@ def _to_try(history: History, *, by_part: bool) -> list[int]:
 
 def named_by(text: str, moves: Sequence[Move]) -> list[tuple[Move, Move]]:
     """Each of the question's drivers that a line names, with the line's own move of it."""
-    return [
-        (a, b) for a in moves for b in moves_in(text) if a.is_of(b) and (a.direction or a.is_known)
-    ]
+    moved = [(a, b) for a in moves for b in moves_in(text) if a.is_of(b)]
+    return moved or [(one, own) for one in moves if (own := spoken_of(one, text))]
 
 
 def by_direction(line: Line, moves: Sequence[Move], measures: dict[str, int]) -> Exposed | None:

@@ -95,10 +95,17 @@ def is_borne(claim: str) -> bool:
 
 def supposed(question: str) -> tuple[Move, ...]:
     """A question's moves. Beside one that it states, a driver that is only named does not rise."""
-    moves = moves_in(question)
+    moves = moves_in(question) or _topic(question)
     if not any(move.is_said for move in moves):
         return moves
     return tuple(move if move.is_said else move.but(direction=0) for move in moves)
+
+
+def spoken_of(move: Move, text: str) -> Move | None:
+    """A name that no table has, where a text uses it with no move of its own: "Coal revenue"."""
+    if move.is_known or not set(move.words) <= set(map(_key, stems(text))):
+        return None
+    return move.but(direction=0, is_said=False)
 
 
 def stance(asked: Sequence[Move], held: Sequence[Move]) -> float:
@@ -124,6 +131,22 @@ def first_move(text: str) -> int:
             if word.part is _Part.MOVE:
                 return word.sign * (-1 if _is_denied(clause[:at]) else 1)
     return 0
+
+
+def _topic(question: str) -> tuple[Move, ...]:
+    """Of a question that is only a name, such as "coal volumes"."""
+    nouns = [word for word in _words(stems(question)) if word.part is _Part.NOUN]
+    return (_unknown(nouns, question).but(is_said=False),) if 0 < len(nouns) <= _REACH else ()
+
+
+def _unknown(nouns: Sequence[_Word], text: str) -> Move:
+    said = [one.said[0] for one in nouns]
+    name = " ".join(w for w in re.findall(r"[\w&]+", text) if set(stems(w)) <= set(said))
+    return Move(driver=" ".join(map(_key, said)), name=name, direction=nouns[0].sign)
+
+
+def _key(stem: str) -> str:
+    return f"?{stem[:_STEM]}"
 
 
 def _as_a_word(found: re.Match[str]) -> str:
@@ -298,13 +321,7 @@ def _moves(clause: Sequence[_Word], text: str) -> Iterator[Move]:
             nouns.append(word)
             continue
         if nouns:
-            said = [one.said[0] for one in nouns]
-            name = " ".join(w for w in re.findall(r"[\w&]+", text) if set(stems(w)) <= set(said))
-            yield Move(
-                driver=" ".join(f"?{one[:_STEM]}" for one in said),
-                name=name,
-                direction=nouns[0].sign,
-            )
+            yield _unknown(nouns, text)
             nouns = []
         if naming := word.naming:
             implied = -1 if _is_denied(clause[:at], 2) else int(naming.is_a_move)

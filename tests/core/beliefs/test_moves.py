@@ -94,3 +94,21 @@ def test_a_claim_that_a_move_is_borne_does_not_hope_for_it(claim, effect):
         Line(holding, line, None, claim, None, ()), supposed("the dollar rises"), {}
     )
     assert found.effect == effect
+
+
+@pytest.mark.parametrize(
+    ("question", "trigger", "effect"),
+    [
+        ("coal volumes", "Coal carloads decline for two quarters", "touched"),
+        ("What about coal?", "Coal is over 10% of revenue", "touched"),
+        ("What if coal volumes fall?", "Coal revenue falls more than 15%", "touched"),
+        ("What if coal volumes fall?", "Coal carloads decline for two quarters", "against"),
+        ("What if coal volumes fall?", "Grain revenue falls more than 15%", None),
+        ("What if coal exports fall?", "Grain exports are a third of revenue", None),
+    ],
+)
+def test_a_name_that_no_table_has_reaches_the_lines_that_use_it(question, trigger, effect):
+    line = Claim(id="t", text=trigger, is_trigger=True)
+    holding = SimpleNamespace(id="a", ticker="A")
+    found = by_direction(Line(holding, line, 0, trigger, None, ()), supposed(question), {})
+    assert (found and found.effect) == effect
