@@ -1,5 +1,6 @@
 """A memo as written, before it is set in type. All of its text is plain."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Any, Literal
 
@@ -54,6 +55,8 @@ class Picture(_Block):
     """Its name among the memo's records."""
     share: float = 1
     """Of the page's width."""
+    if_cut: str = ""
+    """What is said in its place, if the memo has no room for it or is to have no charts."""
 
 
 class Code(_Block):
@@ -69,6 +72,15 @@ class Section(Record):
     blocks: tuple[Block, ...]
     is_front: bool = False
     """Whether it belongs on page one."""
+
+    def keeping(self, is_wanted: Callable[[Block], bool]) -> "Section":
+        blocks: list[Block] = []
+        for block in self.blocks:
+            if is_wanted(block):
+                blocks.append(block)
+            elif isinstance(block, Picture) and block.if_cut:
+                blocks.append(note(say(block.if_cut)))
+        return self.but(blocks=tuple(blocks))
 
 
 class Source(Record):
@@ -108,7 +120,7 @@ class Paper(Record):
                 return value.but(**{name: renumbered(field) for name, field in value})
             return tuple(map(renumbered, value)) if isinstance(value, tuple) else value
 
-        kept = (s.but(blocks=tuple(b for b in s.blocks if b.spare <= spare)) for s in self.sections)
+        kept = (one.keeping(lambda block: block.spare <= spare) for one in self.sections)
         paper: Paper = renumbered(self.but(sections=tuple(one for one in kept if one.blocks)))
         return paper.but(sources=tuple(self.sources[old - 1] for old in numbers))
 

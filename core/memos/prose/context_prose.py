@@ -136,7 +136,9 @@ def calculation(material: Material) -> Iterator[Block]:
         head=("Model-computed figure", "Result"), rows=rows, widths=(0.78, 0.22), figures_from=1
     )
     if result.chart:
-        yield Picture(name=CALCULATION_CHART, spare=2)
+        why = "as a reviewer asked" if Part.CHARTS in material.request.omitted else "for length"
+        said = f"The model's chart, “{result.chart.title}”, is left out {why}."
+        yield Picture(name=CALCULATION_CHART, spare=2, if_cut=said)
 
 
 def _market_facts(survey: Survey, sources: Sources) -> Iterator[Sentence]:

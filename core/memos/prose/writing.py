@@ -55,10 +55,8 @@ _TRIGGERS = "A trigger that is met goes against the whole thesis."
 def write(material: Material) -> Paper:
     request, analysis, subject = material.request, material.analysis, material.dossiers[0].ticker
     sections = [
-        Section(
-            title=title,
-            blocks=tuple(block for block in part(material) if _is_wanted(block, material)),
-            is_front=place < _FRONT,
+        Section(title=title, blocks=tuple(part(material)), is_front=place < _FRONT).keeping(
+            lambda block: _is_wanted(block, material)
         )
         for place, (title, part) in enumerate(_parts(material).items())
     ]

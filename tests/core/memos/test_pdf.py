@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import settings as property_settings
 from hypothesis import strategies as st
 
-from core.memos.outline import Code, Paper, Section, Source, Table, body, say
+from core.charts.canvas import png
+from core.memos.outline import Code, Paper, Picture, Section, Source, Table, body, say
 from core.memos.pdf.layout import render
 from core.theses.thesis import Status
 from tests.support.memos import TODAY, pages, text_of
 
 
-def set_in_type(*blocks, title="Revenue grows", sources=(), draft=True):
+def set_in_type(*blocks, title="Revenue grows", sources=(), draft=True, pictures=None):
     paper = Paper(
         subject="Société Générale d’Optique (QLFX)",
         tickers="QLFX",
@@ -24,7 +25,7 @@ def set_in_type(*blocks, title="Revenue grows", sources=(), draft=True):
         ),
         sources=sources,
     )
-    return render(paper, {}, "DRAFT" if draft else "Approved", draft=draft)
+    return render(paper, pictures or {}, "DRAFT" if draft else "Approved", draft=draft)
 
 
 @pytest.mark.parametrize(
@@ -62,6 +63,14 @@ def test_a_long_memo_sheds_its_sparest_blocks_and_the_sources_that_only_they_cit
     found = pages(set_in_type(*blocks, sources=sources))
     assert len(found) == 2 and "adding" not in " ".join(found)
     assert "Kept. [1]" in found[0] and "1. For the rest." in found[1]
+
+
+def test_a_chart_that_is_shed_can_say_so():
+    chart = Picture(name="mix", spare=2, if_cut="The chart is left out.")
+    pictures = {"mix": png(lambda canvas: canvas.subplots(), (6, 2))}
+    padding = [body(say("Padding. " * 800), spare=2)] * 5
+    assert "left out" not in text_of(set_in_type(chart, pictures=pictures))
+    assert "The chart is left out." in text_of(set_in_type(chart, *padding, pictures=pictures))
 
 
 def test_every_page_of_a_draft_is_marked_and_the_same_memo_gives_the_same_bytes():

@@ -243,6 +243,14 @@ async def test_a_model_adds_marked_figures_and_only_sentences_that_trace(model, 
     assert not re.search("45%|buy|refuted|Nothing backs", text)
 
 
+async def test_a_memo_says_when_it_leaves_out_the_models_chart(model, modelled):
+    model.script(MemoCode={"code": MIX})
+    run = await drafted(modelled)
+    assert "chart, “Mix”" not in printed(run)
+    run = await sent_back(modelled, run, "shorter")
+    assert "The model's chart, “Mix”, is left out for length." in printed(run)
+
+
 async def test_code_is_tried_five_times_and_a_failing_model_is_named(model, modelled):
     model.script(MemoCode={"code": "result = 1 / 0"}, MemoSummary=trouble.BAD_KEY)
     run = await drafted(modelled)
