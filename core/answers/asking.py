@@ -11,7 +11,7 @@ from core.answers.risks import risks_asked
 from core.answers.targets import targets_asked
 from core.answers.yes_or_no import yes_or_no
 from core.claims.questions import Intent, Question
-from core.history.series import History
+from core.history.series import RATES, History
 from core.text.wording import count, listed
 from core.theses.thesis import Claim
 
@@ -83,8 +83,8 @@ def _as_asked(question: Question, found: Findings) -> list[Found]:
     if question.move and found.gaps:
         return []
     unit = question.bound and question.bound[1].unit
-    rates = [one for one in asked if one.figure.unit in ("percent", "points")]
-    return rates if rates and unit in (None, "percent", "points") else asked
+    rates = [one for one in asked if one.figure.unit in RATES]
+    return rates if rates and unit in (None, *RATES) else asked
 
 
 def _passes(question: Question, found: Found) -> bool:

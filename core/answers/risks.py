@@ -19,9 +19,10 @@ def risks_asked(question: Question, ticker: str, history: History) -> Findings:
     added, dropped = changes
     revised = updated(filed[0], added)
     updates = f", updates {len(revised)}" if revised else ""
+    period = f" for {filed[0].period_end}" if filed[0].period_end else ""
     found = Findings(
         [
-            f"{ticker}'s {filed[0].form or 'report'} for {filed[0].period_end} adds "
+            f"{ticker}'s {filed[0].form or 'report'}{period} adds "
             f"{count(len(added), 'risk factor')}{updates} and drops {len(dropped)}."
         ],
         notes=[] if revised else ["A risk factor that was only reworded is not counted."],

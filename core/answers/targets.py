@@ -64,7 +64,7 @@ def _of_target(
     read = evaluate_formula(figure.formula, history[0], history.earlier)
     cited = read[1] if read else ()
     working = progress.working or f"It was {figure.shown} in {figure.period_label}."
-    pace = f" It is {progress.pace.replace('_', ' ')}." if progress.pace else ""
+    pace = f" It is {progress.pace.label}." if progress.pace else ""
     found = Findings([f"{ticker}, “{claim.text}”: {working}{pace}"])
     found.figures.append(Found(ticker, name, figure, cited, is_context=True))
     if progress.needed is not None:

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from core.beliefs.graph import Beliefs, Link, Principle, claims_of
 from core.errors import BadInput, NotFound
+from core.text.wording import count
 from core.theses.holding import Holding
 from core.theses.ids import slug, unused
 
@@ -32,7 +33,7 @@ class Change:
             (len(self.removed), "principle", "removed"),
             (sum(link[:2] not in kept for link in self.unlinked), "link", "removed"),
         )
-        said = (f"{n:,} {noun}{'s' * (n != 1)} {verb}" for n, noun, verb in counts if n)
+        said = (f"{count(n, noun)} {verb}" for n, noun, verb in counts if n)
         return ", ".join(said) or "nothing changed"
 
 

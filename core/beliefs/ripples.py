@@ -68,7 +68,7 @@ def _conflicts(graph: Graph, claim: Node) -> Iterator[Conflict]:
         return
     for link in graph.around(claim.id):
         belief = graph.node(link.other(claim.id))
-        failing = belief.status in (Status.WEAKENED, Status.POSSIBLY_INVALIDATED)
+        failing = belief.status and belief.status.is_failing
         # A claim can fail for reasons of its own while what it depended on still holds.
         leaning = link.type is LinkType.DEPENDS_ON and link.source == claim.id
         if not (failing or leaning) and link.opposes == (claim.status is Status.SUPPORTED):

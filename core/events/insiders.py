@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from core.events.roles import offices
+from core.events.roles import offices, own_names
 from core.filings.citation import Citation, cite
 from core.filings.document import Document
 from core.filings.formats.ownership import TRANSACTION
@@ -49,7 +49,7 @@ def _rows(form: Document) -> Iterator[tuple[re.Match[str], Citation]]:
 
 
 def _trades(form: Document) -> Iterator[Trade]:
-    own = {"company", "board", re.split(r"\W", (form.company or "").lower())[0]}
+    own = own_names([form.company])
     for row, citation in _rows(form):
         if row["code"] in "SP" and not _NOT_SHARES.search(row["security"]):
             with suppress(ValueError):  # No such day.

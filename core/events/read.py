@@ -8,6 +8,7 @@ from itertools import chain
 from core.events.departures import departures
 from core.events.event import LASTING, Event
 from core.events.items import ITEMS, items_of, sentences_of
+from core.events.roles import own_names
 from core.events.rules import BENEFIT_PLAN, BY_ITEM, IN_ANY_FILING, LATE, LATE_IN_AN_8_K, REGAINED
 from core.filings.citation import Citation, cite
 from core.filings.document import LATE_FORMS, Document, SectionKind
@@ -88,13 +89,10 @@ def _plain(item: str, sentences: list[Citation]) -> Event:
 
 
 def _own_names(document: Document, text: str) -> set[str]:
-    """The first word of each name that the company goes by."""
     named = re.findall(
         r"([A-Z][\w&.,'’-]*(?: (?:and )?[A-Z&][\w&.,'’-]*)*) \([^)]{0,40}Company\W", text
     )
-    names = [document.company or "", document.ticker or "", *named, *_DEFINED.findall(text)]
-    firsts = (re.split(r"\W", name.lower().removeprefix("the "))[0] for name in names)
-    return {"company", "corporation", "registrant", "board", *filter(None, firsts)}
+    return own_names([document.company, document.ticker, *named, *_DEFINED.findall(text)])
 
 
 def _late(document: Document) -> Iterator[Event]:

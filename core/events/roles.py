@@ -1,7 +1,7 @@
 """The people that a sentence names, and which of the company's own offices a phrase gives."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from core.text.months import MONTH_NAMES
 
@@ -70,6 +70,12 @@ def _is_a_unit(sentence: str, name: re.Match[str]) -> bool:
 
 def surname(name: str) -> str:
     return re.sub(r",? (?:Jr\.|Sr\.|III|II|Ph\.D\.|M\.D\.)", "", name).split()[-1]
+
+
+def own_names(names: Iterable[str | None]) -> set[str]:
+    """The first word of each name that the company goes by."""
+    firsts = (re.split(r"\W", name.lower().removeprefix("the "))[0] for name in names if name)
+    return {"company", "corporation", "registrant", "board", *filter(None, firsts)}
 
 
 def offices(phrase: str, own: set[str]) -> list[str]:

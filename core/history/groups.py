@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from core.figures import caution
 from core.figures.checks import Tested, run_on
@@ -73,7 +73,7 @@ class _Sum(Evaluator):
         if measure and measure.kind != "money" and measure.define and not item.name:
             return self.value(parse(measure.define[0]), span)
         amounts = (self._of_member(ticker, item, span) for ticker in self._members)
-        return replace(reduce(_added, amounts), end=None)
+        return replace(reduce(partial(combine, "+"), amounts), end=None)
 
     def _of_member(self, ticker: str, item: Item, span: Span) -> Value:
         member = self._members[ticker]
@@ -91,7 +91,3 @@ class _Sum(Evaluator):
         # How a quarter was derived is in the citations. In the working it would drown the sum.
         scale = max(value.scale, 6) if value.kind == "money" else value.scale
         return replace(replace(value, scale=scale).as_printed(), bases=bases)
-
-
-def _added(one: Value, other: Value) -> Value:
-    return combine("+", one, other)

@@ -10,9 +10,10 @@ from matplotlib.ticker import LogLocator, NullLocator
 
 from core.charts.canvas import AMBER, BLUE, GREEN, INK, MUTED, RED, png, wrapped
 from core.market import wording
+from core.market.assumptions import TRADING_YEAR
 from core.market.forecast import Forecast
 
-_CALENDAR_DAYS = 365.25 / 252
+_CALENDAR_DAYS = 365.25 / TRADING_YEAR
 # Past this ratio of top to bottom, a plain scale squashes everything but the top.
 _WIDE = 8
 _LABEL_HEIGHT = 0.062

@@ -1,6 +1,6 @@
 """The closes that price lines are tested on, from Yahoo's reply or from a price file."""
 
-from datetime import date, time, timedelta
+from datetime import time, timedelta
 from decimal import Decimal
 from itertools import pairwise
 from zoneinfo import ZoneInfo
@@ -28,23 +28,16 @@ def closes_from_yahoo(history: PriceHistory) -> Closes:
     last = local.date() - timedelta(days=not is_over)
     if not (bars := tuple(bar for bar in history.bars if bar.day <= last)):
         raise OutsideFailure(f"{YAHOO} has no completed session of {history.ticker} yet.")
-    return _closes(from_yahoo(history.but(bars=bars)), dict(history.splits), lists_splits=True)
+    return closes_of(from_yahoo(history.but(bars=bars)))
 
 
 def closes_from_file(data: bytes, ticker: str) -> Closes:
     prices = read_prices(data, ticker)
-    prices = prices.but(notes=(*prices.notes, *[_ONLY_ADJUSTED] * prices.only_adjusted))
-    return _closes(prices, dict(prices.splits), lists_splits=prices.lists_splits)
+    return closes_of(prices.but(notes=(*prices.notes, *[_ONLY_ADJUSTED] * prices.only_adjusted)))
 
 
-def closes_of(prices: Prices, kept: int) -> Closes:
+def closes_of(prices: Prices, kept: int = _KEPT) -> Closes:
     """The last so many of prices that are in hand already."""
-    return _closes(prices, dict(prices.splits), lists_splits=prices.lists_splits, kept=kept)
-
-
-def _closes(
-    prices: Prices, splits: dict[date, float], *, lists_splits: bool, kept: int = _KEPT
-) -> Closes:
     jumps = [
         Split(day, _decimal(before / after), is_listed=False)
         for day, (before, after) in zip(prices.dates[1:], pairwise(prices.closes), strict=True)
@@ -56,8 +49,8 @@ def _closes(
         source=prices.source,
         currency=prices.currency or "",
         rows=tuple(rows),
-        splits=(*(Split(day, _decimal(ratio)) for day, ratio in splits.items()), *jumps),
-        lists_splits=lists_splits,
+        splits=(*(Split(day, _decimal(ratio)) for day, ratio in prices.splits), *jumps),
+        lists_splits=prices.lists_splits,
         notes=prices.notes,
     )
 

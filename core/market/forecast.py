@@ -16,7 +16,7 @@ PATHS = 100_000
 QUANTILES = (5, 25, 50, 75, 95)
 _FAN_POINTS = 40
 _FEWEST_SHOWN = 21
-_STALE = timedelta(days=7)
+STALE = timedelta(days=7)
 
 
 class Touch(Level):
@@ -150,7 +150,7 @@ def _entry_price(at_odds: float, assumptions: Assumptions) -> float | None:
 
 
 def _stale(prices: Prices) -> list[str]:
-    if now().date() - prices.dates[-1] <= _STALE:
+    if now().date() - prices.dates[-1] <= STALE:
         return []
     return [f"The prices end on {prices.dates[-1]}: the forecast starts there, not today."]
 

@@ -39,7 +39,7 @@ class Prices(Record):
     adjusted: tuple[float, ...] | None = None
     """The closes adjusted for splits and dividends, where the source gives them."""
     lists_splits: bool = False
-    """True if a file listed its splits, so that the closes are adjusted for them."""
+    """True if the source listed its splits, so that the closes are adjusted for them."""
     splits: tuple[tuple[date, float], ...] = ()
     """Those that it listed: new shares for each old one."""
     only_adjusted: bool = False
@@ -65,6 +65,8 @@ def from_yahoo(history: PriceHistory) -> Prices:
         dates=tuple(bar.day for bar in history.bars),
         closes=tuple(bar.close for bar in history.bars),
         adjusted=tuple(bar.adjusted for bar in history.bars),
+        lists_splits=True,
+        splits=history.splits,
     )
     return with_one_unit(prices)
 

@@ -24,6 +24,10 @@ class Status(StrEnum):
         return list(Status).index(self)
 
     @property
+    def is_failing(self) -> bool:
+        return self in (Status.POSSIBLY_INVALIDATED, Status.WEAKENED)
+
+    @property
     def met(self) -> bool | None:
         """What it says of a trigger."""
         return None if self is Status.UNKNOWN else self is Status.POSSIBLY_INVALIDATED

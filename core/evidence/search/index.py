@@ -1,7 +1,6 @@
 """One filing's sentences and rows, with where each term stands in and around them."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
@@ -16,6 +15,7 @@ from core.evidence.search.units import Unit, units_of
 from core.filings.document import STATEMENTS, Document, Fact, SectionKind
 from core.text.abbreviations import Words, abbreviations, by_initials, by_prefix
 from core.text.stems import is_figure, terms
+from core.vocabulary.names import spaced
 from core.vocabulary.topics import vocabulary
 
 Scores = NDArray[np.float64]
@@ -31,7 +31,6 @@ _LENGTH_PENALTY = 0.3  # BM25's b. The usual 0.75 lets fragments beat the senten
 _SATURATION = 0.5  # BM25's k1. In one sentence, saying a word twice adds little.
 _RAREST = 5.5  # Past this, a word is rare by chance, and says no more about the subject.
 _COMMONEST = 1.0  # A filing repeats what matters to it, so a common word still counts.
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _CAPTION = 240
 _CLIPPED = (3, 4, 5)  # The lengths of a word cut short, such as "adj" or "amort".
 
@@ -179,12 +178,7 @@ def _row_headings(unit: Unit, facts: list[Fact]) -> str:
     if not unit.is_row:
         return unit.passage.context
     names = {name for fact in facts for name in (fact.concept, *fact.dimensions.values()) if name}
-    return "\n".join([unit.passage.context, *sorted(map(_spelled, names))])
-
-
-@lru_cache(maxsize=4096)
-def _spelled(tag: str) -> str:
-    return _CAMEL.sub(" ", tag.rpartition(":")[2].removesuffix("Member"))
+    return "\n".join([unit.passage.context, *sorted(map(spaced, names))])
 
 
 def _headings(document: Document, unit: Unit) -> str:

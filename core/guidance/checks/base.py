@@ -25,6 +25,7 @@ from core.text.display import show, show_threshold
 from core.text.units import kind_of
 from core.text.wording import listed
 
+NOT_COMPARABLE = "A guide can be compared only with a number, or with `prior_guide`."
 _SPEAKS_OF_GUIDANCE = re.compile(r"(?i)\b(?:guidance|outlook|expect|anticipat|forecast|project)")
 
 
@@ -92,7 +93,7 @@ class GuideCheck:
     def _compared(self, guide: Guide, value: Decimal, unit: str | None, working: str) -> Finding:
         tests = list(comparisons(self.test))
         if not tests or any(t.left != self.call or not isinstance(t.right, Number) for t in tests):
-            raise Ambiguous("A guide can be compared only with a number, or with `prior_guide`.")
+            raise Ambiguous(NOT_COMPARABLE)
         bounds = [(each.operator, _in_unit(each.right, unit, value)) for each in tests]
         return Finding(
             holds=all(COMPARE[operator](value, bound) for operator, bound in bounds),
@@ -162,7 +163,7 @@ class GuideCheck:
         is_other_basis = first.guide.basis != "gaap" and not self.wanted.basis
         if len(guides) == 1 and not is_other_basis:
             return first
-        names = listed([name_of(each.guide) for each in others]) if others else ""
+        names = listed([name_of(each.guide) for each in others])
         also = f" The verdict is the same for {names}." if others else ""
         note = caution.assumed(f"Read as {name_of(first.guide)}.{also}")
         return replace(first, notes=(*first.notes, note), others=tuple(others))

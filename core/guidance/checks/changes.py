@@ -10,7 +10,7 @@ from core.formulas import tree
 from core.formulas.describe import SYMBOLS
 from core.formulas.guidance import FIRST, GUIDANCE, HIGH, LOW
 from core.formulas.tree import Call, Comparison
-from core.guidance.checks.base import Finding, GuideCheck, end_of, judge_each
+from core.guidance.checks.base import NOT_COMPARABLE, Finding, GuideCheck, end_of, judge_each
 from core.guidance.guide import Change, Guide, Range, change_between
 from core.guidance.wording import name_of, show_amount, show_range, show_revision
 from core.text.wording import capital, listed
@@ -44,7 +44,7 @@ class ChangeCheck(GuideCheck):
         else:
             known = [each for each in known if self.wanted.has_movement_of(each)] or known
             found = self._agreed(known, self._change)
-        unknown = listed([name_of(each) for each in guides if each.change is None] or [""])
+        unknown = listed([name_of(each) for each in guides if each.change is None])
         note = caution.remark(f"No earlier guide is known for {unknown}.")
         return replace(found, notes=(*found.notes, note)) if unknown else found
 
@@ -82,7 +82,7 @@ class ChangeCheck(GuideCheck):
             "guide",
             "prior_guide",
         }:
-            raise Ambiguous("A guide can be compared only with a number, or with `prior_guide`.")
+            raise Ambiguous(NOT_COMPARABLE)
         left, right = (
             end_of(guide.range if call.function == "guide" else self._prior(guide), call.option)
             for call in calls

@@ -10,7 +10,7 @@ from core.guidance.guide import Change, Guide, Movement, Range, change_between
 from core.guidance.reading.names import Name
 from core.guidance.reading.periods import NOT_GUIDED, SEVERAL
 from core.guidance.reading.ranges import Printed
-from core.text.units import CURRENCY_SIGNS
+from core.text.units import CURRENCY_SIGNS, kind_of
 from core.vocabulary.measures import MEASURES
 
 _LEAST_MONEY = 10_000  # A smaller amount has lost its scale.
@@ -109,7 +109,7 @@ class Draft:
     def _range(self, printed: Printed, unit: str) -> Range:
         if self.name.negative and not printed.moves:
             printed = printed.falling()
-        is_money = unit not in ("percent", "points", "ratio", "count") and "per_share" not in unit
+        is_money = kind_of(unit) == "money"
         scale = (self.scale or 0) if is_money and printed.scale is None else 0
         ends = [printed.first, printed.second]
         if is_money and self.name.key == "capex":
@@ -143,6 +143,6 @@ def _plain(value: Decimal) -> Decimal:
 
 def _is_believable(ends: Range, unit: str) -> bool:
     sizes = [abs(end) for end in (ends.low, ends.high) if end]
-    if unit in ("percent", "points", "ratio", "count") or unit.endswith("per_share") or not sizes:
+    if kind_of(unit) != "money" or not sizes:
         return True
     return min(sizes) >= _LEAST_MONEY and max(sizes) < _WIDEST * min(sizes)

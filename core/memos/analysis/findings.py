@@ -132,7 +132,6 @@ class Analysis(Record):
         """
         states = [finding.verdict.status for finding in self.stated]
         states += [f.verdict.status for f in self.triggers if f.verdict.status.met or not states]
-        implied = (f.verdict.status for f in self.findings if f.planned.implied_by)
-        if any(status.rank <= Status.WEAKENED.rank for status in implied):
+        if any(f.verdict.status.is_failing for f in self.findings if f.planned.implied_by):
             states.append(Status.WEAKENED)
         return min(states, key=lambda status: status.rank)

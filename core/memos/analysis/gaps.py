@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 
+from core.market.forecast import STALE
 from core.memos.analysis.collected import Dossier
 from core.text import wording
 
 # A quarter, and the time to report on it, twice over: a later report is then surely out.
 _STALE_FIGURES = timedelta(days=200)
-_STALE_PRICES = timedelta(days=7)
 
 
 def gaps_in(
@@ -19,7 +19,7 @@ def gaps_in(
         if not (dossier.filings or dossier.statements):
             yield f"There is no filing of {dossier.ticker}, and no figures for it from elsewhere."
     prices = dossiers[0].prices
-    if prices and today - prices.dates[-1] > _STALE_PRICES:
+    if prices and today - prices.dates[-1] > STALE:
         last = prices.dates[-1]
         yield (
             f"The prices end in {last.year}, on {wording.day(last).partition(',')[0]}, so the "

@@ -61,6 +61,11 @@ def review(finding: Finding) -> Iterator[Sentence]:
         yield say(f"On the later figures it is {since}, which nobody has reviewed yet.")
 
 
+def how_judged(finding: Finding) -> str:
+    """For a table's cell, where a line has no figure."""
+    return f"Reviewed {wording.day(finding.reviewed.on)}" if finding.reviewed else "By reading"
+
+
 def account(finding: Finding, sources: Sources) -> list[Sentence]:
     """Its result and its review. Where people alone settled it, the review is the result."""
     said, reviewed = result(finding, sources), list(review(finding))

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
+from decimal import Decimal
 
 from core.beliefs.file import starter_set
 from core.beliefs.pathway import Pathway, Step
+from core.figures.splits import split_name
 from core.market import wording as odds
 from core.market.forecast import Forecast
 from core.memos.memo import Part
@@ -186,8 +188,8 @@ def _market_facts(survey: Survey, sources: Sources) -> Iterator[Sentence]:
         when_split, ratio = splits.made[-1]
         if splits.fetched.date() - when_split < timedelta(days=3 * 366):
             yield say(
-                f"The shares were split {ratio:g} for 1 on {wording.day(when_split)}, so older "
-                "figures per share are not comparable.",
+                f"The shares were split {split_name(Decimal(ratio))} on {wording.day(when_split)}, "
+                "so older figures per share are not comparable.",
                 cite(splits),
             )
     if (options := survey.options) and info and (price := info.price):

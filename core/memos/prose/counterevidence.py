@@ -25,7 +25,7 @@ _NOTABLE_FALL = {"percent": -5, "points": -1}
 
 def against(finding: Finding, sources: Sources) -> Iterator[Sentence]:
     verdict = finding.verdict
-    if verdict.status in (Status.WEAKENED, Status.POSSIBLY_INVALIDATED):
+    if verdict.status.is_failing:
         return  # Its verdict has said so.
     since = finding.history[-1].figures[0].period_end - _RECENT if finding.history else date.min
     recent = [point for point in finding.history if point.figures[0].period_end > since]

@@ -23,7 +23,6 @@ from core.verdicts.verdict import Judge, Reason
 
 _MOST_CLAIMS, _MOST_CHANGES, _MOST_ROWS, _MOST_NAMED, _MOST_CAVEATS = 8, 4, 7, 4, 2
 _LONGEST_LINE = 200
-_WORSE = (Status.WEAKENED, Status.POSSIBLY_INVALIDATED)
 
 
 def thesis(material: Material) -> Iterator[Block]:
@@ -96,7 +95,7 @@ def wrong_if(material: Material) -> Iterator[Block]:
                 nearness = _nearness(check) if state is TriggerState.NOT_MET else -1
                 rows.append((nearness, _row(finding, text, check, state, material)))
             else:
-                unwatched.append(f"“{_short(text).rstrip('.')}”")
+                unwatched.append(_in_quotes(text))
     rows.sort(key=lambda one: one[0])
     shown = tuple(row for _, row in rows[:_MOST_ROWS])
     if shown:
@@ -142,7 +141,7 @@ def what_comes_next(material: Material) -> Iterator[Block]:
         if progress and progress.due:
             pace = f": {progress.pace.label}" if progress.pace else ""
             yield bullet(
-                say(f"“{_short(finding.claim.text).rstrip('.')}”{pace}."),
+                say(f"{_in_quotes(finding.claim.text)}{pace}."),
                 lead=f"Due with {fiscal_label(progress.due)}.",
             )
     yield from (bullet(say(step)) for step in _to_do(material))
@@ -156,7 +155,7 @@ def _guided_against(material: Material) -> Iterator[Block]:
     guidance = material.analysis.guidance
     for finding, guide in product(material.lines, guidance.standing if guidance else ()):
         if any(not one.is_broken and guide.breaks(one) for one in finding.verdict.checks):
-            line = f"“{_short(finding.claim.text).rstrip('.')}”"
+            line = _in_quotes(finding.claim.text)
             said = f"{guide.name} is guided at {guide.range}, on the wrong side of {line}."
             yield bullet(say(said, *material.sources.of(guide.citations[:1])), lead="At risk.")
 
@@ -165,8 +164,12 @@ def _short(text: str) -> str:
     return text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE].rpartition(' ')[0]} …"
 
 
+def _in_quotes(text: str) -> str:
+    return f"“{_short(text).rstrip('.')}”"
+
+
 def _named(finding: Finding) -> str:
-    return f"“{_short(finding.claim.text).rstrip('.')}” ({_state(finding).label})"
+    return f"{_in_quotes(finding.claim.text)} ({_state(finding).label})"
 
 
 def _state(finding: Finding) -> State:
@@ -177,8 +180,8 @@ def _has_moved(finding: Finding) -> bool:
     """A line that is merely found to hold for the first time is no news."""
     reviewed, status = finding.reviewed, finding.verdict.status
     if reviewed is None:
-        return status in _WORSE
-    is_news = reviewed.was is not None and (status in _WORSE or reviewed.was in _WORSE)
+        return status.is_failing
+    is_news = reviewed.was is not None and (status.is_failing or reviewed.was.is_failing)
     return is_news or reviewed.since is not None
 
 
@@ -254,12 +257,9 @@ def _row(
     finding: Finding, text: str, check: Check | None, state: State, material: Material
 ) -> tuple[Sentence | State, ...]:
     cited = material.sources.of(finding.verdict.citations[:1])
+    latest = claim_prose.how_judged(finding)
     if check:
         latest = f"{check.figure.shown}, {check.figure.period_label}"
-    else:
-        latest = (
-            f"Reviewed {wording.day(finding.reviewed.on)}" if finding.reviewed else "By reading"
-        )
     room = check.distance[0] if check and state is TriggerState.NOT_MET else None
     return say(wording.capital(_short(text))), say(latest, *cited), say(room or "–"), state
 

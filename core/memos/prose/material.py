@@ -49,12 +49,6 @@ class Material:
         """Verdicts worst first, then what is unknown."""
         return sorted(self.findings, key=lambda f: (bool(f.verdict.reason), f.verdict.status.rank))
 
-    def name(self, finding: Finding) -> str:
-        """As in "Claim 2" or "Trigger"."""
-        if finding.claim.is_trigger:
-            return "Trigger"
-        return f"Claim {number}" if (number := self.number(finding)) else "The claim"
-
     def number(self, finding: Finding) -> int | None:
         """The claim's number in the memo. None if it is the only claim."""
         ids = [one.claim.id for one in self.findings]

@@ -195,8 +195,7 @@ def _in_brief(finding: Finding, material: Material) -> Sentence:
     verdict = finding.verdict
     cited = material.sources.of(verdict.citations[:1])
     if verdict.figure is None:
-        reviewed = finding.reviewed
-        return say(f"Reviewed {wording.day(reviewed.on)}" if reviewed else "By reading", *cited)
+        return say(claim_prose.how_judged(finding), *cited)
     other = claim_prose.rival(finding)
     versus = f" vs {other.figure.shown}" if other else ""
     when = "each latest" if finding.planned.rival else verdict.figure.period_label

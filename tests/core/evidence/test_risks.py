@@ -1,4 +1,9 @@
+from dataclasses import replace
+
+from core.answers.risks import risks_asked
+from core.claims.questions import Question
 from core.evidence.changes.risks import added_and_dropped, risk_changes, updated
+from core.history.series import History
 from tests.core.evidence.harbor import depots, filing
 
 STEEL = (
@@ -101,3 +106,10 @@ def test_an_old_risk_that_a_quarterly_report_repeats_is_an_update():
     added, _ = added_and_dropped(quarter, [year])
     assert [one.quote for one in updated(quarter, added)] == [STEEL[0][2:]]
     assert updated(year, []) == []
+
+
+def test_an_undated_report_is_named_without_a_date():
+    now = replace(report("10-K", STEEL, TARIFFS), period_end=None)
+    history = History.from_documents([now, report("10-K", STEEL)])
+    said = risks_asked(Question(), "HKTL", history).lines[0]
+    assert said == "HKTL's 10-K adds 1 risk factor and drops 0."
