@@ -5,7 +5,7 @@ By words alone, "Cost of sales fell due to lower sales" answers it as well as "S
 
 from core.evidence.causes import explanations
 from core.evidence.search.matches import label_fit
-from core.evidence.search.query import without_name
+from core.evidence.search.query import Query, without_name
 from core.evidence.search.ranking import Ranking
 from core.filings.document import Document
 from core.text.companies import LEGAL_FORMS
@@ -21,24 +21,13 @@ def stated_reason(document: Document, ranking: Ranking) -> list[int]:
     """Its unit, if the query asks for a cause and the filing gives one for its latest period."""
     query, units = ranking.query, ranking.index.units
     other_years = query.years - {document.fiscal_year}
-    is_of_another_time = other_years or any(map(query.mentions, _OTHER_PERIODS))
-    if is_of_another_time or not (query.subjects and query.mentions("~cause")):
+    if other_years or any(map(query.mentions, _OTHER_PERIODS)) or not query.mentions("~cause"):
         return []
-    fit_of, items = label_fit(query.subjects, if_blank=0), {one.term for one in query.items}
-    # A part is asked about by a word or two of its name. The company's own line has no others.
-    least = 1 if all(idea.has(Role.ITEM) for idea in query.subjects) else _MOST_OF_A_NAME
-    found = []
-    for one in explanations(document):
-        said = terms(without_name(one.subject, document.company))
-        words = tuple(word for word in said if word not in _IDLE)
-        named = [mention.concept for mention in vocabulary().mentions(words)]
-        its_items = {concept.term for concept in named if concept.role is Role.ITEM}
-        has_all = all(
-            set(idea.words) <= set(words) or (idea.has(Role.ITEM) and set(idea.concepts) & {*named})
-            for idea in query.subjects
-        )
-        if has_all and its_items <= (items or {"#revenue"}) and (fit := fit_of(words)) >= least:
-            found.append((fit, one))
+    found = [
+        (fit, one)
+        for one in explanations(document)
+        if (fit := _fit(without_name(one.subject, document.company), query))
+    ]
     if not found:
         return []
     # The company's own comes before any segment's. Under one heading, the ranking decides.
@@ -46,3 +35,18 @@ def stated_reason(document: Document, ranking: Ranking) -> list[int]:
     heading = first.passage.heading
     starts = {one.span[0] for fit, one in found if (fit, one.passage.heading) == (best, heading)}
     return [number for number in ranking.fused if units[number].start in starts][:1]
+
+
+def _fit(subject: str, query: Query) -> float:
+    """The share of a subject's words that were asked for. 0 if it is about something else."""
+    words = tuple(word for word in terms(subject) if word not in _IDLE)
+    items = {one.concept for one in vocabulary().mentions(words) if one.concept.role is Role.ITEM}
+    has_all = all(
+        set(idea.words) <= {*words} or items & {*idea.concepts} for idea in query.subjects
+    )
+    if not (has_all and items <= set(query.items or [vocabulary().concepts["#revenue"]])):
+        return 0
+    fit = label_fit(query.subjects, if_blank=0)(words)
+    # A part is asked about by a word or two of its name. The company's own line has no others.
+    is_of_a_part = any(not idea.has(Role.ITEM) for idea in query.subjects)
+    return fit if fit >= (_MOST_OF_A_NAME if is_of_a_part else 1) else 0
