@@ -55,10 +55,8 @@ _TRIGGERS = "A trigger that is met goes against the whole thesis."
 def write(material: Material) -> Paper:
     request, analysis, subject = material.request, material.analysis, material.dossiers[0].ticker
     sections = [
-        Section(
-            title=title,
-            blocks=tuple(block for block in part(material) if _is_wanted(block, material)),
-            is_front=place < _FRONT,
+        Section(title=title, blocks=tuple(part(material)), is_front=place < _FRONT).keeping(
+            lambda block: _is_wanted(block, material)
         )
         for place, (title, part) in enumerate(_parts(material).items())
     ]
@@ -197,8 +195,7 @@ def _in_brief(finding: Finding, material: Material) -> Sentence:
     verdict = finding.verdict
     cited = material.sources.of(verdict.citations[:1])
     if verdict.figure is None:
-        reviewed = finding.reviewed
-        return say(f"Reviewed {wording.day(reviewed.on)}" if reviewed else "By reading", *cited)
+        return say(claim_prose.how_judged(finding), *cited)
     other = claim_prose.rival(finding)
     versus = f" vs {other.figure.shown}" if other else ""
     when = "each latest" if finding.planned.rival else verdict.figure.period_label
