@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from core.evidence.changes.novelty import REWORDED, wording_of
 from core.evidence.evidence import RiskChange
@@ -19,6 +21,7 @@ _SHORTEST_TITLE = 6  # Words. A shorter heading names a group of risks, unless i
 _LONG_LIST = 10
 _RESTATED = 0.7  # A quarterly report with this share of the earlier count restates them all.
 _SAME_TITLE = 0.6
+_SAME_OPENING = 0.75
 _KEPT_TEXT = 0.5  # A risk whose text mostly survives was retitled or merged.
 _SENTENCES_COMPARED = 12
 # How much of a claim's subject a risk must name to bear on it.
@@ -35,6 +38,12 @@ class _Risk:
     title: str
     passages: list[Passage]
     """The one that starts with its title, and then its text."""
+
+    @cached_property
+    def body(self) -> list[str]:
+        """Its first sentences after the title."""
+        said = (s for passage in self.passages for s in sentences(self.document.quote(passage)))
+        return list(islice((s for s in said if s != self.title), _SENTENCES_COMPARED))
 
     def citation(self) -> Citation:
         first = self.passages[0]
@@ -134,18 +143,26 @@ def _is_title(heading: str) -> bool:
 
 
 def _stands_in(risk: _Risk, others: Sequence[_Risk]) -> bool:
-    words = set(terms(risk.title))
     for other in others:
-        theirs = set(terms(other.title))
-        if 2 * len(words & theirs) >= _SAME_TITLE * (len(words) + len(theirs)):
+        if _overlap(risk.title, other.title) >= _SAME_TITLE:
+            return True
+        if risk.body and other.body and _overlap(risk.body[0], other.body[0]) >= _SAME_OPENING:
             return True
     wording = wording_of(others[0].document)
     if wording.says(risk.title):
         return True
-    body = [s for passage in risk.passages for s in sentences(risk.document.quote(passage))]
-    body = [s for s in body if s != risk.title][:_SENTENCES_COMPARED]
-    kept = sum(wording.says(s) or wording.closest(s)[0] >= REWORDED for s in body)
-    return kept > _KEPT_TEXT * len(body)
+    kept = sum(wording.says(s) or wording.closest(s)[0] >= REWORDED for s in risk.body)
+    return kept > _KEPT_TEXT * len(risk.body)
+
+
+def _overlap(one: str, other: str) -> float:
+    words, theirs = _terms(one), _terms(other)
+    return 2 * len(words & theirs) / (len(words) + len(theirs) or 1)
+
+
+@lru_cache(maxsize=512)
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
 
 
 def _bearing_on(claim: str, risks: Sequence[_Risk]) -> list[_Risk]:

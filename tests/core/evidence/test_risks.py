@@ -113,3 +113,10 @@ def test_an_undated_report_is_named_without_a_date():
     history = History.from_documents([now, report("10-K", STEEL)])
     said = risks_asked(Question(), "HKTL", history).lines[0]
     assert said == "HKTL's 10-K adds 1 risk factor and drops 0."
+
+
+def test_a_retitled_risk_that_opens_as_before_is_not_dropped_however_much_was_cut():
+    longer = (*STEEL, "A flood closed one mill in May. Freight by barge then cost us double. "
+              "We have since leased a yard. It holds six weeks of coil.")  # fmt: skip
+    now, before = report("10-K", STEEL_RETITLED, STRIKE), report("10-K", longer, STRIKE)
+    assert added_and_dropped(now, [before]) == ([], [])

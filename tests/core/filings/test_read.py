@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from core.errors import BadInput
 from core.filings.document import MAX_BYTES, Document
 from core.filings.read import read_filing
-from tests.support import pages
 from tests.support.pages import QUARTERLY, bold, p, page, said, table
 
 FILING = page(
@@ -150,11 +149,3 @@ def test_time_grows_in_line_with_size(shape):
 
     # Ten times the size would take a hundred times as long if the work were quadratic.
     assert seconds(3000) < 35 * seconds(300) + 0.2
-
-
-def test_a_hollow_bullet_is_no_part_of_the_name_after_it():
-    line = "oGarden revenues were $14.7 million in the second quarter of 2025."
-    document = pages.read(
-        pages.QUARTERLY, pages.bold("Item 2. Management's Discussion and Analysis"), pages.p(line)
-    )
-    assert [fact.label for fact in document.facts] == ["Garden revenues"]

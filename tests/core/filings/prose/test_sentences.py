@@ -26,6 +26,10 @@ def stated(*parts):
             [f"Comparable store sales: Δ-0.7 percent {Q2}"],
         ),
         (
+            "oGarden sales for the second quarter of 2025 decreased 3 percent.",
+            [f"Garden sales: Δ-3 percent {Q2}"],
+        ),
+        (
             "In the quarter, online sales rose 4% to $46.6 million from $44.8 million a year ago.",
             [
                 f"online sales: Δ4 percent {Q2}",
