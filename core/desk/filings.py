@@ -9,7 +9,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from core.clock import now
-from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
+from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure, ThesisError
 from core.figures.spans import period_reported
 from core.filings.citation import Citation
 from core.filings.document import Document
@@ -124,11 +124,19 @@ class Filings:
         )
 
     async def named_in(self, holding: Holding) -> "Named":
-        """The other companies that a thesis's lines name."""
+        """The other companies that a thesis's lines name, told by a report of its own."""
         from core.workflows.outside import named_in
 
-        visible = await visible_in(self._store, holding.channel)
-        return await named_in(self._bench, holding.thesis, visible, ask=True)
+        async def named() -> "Named":
+            visible = await visible_in(self._store, holding.channel)
+            return await named_in(self._bench, holding.thesis, visible, ask=True)
+
+        found = await named()
+        if found.is_in_doubt and self.has_edgar:
+            with suppress(ThesisError):  # The next poll tries again.
+                await self.load_reports(holding.ticker, 1, holding.id, background=True)
+                return await named()
+        return found
 
     async def named(self, actor: Actor, name: str) -> Source:
         """The held filing with this id, or else the name itself as a reference to EDGAR."""

@@ -52,6 +52,11 @@ class Directory:
         is_one = len({self._names[one] for one in found}) == 1
         return Company(ticker=found[0], name=name) if is_one else None
 
+    def may_be(self, name: str) -> Company | None:
+        """A listed company's ticker or first word, which `find` takes for a product's name."""
+        is_listed = name in self._names or name.lower().partition(" ")[0] in self._by_word
+        return Company(ticker=name) if is_listed and not self.find(name) else None
+
     def _is_strange(self, name: str) -> bool:
         word = re.compile(rf"\b{re.escape(name)}\b")
         return bool(self._own) and not any(word.search(one.text) for one in self._own)

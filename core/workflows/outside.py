@@ -36,6 +36,8 @@ class Named:
     thesis: Thesis
     companies: Sequence[Company]
     """Its own first, then the others, then its groups."""
+    is_in_doubt: bool = False
+    """Whether it may name more, and no filing of its own is held to tell them from its products."""
 
     def tickers_of(self, line: Claim) -> list[str]:
         """With the members of each group that it names."""
@@ -69,15 +71,17 @@ async def named_in(
         is_its_own = partial(is_a_word_of, [company, *groups], own)
         return [one for text in said for one in companies_named(text, is_its_own, find)]
 
-    found = []
+    found, doubtful = [], []
     # Most theses name nobody, and that is told without the book's filings or the SEC's list.
     if await bench.workers.run(lambda: named(lambda name: Company(ticker=name))):
         known = dict.fromkeys(chain(*thesis.groups.values()), "")
         known |= {one.ticker: one.company or "" for one in await visible.filings() if one.ticker}
         listed = {one.ticker: one.name for one in await _listed(bench, ask=ask)}
-        found = await bench.workers.run(lambda: named(Directory(known, listed, own).find))
+        directory = await bench.workers.run(lambda: Directory(known, listed, own))
+        found = await bench.workers.run(lambda: named(directory.find))
+        doubtful = [] if own else await bench.workers.run(lambda: named(directory.may_be))
     others = [one for one in found if ticker_key(one.ticker) != ticker_key(thesis.ticker)]
-    return Named(thesis, [company, *dict.fromkeys(others), *groups])
+    return Named(thesis, [company, *dict.fromkeys(others), *groups], bool(doubtful))
 
 
 async def gather(

@@ -65,7 +65,8 @@ class OtherCompanies:
     async def _tickers(self, holding: Holding) -> list[str]:
         watches = holding.head.watches
         kinds = (one.kind for line in watches.lines.values() for one in line)
-        if watches.is_current and LineKind.OTHER_COMPANY not in kinds:
+        # Compiled with no filing, another company's ticker was read as a segment's name.
+        if watches.is_current and watches.filing and LineKind.OTHER_COMPANY not in kinds:
             return []
         return (await self._filings.named_in(holding)).tickers
 

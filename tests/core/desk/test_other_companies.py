@@ -148,8 +148,9 @@ async def test_saving_asks_who_a_group_is_and_a_check_uses_nothing_later_than_it
         assert run.delta("labs").verdict.figure.value == 10
 
 
-async def test_when_a_named_company_files_only_the_lines_about_it_are_checked(edgar):
-    claims = Claim(id="own", text="Revenue grows"), Claim(id="v", text="Vexhall's capex falls")
+@pytest.mark.parametrize("text", ["Vexhall's capex falls", "VXHQ capex falls", "VXHQ sales fall"])
+async def test_when_a_named_company_files_only_the_lines_about_it_are_checked(edgar, text):
+    claims = Claim(id="own", text="Revenue grows"), Claim(id="v", text=text)
     async with open_desk(edgar.settings()) as desk:
         await desk.theses.create(ANA, new_thesis("QLFX", claims))
         await desk.watching.watch(ANA, "qlfx")
@@ -161,6 +162,15 @@ async def test_when_a_named_company_files_only_the_lines_about_it_are_checked(ed
         (delta,) = (run := await desk.settle(run.id)).deltas
         assert (delta.claim.id, delta.verdict.status, run.warnings) == ("v", "weakened", ())
         assert await desk.watching.poll() == []
+
+
+async def test_a_product_with_a_listed_ticker_is_not_followed_for_want_of_a_filing(edgar):
+    own = report(2025, 3).replace(b"</body>", b"<p>Our VXHQ probe sells well.</p></body>")
+    edgar.file("QLFX", "10-Q", "2025-11-01", own, period="2025-09-30")
+    async with open_desk(edgar.settings()) as desk:
+        claims = (Claim(id="v", text="VXHQ sales grow"),)
+        saved = await desk.theses.create(ANA, new_thesis("QLFX", claims))
+        assert (await desk.filings.named_in(saved.holding)).tickers == []
 
 
 async def test_each_card_from_a_forced_filing_says_whose_it_is(desk):
