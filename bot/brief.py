@@ -106,6 +106,8 @@ def _headlines(run: Run) -> Iterator[Headline]:
         elif delta.showing and delta.is_contested:
             text = delta.claim.text.rstrip(".")
             yield Headline(Tone.WEAKENED, "Arithmetic and the model disagree", text)
+        if delta.showing:
+            yield from _met_in_quarter(delta)
     for event in run.alarms:
         yield Headline(Tone.GRAVE, event.title, f"“{event.citation.quote}”")
     for said, is_reached in run.levels.items():
@@ -114,6 +116,19 @@ def _headlines(run: Run) -> Iterator[Headline]:
     for claim, progress in behind_pace(run.deltas):
         pace = f"“{claim.text.rstrip('.')}”. {progress.working or ''}"
         yield Headline(Tone.BEHIND, "Behind pace", pace.strip())
+
+
+def _met_in_quarter(delta: Delta) -> Iterator[Headline]:
+    line = delta.claim
+    for check in delta.verdict.checks:
+        if quarter := check.met_in_quarter:
+            kind = "Trigger" if line.is_trigger else "Falsifier"
+            yield Headline(
+                Tone.WEAKENED,
+                f"{kind} met in {quarter.period_label} alone",
+                line.texts[line.places.index(check.falsifier)].rstrip("."),
+                f"{quarter.shown}, against {check.figure.shown} in {check.figure.period_label}",
+            )
 
 
 def _what_broke(run: Run, delta: Delta) -> Headline:

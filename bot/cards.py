@@ -204,6 +204,8 @@ def threshold(said: Card, check: Check) -> tuple[str, str]:
     if check.falsifier is None:
         return f"Claim {check.bound}", "holds" if check.holds else "missed"
     found = "met" if check.holds else f"{check.room} away" if check.room else "not met"
+    if quarter := check.met_in_quarter:
+        found = f"not met, but met in {quarter.period_label} alone, at {quarter.shown}"
     return f"{'Trigger' if said.claim.is_trigger else 'Falsifier'} {check.bound}", found
 
 

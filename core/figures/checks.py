@@ -18,7 +18,7 @@ from core.figures.doubts import (
 from core.figures.evaluate import Evaluator
 from core.figures.figure import Check, Figure, Movement
 from core.figures.items import title_of
-from core.figures.latest import is_of_cash_flow, on_latest
+from core.figures.latest import on_latest
 from core.figures.ledger import Ledger
 from core.figures.logic import deciding, try_sides
 from core.figures.outcomes import (
@@ -91,16 +91,19 @@ def _run_one(
         if len(set(titles)) > 1:
             either = f"Read as {titles[0]}; {' or '.join(titles[1:])} gives the same verdict."
             trail.notes.append(caution.assumed(either))
-    trail.notes[:0] = other_way(test, ledger, earlier, outcome, span)
+    trail.notes[:0] = other_way(test, ledger, outcome, span)
     if not windows_in(test):
         must_be_of_one_length(outcome, ledger)
         trail.notes += other_side(outcome, trail)
-        if is_of_cash_flow(test):
-            trail.notes[:0] = quarter_alone(test, outcome, evaluator, earlier, span)
+    quarter = quarter_alone(test, outcome, evaluator, earlier, span)
     trail.notes += outdated_by_a_split(test, outcome, evaluator)
     tested = _tested(test, outcome, evaluator, falsifier)
     movement = _movement(outcome, tested.check.figure, evaluator, span)
-    return replace(tested, check=tested.check.but(movement=movement))
+    check = tested.check.but(movement=movement)
+    if quarter and quarter.holds and falsifier is not None:
+        figure = figure_of(meaning(quarter.node, trail), quarter.value, ledger)
+        check = check.but(met_in_quarter=figure.beside(quarter.edge))
+    return replace(tested, check=check)
 
 
 def _movement(outcome: Outcome, now: Figure, evaluator: Evaluator, span: Span) -> Movement | None:
@@ -183,6 +186,7 @@ def run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
             " ".join((*map(_in_short, known), str(failure))),
             [*known, *(failure.known if isinstance(failure, PartlyTested) else ())],
         ) from None
+    found = _with_its_quarter(test, found, results)
     sides = zip(results, (test.left, test.right), strict=True)
     meant = Logic(
         test.operator,
@@ -193,8 +197,25 @@ def run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
     citations = dict.fromkeys(citation for each in ordered for citation in each.citations)
     # That year to date disagrees is said only of the figure that is shown.
     others = (w for each in known for w in each.warnings if w.kind is not CautionKind.OTHER_WAY)
-    rest = (caution.remark(_in_short(each)) for each in known if each is not found)
+    rest = (
+        caution.remark(_in_short(each)) for each in known if each.check.test != found.check.test
+    )
     return Tested(check, tuple(citations), tuple(dict.fromkeys((*found.warnings, *others, *rest))))
+
+
+def _with_its_quarter(test: Logic, found: Tested, results: Sequence[Tested | Undecided]) -> Tested:
+    """The side to show: one that only the last quarter meets, if that would meet the whole."""
+    if found.check.holds or not (test.operator == "or" or all(map(_holds_in_quarter, results))):
+        return replace(found, check=found.check.but(met_in_quarter=None))
+    known = (each for each in results if isinstance(each, Tested))
+    return next((each for each in known if each.check.met_in_quarter), found)
+
+
+def _holds_in_quarter(side: Tested | Undecided) -> bool:
+    if isinstance(side, Undecided):
+        return False
+    differs = any(one.kind is CautionKind.OTHER_WAY for one in side.warnings)
+    return bool(side.check.met_in_quarter) or (side.check.holds and not differs)
 
 
 def _in_short(side: Tested) -> str:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from core.figures import caution
 from core.figures.caution import Caution, CautionKind
 from core.figures.evaluate import Evaluator
+from core.figures.latest import is_of_cash_flow
 from core.figures.ledger import Ledger
 from core.figures.outcomes import (
     Outcome,
@@ -23,6 +24,7 @@ from core.formulas import tree
 from core.formulas.describe import describe
 from core.formulas.tree import Item, Node, Number
 from core.text.display import show_threshold
+from core.vocabulary.measures import MEASURES
 
 # A year is four quarters, give or take seasons and the room that a threshold leaves.
 _QUARTERS_IN_A_YEAR = Decimal("2.8"), Decimal(5)
@@ -85,41 +87,62 @@ def _looks_annual(outcome: Outcome, ledger: Ledger) -> bool:
         return True
 
 
-def other_way(
-    test: Node, ledger: Ledger, earlier: Sequence[Document], outcome: Outcome, span: Span
-) -> list[Caution]:
-    """A warning if year to date disagrees with the quarter, or the fourth quarter with the year."""
-    is_annual, calendar = span.quarters == 4, ledger.calendar
-    other = Span(0, 1) if is_annual else calendar.year_to_date()
-    if span == other or outcome.value.kind != "percent" or own_span(test, calendar):
+def other_way(test: Node, ledger: Ledger, outcome: Outcome, span: Span) -> list[Caution]:
+    """A warning if year to date disagrees with the quarter."""
+    to_date = ledger.calendar.year_to_date()
+    if span == to_date or outcome.value.kind != "percent" or own_span(test, ledger.calendar):
         return []
     try:
-        found = outcome_of(test, Evaluator(ledger, earlier if is_annual else ()), other)
+        found = outcome_of(test, Evaluator(ledger), to_date)
     except Undecided:
         return []
-    period = "The fourth quarter" if is_annual else "Year to date"
-    text = f"{period} points the other way: {found.value.shown}"
+    text = f"Year to date points the other way: {found.value.shown}"
     return [Caution(kind=CautionKind.OTHER_WAY, text=text)] * (found.holds != outcome.holds)
 
 
 def quarter_alone(
     test: Node, outcome: Outcome, evaluator: Evaluator, earlier: Sequence[Document], span: Span
-) -> list[Caution]:
-    """The latest quarter of a cash flow that was judged on the year to date, which may hide it."""
-    if span.quarters not in (2, 3) or span.back or own_span(test, evaluator.calendar):
-        return []
-    apart = Evaluator(evaluator.ledger, earlier)
+) -> Outcome | None:
+    """The last quarter's outcome, if a year or a cash flow's year to date hides that it differs.
+
+    The evaluator's trail gets a note of that quarter, and the facts that it rests on.
+    """
+    is_annual, is_alike = span.quarters == 4, _is_a_quarters_test(outcome, span)
+    is_wanted = is_alike if is_annual else span.quarters > 1 and is_of_cash_flow(test)
+    if not is_wanted or span.back or own_span(test, evaluator.calendar):
+        return None
+    apart, trail = Evaluator(evaluator.ledger, earlier), evaluator.trail
     apart.adopt(evaluator)
     try:
         found = outcome_of(test, apart, Span(0, 1))
     except (Undecided, ArithmeticError):
-        return []
-    if found.value.span != Span(0, 1) or found.node != outcome.node:
-        return []
-    evaluator.trail.facts += apart.trail.facts
-    said = f"{evaluator.calendar.label(Span(0, 1))} alone"
-    # An amount is no threshold for a shorter period, unless it is zero.
-    if found.holds != outcome.holds and (outcome.value.kind != "money" or not outcome.threshold):
-        text = f"{said} points the other way: {found.value.shown}"
-        return [Caution(kind=CautionKind.OTHER_WAY, text=text)]
-    return [caution.remark(f"{said}: {found.value.shown}.")]
+        return None
+    differs = is_alike and found.holds != outcome.holds
+    is_of_the_quarter = found.value.span == Span(0, 1) and found.node == outcome.node
+    if not (differs if is_annual else is_of_the_quarter):
+        return None
+    trail.facts += apart.trail.facts
+    said = "The fourth quarter" if is_annual else f"{evaluator.calendar.label(Span(0, 1))} alone"
+    if not differs:
+        trail.notes.insert(0, caution.remark(f"{said}: {found.value.shown}."))
+        return None
+    text = f"{said} points the other way: {found.value.shown}"
+    trail.notes.insert(0, Caution(kind=CautionKind.OTHER_WAY, text=text))
+    return found
+
+
+def _is_a_quarters_test(outcome: Outcome, span: Span) -> bool:
+    """Whether a longer period's test means the same of one quarter."""
+    value, node = outcome.value, outcome.node
+    if value.kind in ("money", "per_share"):
+        # An amount is no threshold for a shorter period, unless it is zero or of a quarter's size.
+        is_small = abs(outcome.edge) * _QUARTERS_IN_A_YEAR[0] <= abs(value.amount)
+        is_flow = bool(value.span and value.span.quarters)
+        return is_flow and (
+            not outcome.edge or (span.quarters == 4 and bool(is_small or outcome.against))
+        )
+    # A balance is four times the share of a quarter's flow that it is of a year's.
+    measures = (MEASURES[item.measure] for item in tree.items(node) if item.measure)
+    is_mixed = any(one.statement == "balance" for one in measures) and not tree.moves(node)
+    is_a_quotient = value.kind == "ratio" and len(value.steps) > 1
+    return (value.kind == "percent" or is_a_quotient) and not is_mixed

@@ -77,6 +77,8 @@ class Check(Record):
     nearness: float | None = None
     """That distance as a share of the figure's size, to rank claims by: 0 is on the line."""
     movement: Movement | None = None
+    met_in_quarter: Figure | None = None
+    """The last quarter's figure, if that meets a falsifier which the longer period's does not."""
 
     @property
     def is_broken(self) -> bool:

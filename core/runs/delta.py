@@ -170,15 +170,16 @@ class Delta(Record):
         """
         status, reason = self.verdict.status, self.verdict.reason
         bears = self.verdict.citations or (self.bears and self.verdict.pack)
-        if reason is Reason.NEEDS_READING and not bears:
+        if reason is Reason.NEEDS_READING and not (bears or self.verdict.met_in_quarter):
             why = f"No passage of this filing bears on it. {self.verdict.explanation}".strip()
             silent = self.verdict.but(reason=Reason.NOT_DISCLOSED, explanation=why)
             return self.but(verdict=silent).proposed()
         if status is Status.UNKNOWN:
             showing = self._showing_of_unknown(bool(bears))
         elif status is self.before and status is not Status.POSSIBLY_INVALIDATED:
-            # A formula that approving would keep has to be seen, so it gets a card.
-            showing = Showing.CHANGE if self.verdict.tests else Showing.REPEAT
+            # A formula that approving would keep has to be seen, and so has a bad last quarter.
+            is_news = self.verdict.tests or self.verdict.met_in_quarter
+            showing = Showing.CHANGE if is_news else Showing.REPEAT
         else:
             showing = Showing.CHANGE
         decision = None if showing in (Showing.LINE, Showing.PROGRESS) else Decision.PENDING
@@ -187,8 +188,8 @@ class Delta(Record):
 
     def _left_to_a_reader(self, seen: Set[str], is_first: bool) -> "Delta":
         verdict = self.verdict
-        if self.is_contested:  # The shared message has no room for the figures and both findings.
-            return self
+        if self.is_contested or verdict.met_in_quarter:
+            return self  # The shared message has no room for the figures and both findings.
         has_news = any(news.is_new(one) and one.quote not in seen for one in self.to_read)
         is_missed = any(check.falsifier is None and not check.holds for check in verdict.checks)
         is_unread = is_first and self.before is Status.UNKNOWN and bool(verdict.untested)
@@ -199,6 +200,8 @@ class Delta(Record):
 
     def _showing_of_unknown(self, bears: bool) -> Showing:
         verdict = self.verdict
+        if verdict.met_in_quarter:
+            return Showing.READING
         if verdict.reason is Reason.NOT_DUE:
             has_figures = verdict.progress or verdict.figure or verdict.checks
             return Showing.PROGRESS if has_figures else Showing.LINE

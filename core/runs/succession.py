@@ -185,6 +185,7 @@ def _same_finding(first: Delta, second: Delta) -> bool:
         a.figure is not None
         and b.figure is not None
         and not second.unknown
+        and len(a.met_in_quarter) >= len(b.met_in_quarter)
         and (a.status, a.falsifier, a.tests) == (b.status, b.falsifier, b.tests)
         and (a.figure.shown, a.figure.period_end) == (b.figure.shown, b.figure.period_end)
     )

@@ -88,6 +88,11 @@ class Verdict(Record):
     """The gate that turned a model's verdict into `unknown`."""
 
     @property
+    def met_in_quarter(self) -> tuple[Check, ...]:
+        """The falsifiers, or the trigger, that only the last quarter of their period meets."""
+        return tuple(check for check in self.checks if check.met_in_quarter)
+
+    @property
     def is_settled(self) -> bool:
         """Whether reading could change it only by finding a falsifier met."""
         return self.status is not Status.UNKNOWN or self.reason is Reason.NOT_DUE

@@ -6,12 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.brief import brief_of
+from bot.slack.views.check import draw_check
 from core.desk.replay import replay
 from core.formulas.parser import parse
 from core.history.reports import in_order
 from core.history.series import History
 from core.history.structured import from_company_facts
-from core.theses.thesis import Claim
+from core.runs.delta import Delta
+from core.runs.run import Run
+from core.theses.thesis import Claim, Falsifier
 from core.theses.watch import Watch
 from core.verdicts.arithmetic import judge_by_arithmetic
 from tests.support.facts import PER_SHARE, SHARES, company_facts, filed, year_of
@@ -161,3 +165,45 @@ def test_a_period_that_is_lacking_is_named_with_the_next_step():
     alone = filed(2025, 2, Revenues=(110, 100))
     verdict = judged("growth(revenue, qoq) > 0", alone, missing="EDGAR is off.")
     assert "Q1 FY25" in verdict.explanation and verdict.explanation.endswith("EDGAR is off.")
+
+
+@pytest.mark.parametrize(
+    ("text", "quarter"),
+    [
+        ("Revenue declines", "−10.0%"),
+        ("Revenue falls below $100m", "$90M"),
+        ("Revenue grows over 50% or revenue declines", "−10.0%"),
+        ("Revenue declines and revenue is below $100m", "−10.0%"),
+        ("Revenue declines and revenue is below $50m", None),
+        ("Revenue falls below $400m", None),
+        ("Full-year revenue declines", None),
+    ],
+)
+def test_a_trigger_that_only_the_fourth_quarter_meets_is_told_with_both_figures(text, quarter):
+    held = history(*year_of(2025, "Revenues", [120] * 3 + [90], [100] * 4))
+    line = Claim(id="t", text=text, is_trigger=True)
+    verdict = judge_by_arithmetic(line, held[0], held.earlier)
+    assert (verdict.status, verdict.figure.period_label) == ("supported", "FY25")
+    assert [one.met_in_quarter.shown for one in verdict.met_in_quarter] == [quarter] * bool(quarter)
+    assert len({one.filing for one in verdict.citations}) >= 1 + bool(quarter)
+
+
+@pytest.mark.parametrize(
+    ("claim", "showing"), [("Revenue stays above $50m", "change"), ("Morale is good", "reading")]
+)
+def test_a_falsifier_that_only_the_fourth_quarter_meets_has_a_headline_and_a_card(claim, showing):
+    held = history(*year_of(2025, "Revenues", [120] * 3 + [90], [100] * 4))
+    line = Claim(id="c", text=claim, falsifiers=(Falsifier(text="Total revenue declines"),))
+    verdict = judge_by_arithmetic(line, held[0], held.earlier)
+    delta = Delta(claim=line, before=verdict.status, verdict=verdict).proposed()
+    assert (delta.showing, delta.pending, delta.is_listed) == (showing, True, False)
+    about = {"thesis": "qlfx", "ticker": "QLFX", "title": "QLFX", "base_version": 1}
+    run = Run(filing=None, requested_by="UANA", deltas=(delta,), **about)
+    (headline,) = brief_of(run).headlines
+    assert (headline.label, headline.text, headline.figure) == (
+        "Falsifier met in Q4 FY25 alone",
+        "Total revenue declines",
+        "−10.0%, against +12.5% in FY25",
+    )
+    _, card, *_ = map(str, draw_check(run, "CDESK"))
+    assert "met in Q4 FY25 alone, at −10.0%" in card and "+12.5%" in card
