@@ -196,7 +196,15 @@ def _news(run: Run) -> list[Item]:
     """One of each kind in turn, so that no kind crowds out the others."""
     lines = {delta.claim.id: delta.claim.text.rstrip(".") for delta in run.deltas}
     found = run.highlights.news
-    one_offs = [Item("One-off", f"“{n.citation.quote}”", n.citation) for n in found if not n.claim]
+    one_offs = [
+        Item(
+            "Restructuring" if n.is_restructuring else "One-off",
+            f"“{n.citation.quote}”",
+            n.citation,
+        )
+        for n in found
+        if not n.claim
+    ]
     passages = [
         Item("New", f"“{one.citation.quote}”", one.citation, (lines[one.claim],))
         for one in found

@@ -33,7 +33,8 @@ class News(Record):
 
     citation: Citation
     claim: str | None = None
-    """The id of the line that it bears on. None for a large one-off charge or gain."""
+    """The id of the line that it bears on. None for a large one-off or a restructuring."""
+    is_restructuring: bool = False
 
 
 class Highlights(Record):

@@ -101,3 +101,27 @@ def test_a_one_off_is_news_if_it_is_large_recent_real_and_not_yet_told(sentence,
     found = news(document, [before], [], {}, key_figures(document, [], []))
     cited = [document.text[one.citation.start : one.citation.end] for one in found]
     assert cited == [sentence] * is_news
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("In June 2025, we announced a restructuring. It will eliminate 1,200 positions.", "1,200"),
+        ("On July 9, 2025, we announced plans to reduce our workforce by about 8%.", "8%"),
+        ("We approved a plan. We expect $40 to $60 million of restructuring costs.", "$40"),
+        ("In May 2025, we announced layoffs affecting 900 employees.", None),
+        ("In February 2025, we announced layoffs affecting 1,200 employees.", None),
+        ("In the first quarter of 2025, we announced layoffs affecting 1,200 employees.", None),
+        ("In fiscal 2024, we approved a restructuring that eliminates 1,200 positions.", None),
+        ("In June 2025, we announced a restructuring.", None),
+        ("In June 2025, we announced a raise affecting 1,200 employees.", None),
+        ("If we announced a restructuring, it could eliminate 1,200 positions.", None),
+    ],
+)
+def test_a_restructuring_is_news_if_it_is_new_and_has_a_size(text, told):
+    old = "In May 2025, we announced layoffs affecting 900 employees."
+    before = read_filing(report(2025, 1, discussion=(old,)))
+    found = news(read_filing(report(2025, 2, discussion=(text,))), [before], [], {}, [])
+    assert [one.is_restructuring and told in one.citation.quote for one in found] == [True] * bool(
+        told
+    )

@@ -1,8 +1,9 @@
-"""The sentences of a filing that are news: large one-offs, and new words on a thesis's lines."""
+"""The sentences that are news: a restructuring, large one-offs, new words on a thesis's lines."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import pairwise
 
 from core.evidence.changes.novelty import has_rolled_forward, is_carried_over, mark
 from core.evidence.evidence import Evidence
@@ -15,6 +16,8 @@ from core.filings.words.amounts import read_amount, scaled
 from core.runs.delta import Delta
 from core.runs.highlights import KeyFigure, News
 from core.runs.news import BEST_PASSAGES
+from core.text.months import MONTH, MONTHS
+from core.text.numbers import ORDINALS, QUARTER_ORDINAL
 from core.text.sentences import sentence_spans
 from core.text.stems import is_figure, terms
 from core.text.units import SYMBOLS
@@ -41,6 +44,32 @@ _ROUTINE = re.compile(
 )
 _YEAR = re.compile(r"(?i)(fiscal (?:year )?)?\b(20\d\d)\b")
 
+_RESTRUCTURING = re.compile(
+    r"(?i)restructur|reorganiz|severance|\blay-?offs?\b|\bjob cuts|reduction.in.force"
+    r"|(?:work ?force|headcount) (?:reduction|cut)"
+    r"|\b(?:reduc|cut|eliminat)\w* (?:\S+ ){0,7}(?:work ?force|headcount|jobs|roles|positions)"
+)
+_ANNOUNCES = re.compile(r"(?i)\b(?:announc(?:ed|es|ing)|approved|committed to|initiated)\b")
+_CUTS = r"(?:reduc|eliminat|cut|la(?:y|id)|affect|impact)[\w-]*"
+_STAFF = r"(?:employees|personnel|positions|roles|jobs|workers|staff|work ?force|headcount)"
+_HOW_MANY = r"(?:[a-z]+ ){0,3}(?:[\d,.]+%? to )?(?P<size>\d[\d,.]*(?:%| percent)|\d[\d,]{2,})"
+_COSTS = r"(?:restructuring|severance)(?: [\w-]+){0,3} (?:costs|charges|expenses)"
+_SUM = rf"(?P<size>[{SYMBOLS}] ?\d[\d,.]*)(?: [mb]illion| to )"
+# The jobs say more than the cost does, so they come first.
+_SIZES = [
+    re.compile(rf"(?i)\b{size}")
+    for size in (
+        rf"{_CUTS} {_HOW_MANY} (?:\S+ ){{0,5}}{_STAFF}",
+        rf"(?:reduc|cut)\w* (?:\S+ ){{0,4}}{_STAFF} by {_HOW_MANY}",
+        rf"{_STAFF} (?:reduction|cut)s? of {_HOW_MANY}",
+        rf"(?:expect|estimat|anticipat)\w* (?=.*{_COSTS})[^{SYMBOLS}]*{_SUM}",
+    )
+]
+_DATED = re.compile(
+    rf"(?i)\b(?:(?P<quarter>{QUARTER_ORDINAL}) quarter|(?P<month>{MONTH})(?: \d\d?,)?)"
+    r" (?:of )?(?:fiscal )?(?P<year>20\d\d)"
+)
+
 
 def news(
     document: Document,
@@ -49,10 +78,12 @@ def news(
     found: Mapping[str, Evidence],
     figures: Sequence[KeyFigure],
 ) -> tuple[News, ...]:
-    """The largest one-offs, then a new sentence for each line that is left to a reader."""
+    """A new restructuring, the largest one-offs, then a new sentence for each unsettled line."""
     revenue = next((one.figure.value for one in figures if one.figure.formula == "revenue"), None)
     large = _large_one_offs(document, baselines, revenue * LARGE) if revenue else []
-    told = [News(citation=citation) for citation in large[:_MOST_ONE_OFFS]]
+    told = [News(citation=one, is_restructuring=True) for one in _announced(document, baselines)]
+    planned = [one.citation for one in told]
+    told += [News(citation=one) for one in large[:_MOST_ONE_OFFS] if one not in planned]
     for delta in deltas:
         evidence = found.get(delta.claim.id)
         if baselines and evidence and evidence.bears and _is_for_a_reader(delta):
@@ -63,8 +94,11 @@ def news(
 
 
 def one_offs_named_in(texts: Sequence[str], document: Document) -> list[Citation]:
-    """The period's largest impairment, settlement or the like, for a line about one."""
-    kinds = set(re.findall(rf"\b{_KIND}", " ".join(texts).lower())) - {"gain", "fine"}
+    """The period's largest impairment, settlement or restructuring, for a line about one."""
+    said = " ".join(texts).lower()
+    if _RESTRUCTURING.search(said) and (announced := _announced(document, ())):
+        return announced
+    kinds = set(re.findall(rf"\b{_KIND}", said)) - {"gain", "fine"}
     current = _large_one_offs(document, (), Decimal(0)) if kinds else []
     return [one for one in current if any(kind in one.quote.lower() for kind in kinds)][:1]
 
@@ -105,6 +139,57 @@ def _one_off_in(sentence: str) -> Decimal | None:
         return None
     amount = read_amount(match["before"] or match["after"])
     return scaled(amount.number, amount.scale or 0) if amount else None
+
+
+def _announced(document: Document, baselines: Sequence[Document]) -> list[Citation]:
+    """The one sentence that best sizes a restructuring of this period, if no baseline had it."""
+    known = {size for baseline in baselines for size in _restructurings(baseline)}
+    calendar = calendar_of(document)
+    return [
+        sentence
+        for size, (announcement, sentence) in _restructurings(document).items()
+        if size not in known
+        and not (calendar and _is_of_an_earlier_period(announcement.quote, calendar))
+    ][:1]
+
+
+@per_document(keep=24)
+def _restructurings(document: Document) -> dict[str, tuple[Citation, Citation]]:
+    """By its jobs or its cost, the sentence that announces one and the sentence that sizes it."""
+    found = []
+    prose = [one for one in document.passages if one.kind is PassageKind.PROSE]
+    for before, passage in pairwise([*prose[:1], *prose]):
+        if not _RESTRUCTURING.search(document.quote(passage)):
+            continue
+        own = list(_sentences(cite(document, passage)))
+        lead = _sentences(cite(document, before)) if before.heading == passage.heading else ()
+        announcement = next((one for one in (*own, *lead) if _ANNOUNCES.search(one.quote)), None)
+        found += [
+            (rank, match["size"].rstrip(".,"), (announcement, sentence))
+            for sentence in own
+            for rank, size in enumerate(_SIZES)
+            if announcement and (match := size.search(sentence.quote))
+            if not is_hypothetical(sentence.quote)
+        ]
+    sized: dict[str, tuple[Citation, Citation]] = {}
+    for _, size, sentences in sorted(found, key=lambda each: each[0]):
+        sized.setdefault(size, sentences)
+    return sized
+
+
+def _is_of_an_earlier_period(announcement: str, calendar: Calendar) -> bool:
+    """An earlier report will have told of it, whether or not that one is held."""
+    if "previously" in announcement:
+        return True
+    if not (dated := _DATED.search(announcement)):
+        return _is_past(announcement, calendar)
+    year, end = int(dated["year"]), calendar.end
+    if dated["month"]:
+        months = 12 * (end.year - year) + end.month - MONTHS[dated["month"].lower().rstrip(".")]
+        return months >= 3 * calendar.latest.quarters
+    quarter = ORDINALS[dated["quarter"].lower()]
+    back = 4 * (calendar.year - year) + (calendar.quarter or quarter) - quarter
+    return back >= calendar.latest.quarters
 
 
 def _is_past(sentence: str, calendar: Calendar) -> bool:

@@ -9,7 +9,7 @@ from core.formulas.parser import parse
 from core.history.series import History
 from core.theses.thesis import Claim
 from core.verdicts.arithmetic import judge_by_arithmetic
-from core.workflows.check.news import one_offs_named_in
+from core.workflows.check.news import news, one_offs_named_in
 
 
 @cache
@@ -57,3 +57,11 @@ def test_a_line_about_an_impairment_is_shown_the_largest(shared):
     (found,) = one_offs_named_in(["An impairment of more than $1bn on acquired assets"], document)
     assert "$4.5 billion" in found.quote
     assert one_offs_named_in(["The pipeline is fine"], document) == []
+
+
+def test_job_cuts_are_news_in_the_report_that_announces_them(shared):
+    document = filing(shared, "pg-10-k")
+    (found,) = news(document, [filing(shared, "pg-10-q")], [], {}, [])
+    assert "up to 7,000" in found.citation.quote
+    assert one_offs_named_in(["Management announces job cuts"], document) == [found.citation]
+    assert news(filing(shared, "mmm-10-q"), [], [], {}, []) == ()
