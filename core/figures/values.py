@@ -69,10 +69,12 @@ class Value:
     @property
     def shown(self) -> str:
         text = show(self.amount, self.unit, self.scale, signed=self.signed)
-        is_as_printed = (
-            self.kind == "percent" and isinstance(self.steps[0], Printed) and len(self.steps) == 1
-        )
-        return re.sub(r"\.0(?![0-9])", "", text) if is_as_printed else text
+        if len(self.steps) > 1 or not isinstance(self.steps[0], Printed):
+            return text
+        # As printed, it has no more places than the filing gave it.
+        if self.kind == "ratio" and self.amount == round(self.amount, 1):
+            return text.replace("0x", "x")
+        return re.sub(r"\.0(?![0-9])", "", text) if self.kind == "percent" else text
 
     @property
     def working(self) -> str:

@@ -87,7 +87,7 @@ def told_apart(shown: str, amount: Decimal, other: Decimal) -> str:
         return shown
     for places in range(len(decimals), _MOST_PLACES):
         near, its = (_nearest(each, places) for each in (ours, theirs))
-        if near.compare(theirs) == near.compare(its) == ours.compare(theirs):
+        if near == ours or near.compare(theirs) == near.compare(its) == ours.compare(theirs):
             break
     return shown.replace(digits, _rounded(abs(ours), places), 1)
 

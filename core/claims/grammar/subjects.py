@@ -194,6 +194,8 @@ def _simple(tokens: Sequence[Token]) -> Subject:
         raise Unread(Obstacle.OTHERS, *said)
     is_whole = not WHOLE.isdisjoint(words(" ".join(said)))
     found = _measure_among(said)
+    if found and "to" in map(str.lower, found.rest) and (ratio := _one_to_another(said)):
+        return ratio
     if found is None or _is_modifier(said[found.end :]):
         name = _name(said)
         return Subject(Item(None, name), None, name, whole=is_whole and not name)
@@ -203,6 +205,17 @@ def _simple(tokens: Sequence[Token]) -> Subject:
         first, second = (other, found) if other.start < found.start else (found, other)
         return _paired(first.measure, second.measure, is_ratio="to" in joints)
     return _of_a_part(found, other, said, is_whole)
+
+
+def _one_to_another(said: list[str]) -> Subject | None:
+    """A ratio whose sides are qualified, as in "adjusted debt to adjusted EBITDA"."""
+    sides = re.split(r"(?i) to ", " ".join(said))
+    found = [_measure_among(side.split()) for side in sides] if len(sides) == 2 else []
+    named = [(one.measure.key, _name(one.rest)) for one in found if one and not one.loss]
+    qualifiers = {word for _, name in named for word in words(name)}
+    if len(named) == 2 and qualifiers and qualifiers <= NAMES.qualifiers:
+        return ratio_of(*(of_measure(*each) for each in named))
+    return None
 
 
 def _of_a_part(found: Named, other: Named | None, said: list[str], is_whole: bool) -> Subject:

@@ -29,7 +29,10 @@ _RATE_OF_ITS_OWN = re.compile(
 _SAYS_NOTHING = re.compile(
     rf"(?i)\btable \d+\b:?|\b{QUARTER_ORDINAL}$|\bas compared to\b"
     rf"|\b(?:at )?actual (?:currency )?rates|\b(?:in )?{SCALE_WORD}s$"
+    r"| (?:with|including) acquisitions(?: (?:&|and) divestitures)?$"
 )
+# Among the drivers of a change in sales, volume is a figure of its own, and no part of sales.
+_OF_A_BRIDGE = re.compile(r"(?i)^(?:net )?(?:sales|revenues?) (change|growth) drivers (volume\b.*)")
 # A footnote between two parts of a table, and a ratio over the rows that go into it.
 _HEADS_NOTHING = re.compile(r"(?i)^(?:\S+ ){16,}\S*\.$| / (?:\w+ )?(?:ebitdar?|equity|capital)\b")
 _WHOLE = re.compile(r"(?i)consolidated|totals?|total company")
@@ -271,7 +274,7 @@ def _groups(group: str, title: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _cleaned(heading: str) -> str:
-    return _SAYS_NOTHING.sub("", heading).strip()
+    return _OF_A_BRIDGE.sub(r"\2 \1", _SAYS_NOTHING.sub("", heading).strip())
 
 
 def _common_start(titles: set[str]) -> str:

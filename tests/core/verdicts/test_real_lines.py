@@ -21,6 +21,10 @@ def filing(shared, name):
     ("name", "text", "status", "value"),
     [
         ("unp-10-q", "!Adjusted debt/EBITDA goes above 2.75x", "possibly_invalidated", 2.8),
+        ("unp-10-q", "!Adjusted debt to EBITDA goes above 2.75x", "possibly_invalidated", 2.8),
+        ("unp-10-q", "Adjusted debt-to-adjusted EBITDA stays below 3x", "supported", 2.8),
+        ("pg-10-q", "Unit volume grows year on year", "weakened", -1),
+        ("pg-10-q", "Grooming volume grows", "supported", 1),
         ("unp-10-q", "Doing more with fewer people: headcount is down y/y", "supported", -2.77),
         (
             "unp-10-q",
@@ -44,6 +48,11 @@ def test_a_line_gets_its_own_figure(shared, name, text, status, value):
     line = Claim(id="c", text=text.lstrip("!"), is_trigger=text.startswith("!"))
     verdict = judge_by_arithmetic(line, filing(shared, name), ())
     assert (verdict.status, round(float(verdict.figure.value), 2)) == (status, value)
+
+
+def test_a_printed_ratio_has_the_places_that_the_filing_gave_it(shared):
+    line = Claim(id="c", text="Adjusted debt to EBITDA stays below 2.75x")
+    assert judge_by_arithmetic(line, filing(shared, "unp-10-q")).figure.shown == "2.8x"
 
 
 def test_an_average_is_not_derived_from_the_year_to_date(shared):
