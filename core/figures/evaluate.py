@@ -1,6 +1,5 @@
 """The value of a formula on a filing, in `Decimal`."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -36,10 +35,8 @@ from core.formulas.periods import period_label, read_period
 from core.formulas.tree import Arithmetic, Basis, Call, Item, Minus, Node, Number
 from core.formulas.windows import quarters_in, windows_in
 from core.text.display import show_threshold
-from core.vocabulary.measures import MEASURES
+from core.vocabulary.measures import MEASURES, sides_of_ratio
 
-# A quarterly report prints leverage under "the trailing twelve months".
-_ON_A_YEAR = re.compile(r"(?i)\bdebt\b.*\bebitda")
 _QUOTIENTS = frozenset({"ratio", "count", "percent"})
 _AMOUNTS = LEVELS - {"percent"}
 
@@ -112,9 +109,10 @@ class Evaluator:
         if self._is_trailing and span.quarters == 4 and not is_ratio and kinds != CHANGES:
             with self._trailing_within(False):
                 return self._trailing(item, span, kinds)
-        if item.measure is None and span.quarters < 4 and _ON_A_YEAR.search(item.name):
+        if item.measure is None and span.quarters < 4 and _is_on_a_year(item.name):
             with suppress(Missing, Unnamed):
-                return replace(self._items.read(item, Span(span.back, 4), _QUOTIENTS), span=span)
+                year = self._items.read(item, Span(span.back, 4), _QUOTIENTS)
+                return replace(year, span=span) if year.span and year.span.quarters else year
         if item.measure is None and kinds == LEVELS:
             try:
                 return self._items.read(item, span, _AMOUNTS)
@@ -407,6 +405,15 @@ class Evaluator:
             year, parts = (52, days // 7) if is_in_weeks else (12, round(3 * days / QUARTER_DAYS))
         steps = (*value.within(PRODUCT), f" × {year}" if parts == 1 else f" × {year} / {parts}")
         return derived(value.amount * year / parts, value.unit, steps, PRODUCT, value)
+
+
+def _is_on_a_year(name: str) -> bool:
+    """A quarterly report prints a balance's ratio to a flow under "the trailing twelve months"."""
+    above, below = sides_of_ratio(name) or (None, None)
+    if above and below:
+        return (above.statement == "balance") != (below.statement == "balance")
+    # Debt is set against whatever a company coins, but "Loans to members" is an amount.
+    return above in (MEASURES["debt"], MEASURES["net_debt"])
 
 
 @remembered

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
-from core.text.stems import stem
+from core.text.stems import singular, stem
 from core.vocabulary.measures import MEASURES
 from core.vocabulary.tables import read_table
 
 Stems = tuple[str, ...]
 
+_WAYS = {"say": 1, "against": -1, "up": 1, "down": -1}
 _WORD = re.compile(
     r"(?<![\w%])[+−-](?=\$?\d)|\d[\d,.]*[\w%]*|\w/\w\b|[^\W_]+(?:[&'][^\W_]+)*|[,;:.?!()—–]"
 )
@@ -44,9 +45,25 @@ class Naming(NamedTuple):
 def stems(text: str) -> Stems:
     """Every word, number and stop, since small words and commas tell whose a move is."""
     said = text.casefold().replace("’", "'")
-    whole = _table()["words"]["unstemmed"].split(", ")
-    words = (word.removesuffix("'s") for word in _WORD.findall(said))
-    return tuple(word if word in whole else stem(word) for word in words)
+    return tuple(_stem(word.removesuffix("'s")) for word in _WORD.findall(said))
+
+
+def _stem(word: str) -> str:
+    """An acronym takes only a plural, so "Boeing" is no form of "BOE"."""
+    is_its_own = stem(word) in _acronyms() and stem(word) != singular(word)
+    return word if is_its_own or word in _unstemmed() else stem(word)
+
+
+@cache
+def _unstemmed() -> frozenset[str]:
+    return frozenset(_table()["words"]["unstemmed"].split(", "))
+
+
+@cache
+def _acronyms() -> frozenset[str]:
+    listed = (given.get(way, "") for given in _table()["drivers"].values() for way in _WAYS)
+    said = " ".join((*listed, *read_table("topics.toml")["subjects"].values()))
+    return frozenset(map(str.lower, re.findall(r"\b[A-Z]{3,}\b", said)))
 
 
 def phrases_in(listed: str) -> frozenset[Stems]:
@@ -118,6 +135,6 @@ def _of_drivers() -> Iterator[tuple[Stems, Naming]]:
             moves=given.get("moves", {}),
             filed=given.get("filed", ""),
         )
-        for way, sign in (("say", 1), ("against", -1), ("up", 1), ("down", -1)):
+        for way, sign in _WAYS.items():
             naming = Naming(driver, sign, is_a_move=way in ("up", "down"))
             yield from ((phrase, naming) for phrase in phrases_in(given.get(way, "")))

@@ -136,6 +136,16 @@ def measures_in(said: Words) -> list[Measure]:
     return [*measures_in(said[: found.start]), found.measure, *measures_in(said[found.end :])]
 
 
+def sides_of_ratio(name: str) -> list[Measure | None]:
+    """What a name such as "Debt / net income" or "adjusted debt to EBITDAR" divides, and by what.
+
+    Empty if it is no ratio. A side is None where it is no standard measure.
+    """
+    sides = re.split(r"(?i) / | to ", name)
+    found = [split_measure(words(side)) for side in sides] if len(sides) == 2 else []
+    return [one.measure if one else None for one in found]
+
+
 def measure_called(name: str) -> Measure | None:
     """By its key, or by any phrase for it with underscores for spaces."""
     measure, loss = by_phrase().get(words(name.replace("_", " ")), (None, False))

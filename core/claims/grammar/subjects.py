@@ -142,13 +142,11 @@ def _sum(left: Subject, sign: str, right: Subject) -> Subject:
 
 
 def ratio_of(part: Subject, whole: Subject) -> Subject:
-    """Debt is set against a year's EBITDA, whatever the filing's period."""
+    """Debt is set against a year's profit or cash flow, whatever the filing's period."""
     whole = whole.as_a_base()
-    base = (
-        Call("ttm", (whole.node,))
-        if whole.key == "ebitda" and part.key != "capex"
-        else whole.in_total().node
-    )
+    is_leverage = part.key in ("debt", "net_debt") and whole.statement in ("income", "cash")
+    is_on_a_year = is_leverage or (whole.key == "ebitda" and part.key != "capex")
+    base = Call("ttm", (whole.node,)) if is_on_a_year else whole.in_total().node
     return replace(part, node=Arithmetic("/", part.in_total().node, base))
 
 

@@ -12,7 +12,7 @@ from core.figures.spans import Calendar, Span
 from core.filings.document import Document, Fact, Origin, SectionKind
 from core.text.numbers import QUARTER_ORDINAL, SCALE_WORD
 from core.text.units import kind_of
-from core.vocabulary.measures import Measure
+from core.vocabulary.measures import Measure, sides_of_ratio
 from core.vocabulary.names import NAMES, Words
 
 COVER_COUNT = "dei:EntityCommonStockSharesOutstanding"
@@ -33,8 +33,7 @@ _SAYS_NOTHING = re.compile(
 )
 # Among the drivers of a change in sales, volume is a figure of its own, and no part of sales.
 _OF_A_BRIDGE = re.compile(r"(?i)^(?:net )?(?:sales|revenues?) (change|growth) drivers (volume\b.*)")
-# A footnote between two parts of a table, and a ratio over the rows that go into it.
-_HEADS_NOTHING = re.compile(r"(?i)^(?:\S+ ){16,}\S*\.$| / (?:\w+ )?(?:ebitdar?|equity|capital)\b")
+_A_SENTENCE = re.compile(r"(?:\S+ ){16,}\S*\.")
 _WHOLE = re.compile(r"(?i)consolidated|totals?|total company")
 # Where a statement has two lines for a measure, the one with this word is meant.
 _FULLER = {"net_income": "attributable", "eps": "dilut", "diluted_shares": "dilut"}
@@ -268,8 +267,17 @@ def _says_change(label: str, *headings: str) -> bool:
 def _groups(group: str, title: str) -> tuple[str, ...]:
     """Under "Consolidated", whatever segment came before no longer applies."""
     titles = filter(None, map(_cleaned, (*reversed(group.split(" › ")), title)))
-    heads = filterfalse(_HEADS_NOTHING.search, titles)
+    heads = filterfalse(_heads_nothing, titles)
     return tuple(takewhile(lambda each: not _WHOLE.fullmatch(each), heads))
+
+
+def _heads_nothing(title: str) -> bool:
+    """A footnote between two parts of a table, or a ratio over the rows that go into it."""
+    above, below = (sides_of_ratio(title) if " / " in title else []) or (None, None)
+    # "Income / (loss)" and "Loans / Europe" are no ratios. Capital is a base, but no measure.
+    has_base = below is not None or "capital" in title.lower().partition(" / ")[2]
+    is_a_ratio = above is not None and has_base and above is not below and "/ (" not in title
+    return is_a_ratio or bool(_A_SENTENCE.fullmatch(title))
 
 
 @lru_cache(maxsize=4096)

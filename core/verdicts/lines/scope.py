@@ -12,6 +12,7 @@ from core.figures.ledger import Ledger
 from core.figures.mentions import is_stranger, is_theme, parts_mentioned
 from core.formulas import tree
 from core.formulas.tree import Call, Item, Node
+from core.text.stems import terms
 from core.verdicts.lines.condition import Condition
 from core.vocabulary.drivers import is_a_pressure
 from core.vocabulary.measures import measures_in
@@ -38,7 +39,8 @@ def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
         return _after_an_unread_part(reading, ledger)
     parts = parts_mentioned(reading.lead, ledger)
     if len(parts) != 1:
-        return reading if not parts and _is_abstract(reading.heading, subject, ledger) else None
+        is_general = _is_abstract(reading.heading, subject, ledger) or _is_a_motto(reading.lead)
+        return reading if is_general and not parts else None
     figure = narrowed_to(topic.figure, subject.node, parts[0])
     topic = replace(topic, subject=subject.named(parts[0]), figure=figure)
     return replace(reading, test=narrowed_to(reading.test, subject.node, parts[0]), topic=topic)
@@ -73,10 +75,16 @@ def _needs_no_heading(subject: Subject) -> bool:
 def _is_abstract(heading: str, subject: Subject, ledger: Ledger) -> bool:
     """Any name may head a part's revenue. Other figures are seldom written of a part."""
     ends_abstractly = subject.key != "revenue" and listed("themes") & set(words(heading)[-1:])
-    is_an_action = re.fullmatch(r"[A-Z][a-z]+ing (?:more|less|better|well)", heading)
-    return (
-        bool(ends_abstractly or is_an_action) or is_theme(heading, ledger) or is_a_pressure(heading)
-    )
+    return bool(ends_abstractly) or is_theme(heading, ledger) or is_a_pressure(heading)
+
+
+def _is_a_motto(lead: str) -> bool:
+    """An action on nothing that could be a part: "Sweating the assets", not "Winning in China"."""
+    verb, *rest = lead.split()
+    said = [word for word in rest if terms(word) and word not in listed("degrees")]
+    # Straight before a noun, as in "Streaming margin", the first word may be a name.
+    is_an_action = verb.endswith("ing") and bool(rest) and rest[:1] != said[:1]
+    return is_an_action and set(words(" ".join(said))) <= listed("themes")
 
 
 def may_lean(falsifier: Condition, claim: Condition) -> bool:

@@ -312,3 +312,30 @@ def test_a_name_that_only_shares_a_row_s_words_is_not_judged_on_it(shared, filin
     document = read_filing((shared / "filings" / filing).read_bytes())
     verdict = judge_by_arithmetic(harbor.claim(f"{name} revenue is above $5bn"), document)
     assert verdict.status is Status.UNKNOWN
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_read"),
+    [
+        ("Doing more with fewer people", True),
+        ("Sweating the assets", True),
+        ("Doing more in Patagonia", False),
+        ("Streaming", False),
+    ],
+)
+def test_an_action_heads_the_companys_figure_unless_it_may_name_a_part(heading, is_read):
+    assert bool(judge(f"{heading}: gross margin stays above 10%").checks) is is_read
+
+
+def test_any_ratio_of_a_balance_to_a_flow_is_read_off_the_trailing_twelve_months():
+    table = f"""{SECOND_QUARTER}
+{DISCUSSION}
+# Leverage
+(In millions, except ratios)
+| Twelve Months Ended June 30,*
+| 2025 | 2024
+Debt / net income: |
+Adjusted debt | $900 | $800
+Adjusted debt / net income | 4.5x | 4.2x
+"""
+    assert judge("Adjusted debt to net income stays below 5x", on=table).figure.shown == "4.5x"

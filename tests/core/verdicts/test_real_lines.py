@@ -23,6 +23,7 @@ def filing(shared, name):
         ("unp-10-q", "!Adjusted debt/EBITDA goes above 2.75x", "possibly_invalidated", 2.8),
         ("unp-10-q", "!Adjusted debt to EBITDA goes above 2.75x", "possibly_invalidated", 2.8),
         ("unp-10-q", "Adjusted debt-to-adjusted EBITDA stays below 3x", "supported", 2.8),
+        ("unp-10-q", "Debt to net income stays below 5x", "supported", 4.73),
         ("pg-10-q", "Unit volume grows year on year", "weakened", -1),
         ("pg-10-q", "Grooming volume grows", "supported", 1),
         ("unp-10-q", "Doing more with fewer people: headcount is down y/y", "supported", -2.77),
