@@ -89,6 +89,13 @@ _CONTINUITY = re.compile(
     r"(?i)\b(?:keeps?|continues?|remains?|stays?|holds?|still|sustains?|maintains?)\b"
 )
 _YEARLY = re.compile(r"(?i)\b(?:a|per|each|every) year|annual|yearly|y/y|yoy|cagr|digits?|compound")
+_GOES_ON = re.compile(
+    r"(?i)\b(?:keeps?|continues?|remains?|stays?|holds? (?:above|below|at)|grew|rose|fell)\b"
+)
+# Each of these is something to come about, or is worked out over the whole time.
+_TO_COME = re.compile(
+    r"(?i)\b(?:again|still|back|returns? to|resumes?|turns?|cagr|compound\w*)\b|accelerat"
+)
 _A_LEVEL = {Kind.TO, Kind.REACH, Kind.ABOVE, Kind.BELOW}
 
 
@@ -160,6 +167,21 @@ def _timing(preposition: str, parts: dict[str, str | None], rest: str) -> Timing
     ):
         return Timing.THROUGHOUT
     return Timing.BY if crosses_a_level(tokens) else Timing.OVER
+
+
+def is_of_now(clause: str, horizon: Horizon, is_falsifier: bool) -> bool:
+    """Whether another clause's deadline cannot put this one off.
+
+    "Margin stays above 40%" is wrong as soon as it does not, and "revenue doubles" may share it.
+    """
+    if horizon.timing not in (Timing.BY, Timing.OVER) or _TO_COME.search(clause):
+        return False
+    tokens = tokenize(clause)
+    if is_falsifier:  # A rate that is crossed before a date has been crossed by then.
+        is_a_rate = all(one.unit in ("percent", "ratio") for one in tokens if one.number)
+        return horizon.timing is Timing.BY and is_a_rate and crosses_a_level(tokens)
+    is_a_pace = _YEARLY.search(clause) and _is_a_change(tokens)
+    return bool(is_a_pace or _GOES_ON.search(clause))
 
 
 def crosses_a_level(tokens: list[Token]) -> bool:

@@ -17,7 +17,7 @@ from core.claims.grammar.subjects import Subject, read_subject
 from core.claims.grammar.tidy import tidy
 from core.claims.grammar.tokens import Kind, Token, kinds_of
 from core.claims.grammar.topic import Topic
-from core.claims.horizon import Horizon, Timing, split_horizon
+from core.claims.horizon import Horizon, Timing, is_of_now, split_horizon
 from core.formulas import tree
 from core.formulas.tree import Call, Logic
 from core.vocabulary.names import Words
@@ -50,11 +50,11 @@ def readings(
     if parts := each_of(text):
         return map(_both, *(again(said) for _, said in parts))
     text, years = split_compounding(tidy(text))
-    text, horizon = split_horizon(text)
-    found = Sentence(text, is_falsifier).readings(_tokens(text, companies, labels), lean)
+    rest, horizon = split_horizon(text)
+    found = Sentence(rest, is_falsifier).readings(_tokens(rest, companies, labels), lean)
     if years:
         return iter([_in_time(next(found), horizon, years)])
-    return (_in_time(each, horizon, None) for each in found)
+    return (_with_now(_in_time(each, horizon, None), text, is_falsifier) for each in found)
 
 
 def tokens_of(text: str, companies: Sequence[Company] = ()) -> list[Token]:
@@ -91,6 +91,23 @@ def _in_time(reading: Reading, horizon: Horizon | None, years: Compounding | Non
     if period and not (horizon and horizon.words):
         horizon = Horizon(timing=Timing.IN, period=period)
     return replace(reading, test=test, horizon=horizon)
+
+
+def _with_now(reading: Reading, text: str, is_falsifier: bool) -> Reading:
+    """A date that ends a clause may be that clause's alone. One that opens the line is of all."""
+    words = reading.horizon.words if reading.horizon else ""
+    dated = _clause_before(words, text, reading)
+    # The other clauses' words must not decide what kind of time it is.
+    if not (dated and (own := split_horizon(f"{dated} {words}")[1])):
+        return reading
+    others = [(test, said) for test, said in reading.parts if said != dated]
+    of_now = tuple(test for test, said in others if is_of_now(said, own, is_falsifier))
+    return replace(reading, of_now=of_now, horizon=own) if of_now else reading
+
+
+def _clause_before(words: str, text: str, reading: Reading) -> str | None:
+    before = text.partition(words)[0].strip(" ,") if words and len(reading.parts) > 1 else ""
+    return next((said for _, said in reading.parts if before.endswith(said)), None)
 
 
 def _tokens(text: str, companies: Sequence[Company], labels: frozenset[Words]) -> list[Token]:

@@ -69,7 +69,8 @@ def _claims(sentence: str) -> list[str]:
     with suppress(Unread):
         whole = next(readings(sentence))
         has_heading = whole.lead and re.search(r":|\s[—–]\s", sentence)
-        is_dated = whole.horizon and whole.horizon.waits
+        is_shared = len(whole.of_now) < len(whole.parts) - 1 or not whole.of_now
+        is_dated = whole.horizon and whole.horizon.waits and is_shared
         is_joined = len(whole.parts) >= len(parts)
         if not whole.aside and (has_heading or (is_joined and not whole.lead)):
             differs = tree.conjuncts(whole.test) != list(_apart(parts))

@@ -52,6 +52,8 @@ class Reading:
     """When the test must hold, if not simply now."""
     parts: tuple[tuple[Node, str], ...] = ()
     """The test and the words of each clause that was read."""
+    of_now: tuple[Node, ...] = ()
+    """The tests of those clauses that do not wait for the horizon, which is another's."""
 
 
 @dataclass(frozen=True)

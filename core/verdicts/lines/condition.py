@@ -25,6 +25,8 @@ class Condition:
     """None where it is left to a reader."""
     topic: Topic | None = None
     horizon: Horizon | None = None
+    of_now: tuple[Node, ...] = ()
+    """The clauses of its test that do not wait for the horizon."""
     tested: Tested | None = None
     failure: Undecided | None = None
     refusal: Unread | None = None

@@ -100,7 +100,9 @@ class _Reader:
                 tested = run(test)
             elif test and ledger:
                 horizon, written = condition.horizon, self.claim.written
-                tested = run_when_due(test, horizon, written, ledger.calendar, run)
+                tested = run_when_due(
+                    test, horizon, written, ledger.calendar, run, condition.of_now
+                )
             else:
                 return condition
         except Undecided as failure:
@@ -179,6 +181,7 @@ class _Reader:
                     unread.text, reading, lean, own.horizon if own else None
                 )
             condition = replace(unread, test=reading.test, topic=reading.topic, horizon=horizon)
+            condition = replace(condition, of_now=reading.of_now)
             if (known := self._known(condition, reading)) != reading.test:
                 unknown.insert(
                     0 if not any(map(_is_partly_known, unknown)) else len(unknown),

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -13,12 +13,12 @@ from core.claims.grammar.topic import Topic
 from core.claims.horizon import Horizon, Timing, crosses_a_level
 from core.claims.reader import tokens_of
 from core.figures import caution
-from core.figures.checks import Tested
+from core.figures.checks import Tested, run_each
 from core.figures.spans import QUARTER_DAYS, Calendar
 from core.figures.undecided import Ambiguous, Missing, NotDue, Undecided
 from core.formulas import tree
 from core.formulas.periods import NamedPeriod, period_label, read_period
-from core.formulas.tree import Call, Node, Number
+from core.formulas.tree import Call, Logic, Node, Number
 from core.text.units import kind_of
 
 # A quarter of 13 weeks may end a few days before the month that it is named after.
@@ -36,9 +36,23 @@ class Waiting(NotDue):
 
 
 def run_when_due(
-    test: Node, horizon: Horizon | None, written: date | None, calendar: Calendar, run: Run
+    test: Node,
+    horizon: Horizon | None,
+    written: date | None,
+    calendar: Calendar,
+    run: Run,
+    of_now: Collection[Node] = (),
 ) -> Tested:
-    """Raises Waiting before its time, unless it is a claim's level that is reached already."""
+    """Raises Waiting before its time, unless it is a claim's level that is reached already.
+
+    The clauses `of_now` are tested at once, and may settle it.
+    """
+    if test in of_now:
+        return run(test)
+    if isinstance(test, Logic) and any(node in of_now for node in tree.walk(test)):
+        return run_each(
+            test, lambda side: run_when_due(side, horizon, written, calendar, run, of_now)
+        )
     due = due_period(horizon, written, calendar) if horizon else None
     try:
         return run(_at_its_time(test, horizon, due, calendar))

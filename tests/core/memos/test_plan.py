@@ -26,6 +26,14 @@ BRMB = Company(ticker="BRMB", name="Brambleworth Optics Corp.")
             ["U.S. revenue falls", "Costs rise", "EPS drops"],
         ),
         ("Revenue will grow and exceed $1bn", ["Revenue will grow", "Revenue will exceed $1bn"]),
+        (
+            "Gross margin stays above 45% and revenue doubles by FY27",
+            ["Gross margin stays above 45%", "revenue doubles by FY27"],
+        ),
+        (
+            "Cloud grows double digits, EPS keeps rising, and gross margin reaches 50% by FY27",
+            ["Cloud grows double digits", "EPS keeps rising", "gross margin reaches 50% by FY27"],
+        ),
         ("I think that cloud grows because prices rise", ["cloud grows", "prices rise"]),
         (
             "Revenue outgrows research and development, while margins fall",
@@ -45,6 +53,7 @@ def test_a_compound_hypothesis_is_split_into_its_claims(hypothesis, expected):
         "It is not true that revenue grows and margins expand",
         "Either revenue grows or margins expand",
         "If tariffs rise, margins fall",
+        "Gross margin reaches 45% and revenue doubles by FY27",
         "Cloud grows as fast as revenue does",
     ],
 )

@@ -77,3 +77,25 @@ def test_next_year_is_counted_from_the_day_that_it_was_written():
 def test_a_total_over_years_says_what_it_takes_and_is_left_to_a_person_once_due():
     assert "14.9% a year" in judge("Revenue doubles by 2029").explanation
     assert judge("Revenue doubles by 2024", on=YEAR).reason is Reason.NEEDS_READING
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("GM stays above 90% and revenue doubles by FY27", Status.WEAKENED),
+        ("Revenue grows double digits and GM reaches 90% by FY27", Status.WEAKENED),
+        ("Revenue doubles by FY27 and GM stays above 90%", Status.WEAKENED),
+        ("GM stays above 30% and revenue doubles by FY27", Status.UNKNOWN),
+        ("GM stays above 30% and revenue triples over the next three years", Status.UNKNOWN),
+        ("GM reaches 90% and revenue doubles by FY27", Status.UNKNOWN),
+        ("Revenue grows 20% and GM reaches 90% by FY27", Status.UNKNOWN),
+        ("Revenue returns to double-digit growth and GM reaches 90% by FY27", Status.UNKNOWN),
+        ("By FY27, GM stays above 90% and revenue doubles", Status.UNKNOWN),
+        ("!GM falls below 60% or GM fails to reach 90% by FY27", Status.POSSIBLY_INVALIDATED),
+        ("!GM falls below 10% or GM fails to reach 90% by FY27", Status.UNKNOWN),
+    ],
+)
+def test_a_clause_that_is_of_now_does_not_wait_for_anothers_date(text, status):
+    line = claim(text.lstrip("!")).but(is_trigger=text.startswith("!"))
+    verdict = judge_by_arithmetic(line, read(SECOND_QUARTER))
+    assert verdict.status is status and verdict.reason in (None, Reason.NOT_DUE)
