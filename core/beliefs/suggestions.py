@@ -9,7 +9,7 @@ from core.beliefs.graph import Graph, Node
 from core.beliefs.matching import Likeness
 from core.beliefs.moves import moves_in
 from core.beliefs.proposal import Suggestion
-from core.claims.questions import is_distinctive
+from core.claims.question_names import is_distinctive
 from core.vocabulary.drivers import drivers
 
 NEIGHBOURS = 3

@@ -7,115 +7,113 @@ and the period in what is left. Words that neither knows leave the line unread.
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial, reduce
 
 from core.claims.companies import Company
 from core.claims.framing import unframed
 from core.claims.grammar.refusals import Unread
-from core.claims.grammar.sentence import Reading
-from core.claims.grammar.topic import topic_of
-from core.claims.reader import readings
+from core.claims.guided_figures import (
+    ANOTHER_CLAUSE,
+    MARK,
+    GuideLine,
+    any_words,
+    bare,
+    figures_of,
+    of_any_period,
+    on_basis,
+)
 from core.formulas import tree
 from core.formulas.guidance import ANY, FIRST, HIGH, LOW, MIDPOINT
-from core.formulas.periods import read_period
 from core.formulas.tree import Call, Comparison, Item, Logic, Node, Not, Number
 from core.vocabulary.measures import MEASURES
-
-
-def _words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?i)(?<![\w-])(?:{pattern})(?![\w-])")
-
 
 _GUIDE = (
     r"guid(?:ance|es?|ed|ing)(?: (?:to(?! be)|for(?! a )|at(?! least| most| or)|of))?"
     r"|(?:outlooks?|forecasts?)(?: for| of)?"
     r"|(?<=capex )(?:plan|budget)s?"
 )
-_CUE = _words(rf"{_GUIDE}|beat(?:s|ing)?[ -](?:and|&|n)[ -]rais\w+")
-_NOT_ITS_OWN = _words(
+_CUE = any_words(rf"{_GUIDE}|beat(?:s|ing)?[ -](?:and|&|n)[ -]rais\w+")
+_NOT_ITS_OWN = any_words(
     r"consensus|street|estimates?|expectations|analysts?|sell-?side|buy-?side|whisper|multiple"
     r"|p/?e|trades?|(?:my|our) (?:\w+ )?(?:forecast|model|number|outlook)s?|next (?:fiscal )?year"
     r"|long[ -]term|mid[ -]term|medium[ -]term|fda|regulatory|twice|second(?! quarter| half)"
     r"|third(?! quarter)|once|than (?:the )?(?:beat|last)|unless|without|if"
 )
-_BEAT_AND_RAISE = _words(
+_BEAT_AND_RAISE = any_words(
     r"beat(?:s|ing)?[ -](?:and|&|n)[ -]rais(?:es?|ing)(?: quarters?| cadence)?"
 )
 _REASON = re.compile(
     r"(?i),? (?:as(?! (?:a|well|much|of|high|low)\b)|because|given|due to|thanks to|driven by"
     r"|despite|on (?:the back of|weak\w*|strong\w*|soft\w*|higher|lower)) [^0-9]*$"
 )
-_FILLER = _words(
+_FILLER = any_words(
     r"(?:the )?(?:management|mgmt|company|co|cfo|ceo)(?:['’]s)?(?: team)?|they(?:['’]ll)?|it|its"
     r"|their|own|the|an?(?! year| quarter| share| row)|(?:has|have|had|needs?|forced|able) to"
     r"|will|would|should|again|another|further|(?:each|every) quarter|consistently|official"
     r"|financial|new|updated|latest|current|company-wide|guided"
 )
-_LINKS = _words(
-    r"is|are|was|were|be|been|being|has|have|gets?|got|does|do|did|comes?(?: in)?|came(?: in)?"
-    r"|lands?|ends? up|prints?|reports?|reported|results?|actuals?|delivers?|posts?|stays?"
-    r"|remains?|keeps?(?= \w+ing)|continues?(?: to)?|there|at all|of|for|to|in|on|from|range|any"
-)
-_GOES_ON = _words(r"(?:keeps?|continues?(?: to)?)(?= (?:beat|rais|miss|cut|lower|exceed|meet))")
-_NEGATION = _words(r"not|no(?! more| less)|never|\w+n['’]t|cannot|fail(?:s|ed|ure)? to|avoids?")
+_GOES_ON = any_words(r"(?:keeps?|continues?(?: to)?)(?= (?:beat|rais|miss|cut|lower|exceed|meet))")
+_NEGATION = any_words(r"not|no(?! more| less)|never|\w+n['’]t|cannot|fail(?:s|ed|ure)? to|avoids?")
 _ENDS = {
-    HIGH: _words(r"(?:top|high|upper)(?:[ -]end)?(?: of)?(?![ -](?:line|single|teens|double|\d))"),
-    LOW: _words(r"(?:low|lower|bottom)[ -]end(?: of)?|bottom of|floor of"),
-    MIDPOINT: _words(r"(?:at )?mid-? ?point(?: of)?|middle of"),
-    FIRST: _words(r"(?:original|initial)(?:ly)?(?: (?:jan|feb|mar|apr|may|aug|nov|dec)\w*)?"),
+    HIGH: any_words(
+        r"(?:top|high|upper)(?:[ -]end)?(?: of)?(?![ -](?:line|single|teens|double|\d))"
+    ),
+    LOW: any_words(r"(?:low|lower|bottom)[ -]end(?: of)?|bottom of|floor of"),
+    MIDPOINT: any_words(r"(?:at )?mid-? ?point(?: of)?|middle of"),
+    FIRST: any_words(r"(?:original|initial)(?:ly)?(?: (?:jan|feb|mar|apr|may|aug|nov|dec)\w*)?"),
 }
-_PRIOR = _words(r"(?:(?:vs\.?|versus|from|against) )?(?:prior|previous|earlier)(?![ -]year)")
+_PRIOR = any_words(r"(?:(?:vs\.?|versus|from|against) )?(?:prior|previous|earlier)(?![ -]year)")
 _MOVES = r"(?:revis\w+|tak\w+|br(?:ing|ought)\w*|comes?|go(?:es)?|mov\w+|walk\w*)"
 # The first pattern to match a word takes it.
 _CHANGES = {
-    "maintained": _words(
+    "maintained": any_words(
         r"at least (?:maintain|reaffirm|reiterat|h[oe]ld|ke[ep]|affirm)\w*"
         r"|(?:flat|unchanged) or (?:up|higher|better)"
         r"|no (?:lower|worse)(?: than)?|(?:stands?|sticks?) (?:by|with|to)"
     ),
-    "withdrawn": _words(
+    "withdrawn": any_words(
         r"withdr[ae]w\w*|pull(?:s|ed|ing)?|suspen[ds]\w*|scrap\w*|rescind\w*|abandon\w*|yank\w*"
         r"|stops?(?: giving| providing| issuing)"
     ),
-    "cut": _words(
+    "cut": any_words(
         r"cut(?:s|ting)?|lower(?:s|ed|ing)?|reduc\w+|trim\w*|slash\w*|downgrad\w+|fall(?:s|ing)?"
         rf"|drops?|decreas\w+|walk\w* back|(?:{_MOVES} )?down"
         r"(?:wards?)?(?: revisions?)?"
     ),
-    "raised": _words(
+    "raised": any_words(
         r"improv\w+|rais\w+|lift\w*|increas\w+|boost\w*|hik\w+|upgrad\w+|ups|upped|ris(?:es?|ing)"
         r"|bump\w*(?: up)?"
         rf"|(?:{_MOVES} )?(?:up(?:wards?)?|higher)(?: revisions?)?"
     ),
-    "narrowed": _words(r"narrow\w*|tighten\w*"),
-    "kept": _words(
+    "narrowed": any_words(r"narrow\w*|tighten\w*"),
+    "kept": any_words(
         r"maintain\w*|re-?affirm\w*|reiterat\w+|(?:re)?confirm\w*|affirm\w*|hold(?:s|ing)?|held"
         r"|keeps?|kept|(?:le(?:ft|aves?) )?unchanged|intact"
     ),
 }
 _SPLIT_VERB = re.compile(r"(?i)\b(?:revis|tak|bring|walk|mov)\w* (?=.* (?:up|down|higher|lower)\b)")
-_MERELY = _words(r"only|merely|just|simply")
+_MERELY = any_words(r"only|merely|just|simply")
 _BOUND = r"(?:above|below|under|over|[<>≥≤]=?|at least|at most|(?:no )?(?:more|less) than|between)"
 _RESULTS = {
-    "not misses": _words(
+    "not misses": any_words(
         r"(?:meets?|in line with|within|at) or (?:beats?|exceeds?|above|better than)"
         r"|(?:beats?|exceeds?) or meets?|at least (?:meets?|in line with)|meet(?:s|ing)?|met|hits?"
         r"|achiev\w+|reach\w*|delivers? on"
     ),
-    "beats": _words(
+    "beats": any_words(
         r"beat\w*|exceed\w*|tops|clear(?:s|ed)?|surpass\w*|above"
         r"|ahead of|over|(?:better|higher) than|>"
     ),
-    "misses": _words(
+    "misses": any_words(
         r"miss\w*|(?:(?:falls?|drops?) )?(?:below|under|short of)|undershoot\w*"
         r"|(?:worse|lower) than|<"
     ),
-    "in_range": _words(r"within|inside|in[ -]line with|in(?= \0)"),
+    "in_range": any_words(r"within|inside|in[ -]line with|in(?= \0)"),
 }
 _JUDGES = re.compile(r"(?i)\b(?:beat|miss|meet|met|hit|better|worse|ahead|short|achiev|reach)")
-_OF_THE_RANGE = _words("below|under|above|over|range")
+_OF_THE_RANGE = any_words("below|under|above|over|range")
 _AMOUNT = re.compile(
     rf"(?i)(?:\bby |{_BOUND} ?|(?<=\s))[$€£]?\d[\d.,]*\s?(?:%|bps?|[bm]n?\b"
     r"|cents?|c\b|billion|million|(?:basis |percentage )?points?|pts?)?"
@@ -124,16 +122,16 @@ _AMOUNT = re.compile(
 _HAS_UNIT = re.compile(
     r"(?i)[$€£%]|\d ?(?:bps?|[bm]n?|cents?|c|billion|million|\w* ?points?|pts?)\b"
 )
-_OF_A_LEVEL = _words(
+_OF_A_LEVEL = any_words(
     r"y/y|yoy|q/q|qoq|sequential\w*|year[ -]o\w+[ -]year|digits?|teens|negative|positive|impl\w+"
 )
 # Here it is the figure that moves, and not its guide.
-_GUIDED_TO_MOVE = _words(
+_GUIDED_TO_MOVE = any_words(
     r"guid(?:ed|es?|ing) (?:to (?:fall|drop|rise|increase|decrease|be (?:up|down|flat))|flat)"
     r"|(?:comps|(?:comp|comparable|same[ -]store) sales) (?:are )?guided (?:up|down)(?=.*%)"
     r"|guid\w+ (?:comps|(?:comp|comparable|same[ -]store) sales) (?:up|down)(?=.*%)"
 )
-_IMPLIES = _words(
+_IMPLIES = any_words(
     r"impl(?:y|ies|ying)|calls? for|points? to|gives?|issues?|provides?|comes? in(?: at)?"
 )
 _NEXT_QUARTER = re.compile(r"(?i)\b(?:for )?(?:next[ -](?:quarter|qtr|q)(?:['’]s)?|quarterly)\b")
@@ -141,53 +139,11 @@ _THE_YEAR = re.compile(
     r"(?i)\b(?:for )?(?:this (?:fiscal )?year(?:['’]s)?|annual|for the (?:full )?year"
     r"|(?:full[ -]year|fy)(?! ?['’]?\d))(?!\w)"
 )
-_MARK = "\0"
 _AGAINST_PRIOR = {
-    "raised": re.compile(rf"(?i)(?:above|higher than) (?:prior|previous|last) {_MARK}"),
-    "cut": re.compile(rf"(?i)(?:below|lower than) (?:prior|previous|last) {_MARK}"),
+    "raised": re.compile(rf"(?i)(?:above|higher than) (?:prior|previous|last) {MARK}"),
+    "cut": re.compile(rf"(?i)(?:below|lower than) (?:prior|previous|last) {MARK}"),
 }
-_ANOTHER_CLAUSE = re.compile(
-    r"(?i);|\b(?:but|while|with|(?<!at )or(?! (?:more|less|better|higher|lower|above|below)\b)"
-    r"|and(?! \W?\d))\b"
-)
 _OF_GROWTH = re.compile(r"(?i)\bgrow|\bdeclin|\bshrink")
-
-
-@dataclass(frozen=True)
-class _Line:
-    text: str
-    """With a mark where it names the guide."""
-    lean: Node | None
-    """The figure of its claim."""
-    is_falsifier: bool
-    companies: Sequence[Company]
-    length: str | None = None
-
-    def take(self, pattern: re.Pattern[str]) -> tuple["_Line", bool]:
-        text, count = pattern.subn(" ", self.text)
-        return replace(self, text=" ".join(text.split())), bool(count)
-
-    def reading(self, text: str, lean: Node | None = None) -> Reading:
-        topic = topic_of(Comparison(">", lean, Number(Decimal(0)))) if lean else None
-        text = " ".join(text.replace(_MARK, " ").split())
-        found = next(readings(text, topic, self.is_falsifier, companies=self.companies))
-        is_dated = found.horizon and found.horizon.words and found.horizon.waits
-        if is_dated or found.aside or any(item.company for item in tree.items(found.test)):
-            raise Unread("is more than a guide", text)
-        return found
-
-    def in_period(self, figure: Node, period: str | None = None) -> Node:
-        """For the period that the line names, or else for its claim's."""
-        if isinstance(figure, Call) and figure.function in tree.PERIOD_FUNCTIONS:
-            named = read_period(figure.option or "")
-            if named and self.length and (named.quarters == 4) != (self.length == "year"):
-                raise Unread("is of two periods", self.text)
-            return figure
-        if period or self.length:
-            return Call("during" if period else str(self.length), (figure,), period)
-        if isinstance(self.lean, Call) and self.lean.function in ("during", "year", "quarter"):
-            return replace(self.lean, arguments=(figure,))
-        return figure
 
 
 def read_guidance(
@@ -209,19 +165,19 @@ def read_guidance(
         text = _REASON.sub("", unframed(text, is_falsifier).rstrip(".! "))
         if _NOT_ITS_OWN.search(text):
             return None
-        line = _marked(_Line(text, lean, is_falsifier, companies))
+        line = _marked(GuideLine(text, lean, is_falsifier, companies))
         return _test(line) if is_cued else _of_its_claims_guide(line)
     return None
 
 
-def _marked(line: _Line) -> _Line:
+def _marked(line: GuideLine) -> GuideLine:
     line, is_quarter = line.take(_NEXT_QUARTER)
     line, is_year = line.take(_THE_YEAR)
     if _GUIDED_TO_MOVE.search(line.text) and not _OF_A_LEVEL.search(line.text):
         line = replace(line, text=f"{line.text} y/y")
-    line = replace(line, text=_words(_GUIDE).sub(_MARK, line.text))
+    line = replace(line, text=any_words(_GUIDE).sub(MARK, line.text))
     line = line.take(_FILLER)[0].take(_GOES_ON)[0]
-    if line.text.count(_MARK) > 1 and not _NEGATION.search(line.text):
+    if line.text.count(MARK) > 1 and not _NEGATION.search(line.text):
         for verb, said in _AGAINST_PRIOR.items():
             line = replace(line, text=said.sub(verb, line.text))
     if is_quarter and is_year:
@@ -229,7 +185,7 @@ def _marked(line: _Line) -> _Line:
     return replace(line, length="quarter" if is_quarter else "year" if is_year else None)
 
 
-def _of_its_claims_guide(line: _Line) -> Node | None:
+def _of_its_claims_guide(line: GuideLine) -> Node | None:
     """Only if it names no figure: "Revenue falls" is about the results."""
     test = (
         _change(line)
@@ -237,14 +193,14 @@ def _of_its_claims_guide(line: _Line) -> Node | None:
         else None
     )
     rest = reduce(lambda rest, verb: rest.take(verb)[0], _CHANGES.values(), line)
-    return None if _bare(_amount(rest.take(_NEGATION)[0].take(_MERELY)[0])[0]) else test
+    return None if bare(_amount(rest.take(_NEGATION)[0].take(_MERELY)[0])[0]) else test
 
 
-def _test(line: _Line) -> Node | None:
+def _test(line: GuideLine) -> Node | None:
     rest, is_both = line.take(_BEAT_AND_RAISE)
     if is_both:
         rest, is_denied = rest.take(_NEGATION)
-        (figure,) = _figures(rest)[:1]
+        (figure,) = figures_of(rest)[:1]
         both = Logic("and", Call("beats", (figure,)), Call("raised", (figure,)))
         return Not(both) if is_denied else both
     for read in (_result, _change, _level):
@@ -254,14 +210,14 @@ def _test(line: _Line) -> Node | None:
     return None
 
 
-def _result(line: _Line) -> Node | None:
+def _result(line: GuideLine) -> Node | None:
     """As in "Revenue beats the top of the guide by 2%", or "a guidance miss"."""
     if (verb := _result_verb(line)) is None:
         return None
     rest, amount = _amount(line)
     rest, end = _end(rest.take(_RESULTS[verb])[0].take(_PRIOR)[0])
     rest, is_denied = rest.take(_NEGATION)
-    figures = _figures(rest)
+    figures = figures_of(rest)
     # To beat a guide for a cost is to come in under it.
     if end == FIRST or (any(map(_is_a_cost, figures)) and _JUDGES.search(line.text)):
         return None
@@ -277,13 +233,13 @@ def _result(line: _Line) -> Node | None:
     return _joined(rest, [Call(verb, (figure,), end) for figure in figures], is_denied)
 
 
-def _result_verb(line: _Line) -> str | None:
+def _result_verb(line: GuideLine) -> str | None:
     """It stands before the guide: in "the guide is above", the guide is the subject."""
-    before, _, after = line.text.partition(_MARK)
-    if _MARK in after or _OF_A_LEVEL.search(line.text):
+    before, _, after = line.text.partition(MARK)
+    if MARK in after or _OF_A_LEVEL.search(line.text):
         return None
     is_a_noun = re.match(r"(?i) ?(?:is |are |gets )?(?:miss|beat|met\b|exceeded by)", after)
-    said = line.text if is_a_noun else before + _MARK
+    said = line.text if is_a_noun else before + MARK
     return next((verb for verb, pattern in _RESULTS.items() if pattern.search(said)), None)
 
 
@@ -292,7 +248,7 @@ def _is_a_cost(figure: Node) -> bool:
     return bool(measure and (measure.cost or measure.lower_is_better or measure.key == "capex"))
 
 
-def _change(line: _Line) -> Node | None:
+def _change(line: GuideLine) -> Node | None:
     """As in "They cut the EPS guide by more than 5%", or "Guidance is lowered or pulled"."""
     if _OF_A_LEVEL.search(line.text):
         return None
@@ -308,18 +264,18 @@ def _change(line: _Line) -> Node | None:
     if not verbs or (amount and verbs not in (["raised"], ["cut"])):
         return None
     if amount:
-        revisions = (Call("revision", (figure,), end) for figure in _figures(line))
+        revisions = (Call("revision", (figure,), end) for figure in figures_of(line))
         tests = [_by(line, each, amount, verbs == ["raised"]) for each in revisions]
         return _joined(line, tests, is_denied)
     is_exact = is_merely or (line.is_falsifier and not is_denied)
-    tests = [_changed(figure, verbs, end, is_exact) for figure in _figures(line)]
+    tests = [_changed(figure, verbs, end, is_exact) for figure in figures_of(line)]
     if is_denied and "cut" in verbs and set(verbs) <= {"cut", "withdrawn"}:
-        held = (Call("maintained", (figure,), end) for figure in _figures(line))
+        held = (Call("maintained", (figure,), end) for figure in figures_of(line))
         return reduce(partial(Logic, "and"), list[Node](held))
     return _joined(line, tests, is_denied)
 
 
-def _verbs(line: _Line) -> tuple[_Line, list[str]]:
+def _verbs(line: GuideLine) -> tuple[GuideLine, list[str]]:
     line, verbs = line.take(_SPLIT_VERB)[0], []
     for verb, said in _CHANGES.items():
         if said.search(line.text):
@@ -342,7 +298,7 @@ def _changed(figure: Node, verbs: list[str], end: str | None, is_exact: bool) ->
 
 
 def _to_a_level(
-    line: _Line, level: re.Match[str], verbs: list[str], end: str | None
+    line: GuideLine, level: re.Match[str], verbs: list[str], end: str | None
 ) -> Node | None:
     """In "raised to $5", the level is what counts: it may have been raised a quarter ago."""
     bound = level[1] or {"raised": "at least", "cut": "at most"}.get("".join(verbs))
@@ -352,10 +308,10 @@ def _to_a_level(
     return _level(replace(line, text=f"{line.text[: level.start()]} is {bound} {amount}"), end)
 
 
-def _level(line: _Line, end: str | None = None) -> Node | None:
+def _level(line: GuideLine, end: str | None = None) -> Node | None:
     """As in "FY24 revenue guide stays above $11bn"."""
-    line, own_end = _end(line.take(_IMPLIES)[0].take(_words("range"))[0])
-    if line.text.count(_MARK) > 1 or _PRIOR.search(line.text) or _ANOTHER_CLAUSE.search(line.text):
+    line, own_end = _end(line.take(_IMPLIES)[0].take(any_words("range"))[0])
+    if line.text.count(MARK) > 1 or _PRIOR.search(line.text) or ANOTHER_CLAUSE.search(line.text):
         return None
     found = line.reading(line.text, _subject_of_level(line))
     # In "the guide gets worse", the grammar's y/y would be a guess.
@@ -367,19 +323,15 @@ def _level(line: _Line, end: str | None = None) -> Node | None:
         return None
     return tree.each_figure(
         found.test,
-        lambda figure: Call("guide", (line.in_period(_on_basis(figure, line)),), end or own_end),
+        lambda figure: Call("guide", (line.in_period(on_basis(figure, line)),), end or own_end),
     )
 
 
-def _subject_of_level(line: _Line) -> Node | None:
+def _subject_of_level(line: GuideLine) -> Node | None:
     """What it is about if it names no figure: its claim's or, for a large sum, revenue."""
     if line.lean is not None and tree.items(line.lean)[0].name != ANY:
-        return _of_any_period(line.lean)
+        return of_any_period(line.lean)
     return Item("revenue") if re.search(r"(?i)[$€£][\d.,]+ ?[bm]", line.text) else None
-
-
-def _of_any_period(figure: Node) -> Node:
-    return reduce(tree.without, ("during", "year", "quarter"), figure)
 
 
 def _is_against_numbers(test: Node) -> bool:
@@ -399,7 +351,7 @@ def _is_against_numbers(test: Node) -> bool:
     return is_plain and all(isinstance(each, Number) for each in bounds)
 
 
-def _end(line: _Line) -> tuple[_Line, str | None]:
+def _end(line: GuideLine) -> tuple[GuideLine, str | None]:
     for end, said in _ENDS.items():
         rest, is_said = line.take(said)
         if is_said:
@@ -407,15 +359,15 @@ def _end(line: _Line) -> tuple[_Line, str | None]:
     return line, None
 
 
-def _amount(line: _Line) -> tuple[_Line, str | None]:
+def _amount(line: GuideLine) -> tuple[GuideLine, str | None]:
     found = [each for each in _AMOUNT.finditer(line.text) if _HAS_UNIT.search(each[0])]
-    if len(found) != 1 or _ANOTHER_CLAUSE.search(line.text, found[0].end()):
+    if len(found) != 1 or ANOTHER_CLAUSE.search(line.text, found[0].end()):
         return line, None
     rest = re.sub(r"(?i)\bby\s*$", "", line.text[: found[0].start()]) + line.text[found[0].end() :]
     return replace(line, text=rest), re.sub(r"(?i)^by ", "", found[0][0].strip())
 
 
-def _by(line: _Line, figure: Call, amount: str, is_up: bool) -> Node:
+def _by(line: GuideLine, figure: Call, amount: str, is_up: bool) -> Node:
     """The grammar reads the size of the move. "By 5%" is by that much or more."""
     is_bounded = re.search(rf"(?i){_BOUND}|\+|or more", amount)
     subject = "gross margin" if re.search(r"(?i)bp|point|pt", amount) else "EPS"
@@ -430,69 +382,8 @@ def _by(line: _Line, figure: Call, amount: str, is_up: bool) -> Node:
     return Logic("and", moved, size) if is_small else size
 
 
-def _joined(line: _Line, tests: Sequence[Node], is_denied: bool) -> Node:
+def _joined(line: GuideLine, tests: Sequence[Node], is_denied: bool) -> Node:
     """One test for each figure. In "no cut to revenue or EPS guidance", neither may be."""
     operator = "or" if re.search(r"(?i)\b(?:or|either)\b", line.text) else "and"
     test = reduce(partial(Logic, operator), tests)
     return Not(test) if is_denied else test
-
-
-def _bare(line: _Line) -> str:
-    return line.take(_LINKS)[0].text.replace(_MARK, " ").strip(" ,:")
-
-
-def _figures(line: _Line) -> list[Node]:
-    """What is left of the line is the figures that it is about, or nothing."""
-    subjects = re.split(
-        r"(?i),? (?:and|or|&) |, |/(?=[a-z]{3})", re.sub(r"(?i)\b(?:both|either) ", "", _bare(line))
-    )
-    if any(_ANOTHER_CLAUSE.search(subject) for subject in subjects):
-        raise Unread("says several things", line.text)
-    figures = [_figure(line, subject) for subject in subjects]
-    if len(figures) > 1 and any(tree.items(one)[0].measure is None for one in figures):
-        raise Unread("names no figure", line.text)
-    first = figures[0]
-    if isinstance(first, Call) and first.function == "during":
-        return [line.in_period(each, first.option) for each in figures]
-    return [line.in_period(each) for each in figures]
-
-
-def _figure(line: _Line, subject: str) -> Node:
-    subject, is_growth = re.subn(r"(?i)\bgrowth\b", "", subject)
-    own = [
-        name for one in line.companies[:1] for name in (one.ticker, *(one.name or "").split()[:1])
-    ]
-    subject = " ".join(
-        w for w in subject.split() if re.sub("['’]s$", "", w).lower() not in map(str.lower, own)
-    )
-    if not subject or (period := read_period(subject)):
-        node = _unnamed(line, bool(is_growth))
-        return Call("during", (node,), str(period)) if subject else node
-    found = line.reading(f"{subject} rises")
-    node = found.topic.subject.node
-    if not isinstance(node, Item) or found.lead or isinstance(found.test, Logic | Not):
-        raise Unread("is no one figure", subject)
-    if not isinstance(found.test, Comparison) or found.topic.subject.loss:
-        raise Unread("is no one figure", subject)
-    node = _on_basis(node, line)
-    node = Call("growth", (node,)) if is_growth else node
-    return Call("during", (node,), found.topic.period) if found.topic.period else node
-
-
-def _unnamed(line: _Line, is_growth: bool) -> Node:
-    if is_growth:
-        return Call("growth", (Item("revenue"),))
-    if line.lean is None or re.search(r"(?i)\bany\b", line.text):
-        return Item(None, ANY)
-    return _of_any_period(line.lean)
-
-
-def _on_basis(figure: Node, line: _Line) -> Node:
-    """The grammar drops "GAAP", which is the default for a result and not for a guide."""
-    item = tree.items(figure)[0]
-    if item.measure is None and item.name.lower() == "organic":
-        return tree.substitute(figure, item, Item("revenue", "organic"))
-    if item.measure == "eps" and item.name.lower() == "operating":
-        return tree.substitute(figure, item, replace(item, name="adjusted"))
-    is_gaap = not item.name and re.search(r"(?i)(?<!non-)(?<!non )\bgaap\b", line.text)
-    return tree.substitute(figure, item, replace(item, name="GAAP")) if is_gaap else figure

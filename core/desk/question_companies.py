@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from core.claims.companies import JARGON, Company
-from core.claims.questions import is_distinctive, read_question
+from core.claims.question_names import is_distinctive
+from core.claims.question_reading import read_question
 from core.errors import OutsideFailure
 from core.evidence.absence import unmentioned
 from core.evidence.search.query import understand

@@ -13,7 +13,8 @@ from core.answers.mentions import mentions_asked
 from core.answers.subjects import readings_of
 from core.claims.companies import Company
 from core.claims.question_periods import When
-from core.claims.questions import Intent, Question, read_question
+from core.claims.question_reading import read_question
+from core.claims.questions import Intent, Question
 from core.desk.backfill import Backfill
 from core.desk.book import Book
 from core.desk.filings import Filings

@@ -17,7 +17,7 @@ from typing import Any
 from core.answers.asking import findings_for
 from core.answers.findings import Findings
 from core.claims.companies import Company
-from core.claims.questions import read_question
+from core.claims.question_reading import read_question
 from core.filings.document import Document
 from core.filings.filing import Filing
 from core.filings.read import read_filing

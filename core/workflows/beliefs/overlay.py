@@ -8,7 +8,7 @@ from core.answers.figures import figures_asked
 from core.beliefs.graph import Node
 from core.beliefs.pathway import Cancelled, Pathway, Reading, Step
 from core.claims.companies import Company
-from core.claims.questions import read_question
+from core.claims.question_reading import read_question
 from core.errors import ThesisError
 from core.figures.figure import Figure
 from core.filings.citation import Citation

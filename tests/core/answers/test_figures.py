@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core.answers.asking import findings_for
 from core.claims.companies import Company
-from core.claims.questions import read_question
+from core.claims.question_reading import read_question
 from core.filings.read import read_filing
 from core.history.series import History
 from core.theses.thesis import Claim
