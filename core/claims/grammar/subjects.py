@@ -142,13 +142,11 @@ def _sum(left: Subject, sign: str, right: Subject) -> Subject:
 
 
 def ratio_of(part: Subject, whole: Subject) -> Subject:
-    """Debt is set against a year's EBITDA, whatever the filing's period."""
+    """Debt is set against a year's profit or cash flow, whatever the filing's period."""
     whole = whole.as_a_base()
-    base = (
-        Call("ttm", (whole.node,))
-        if whole.key == "ebitda" and part.key != "capex"
-        else whole.in_total().node
-    )
+    is_leverage = part.key in ("debt", "net_debt") and whole.statement in ("income", "cash")
+    is_on_a_year = is_leverage or (whole.key == "ebitda" and part.key != "capex")
+    base = Call("ttm", (whole.node,)) if is_on_a_year else whole.in_total().node
     return replace(part, node=Arithmetic("/", part.in_total().node, base))
 
 
@@ -194,6 +192,8 @@ def _simple(tokens: Sequence[Token]) -> Subject:
         raise Unread(Obstacle.OTHERS, *said)
     is_whole = not WHOLE.isdisjoint(words(" ".join(said)))
     found = _measure_among(said)
+    if found and "to" in map(str.lower, found.rest) and (ratio := _one_to_another(said)):
+        return ratio
     if found is None or _is_modifier(said[found.end :]):
         name = _name(said)
         return Subject(Item(None, name), None, name, whole=is_whole and not name)
@@ -203,6 +203,17 @@ def _simple(tokens: Sequence[Token]) -> Subject:
         first, second = (other, found) if other.start < found.start else (found, other)
         return _paired(first.measure, second.measure, is_ratio="to" in joints)
     return _of_a_part(found, other, said, is_whole)
+
+
+def _one_to_another(said: list[str]) -> Subject | None:
+    """A ratio whose sides are qualified, as in "adjusted debt to adjusted EBITDA"."""
+    sides = re.split(r"(?i) to ", " ".join(said))
+    found = [_measure_among(side.split()) for side in sides] if len(sides) == 2 else []
+    named = [(one.measure.key, _name(one.rest)) for one in found if one and not one.loss]
+    qualifiers = {word for _, name in named for word in words(name)}
+    if len(named) == 2 and qualifiers and qualifiers <= NAMES.qualifiers:
+        return ratio_of(*(of_measure(*each) for each in named))
+    return None
 
 
 def _of_a_part(found: Named, other: Named | None, said: list[str], is_whole: bool) -> Subject:

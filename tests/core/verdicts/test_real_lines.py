@@ -9,7 +9,7 @@ from core.formulas.parser import parse
 from core.history.series import History
 from core.theses.thesis import Claim
 from core.verdicts.arithmetic import judge_by_arithmetic
-from core.workflows.check.news import one_offs_named_in
+from core.workflows.check.news import news, one_offs_named_in
 
 
 @cache
@@ -21,6 +21,11 @@ def filing(shared, name):
     ("name", "text", "status", "value"),
     [
         ("unp-10-q", "!Adjusted debt/EBITDA goes above 2.75x", "possibly_invalidated", 2.8),
+        ("unp-10-q", "!Adjusted debt to EBITDA goes above 2.75x", "possibly_invalidated", 2.8),
+        ("unp-10-q", "Adjusted debt-to-adjusted EBITDA stays below 3x", "supported", 2.8),
+        ("unp-10-q", "Debt to net income stays below 5x", "supported", 4.73),
+        ("pg-10-q", "Unit volume grows year on year", "weakened", -1),
+        ("pg-10-q", "Grooming volume grows", "supported", 1),
         ("unp-10-q", "Doing more with fewer people: headcount is down y/y", "supported", -2.77),
         (
             "unp-10-q",
@@ -46,6 +51,11 @@ def test_a_line_gets_its_own_figure(shared, name, text, status, value):
     assert (verdict.status, round(float(verdict.figure.value), 2)) == (status, value)
 
 
+def test_a_printed_ratio_has_the_places_that_the_filing_gave_it(shared):
+    line = Claim(id="c", text="Adjusted debt to EBITDA stays below 2.75x")
+    assert judge_by_arithmetic(line, filing(shared, "unp-10-q")).figure.shown == "2.8x"
+
+
 def test_an_average_is_not_derived_from_the_year_to_date(shared):
     history = History.from_documents([filing(shared, "unp-10-q")])
     points = history.of(parse('"average revenue per car"'), 1)
@@ -57,3 +67,11 @@ def test_a_line_about_an_impairment_is_shown_the_largest(shared):
     (found,) = one_offs_named_in(["An impairment of more than $1bn on acquired assets"], document)
     assert "$4.5 billion" in found.quote
     assert one_offs_named_in(["The pipeline is fine"], document) == []
+
+
+def test_job_cuts_are_news_in_the_report_that_announces_them(shared):
+    document = filing(shared, "pg-10-k")
+    (found,) = news(document, [filing(shared, "pg-10-q")], [], {}, [])
+    assert "up to 7,000" in found.citation.quote
+    assert one_offs_named_in(["Management announces job cuts"], document) == [found.citation]
+    assert news(filing(shared, "mmm-10-q"), [], [], {}, []) == ()
