@@ -14,7 +14,7 @@ from core.clock import now
 from core.desk.checks import Checks
 from core.desk.filings import Filings
 from core.desk.watch.crossings import Crossings, Reading, crossings
-from core.desk.watch.poll import WATCHER
+from core.desk.watch.poll import FAULT, WATCHER
 from core.errors import StoreFailure, ThesisError
 from core.history.closes import STALE_DAYS, Closes
 from core.history.market import Market, what_happened
@@ -58,7 +58,7 @@ class DailyCloses:
                 await self._lacking(holding, str(error))
             except Exception:
                 log.exception("The prices of %s could not be tested", holding.id)
-                await self._lacking(holding, "Thesis hit a fault of its own. See its log.")
+                await self._lacking(holding, FAULT)
 
     async def _test(self, holding: Holding) -> None:
         bench, priced = self._bench, await self._filings.price_lines(holding)

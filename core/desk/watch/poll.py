@@ -30,6 +30,7 @@ from core.theses.access import Actor
 log = logging.getLogger(__name__)
 
 WATCHER = Actor(name="watcher", operator=True)
+FAULT = "Thesis hit a fault of its own. Its log has the details."
 OUTAGE = 3
 """Companies in a row that EDGAR does not answer for, after which a poll stops asking."""
 PATIENCE = timedelta(days=1)
@@ -133,12 +134,17 @@ class Poll:
                 while sighting := await self._next(watch, tried):
                     tried.add(sighting.listing.accession)
                     await self._take_up(watch, sighting)
+            # Last, so that their trouble keeps no thesis from the company's own filings.
+            for watch in watches:
                 self.runs += await self._insiders.follow(watch)
                 self.runs += [] if announced else await self._others.follow(watch)
         except StoreFailure:
             raise
         except ThesisError as trouble:
             return trouble
+        except Exception:  # Or it would end the poll, and no channel would hear of that.
+            log.exception("%s could not be followed", watches[0].company.ticker)
+            return ThesisError(FAULT)
         return None
 
     async def _sight(self, watches: list[Watch], announced: Sequence[Listing]) -> None:
@@ -178,7 +184,7 @@ class Poll:
             cause, lasting = str(error), isinstance(error, BadInput)
         except Exception:
             log.exception("Filing %s could not be taken up", listing.accession)
-            cause, lasting = "Thesis hit a fault of its own. Its log has the details.", False
+            cause, lasting = FAULT, False
         overdue = sighting.attempts + 1 >= ATTEMPTS and now() - sighting.seen_at >= PATIENCE
         if lasting or overdue:
             self.skipped.append(await give_up(self._store, watch, listing, cause))

@@ -359,3 +359,22 @@ async def test_reminders_back_off_keep_to_weekdays_and_end_with_the_review(desk,
     first = (await notices(desk))[0]
     assert first.title == "ACME 10-Q for 2031-04-01: 1 decision has waited 3 days"
     assert (first.run, first.channel) == (run.id, "CDESK")
+
+
+@pytest.mark.parametrize("fault", [KeyError("ours"), OutsideFailure("A rival's report is late.")])
+async def test_one_thesiss_fault_hides_no_filing_and_is_told(desk, fake, monkeypatch, fault):
+    async def follow(_, watch):
+        if watch.thesis == "acme":
+            raise fault
+        return []
+
+    await desk.watching.watch(ANA, "acme")
+    second = (await desk.theses.create(BEN, new_thesis("ACME", (CLAIM,)))).holding.id
+    await desk.watching.watch(BEN, second)
+    monkeypatch.setattr(watch_poll.OtherCompanies, "follow", follow)
+    report(fake, "2031-08-01")
+
+    assert {run.thesis for run in await poll(desk)} == {"acme", second}
+    for _ in range(2):
+        await fails(desk, "Polling failed for acme")
+    assert ("CDESK", NoticeKind.TROUBLE) in {(n.channel, n.kind) for n in await notices(desk)}
