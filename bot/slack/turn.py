@@ -2,10 +2,12 @@
 
 import asyncio
 import itertools
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+
+from cachetools import TTLCache
 
 from bot.slack.blocks import Block, actions, command_button, escape, modal, pages, prose, section
 from bot.slack.client.api import Refused, SlackApi, SlackFailure
@@ -24,6 +26,7 @@ from core.theses.access import Actor
 
 # A form that takes longer than this opens with a placeholder, before its trigger expires.
 _PROMPT_SECONDS = 0.8
+OFFER_SECONDS, _MOST_OFFERS = 24 * 3600, 1000
 
 
 class FieldError(BadInput):
@@ -48,8 +51,10 @@ class Workspace:
     """Sends those of a run's messages that never reached Slack."""
     reading: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(4))
     """Held while a file is in memory, so that a flood of uploads waits in the inbox."""
-    offered: dict[tuple[str, str | None], SharedFile] = field(default_factory=dict)
-    """The last file that each person shared in each channel with no word to the bot."""
+    offered: MutableMapping[tuple[str, str | None], SharedFile] = field(
+        default_factory=lambda: TTLCache(_MOST_OFFERS, OFFER_SECONDS)
+    )
+    """The last file that each person lately shared in each channel with no word to the bot."""
 
 
 class Turn:

@@ -10,7 +10,7 @@ from bot.slack.delivery.messages import Message, Outgoing
 from bot.slack.delivery.outbox import Outbox
 from bot.slack.registry import RUN_DRAWERS
 from bot.slack.views.check import run_key
-from bot.slack.views.notices import draw_notice
+from bot.slack.views.notices import draw_notice, undrawn
 from core.desk.feed import Feed
 from core.errors import StoreFailure
 from core.runs.run import Run
@@ -49,7 +49,8 @@ class Publisher:
         async with self._drawing:
             run = await self._feed.run(run_id)
             if run.channel and not run.quiet and run.kind in RUN_DRAWERS:
-                await self._send(f"run {run.id}", partial(RUN_DRAWERS[run.kind], run, run.channel))
+                draw = partial(RUN_DRAWERS[run.kind], run, run.channel)
+                await self._send(_drawn(f"run {run.id}", draw, undrawn(run, run.channel)))
         return run
 
     async def _publish_runs(self) -> None:
@@ -72,26 +73,26 @@ class Publisher:
     async def _publish_notices(self) -> None:
         notices = await self._feed.notices(await self._outbox.table.cursor("notices"))
         for _, notice in notices:
-            await self._send(f"notice {notice.key}", partial(draw_notice, notice))
+            await self._send(_drawn(f"notice {notice.key}", partial(draw_notice, notice)))
         if notices:
             await self._outbox.table.move_cursor("notices", notices[-1][0])
 
-    async def _send(self, name: str, draw: Callable[[], Iterable[Outgoing]]) -> None:
-        messages = _lazily(draw)
+    async def _send(self, messages: Iterator[Outgoing]) -> None:
         # Threads take most of the drawing, and the cards need not wait for them.
         for part in (_up_to_a_reply, list[Outgoing]):
-            try:
-                # A hundred claims take long enough to draw that acknowledgements would wait.
-                drawn = await asyncio.to_thread(part, messages)
-            except Exception:
-                # One that cannot be drawn must not hold up all that come after it.
-                log.exception("%s could not be drawn", name)
-                return
-            await self._outbox.send(*drawn)
+            # A hundred claims take long enough to draw that acknowledgements would wait.
+            await self._outbox.send(*await asyncio.to_thread(part, messages))
 
 
-def _lazily(draw: Callable[[], Iterable[Outgoing]]) -> Iterator[Outgoing]:
-    yield from draw()
+def _drawn(
+    name: str, draw: Callable[[], Iterable[Outgoing]], *instead: Outgoing
+) -> Iterator[Outgoing]:
+    """As far as it can be drawn, since one fault must not hold up all that comes after it."""
+    try:
+        yield from draw()
+    except Exception:
+        log.exception("%s could not be drawn", name)
+        yield from instead
 
 
 def _up_to_a_reply(messages: Iterator[Outgoing]) -> list[Outgoing]:

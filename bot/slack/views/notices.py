@@ -7,6 +7,7 @@ from bot.slack.blocks import bold, link, pages, prose, section, sections
 from bot.slack.delivery.messages import Message, Outgoing, Rank
 from bot.slack.views.check import run_key
 from core.runs.notice import Notice, NoticeKind
+from core.runs.run import Run
 
 _MARK = {
     NoticeKind.BELIEFS: "🧭",
@@ -35,3 +36,12 @@ def draw_notice(notice: Notice) -> Iterator[Outgoing]:
             rank=Rank.WATCHED,
             blocks=blocks,
         )
+
+
+def undrawn(run: Run, channel: str) -> Message:
+    """For a run that cannot be drawn whole, since what is missing may be what broke."""
+    said = (
+        f"⚠️ Thesis hit a fault of its own, and cannot show all of run `{run.id}` of "
+        f"{bold(run.ticker)}. `thesis runs {run.id} --json` at the terminal has its findings."
+    )
+    return Message(key=run_key(run.id, "undrawn"), channel=channel, blocks=[section(said)])

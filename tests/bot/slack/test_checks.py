@@ -217,3 +217,26 @@ async def test_asking_again_brings_cards_that_were_recorded_as_sent_but_never_ar
     await ana.told("already open", "being sent again")
     await settled()
     assert sorted(m.text for m in slack.channels[channel].messages if m.key) == shown
+
+
+@pytest.mark.parametrize("part", ["summary", "evidence"])
+async def test_a_run_that_cannot_be_drawn_says_so(
+    slack, serving, qlfx, ana, channel, monkeypatch, part
+):
+    monkeypatch.setattr(f"bot.slack.views.check.{part}", lambda *_: 1 / 0)
+    async with serving():
+        await ana.upload("q2.html", FILING, channel, "@Thesis check")
+        await slack.message(channel, "cannot show all of run")
+        if part == "evidence":
+            await services_card(slack, channel)
+
+
+async def test_a_file_that_was_shared_long_ago_is_forgotten(
+    slack, serving, qlfx, ana, channel, monkeypatch
+):
+    monkeypatch.setattr("bot.slack.turn.OFFER_SECONDS", 0)
+    async with serving():
+        await ana.upload("q2.html", FILING, channel)
+        await ana.told("q2.html")
+        await ana.command("check", channel)
+        assert "No filing of QLFX" in (await ana.form()).text
