@@ -1,7 +1,6 @@
 """Bringing a thesis in from a file or from pasted text."""
 
 import asyncio
-import time
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 
@@ -17,8 +16,6 @@ from core.theses.ids import clean_ticker, ticker_key
 from core.theses.plain import one_line
 from core.workflows.reading.parser_process import Job
 from core.workflows.workbench import Workbench
-
-_HELD_SECONDS = 30 * 24 * 3600
 
 
 class _Undone(Exception):
@@ -72,7 +69,6 @@ class Imports:
         """Keep what was found while its author corrects it. Returns the key for `held`."""
         data = found.model_dump_json().encode()
         key = digest_of(data)[:32]
-        await asyncio.to_thread(self._forget_old)
         await asyncio.to_thread(self._held.put, data, _name(actor, key))
         return key
 
@@ -82,12 +78,6 @@ class Imports:
         except OutsideFailure:
             raise NotFound("That document is no longer held. Add it again.") from None
         return Found.model_validate_json(data)
-
-    def _forget_old(self) -> None:
-        for path in self._held.folder.glob("*"):
-            with suppress(OSError):
-                if time.time() - path.stat().st_mtime > _HELD_SECONDS:
-                    path.unlink()
 
     async def _document(self, data: bytes, name: str) -> list[Found]:
         bench = self._bench

@@ -130,6 +130,7 @@ class Driver:
         def done(task: asyncio.Task[None]) -> None:
             if self._tasks.get(run_id) is task:
                 del self._tasks[run_id]
+                self._again.discard(run_id)  # Left over where another process held the lock.
             if not task.cancelled() and (error := task.exception()):
                 log.warning("Run %s will be taken up again: %s", run_id, error)
 

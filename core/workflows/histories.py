@@ -39,6 +39,7 @@ _FRESH_SECONDS = 6 * 3600
 _RETRY_SECONDS = 300
 
 _COMPANIES_IN_MEMORY = 5
+_FAILURES_KEPT = 500
 _Line = TypeVar("_Line")
 _T = TypeVar("_T")
 
@@ -63,7 +64,7 @@ class Histories:
         self._cache = Blobs(bench.store.cache / "companyfacts", durable=False)
         self._refreshes: dict[str, tuple[float, asyncio.Task[None]]] = {}
         self._opened: LRUCache[tuple[str, int], CompanyFacts] = LRUCache(_COMPANIES_IN_MEMORY)
-        self._failures: dict[str, str] = {}
+        self._failures: LRUCache[str, str] = LRUCache(_FAILURES_KEPT)
 
     async def of(self, holding: Holding, asking: Readers, as_of: date | None = None) -> History:
         """From what both the thesis's channel and the askers may see, and was public on a day."""
@@ -183,16 +184,22 @@ class Histories:
         if self._is_fresh(ticker) and (kept := await self._cached(ticker)):
             return kept
         key, now = ticker_key(ticker), time.monotonic()
-        started, task = self._refreshes.get(key, (now, None))
-        if task is None or (task.done() and now - started > _RETRY_SECONDS):
-            started, task = now, asyncio.create_task(self._refresh(edgar, ticker))
-            self._refreshes[key] = started, task
+        # Anybody can ask about any ticker, so a fetch is remembered only until it may be retried.
+        self._refreshes = {
+            name: (started, task)
+            for name, (started, task) in self._refreshes.items()
+            if not task.done() or now - started <= _RETRY_SECONDS
+        }
+        if key not in self._refreshes:
+            self._refreshes[key] = now, asyncio.create_task(self._refresh(edgar, ticker))
+        started, task = self._refreshes[key]
         await asyncio.wait([task], timeout=max(0, started + patience - now))
         return await self._cached(ticker)
 
     async def _refresh(self, edgar: "Edgar", ticker: str) -> None:
         try:
             await self.company_facts(edgar, ticker, refresh=True)
+            self._failures.pop(ticker_key(ticker), None)
         except (BadInput, OutsideFailure) as failure:
             log.info("No companyfacts for %s: %s", ticker, failure)
             self._failures[ticker_key(ticker)] = str(failure)

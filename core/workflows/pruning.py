@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 DAY = 86_400
 KEPT_DAYS = 400
 """A filing is wanted as a baseline until the like of it has come again, a year later."""
+_HELD_DAYS = 30
 
 
 async def keep_pruned(store: Store) -> None:
@@ -45,9 +46,11 @@ def _prune(store: Store, going: Set[str]) -> None:
     for folder in store.cache.glob("documents-*"):
         if folder.name != f"documents-{READER_VERSION}":
             shutil.rmtree(folder, ignore_errors=True)
-    for name in (f"documents-{READER_VERSION}", "companyfacts"):
+    for name in (f"documents-{READER_VERSION}", "companyfacts", "placings"):
         for cached in store.cache.glob(f"{name}/*"):
             _delete(cached, days=KEPT_DAYS)
+    for uncorrected in store.cache.glob("imports/*"):
+        _delete(uncorrected, days=_HELD_DAYS)
     for half_written in store.blobs.folder.glob(".partial-*"):
         _delete(half_written, days=1)
 

@@ -149,3 +149,13 @@ async def test_the_data_of_another_company_with_the_ticker_is_not_used(edgar, se
     async with open_desk(edgar.settings()) as desk:
         await desk.history.chart(await checked(desk), "grows")
     assert len(seen["chart"]) == 1
+
+
+async def test_the_tickers_that_were_asked_about_do_not_pile_up(edgar, monkeypatch):
+    monkeypatch.setattr(histories, "_RETRY_SECONDS", 0)
+    monkeypatch.setattr(histories, "_FAILURES_KEPT", 2)
+    async with open_desk(edgar.settings()) as desk:
+        kept = desk.bench.histories
+        for ticker in ("AAA", "BBB", "CCC", "DDD"):
+            assert "lists no company" in (await kept.of_held(ticker, [], None, 60)).missing
+        assert (len(kept._refreshes), len(kept._failures)) == (1, 2)

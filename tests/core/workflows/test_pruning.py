@@ -18,8 +18,9 @@ async def test_spent_locks_and_old_caches_go_and_every_record_stays(desk):
     assert not ended.open and paused.open
     for name in (ended.id, paused.id, "server"):
         (store.locks / f"{name}.lock").touch()
-    (store.cache / "documents-1").mkdir()
-    (store.cache / "documents-1" / "old").touch()
+    for name in ("documents-1", "imports", "placings"):
+        (store.cache / name).mkdir()
+        (store.cache / name / "old").touch()
     fresh = files(store.home) - {store.cache / "documents-1" / "old"}
 
     await prune(store)
@@ -31,6 +32,7 @@ async def test_spent_locks_and_old_caches_go_and_every_record_stays(desk):
     await prune(store)
 
     assert {path.stem for path in files(store.locks)} == {paused.id, "server"}
+    assert not list(store.cache.glob("*/old"))
     assert not list(store.cache.glob("documents-*/*")) and files(store.blobs.folder) == originals
     desk.bench.library.forget(paused.filing.digest)
     assert desk.bench.library.open(paused.filing).ticker == "QLFX"
