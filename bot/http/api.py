@@ -132,7 +132,7 @@ def _runs(desk: Desk, closing: asyncio.Event) -> APIRouter:
         """Start a check, or return the one that is open. With `wait`, until its verdicts are in."""
         source = await desk.filings.named(API, body.filing) if body.filing else None
         baselines = [await desk.filings.named(API, one) for one in body.baselines]
-        prices = None if body.prices is None else Upload(body.prices.encode(), "")
+        prices = None if body.prices is None else Upload(body.prices.encode(errors="replace"), "")
         started = await desk.checks.start(
             API, body.thesis, source, baselines=baselines, prices=prices, force=body.force
         )

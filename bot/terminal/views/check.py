@@ -146,7 +146,7 @@ def _list(heading: str, deltas: list[Delta]) -> None:
         say(f"\n{heading}:", bold=True)
     for delta in deltas:
         claim = delta.claim
-        decided = f" Set to {state_of(delta).label}." if delta.decided_by else ""
+        decided = f" {ruling.action}." if (ruling := ruling_of(delta)) else ""
         say(f"○ {'Trigger: ' * claim.is_trigger}{claim.text}  [{claim.id}]", 2)
         say(f"{delta.verdict.explanation}{decided}", 4, dim=True)
 

@@ -23,7 +23,7 @@ from core.claims.companies import Company
 from core.figures.shock import Shock
 from core.figures.undecided import Undecided, Unnamed
 from core.history.series import History
-from core.text.wording import capital, count, listed
+from core.text.wording import capital, listed
 from core.theses.holding import Holding
 from core.vocabulary.drivers import times_spoken_of
 from core.vocabulary.measures import MEASURES
@@ -177,4 +177,4 @@ def _notes(found: _Found, left: int) -> Iterator[str]:
             more = [f"{len(names) - _NAMED} more"] * (len(names) > _NAMED)
             yield why.format(listed([*names[:_NAMED], *more]))
     if left:
-        yield f"{count(left, 'more thesis')} left out: {MOST_THESES} are weighed at a time."
+        yield f"{left:,} more left out: {MOST_THESES} theses are weighed at a time."

@@ -168,3 +168,10 @@ def test_a_test_is_picked_through_the_api(serve):
     (watch,) = saved["claims"][3]["falsifier_watches"]
     assert (saved["version"], watch["read_as"]) == (2, "Revenue growth y/y < 0%")
     assert http.post(line, json={"test": None, "version": 1}).status_code == 409
+
+
+def test_prices_that_are_not_text_are_bad_input(serve):
+    http = serve().http
+    http.post("/api/theses", content=THESIS.read_bytes()).raise_for_status()
+    body, kind = rb'{"thesis": "qlfx", "prices": "\ud800"}', {"Content-Type": "application/json"}
+    assert http.post("/api/runs", content=body, headers=kind).status_code == 400

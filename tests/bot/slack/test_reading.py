@@ -2,9 +2,10 @@
 
 from bot.slack.blocks import MESSAGE_BYTES, size
 from bot.slack.views.check import draw_check
+from bot.terminal.views.check import show_lines
 from core.filings.citation import Citation
 from core.runs.delta import Delta, Showing
-from core.runs.review import Rest, decide, skipped_evidence
+from core.runs.review import Rest, choices_of, decide, skipped_evidence
 from core.runs.run import Run, RunState
 from core.theses.thesis import Claim, Falsifier, Status
 from core.verdicts.verdict import Reason, Verdict
@@ -85,3 +86,9 @@ async def test_approve_the_rest_leaves_new_evidence_open_and_says_which(
     await ana.say("@Thesis reason a routine tender", channel, thread=cards["The largest"])
     await settled()
     assert "Skipped by <@UANA>: “a routine tender”" in cards["The largest"].text
+
+
+def test_an_unchanged_line_that_was_skipped_is_not_said_to_be_set(capsys):
+    run = run_of(line("brand", "We refreshed the brand.", new=False))
+    show_lines(decide(run, choices_of((), (), ["brand"], ()), None, "U1").run)
+    assert "say nothing new. Skipped." in capsys.readouterr().out

@@ -393,6 +393,13 @@ async def test_a_shock_lists_the_lines_across_the_book_that_would_trip(desk):
     assert found.exposure.assumptions[0] == "Revenue is 10% lower than last reported."
 
 
+async def test_the_theses_beyond_the_most_that_are_weighed_are_counted(desk, monkeypatch):
+    monkeypatch.setattr("core.workflows.beliefs.exposure.MOST_THESES", 0)
+    await checked(desk)
+    found = await desk.beliefs.why(OTHER_DESK, "What if revenue falls 10%?")
+    assert "1 more left out: 0 theses are weighed at a time." in found.exposure.notes
+
+
 async def test_a_question_starts_from_its_channel_and_ends_with_what_is_exposed(desk):
     def thesis(name, *texts):
         claims = tuple(Claim(id=f"c{n}", text=text) for n, text in enumerate(texts))
