@@ -18,6 +18,7 @@ from core.desk.backfill import Backfill
 from core.desk.book import Book
 from core.desk.filings import Filings
 from core.desk.question_companies import listed_on_edgar, on_the_desk, strangers
+from core.desk.question_passages import is_about, of_the_form_named, passages_for
 from core.desk.question_theses import notes_asked, states_asked
 from core.desk.runs import Runs
 from core.desk.theses import Theses
@@ -34,7 +35,6 @@ from core.history.series import History
 from core.runs.delta import Delta
 from core.runs.run import Run
 from core.services.model import Usage
-from core.text.stems import terms
 from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.theses.ids import clean_ticker
@@ -48,17 +48,9 @@ from core.workflows.histories import LONG_PATIENCE
 from core.workflows.workbench import Workbench
 
 MOST_COMPANIES = 60
-_OTHER_FILINGS = 2
-_PASSAGES = 5
 _MOST_SEARCHED = 6
 _REMEMBERED = 12
 _NAME_IT = "Put its ticker in the question, or ask in the thread of one of its cards."
-_WHY = re.compile(r"\b(?:why|drove|driv\w+|cause[ds]?|reasons?|explain)\b", re.IGNORECASE)
-_ASKING = terms(
-    "why drove drive driver cause reason explain happen behind tell say said go went get got "
-    "fall fell drop decline decrease shrink slip slow down rise rose grow grew increase improve "
-    "jump up change move miss low lower high higher weak weaker strong so quarter year management"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -308,30 +300,13 @@ class Questions:
         each = []
         for ticker, filings in list(held.items())[:_MOST_SEARCHED]:
             first = [
-                *_named(text, filings),
+                *of_the_form_named(text, filings),
                 *(f for f in filings if own and f.digest == own.digest),
             ]
             delta = asked.delta if asked.run and asked.run.ticker == ticker else None
-            if filings:
-                each.append(self._passages(text, list(dict.fromkeys([*first, *filings])), delta))
+            if in_order := list(dict.fromkeys([*first, *filings])):
+                each.append(passages_for(self._bench, text, in_order, delta))
         return list(filter(None, chain.from_iterable(zip_longest(*each))))
-
-    def _passages(
-        self, question: str, filings: Sequence[Filing], delta: Delta | None
-    ) -> list[Citation]:
-        finder, shelf = self._bench.finder, self._bench.library.documents
-        document, *others = shelf(filings[: 1 + _OTHER_FILINGS])
-        found = finder.search(document, question, _PASSAGES)
-        about_the_card = delta is not None and _is_about(question, delta)
-        if delta:
-            # "The margin" is the card's margin, yet a question may also change the subject.
-            in_context = finder.search(document, f"{question} {delta.claim.text}", _PASSAGES)
-            found = in_context if about_the_card else _merged(found, in_context)
-        query = f"{question} {delta.claim.text}" if delta and about_the_card else question
-        if _WHY.search(question):  # A table shows what happened, and only prose says why.
-            found.sort(key=lambda passage: bool(passage.context))
-        elsewhere = [finder.search(other, query, 1 if found else 2) for other in others]
-        return [*found[:2], *chain.from_iterable(elsewhere), *found[2:_PASSAGES]]
 
 
 def _opening(ticker: str | None, run: Run | None, delta: Delta | None) -> Question:
@@ -361,32 +336,10 @@ def _of_the_card(asked: _Asked) -> bool:
     is_its_company = asked.run is not None and asked.question.tickers == (asked.run.ticker,)
     is_alone = not any(one.is_question for one in asked.thread)
     is_plain = is_alone and not read_question(asked.text).periods
-    return bool(asked.delta and is_its_company and is_plain and _is_about(asked.text, asked.delta))
+    return bool(asked.delta and is_its_company and is_plain and is_about(asked.text, asked.delta))
 
 
 def _recent(held: Sequence[Filing]) -> Sequence[Filing]:
     """The newest, back to the last annual report."""
     annual = next((place for place, one in enumerate(held) if one.is_annual), len(held))
     return held[: annual + 1]
-
-
-def _named(question: str, held: Sequence[Filing]) -> list[Filing]:
-    """The latest filing of the form that the question names, if it names one."""
-    asked = question.lower().replace("annual report", "10-k").replace("-", "")
-    forms = re.findall(r"\b(?:10k|10q|8k|20f|6k)\b", asked)
-    return [one for one in held if (one.form or "").lower().replace("-", "") in forms][:1]
-
-
-def _merged(plain: Sequence[Citation], in_context: Sequence[Citation]) -> list[Citation]:
-    both = [one for one in in_context if one in plain]
-    merged: list[Citation] = []
-    for one in filter(None, chain(both, *zip_longest(plain, in_context))):
-        if not any(one.start < kept.end and kept.start < one.end for kept in merged):
-            merged.append(one)
-    return merged
-
-
-def _is_about(question: str, delta: Delta) -> bool:
-    """Whether it names nothing that the card does not."""
-    card = " ".join([delta.claim.text, *(check.read_as for check in delta.verdict.checks)])
-    return set(terms(question)) <= {*terms(card), *_ASKING}
