@@ -7,8 +7,9 @@ from functools import partial
 from core.desk.backfill import Backfill
 from core.desk.filings import Arrival, Filings, Source, Upload
 from core.desk.runs import Runs
+from core.desk.sharing import cleared, share_for_run
 from core.desk.theses import Theses
-from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
+from core.errors import BadInput, NotAllowed, OutsideFailure
 from core.filings.filing import Filing
 from core.history.closes import Closes
 from core.runs.baselines import baselines_of, predecessors
@@ -90,11 +91,11 @@ class Checks:
             whose, only = str(arrivals[0].filing.ticker), about
             hold = partial(self._filings.hold)
         target = holding.audience if holding.channel else actor.audience
-        copies = [await self._filings.cleared(actor, one, target, share=share) for one in arrivals]
+        copies = [await cleared(self._store, actor, one, target, share=share) for one in arrivals]
         beside = None
         if closes and closes is not source:
-            cleared = await self._filings.cleared(actor, closes, target, share=share)
-            beside = cleared, await self._filings.hold(closes, holding.ticker, cleared)
+            its_copy = await cleared(self._store, actor, closes, target, share=share)
+            beside = its_copy, await self._filings.hold(closes, holding.ticker, its_copy)
         filing, *chosen = [
             await hold(arrival, whose, copy) for arrival, copy in zip(arrivals, copies, strict=True)
         ]
@@ -113,7 +114,7 @@ class Checks:
                 run = await self._with_closes(actor, holding, run, beside[1])
                 copies.append(beside[0])
             started = await self._record(run, holding, request)
-            await self._filings.share(copies, started.run.id)
+            await share_for_run(self._store, copies, started.run.id)
         self._driver.requeue(started.run.id)
         if not filing.is_closes:
             self._indexer.add(filing)
@@ -163,7 +164,7 @@ class Checks:
             return closes, only
         try:
             return await self._newest(actor, holding), only
-        except (BadInput, NotFound, OutsideFailure):
+        except (BadInput, OutsideFailure):
             if closes is None:
                 raise
         if not ((priced := await self._filings.price_lines(holding)) or holding.thesis.levels):

@@ -9,8 +9,8 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from core.clock import now
-from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
-from core.figures.spans import period_reported
+from core.desk.sharing import origin_of
+from core.errors import BadInput, NotFound, OutsideFailure
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.filings.filing import Filing
@@ -19,13 +19,14 @@ from core.history.closes import Closes
 from core.store.filings import Copy
 from core.store.watches import WatchStore
 from core.theses.access import Actor
-from core.theses.audience import PUBLIC, WORKSPACE, Audience, Readers
+from core.theses.audience import WORKSPACE, Readers
 from core.theses.documents.about import ticker_in_file_name
 from core.theses.file import is_a_thesis
 from core.theses.holding import Holding
 from core.theses.ids import clean_ticker, ticker_key
 from core.theses.plain import one_line
-from core.workflows.visible import readers_of, visible_in, visible_to
+from core.workflows.described import as_listed, filing_of
+from core.workflows.visible import visible_in, visible_to
 from core.workflows.workbench import Workbench
 
 if TYPE_CHECKING:
@@ -36,16 +37,6 @@ if TYPE_CHECKING:
 
 class AnotherCompany(BadInput):
     """The filing plainly is not this company's. It can be forced."""
-
-
-class NeedsConsent(BadInput):
-    """An upload would reach more people than can see it where it was given. Its owner may agree."""
-
-    def __init__(self, name: str, place: str | None) -> None:
-        super().__init__(
-            f"{name} would be quoted to people who cannot see it here. Share it first."
-        )
-        self.name, self.place = name, place
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,12 +144,9 @@ class Filings:
 
         def read(file: Upload) -> Closes:
             from core.market.closes import closes_from_file
-            from core.market.prices import named_for
 
-            closes, other = closes_from_file(file.data, ticker), ticker_in_file_name(file.name)
-            if not other or ticker_key(other) == ticker_key(ticker):
-                return closes
-            return replace(closes, notes=(named_for(other, ticker), *closes.notes))
+            closes = closes_from_file(file.data, ticker)
+            return replace(closes, notes=(*misnamed(file.name, ticker), *closes.notes))
 
         if isinstance(prices, Closes):
             return Arrival(prices.filing, prices.document, prices.text.encode())
@@ -189,17 +177,7 @@ class Filings:
         document = await self._bench.readers.run(
             lambda: self._bench.library.read(source.data, name), background=background
         )
-        filing = Filing(
-            digest=document.digest,
-            name=name,
-            company=document.company,
-            ticker=document.ticker,
-            cik=document.cik,
-            form=document.form,
-            period_end=document.period_end,
-            period=period_reported(document),
-            url=source.url,
-        )
+        filing = filing_of(document, name, source.url)
         return Arrival(filing, document, source.data, time.monotonic() - started, source.owner)
 
     async def fetch(self, listing: "Listing", *, background: bool = False) -> Arrival:
@@ -207,14 +185,7 @@ class Filings:
             return await self.read(held, background=background)
         upload = Upload(await self.edgar.fetch(listing), listing.name, listing.url)
         arrival = await self.read(upload, background=background)
-        filing = arrival.filing.but(
-            cik=listing.cik,
-            accession=listing.accession,
-            filed=listing.filed,
-            form=listing.form or arrival.filing.form,
-            period_end=arrival.filing.period_end or listing.period_end,
-        )
-        return replace(arrival, filing=filing)
+        return replace(arrival, filing=as_listed(arrival.filing, listing))
 
     async def newest_results(self, holding: Holding) -> Arrival:
         """The company's latest report, earnings release or 6-K with results on EDGAR."""
@@ -305,34 +276,8 @@ class Filings:
             raise BadInput(
                 f"{arrival.filing.name} does not say whose it is. Name the ticker with it."
             )
-        given = await self._origin(actor, arrival, actor.audience)
+        given = await origin_of(self._store, actor, arrival, actor.audience)
         return await self.hold(arrival, clean_ticker(ticker), given, force=force)
-
-    async def cleared(
-        self, actor: Actor, arrival: Arrival, target: Audience, *, share: bool
-    ) -> Copy:
-        """The copy that a run in `target` is to quote, with `shared_with` set if it must be shared.
-
-        Raises NeedsConsent if it must, and its owner has not said so. An operator's word is enough.
-        """
-        copy, name = await self._origin(actor, arrival, target), arrival.filing.name
-        readers = await readers_of(self._store, target.place)
-        if any(map(readers.may_see, copy.audiences)):
-            return replace(copy, shared_with=())
-        if not (actor.operator or copy.owner == actor.name):
-            raise NotAllowed(
-                f"{name} would be quoted to people who cannot see it here. "
-                "Only the person who uploaded it can agree to that, so ask them to check it."
-            )
-        if not (actor.operator or share):
-            raise NeedsConsent(name, target.place)
-        return replace(copy, shared_with=(target,))
-
-    async def share(self, copies: Sequence[Copy], run_id: str) -> None:
-        """Let a run quote the copies that were `cleared` for it, for as long as it stands."""
-        for copy in copies:
-            if copy.shared_with:
-                await self._store.filings.share(copy, run_id)
 
     async def hold(
         self,
@@ -389,21 +334,6 @@ class Filings:
         )
         return found, self._bench.finder.degraded
 
-    async def _origin(self, actor: Actor, arrival: Arrival, target: Audience) -> Copy:
-        """Where a filing was given. One from outside Slack is given to its `target`."""
-        filing = arrival.filing
-        if filing.accession:
-            return Copy(filing, PUBLIC)
-        if arrival.data is None:
-            held = await self._store.filings.copies(digest=filing.digest)
-            for readers in (await readers_of(self._store, target.place), actor.readers):
-                if seen := [one for one in held if any(map(readers.may_see, one.audiences))]:
-                    return seen[0]
-            raise NotFound(f"{filing.name} is not held any more. Give the file again.")
-        # Slack names a person's DM by their own id as well.
-        there = actor.here is None or (actor.channel is None and target.place == actor.name)
-        return Copy(filing, target if there else actor.audience, arrival.owner or actor.name)
-
     async def _resolve(self, reference: str, ticker: str | None, thesis: str | None) -> "Listing":
         from core.services.edgar.reference import read_reference
 
@@ -411,3 +341,11 @@ class Filings:
         if not ticker or "/" in reference:
             return await self.edgar.resolve(reference, None)
         return await self.edgar.resolve(reference, await self.registrants.company(ticker, thesis))
+
+
+def misnamed(name: str, ticker: str) -> list[str]:
+    """A warning, if a price file is named for another company."""
+    from core.market.prices import named_for  # It loads NumPy.
+
+    other = ticker_in_file_name(name)
+    return [named_for(other, ticker)] if other and ticker_key(other) != ticker_key(ticker) else []

@@ -5,16 +5,16 @@ from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
+from core.desk.filings import misnamed
 from core.errors import BadInput, NotFound, OutsideFailure
 from core.market.assumptions import Assumptions, named_levels
 from core.market.forecast import Forecast, forecast
 from core.market.price_file import read_prices
-from core.market.prices import Prices, from_yahoo, named_for
+from core.market.prices import Prices, from_yahoo
 from core.market.request import ForecastRequest
 from core.theses.access import Actor
-from core.theses.documents.about import ticker_in_file_name
 from core.theses.holding import Holding
-from core.theses.ids import clean_ticker, ticker_key
+from core.theses.ids import clean_ticker
 
 if TYPE_CHECKING:
     from core.beliefs.pathway import Pathway
@@ -64,8 +64,7 @@ class Forecasts:
         if holding and not asked.levels:
             asked = asked.but(levels=named_levels(holding.thesis.levels))
         prices = await self._prices(actor, ticker, request.as_of, price_file)
-        if (other := ticker_in_file_name(name)) and ticker_key(other) != ticker_key(ticker):
-            prices = prices.but(notes=(named_for(other, ticker), *prices.notes))
+        prices = prices.but(notes=(*misnamed(name, ticker), *prices.notes))
         made = await self._workers.run(partial(forecast, prices, asked))
         base = pathway = None
         if (plain := asked.but(drift=Assumptions().drift, shock=0.0)) != asked:

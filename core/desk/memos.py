@@ -8,8 +8,10 @@ from pathlib import Path
 
 from core.clock import now
 from core.desk.filings import Arrival, Filings, Source, Upload
+from core.desk.question_companies import on_the_desk
 from core.desk.reviews import Reviews
 from core.desk.runs import Runs
+from core.desk.sharing import cleared, share_for_run
 from core.desk.theses import Theses
 from core.desk.watch.registrants import must_be_uncontested
 from core.errors import BadInput, NotAllowed, NotFound, OutsideFailure
@@ -103,9 +105,7 @@ class Memos:
             await must_be_uncontested(self._store, holding.id, actor.command)
         first, target = next(iter(order.tickers), None), Audience(channel, private)
         arrivals = [await self._filings.read(source, first) for source in order.filings]
-        copies = [
-            await self._filings.cleared(actor, a, target, share=order.share) for a in arrivals
-        ]
+        copies = [await cleared(self._store, actor, a, target, share=order.share) for a in arrivals]
         asked = await self._request(order, holding, known, actor, arrivals, copies)
         asked = asked.but(cases=cases)
         run = Run(
@@ -125,7 +125,7 @@ class Memos:
             if request and (earlier := await self._store.runs.requested(request)):
                 return await self._runs.shown(actor, earlier)
             await self._store.runs.create(run, request)
-            await self._filings.share(copies, run.id)
+            await share_for_run(self._store, copies, run.id)
         self._driver.nudge(run.id)
         return run
 
@@ -200,11 +200,8 @@ class Memos:
 
     async def _known(self, actor: Actor) -> list[Company]:
         """The companies of the theses and filings that this person may see."""
-        names: dict[str, str | None] = {h.ticker: None for h in await self._theses.visible(actor)}
-        for filing in await self._filings.held(actor):
-            if filing.ticker:
-                names[filing.ticker] = names.get(filing.ticker) or filing.company
-        return [Company(ticker=ticker, name=name) for ticker, name in names.items()]
+        known = on_the_desk(await self._theses.visible(actor), await self._filings.held(actor))
+        return [Company(ticker=one.ticker, name=one.name) for one in known]
 
     async def _understood(
         self, actor: Actor, order: Order, known: Sequence[Company]

@@ -12,7 +12,8 @@ from bot.slack.views.book import run_list
 from bot.slack.views.filings import consent_blocks
 from bot.slack.views.forms import upload_form
 from core.desk.checks import NothingNew, Started
-from core.desk.filings import AnotherCompany, NeedsConsent, Source
+from core.desk.filings import AnotherCompany, Source
+from core.desk.sharing import NeedsConsent
 from core.errors import BadInput, NotFound, OutsideFailure, StoreFailure, ThesisError
 from core.services.edgar.client import is_reference
 from core.theses.holding import Holding

@@ -14,8 +14,8 @@ from bot.slack.views.check import run_key
 from bot.slack.views.filings import consent_blocks
 from bot.slack.views.memo import changes_form, memo_form, standing
 from core.desk.desk import Desk
-from core.desk.filings import NeedsConsent
 from core.desk.memos import Order, WhichCompany
+from core.desk.sharing import NeedsConsent
 from core.errors import BadInput, OutsideFailure
 from core.memos.planning.cases import read_cases
 from core.memos.planning.hypothesis import cleaned

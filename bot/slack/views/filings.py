@@ -15,7 +15,7 @@ from bot.slack.blocks import (
     section,
 )
 from bot.slack.intake.request import is_direct
-from core.desk.filings import NeedsConsent
+from core.desk.sharing import NeedsConsent
 from core.desk.withdrawals import Withdrawn
 from core.filings.filing import Filing
 from core.text.wording import count

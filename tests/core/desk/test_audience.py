@@ -4,8 +4,9 @@ import pytest
 
 from core.beliefs.file import new_principle
 from core.beliefs.graph import Beliefs
-from core.desk.filings import NeedsConsent, Upload
+from core.desk.filings import Upload
 from core.desk.memos import Order
+from core.desk.sharing import NeedsConsent
 from core.errors import BadInput, NotAllowed, NotFound
 from core.runs.review import Rest
 from core.runs.run import Run

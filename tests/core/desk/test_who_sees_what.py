@@ -12,7 +12,8 @@ import pytest
 
 from core.beliefs.file import new_link, new_principle
 from core.beliefs.graph import Beliefs
-from core.desk.filings import NeedsConsent, Upload
+from core.desk.filings import Upload
+from core.desk.sharing import NeedsConsent
 from core.errors import BadInput
 from core.formulas.parser import parse
 from core.runs.review import Rest
