@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import date, timedelta
 
 from core.desk.filings import Filings
@@ -49,7 +49,9 @@ class Backfill:
             except Exception:
                 log.exception("Past reports will be fetched later")
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._wanted.wait(), SWEEP_SECONDS)
+                # Not `wait_for`, which on Python 3.11 can swallow a cancellation.
+                async with asyncio.timeout(SWEEP_SECONDS):
+                    await self._wanted.wait()
 
     async def sweep(self) -> None:
         for holding in await self._store.theses.all():
@@ -68,42 +70,30 @@ class Backfill:
             return
         if await asyncio.to_thread(_has_guidance_line, holding):
             day = filing.filed or filing.period_end
-            with suppress(TimeoutError):
-                async with asyncio.timeout(WAIT_SECONDS):
-                    await self._load_releases(
-                        holding.ticker, holding.id, day, background=background
-                    )
+            await _for_a_while(
+                self._load_releases(holding.ticker, holding.id, day, background=background)
+            )
         if await asyncio.to_thread(any, map(_looks_back, _outside_the_data(holding))):
             # A release is dated weeks after the period that it reports.
             before = filing.period_end - (timedelta(10) if filing.is_periodic else REPORTING_LAG)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(WAIT_SECONDS):
-                    await self._fill(holding, before, background=background)
+            await _for_a_while(self._fill(holding, before, background=background))
 
     async def for_figure(self, actor: Actor, ticker: str, figure: Node, day: date | None) -> None:
         if self._filings.has_edgar and _is_outside_the_data(figure):
             held = await self._filings.held_today(actor, ticker)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(WAIT_SECONDS):
-                    await self._load(ticker, None, held, day, background=False)
+            await _for_a_while(self._load(ticker, None, held, day, background=False))
 
     async def for_guidance(self, ticker: str) -> None:
         if self._filings.has_edgar:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(WAIT_SECONDS):
-                    await self._load_releases(ticker, None, None, background=False)
+            await _for_a_while(self._load_releases(ticker, None, None, background=False))
 
     async def _load_releases(
         self, ticker: str, thesis: str | None, before: date | None, *, background: bool
     ) -> None:
-        try:
+        with self._if_they_can_be_had(f"Past releases of {ticker}", thesis):
             await self._filings.load_releases(
                 ticker, PAST_RELEASES, thesis, before=before, background=background
             )
-        except ThesisError as error:
-            log.info("Past releases of %s could not be had: %s", ticker, error)
-            if thesis and isinstance(error, OutsideFailure):
-                self._done.pop(thesis, None)
 
     async def _fill(self, holding: Holding, before: date | None, *, background: bool) -> None:
         held = await self._filings.held_for(holding)
@@ -122,14 +112,26 @@ class Backfill:
         last = before or max(ends, default=date.max) + timedelta(bool(ends))
         if sum(0 < (last - end).days < 92 * PAST_REPORTS + 31 for end in ends) >= PAST_REPORTS:
             return
-        try:
+        with self._if_they_can_be_had(f"Past reports of {ticker}", thesis):
             await self._filings.load_reports(
                 ticker, PAST_REPORTS, thesis, before=before, background=background
             )
+
+    @contextmanager
+    def _if_they_can_be_had(self, what: str, thesis: str | None) -> Iterator[None]:
+        """After an outage, the next sweep tries the thesis again."""
+        try:
+            yield
         except ThesisError as error:
-            log.info("Past reports of %s could not be had: %s", ticker, error)
+            log.info("%s could not be had: %s", what, error)
             if thesis and isinstance(error, OutsideFailure):
                 self._done.pop(thesis, None)
+
+
+async def _for_a_while(loading: Awaitable[None]) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(WAIT_SECONDS):
+            await loading
 
 
 def _outside_the_data(holding: Holding) -> Iterator[Node]:

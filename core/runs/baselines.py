@@ -6,7 +6,7 @@ from core.filings.filing import Filing
 
 # Three years of reports and releases: enough for any comparison that a claim can ask for.
 _PREDECESSORS = 24
-_REPORTS_A_YEAR = 4
+REPORTS_A_YEAR = 4
 
 
 def best_of(held: Sequence[Filing]) -> Filing | None:
@@ -30,6 +30,6 @@ def baselines_of(earlier: Sequence[Filing]) -> list[Filing]:
     # An amendment often holds only a part, such as the directors' pay.
     for one in (one for one in earlier if one.is_periodic and not one.is_amendment):
         reports.append(one)
-        if one.is_annual or len(reports) == _REPORTS_A_YEAR:
+        if one.is_annual or len(reports) == REPORTS_A_YEAR:
             break
     return [one for one in earlier if one is earlier[0] or one in reports]

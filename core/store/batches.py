@@ -16,9 +16,14 @@ class _Write:
     returned: bool = False
 
 
+def unpacked(count: int) -> str:
+    """SQL for the first items of each list that `json_each` gives."""
+    return ", ".join(f"json_extract(value, '$[{place}]')" for place in range(count))
+
+
 def batch(*columns: str) -> str:
     """Begins a statement for `Batches`, by making its one parameter into the table `batch`."""
-    values = ", ".join(f"json_extract(value, '$[{place}]')" for place in range(len(columns)))
+    values = unpacked(len(columns))
     return f"WITH batch ({', '.join(columns)}) AS (SELECT {values} FROM json_each(?)) "
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from core.beliefs.graph import Beliefs, Link, LinkType, Principle, Revision
 from core.beliefs.proposal import Proposal, Suggestion
 from core.clock import now
+from core.store.batches import unpacked
 from core.store.database import Database, Row
 
 if TYPE_CHECKING:
@@ -87,17 +88,17 @@ class BeliefStore:
             )
             await for_each(
                 "UPDATE belief_links SET until = ? WHERE until IS NULL AND (source, target, type)"
-                f" IN (SELECT {_columns(3)} FROM json_each(?))",
+                f" IN (SELECT {unpacked(3)} FROM json_each(?))",
                 [*change.unlinked, *change.links],
             )
             await for_each(
                 "INSERT INTO principles (since, id, body)"
-                f" SELECT ?, {_columns(2)} FROM json_each(?)",
+                f" SELECT ?, {unpacked(2)} FROM json_each(?)",
                 [(one.id, one.model_dump_json()) for one in change.principles],
             )
             await for_each(
                 "INSERT INTO belief_links (since, source, target, type, weight)"
-                f" SELECT ?, {_columns(4)} FROM json_each(?)",
+                f" SELECT ?, {unpacked(4)} FROM json_each(?)",
                 change.links,
             )
         return number
@@ -155,10 +156,6 @@ class BeliefStore:
         async with self._db.transaction() as db:
             for row in vectors.items():
                 await db.execute("INSERT OR REPLACE INTO belief_vectors VALUES (?, ?)", row)
-
-
-def _columns(count: int) -> str:
-    return ", ".join(f"json_extract(value, '$[{place}]')" for place in range(count))
 
 
 def _suggestion(row: Row) -> Suggestion:

@@ -1,11 +1,17 @@
-"""What the graphs share: their state, and the node that waits for people."""
+"""What the graphs share: their state, the node that waits for people, and work in parallel."""
 
-from typing import Any, TypeAlias, TypedDict
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from langgraph.graph import StateGraph
 from langgraph.types import interrupt
 
+from core.runs.run import Run
 from core.store.store import Store
+
+T = TypeVar("T")
+Change = Callable[[Run], Run]
 
 
 class State(TypedDict):
@@ -27,3 +33,14 @@ async def await_decisions(store: Store, run_id: str) -> bool:
     if run.pending:
         interrupt(len(run.pending))
     return not run.pending
+
+
+async def together(*work: Awaitable[T]) -> list[T]:
+    """In parallel. The first to fail stops the others, and its error is raised as it is."""
+    tasks = [asyncio.ensure_future(one) for one in work]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

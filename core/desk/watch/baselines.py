@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from core.desk.filings import Filings
 from core.errors import ThesisError
 from core.filings.filing import Filing
+from core.runs.baselines import REPORTS_A_YEAR
 from core.services.edgar.listing import Listing
 from core.theses.holding import Holding
 
 log = logging.getLogger(__name__)
 
-REPORTS_A_YEAR = 4
 RELEASES = 2
 """Some companies announce units and results apart, so the like of a release may be two back."""
 

@@ -35,7 +35,7 @@ from core.workflows.check.key_figures import key_figures, moves
 from core.workflows.check.news import news, one_offs_named_in
 from core.workflows.check.pricing import awaiting_yahoo, pricing_of
 from core.workflows.compiling import audit_watches, head_of, refresh_watches
-from core.workflows.graph import Graph, State, await_decisions
+from core.workflows.graph import Change, Graph, State, await_decisions, together
 from core.workflows.histories import LONG_PATIENCE
 from core.workflows.outside import gather
 from core.workflows.prices import fetch_closes
@@ -44,7 +44,6 @@ from core.workflows.workbench import Workbench
 
 log = logging.getLogger(__name__)
 
-Change = Callable[[Run], Run]
 Step = Callable[[Run], Awaitable[Change]]
 
 
@@ -235,7 +234,7 @@ class _Check:
         def compare() -> Change:
             guidance = () if run.only else revised(document, earlier)
             claims = [delta.claim for delta in run.deltas]
-            wording = {c.id: "\n".join([c.text, *(f.text for f in c.falsifiers)]) for c in claims}
+            wording = {claim.id: "\n".join(claim.texts) for claim in claims}
             events = () if run.only else against(document, baselines)
             risks = risk_changes(document, baselines, wording)
             gone = {c.id: no_longer_reported(c, document, baselines) for c in claims if baselines}
@@ -266,16 +265,8 @@ class _Check:
         await refresh_watches(self._bench, run)  # So that each line has one to keep a formula in.
         usage = Usage()
         await audit_watches(self._bench, model, run, document, usage)
-        tasks = [
-            asyncio.create_task(self._judge_one(model, run, delta, document))
-            for delta in run.deltas
-            if not delta.judged
-        ]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
+        undone = [delta for delta in run.deltas if not delta.judged]
+        await together(*(self._judge_one(model, run, delta, document) for delta in undone))
         return lambda run: run.spent(usage)
 
     async def _judge_one(self, model: Model, run: Run, delta: Delta, document: Document) -> None:

@@ -40,7 +40,8 @@ from core.verdicts.lines.outside import Outside
 from core.verdicts.verdict import Reason, Verdict
 from core.workflows.beliefs.asking import pathway_for
 from core.workflows.check.judging import read_by_model
-from core.workflows.memo.records import Records, together
+from core.workflows.graph import together
+from core.workflows.memo.records import Records
 from core.workflows.prices import levels_of
 from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench

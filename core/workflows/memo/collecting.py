@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 
 from core.errors import BadInput, OutsideFailure, StoreFailure
-from core.figures.spans import period_reported
 from core.filings.filing import Filing
 from core.history.reports import day_of, filings_as_of, statements_as_of
 from core.market.price_file import read_prices
@@ -20,8 +19,10 @@ from core.services.edgar.succession import Registrant
 from core.services.yahoo.records import TOOLS
 from core.text import wording
 from core.theses.ids import ticker_key
+from core.workflows.described import as_listed, filing_of
+from core.workflows.graph import together
 from core.workflows.holders import known_holder
-from core.workflows.memo.records import Records, together
+from core.workflows.memo.records import Records
 from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
 
@@ -145,16 +146,8 @@ class _Collector:
         except (BadInput, OutsideFailure) as failure:
             return str(failure)
         await bench.readers.run(lambda: bench.library.keep(data))
-        filing = Filing(
-            digest=document.digest,
-            name=listing.name,
-            company=document.company,
-            ticker=self._ticker,
-            period_end=document.period_end or listing.period_end,
-            period=period_reported(document),
-            **listing.model_dump(include={"cik", "form", "accession", "filed", "url"}),
-        )
-        await bench.store.filings.add(filing)
+        filing = as_listed(filing_of(document, listing.name, listing.url), listing)
+        await bench.store.filings.add(filing.but(ticker=self._ticker))
         return None
 
     async def _company_facts(self) -> Harvest:

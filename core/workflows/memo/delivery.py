@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 from core.runs.memo_review import memo_of
@@ -10,9 +9,10 @@ from core.runs.run import Run
 from core.store.blobs import digest_of
 from core.store.database import failures
 from core.store.store import MEMOS, Store
+from core.workflows.graph import Change
 
 
-async def deliver(store: Store, run: Run, pdf: bytes) -> Callable[[Run], Run]:
+async def deliver(store: Store, run: Run, pdf: bytes) -> Change:
     """Keep it, write it to the data folder and to any `--out`, and return the change to the run."""
     digest, path, trouble = await asyncio.to_thread(_write, store, run, pdf)
     return lambda run: run.but(

@@ -31,11 +31,11 @@ from core.services.model import Model, ModelFailed, Usage
 from core.text.wording import day
 from core.theses.thesis import Status
 from core.theses.version import Version
-from core.workflows.graph import Graph, State, await_decisions
+from core.workflows.graph import Change, Graph, State, await_decisions, together
 from core.workflows.memo.analysis import Analyst
 from core.workflows.memo.collecting import collect
 from core.workflows.memo.delivery import deliver
-from core.workflows.memo.records import Records, together
+from core.workflows.memo.records import Records
 from core.workflows.outside import named_in
 from core.workflows.visible import visible_in
 from core.workflows.workbench import Workbench
@@ -46,7 +46,6 @@ PLAN = f"{Step.PLAN}/plan.json"
 ANALYSIS = f"{Step.ANALYSE}/analysis.json"
 PAPER = f"{Step.WRITE}/memo.json"
 
-Change = Callable[[Run], Run]
 Work = Callable[[Run, Records], Awaitable[Change | None]]
 
 

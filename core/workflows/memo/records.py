@@ -11,7 +11,6 @@ from core.services.model import Usage
 from core.store.store import Store
 
 R = TypeVar("R", bound=Record)
-T = TypeVar("T")
 
 
 class Records:
@@ -43,14 +42,3 @@ class Records:
             run = run.but(memo=memo_of(run).with_records(digests)).spent(usage or Usage())
             await self._store.runs.write(run)
         self._digests |= digests
-
-
-async def together(*work: Awaitable[T]) -> list[T]:
-    """In parallel. The first to fail stops the others, and its error is raised as it is."""
-    tasks = [asyncio.ensure_future(one) for one in work]
-    try:
-        return await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
