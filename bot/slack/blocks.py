@@ -90,6 +90,12 @@ def dotted(*parts: str | None) -> str:
     return "  ·  ".join(filter(None, parts))
 
 
+def capped(lines: list[str], most: int) -> list[str]:
+    """Never “…and 1 more”, which takes the room of the line that it stands for."""
+    more = len(lines) - most
+    return [*lines[:most], f"…and {more} more"] if more > 1 else lines
+
+
 def clip(markup: str, limit: int) -> str:
     if len(markup) <= limit:
         return markup

@@ -6,11 +6,12 @@ from contextlib import suppress
 from bot.slack.blocks import actions, bold, button, context, escape, link, prose
 from bot.slack.client.api import SlackFailure
 from bot.slack.handlers.adding import add_files, is_thesis_file
-from bot.slack.intake.request import Kind, SharedFile, is_direct, read_file
+from bot.slack.intake.request import Kind, SharedFile, read_file
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.book import run_list
 from bot.slack.views.filings import consent_blocks
 from bot.slack.views.forms import upload_form
+from bot.slack.views.thesis import place_name
 from core.desk.checks import NothingNew, Started
 from core.desk.filings import AnotherCompany, Source
 from core.desk.sharing import NeedsConsent
@@ -112,7 +113,7 @@ async def say_started(turn: Turn, started: Started) -> None:
     run = started.run
     address = await turn.address_of(run.id)
     name = link(address, f"run {run.id}")
-    where = "your direct messages" if is_direct(run.channel or "D") else f"<#{run.channel}>"
+    where = place_name(run.channel)
     if started.already_open and not turn.resumed:
         late = "" if address else " Its cards have not reached Slack, and are being sent again."
         await turn.workspace.redeliver(run.id)

@@ -39,9 +39,7 @@ async def export(turn: Turn) -> None:
     posted = await turn.share([section(said)], holding.channel)
     thesis = (await asyncio.to_thread(write_thesis, holding.thesis)).encode()
     await turn.attach(posted, f"{holding.id}.yaml", "The thesis file", thesis)
-    # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
-    csv = log.removeprefix("\ufeff").encode("utf-8-sig")
-    await turn.attach(posted, f"{holding.id}-decisions.csv", "The decision log", csv)
+    await turn.attach(posted, f"{holding.id}-decisions.csv", "The decision log", log.encode())
 
 
 async def run_chart(desk: Desk, run_id: str, claim: str) -> bytes | None:

@@ -8,11 +8,12 @@ from dataclasses import replace
 from bot.slack.blocks import actions, bold, button, command_button, escape, link, prose
 from bot.slack.client.downloads import describe
 from bot.slack.delivery.messages import Message
-from bot.slack.intake.request import SharedFile, is_direct
+from bot.slack.intake.request import SharedFile
 from bot.slack.turn import FieldError, Turn
 from bot.slack.views.check import run_key
 from bot.slack.views.filings import consent_blocks
 from bot.slack.views.memo import changes_form, memo_form, standing
+from bot.slack.views.thesis import place_name
 from core.desk.desk import Desk
 from core.desk.memos import Order, WhichCompany
 from core.desk.sharing import NeedsConsent
@@ -155,5 +156,5 @@ async def _start_with(turn: Turn, order: Order, files: Sequence[SharedFile]) -> 
         run = await turn.desk.memos.start(turn.actor, order, request=turn.request.key)
     if run.channel != turn.request.channel or turn.request.thread or turn.request.from_home:
         name = link(await turn.address_of(run.id), f"run {run.id}")
-        where = "your direct messages" if is_direct(run.channel or "D") else f"<#{run.channel}>"
+        where = place_name(run.channel)
         await turn.tell(f"Writing the memo on {escape(run.ticker)} ({name}). It goes to {where}.")

@@ -22,6 +22,7 @@ from bot.slack.blocks import (
     select,
     text_input,
 )
+from bot.slack.views.book import page_of
 from core.beliefs.graph import Beliefs, LinkType, Node, Principle, Revision
 from core.beliefs.proposal import Proposal, Suggestion
 from core.desk.beliefs import Added
@@ -83,9 +84,7 @@ def added_blocks(added: Added, who: str) -> list[Block]:
 def principle_list(held: Beliefs, version: int, page: int) -> list[Block]:
     if not held.principles:
         return [section("There are no principles yet."), how_to_start()]
-    last = (len(held.principles) - 1) // _PAGE + 1
-    page = min(max(page, 1), last)
-    shown = held.principles[(page - 1) * _PAGE : page * _PAGE]
+    shown, page, last = page_of(held.principles, page, _PAGE)
     totals = (count(len(held.principles), "principle"), count(len(held.links), "link"))
     more = command_button("Next page", f"beliefs {page + 1}") if page < last else None
     return [

@@ -21,7 +21,6 @@ from bot.slack.delivery.messages import Content
 from bot.slack.views.citations import excerpt, source
 from bot.slack.views.states import MARK, move, named
 from core.figures.figure import Check, Figure
-from core.filings.filing import Filing
 from core.runs.delta import Decision, Delta, Showing
 from core.runs.run import Run, RunState
 from core.theses.thesis import Status, status_of
@@ -41,7 +40,7 @@ _ABANDONED = {
 
 def card(run: Run, delta: Delta) -> Content:
     """What fits a phone's screen. Its rows, working and chart are in its thread."""
-    said, filings = card_of(delta), filings_of(run)
+    said, filings = card_of(delta), run.sources
     head = heading(said, run.ticker)
     blocks = [section(*head)]
     if reasoning := [*_figures(said), *_explanation(said)]:
@@ -80,7 +79,7 @@ def repeats_card(run: Run, deltas: Sequence[Delta]) -> Content:
         menu = overflow("decide:one", _options(run, delta)) if is_open else None
         reasoning = [*_figures(said), *_explanation(said), *warnings(said)]
         first = next(iter(delta.verdict.citations), None)
-        cited = source(first, filings_of(run)) if first else None
+        cited = source(first, run.sources) if first else None
         blocks += [
             section(dotted(line, _finding(said)), *reasoning, accessory=menu),
             context(dotted(said.judge, cited), None if is_open else outcome(run, delta)),
@@ -127,10 +126,6 @@ def state_options(run: Run, delta: Delta) -> list[Block]:
     """For a menu: each state that it could be set to, and is not proposed."""
     others = [state for state in delta.claim.settable if state is not state_of(delta)]
     return [option(f"Set to {state.label}", value_of(run, state, [delta])) for state in others]
-
-
-def filings_of(run: Run) -> list[Filing]:
-    return [*filter(None, [run.filing]), *run.earlier, *run.baselines, *run.others]
 
 
 def _is_open(run: Run, delta: Delta) -> bool:

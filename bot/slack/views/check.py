@@ -18,7 +18,7 @@ from core.runs.run import Run, RunState
 
 REPEATS_A_CARD = 8
 
-_PROGRESS_SECONDS = 1.0
+PROGRESS_SECONDS = 1.0
 _JUST_ENDED = timedelta(minutes=10)
 _REVIEWED = (RunState.COMMITTED, RunState.UNCHANGED, RunState.VERSION_CONFLICT)
 
@@ -62,7 +62,7 @@ def draw_check(run: Run, channel: str) -> Iterator[Outgoing]:
     first = post(run_key(run.id), summary(run), run.open or bool(controls(run)))
     is_running = run.state is RunState.RUNNING
     is_counting_down = run.open and any(delta.decided for delta in run.deltas)
-    yield first.but(delay=_PROGRESS_SECONDS * is_running, minor=is_running or is_counting_down)
+    yield first.but(delay=PROGRESS_SECONDS * is_running, minor=is_running or is_counting_down)
     threads: list[Iterator[Outgoing]] = []
     for delta in worst_first(run.deltas):
         if _has_own_card(delta):

@@ -13,7 +13,7 @@ from bot.slack.blocks import (
     size,
 )
 from bot.slack.delivery.messages import Content
-from bot.slack.views.card import WARNING, filings_of, named_and_worked
+from bot.slack.views.card import WARNING, named_and_worked
 from bot.slack.views.citations import passages
 from bot.slack.views.notes import latest_notes
 from core.figures.figure import Check
@@ -29,7 +29,7 @@ _ASK = "Ask about it here: mention Thesis, as in “why did the margin fall?”"
 
 def evidence(run: Run, delta: Delta) -> Content:
     # The same after a reviewer sets the state, so that a click costs no second edit.
-    verdict, filings = delta.overruled or delta.verdict, filings_of(run)
+    verdict, filings = delta.overruled or delta.verdict, run.sources
     title = f"Evidence for {bold(delta.claim.text, 300)}"
     checks = {check.falsifier: check for check in verdict.checks}
     own = delta.claim.places[0]

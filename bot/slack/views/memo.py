@@ -8,6 +8,7 @@ from bot.slack.blocks import (
     actions,
     bold,
     button,
+    capped,
     command_button,
     context,
     dotted,
@@ -23,7 +24,7 @@ from bot.slack.blocks import (
     text_input,
 )
 from bot.slack.delivery.messages import Content, Message, Outgoing, Rank, Upload
-from bot.slack.views.check import run_key
+from bot.slack.views.check import PROGRESS_SECONDS, run_key
 from bot.slack.views.states import MARK, named
 from core.memos.memo import Appetite, Change, Memo, Outcome, Step
 from core.memos.planning.cases import EXAMPLE
@@ -31,7 +32,6 @@ from core.runs.memo_review import can_be_tracked, memo_of
 from core.runs.run import Run, RunState
 from core.text import wording
 
-_PROGRESS_SECONDS = 1.0
 _MOST_CLAIMS, _MOST_GAPS = 10, 4
 _STEPS = {
     Step.PLAN: "Plan",
@@ -72,7 +72,7 @@ def draw_memo(run: Run, channel: str) -> Iterator[Outgoing]:
         channel=channel,
         owner=owner,
         keep=run.open,
-        delay=_PROGRESS_SECONDS if run.state is RunState.RUNNING else 0,
+        delay=PROGRESS_SECONDS if run.state is RunState.RUNNING else 0,
         minor=run.state is RunState.RUNNING,
         **dict(_card(run, memo)),
     )
@@ -175,8 +175,7 @@ def _claims(run: Run) -> list[str]:
         f"{escape(d.claim.text, 160)}: {named(state_of(d))}"
         for number, d in enumerate(run.deltas, 1)
     ]
-    more = [f"…and {len(lines) - _MOST_CLAIMS} more"] if lines[_MOST_CLAIMS:] else []
-    return [*lines[:_MOST_CLAIMS], *more] if lines[1:] else []
+    return capped(lines, _MOST_CLAIMS) if lines[1:] else []
 
 
 def _caveats(run: Run) -> list[str]:

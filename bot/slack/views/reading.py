@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.cards import card_of, counted_lines, likeliest_news_first
 from bot.slack.blocks import Block, actions, bold, button, context, dotted, escape, section
 from bot.slack.delivery.messages import Content
-from bot.slack.views.card import filings_of, foot, heading, value_of, warnings
+from bot.slack.views.card import foot, heading, value_of, warnings
 from bot.slack.views.citations import excerpt
 from core.runs.delta import Decision, Delta, Showing
 from core.runs.run import Run
@@ -34,7 +34,7 @@ def _line(run: Run, delta: Delta) -> list[Block]:
     if delta.showing is not Showing.READING:
         return [section(bold(delta.claim.text, 200), "Corrected. It has a card of its own.")]
     said = card_of(delta)
-    excerpts = [excerpt(passage, filings_of(run)) for passage in said.quotes]
+    excerpts = [excerpt(passage, run.sources) for passage in said.quotes]
     quotes, places = [quote for quote, _ in excerpts], [place for _, place in excerpts]
     why = None if said.is_plain_reading else escape(said.explanation or "", 300)
     blocks = [section(*heading(said), why, *quotes, *warnings(said))]

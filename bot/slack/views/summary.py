@@ -5,6 +5,7 @@ from bot.cards import state_of
 from bot.slack.blocks import (
     Block,
     bold,
+    capped,
     context,
     dotted,
     escape,
@@ -17,7 +18,7 @@ from bot.slack.blocks import (
     table,
 )
 from bot.slack.delivery.messages import Content
-from bot.slack.views.card import filings_of, outcome, state_options
+from bot.slack.views.card import outcome, state_options
 from bot.slack.views.citations import source
 from bot.slack.views.controls import controls, standing
 from bot.slack.views.states import MARK, tally
@@ -41,7 +42,7 @@ def summary(run: Run) -> Content:
     said, filing = brief_of(run, "/thesis"), run.filing
     title = dotted(bold(run.ticker), link(filing.url, filing.title) if filing else None)
     blocks = [section(title, tally(state_of(delta) for delta in run.deltas if delta.showing))]
-    headlines = _capped([_headline(one) for one in said.headlines], _MOST_HEADLINES)
+    headlines = capped([_headline(one) for one in said.headlines], _MOST_HEADLINES)
     warnings = [f"⚠️ {prose(warning)}" for warning in run.warnings]
     blocks += [section(*lines) for lines in (headlines, warnings) if lines]
     blocks += [table(said.table)] if said.table else []
@@ -53,7 +54,7 @@ def summary(run: Run) -> Content:
 def _notification(run: Run, said: Brief) -> str:
     """What broke comes first, since a lock screen shows only the first hundred characters."""
     name = escape(run.filing.title, 80) if run.filing else None
-    told = _capped([_headline(one, 120) for one in said.headlines], _MOST_NOTIFIED)
+    told = capped([_headline(one, 120) for one in said.headlines], _MOST_NOTIFIED)
     if not told:
         states = tally(state_of(delta) for delta in run.deltas if delta.showing)
         return f"{dotted(bold(run.ticker), name, states)}\n{standing(run)}"
@@ -78,7 +79,7 @@ def _labelled(label: str, text: str) -> str:
 
 
 def _provenance(run: Run, item: Item) -> str:
-    where = source(item.citation, filings_of(run)) if item.citation else None
+    where = source(item.citation, run.sources) if item.citation else None
     if not where and run.baselines:
         where = link(run.baselines[0].url, run.baselines[0].title)
     lines = " and ".join(f"“{escape(text, 60)}”" for text in item.bears_on[:2])
@@ -94,7 +95,7 @@ def _left_to_people(run: Run, said: Brief) -> list[Block]:
         "Thesis cannot watch": [_named(run, delta, _last_review(delta)) for delta in said.yours],
         "Not settled by this filing": [_named(run, *line) for line in said.unsettled],
     }
-    lines = [f"{why}: {'; '.join(_capped(its, _MOST_NAMED))}" for why, its in named.items() if its]
+    lines = [f"{why}: {'; '.join(capped(its, _MOST_NAMED))}" for why, its in named.items() if its]
     return [*blocks, context(*lines)] if lines else blocks
 
 
@@ -123,8 +124,3 @@ def _small_print(run: Run, said: Brief) -> Block:
     title = escape(run.title, 100) if run.thesis != run.ticker.lower() else None
     about = dotted(title, f"Run `{run.id}`", asked, against, said.left_out)
     return context(*map(escape, said.levels), about)
-
-
-def _capped(lines: list[str], most: int) -> list[str]:
-    more = len(lines) - most
-    return [*lines[:most], f"…and {more} more"] if more > 1 else lines

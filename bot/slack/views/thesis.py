@@ -105,9 +105,11 @@ def basis(standing: Standing) -> str:
 
 
 def home_of(holding: Holding) -> str | None:
-    if holding.channel is None:
-        return None
-    return "your direct messages" if is_direct(holding.channel) else f"<#{holding.channel}>"
+    return place_name(holding.channel) if holding.channel else None
+
+
+def place_name(channel: str | None) -> str:
+    return f"<#{channel}>" if channel and not is_direct(channel) else "your direct messages"
 
 
 def _state(version: Version, claim: Claim) -> str:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_Edit = Callable[["Desk", "Actor"], Awaitable["Saved"]]
 Threshold = Annotated[str | None, typer.Option(metavar="N", help="Such as 6% or $1.2bn.")]
 
 
@@ -65,11 +66,9 @@ def pick(
             in_a_row=in_a_row,
         )
 
-    async def work(desk: "Desk", actor: "Actor") -> "tuple[Saved, Backtest]":
-        saved = await desk.lines.pick(actor, thesis, line, falsifier, picked)
-        return saved, await desk.history.on_saving(actor, saved)
-
-    saved, backtest = at_desk(work)
+    saved, backtest = _saved(
+        lambda desk, actor: desk.lines.pick(actor, thesis, line, falsifier, picked)
+    )
     head = saved.holding.head
     if as_json:
         emit(shapes.saved(saved, backtest))
@@ -112,15 +111,19 @@ def append(
     )
 
 
-def _save(change: "Callable[[Desk, Actor], Awaitable[Saved]]", as_json: bool) -> None:
-    from bot import shapes
-    from bot.terminal.views.thesis import show_thesis
-
+def _saved(change: _Edit) -> "tuple[Saved, Backtest]":
     async def work(desk: "Desk", actor: "Actor") -> "tuple[Saved, Backtest]":
         saved = await change(desk, actor)
         return saved, await desk.history.on_saving(actor, saved)
 
-    saved, backtest = at_desk(work)
+    return at_desk(work)
+
+
+def _save(change: _Edit, as_json: bool) -> None:
+    from bot import shapes
+    from bot.terminal.views.thesis import show_thesis
+
+    saved, backtest = _saved(change)
     if as_json:
         emit(shapes.saved(saved, backtest))
     else:

@@ -3,12 +3,12 @@
 import asyncio
 import hashlib
 import time
-from collections import OrderedDict
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+from cachetools import LRUCache
 
 from core.beliefs.graph import Beliefs
 from core.beliefs.matching import Likeness
@@ -41,7 +41,7 @@ class BeliefCache:
         self._embedder = embedder
         self._workers = workers
         self._stored = (0, Beliefs())
-        self._prepared: OrderedDict[Hashable, Prepared] = OrderedDict()
+        self._prepared: LRUCache[Hashable, Prepared] = LRUCache(_NETWORKS)
         self._embedding = asyncio.Lock()
         self._retry_at = 0.0
         self.failure: str | None = None
@@ -58,14 +58,9 @@ class BeliefCache:
             frozenset(one.audience for one in view.beliefs.principles),
             tuple((one.id, one.head.number, one.channel) for one in view.holdings),
         )
-        prepared = self._prepared.pop(key, None)
-        if prepared is None:
-            prepared = Prepared(
-                await self._workers.run(lambda: Reasoner(view.graph)), view.holdings
-            )
-        self._prepared[key] = prepared
-        while len(self._prepared) > _NETWORKS:
-            self._prepared.popitem(last=False)
+        if (prepared := self._prepared.get(key)) is None:
+            reasoner = await self._workers.run(lambda: Reasoner(view.graph))
+            prepared = self._prepared[key] = Prepared(reasoner, view.holdings)
         return prepared
 
     async def likeness(self, prepared: Prepared, text: str) -> Likeness:
