@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from core.clock import now
 from core.desk.sharing import origin_of
-from core.errors import BadInput, NotFound, OutsideFailure
-from core.figures.spans import period_reported
+from core.errors import BadInput, NotFound, OutsideFailure, ThesisError
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.filings.filing import Filing

@@ -78,7 +78,8 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
     kinds = CHANGES if measure.kind == "rate" or kinds == CHANGES else LEVELS
     if asks_for_their_sum(measure, item.name):
         found = their_sum(ledger, measure, item.name, quarters) if kinds == LEVELS else []
-        yield from ([Lines((source,), measure)] for source in found)
+        for source in found:
+            yield [Lines((source,), measure)]
         return
     named = bool(without_company(_telling(item.name, measure), ledger))
     if kinds == LEVELS and not named and (gathered := _gathered(ledger, measure, quarters)):
