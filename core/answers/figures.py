@@ -111,7 +111,7 @@ class _Company:
             return found
         if not (insist or (_has_a_measure(readings) and not question.wants_prose)):
             return Findings()
-        why = "Its reports have no such line." if readings else "It was not read as a figure."
+        why = "No such line was found." if readings else "It was not read as a figure."
         return Findings(gaps=[f"Not answered: “{words}” for {self._ticker}. {why}{nearest}"])
 
     def _names_lines(self, node: Node) -> bool:

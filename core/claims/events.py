@@ -58,11 +58,12 @@ _OTHERS = {
     "material_weakness": r"material weakness(?:es)?(?: in (?:internal )?controls?)?",
 }
 _SAID_OTHERWISE = re.compile(rf"^(?:the )?{_AUDITOR} {_STAYS}\W*$")
+_GOODWILL_OR_MORE = re.compile(r"goodwill(?: or | ?/ ?)\w+(?: assets?)? (?=impairment|write-?down)")
 _ANY_OTHER = re.compile("|".join(rf"\b(?P<{kind}>{said})\b" for kind, said in _OTHERS.items()))
 # Words that add no condition to an event.
 _IDLE = re.compile(
     r"\b(?:the|an?|any|they|it|its|their|we|company|management|there|is|are|was|has|have|gets?|be"
-    r"|will|does|do|takes?|books?|records?|announce[sd]?|disclose[sd]?|report(?:s|ed)?|receives?"
+    r"|will|does|do|takes?|taken|book(?:s|ed)?|record(?:s|ed)?|recogni[sz]e[sd]?|announce[sd]?|disclose[sd]?|report(?:s|ed)?|receives?"
     r"|files?|filing|for|goes|makes?|charges?|warning|current|if|wrong|occurs?|happens?"
     r"|identified|issued|plan|program|either|8-k|ever|to|flag(?:s|ged)?|raised|appears?"
     r"|seat|role|whatever|reason|auditors?|another)\b|['’]s\b|^\W*(?:sell|exit)\b|[\W_]"
@@ -94,6 +95,7 @@ def read_event(text: str, own_names: frozenset[str] = frozenset()) -> Node | Non
     """A line with words that code cannot check also needs a reader, and its formula says so."""
     line = _SAID_OTHERWISE.sub("no auditor change", " ".join(text.lower().split()))
     line = re.sub(r"\bmanagement (?=turnover|departure|change)", "executive ", line)
+    line, is_wider = _GOODWILL_OR_MORE.subn("goodwill ", line)
     found, rest, stays = _departures(line)
     found += [event(str(one.lastgroup)) for one in _ANY_OTHER.finditer(rest)]
     rest = _ANY_OTHER.sub(" ", rest)
@@ -113,6 +115,8 @@ def read_event(text: str, own_names: frozenset[str] = frozenset()) -> Node | Non
     is_of_both = not is_denied and re.search(rf"(?:{_ROLE})(?: and |-)(?:the )?(?:{_ROLE})", line)
     if left_over or is_of_both:
         return Logic("or" if is_denied else "and", test, tree.to_read(text.strip()))
+    if is_wider:
+        return Logic("and" if is_denied else "or", test, tree.to_read(text.strip()))
     return test
 
 

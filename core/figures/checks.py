@@ -29,14 +29,14 @@ from core.figures.resolve.nearest import with_nearest
 from core.figures.resolve.sources import LEVELS
 from core.figures.shown import citations_of, figure_of, meaning
 from core.figures.spans import Span
-from core.figures.undecided import Ambiguous, ToRead, Undecided, Unnamed
+from core.figures.undecided import Ambiguous, Missing, ToRead, ToReadAt, Undecided, Unnamed
 from core.figures.values import Value, alike
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.formulas import tree
 from core.formulas.describe import describe, read_as
 from core.formulas.parser import parse
-from core.formulas.tree import Call, Item, Logic, Node, Number
+from core.formulas.tree import Call, Item, Logic, Node, Not, Number
 from core.formulas.windows import windows_in
 from core.text.display import show, told_apart
 
@@ -48,12 +48,16 @@ class Tested:
     warnings: tuple[Caution, ...]
 
 
-class PartlyTested(ToRead):
+class PartlyTested(ToReadAt):
     """Arithmetic tested some of its conditions, and they do not settle it."""
 
-    def __init__(self, message: str, known: Sequence[Tested]) -> None:
-        super().__init__(message)
-        self.known = known
+    def __init__(self, known: Sequence[Tested], unread: Sequence[ToRead]) -> None:
+        events = [one for one in known if one.check.figure.is_event]
+        told = [one for one in (*events, *unread) if isinstance(one, Tested | ToReadAt)]
+        citations = tuple(cited for one in told for cited in one.citations)
+        super().__init__(" ".join((*map(_in_short, known), str(unread[0]))), citations)
+        inner = (one for one in unread if isinstance(one, PartlyTested))
+        self.known: list[Tested] = [*known, *(each for one in inner for each in one.known)]
 
 
 def run_test(
@@ -181,11 +185,11 @@ def run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
     known = [each for each in results if isinstance(each, Tested)]
     try:
         found = deciding(test, results, lambda each: each.check.holds)
-    except ToRead as failure:
-        raise PartlyTested(
-            " ".join((*map(_in_short, known), str(failure))),
-            [*known, *(failure.known if isinstance(failure, PartlyTested) else ())],
-        ) from None
+    except Undecided as failure:
+        unread = [each for each in results if isinstance(each, ToRead)]
+        if isinstance(failure, ToRead) or (unread and _leaves_open(test, failure)):
+            raise PartlyTested(known, unread) from None
+        raise
     found = _with_its_quarter(test, found, results)
     sides = zip(results, (test.left, test.right), strict=True)
     meant = Logic(
@@ -201,6 +205,17 @@ def run_each(test: Logic, run: Callable[[Node], Tested]) -> Tested:
         caution.remark(_in_short(each)) for each in known if each.check.test != found.check.test
     )
     return Tested(check, tuple(citations), tuple(dict.fromkeys((*found.warnings, *others, *rest))))
+
+
+def _leaves_open(test: Logic, first: Undecided) -> bool:
+    """Whether its second side is worth reading, when the filing is silent on its first.
+
+    An event that is not reported is taken not to have happened, for this purpose only.
+    """
+    calls = (one for one in tree.walk(test.left) if isinstance(one, Call))
+    if not any(one.function == "event" for one in calls):
+        return type(first) is Missing
+    return isinstance(test.left, Not) == (test.operator == "and")
 
 
 def _with_its_quarter(test: Logic, found: Tested, results: Sequence[Tested | Undecided]) -> Tested:

@@ -13,11 +13,12 @@ from core.figures.plausibility import check_range
 from core.figures.resolve.choice import Source
 from core.figures.resolve.ways import Definition, Lines, Way, ways
 from core.figures.spans import Span
-from core.figures.undecided import Ambiguous, Missing, Undecided, Unnamed
+from core.figures.undecided import Ambiguous, Missing, NoComparative, Undecided, Unnamed
 from core.figures.values import Printed, Value, combine
 from core.filings.document import Fact
 from core.formulas.describe import describe
 from core.formulas.tree import Item, Node, items
+from core.text.wording import capital
 from core.vocabulary.measures import MEASURES
 from core.vocabulary.names import telling, words
 
@@ -165,9 +166,17 @@ class Items:
         said = (
             f"The filing does not give {describe(item)} {'for' if span.quarters else 'at'} {when}"
         )
+        if span.back == 4 and self._has_comparatives(way, span):
+            raise NoComparative(f"{capital(describe(item))} for {when} could not be read.")
         if span.back > 0:
             said = f"{said}, and no earlier report at hand does. {self.past.missing or ''}"
         raise Missing(f"{said.rstrip('. ')}.")
+
+    def _has_comparatives(self, way: Lines, span: Span) -> bool:
+        """Whether it is a report's table, which gives the line for the same period of this year."""
+        is_in_a_table = self.ledger.document.is_periodic and way.sources[0].line.table is not None
+        now = Span(0, span.quarters)
+        return is_in_a_table and span.quarters > 0 and all(one.cell(now) for one in way.sources)
 
     def _defined_earlier(self, item: Item, span: Span) -> Value | None:
         """Where earlier reports print the measure itself, or make it of other lines."""

@@ -16,6 +16,7 @@ from core.formulas.parser import parse
 from core.formulas.tree import Item, items
 from core.text.numbers import SCALE_WORD
 from core.text.sentences import sentence_spans
+from core.text.stems import terms
 from core.text.units import SYMBOLS
 from core.vocabulary.drivers import is_a_pressure
 from core.vocabulary.measures import MEASURES, Measure, by_phrase
@@ -161,7 +162,10 @@ def parts_mentioned(text: str, ledger: Ledger) -> list[str]:
         for length in range(min(_LONGEST_PART, len(said) - at), 0, -1):
             name = " ".join(said[at : at + length])
             own = tuple(word for word in name_words(name) if word not in ledger.company)
-            if own and words(said[at]) and words(said[at + length - 1]) and _is_part(ledger, own):
+            # "IS" may be a segment's initials, but "is" is not.
+            is_a_name = own and (terms(name) or name.isupper())
+            is_whole = words(said[at]) and words(said[at + length - 1])
+            if is_a_name and is_whole and _is_part(ledger, own):
                 found.append(name)
                 at += length - 1
                 break

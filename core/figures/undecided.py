@@ -12,6 +12,10 @@ class Missing(Undecided):
     """The line is known, but the filing does not give it for the period."""
 
 
+class NoComparative(Missing):
+    """A report prints last year beside each figure, so a reader may find what code did not."""
+
+
 class NotDue(Missing):
     """Its period is still to come."""
 

@@ -8,7 +8,16 @@ from core.figures.checks import Tested
 from core.figures.figure import Check
 from core.figures.ledger import Ledger, ledger_of
 from core.figures.mentions import figure_for, has_accounts, may_be_disclosed
-from core.figures.undecided import Ambiguous, Missing, NotDue, TooClose, ToRead, Undecided, Unnamed
+from core.figures.undecided import (
+    Ambiguous,
+    Missing,
+    NoComparative,
+    NotDue,
+    TooClose,
+    ToRead,
+    Undecided,
+    Unnamed,
+)
 from core.filings.citation import Citation
 from core.filings.document import Document
 from core.formulas import describe, tree
@@ -257,6 +266,8 @@ def _why_not(own: Condition, document: Document) -> tuple[Reason, str]:
     failure = own.failure
     if isinstance(failure, Ambiguous):
         return Reason.AMBIGUOUS, str(failure)
+    if isinstance(failure, NoComparative):
+        return Reason.NEEDS_READING, str(failure)
     if isinstance(failure, Missing):
         return Reason.NOT_DISCLOSED, str(failure)
     if own.test is None or type(failure) in (Undecided, ToRead) or not tree.items(own.test):

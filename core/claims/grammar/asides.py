@@ -120,7 +120,10 @@ def _ends_lead(tokens: Tokens, at: int) -> bool:
         words(text_of(before))
     )
     adds = token.word == "with" and (before[-1].kind is Kind.COMMA or is_a_name)
-    joins = token.word in ("with", "so", "as", "and", ",") and any((has_verb, goes_on, adds))
+    follows = token.word == "so" and before[-1].kind is Kind.COMMA
+    joins = token.word in ("with", "so", "as", "and", ",") and any(
+        (has_verb, goes_on, adds, follows)
+    )
     return token.kind in STOPS or (joins and (BOUNDS | COMPARISONS).isdisjoint(kinds_of(before)))
 
 

@@ -261,7 +261,7 @@ def _note(source: Source, measure: Measure | None, name: str, assumed: bool) -> 
         return caution.renamed(name, source.title)
     if source.fit.inside and line.within:
         return caution.assumed(f"The filing gives this only under “{line.within.title}”.")
-    if measure and measure.assumed:
+    if measure and measure.assumed and words(line.label) != words(measure.name):
         return caution.assumed(f"Uses the company's own figure for {measure.name}: “{line.label}”.")
     if measure and measure.key == "revenue" and not line.parts and _OTHER_INCOME.search(line.label):
         return caution.assumed(f"Revenue was taken as “{line.label}”.")

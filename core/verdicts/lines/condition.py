@@ -65,9 +65,6 @@ class Condition:
     @property
     def to_read(self) -> tuple[Citation, ...]:
         """Where the filing tells of an event that may meet it."""
-        if isinstance(self.failure, PartlyTested):
-            events = (one for one in self.failure.known if one.check.figure.is_event)
-            return tuple(cited for one in events for cited in one.citations)
         return self.failure.citations if isinstance(self.failure, ToReadAt) else ()
 
     @property

@@ -80,11 +80,17 @@ def _is_abstract(heading: str, subject: Subject, ledger: Ledger) -> bool:
 
 def _is_a_motto(lead: str) -> bool:
     """An action on nothing that could be a part: "Sweating the assets", not "Winning in China"."""
+    if clause := re.fullmatch(rf"(?P<who>.+?) {verb_pattern()} (?P<what>.+?),?", lead):
+        return all(_is_no_part(each) for each in clause.group("who", "what"))
     verb, *rest = lead.split()
     said = [word for word in rest if terms(word) and word not in listed("degrees")]
     # Straight before a noun, as in "Streaming margin", the first word may be a name.
     is_an_action = verb.endswith("ing") and bool(rest) and rest[:1] != said[:1]
     return is_an_action and set(words(" ".join(said))) <= listed("themes")
+
+
+def _is_no_part(name: str) -> bool:
+    return set(words(name)) <= listed("themes") or is_a_pressure(name)
 
 
 def may_lean(falsifier: Condition, claim: Condition) -> bool:

@@ -220,3 +220,36 @@ def test_idle_words_add_no_condition(text, met):
     assert (
         judge_by_arithmetic(Claim(id="t", text=text, is_trigger=True), document).status.met is met
     )
+
+
+WRITE_OFF = "In March we recorded a goodwill impairment charge of $12 million."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A goodwill impairment is recorded",
+        "Any goodwill or intangible impairment",
+        "The CFO leaves or a goodwill impairment",
+        "A goodwill impairment or the moat erodes",
+    ],
+)
+def test_an_event_told_in_passing_reaches_a_reader_from_any_clause(text):
+    line = Claim(id="t", text=text, is_trigger=True)
+    verdict = judge_by_arithmetic(line, filing(WRITE_OFF, item="8.01"))
+    assert verdict.reason is Reason.NEEDS_READING
+    assert [one.quote for one in verdict.citations] == [WRITE_OFF]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_trigger", "reason"),
+    [
+        ("The CEO leaves or the moat erodes", True, Reason.NEEDS_READING),
+        ("The CEO stays and the moat holds", False, Reason.NEEDS_READING),
+        ("The CEO leaves and no successor is named", True, Reason.NOT_DISCLOSED),
+        ("No big restructuring needed", False, Reason.NOT_DISCLOSED),
+    ],
+)
+def test_silence_on_an_event_does_not_hide_a_clause_that_stands_alone(text, is_trigger, reason):
+    line = Claim(id="t", text=text, is_trigger=is_trigger)
+    assert judge_by_arithmetic(line, filing(CFO_LEAVES)).reason is reason

@@ -43,12 +43,27 @@ def filing(shared, name):
         ("pg-10-q", "Productivity savings hold gross margin above 50%", "supported", 50.98),
         ("pg-10-q", "Fabric & Home Care, the biggest segment, keeps growing", "weakened", -3.08),
         ("pg-10-q", "Organic sales grow at least 2% year to date", "supported", 2),
+        (
+            "pg-10-q",
+            "Pricing offsets inflation, so GM stays above 50%",
+            "supported",
+            50.98,
+        ),
+        ("pg-10-q", "They keep buying back stock", "supported", 5800e6),
+        ("pg-10-q", "Grooming is the jewel: sales up 20% or more", "weakened", -2.21),
     ],
 )
 def test_a_line_gets_its_own_figure(shared, name, text, status, value):
     line = Claim(id="c", text=text.lstrip("!"), is_trigger=text.startswith("!"))
     verdict = judge_by_arithmetic(line, filing(shared, name), ())
     assert (verdict.status, round(float(verdict.figure.value), 2)) == (status, value)
+
+
+def test_a_year_earlier_that_could_not_be_read_is_not_called_undisclosed(shared):
+    report = next((shared / "findver" / "reports").glob("FC-*"))
+    line = Claim(id="c", text="Enterprise Division revenue grows 5%")
+    verdict = judge_by_arithmetic(line, read_filing(report.read_bytes()))
+    assert verdict.reason == "needs_reading"
 
 
 def test_a_printed_ratio_has_the_places_that_the_filing_gave_it(shared):
