@@ -72,7 +72,8 @@ _DENIAL = re.compile(r"\b(?:no|not|never|without|avoids?|doesn['’]t|won['’]t
 # With these the line is about a figure or an outcome, of which the event is only the setting.
 _ASIDE = re.compile(
     r"\b(?:ex|excluding|before|after|despite|from|including|margins?|revenue|sales|growth|eps"
-    r"|savings?|synerg\w+|accretive|integrat\w+|remediat\w+|deliver\w*|costs?|fall\w*|grow\w*"
+    r"|savings?|synerg\w+|accretive|integrat\w+|remediat\w+|fixed$|resolved|deliver\w*|costs?"
+    r"|fall\w*|grow\w*"
     r"|customers?|suppliers?|competitors?|guid\w+|stays? (?:below|under|above)|pay|comp\w*tion)\b"
 )
 _JOIN = re.compile(r",? or |; |,? (?:and|while|but) ")
@@ -113,18 +114,23 @@ def read_event(text: str, own_names: frozenset[str] = frozenset()) -> Node | Non
     test = reduce(lambda left, right: Logic("or", left, right), found)
     test = Not(test) if is_denied else test
     is_of_both = not is_denied and re.search(rf"(?:{_ROLE})(?: and |-)(?:the )?(?:{_ROLE})", line)
-    if left_over or is_of_both:
-        return Logic("or" if is_denied else "and", test, tree.to_read(text.strip()))
-    if is_wider:
-        return Logic("and" if is_denied else "or", test, tree.to_read(text.strip()))
-    return test
+    return _with_reader(test, text, is_narrower=bool(left_over or is_of_both), is_wider=is_wider)
+
+
+def _with_reader(test: Node, text: str, *, is_narrower: bool, is_wider: int) -> Node:
+    """A line may ask for more than its event, or be content with something else."""
+    if not (is_narrower or is_wider):
+        return test
+    operator = "and" if is_narrower != isinstance(test, Not) else "or"
+    return Logic(operator, test, tree.to_read(text.strip()))
 
 
 def _is_no_single_event(line: str, says_more: bool) -> bool:
     """Such as "Impairments exceed 5% of loans", a figure, or "the acquisition", a known one."""
-    if not re.search(r"impair|writ\w+[ -]?(?:down|off)|restructur|acquisition", line):
+    charge = r"impair|writ\w+[ -]?(?:down|off)|restructur|acquisition"
+    if not re.search(charge, line):
         return False
-    is_any = re.search(r"\b(?:an?|any|no|another)\b", line)
+    is_any = re.search(rf"\b(?:an?|any|no|another)\b.*(?:{charge})", line)
     return bool((says_more and not is_any) or re.search(r"\bthe (?:acqui|restruct)", line))
 
 

@@ -72,7 +72,8 @@ _GUIDE = re.compile(
 )
 _STOP = re.compile(r"(?i)^(?:hard )?stop(?:[ -]loss| out)?:?(?: at| of)? (?=\W?[0-9])")
 _ACTION = re.compile(
-    r"(?i)^(?:sell|exit|trim|stop(?:[ -]loss| out)?) (?=below|under|above|over|on)"
+    r"(?i)^(?:sell|exit|trim|stop(?:[ -]loss| out)?|take (?:some )?profits?|lighten(?: up)?|get out"
+    r"|reduce|add|buy(?: more)?) (?=(?:below|under|above|over|on)\b)"
 )
 _STOCK = re.compile(r"company|stock|shares?|price|clos(?:es?|ing)|trad(?:es?|ing)")
 _SILENT = {Kind.FILLER, Kind.HOLD, Kind.IN, Kind.OF, Kind.BY, Kind.STOP, Kind.COLON, Kind.BETWEEN}

@@ -336,6 +336,8 @@ class Evaluator:
             if is_ratio and (printed := self._printed_ratio(sides, span)):
                 return printed
             raise
+        if node.operator in "+-":
+            _must_both_be_flows(node, left, right)
         return combine(node.operator, left, right)
 
     def _printed_ratio(self, sides: list[Item], span: Span) -> Value | None:
@@ -424,6 +426,15 @@ def alone(ledger: Ledger, item: Item, span: Span) -> Reading | None:
         value = evaluator.value(item, span)
         return None if evaluator.trail.rivals else Reading(value, evaluator.trail.facts)
     return None
+
+
+def _must_both_be_flows(node: Arithmetic, left: Value, right: Value) -> None:
+    """A label may name a balance, where the period's spending on it was meant."""
+    is_a_label = isinstance(node.right, Item) and node.right.measure is None
+    if is_a_label and left.span and left.span.quarters and right.span and not right.span.quarters:
+        raise Ambiguous(
+            f"{describe(node.right)} is a balance in this filing. Name its row of the cash flows."
+        )
 
 
 def constant(amount: Decimal, unit: str | None = None) -> Value:

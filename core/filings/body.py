@@ -29,6 +29,7 @@ _NUMBERED_TABLE = re.compile(r"(?i)table \d{1,3}(?:\.\d\d?)?:?")
 _STANDING = re.compile(
     r"unless|otherwise|tabular|\btables\b|all (?:dollar )?(?:amounts|figures)|throughout", re.I
 )
+_ALL_AMOUNTS = re.compile(r"All (?:dollar )?amounts\b[^.]{0,120}")
 _ENDS_A_NAME = re.compile(rf"(?i)\b{any_of(SHORTENED_FORMS)}\.$")
 _INTRODUCES = re.compile(r"(?i):$|\btables?\b|follow|below|summar|\(.*\)\.?$")
 
@@ -127,7 +128,8 @@ class Body:
             following = ahead[0].text if ahead and isinstance(ahead[0], Paragraph) else ""
             is_heading = self._outline.enter(paragraph, following, _leads_to_table(ahead))
             kind = PassageKind.HEADING if is_heading else PassageKind.PROSE
-        scale = read_scale(text) if len(text) < 400 and _SCALE_WORD.search(text) else None
+        note = text if len(text) < 400 else "".join(_ALL_AMOUNTS.findall(text)[:1])
+        scale = read_scale(note) if _SCALE_WORD.search(note) else None
         if scale and self._stands(paragraph):
             self._standing = scale
         self._lead = [paragraph, *self._lead[: 2 * _LEAD]]

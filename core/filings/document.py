@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
-READER_VERSION = 12
+READER_VERSION = 13
 """Raised whenever the same bytes would give another Document, so that cached ones are read anew."""
 
 MAX_BYTES = 100 * 1024 * 1024

@@ -120,7 +120,7 @@ def _ends_lead(tokens: Tokens, at: int) -> bool:
         words(text_of(before))
     )
     adds = token.word == "with" and (before[-1].kind is Kind.COMMA or is_a_name)
-    follows = token.word == "so" and before[-1].kind is Kind.COMMA
+    follows = (before[-1].kind, token.word) == (Kind.COMMA, "so")
     joins = token.word in ("with", "so", "as", "and", ",") and any(
         (has_verb, goes_on, adds, follows)
     )
@@ -131,8 +131,12 @@ def _starts_aside(tokens: Tokens, at: int) -> bool:
     token = tokens[at]
     opener = tokens[at + 1] if token.kind is Kind.COMMA else token
     concludes = token.word in _CONCLUDING and not AMOUNTS.isdisjoint(kinds_of(tokens[:at]))
-    if token.kind in STOPS or opener.kind is Kind.REASON or concludes:
-        return True
+    return token.kind in STOPS or opener.kind is Kind.REASON or concludes or _comments(tokens, at)
+
+
+def _comments(tokens: Tokens, at: int) -> bool:
+    """As in "…, a nice surprise" and "… on better pricing"."""
+    token = tokens[at]
     # A last few words after a comma, which name nothing: "…, whatever the level".
     rest = tokens[at + 1 :]
     is_comment = (
@@ -154,9 +158,12 @@ def _can_be_left(
             {Kind.OR, Kind.STREAK}
         )
     harmless = {Obstacle.DEGREE.name, *([Obstacle.VAGUE.name, Obstacle.EVENT.name] * is_label)}
+    harmless |= {Obstacle.VAGUE.name} if tokens[0].kind is Kind.REASON else set()
     scoping = listed("bases") | (set() if is_label else listed("scoping"))
     telling = AMOUNTS | TIMES | {Kind.EXCLUDING, Kind.INCLUDING}
-    is_plain = telling.isdisjoint(kinds_of(tokens)) and scoping.isdisjoint(words(text_of(tokens)))
+    # "Normalized" changes a figure, and "as inventory normalizes" does not.
+    said = words(text_of(token for token in tokens if not token.word.endswith(("izes", "ises"))))
+    is_plain = telling.isdisjoint(kinds_of(tokens)) and scoping.isdisjoint(said)
     return is_plain and obstacles <= harmless
 
 

@@ -174,6 +174,25 @@ def covered_by(at: Place) -> list[Token] | None:
     return _as(Kind.COVERED, at, is_participle and Kind.BY in kinds_of(at.after))
 
 
+@PARTS.rule("Cloud slips into an operating loss", 'operating_income("Cloud") < 0')
+def move_into_a_loss(at: Place) -> list[Token] | None:
+    """It is the company that falls there, and not its loss."""
+    return _as(Kind.FILLER, at, at.token.kind in MOVES and _is_into_a_loss(at.after))
+
+
+@PARTS.rule("Cloud moves into losses", 'earnings("Cloud") < 0')
+def into_is_no_name(at: Place) -> list[Token] | None:
+    return _as(Kind.FILLER, at, at.token.kind is Kind.TO and _is_into_a_loss([at.token, *at.after]))
+
+
+def _is_into_a_loss(tokens: Sequence[Token]) -> bool:
+    said = [token for token in tokens if token.kind is not Kind.FILLER][:2]
+    if [token.kind for token in said] != [Kind.TO, Kind.NOUN]:
+        return False
+    named = split_measure(words(said[1].text))
+    return bool(named and named.loss)
+
+
 @PARTS.rule("Revenue stalls below 3%", "growth(revenue) < 3%")
 def stall_to_a_rate(at: Place) -> list[Token] | None:
     after = kinds_of(at.after)

@@ -1,6 +1,7 @@
 """What a line measures, and of which part of the company, from its tags and its printed words."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
 from core.figures.index.lines import Line, Part
@@ -155,8 +156,15 @@ def _read_print(line: Line, printed: tuple[Part | None, ...]) -> None:
             narrowing.append(Part(part.title, (each.rest,), required))
         elif part and not names_it and (at < _GROUP or not (each or _is_layout(part, line))):
             narrowing.append(part)
+        elif part and at == _GROUP and _is_the_rest(part, measure, line):
+            narrowing.append(replace(part, required=True))
     line.measure, line.parts = measure, tuple(narrowing)
     line.preference = BY_LABEL if place == _LABEL else BY_HEADING
+
+
+def _is_the_rest(group: Part, measure: Measure, line: Line) -> bool:
+    """A profit under a bare "Other" is that of what is in no segment."""
+    return bool(measure.loss) and group.title == "Other" and not line.primary
 
 
 def _with_group(line: Line, alone: Titled | None) -> Titled | None:

@@ -115,6 +115,9 @@ def _narrows(asides: list[str]) -> bool:
     return any(NAMES.qualifiers.intersection(words(aside)) for aside in asides)
 
 
+_GLOSS = re.compile(r",? (?:particularly|principally|primarily|mainly) .*")
+
+
 @lru_cache(maxsize=16384)
 def part_of(
     title: str, change: bool, *, is_group: bool = False, is_column: bool = False
@@ -128,6 +131,7 @@ def part_of(
     spellings = [title]
     if asides and not _narrows(asides):
         spellings += [bare, *(aside for aside in asides if aside.strip('“”"').isupper())]
+    spellings += filter(None, [_GLOSS.sub("", title)])
     empty = (NAMES.of_a_change if change else frozenset()) | (
         NAMES.of_a_column if is_column else frozenset()
     )

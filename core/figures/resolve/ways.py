@@ -76,11 +76,16 @@ def ways(ledger: Ledger, item: Item, quarters: int, kinds: frozenset[str]) -> It
         return
     measure = MEASURES[item.measure]
     kinds = CHANGES if measure.kind == "rate" or kinds == CHANGES else LEVELS
-    if asks_for_their_sum(measure, item.name):
-        found = their_sum(ledger, measure, item.name, quarters) if kinds == LEVELS else []
-        for source in found:
+    if not asks_for_their_sum(measure, item.name):
+        yield from _to_a_measure(ledger, measure, item, quarters, kinds)
+    elif kinds == LEVELS:
+        for source in their_sum(ledger, measure, item.name, quarters):
             yield [Lines((source,), measure)]
-        return
+
+
+def _to_a_measure(
+    ledger: Ledger, measure: Measure, item: Item, quarters: int, kinds: frozenset[str]
+) -> Iterator[list[Way]]:
     named = bool(without_company(_telling(item.name, measure), ledger))
     if kinds == LEVELS and not named and (gathered := _gathered(ledger, measure, quarters)):
         yield [gathered]

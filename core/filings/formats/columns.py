@@ -46,21 +46,31 @@ def by_position(heads: list[list[Cell]], body: list[list[Cell]], page: int) -> G
     below, is_described = [""] * len(columns), False
     for row in reversed(heads):
         stub = [cell for cell in row[:1] if _is_stub(cell, columns, margin)]
-        if stub and row[2:] and row[1].right < columns[0][0] and _DESCRIPTION.search(row[1].text):
+        if stub and _heads_descriptions(row, columns[0][0]):
             stub, is_described = row[:2], True
         cells = row[len(stub) :]
         spans = _place_headings(cells, columns, below)
         rows.insert(0, _row(stub, cells, spans, margin, is_described))
         below = _note(below, cells, spans)
     for row in body:
-        stub = [c for c in row if c.left < columns[0][0] and not (is_value(c) and c is not row[0])]
-        stub = [] if stub and is_value(row[0]) and row[0].right > columns[0][0] else stub
+        stub = _label_of(row, columns[0][0])
         cells = row[len(stub) :]
         spans = [_nearest(cell, columns) for cell in cells]
         if cells and not any(map(is_value, cells)):
             spans = _place_headings(cells, columns, below)
         rows.append(_row(stub, cells, spans, margin, is_described))
     return Grid(rows, page)
+
+
+def _label_of(row: list[Cell], figures_start: float) -> list[Cell]:
+    if is_value(row[0]) and row[0].right > figures_start:
+        return []
+    return [c for c in row if c.left < figures_start and not (is_value(c) and c is not row[0])]
+
+
+def _heads_descriptions(row: list[Cell], figures_start: float) -> bool:
+    """Whether its second heading is over a column of words, before those of figures."""
+    return len(row) > 2 and row[1].right < figures_start and bool(_DESCRIPTION.search(row[1].text))
 
 
 def by_order(rows: list[list[Cell]], page: int) -> Grid:

@@ -32,6 +32,9 @@ _EXCEPTS_COUNTS = re.compile(r"unit|operating|statistic|noted|otherwise|other da
 _MOST_SHARES = 30_000_000_000
 _MOST_COUNTED = 60_000_000_000
 _MOST_MONEY = 10**15
+_STATISTICS = re.compile(r"(?i)(?:key )?operating (?:metrics|statistics)")
+# A statistic this large is printed one by one, though its table's money is in millions.
+_PLAINLY_WHOLE = 100_000
 _NOTHING: frozenset[Measure] = frozenset()
 
 
@@ -257,6 +260,8 @@ class TableUnits:
             return Measure.UNCLEAR
         if signed or table.kind in STATEMENTS:
             return Measure.MONEY
+        if table.has_money and not named and _STATISTICS.fullmatch("".join(line.groups[-1:])):
+            return Measure.HEADCOUNT if abs(amount.number) >= _PLAINLY_WHOLE else Measure.UNCLEAR
         if table.has_money:
             looks_otherwise = amount.decimals > self._decimals and not read_scale(line.label)
             follows_others = self._after_others.get(entry.column) and not named

@@ -39,7 +39,12 @@ from core.verdicts.lines.scope import (
     under_its_heading,
 )
 from core.verdicts.lines.sources import read_outside, source_of
-from core.verdicts.lines.timing import Waiting, falsifier_horizon, run_when_due
+from core.verdicts.lines.timing import (
+    Waiting,
+    falsifier_horizon,
+    run_when_due,
+    with_fiscal_quarters,
+)
 
 _MOST_READINGS = 6
 _LOOKS_WRITTEN = re.compile(r'\w_\w|\w\("|^\s*(?:growth|change|share)\(| of "\w+"$')
@@ -232,10 +237,11 @@ class _Reader:
         companies = self.outside.companies
         if self.ledger and len(companies) < 2:
             companies = company_in(self.ledger.document) or companies
+        text = with_fiscal_quarters(line.text, self.ledger.calendar) if self.ledger else line.text
         for with_labels in (False, True) if self.ledger else (False,):
             labels = kept_whole(self.ledger) if self.ledger and with_labels else frozenset()
             try:
-                found = readings(line.text, lean, line.place is not None, labels, companies)
+                found = readings(text, lean, line.place is not None, labels, companies)
             except Unread as refusal:
                 refusals.append(refusal)
                 continue

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from core.claims.grammar.sentence import Reading
@@ -14,15 +14,17 @@ from core.claims.horizon import Horizon, Timing, crosses_a_level
 from core.claims.reader import tokens_of
 from core.figures import caution
 from core.figures.checks import Tested, run_each
-from core.figures.spans import QUARTER_DAYS, Calendar
+from core.figures.spans import QUARTER_DAYS, Calendar, Span
 from core.figures.undecided import Ambiguous, Missing, NotDue, Undecided
 from core.formulas import tree
 from core.formulas.periods import NamedPeriod, period_label, read_period
 from core.formulas.tree import Call, Logic, Node, Number
+from core.text.months import MONTH, MONTHS
 from core.text.units import kind_of
 
 # A quarter of 13 weeks may end a few days before the month that it is named after.
 _SLACK_DAYS = 10
+_BY_ITS_MONTH = re.compile(rf"(?i)\b(?:the )?({MONTH})[ -](?:quarter|qtr)\b(?! of| \d{{4}})")
 
 Run = Callable[[Node], Tested]
 
@@ -33,6 +35,21 @@ class Waiting(NotDue):
     def __init__(self, message: str, latest: Tested | None) -> None:
         super().__init__(message)
         self.latest = latest
+
+
+def with_fiscal_quarters(text: str, calendar: Calendar) -> str:
+    """With "the December quarter" under the name that this company gives it."""
+    slack = timedelta(days=_SLACK_DAYS)
+    ends = {
+        (calendar.end_of(Span(back, 1)) - slack).month: calendar.quarter_at(back)
+        for back in range(4)
+    }
+
+    def named(found: re.Match[str]) -> str:
+        quarter = ends.get(MONTHS[found[1].lower().rstrip(".")])
+        return f"Q{quarter}" if quarter else found[0]
+
+    return _BY_ITS_MONTH.sub(named, text)
 
 
 def run_when_due(

@@ -90,3 +90,25 @@ def test_job_cuts_are_news_in_the_report_that_announces_them(shared):
     assert "up to 7,000" in found.citation.quote
     assert one_offs_named_in(["Management announces job cuts"], document) == [found.citation]
     assert news(filing(shared, "mmm-10-q"), [], [], {}, []) == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "status", "value"),
+    [
+        ("BBCP", "Gross debt is under $400M", "supported", 390_822_000),
+        ("BBCP", "!Adjusted EBITDA margin below 26%", "supported", 28.17),
+        ("BBCP", "!Take profits above $12 a share", "unknown", None),
+        ("HLI", "Corporate Finance grows 10% in the December quarter", "weakened", 6.44),
+        ("HNI", "!Workplace Furnishings slips back into an operating loss", "supported", 68.6e6),
+        ("HNI", "Interest burden: net interest expense grows", "supported", 189.77),
+        ("MAS", "International sales grow", "weakened", -6.99),
+        ("PYCR", "!FCF still negative after capitalized software", "unknown", None),
+        ("TNET", "Total WSEs stay above 300k", "supported", 351_919),
+    ],
+)  # fmt: skip
+def test_a_line_on_a_report_in_markdown(shared, name, text, status, value):
+    report = next((shared / "findver" / "reports").glob(f"{name}*"))
+    line = Claim(id="c", text=text.lstrip("!"), is_trigger=text.startswith("!"))
+    verdict = judge_by_arithmetic(line, read_filing(report.read_bytes(), report.name))
+    figure = verdict.figure and round(float(verdict.figure.value), 2)
+    assert (verdict.status, figure) == (status, value)
