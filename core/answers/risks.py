@@ -2,7 +2,7 @@
 
 from core.answers.findings import Findings
 from core.claims.questions import Question
-from core.evidence.changes.risks import added_and_dropped, has_risk_section, updated
+from core.evidence.changes.risks import latest_changes
 from core.history.series import History
 from core.text.wording import count
 
@@ -11,18 +11,15 @@ _MOST_QUOTED = 5
 
 def risks_asked(question: Question, ticker: str, history: History) -> Findings:
     """The newest filing that has risk factors, against those before it."""
-    filed = [document for document in history if has_risk_section(document)]
-    changes = added_and_dropped(filed[0], filed[1:]) if filed else None
-    if changes is None:
+    if (changes := latest_changes(history)) is None:
         why = "that takes two stored reports that list them, one of them annual"
         return Findings(gaps=[f"Not answered: what changed in {ticker}'s risk factors: {why}."])
-    added, dropped = changes
-    revised = updated(filed[0], added)
+    latest, added, revised, dropped = changes
     updates = f", updates {len(revised)}" if revised else ""
-    period = f" for {filed[0].period_end}" if filed[0].period_end else ""
+    period = f" for {latest.period_end}" if latest.period_end else ""
     found = Findings(
         [
-            f"{ticker}'s {filed[0].form or 'report'}{period} adds "
+            f"{ticker}'s {latest.form or 'report'}{period} adds "
             f"{count(len(added), 'risk factor')}{updates} and drops {len(dropped)}."
         ],
         notes=[] if revised else ["A risk factor that was only reworded is not counted."],

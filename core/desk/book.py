@@ -8,11 +8,12 @@ from core.desk.theses import Theses
 from core.figures.figure import Check
 from core.filings.filing import Filing
 from core.runs.breach import Breach, pending_breaches
-from core.runs.run import RunBrief
+from core.runs.run import Run, RunBrief
 from core.store.store import Store
 from core.theses.access import Actor
 from core.theses.holding import Holding
 from core.theses.thesis import Claim, Status
+from core.theses.version import Version
 from core.workflows.visible import visible_to
 
 
@@ -77,10 +78,7 @@ class Book:
             thesis: visible.withholding.filing(filing)
             for thesis, filing in (await self._store.runs.last_filings()).items()
         }
-        alarming = defaultdict(list)
-        for run in await self._store.runs.open_with_bad_news():
-            if actor.sees(run.channel, run.private):
-                alarming[run.thesis].append(visible.run(run))
+        alarming = await self._alarming(actor)
         positions = [
             Position(
                 holding,
@@ -91,6 +89,21 @@ class Book:
             for holding in await self._theses.visible(actor, archived=archived)
         ]
         return sorted(positions, key=lambda one: one.urgency)
+
+    async def pending(self, actor: Actor, version: Version) -> tuple[Breach, ...]:
+        """What open reviews have found since this version, if it is the latest."""
+        head = (await self._theses.find(actor, version.thesis.id)).head
+        if head.number != version.number:
+            return ()
+        return pending_breaches(head, (await self._alarming(actor))[head.thesis.id])
+
+    async def _alarming(self, actor: Actor) -> defaultdict[str | None, list[Run]]:
+        """By thesis, the open runs with bad news that this person may see."""
+        alarming, visible = defaultdict(list), await visible_to(self._store, actor.readers)
+        for run in await self._store.runs.open_with_bad_news():
+            if actor.sees(run.channel, run.private):
+                alarming[run.thesis].append(visible.run(run))
+        return alarming
 
 
 def _concern(position: Position) -> tuple[int, int, bool, float]:

@@ -4,6 +4,7 @@ import asyncio
 
 from bot.slack.views.book import book_list
 from bot.slack.views.home import home_view
+from bot.slack.views.thesis import thesis_blocks
 from core.runs.review import Rest
 from core.theses.access import Actor
 from core.theses.thesis import Status
@@ -25,6 +26,13 @@ async def test_a_breach_is_first_and_pending_until_its_review_ends(desk, thesis)
     assert (first["pending"][0]["run"], second["pending"]) == (run.id, [])
     assert first["pending"][0]["figure"]["value"] == float(red.figure.value)
     assert f"{red.line.text} · {red.level}" in (await asyncio.to_thread(thesis, "list")).out
+    holding = positions[0].holding
+    assert (
+        f"{red.line.text} · {red.level}"
+        in (await asyncio.to_thread(thesis, "show", holding.id)).out
+    )
+    shown = thesis_blocks(holding, holding.head, (), await desk.book.pending(ANA, holding.head))
+    assert f"Pending, possibly invalidated:* {red.line.text}" in str(shown)
 
     await decided(desk, run, approve(red.line.id), reject(weakened.line.id))
     assert (await desk.book.positions(ANA))[0].pending == (red,)

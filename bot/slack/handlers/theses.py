@@ -17,4 +17,5 @@ async def show(turn: Turn) -> None:
     holding = await turn.desk.theses.find(turn.actor, turn.name)
     version = await turn.desk.theses.version(turn.actor, holding.id, number)
     notes = await turn.desk.notes.on(turn.actor, holding.id)
-    await turn.tell(*thesis_blocks(holding, version, notes))
+    pending = await turn.desk.book.pending(turn.actor, version)
+    await turn.tell(*thesis_blocks(holding, version, notes, pending))

@@ -7,7 +7,6 @@ from typing import TypeVar
 from bot.slack.blocks import (
     Block,
     actions,
-    bold,
     command_button,
     context,
     day,
@@ -16,10 +15,9 @@ from bot.slack.blocks import (
     link,
     section,
     sections,
-    unbroken,
 )
-from bot.slack.views.states import MARK, named, tally
-from bot.slack.views.thesis import home_of, title
+from bot.slack.views.states import tally
+from bot.slack.views.thesis import home_of, pending_line, title
 from core.desk.book import Position
 from core.runs.run import RunBrief
 from core.text.wording import count
@@ -53,14 +51,7 @@ def book_list(positions: Sequence[Position], page: int) -> list[Block]:
 
 def pending_lines(position: Position) -> list[str]:
     """Its worst pending breaches, each with its figure."""
-    lines = [
-        dotted(
-            f"{MARK[one.state]} {bold(f'Pending, {named(one.state)}:')} "
-            + escape(one.line.text, 140),
-            one.level and unbroken(escape(one.level, 80)),
-        )
-        for one in position.pending[:_BREACHES]
-    ]
+    lines = [pending_line(one, 140) for one in position.pending[:_BREACHES]]
     more = len(position.pending) - _BREACHES
     return [*lines, f"…and {more} more pending"] if more > 0 else lines
 

@@ -85,6 +85,7 @@ def _waiting(positions: Sequence[Position], links: Mapping[str, str | None]) -> 
     lines = [
         dotted(
             bold(brief.ticker),
+            None if brief.thesis in (None, brief.ticker.lower()) else f"`{escape(brief.thesis)}`",
             escape(brief.filing.title, 80) if brief.filing else brief.kind,
             link(links.get(brief.id), f"{brief.pending} to decide"),
         )

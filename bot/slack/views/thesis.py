@@ -19,24 +19,31 @@ from bot.slack.blocks import (
     prose,
     section,
     sections,
+    unbroken,
 )
 from bot.slack.intake.request import is_direct
 from bot.slack.views.notes import note_blocks
 from bot.slack.views.states import MARK, named, tally
 from core.desk.replay import Backtest
+from core.runs.breach import Breach
 from core.theses.holding import Holding
 from core.theses.note import Note, notes_on
 from core.theses.thesis import Claim, Thesis
 from core.theses.version import Standing, Version
 
 
-def thesis_blocks(holding: Holding, version: Version, notes: Sequence[Note] = ()) -> list[Block]:
-    blocks = [section(title(version.thesis), states(version))]
+def thesis_blocks(
+    holding: Holding, version: Version, notes: Sequence[Note] = (), pending: Sequence[Breach] = ()
+) -> list[Block]:
+    breaches = {one.line.id: one for one in pending}
+    blocks = [section(title(version.thesis), _with_pending(version, pending))]
     blocks += note_blocks(notes_on(notes, version.thesis, None))
     may_pick = version.number == holding.head.number and not holding.archived
     for claim in version.thesis.lines:
         state, standing = version.state(claim), version.standings.get(claim.id)
         heading = dotted(f"{MARK[state]} {bold(claim.text, 2000)}", named(state))
+        if breach := breaches.get(claim.id):
+            heading = f"{pending_line(breach, 2000)}\nAs last reviewed: {named(state)}"
         because = f"\nBecause: {escape(claim.rationale, 400)}" if claim.rationale else ""
         blocks += _watched(version, claim, heading + because, Backtest(), may_pick=may_pick)
         blocks += [context(basis(standing))] if standing else []
@@ -90,8 +97,19 @@ def title(thesis: Thesis) -> str:
     return dotted(bold(thesis.ticker), own_id, named)
 
 
-def states(version: Version) -> str:
-    return tally(version.states)
+def pending_line(breach: Breach, longest: int) -> str:
+    return dotted(
+        f"{MARK[breach.state]} {bold(f'Pending, {named(breach.state)}:')} "
+        + escape(breach.line.text, longest),
+        breach.level and unbroken(escape(breach.level, 80)),
+    )
+
+
+def _with_pending(version: Version, pending: Sequence[Breach]) -> str:
+    """A line with a breach pending never counts as green."""
+    breached = {one.line.id for one in pending}
+    rest = tally(version.state(one) for one in version.thesis.lines if one.id not in breached)
+    return dotted(f"Pending: {tally(one.state for one in pending)}" if pending else None, rest)
 
 
 def basis(standing: Standing) -> str:

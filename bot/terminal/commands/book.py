@@ -1,6 +1,7 @@
 """Commands that show and look after theses."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,6 +13,7 @@ from core.errors import BadInput
 if TYPE_CHECKING:
     from core.desk.book import Position
     from core.desk.desk import Desk
+    from core.runs.breach import Breach
     from core.theses.access import Actor
     from core.theses.holding import Holding
     from core.theses.note import Note
@@ -39,16 +41,16 @@ def list_(
         say("There is no thesis yet. Add one with `thesis add FILE`, or try `thesis demo`.")
         return
     for position in positions:
-        _show_pending(position)
+        _show_pending(position.holding.id, position.pending)
     table(["ID", "TICKER", "VERSION", "STATES", "", "TITLE"], [_row(one) for one in positions])
 
 
-def _show_pending(position: "Position") -> None:
-    if not position.pending:
+def _show_pending(thesis: str, pending: "Sequence[Breach]") -> None:
+    if not pending:
         return
-    runs = ", ".join(dict.fromkeys(f"`thesis review {one.run}`" for one in position.pending))
-    say(f"{position.holding.id} · pending review: {runs}", bold=True)
-    for one in position.pending:
+    runs = ", ".join(dict.fromkeys(f"`thesis review {one.run}`" for one in pending))
+    say(f"{thesis} · pending review: {runs}", bold=True)
+    for one in pending:
         said = f"● {'trigger ' * one.line.is_trigger}{one.state.label}: {one.line.text}"
         say(f"{said} · {one.level}" if one.level else said, 2, fg=COLOURS.get(one.state))
     say()
@@ -75,16 +77,18 @@ def show(
     from bot import shapes
     from bot.terminal.views.thesis import show_thesis
 
-    async def work(desk: "Desk", actor: "Actor") -> "tuple[Version, list[Note]]":
+    async def work(desk: "Desk", actor: "Actor") -> "tuple[Version, list[Note], Sequence[Breach]]":
         found = await desk.theses.version(actor, thesis, version)
-        return found, await desk.notes.on(actor, found.thesis.id)
+        notes = await desk.notes.on(actor, found.thesis.id)
+        return found, notes, await desk.book.pending(actor, found)
 
-    shown, notes = at_desk(work)
+    shown, notes, pending = at_desk(work)
     if as_json:
         emit(shapes.noted_version(shown, notes))
         return
     own = shown.thesis
     say(f"{own.id} · {own.ticker} · {own.title} · version {shown.number}", bold=True)
+    _show_pending(own.id, pending)
     show_thesis(shown, notes=notes)
 
 

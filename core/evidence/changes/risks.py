@@ -1,10 +1,11 @@
 """Risk factors that came or went since the company's earlier filings."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from core.evidence.changes.novelty import REWORDED, wording_of
 from core.evidence.evidence import RiskChange
@@ -76,6 +77,22 @@ def added_and_dropped(
         return None
     added, dropped = changes
     return [risk.citation().but(new=True) for risk in added], [risk.citation() for risk in dropped]
+
+
+class RiskChanges(NamedTuple):
+    document: Document
+    added: list[Citation]
+    updated: list[Citation]
+    dropped: list[Citation]
+
+
+def latest_changes(documents: Iterable[Document]) -> RiskChanges | None:
+    """The first of these that has risk factors, against those after it."""
+    filed = [document for document in documents if has_risk_section(document)]
+    if not (changes := added_and_dropped(filed[0], filed[1:]) if filed else None):
+        return None
+    added, dropped = changes
+    return RiskChanges(filed[0], added, updated(filed[0], added), dropped)
 
 
 def updated(document: Document, added: Sequence[Citation]) -> list[Citation]:

@@ -45,7 +45,7 @@ def result(finding: Finding, sources: Sources) -> Sentence:
 def review(finding: Finding) -> Iterator[Sentence]:
     """What people made of a thesis's line, and why."""
     if (reviewed := finding.reviewed) is None:
-        yield from [say("Nobody has reviewed this yet.")] * (finding.before is not None)
+        yield from [say("No review has settled this yet.")] * (finding.before is not None)
         return
     label = finding.claim.state(reviewed.status).label
     was = reviewed.was not in (None, Status.UNKNOWN) and finding.claim.state(reviewed.was).label

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from core.clock import now
 from core.errors import BadInput
-from core.evidence.changes.risks import added_and_dropped, has_risk_section, updated
+from core.evidence.changes.risks import latest_changes
 from core.figures.ledger import Ledger
 from core.filings.citation import Citation
 from core.filings.filing import Filing
@@ -285,9 +285,8 @@ def _why_not(calculation: Attempt | None) -> str | None:
 
 
 def _new_risks(history: History) -> tuple[Citation, ...]:
-    filed = [document for document in history if has_risk_section(document)]
-    added, _ = (added_and_dropped(filed[0], filed[1:]) if filed else None) or ([], [])
-    return (*added, *updated(filed[0], added)) if filed[1:] else ()
+    changes = latest_changes(history)
+    return (*changes.added, *changes.updated) if changes else ()
 
 
 def _to_read(filings: Sequence[Filing]) -> tuple[Filing, ...]:
