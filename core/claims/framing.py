@@ -16,6 +16,7 @@ _DENIAL = re.compile(
 _PREFACE = re.compile(
     r"(?i)^(?:(?:i|we) (?:think|believe|expect|suspect|bet)(?: that)?|(?:my|our|the) "
     r"(?:thesis|view|hypothesis) is(?: that)?|(?:long |short )?(?:thesis|hypothesis):|"
+    r"i (?:like|love) (?:the fact )?that|what (?:drew me in|i like) (?:is|was)(?: that)?|"
     r"is it true that|also,?|and|but) "
 )
 _ACTION = (
@@ -24,7 +25,8 @@ _ACTION = (
 )
 _BROKEN = r"wrong|broken|breaks?|kill(?:ed)?|dead|dies|fails|invalid(?:ated)?|falsified|out|worr\w+"
 _WRONG_IF = re.compile(
-    rf"(?i)^(?:[^:<>$]{{0,25}}?\b(?:{_ACTION}|{_BROKEN})\b[^:<>$]{{0,25}}?\b(?:if|when|once|should)|if|when|should)\b:?"
+    rf"(?i)^(?:[^:<>$]{{0,25}}?\b(?:{_ACTION}|{_BROKEN})\b[^:<>$]{{0,25}}?\b(?:if|when|once|should)"
+    r"|(?:sell|exit) on|if|when|once|should)\b:?"
 )
 A_WORRY = re.compile(
     r"(?i)^(?:the|my|our|what)\b[^:<>$0-9]{0,40}?\b(?:worr\w+|concerns?|scares?|fear|kills?)\b"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile, takewhile
 
+from core.claims.grammar.commentary import closings, openings
 from core.claims.grammar.lexicon import listed
 from core.claims.grammar.refusals import Obstacle, Unread
 from core.claims.grammar.tokens import (
@@ -39,6 +40,9 @@ _PLAIN_REASONS: tuple[str, ...] = (
 )
 _PLAIN_REASONS += (
     "despite",
+    "now that",
+    "even in",
+    "albeit",
     "in spite of",
     "on the back of",
     "powered by",
@@ -56,7 +60,7 @@ _CONCLUDING = ("shows", "proves", "confirms", "means", "signals", "suggests", "s
 _CHOSEN = {"capex", "research_and_development"}
 _ARTICLES = ("a", "an", "the", "its", "this", "that", "which")
 _CAUSING = {Kind.LIFT: Kind.UP, Kind.TRIM: Kind.DOWN, Kind.CARRY: Kind.FILLER}
-_OF_A_CAUSE = {Kind.NOUN, Kind.AND, Kind.OF, Kind.IN, Kind.GROWTH, Kind.SHARE}
+_OF_A_CAUSE = {Kind.NOUN, Kind.AND, Kind.OF, Kind.IN, Kind.TO, Kind.GROWTH, Kind.SHARE}
 # What comes before one of these is either whose figure it is, or only what moves it.
 _EITHER_WAY = (
     "shrink",
@@ -73,9 +77,10 @@ _EITHER_WAY = (
 
 def trimmed(tokens: Tokens, is_falsifier: bool) -> Iterator[tuple[Tokens, Tokens, Tokens]]:
     """The lead, the body and the aside: first the whole sentence, then with ever more left out."""
-    ends = [len(tokens), *_asides(tokens, is_falsifier)]
-    for lead_end, start in [(0, 0), *_leads(tokens, is_falsifier)]:
-        for end in (end for end in ends if start < end):
+    ends = [len(tokens), *_asides(tokens, is_falsifier), *closings(tokens, is_falsifier)]
+    leads = [(0, 0), *_leads(tokens, is_falsifier), *openings(tokens, is_falsifier)]
+    for lead_end, start in dict.fromkeys(leads):
+        for end in (end for end in dict.fromkeys(ends) if start < end):
             aside = dropwhile(lambda token: token.kind in STOPS | {Kind.COMMA}, tokens[end:])
             yield tokens[:lead_end], tokens[start:end], list(aside)
 
@@ -220,7 +225,10 @@ def _has_object(verb: Token, after: Tokens) -> bool:
 
 
 def _effect(cause: Tokens, verb: Token, after: Tokens) -> Tokens:
-    if party := [token for token in cause if is_a_third_party(token.text)]:
+    # In "Shedding the bottlers" and "The shift to cloud", they are not who acts.
+    actor = list(takewhile(lambda token: token.kind is not Kind.TO, cause))
+    is_an_action = bool(actor) and actor[0].word.endswith("ing") and verb.word.endswith("s")
+    if not is_an_action and (party := [one for one in actor if is_a_third_party(one.text)]):
         raise Unread(Obstacle.OTHERS, *party)
     moved = split_measure(words(text_of(token for token in after if token.kind is Kind.NOUN)))
     is_a_choice = moved and moved.measure.key in _CHOSEN and verb.kind is not Kind.CARRY

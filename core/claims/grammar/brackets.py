@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from core.claims.grammar.commentary import is_commentary
 from core.claims.grammar.lexicon import listed
 from core.claims.grammar.refusals import Obstacle, Unread
 from core.claims.grammar.rules import Rules
@@ -131,6 +132,8 @@ def scope(it: Bracket) -> list[Tokens] | None:
     kinds, said = kinds_of(it.inside), words(text_of(it.inside))
     if kinds & {Kind.EXCLUDING, Kind.INCLUDING} or (len(said) <= 3 and listed("bases") & {*said}):
         return it.inline
+    if is_commentary(text_of(it.inside[:1])):
+        return None
     is_name = kinds <= {Kind.NOUN, *LINKS} and not kinds_of(it.before) & PREDICATES
     nouns = [token for token in it.inside if token.kind is Kind.NOUN]
     is_proper = kinds <= {Kind.NOUN, Kind.FILLER, *LINKS} and not any(

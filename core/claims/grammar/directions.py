@@ -11,6 +11,7 @@ from core.claims.grammar.slots import Said
 from core.claims.grammar.statement import Statement
 from core.claims.grammar.subjects import Subject, of_measure
 from core.claims.grammar.tokens import OF_PROFIT, Kind, kinds_of
+from core.formulas.periods import read_period
 from core.formulas.tree import Comparison, Logic, Node, Number
 from core.vocabulary.names import words
 
@@ -48,6 +49,13 @@ def anecdote(it: Statement) -> Node | None:
     if slots.past and not (slots.period or slots.basis or it.subject.measure or it.lean):
         past = (token for token in slots.tokens if token.past)
         raise Unread("is in the past, and no period is named", *past)
+    return None
+
+
+@DIRECTIONS.rule("The dividend has risen every year since 2015", None)
+def every_year_since(it: Statement) -> Node | None:
+    if it.slots.length is Kind.YEARLY and read_period(it.slots.basis or ""):
+        raise Unread("needs a count, as in “in each of the last five years”", it.slots.basis)
     return None
 
 

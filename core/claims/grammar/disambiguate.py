@@ -1,5 +1,6 @@
 """Settles the words whose part depends on those around them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -204,6 +205,30 @@ def decline_is_a_noun(at: Place) -> list[Token] | None:
     has_verb = at.next.kind in MOVES | {Kind.HOLD} or at.next.word in _AFTER_NOUN
     is_either = at.token.kind in (Kind.DOWN, Kind.FALL) and at.token.word in _ALSO_NOUNS
     return _as(Kind.DECLINE, at, is_either and has_verb)
+
+
+@PARTS.rule("Revenue adds more than $1bn", "change(revenue) > $1bn")
+def adds_an_amount(at: Place) -> list[Token] | None:
+    is_verb = at.token.word in ("adds", "added") and at.next.kind in (Kind.MORE, Kind.AT_LEAST)
+    is_whole = Kind.TO not in kinds_of(at.after) and any(one.unit == "usd" for one in at.after)
+    return _as(Kind.UP, at, is_verb and is_whole)
+
+
+@PARTS.rule("Discipline gets GM to 46%", "gross_margin >= 46%")
+def gets_it_there(at: Place) -> list[Token] | None:
+    moves = at.token.word in ("gets", "get") and at.last.kind is at.next.kind is Kind.NOUN
+    return _as(Kind.CARRY, at, moves and kinds_of(at.after) & {Kind.TO, *BOUNDS})
+
+
+@PARTS.rule("Year-end cash tops $5bn", "cash_position > $5bn")
+def year_end_is_no_base(at: Place) -> list[Token] | None:
+    is_bare = re.fullmatch(r"f?ye|(?:fiscal )?year.end", at.token.word)
+    is_a_base = at.last.kind in {*BOUNDS, *COMPARISONS, Kind.VERSUS} or at.last.word in (
+        "from",
+        "on",
+    )
+    names_a_time = at.last.word == "at" or at.next.kind is Kind.NOUN
+    return [] if is_bare and names_a_time and not is_a_base else None
 
 
 @PARTS.rule("Capex up to $5bn", None)

@@ -46,7 +46,7 @@ _A_PERIOD = re.compile(r"^(?!from|since)(?!.*end$).*(?:last|prior|previous|prece
 _LEVERAGE = {Kind.LEVERAGES: Kind.DOWN, Kind.DELEVERAGES: Kind.UP}
 _PACE_AS_BOUND = {Kind.FASTER: Kind.MORE, Kind.SLOWER: Kind.LESS, Kind.NO_FASTER: Kind.AT_MOST}
 _SAID_TWICE = [{Kind.AT_LEAST, Kind.OR_MORE}, {Kind.AT_LEAST, Kind.OR_BETTER}]
-_SAID_TWICE += [{Kind.AT_MOST, Kind.OR_LESS}]
+_SAID_TWICE += [{Kind.AT_MOST, Kind.OR_LESS}, {Kind.ABOVE, Kind.MORE}]
 
 
 def fill(tokens: Sequence[Token]) -> Slots:

@@ -53,7 +53,7 @@ def with_names(tokens: Sequence[Token]) -> list[Token]:
 
 def _is_last(at: Place) -> bool:
     rest = takewhile(lambda token: token.kind not in {Kind.AND, Kind.OR, *STOPS}, at.after)
-    return kinds_of(list(rest)) <= {Kind.FILLER, Kind.IN, Kind.PERIOD}
+    return at.next.word != "it" and kinds_of(list(rest)) <= {Kind.FILLER, Kind.IN, Kind.PERIOD}
 
 
 def _as_last_word(verb: Token) -> Token:

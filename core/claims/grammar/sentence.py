@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain, dropwhile, takewhile
+from itertools import chain, dropwhile, pairwise, takewhile
 
 from core.claims.grammar.asides import trimmed, with_run_first, without_remark
 from core.claims.grammar.brackets import without_brackets
@@ -211,7 +211,11 @@ def _has_verb(tokens: Tokens) -> bool:
 
 
 def _is_two_clauses(tokens: Tokens) -> bool:
-    ands = (at for at, token in enumerate(tokens) if token.kind is Kind.AND)
+    ands = (
+        at
+        for at, (last, token) in enumerate(pairwise(tokens), 1)
+        if token.kind is Kind.AND or (last.kind, token.word) == (Kind.COMMA, "with")
+    )
     return any(_has_predicate(tokens[:at]) and _has_predicate(tokens[at:]) for at in ands)
 
 
@@ -241,7 +245,7 @@ def _topics(lead: list[Token], body: list[Token], lean: Topic | None) -> Iterato
 
 
 def _subject_of(lead: list[Token]) -> str:
-    said = list(dropwhile(lambda token: token.kind is Kind.FILLER, lead))
+    said = list(dropwhile(lambda token: token.kind in (Kind.FILLER, Kind.REASON, Kind.JOINT), lead))
     if re.match(r"(?i)(?:it|they|this|we)\b", lead[0].text):
         return "company"
     return text_of(takewhile(lambda token: token.kind is Kind.NOUN, said)) or text_of(said[:1])

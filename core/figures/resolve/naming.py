@@ -140,6 +140,8 @@ def _is_a_run(alias: Words, used: set[str], title: str) -> bool:
     """Whether no word is skipped: "Baby Care" is something else than "Baby and Family Care"."""
     firm = [word for word in alias if word in used or word not in NAMES.soft]
     is_end = set(firm[-len(used) :]) == used and not _LIST.search(title)
+    # "Meal and hulls" is "Soybean meal and hulls".
+    is_end |= len(firm) == 3 and used == set(firm[1:]) and bool(_TWO_OF_A_KIND.match(title))
     is_second = used == {alias[0], alias[-1]} and bool(_TWO_OF_A_KIND.match(title))
     return is_end or is_second or set(firm[: len(used)]) == used
 

@@ -109,6 +109,8 @@ def _for_a_segment(ledger: Ledger, measure: Measure, name: str, quarters: int) -
     if measure.key == "total_expenses":
         note = caution.assumed(f"The costs of “{name}” were taken as its cost of revenue.")
         return [Definition(Item("cost_of_revenue", name), note)]
+    if measure.key == "noninterest_income":
+        return _by_label(ledger, f"{name} fees", quarters, LEVELS)  # "Membership fee income"
     if measure.key == "margin":
         # A lender's expenses leave out its credit losses, which its profit does not.
         if _by_measure(ledger, MEASURES["pretax_income"], name, quarters, LEVELS):

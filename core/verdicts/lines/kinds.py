@@ -13,6 +13,7 @@ from core.claims.prices import price_subject
 from core.claims.reader import MAX_CHARACTERS, tokens_of
 from core.figures.ledger import Ledger
 from core.figures.mentions import is_stranger
+from core.text.months import MONTH
 from core.theses.watch import LineKind
 from core.vocabulary.measures import split_measure
 from core.vocabulary.names import words
@@ -37,7 +38,7 @@ _MACRO = re.compile(
 )
 _ANOTHER = re.compile(
     r"(?<![\w$])\$([A-Z]{1,5})\b|\b(?!It\b|That\b)([A-Z]\w+)['’]s\b|\b(?:than|vs\.?|out[a-z]+"
-    r"|at) ([A-Z]\w+)"
+    rf"|at) (?!(?i:{MONTH}) )([A-Z]\w+)"
     r"|^([A-Z]\w+) (?i:capex|revenue|sales|gross margin)"
 )
 

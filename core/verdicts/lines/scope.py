@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from core.claims.grammar.commentary import is_commentary
 from core.claims.grammar.lexicon import listed, verb_pattern
 from core.claims.grammar.refusals import Obstacle
 from core.claims.grammar.sentence import Reading
@@ -27,6 +28,12 @@ def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
     """Under a part's name, a figure is that part's. None under a name that the filing lacks."""
     topic, subject = reading.topic, reading.topic.subject
     is_a_cause = reading.heading is None and subject.name
+    if (
+        reading.heading
+        and is_commentary(reading.lead)
+        and not parts_mentioned(reading.lead, ledger)
+    ):
+        return reading
     if reading.lead and not is_a_cause and is_stranger(reading.lead, ledger):
         return None
     if (

@@ -24,7 +24,9 @@ from core.text.units import kind_of
 
 # A quarter of 13 weeks may end a few days before the month that it is named after.
 _SLACK_DAYS = 10
-_BY_ITS_MONTH = re.compile(rf"(?i)\b(?:the )?({MONTH})[ -](?:quarter|qtr)\b(?! of| \d{{4}})")
+_BY_ITS_MONTH = re.compile(
+    rf"(?i)\b(?:the )?({MONTH})(?:[ -](?:quarter|qtr)| 3[01])\b(?! of|,? \d{{4}})"
+)
 
 Run = Callable[[Node], Tested]
 

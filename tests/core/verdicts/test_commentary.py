@@ -1,0 +1,66 @@
+"""The author's own remarks are left out of a line, and anything that could be a test is not."""
+
+import pytest
+
+from core.filings.read import read_filing
+from core.theses.thesis import Claim
+from core.verdicts.arithmetic import judge_by_arithmetic, read_as
+
+REPORT = read_filing(
+    b"""# Quarry Lane Inc. annual report
+## Consolidated statements of operations
+(In millions)
+
+| Year ended December 31, | 2024 | 2023 |
+|---|---|---|
+| Revenue | $1,200 | $1,000 |
+| Cost of revenue | 600 | 550 |
+| Gross profit | 600 | 450 |
+| Operating income | 240 | 150 |
+| Net income | 180 | 100 |
+""",
+    "report.md",
+)
+
+
+def line(text):
+    return Claim(id="c", text=text.lstrip("!"), is_trigger=text.startswith("!"))
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ("I know it looks dear, but revenue is growing more than 15%", "Revenue growth y/y > 15%"),
+        ("Say what you like, they've kept gross margin above 45%", "Gross margin > 45%"),
+        ("Net income tops $100m, and that's what lets me sleep", "Net income > $100M"),
+        ("I'm happy to hold as long as gross margin stays above 45%", "Gross margin > 45%"),
+        ("Although costs have been horrible, gross margin is above 45%", "Gross margin > 45%"),
+        ("They are hiring for growth, with revenue above $1bn", "Revenue > $1B"),
+        ("!Gross margin under 40% would tell me the moat has gone", "Gross margin < 40%"),
+        ("!I'd be a seller if revenue fell by more than 5%", "Revenue growth y/y < −5%"),
+        ("!Sell if net margin drops below 1%; I can live with thin", "Net margin < 1%"),
+        ("!Negative operating income ends it", "Operating income < 0"),
+    ],
+)
+def test_commentary_is_left_out(text, reading):
+    assert read_as(line(text), REPORT) == (reading,)
+    assert judge_by_arithmetic(line(text), REPORT).status == "supported"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Revenue grows 10%, and I think the founder stays",
+        "Revenue grows 10% in US",
+        "Revenue growth would surprise me",
+        "I am not convinced that revenue grows 10%",
+        "While robotics is young, revenue grows 10%",
+        "I love the robotics segment, and revenue grows 10%",
+        "I own it for Zephyr: revenue grows 10%",
+        "Revenue grows 10%, and I mean organic",
+        "!I could overlook a bad year, but not gross margin below 60%",
+        "!Gross margin is above 40%, I mean for three quarters in a row",
+    ],
+)
+def test_what_could_change_the_test_is_not(text):
+    assert judge_by_arithmetic(line(text), REPORT).status == "unknown"
