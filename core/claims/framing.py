@@ -26,7 +26,7 @@ _ACTION = (
 _BROKEN = r"wrong|broken|breaks?|kill(?:ed)?|dead|dies|fails|invalid(?:ated)?|falsified|out|worr\w+"
 _WRONG_IF = re.compile(
     rf"(?i)^(?:[^:<>$]{{0,25}}?\b(?:{_ACTION}|{_BROKEN})\b[^:<>$]{{0,25}}?\b(?:if|when|once|should)"
-    r"|(?:sell|exit) on|if|when|once|should)\b:?"
+    r"|(?:(?:i|we)(?:['’]d| would| will)? )?(?:sell|exit) on|if|when|once|should)\b:?"
 )
 A_WORRY = re.compile(
     r"(?i)^(?:the|my|our|what)\b[^:<>$0-9]{0,40}?\b(?:worr\w+|concerns?|scares?|fear|kills?)\b"

@@ -55,6 +55,7 @@ _PLAIN_REASONS += (
     "signalling",
     "signaling",
 )
+_CONTRASTS = ("on", "although", "though", "even though", "even as", "despite")
 _CONCLUDING = ("shows", "proves", "confirms", "means", "signals", "suggests", "says", "indicates")
 # Whoever is said to raise or cut one of these is the one who pays it.
 _CHOSEN = {"capex", "research_and_development"}
@@ -90,7 +91,8 @@ def _leads(tokens: Tokens, is_falsifier: bool) -> Iterator[tuple[int, int]]:
     inner = range(1, len(tokens) - 1)
     for at in inner:
         is_label = tokens[at].kind is Kind.COLON
-        if (is_label or (not is_falsifier and _ends_lead(tokens, at))) and _can_be_left(
+        may_end = not is_falsifier or _gives_evidence(tokens, at)
+        if (is_label or (may_end and _ends_lead(tokens, at))) and _can_be_left(
             tokens[:at], is_label
         ):
             yield at, at + 1
@@ -103,7 +105,9 @@ def _leads(tokens: Tokens, is_falsifier: bool) -> Iterator[tuple[int, int]]:
 def _asides(tokens: Tokens, is_falsifier: bool) -> Iterator[int]:
     for at in range(1, len(tokens) - 1):
         # In a falsifier, what follows a semicolon is another way to meet it.
-        is_another = is_falsifier and tokens[at].kind is Kind.SEMICOLON
+        is_another = is_falsifier and (
+            tokens[at].kind is Kind.SEMICOLON or _is_a_second_test(tokens[at:])
+        )
         is_reason = first_of(tokens[at:], but=[Kind.COMMA]).word in _PLAIN_REASONS
         if (
             not is_another
@@ -113,7 +117,24 @@ def _asides(tokens: Tokens, is_falsifier: bool) -> Iterator[int]:
             yield at
 
 
+def _gives_evidence(tokens: Tokens, at: int) -> bool:
+    """As in "Discounting shows, with GM down 200bps", where the rest says how it would show."""
+    return tokens[at - 1].kind is Kind.COMMA and tokens[at].word in ("with", "because", "since")
+
+
+def _is_a_second_test(tokens: Tokens) -> bool:
+    """In the falsifier "Opex rises on flat sales", both must be so."""
+    opener, kinds = first_of(tokens, but=[Kind.COMMA]), kinds_of(tokens)
+    says_how = kinds & {*STATES, *MOVES, Kind.NOT} and split_measure(words(text_of(tokens)))
+    return opener.word in _CONTRASTS and bool(says_how)
+
+
 def _ends_lead(tokens: Tokens, at: int) -> bool:
+    is_open = (BOUNDS | COMPARISONS).isdisjoint(kinds_of(tokens[:at]))
+    return tokens[at].kind in STOPS or (is_open and _joins_a_lead(tokens, at))
+
+
+def _joins_a_lead(tokens: Tokens, at: int) -> bool:
     before, token = tokens[:at], tokens[at]
     has_verb = any(
         each.kind in (Kind.FILLER, Kind.HOLD, Kind.REASON) and each.word not in _ARTICLES
@@ -125,11 +146,10 @@ def _ends_lead(tokens: Tokens, at: int) -> bool:
         words(text_of(before))
     )
     adds = token.word == "with" and (before[-1].kind is Kind.COMMA or is_a_name)
-    follows = (before[-1].kind, token.word) == (Kind.COMMA, "so")
-    joins = token.word in ("with", "so", "as", "and", ",") and any(
-        (has_verb, goes_on, adds, follows)
+    follows = before[-1].kind is Kind.COMMA and token.word in ("so", "because", "since")
+    return follows or (
+        token.word in ("with", "so", "as", "and", ",") and any((has_verb, goes_on, adds))
     )
-    return token.kind in STOPS or (joins and (BOUNDS | COMPARISONS).isdisjoint(kinds_of(before)))
 
 
 def _starts_aside(tokens: Tokens, at: int) -> bool:

@@ -15,6 +15,7 @@ from core.claims.grammar.tokens import (
     MOVES,
     STATES,
     STOPS,
+    TIMES,
     Kind,
     Token,
     kinds_of,
@@ -23,7 +24,11 @@ from core.claims.grammar.tokens import (
 from core.vocabulary.measures import split_measure
 from core.vocabulary.names import words
 
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|myself|[Yy]ou)\b(?![/&-])")
+# "We" may be the company, so it counts only with what an investor does.
+_FIRST_PERSON = re.compile(
+    r"\b(?:I|[Mm]y|me|myself|[Yy]ou|for us|[Ww]e(?:['’]d| (?:would|own|underwrote|view|care"
+    r"|are paying|stop (?:trusting|adding)|do not (?:need|want))))\b(?![/&-])"
+)
 _OPENS = re.compile(
     r"(?i)(?:it|they|there|this|that|yes|sure|admittedly|honestly|frankly|even|despite|after"
     r"|much as|say|having|nothing|nobody|not|unlike|for all)\b"
@@ -33,17 +38,24 @@ _NAMES = re.compile(r" (?!I\b)[A-Z]|\b(?:segment|division|unit|brand|region|prod
 _CONCEDING = ("although", "though", "while")
 # What follows one of these is another claim, however personal.
 _BELIEF = re.compile(
-    r"(?i)\bI(?: also| still| do)? (?:think|expect|believe|bet|see|suspect|want|need|hope)\b"
+    r"(?i)\b(?:I|we)(?: also| still| do)? (?:think|expect|believe|bet|see|suspect|want|need|hope)\b"
     r"(?! (?:that|this|it)(?:['’]s| is)\b)"
 )
 _POINTS_BACK = re.compile(
     r"(?i)(?:that|this)(?:['’]s| is)\b|which\b|so\b(?! far| long)|albeit\b|if only\b"
 )
 # With no pause before it, the test is its subject. Bad news is the end of a falsifier alone.
-_GOOD_NEWS = re.compile(r"(?:tells|gives|gets|lets|shows) me\b|counts as\b|buys\b")
+_GOOD_NEWS = re.compile(
+    r"(?:tells|gives|gets|lets|shows) (?:me|us|management)\b|(?:counts as|buys?|underpins) "
+)
 _BAD_NEWS = re.compile(
     r"would\b(?! not)|[a-z]+s me\b|(?:kills|defeats|leaves no)\b"
     r"|is (?:a|the|my) (?:sell|exit|red flag|cue)\b"
+)
+# After a comma, these open a remark on the whole: ", a rarity", ", leaving little to spare".
+_APPOSITIVE = re.compile(
+    r"(?:an?|the|too|enough|more than enough|something|unusual|whatever|regardless|in keeping|since"
+    r"|[a-z]{2,}ing (?:an?|the|its?|them|no|up))\b"
 )
 _QUALIFIES = re.compile(
     r"(?i)\d|\b(?:unless|except|provided|assuming|if(?! only)|only when|as long as|or when"
@@ -76,7 +88,8 @@ def closings(tokens: Sequence[Token], is_falsifier: bool) -> Iterator[int]:
         if _TESTING.isdisjoint(kinds_of(tokens[:at])) or tokens[at - 1].kind in _JOINTS:
             continue
         rest = list(dropwhile(lambda token: token.kind in _JOINTS, tokens[at:]))
-        if _comments(tokens[at], text_of(rest), is_falsifier) and _tests_nothing(rest):
+        is_remark = _comments(tokens[at], text_of(rest), is_falsifier)
+        if (is_remark or _is_appositive(tokens[at:])) and _tests_nothing(rest):
             yield at
 
 
@@ -88,7 +101,7 @@ def _is_apart(lead: Sequence[Token], joint: Sequence[Token], first: Token) -> bo
 
 
 def _leads_up(lead: Sequence[Token], joint: Sequence[Token]) -> bool:
-    is_a_heading = lead[0].word in _CONCEDING or text_of(joint).endswith("so if")
+    is_a_heading = lead[0].word in _CONCEDING or text_of(joint).endswith("if")
     return (is_a_heading or is_commentary(text_of(lead))) and _tests_nothing(lead)
 
 
@@ -96,6 +109,13 @@ def _comments(first: Token, said: str, is_falsifier: bool) -> bool:
     if first.kind not in _JOINTS:
         return bool((_BAD_NEWS if is_falsifier else _GOOD_NEWS).match(said))
     return bool(_POINTS_BACK.match(said) or _FIRST_PERSON.search(said))
+
+
+def _is_appositive(tokens: Sequence[Token]) -> bool:
+    """Not the next of a list, nor a word on which period or part is meant."""
+    said, telling = text_of(tokens[1:]), (TIMES - {Kind.YEARLY}) | {Kind.AND, Kind.OR}
+    is_plain = telling.isdisjoint(kinds_of(tokens)) and not _NAMES.search(said)
+    return tokens[0].kind is Kind.COMMA and is_plain and bool(_APPOSITIVE.match(said))
 
 
 def _joining(tokens: Sequence[Token], is_falsifier: bool) -> int:

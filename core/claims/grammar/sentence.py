@@ -175,8 +175,13 @@ def _joints(tokens: Tokens) -> Iterator[int]:
     for at in range(1, len(tokens) - 1):
         token, is_last = tokens[at], tokens[at + 1].kind not in _OPERATORS
         pauses = token.kind in (Kind.COMMA, Kind.SEMICOLON, Kind.STOP) and is_last
-        if token.kind in _OPERATORS or token.word == "with" or pauses:
+        if (token.kind in _OPERATORS or token.word == "with" or pauses) and not _lists(tokens[:at]):
             yield at
+
+
+def _lists(before: Tokens) -> bool:
+    """In "sales excluding fuel and currency grow", the clause has yet to say anything."""
+    return Kind.EXCLUDING in kinds_of(before) and not _has_predicate(before)
 
 
 def _join(operator: str, left: Node, right: Node) -> Node:

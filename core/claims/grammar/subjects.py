@@ -86,7 +86,8 @@ class Subject:
 
     def as_a_base(self) -> "Subject":
         """What is covered or divided by "interest" is set against the expense."""
-        return of_measure("interest_expense") if self.node == Item(None, "interest") else self
+        is_interest = self.node in (Item(None, "interest"), Item(None, "Interest"))
+        return of_measure("interest_expense") if is_interest else self
 
     def strictly(self) -> "Subject":
         """In a sum, "cash" is cash and equivalents alone."""
@@ -151,7 +152,8 @@ def ratio_of(part: Subject, whole: Subject) -> Subject:
 
 
 def share_of(part: Subject, whole: Subject) -> Subject:
-    part, node, base = part.in_total(), part.in_total().node, whole.in_total().node
+    part = part.as_a_base().in_total()
+    node, base = part.node, whole.in_total().node
     is_of_segment = part.name and part.key not in (None, "revenue", "total_expenses", "earnings")
     if whole.measure is None and not whole.name:
         base = Item(part.key or "revenue")

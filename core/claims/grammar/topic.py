@@ -94,6 +94,8 @@ def _own(slots: Slots) -> Subject | None:
         return _per_share(subject, slots)
     if slots.implied and (subject is None or subject.measure is None) and _fits_verb(slots):
         return read_subject([*slots.subject, Token(Kind.NOUN, slots.implied)])
+    if subject and subject.may_be_loss and slots.implied in ("cash burn", "loss"):
+        return replace(subject, loss=True)  # "Burns $5m of free cash"
     number = slots.amount.number if slots.amount else None
     is_large = number is not None and abs(number.value) > _LARGEST_PER_SHARE
     return subject.in_total() if subject and is_large else subject

@@ -22,6 +22,9 @@ from core.vocabulary.names import plain, telling, words
 # No part of a company has these, so a heading before one is only a heading.
 _COMPANY_WIDE = {"eps", "diluted_shares", "shares_outstanding", "buybacks", "dividend", "tax_rate"}
 _COMPANY_WIDE |= {"dividend_per_share", "dividends_paid", "shareholder_returns", "net_leverage"}
+# Nor, in a thesis, has a part these, unless its own name stands before them.
+_COMPANY_WIDE |= {"sga", "general_and_administrative", "stock_compensation", "return_on_equity"}
+_COMPANY_WIDE |= {"interest_expense", "interest_coverage", "operating_cash_flow", "payout_ratio"}
 
 
 def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:

@@ -103,6 +103,9 @@ def test_job_cuts_are_news_in_the_report_that_announces_them(shared):
         ("HNI", "Interest burden: net interest expense grows", "supported", 189.77),
         ("MAS", "International sales grow", "weakened", -6.99),
         ("PYCR", "!FCF still negative after capitalized software", "unknown", None),
+        ("MOBQ", "!Year-end cash less than $250K", "supported", 528_272),
+        ("MOBQ", "After the raises, equity is back above $2 million", "supported", 2_208_328),
+        ("SDSYA", "Meal and hulls bring in over half of revenue", "supported", 53.19),
         ("TNET", "Total WSEs stay above 300k", "supported", 351_919),
     ],
 )  # fmt: skip
