@@ -46,7 +46,7 @@ _THEN = re.compile(
     rf"(?:(?:{_ACTION})(?=\W*$| (?:the |our |my )?(?:position|stake|stock|shares|thesis|half|by|to"
     rf"|it|all|immediately))"
     rf"|(?:the )?thesis (?:is )?(?:{_BROKEN})\b)|,? (?:then )?(?:i|we)(?:['’]d|['’]ll| will| would"
-    rf"| am| are|['’]m|['’]re) ).*"
+    rf"| am| are|['’]m|['’]re) (?!(?:{_ACTION}) if\b)).*"
 )
 _SUSTAINED = re.compile(
     r"(?i)\b(?:on a )?(?:sustained(?:ly)?|persistent(?:ly)?|sustainably|for an extended period"

@@ -22,6 +22,10 @@ _REMEDIATED = re.compile(
     r"(?i)material weakness[^.]{0,200}\b(?:has|have|was|were) (?:been )?(?:fully )?remediated"
     r"|(?<!until )\b(?:we|management|company) (?:have |has )?(?:fully |successfully )?remediated"
 )
+# Nearly every note of a doubt also tells of plans "to alleviate" it.
+_ALLEVIATED = re.compile(
+    r"(?i)(?<!\bto )(?<!will )(?<!would )(?<!may )(?<!could )\balleviate[sd]? (?:the|this)"
+)
 
 
 @lru_cache(maxsize=16)
@@ -118,7 +122,5 @@ def _stated(document: Document) -> Iterator[Event]:
 
 
 def _is_ended(sentence: str) -> bool:
-    is_past = _REMEDIATED.search(sentence) or re.search(
-        r"(?i)alleviate[sd]? (?:the|this)", sentence
-    )
-    return bool(is_past) and not re.search(r"(?i)\b(?:not|until|if|when)\b", sentence)
+    is_past = _REMEDIATED.search(sentence) or _ALLEVIATED.search(sentence)
+    return bool(is_past) and not re.search(r"(?i)\b(?:not|until|if|when|whether)\b", sentence)

@@ -116,7 +116,8 @@ IN_ANY_FILING = {
         r"\b(?:identified|concluded|determined|found|discovered|there (?:is|was|are|were))\b"
         r".{0,200}material weakness|not effective.{0,200}material weakness"
         r"|material weakness.{0,200}(?:not effective|(?:was|were|been) identified|exist(?:s|ed)\b"
-        r"|not (?:yet )?been (?:fully )?remediated|continues? to exist)",
+        r"|not (?:yet )?been (?:fully )?remediated|continues? to exist)"
+        r"|(?:represents?|constitutes?) (?:a )?material weakness",
         rf"{_SUPPOSED}|\b(?:no|any|not(?! effective)) (?:\w+ ){{0,6}}material weakness"
         r"|material weakness(?:es)? is a deficiency|\bdisclosed\b.*\ball significant|in the past"
         r"|\b(?:have|has|had|was|were|successfully|we) (?:been |since |now |fully )*remediated"

@@ -35,7 +35,7 @@ _OPENS = re.compile(
 )
 _NAMES = re.compile(r" (?!I\b)[A-Z]|\b(?:segment|division|unit|brand|region|product|arm|side)s?\b")
 # What is conceded may be of a part of the company, so it is weighed as any heading is.
-_CONCEDING = ("although", "though", "while")
+_CONCEDING = ("although", "though", "while", "with")
 # What follows one of these is another claim, however personal.
 _BELIEF = re.compile(
     r"(?i)\b(?:I|we)(?: also| still| do)? (?:think|expect|believe|bet|see|suspect|want|need|hope)\b"

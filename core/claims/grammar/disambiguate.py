@@ -15,6 +15,7 @@ from core.claims.grammar.tokens import (
     LINKS,
     MOVES,
     POSTFIX_BOUNDS,
+    STATES,
     Kind,
     Place,
     Token,
@@ -229,6 +230,12 @@ def year_end_is_no_base(at: Place) -> list[Token] | None:
     )
     names_a_time = at.last.word == "at" or at.next.kind is Kind.NOUN
     return [] if is_bare and names_a_time and not is_a_base else None
+
+
+@PARTS.rule("EPS is down on 2020", 'growth(eps, "FY 2020") < 0%')
+def on_an_earlier_period(at: Place) -> list[Token] | None:
+    is_a_base = at.token.word == "on" and at.next.kind is Kind.PERIOD
+    return _as(Kind.VERSUS, at, is_a_base and kinds_of(at.before) & (MOVES | STATES))
 
 
 @PARTS.rule("Capex up to $5bn", None)

@@ -25,8 +25,9 @@ from core.text.units import kind_of
 # A quarter of 13 weeks may end a few days before the month that it is named after.
 _SLACK_DAYS = 10
 _BY_ITS_MONTH = re.compile(
-    rf"(?i)\b(?:the )?({MONTH})(?:[ -](?:quarter|qtr)| 3[01])\b(?! of|,? \d{{4}})"
+    rf"(?i)\b(?:the )?({MONTH})(?:[ -](?:quarter|qtr|q)| 3[01])\b(?! of|,? \d{{4}})"
 )
+_EVERY_YEAR_SINCE = re.compile(r"(?i)\b(?:in )?(?:every|each) year since (?:fy ?|fiscal )?(20\d\d)")
 
 Run = Callable[[Node], Tested]
 
@@ -40,7 +41,7 @@ class Waiting(NotDue):
 
 
 def with_fiscal_quarters(text: str, calendar: Calendar) -> str:
-    """With "the December quarter" under the name that this company gives it."""
+    """With "the December quarter" under this company's name for it, and a run's years counted."""
     slack = timedelta(days=_SLACK_DAYS)
     ends = {
         (calendar.end_of(Span(back, 1)) - slack).month: calendar.quarter_at(back)
@@ -51,7 +52,11 @@ def with_fiscal_quarters(text: str, calendar: Calendar) -> str:
         quarter = ends.get(MONTHS[found[1].lower().rstrip(".")])
         return f"Q{quarter}" if quarter else found[0]
 
-    return _BY_ITS_MONTH.sub(named, text)
+    def counted(found: re.Match[str]) -> str:
+        years = calendar.year - int(found[1]) - (calendar.quarter != 4)
+        return f"in each of the last {years} years" if years > 1 else found[0]
+
+    return _EVERY_YEAR_SINCE.sub(counted, _BY_ITS_MONTH.sub(named, text))
 
 
 def run_when_due(

@@ -93,6 +93,9 @@ OTHERS = f"""
 2.01 assets_transferred | {ON} the Company completed the sale of its Retail business.
 8.01 other going_concern | These conditions raise substantial doubt about our ability to continue as a going concern.
 8.01 other | Management’s plans alleviate the conditions that raised substantial doubt about our ability to continue as a going concern.
+8.01 other going_concern | There is substantial doubt that we can go on as a going concern. We plan to alleviate the doubt about a going concern by selling shares.
+8.01 other material_weakness | These deficiencies together represent a material weakness.
+8.01 other | These deficiencies do not represent a material weakness.
 8.01 other | A default could raise substantial doubt about our ability to continue as a going concern.
 8.01 other material_weakness | Our controls were not effective because of a material weakness in revenue accounting.
 8.01 other | Management identified no material weaknesses.

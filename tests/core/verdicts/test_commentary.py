@@ -43,6 +43,7 @@ def line(text):
         ("The integration is paying off, with gross margin above 45%", "Gross margin > 45%"),
         ("!Discounting shows, with gross margin below 45%", "Gross margin < 45%"),
         ("!The moat is leaking if gross margin falls below 45%", "Gross margin < 45%"),
+        ("!I hold it for growth, so I'd sell if revenue fell", "Revenue growth y/y < 0%"),
         ("!Negative operating income ends it", "Operating income < 0"),
     ],
 )

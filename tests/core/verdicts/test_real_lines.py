@@ -106,6 +106,7 @@ def test_job_cuts_are_news_in_the_report_that_announces_them(shared):
         ("MOBQ", "!Year-end cash less than $250K", "supported", 528_272),
         ("MOBQ", "After the raises, equity is back above $2 million", "supported", 2_208_328),
         ("SDSYA", "Meal and hulls bring in over half of revenue", "supported", 53.19),
+        ("SDSYA", "Net income has risen every year since 2021", "supported", 4.43),
         ("TNET", "Total WSEs stay above 300k", "supported", 351_919),
     ],
 )  # fmt: skip
