@@ -62,7 +62,8 @@ _GOODWILL_OR_MORE = re.compile(r"goodwill(?: or | ?/ ?)\w+(?: assets?)? (?=impai
 _ANY_OTHER = re.compile("|".join(rf"\b(?P<{kind}>{said})\b" for kind, said in _OTHERS.items()))
 # Words that add no condition to an event.
 _IDLE = re.compile(
-    r"\b(?:in the 10-[kq]|the|an?|any|they|it|its|their|we|company|management|there|is|are|was|has|have|gets?|be"
+    r"\b(?:in the 10-[kq]|the|an?|any|they|it|its|their|we|company|management|there|is|are|was"
+    r"|has|have|gets?|be"
     r"|will|does|do|takes?|taken|book(?:s|ed)?|record(?:s|ed)?|recogni[sz]e[sd]?|announce[sd]?|disclose[sd]?|report(?:s|ed)?|receives?"
     r"|files?|filing|for|goes|makes?|charges?|warning|current|if|wrong|occurs?|happens?"
     r"|identified|issued|plan|program|either|8-k|ever|to|flag(?:s|ged)?|raised|appears?"
