@@ -16,6 +16,7 @@ from core.runs.run import Run
 from core.text.periods import day_label
 from core.text.wording import count
 from core.theses.thesis import Status
+from core.verdicts.verdict import Verdict
 
 MOST_NEWS = 3
 MOST_GUIDES = 3
@@ -123,16 +124,18 @@ def _met_in_quarter(delta: Delta) -> Iterator[Headline]:
     for check in delta.verdict.checks:
         if quarter := check.met_in_quarter:
             kind = "Trigger" if line.is_trigger else "Falsifier"
-            yield Headline(
-                Tone.WEAKENED,
-                f"{kind} met in {quarter.period_label} alone",
-                line.texts[line.places.index(check.falsifier)].rstrip("."),
-                f"{quarter.shown}, against {check.figure.shown} in {check.figure.period_label}",
-            )
+            text = line.texts[line.places.index(check.falsifier)].rstrip(".")
+            whole = check.figure
+            if quarter.is_same(whole):  # A balance: it is the other side that differs.
+                when, figures = "the last quarter", None
+            else:
+                when = quarter.period_label
+                figures = f"{quarter.shown}, against {whole.shown} in {whole.period_label}"
+            yield Headline(Tone.WEAKENED, f"{kind} met in {when} alone", text, figures)
 
 
 def _what_broke(run: Run, delta: Delta) -> Headline:
-    verdict, claim = delta.verdict, delta.claim
+    verdict, claim, figure = delta.verdict, delta.claim, delta.verdict.figure
     if claim.is_trigger:
         label, text = "Trigger met", claim.text
     elif verdict.falsifier:
@@ -143,8 +146,17 @@ def _what_broke(run: Run, delta: Delta) -> Headline:
         Tone.WEAKENED if verdict.status is Status.WEAKENED else Tone.BROKEN,
         f"{label} (rejected)" if delta.decision is Decision.REJECTED else label,
         text.rstrip("."),
-        _now_and_before(run, verdict.figure) if verdict.figure else None,
+        (_against_a_rival(verdict) or _now_and_before(run, figure)) if figure else None,
     )
+
+
+def _against_a_rival(verdict: Verdict) -> str | None:
+    """Where one figure is set against another, the other says more than the past does."""
+    check = next((one for one in verdict.checks if one.figure == verdict.figure), None)
+    test = check and check.threshold is not None and parse(check.test)
+    if check and isinstance(test, tree.Comparison) and tree.items(test.right):
+        return f"{check.figure.shown}, against {check.bound.lstrip('<>≤≥= ')}"
+    return None
 
 
 def _now_and_before(run: Run, figure: Figure) -> str:

@@ -205,7 +205,9 @@ def threshold(said: Card, check: Check) -> tuple[str, str]:
         return f"Claim {check.bound}", "holds" if check.holds else "missed"
     found = "met" if check.holds else f"{check.room} away" if check.room else "not met"
     if quarter := check.met_in_quarter:
-        found = f"not met, but met in {quarter.period_label} alone, at {quarter.shown}"
+        own = f"{quarter.period_label} alone, at {quarter.shown}"
+        when = "the last quarter alone" if quarter.is_same(check.figure) else own
+        found = f"not met, but met in {when}"
     return f"{'Trigger' if said.claim.is_trigger else 'Falsifier'} {check.bound}", found
 
 

@@ -9,7 +9,7 @@ from core.runs.breach import Breach
 from core.text.stems import terms
 from core.text.wording import count, listed
 from core.theses.note import Note
-from core.theses.thesis import Claim
+from core.theses.thesis import Claim, Status
 
 _MOST_LINES = 20
 _ASKING = """trigger falsifier claim thesis met hit trip tripping fired breached broken red weakened
@@ -29,7 +29,17 @@ def states_asked(said: str, positions: Sequence[Position]) -> Findings:
         lines = ["There is no thesis on that company here."]
     found = Findings(_capped(lines))
     found.gaps += [f"Not checked against a filing yet: {listed(unchecked)}."] * bool(unchecked)
+    found.gaps += [
+        f"Not settled, and so not known to hold: {count(number, 'line')} of {one.holding.id}."
+        for one in positions[:_MOST_LINES]
+        if one.last_filing and (number := _unsettled(one))
+    ]
     return found
+
+
+def _unsettled(position: Position) -> int:
+    head = position.holding.head
+    return sum(head.status(line.id) is Status.UNKNOWN for line in position.settled)
 
 
 def notes_asked(topic: str, notes: Sequence[Note]) -> Findings:

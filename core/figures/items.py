@@ -149,11 +149,15 @@ class Items:
     def _printed(self, way: Lines, item: Item, span: Span, kinds: frozenset[str]) -> Value:
         first = way.sources[0].line
         span = Span(span.back, 0) if first.is_balance else span
+        is_unread = span.back == 4 and self._has_comparatives(way, span)
 
         def stated(place: int, wanted: Span) -> Value | None:
             ledger = self.past[place]
             if place == 0:
                 return self._cells(ledger, way, wanted)
+            is_lacking = is_unread and item.name and not way.sources[0].cell(span)
+            if is_lacking and not self.past.is_proven(item, place):
+                return None  # Nothing shows that the other report means the same part by the name.
             for rivals in ways(ledger, item, wanted.quarters, kinds):
                 same = [each for each in rivals if isinstance(each, Lines) and _is_same(each, way)]
                 if len(same) == 1 and (value := self._cells(ledger, same[0], wanted)):
@@ -166,7 +170,7 @@ class Items:
         said = (
             f"The filing does not give {describe(item)} {'for' if span.quarters else 'at'} {when}"
         )
-        if span.back == 4 and self._has_comparatives(way, span):
+        if is_unread:
             raise NoComparative(f"{capital(describe(item))} for {when} could not be read.")
         if span.back > 0:
             said = f"{said}, and no earlier report at hand does. {self.past.missing or ''}"

@@ -99,6 +99,7 @@ class Shocked(Evaluator):
             "operating_expenses": self._of_operating_expenses,
             "operating_income": self._of_operating_income,
             "net_income": self._of_net_income,
+            "income_tax": self._of_income_tax,
             "free_cash_flow": self._of_free_cash_flow,
         }
         if key in derived:
@@ -172,6 +173,9 @@ class Shocked(Evaluator):
             return ZERO
         before, after = (self._amount(key, "", span) for key in ("pretax_income", "net_income"))
         return change * after / before if 0 < after < before else change
+
+    def _of_income_tax(self, name: str, span: Span) -> Decimal:
+        return self._change(Item("pretax_income", name), span) - self._of_net_income(name, span)
 
     def _of_free_cash_flow(self, name: str, span: Span) -> Decimal:
         cash, capex = (

@@ -8,15 +8,18 @@ from bot.slack.views.check import draw_check
 from bot.slack.views.summary import summary
 from bot.terminal.commands.demo import SAMPLE
 from bot.terminal.views.brief import show_brief
+from core.desk.question_theses import states_asked
 from core.filings.filing import Withheld
 from core.filings.read import read_filing
+from core.runs.review import Rest
 from core.runs.run import Run, RunState
 from core.runs.withholding import Withholding
 from core.theses.file import read_thesis
+from core.theses.thesis import Claim
 from core.workflows.check.key_figures import key_figures
 from core.workflows.check.news import news
 from tests.support.company import report
-from tests.support.people import ANA, checked, upload
+from tests.support.people import ANA, checked, decided, upload
 
 
 @pytest.fixture
@@ -125,3 +128,15 @@ def test_a_restructuring_is_news_if_it_is_new_and_has_a_size(text, told):
     assert [one.is_restructuring and told in one.citation.quote for one in found] == [True] * bool(
         told
     )
+
+
+async def test_a_comparison_that_broke_shows_both_sides_and_an_unsettled_line_is_counted(desk):
+    lines = Claim(id="a", text="Products outgrows Services"), Claim(id="b", text="Morale is good")
+    thesis = read_thesis((SAMPLE / "thesis.yaml").read_bytes())
+    await desk.theses.create(ANA, thesis.but(claims=lines, triggers=()))
+    run = await checked(desk, (SAMPLE / "release-q2.html").read_bytes())
+    (broke,) = brief_of(run).headlines
+    assert broke.figure.endswith("against +14.0% (Services revenue growth y/y)")
+    await decided(desk, run, rest=Rest.APPROVE)
+    (gap,) = states_asked("Is anything broken?", await desk.book.positions(ANA)).gaps
+    assert gap.startswith("Not settled, and so not known to hold: 1 line")

@@ -55,6 +55,8 @@ def _show_reviewed(version: Version, claim: Claim) -> None:
     state, standing = version.state(claim), version.standings.get(claim.id)
     heading = f"{'trigger ' * claim.is_trigger}{state.label}: {claim.text}  [{claim.id}]"
     say(f"\n● {heading}", fg=COLOURS.get(state))
+    if claim.rationale:
+        say(f"Because: {claim.rationale}", 2)
     if claim.test:
         say(f"Test: {claim.test}", 2)
     show_watches(version, claim)

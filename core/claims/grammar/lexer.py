@@ -56,7 +56,8 @@ _PIECE = re.compile(
     |(?P<overdue>\b[0-9]{{2,3}}\+?[\s-]?days?\+?(?=\s(?:delinq|past[\s-]due|arrears)))
     |(?P<period>{PERIOD})
     |(?P<amount>(?:(?<![\w%)])[-+](?={SIGN}|[.0-9]))?{AMOUNT})
-    |(?P<word>\bclass\s[a-d]\b|(?:[^\W\d_]\.){{2,}}|[yq]/[yq]\b|yr/yr|b/e\b|[-+]ve\b
+    |(?P<word>\bclass\s[a-d]\b|(?-i:\b[A-Z]-[0-9]{{1,3}}[A-Z]?s?\b)(?![.,]?[0-9]|\s?%)
+        |(?:[^\W\d_]\.){{2,}}|[yq]/[yq]\b|yr/yr|b/e\b|[-+]ve\b
         |/\s?(?:qtr|quarter|q|year|yr|y|share|sh)\b
         |[^\W_]+(?:[&'’][^\W_]+)*['’]?|[<>]=?|[^\s\w])""",
     re.VERBOSE | re.IGNORECASE,

@@ -105,8 +105,8 @@ def wrong_if(material: Material) -> Iterator[Block]:
             widths=(0.47, 0.25, 0.14, 0.14),
         )
     rest = [
-        f"{wording.capital(wording.counted(len(rows) - len(shown), 'more line'))}, none nearer, "
-        f"in the archive."
+        f"{wording.capital(wording.counted(len(rows) - len(shown), 'more line'))}, further off for "
+        f"their size, in the archive."
     ] * (len(rows) > len(shown))
     if unwatched:
         more = [f"{len(unwatched) - _MOST_NAMED} more"] * (len(unwatched) > _MOST_NAMED)

@@ -31,11 +31,12 @@ _LEVEL_NAMES = {
 }
 _AMOUNT = r"(\d{1,3}(?:[, '’]\d{3})+(?:\.\d+)?|\d{1,3}(?:[. ]\d{3})+,\d\d?|\d+(?:\.\d+|,\d\d?)?)"
 _NO_PRICE = (
-    r"(?![.,]?\d| \d{3}\b|\s?(?:[%x]|/(?!sh)|[kmbt]n?\b|[mb]illion|[-–—] ?\W?\d|to \W?\d)|\w)"
+    r"(?![.,]?\d| \d{3}\b|\s?(?:[%x]|/(?!sh| (?:pt|price|target|stop|entry|exit)\b)"
+    r"|[kmbt]n?\b|[mb]illion|[-–—] ?\W?\d|to \W?\d)|\w)"
 )
 _LEVELS = {
     level: re.compile(
-        rf"(?i)(?:^|(?<=[.,;|·(] )|(?<=\()|\b(?:an?|our|my|the|with|and|we|i) )(?:{names})"
+        rf"(?i)(?:^|(?<=[.,;|·(/] )|(?<=\()|\b(?:an?|our|my|the|with|and|we|i) )(?:{names})"
         rf"(?: \([^)]{{1,20}}\))?(?:(?::| is| of| at| =| @)?(?: close)?(?: below| near| around)?"
         rf" ?~?(?:US)?[{SYMBOLS}] ?|: (?=[\d,. '’]+(?: [A-Z]{{3}})?(?: \(.*)?$))"
         rf"{_AMOUNT}{_NO_PRICE}(?:/sh\w*| (?:a|per) share)?"

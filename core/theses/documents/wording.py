@@ -64,7 +64,7 @@ _FEARED = re.compile(
     r"|(?:churn|debt|leverage)\W+(?:\w+ )?(?:>|≥|above|over|exceeds)"
 )
 _A_BAR = re.compile(
-    r"(?i)(?:\b(?:stays?|remains?|holds?|keeps?|should|will|must|grows|at least)\b|[<>≥≤]).*[0-9]"
+    r"(?i)\b(?:stays?|remains?|holds?|keeps?|should|will|must|grows?|at least|or better)\b|[<>≥≤]"
 )
 _STATUS = re.compile(r"^\[[A-Z ]{2,20}\] | [—–|(\[-] ?(?i:status|confidence|conviction):.*")
 _COUNTED = re.compile(r"(?:^|(?<=\s))\(?(?:\d|[a-h]|i{1,3}|iv)\)\s")

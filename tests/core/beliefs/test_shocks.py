@@ -26,6 +26,7 @@ def under(question, formula, quarters=1):
         ("What if gross margin falls 300bps?", "operating_margin", "12"),
         ("What if gross margin falls 300bps?", "eps", "0.76"),
         ("What if gross margin falls 300bps?", "growth(revenue)", "0"),
+        ("What if gross margin falls 300bps?", "tax_rate", "20"),
         ("gross margin drops to 35%", "operating_income", "100e6"),
         ("revenue falls 15%", "growth(revenue)", "-15"),
         ("revenue falls 15%", "gross_margin", "40"),

@@ -84,6 +84,13 @@ def test_a_line_about_an_impairment_is_shown_the_largest(shared):
     assert one_offs_named_in(["The pipeline is fine"], document) == []
 
 
+def test_a_part_is_not_set_against_a_namesake_in_an_earlier_report(shared):
+    files = [shared / "financebench" / "pdfs" / f"NIKE_{year}_10K.pdf" for year in (2019, 2018)]
+    later, earlier = (read_filing(one.read_bytes(), one.name) for one in files)
+    line = Claim(id="c", text="Footwear revenue grows double digits")
+    assert judge_by_arithmetic(line, later, [earlier]).status != "supported"
+
+
 def test_job_cuts_are_news_in_the_report_that_announces_them(shared):
     document = filing(shared, "pg-10-k")
     (found,) = news(document, [filing(shared, "pg-10-q")], [], {}, [])

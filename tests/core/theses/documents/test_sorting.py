@@ -418,6 +418,13 @@ def test_a_bar_under_a_headline_is_a_claim_and_a_past_figure_is_not():
     assert found.lines[0].rationale == "Sales grew over 9% in 2024."
 
 
+def test_a_bar_may_be_in_words_and_levels_may_be_set_apart_by_slashes():
+    point = "**Service is the engine.** Service sales grow high single digits or better."
+    found = read(f"{TITLE}Entry $340 / PT $430 / stop $290\n\n## Pillars\n1. {point}\n")
+    assert claims(found)[1] == "Service sales grow high single digits or better"
+    assert dict(found.levels) == {"entry": 340, "exit": 430, "stop": 290}
+
+
 def test_an_email_gives_its_reasons_its_worries_and_its_company():
     found = read(
         "From: Desk\nTo: PM\nSubject: QLFX - why we stay long\n\n"
