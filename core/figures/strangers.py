@@ -59,7 +59,8 @@ class Directory:
 
     def _is_strange(self, name: str) -> bool:
         word = re.compile(rf"\b{re.escape(name)}\b")
-        return bool(self._own) and not any(word.search(one.text) for one in self._own)
+        is_said = (name in one.text and word.search(one.text) for one in self._own)
+        return bool(self._own) and not any(is_said)
 
     def _is_named(self, ticker: str) -> bool:
         return any(self._names[ticker] in one.text.lower() for one in self._own)

@@ -49,6 +49,7 @@ _RESTRUCTURING = re.compile(
     r"|(?:work ?force|headcount) (?:reduction|cut)"
     r"|\b(?:reduc|cut|eliminat)\w* (?:\S+ ){0,7}(?:work ?force|headcount|jobs|roles|positions)"
 )
+_A_DIGIT = re.compile(r"\d")
 _ANNOUNCES = re.compile(r"(?i)\b(?:announc(?:ed|es|ing)|approved|committed to|initiated)\b")
 _CUTS = r"(?:reduc|eliminat|cut|la(?:y|id)|affect|impact)[\w-]*"
 _STAFF = r"(?:employees|personnel|positions|roles|jobs|workers|staff|work ?force|headcount)"
@@ -159,7 +160,8 @@ def _restructurings(document: Document) -> dict[str, tuple[Citation, Citation]]:
     found = []
     prose = [one for one in document.passages if one.kind is PassageKind.PROSE]
     for before, passage in pairwise([*prose[:1], *prose]):
-        if not _RESTRUCTURING.search(document.quote(passage)):
+        text = document.quote(passage)
+        if not (_A_DIGIT.search(text) and _RESTRUCTURING.search(text)):  # Every size has one.
             continue
         own = list(_sentences(cite(document, passage)))
         lead = _sentences(cite(document, before)) if before.heading == passage.heading else ()
