@@ -57,6 +57,10 @@ class Directory:
         is_listed = name in self._names or name.lower().partition(" ")[0] in self._by_word
         return Company(ticker=name) if is_listed and not self.find(name) else None
 
+    def is_name_of(self, company: Company, ticker: str) -> bool:
+        """Whether it was found by a name that is `ticker`'s too, as another class of shares is."""
+        return bool(company.name) and self._names.get(ticker) == self._names[company.ticker]
+
     def _is_strange(self, name: str) -> bool:
         word = re.compile(rf"\b{re.escape(name)}\b")
         is_said = (name in one.text and word.search(one.text) for one in self._own)

@@ -79,6 +79,7 @@ async def named_in(
         listed = {one.ticker: one.name for one in await _listed(bench, ask=ask)}
         directory = await bench.workers.run(lambda: Directory(known, listed, own))
         found = await bench.workers.run(lambda: named(directory.find))
+        found = [one for one in found if not directory.is_name_of(one, thesis.ticker)]
         doubtful = [] if own else await bench.workers.run(lambda: named(directory.may_be))
     others = [one for one in found if ticker_key(one.ticker) != ticker_key(thesis.ticker)]
     return Named(thesis, [company, *dict.fromkeys(others), *groups], bool(doubtful))

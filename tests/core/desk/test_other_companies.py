@@ -173,6 +173,17 @@ async def test_a_product_with_a_listed_ticker_is_not_followed_for_want_of_a_fili
         assert (await desk.filings.named_in(saved.holding)).tickers == []
 
 
+async def test_a_companys_name_is_not_taken_for_its_other_class_of_shares(edgar):
+    edgar.company("VXHQB", 9900002, VEXHALL["company"])
+    async with open_desk(edgar.settings()) as desk:
+        claims = (
+            Claim(id="own", text="Capex falls at Vexhall Laboratories"),
+            Claim(id="other", text="Capex falls at Mayweather Clinics"),
+        )
+        saved = await desk.theses.create(ANA, new_thesis("VXHQB", claims))
+        assert (await desk.filings.named_in(saved.holding)).tickers == ["MYWQ"]
+
+
 async def test_each_card_from_a_forced_filing_says_whose_it_is(desk):
     claims = (Claim(id="margin", text="Gross margin stays above 40%"),)
     await desk.theses.create(ANA, new_thesis("QLFX", claims))
