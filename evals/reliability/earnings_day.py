@@ -22,7 +22,7 @@ from bot.slack.delivery.courier import mark_of
 from bot.slack.delivery.messages import Message
 from bot.slack.views.check import draw_check
 from core.desk.desk import Desk, open_desk
-from core.runs.run import RunState
+from core.runs.run import RunBrief, RunState
 from core.theses.access import Actor
 from evals.book import Report, open_book, reports_in, resident_bytes
 from evals.cases import command_line
@@ -90,9 +90,14 @@ def _file(edgar: FakeEdgar, reports: list[Report], filings: int) -> None:
     )
 
 
-async def _settled(day: Day) -> list[str]:
+async def _settled(day: Day) -> list[RunBrief]:
     briefs = await day.desk.store.runs.briefs()
-    return [b.id for b in briefs if b.ticker != "QLFX" and b.state is not RunState.RUNNING]
+    return [b for b in briefs if b.ticker != "QLFX" and b.state is not RunState.RUNNING]
+
+
+def _checked(briefs: list[RunBrief]) -> set[str]:
+    """The theses checked on their own filing. One that names a company is checked on its too."""
+    return {one.thesis for one in briefs if one.filing.ticker == one.ticker}
 
 
 async def earnings_day(data: Path, theses: int, filings: int, folder: str) -> bool:
@@ -118,7 +123,7 @@ async def earnings_day(data: Path, theses: int, filings: int, folder: str) -> bo
             reviewing = asyncio.gather(
                 *(day.reviewers.review(one, channels[n::PEOPLE]) for n, one in enumerate(people))
             )
-            while (done := len(await _settled(day))) < filings:
+            while (done := len(_checked(await _settled(day)))) < filings:
                 slow, clicks = sum(s > 2 for s in day.reviewers.shown), len(day.reviewers.shown)
                 print(f"{done} filings, {clicks} clicks, {slow} over 2 s", end="\r", flush=True)
                 await asyncio.sleep(2)
@@ -167,7 +172,8 @@ async def _account(day: Day, filings: int) -> bool:
     parts = ", ".join(f"{name} {size / filings / 1e6:.2f}" for name, size in disk.most_common(4))
     print(f"Disk a filing: {disk.total() / filings / 1e6:.2f} MB ({parts})")
 
-    runs = [await day.desk.store.runs.get(run) for run in await _settled(day)]
+    briefs = await _settled(day)
+    runs = [await day.desk.store.runs.get(one.id) for one in briefs]
     marks = {one.key for channel in day.channels for one in day.slack.channels[channel].messages}
     drawn = (one for run in runs if not run.quiet for one in draw_check(run, run.channel))
     owed = [one.key for one in drawn if isinstance(one, Message)]
@@ -176,14 +182,15 @@ async def _account(day: Day, filings: int) -> bool:
     faults = {
         "unacknowledged": len(envelopes) - len(acks),
         "failed runs": sum(run.state is RunState.FAILED for run in runs),
-        "runs lost or doubled": abs(len(runs) - filings) + filings - len({r.thesis for r in runs}),
+        "runs lost": filings - len(_checked(briefs)),
+        "runs doubled": len(runs) - len({(run.thesis, run.filing.digest) for run in runs}),
         "clicks lost": day.reviewers.lost(runs),
         "messages lost": len(lost),
         "messages doubled": len(day.slack.doubled()),
     }
     clicks = len(day.reviewers.clicked)
     print(
-        f"{len(owed)} messages, {clicks} clicks:",
+        f"{len(runs)} runs, {len(owed)} messages, {clicks} clicks:",
         ", ".join(f"{n} {f}" for f, n in faults.items()),
     )
     return not any(faults.values())
