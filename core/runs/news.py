@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from core.filings.citation import Citation
 from core.text.numbers import SCALE_WORD
@@ -23,9 +24,13 @@ _AT_STAKE = 16
 
 def bears_on(passage: Citation, texts: Iterable[str]) -> bool:
     """Whether the passage uses the words of one of these lines."""
-    said = set(terms(passage.quote))
-    wanted = ({term for term in terms(text) if not is_figure(term)} for text in texts)
+    said, wanted = _words_of(passage.quote), map(_words_of, texts)
     return any(len(said & words) >= min(_SHARED_WORDS, len(words)) for words in wanted if words)
+
+
+@lru_cache(maxsize=1024)  # Each click draws its run's cards again.
+def _words_of(text: str) -> frozenset[str]:
+    return frozenset(term for term in terms(text) if not is_figure(term))
 
 
 def to_read(claim: Claim, verdict: Verdict) -> tuple[Citation, ...]:

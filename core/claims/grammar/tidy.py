@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from importlib.resources import files
 
 from core.text.numbers import any_of, in_digits
@@ -15,6 +16,7 @@ _SHORTHAND = re.compile(rf"(?i)(?:(?<![\w/])|(?!\w)){any_of(_MEANINGS)}(?:(?![\w
 _STOPPED = re.compile(rf"(?i)\b({any_of(SHORTENED)})\.(?=\s)")
 
 
+@lru_cache(maxsize=2048)  # A line is tidied once for each kind of line that it might be.
 def tidy(text: str) -> str:
     text = _STOPPED.sub(r"\1", in_digits(" ".join(text.split())))
     text = _SHORTHAND.sub(lambda found: _MEANINGS.get(found[0].lower(), found[0]), text)
