@@ -107,7 +107,7 @@ def _withdrawal(withdrawal: Withdrawal) -> Json:
 
 def passage(citation: Citation) -> Json:
     named = {"quote", "start", "end", "section", "page", "context", "new", "was", "filing", "form"}
-    return citation.model_dump(include=named | {"revised"})
+    return citation.model_dump(include=named | {"revised", "heading"})
 
 
 def figure(figure: Figure) -> Json:

@@ -6,11 +6,14 @@ from typing import Any
 
 from pydantic import model_validator
 
-from core.filings.document import Document, Fact, Passage
+from core.filings.document import Document, Fact, Passage, PassageKind, SectionKind
+from core.filings.words.when import read_when
 from core.record import Record
 from core.text.sentences import sentence_spans
 
 _LONGEST_QUOTE = 1500
+_LONGEST_HEADING = 80
+_COMPARED = re.compile(r"(?i)\W|\b(?:compared|to|with|versus|vs)\b")
 _FIGURE_4 = re.compile(r"[$€£¥]\s?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*%|\d+(?:[.,]\d+)+")
 _PERIOD_4 = re.compile(r"\b(?:20\d\d|\w+ months|\w+ quarter|Q[1-4]|[A-Z][a-z]+ \d\d?,)")
 
@@ -21,6 +24,8 @@ class Citation(Record):
     start: int
     end: int
     section: str
+    heading: str = ""
+    """What a discussion of results stands under, since it may name its segment only there."""
     page: int | None = None
     context: str = ""
     """A table row's headings and scale, or a transcript's speaker."""
@@ -51,6 +56,10 @@ class Citation(Record):
         """A row's context names its periods, and a transcript's only its speaker."""
         return any(character.isdigit() for character in self.context)
 
+    @property
+    def place(self) -> str:
+        return " · ".join(filter(None, (self.section, self.heading)))
+
     def within(self, other: "Citation") -> bool:
         return self.filing == other.filing and other.start <= self.start and self.end <= other.end
 
@@ -63,11 +72,24 @@ def cite(document: Document, passage: Passage, span: tuple[int, int] | None = No
         start=start,
         end=end,
         section=document.sections[passage.section].title,
+        heading=_heading(document, passage, document.text[start:end]),
         page=passage.page,
         context=passage.context,
         filing=document.digest,
         form=document.form,
     )
+
+
+def _heading(document: Document, passage: Passage, quote: str) -> str:
+    """The nearest that says more than a period, and that the quote does not say itself."""
+    is_discussion = document.sections[passage.section].kind in (SectionKind.MDA, SectionKind.OTHER)
+    if not (is_discussion and passage.kind is PassageKind.PROSE):
+        return ""
+    for heading in reversed(passage.heading.split(" › ")):
+        adds = len(heading) <= _LONGEST_HEADING and heading.casefold() not in quote.casefold()
+        if adds and _COMPARED.sub("", read_when(heading).rest):
+            return heading
+    return ""
 
 
 def cite_fact(document: Document, fact: Fact) -> Citation:

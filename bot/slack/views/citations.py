@@ -76,7 +76,7 @@ def source(citation: Citation, filings: Sequence[Filing], *, dated: bool = False
         form = filing.title
     parts = (
         form,
-        *map(_unshouted, citation.section.split(" · ")),
+        *map(_unshouted, citation.place.split(" · ")),
         citation.page and f"p. {citation.page}",
     )
     return link(_address(filing, citation), " · ".join(part for part in parts if part) or "Filing")

@@ -46,7 +46,7 @@ def ask(
         filing = reply.filings.get(citation.filing)
         source = f"{filing.ticker} {filing.title}" if filing else citation.form
         say(f"> {' '.join(citation.quote.split())}", 2)
-        say(" · ".join(filter(None, [source, citation.section, citation.context])), 4, dim=True)
+        say(" · ".join(filter(None, [source, citation.place, citation.context])), 4, dim=True)
 
 
 def _show_proposal(proposal: "Proposal", as_json: bool) -> None:

@@ -33,6 +33,6 @@ def show_brief(run: Run) -> None:
 
 def _provenance(item: Item) -> str:
     cited = item.citation
-    place = [cited.form, cited.section, cited.page and f"page {cited.page}"] if cited else []
+    place = [cited.form, cited.place, cited.page and f"page {cited.page}"] if cited else []
     lines = " and ".join(f"“{text}”" for text in item.bears_on)
     return " · ".join(str(part) for part in [*place, lines and f"bears on {lines}"] if part)

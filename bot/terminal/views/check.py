@@ -116,7 +116,7 @@ def show_passage(passage: Citation, characters: int) -> None:
     if passage.was:
         say(f"Changed: {_changes(passage.was, passage.quote)}", 4, dim=True)
     page = passage.page and f"page {passage.page}"
-    place = [caption, passage.form, passage.section, page, novelty([passage])]
+    place = [caption, passage.form, passage.place, page, novelty([passage])]
     say(" · ".join(str(part) for part in place if part), 4, dim=True)
 
 

@@ -169,11 +169,9 @@ def _only_repeats(written: str, text: str, claimed: Sequence[str]) -> bool:
 
 
 def _sources(citation: Citation) -> list[str]:
-    section, context, *wordings = (
-        without_instructions(text or "")
-        for text in (citation.section, citation.context, citation.quote, citation.was)
-    )
-    return [section, *(f"{context}; {wording}" for wording in wordings if wording)]
+    texts = citation.section, citation.heading, citation.context, citation.quote, citation.was
+    section, heading, context, *wordings = (without_instructions(text or "") for text in texts)
+    return [section, heading, *(f"{context}; {wording}" for wording in wordings if wording)]
 
 
 def _misquotes(text: str, sources: Iterable[str]) -> bool:

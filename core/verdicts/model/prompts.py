@@ -7,6 +7,7 @@ fence nor spell a chat template's special token. Passages and falsifiers are key
 from collections.abc import Iterable, Sequence
 
 from core.evidence.changes.rewording import changed_words
+from core.evidence.instructions import without_instructions
 from core.figures.figure import Check, Figure
 from core.filings.citation import Citation
 from core.filings.document import Document
@@ -251,7 +252,8 @@ def _filing(passages: Sequence[Citation], document: Document | None = None) -> s
     """Passages are grouped, so that each section's name and table's heading is said once."""
     places: dict[str, dict[str, list[str]]] = {}
     for key, passage in enumerate(passages, 1):
-        place = " · ".join(filter(None, (passage.form, passage.section)))
+        heading = without_instructions(passage.heading)
+        place = " · ".join(filter(None, (passage.form, passage.section, heading)))
         tables = places.setdefault(place, {"": []})
         tables.setdefault(passage.context or "", []).append(_passage(key, passage))
     lines = ["<filing>", _escape(describe(document)) if document else ""]

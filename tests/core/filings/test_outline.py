@@ -1,3 +1,4 @@
+from core.filings.citation import cite
 from core.filings.document import PassageKind, SectionKind
 from tests.support.pages import ANNUAL, NEW_PAGE, bold, p, read, table
 
@@ -98,3 +99,17 @@ def test_running_heads_and_page_numbers_are_furniture_and_begin_nothing():
     kinds = [one.kind.value for one in document.passages]
     assert kinds == ["heading", "prose", "furniture", *["furniture", "prose", "furniture"] * 3]
     assert len(document.sections) == 1
+
+
+def test_a_quote_from_the_discussion_names_the_segment_that_only_its_heading_does():
+    document = read(
+        *(ANNUAL, bold("PART I"), bold("Item 1. Business"), bold("Dealers"), PROSE),
+        *(bold("PART II"), bold("Item 7. Management’s Discussion and Analysis")),
+        *(bold("HAND TOOLS"), bold("Fiscal 2024 Compared to Fiscal 2023")),
+        *(p("Net sales fell 4% on lower volume."), bold("Backlog"), p("Backlog rose on orders.")),
+    )
+    sales, backlog, business = (
+        cite(document, passage(document, words)) for words in ("Net sales", "Backlog rose", "We ")
+    )
+    assert (sales.heading, backlog.heading, business.heading) == ("HAND TOOLS", "HAND TOOLS", "")
+    assert sales.place.endswith("Discussion and Analysis · HAND TOOLS")
