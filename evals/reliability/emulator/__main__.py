@@ -72,6 +72,8 @@ class Day:
         await self.ana.click(card, "Approve")
         assert not (await self._posted(f"Approved by <@{self.ana.id}>", "Services")).buttons
         await self.ana.click(await self._posted(button="Approve the rest"), "Approve the rest")
+        await self._told("Still open, with new evidence")
+        await self.ana.click(await self._posted("The largest", button="Skip"), "Skip")
         await self.server.idle()
         shown = await self.server.thesis("show", "qlfx")
         assert (shown["version"], shown["claims"][0]["status"]) == (3, "supported")
