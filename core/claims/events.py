@@ -67,7 +67,8 @@ _IDLE = re.compile(
     r"|will|does|do|takes?|taken|book(?:s|ed)?|record(?:s|ed)?|recogni[sz]e[sd]?|announce[sd]?|disclose[sd]?|report(?:s|ed)?|receives?"
     r"|files?|filing|for|goes|makes?|charges?|warning|current|if|wrong|occurs?|happens?"
     r"|identified|issued|plan|program|either|8-k|ever|to|flag(?:s|ged)?|raised|appears?"
-    r"|seat|role|whatever|reason|auditors?|another|language|paragraph)\b|['’]s\b|^\W*(?:sell|exit)\b|[\W_]"
+    r"|seat|role|whatever|reason|auditors?|another|language|paragraph"
+    r"|slaps?|adds?|issues?|on it)\b|['’]s\b|^\W*(?:sell|exit)\b|[\W_]"
 )
 _DENIAL = re.compile(r"\b(?:no|not|never|without|avoids?|doesn['’]t|won['’]t|don['’]t)\b")
 # With these the line is about a figure or an outcome, of which the event is only the setting.

@@ -14,7 +14,8 @@ _DENIAL = re.compile(
     r"|(?:i|we) doubt(?: that)?) "
 )
 _PREFACE = re.compile(
-    r"(?i)^(?:(?:i|we) (?:think|believe|expect|suspect|bet)(?: that)?|(?:my|our|the) "
+    r"(?i)^(?:(?:i|we) (?:think|believe|expect|suspect|bet|look for|anticipate)(?: that)?"
+    r"|the (?:investment )?committee (?:expects|believes|anticipates)(?: that)?|(?:my|our|the) "
     r"(?:thesis|view|hypothesis) is(?: that)?|(?:long |short )?(?:thesis|hypothesis):|"
     r"i (?:like|love) (?:the fact )?that|what (?:drew me in|i like) (?:is|was)(?: that)?|"
     r"is it true that|also,?|and|but) "
@@ -24,10 +25,13 @@ _ACTION = (
     r"|revisit|rethink|re-?underwrite|take profits?|stop(?: out| adding)?|get out|walk away|bail"
 )
 _BROKEN = r"wrong|broken|breaks?|kill(?:ed)?|dead|dies|fails|invalid(?:ated)?|falsified|out|worr\w+"
+_FORMAL = r"sellers?|reviewed|sold|exited|divest\w*|for the (?:door|exits?)|lose patience"
+_IF = r"if|when|once|should|in the event(?: that)?"
 _WRONG_IF = re.compile(
-    rf"(?i)^(?:[^:<>$]{{0,25}}?\b(?:{_ACTION}|{_BROKEN})\b[^:<>$]{{0,25}}?\b(?:if|when|once|should)"
-    r"|(?:(?:i|we)(?:['’]d| would| will)? )?(?:sell|exit) on|if|when|once|should)\b:?"
+    rf"(?i)^(?:[^:<>$]{{0,25}}?\b(?:{_ACTION}|{_BROKEN}|{_FORMAL})\b[^:<>$]{{0,25}}?\b(?:{_IF})"
+    rf"|(?:(?:i|we)(?:['’]d| would| will)? )?(?:sell|exit) on|{_IF})\b:?"
 )
+_WERE_IT_TO = re.compile(r"(?i)\bwere ((?:[\w&/-]+ ){1,6}?)to (?=[a-z])")
 A_WORRY = re.compile(
     r"(?i)^(?:the|my|our|what)\b[^:<>$0-9]{0,40}?\b(?:worr\w+|concerns?|scares?|fear|kills?)\b"
     r"[^:<>$0-9]{0,20}?\b(?:is|would be)(?: that| if)?\b| (?:is|would be) (?:a|the|my|our) "
@@ -78,7 +82,8 @@ def unframed(text: str, is_falsifier: bool) -> str:
         text = text[: then.start()]
     if not is_falsifier:
         return without_preface(text)
-    text = _WRONG_IF.sub("", A_WORRY.sub("", text).strip()).strip()
+    text = _WERE_IT_TO.sub(r"if \1", A_WORRY.sub("", text).strip())
+    text = _WRONG_IF.sub("", text).strip()
     if opening := _ONE_OF.match(text):
         text = (
             text[opening.end() :].replace(", ", "; ") if opening["any"] else text[opening.end() :]

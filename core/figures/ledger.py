@@ -17,6 +17,7 @@ from core.figures.index.segments import (
     company_words,
     link_revenues,
     of_the_whole,
+    place_by_opening,
     place_in_segments,
     without_company,
 )
@@ -61,6 +62,7 @@ class Ledger:
                 self._by_measure[line.measure.key].append(line)
         link_revenues(self.lines, self.of("revenue"))
         place_in_segments(self.lines, self.of("revenue"))
+        place_by_opening(self.lines, self.of("revenue"), document)
         widen_buybacks(self.of("buybacks"))
         self.memo: dict[Hashable, object] = {}
 

@@ -25,7 +25,7 @@ from core.claims.grammar.tokens import (
     text_of,
 )
 from core.vocabulary.measures import by_phrase, split_measure
-from core.vocabulary.names import words
+from core.vocabulary.names import Words, words
 
 Tokens = list[Token]
 
@@ -250,7 +250,7 @@ def _effect(cause: Tokens, verb: Token, after: Tokens) -> Tokens:
     is_an_action = bool(actor) and actor[0].word.endswith("ing") and verb.word.endswith("s")
     if not is_an_action and (party := [one for one in actor if is_a_third_party(one.text)]):
         raise Unread(Obstacle.OTHERS, *party)
-    moved = split_measure(words(text_of(token for token in after if token.kind is Kind.NOUN)))
+    moved = split_measure(_moved(verb, after))
     is_a_choice = moved and moved.measure.key in _CHOSEN and verb.kind is not Kind.CARRY
     if is_a_choice and cause and text_of(cause) != "company":
         raise Unread(Obstacle.OTHERS, *cause)
@@ -259,6 +259,13 @@ def _effect(cause: Tokens, verb: Token, after: Tokens) -> Tokens:
     if is_one_of_many or not kinds_of(cause) <= _OF_A_CAUSE:
         raise Unread("is one cause's part in a change, which is not measured", *cause, verb)
     return after if verb.kind is Kind.CARRY or MOVES & kinds_of(after) else [verb, *after]
+
+
+def _moved(verb: Token, after: Tokens) -> Words:
+    named = words(text_of(token for token in after if token.kind is Kind.NOUN))
+    if named == ("company",) and AMOUNTS.isdisjoint(kinds_of(after)):
+        raise Unread("does not say which figure", verb, *after)
+    return named
 
 
 def _takes_object(tokens: Sequence[Token], at: int) -> bool:
@@ -271,6 +278,8 @@ def _takes_object(tokens: Sequence[Token], at: int) -> bool:
 
 def _could_be_proper(token: Token) -> bool:
     """Whether a noun could be the name of a segment or a company, by its looks."""
+    if token.word in ("segment", "division"):
+        return True
     is_common = token.text.islower() or token.text.endswith(("ing", "ity", "ion"))
     return token.kind is not Kind.NOUN or not (is_common or words(token.text) in by_phrase())
 

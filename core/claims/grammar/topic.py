@@ -118,7 +118,7 @@ def _per_share(subject: Subject | None, slots: Slots) -> Subject | None:
         return _eps("", slots.implied == "loss") if slots.implied else None
     if subject.kind == "per_share":
         return subject
-    if subject.key in ("dividend", "dividends_paid"):
+    if subject.key in ("dividend", "dividends_paid", "payout_ratio"):
         return of_measure("dividend_per_share", subject.name)
     if subject.key in ("earnings", "net_income") or (slots.implied and not subject.key):
         return _eps(subject.name, slots.implied == "loss" or subject.loss)
@@ -136,6 +136,8 @@ def _divided_by_shares(subject: Subject) -> Subject:
         return of_measure(known.key, subject.name if subject.measure else "")
     if subject.measure is None:
         return subject.named(f"{subject.name} per share")
+    if subject.kind != "money":
+        raise Unread("is no sum of money, and so has no amount for a share", subject.title)
     return replace(subject, node=Arithmetic("/", subject.node, Item("diluted_shares")))
 
 

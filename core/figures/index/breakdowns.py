@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import takewhile
 
 from core.figures.index.footing import Footing, adds_up
 from core.figures.index.labels import BY_CAPTION, BY_LABEL, BY_TOTAL, as_part_of
@@ -29,10 +30,21 @@ def read_breakdowns(table: list[Line], income_statement: list[Line]) -> None:
         if line.is_amount:
             columns["" if line.tagged else line.column].append(line)
     for column in columns.values():
+        _list_after_revenue(column)
         _list_under_totals(column, face)
     _read_caption([line for line in table if line.is_amount])
     _share_with_changes(table)
     _name_bare_changes(table)
+
+
+def _list_after_revenue(column: list[Line]) -> None:
+    """A table of highlights may print revenue first, and then the products that add up to it."""
+    for at, total in enumerate(column):
+        if total.key == "revenue" and total.measure and not total.tagged:
+            rows = list(takewhile(lambda row: row.measure is None, column[at + 1 :]))
+            for row in rows if len(rows) > 1 and _adds_up(rows, total) else ():
+                as_part_of(row, total.measure, BY_TOTAL)
+                row.total = total
 
 
 def _list_under_totals(column: list[Line], face: list[Line]) -> None:

@@ -16,6 +16,12 @@ from core.text.companies import LEGAL_WORDS
 from core.vocabulary.names import NAMES, Words, split_asides, telling, words
 
 _LONGEST_TITLE = 7
+_NAME = r"[A-Z][\w&-]*(?: (?:and |& )?[A-Z][\w&-]*){0,4}"
+_OPENS_WITH_A_PART = re.compile(
+    rf"(?:(?:Net sales|Sales|Revenues?) (?:in|for|of|at|from) (?:the |our )?(?P<after>{_NAME})"
+    rf"|(?!Net )(?P<before>{_NAME})(?:['’]s?)? (?:segment )?(?:net )?(?:sales|revenues?))"
+    r"\b.{0,300}?\. (?!Total|Consolidated|Company|Overall|Worldwide)"
+)
 
 
 def company_words(document: Document) -> frozenset[str]:
@@ -83,14 +89,7 @@ def link_revenues(lines: list[Line], revenues: list[Line]) -> None:
 def place_in_segments(lines: list[Line], revenues: list[Line]) -> None:
     """Untagged figures under a heading that names a segment are that segment's."""
     amounts = [line for line in revenues if not line.change]
-    segments = {
-        alias: replace(part, required=False)
-        for line in amounts
-        if line.table is not None and (line.tagged or len(line.parts) == 1)
-        for part in line.parts
-        for alias in part.aliases
-        if NAMES.never_dropped.isdisjoint(alias)
-    }
+    segments = _segments(amounts)
     wholes = [line for line in amounts if not line.parts]
     largest = sorted(wholes, key=lambda line: line.size)[-1:]
     face = [line for line in wholes if line.primary] or largest
@@ -109,6 +108,29 @@ def place_in_segments(lines: list[Line], revenues: list[Line]) -> None:
         revenue = None if line.within else line.revenue
         if revenue and not revenue.parts and all(revenue.agrees(each) is False for each in face):
             line.within = _titled(line.caption) or _titled(line.heading.rpartition(" › ")[2])
+
+
+def place_by_opening(lines: list[Line], revenues: list[Line], document: Document) -> None:
+    """After "Sales in Tools were $6 billion.", the paragraph's next figures are still of Tools."""
+    segments = _segments([line for line in revenues if not line.change])
+    for line in lines:
+        if line.is_prose and not (line.tagged or line.within) and line.first.offset:
+            opening = _OPENS_WITH_A_PART.match(
+                document.text, document.passages[line.passage].start, line.first.offset
+            )
+            if opening and all(part.is_qualifier for part in line.parts):
+                line.within = segments.get(telling(words(opening["after"] or opening["before"])))
+
+
+def _segments(revenues: list[Line]) -> dict[Words, Part]:
+    return {
+        alias: replace(part, required=False)
+        for line in revenues
+        if line.table is not None and (line.tagged or len(line.parts) == 1)
+        for part in line.parts
+        for alias in part.aliases
+        if NAMES.never_dropped.isdisjoint(alias)
+    }
 
 
 def is_narrowed_by_label(line: Line) -> bool:

@@ -22,7 +22,18 @@ def stand_ins(ledger: Ledger, item: Item) -> list[StandIn]:
         return []
     if item.measure == "eps" and not ledger.of("eps") and not ledger.is_data:
         return [(Item("basic_eps", item.name), "The filing gives no diluted EPS. This is basic.")]
+    if words(item.name) == ("adjusted",):
+        return _adjusted_continuing(ledger, item)
     return _shared(ledger, item) if item.name else _kinds_of_eps(ledger, item.measure)
+
+
+def _adjusted_continuing(ledger: Ledger, item: Item) -> list[StandIn]:
+    """A company adjusts one EPS, and it is often that of its continuing operations."""
+    lines = (line for line in ledger.of(str(item.measure)) if CONTINUING in line.parts)
+    if not any(part.words == {"adjusted"} for line in lines for part in line.parts):
+        return []
+    note = "The filing adjusts only the EPS of continuing operations."
+    return [(Item(item.measure, f"adjusted {CONTINUING.title}"), note)]
 
 
 def _shared(ledger: Ledger, item: Item) -> list[StandIn]:

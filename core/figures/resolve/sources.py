@@ -195,6 +195,8 @@ def _is_only_a_piece(ledger: Ledger, line: Line) -> bool:
         return True
     if line.total and line.total.key == "stock_compensation" != line.key:
         return True
+    if line.measure and line.measure.cost and _is_one_of_several(ledger, line):
+        return True
     if line.key in _NEVER_IN_NOTES:
         return line.section is SectionKind.NOTES
     if line.key not in ("operating_expenses", "total_expenses") or not line.is_amount:
@@ -205,6 +207,12 @@ def _is_only_a_piece(ledger: Ledger, line: Line) -> bool:
         if cost.key in _OVERHEADS and cost.is_amount
         for span in cost.cells.keys() & line.cells.keys()
     )
+
+
+def _is_one_of_several(ledger: Ledger, line: Line) -> bool:
+    """A reconciliation takes the same cost out of each line of expense, under the same label."""
+    table = ledger.tables[line.table] if line.table is not None else []
+    return any(row.titles == line.titles and row.agrees(line) is False for row in table)
 
 
 def _is_of_another(ledger: Ledger, line: Line) -> bool:
@@ -297,7 +305,9 @@ def _fit_within(
         loose or not found.shortened or fit(name, parts, lambda: frozenset(name), loose=False)
     ):
         return found
-    found = fit(name, parts, context, loose=loose) if parts else None
+    # "Organic" alone asks for the company's figure, which a segment's never is.
+    is_open = parts and not NAMES.qualifiers.issuperset(name)
+    found = fit(name, parts, context, loose=loose) if is_open else None
     return found and found._replace(inside=True)
 
 

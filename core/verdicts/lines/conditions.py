@@ -263,6 +263,8 @@ class _Reader:
 
 
 def _if_both_agree(whole: Condition, of_part: Condition, part: str) -> Condition:
+    if whole.tested and isinstance(of_part.failure, ToRead):
+        return of_part  # The whole's figure would settle it, and the part's does not.
     if not (whole.tested and of_part.tested):
         return whole
     if whole.tested.check.holds == of_part.tested.check.holds:

@@ -16,10 +16,11 @@ from core.figures.mentions import is_stranger
 from core.text.months import MONTH
 from core.theses.watch import LineKind
 from core.vocabulary.measures import split_measure
-from core.vocabulary.names import words
+from core.vocabulary.names import split_asides, words
 
 _MARKET_SHARE = re.compile(
-    r"(?i)\bmarket share|\bof the (?:[\w-]+ ){0,3}market\b|\bshare (?:gains?|loss\w*|in\b|of the\b)"
+    r"(?i)\bmarket share|\bof the (?:[\w-]+ ){0,3}market\b"
+    r"|(?<!\ba )(?<!\bper )\bshare (?:gains?|loss\w*|in\b|of the\b)"
     r"|\b(?:gain|tak|los|ced|keep|hold|win)\w* (?:its |their )?share\b"
 )
 _VALUATION = re.compile(
@@ -36,9 +37,10 @@ _MACRO = re.compile(
     r"(?i)\b(?:gdp|cpi|pmi|recession|inflation|unemployment|interest rates?|the fed|treasury|index"
     r"|(?:oil|gas|copper|gold|commodity|crude|steel|lithium|bitcoin) prices?|wti|brent)\b"
 )
+_OF_ITSELF = re.compile(r"(?i)\b(?:the company|management|its customers)\b")
 _ANOTHER = re.compile(
     r"(?<![\w$])\$([A-Z]{1,5})\b|\b(?!It\b|That\b)([A-Z]\w+)['’]s\b|\b(?:than|vs\.?|out[a-z]+"
-    rf"|at) (?!(?i:{MONTH}) )([A-Z]\w+)"
+    rf"|at) (?!(?i:{MONTH}) |[A-Z]+[0-9])([A-Z]\w+)"
     r"|^([A-Z]\w+) (?i:capex|revenue|sales|gross margin)"
 )
 
@@ -78,7 +80,8 @@ def _is_of_the_market(text: str, ledger: Ledger | None) -> bool:
     """Market share is the company's own figure only where its filing prints one."""
     lines = ledger.by_word.get("market", ()) if ledger else ()
     is_printed = any("market share" in line.label.lower() for line in lines)
-    is_macro = _MACRO.search(text) and split_measure(words(text)) is None
+    text = split_asides(text)[0]
+    is_macro = _MACRO.search(text) and not (split_measure(words(text)) or _OF_ITSELF.search(text))
     return bool(is_macro or (_MARKET_SHARE.search(text) and not is_printed))
 
 
@@ -104,7 +107,7 @@ def _names_others(
         name = next(filter(None, found.groups()))
         # A short release may not name the segment at all.
         may_be_a_name = ledger and ledger.document.is_periodic and tokens[0].kind is Kind.NOUN
-        if found[4] and not may_be_a_name:
+        if found[4] and not (ledger and may_be_a_name and found[0] not in ledger.document.text):
             continue
         if found[0][0] == "$" or (
             ledger and name not in JARGON and is_stranger(f"{name}'s", ledger)

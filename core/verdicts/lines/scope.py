@@ -8,9 +8,11 @@ from core.claims.grammar.lexicon import listed, verb_pattern
 from core.claims.grammar.refusals import Obstacle
 from core.claims.grammar.sentence import Reading
 from core.claims.grammar.subjects import WHOLE, Subject
+from core.claims.grammar.tokens import has_noun
 from core.claims.grammar.topic import Topic
+from core.claims.reader import tokens_of
 from core.figures.ledger import Ledger
-from core.figures.mentions import is_stranger, is_theme, parts_mentioned
+from core.figures.mentions import is_company, is_stranger, is_theme, parts_mentioned
 from core.formulas import tree
 from core.formulas.tree import Call, Item, Node
 from core.text.stems import terms
@@ -25,6 +27,7 @@ _COMPANY_WIDE |= {"dividend_per_share", "dividends_paid", "shareholder_returns",
 # Nor, in a thesis, has a part these, unless its own name stands before them.
 _COMPANY_WIDE |= {"sga", "general_and_administrative", "stock_compensation", "return_on_equity"}
 _COMPANY_WIDE |= {"interest_expense", "interest_coverage", "operating_cash_flow", "payout_ratio"}
+_OPENING_NAME = re.compile(r"[A-Z][\w&-]*(?: [A-Z][\w&-]*)*|i[A-Z]\w+")
 
 
 def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
@@ -58,14 +61,34 @@ def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
 
 def _after_an_unread_part(reading: Reading, ledger: Ledger) -> Reading:
     """In "Cloud stops bleeding and is profitable", the clause that is read is still Cloud's."""
-    first = tree.conjuncts(reading.test)[0]
-    if not (isinstance(first, Call) and first.function == "reading" and reading.parts):
+    if not ((unread := _unread_opening(reading)) and reading.parts):
         return reading
-    (clause, said), parts = reading.parts[0], parts_mentioned(str(first.option), ledger)
-    if not (parts and str(first.option).startswith(parts[0]) and re.match(verb_pattern(), said)):
+    clause, said = reading.parts[0]
+    is_bare = not has_noun(tokens_of(said))
+    if part := _part_that_opens(unread, ledger):
+        whose = part if is_bare or re.match(verb_pattern(), said) else None
+    else:
+        name = _OPENING_NAME.match(unread) if is_bare else None
+        whose = name[0] if name and not _is_the_company(name[0], ledger) else None
+    if whose is None:
         return reading
-    narrowed = narrowed_to(clause, reading.topic.subject.node, parts[0])
+    narrowed = narrowed_to(clause, reading.topic.subject.node, whose)
     return replace(reading, test=tree.substitute(reading.test, clause, narrowed))
+
+
+def _unread_opening(reading: Reading) -> str:
+    """The first clause, without its article, if that was left to a reader."""
+    first = tree.conjuncts(reading.test)[0]
+    said = str(first.option) if isinstance(first, Call) and first.function == "reading" else ""
+    return re.sub(r"(?i)^(?:the|its|our) ", "", said)
+
+
+def _part_that_opens(text: str, ledger: Ledger) -> str | None:
+    return next((one for one in parts_mentioned(text, ledger) if text.startswith(one)), None)
+
+
+def _is_the_company(name: str, ledger: Ledger) -> bool:
+    return is_company(name, ledger) or not terms(name) or set(words(name)) <= listed("idle")
 
 
 def _is_common(cause: str, ledger: Ledger) -> bool:
@@ -121,7 +144,8 @@ def is_of_a_stranger(claim: Condition, topic: Topic, ledger: Ledger) -> bool:
 
 def carried_over(reading: Reading, ledger: Ledger) -> tuple[Node, str] | None:
     """The test if "Cloud slows and margin falls" means Cloud's margin, and the part's name."""
-    test, part, carried = reading.test, None, None
+    test, carried = reading.test, None
+    part = _part_that_opens(_unread_opening(reading), ledger)
     for clause, said in reading.parts:
         items = tree.items(clause)
         if named := [item.name for item in items if item.name]:

@@ -45,6 +45,15 @@ def line(text):
         ("!The moat is leaking if gross margin falls below 45%", "Gross margin < 45%"),
         ("!I hold it for growth, so I'd sell if revenue fell", "Revenue growth y/y < 0%"),
         ("!Negative operating income ends it", "Operating income < 0"),
+        ("!We should be sellers were gross margin to slip beneath 45%", "Gross margin < 45%"),
+        (
+            "!It shall be reviewed should gross margin fall below 45%",
+            "Gross margin < 45%",
+        ),
+        ("!We recommend an exit in the event that sales decline", "Revenue growth y/y < 0%"),
+        ("The Committee expects net income of not less than $100m", "Net income ≥ $100M"),
+        ("We look for revenue above $1bn", "Revenue > $1B"),
+        ("Gross margin ought to stay above 45%", "Gross margin > 45%"),
     ],
 )
 def test_commentary_is_left_out(text, reading):
