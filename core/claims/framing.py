@@ -16,12 +16,12 @@ _DENIAL = re.compile(
 _PREFACE = re.compile(
     r"(?i)^(?:(?:i|we) (?:think|believe|expect|suspect|bet|look for|anticipate)(?: that)?"
     r"|the (?:investment )?committee (?:expects|believes|anticipates)(?: that)?|(?:my|our|the) "
-    r"(?:thesis|view|hypothesis) is(?: that)?|(?:long |short )?(?:thesis|hypothesis):|"
+    r"(?:thesis|view|hypothesis|hope|bet) is(?: that)?|(?:long |short )?(?:thesis|hypothesis):|"
     r"i (?:like|love) (?:the fact )?that|what (?:drew me in|i like) (?:is|was)(?: that)?|"
     r"is it true that|also,?|and|but) "
 )
 _ACTION = (
-    r"sell|exit|trim|cut|reduce|halve|close|dump|lighten|downgrade|reassess|re-?evaluate|review"
+    r"sell|exit|trim|cut|reduce|halve|close|dump|lighten|downgrade|reassess|reconsider|escalate|re-?evaluate|review"
     r"|revisit|rethink|re-?underwrite|take profits?|stop(?: out| adding)?|get out|walk away|bail"
 )
 _BROKEN = r"wrong|broken|breaks?|kill(?:ed)?|dead|dies|fails|invalid(?:ated)?|falsified|out|worr\w+"

@@ -33,6 +33,7 @@ from core.verdicts.lines.outside import NOTHING_OUTSIDE, Outside, Setting
 from core.verdicts.lines.scope import (
     as_printed,
     carried_over,
+    is_company_wide,
     is_of_a_stranger,
     may_lean,
     narrowed_to,
@@ -94,7 +95,8 @@ class _Reader:
         if own and isinstance(own.failure, Unnamed) and isinstance(read.failure, Unnamed):
             # It took its claim's words for its own name, as "Wearables" for "Wearables' next leg".
             alone = self._from_english(unread, None)
-            return alone if alone.topic and alone.topic.subject.name else read
+            subject = alone.topic and alone.topic.subject
+            return alone if subject and (subject.name or is_company_wide(subject)) else read
         return read
 
     def test(self, condition: Condition) -> Condition:

@@ -102,7 +102,12 @@ def _names_others(
         return True
     if not ledger and _is_a_tickers_capex(text):
         return True
-    # A capital alone may open a segment's name, so it takes an owner, a ticker or a comparison.
+    is_of_a_sector = spends and re.search(r"(?i)\b(?:big tech|ai|industry) ", text)
+    return bool(is_of_a_sector) or _names_a_stranger(text, tokens, ledger)
+
+
+def _names_a_stranger(text: str, tokens: list[Token], ledger: Ledger | None) -> bool:
+    """A capital alone may open a segment's name, so it takes an owner, a ticker or a comparison."""
     for found in _ANOTHER.finditer(text):
         name = next(filter(None, found.groups()))
         # A short release may not name the segment at all.
@@ -113,4 +118,4 @@ def _names_others(
             ledger and name not in JARGON and is_stranger(f"{name}'s", ledger)
         ):
             return True
-    return bool(spends and re.search(r"(?i)\b(?:big tech|ai|industry) ", text))
+    return False

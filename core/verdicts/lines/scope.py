@@ -26,6 +26,7 @@ _COMPANY_WIDE = {"eps", "diluted_shares", "shares_outstanding", "buybacks", "div
 _COMPANY_WIDE |= {"dividend_per_share", "dividends_paid", "shareholder_returns", "net_leverage"}
 # Nor, in a thesis, has a part these, unless its own name stands before them.
 _COMPANY_WIDE |= {"sga", "general_and_administrative", "stock_compensation", "return_on_equity"}
+_COMPANY_WIDE |= {"free_cash_flow", "acquisitions_paid"}
 _COMPANY_WIDE |= {"interest_expense", "interest_coverage", "operating_cash_flow", "payout_ratio"}
 _OPENING_NAME = re.compile(r"[A-Z][\w&-]*(?: [A-Z][\w&-]*)*|i[A-Z]\w+")
 
@@ -48,6 +49,8 @@ def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
         and not (subject.name or _is_common(reading.lead, ledger))
     ):
         return None
+    if reading.heading and _is_a_row_of(reading.heading, subject.name, ledger):
+        return None
     if reading.heading is None or _needs_no_heading(subject):
         return _after_an_unread_part(reading, ledger)
     parts = parts_mentioned(reading.lead, ledger)
@@ -57,6 +60,15 @@ def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
     figure = narrowed_to(topic.figure, subject.node, parts[0])
     topic = replace(topic, subject=subject.named(parts[0]), figure=figure)
     return replace(reading, test=narrowed_to(reading.test, subject.node, parts[0]), topic=topic)
+
+
+def _is_a_row_of(heading: str, name: str, ledger: Ledger) -> bool:
+    """In "Boots fade: wholesale sales fall", they are those of Boots, if that is a row of them."""
+    first, group = words(heading)[:1], set(telling(words(name))) - {""}
+    if not (first and group) or group.issuperset(first) or is_company(first[0], ledger):
+        return False
+    rows = (row for row in ledger.by_word.get(first[0], ()) if words(row.label)[:1] == first)
+    return any(group <= set(words(title)) for row in rows for title in row.groups)
 
 
 def _after_an_unread_part(reading: Reading, ledger: Ledger) -> Reading:
@@ -100,9 +112,12 @@ def _is_common(cause: str, ledger: Ledger) -> bool:
     return bool(is_its_own or is_a_word or is_known)
 
 
+def is_company_wide(subject: Subject) -> bool:
+    return subject.key in _COMPANY_WIDE or subject.statement == "balance"
+
+
 def _needs_no_heading(subject: Subject) -> bool:
-    is_company_wide = subject.key in _COMPANY_WIDE or subject.statement == "balance"
-    return any((subject.name, subject.whole, subject.is_implied, is_company_wide))
+    return any((subject.name, subject.whole, subject.is_implied, is_company_wide(subject)))
 
 
 def _is_abstract(heading: str, subject: Subject, ledger: Ledger) -> bool:

@@ -123,3 +123,18 @@ def test_a_line_on_a_report_in_markdown(shared, name, text, status, value):
     verdict = judge_by_arithmetic(line, read_filing(report.read_bytes(), report.name))
     figure = verdict.figure and round(float(verdict.figure.value), 2)
     assert (verdict.status, figure) == (status, value)
+
+
+def test_a_brand_in_a_heading_is_not_tested_on_the_total_that_it_is_printed_under(shared):
+    document = read_filing((shared / "financebench/pdfs/NIKE_2018_10K.pdf").read_bytes())
+    total = "wholesale-equivalent revs down 5% or more"
+    texts = total, f"Jordan rolls over ({total})"
+    lines = (Claim(id="c", text=text, is_trigger=True) for text in texts)
+    states = [judge_by_arithmetic(line, document, ()).status for line in lines]
+    assert states == ["supported", "unknown"]
+
+
+def test_a_years_target_is_shown_beside_a_year_though_the_release_leads_with_a_quarter(shared):
+    document = read_filing((shared / "releases/PEP-FY2022-Q4.pdf").read_bytes())
+    line = Claim(id="c", text="Annual net revenue passes $100 billion by 2026")
+    assert judge_by_arithmetic(line, document, ()).progress.figure.value == 86_392_000_000

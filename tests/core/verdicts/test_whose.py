@@ -3,7 +3,7 @@
 import pytest
 
 from core.figures.ledger import ledger_of
-from core.theses.thesis import Claim
+from core.theses.thesis import Claim, Falsifier
 from core.theses.watch import LineKind
 from core.verdicts.arithmetic import judge_by_arithmetic
 from core.verdicts.lines.kinds import kind_of_unread
@@ -15,6 +15,8 @@ REPORT = read(
     ANNUAL,
     *(bold("Item 7. Management’s Discussion and Analysis"), bold("Highlights"), MILLIONS),
     table(f"{HEADS}Net sales | $1,200 | $1,000\nSaws | 900 | 600\nPlanes | 300 | 400"),
+    *(bold("Channels"), MILLIONS),
+    table(f"{HEADS}Wholesale sales | $700 | $600\nWholesale:\n>Heritage | 100 | 150"),
     bold("Results"),
     p("Sales in Planes were $300 million in 2024. Organic sales decreased 22% in 2024."),
     *(bold("Reconciliation of Non-GAAP Expenses"), MILLIONS),
@@ -67,6 +69,7 @@ def test_a_line_gets_its_own_figure(text, status, value):
     "text",
     [
         "Organic sales grow",
+        "Heritage recovers: wholesale sales grow",
         "The Zephyr Pro finds its audience and brings in at least $2bn",
         "Saws finds its audience and revenue grows 30%",
         "Housing will keep recovering, and that is the tide that lifts this company",
@@ -75,6 +78,13 @@ def test_a_line_gets_its_own_figure(text, status, value):
 )
 def test_a_line_that_no_figure_fits_gets_no_verdict(text):
     assert result(text) is None
+
+
+def test_a_falsifier_of_a_company_wide_figure_is_tested_though_its_claim_is_misread():
+    falsifiers = (Falsifier(text="Operating cash flow comes in under $300m"),)
+    text = "Whatever one thinks of dealers, this business throws off $400m of operating cash flow"
+    verdict = judge_by_arithmetic(Claim(id="c", text=text, falsifiers=falsifiers), REPORT, ())
+    assert verdict.status == "possibly_invalidated"
 
 
 @pytest.mark.parametrize(
