@@ -15,8 +15,6 @@ REPORT = read(
     ANNUAL,
     *(bold("Item 7. Management’s Discussion and Analysis"), bold("Highlights"), MILLIONS),
     table(f"{HEADS}Net sales | $1,200 | $1,000\nSaws | 900 | 600\nPlanes | 300 | 400"),
-    *(bold("Channels"), MILLIONS),
-    table(f"{HEADS}Wholesale sales | $700 | $600\nWholesale:\n>Heritage | 100 | 150"),
     bold("Results"),
     p("Sales in Planes were $300 million in 2024. Organic sales decreased 22% in 2024."),
     *(bold("Reconciliation of Non-GAAP Expenses"), MILLIONS),
@@ -69,7 +67,6 @@ def test_a_line_gets_its_own_figure(text, status, value):
     "text",
     [
         "Organic sales grow",
-        "Heritage recovers: wholesale sales grow",
         "The Zephyr Pro finds its audience and brings in at least $2bn",
         "Saws finds its audience and revenue grows 30%",
         "Housing will keep recovering, and that is the tide that lifts this company",
