@@ -114,12 +114,8 @@ def place_by_opening(lines: list[Line], revenues: list[Line], document: Document
     """After "Sales in Tools were $6 billion.", the paragraph's next figures are still of Tools."""
     segments = _segments([line for line in revenues if not line.change])
     for line in lines:
-        if (
-            line.is_prose
-            and line.measure
-            and not (line.tagged or line.within)
-            and line.first.offset
-        ):
+        is_unplaced = line.is_prose and line.measure and not (line.tagged or line.within)
+        if is_unplaced and line.first.offset:
             opening = _OPENS_WITH_A_PART.match(
                 document.text, document.passages[line.passage].start, line.first.offset
             )
