@@ -14,8 +14,9 @@ _DENIAL = re.compile(
     r"|(?:i|we) doubt(?: that)?) "
 )
 _PREFACE = re.compile(
-    r"(?i)^(?:(?:i|we) (?:think|believe|expect|suspect|bet|look for|anticipate)(?: that)?"
-    r"|the (?:investment )?committee (?:expects|believes|anticipates)(?: that)?|(?:my|our|the) "
+    r"(?i)^(?:(?:i|we) (?:think|believe|expect|suspect|bet|look for|anticipate|want(?! to))"
+    r"(?: that)?|the (?:investment )?committee (?:expects|believes|anticipates)(?: that)?"
+    r"|(?:my|our|the) "
     r"(?:thesis|view|hypothesis|hope|bet) is(?: that)?|(?:long |short )?(?:thesis|hypothesis):|"
     r"i (?:like|love) (?:the fact )?that|what (?:drew me in|i like) (?:is|was)(?: that)?|"
     r"is it true that|also,?|and|but) "
@@ -25,13 +26,15 @@ _ACTION = (
     r"|revisit|rethink|re-?underwrite|take profits?|stop(?: out| adding)?|get out|walk away|bail"
 )
 _BROKEN = r"wrong|broken|breaks?|kill(?:ed)?|dead|dies|fails|invalid(?:ated)?|falsified|out|worr\w+"
-_FORMAL = r"sellers?|reviewed|sold|exited|divest\w*|for the (?:door|exits?)|lose patience"
+_FORMAL = r"be (?:a seller|sellers|reviewed|sold|exited)|divest|for the (?:door|exit)|lose patience"
 _IF = r"if|when|once|should|in the event(?: that)?"
 _WRONG_IF = re.compile(
     rf"(?i)^(?:[^:<>$]{{0,25}}?\b(?:{_ACTION}|{_BROKEN}|{_FORMAL})\b[^:<>$]{{0,25}}?\b(?:{_IF})"
     rf"|(?:(?:i|we)(?:['’]d| would| will)? )?(?:sell|exit) on|{_IF})\b:?"
 )
-_WERE_IT_TO = re.compile(r"(?i)\bwere ((?:[\w&/-]+ ){1,6}?)to (?=[a-z])")
+_WERE_IT_TO = re.compile(
+    rf"(?i)(^|\b(?:{_ACTION}|{_FORMAL}) )were (?!to )((?:[\w&/-]+ ){{1,6}}?)to (?=[a-z])"
+)
 A_WORRY = re.compile(
     r"(?i)^(?:the|my|our|what)\b[^:<>$0-9]{0,40}?\b(?:worr\w+|concerns?|scares?|fear|kills?)\b"
     r"[^:<>$0-9]{0,20}?\b(?:is|would be)(?: that| if)?\b| (?:is|would be) (?:a|the|my|our) "
@@ -82,7 +85,7 @@ def unframed(text: str, is_falsifier: bool) -> str:
         text = text[: then.start()]
     if not is_falsifier:
         return without_preface(text)
-    text = _WERE_IT_TO.sub(r"if \1", A_WORRY.sub("", text).strip())
+    text = _WERE_IT_TO.sub(r"\1if \2", A_WORRY.sub("", text).strip())
     text = _WRONG_IF.sub("", text).strip()
     if opening := _ONE_OF.match(text):
         text = (

@@ -33,6 +33,8 @@ class Clause:
 def read_clause(tokens: Sequence[Token], claim: Topic | None, is_falsifier: bool) -> Clause:
     """`claim` is what the claim, or the clause before, was about. Raises Unread."""
     slots = fill(tokens)
+    if is_falsifier and slots.amount:
+        slots.past = False  # "If sales fell 5%" sets a threshold, and reports no exact figure.
     subject, lean = subject_of(slots, claim)
     statement = Statement(slots, as_ratio(subject, slots), lean, is_falsifier)
     other = read_subject(slots.other) or (other_side(subject, claim) if slots.comparison else None)

@@ -77,6 +77,14 @@ def test_a_line_that_no_figure_fits_gets_no_verdict(text):
     assert result(text) is None
 
 
+@pytest.mark.parametrize(
+    "text", ["I want net income above $100m", "Cost of goods sold rises when revenue grows"]
+)
+def test_a_wish_or_a_condition_in_a_trigger_is_not_taken_for_its_test(text):
+    trigger = Claim(id="c", text=text, is_trigger=True)
+    assert judge_by_arithmetic(trigger, REPORT, ()).status == "unknown"
+
+
 def test_a_falsifier_of_a_company_wide_figure_is_tested_though_its_claim_is_misread():
     falsifiers = (Falsifier(text="Operating cash flow comes in under $300m"),)
     text = "Whatever one thinks of dealers, this business throws off $400m of operating cash flow"
