@@ -95,13 +95,10 @@ def _good_end(statement: Statement, figure: Node) -> int:
     subject, amount = statement.subject, statement.slots.amount
     is_a_mix = tree.is_ratio(figure) and not subject.is_adverse
     is_unknown = subject.measure is None and not (tree.moves(figure) or subject.is_adverse)
-    if (
-        amount is None
-        or amount.high is None
-        or is_a_mix
-        or is_unknown
-        or subject.key in _NO_GOOD_END
-    ):
+    # "Falls about 5%" is a range too, and whoever fears that fears worse.
+    is_feared = statement.is_falsifier and statement.sign == -statement.good
+    is_a_range = is_feared or (amount is not None and amount.high is not None)
+    if not is_a_range or is_a_mix or is_unknown or subject.key in _NO_GOOD_END:
         return 0
     return 1 if subject.loss and not _is_negated(figure) else statement.good
 

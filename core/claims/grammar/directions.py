@@ -106,8 +106,10 @@ def flat_has_no_width(it: Statement) -> Node | None:
 
 @DIRECTIONS.rule("Revenue is flat", "growth(revenue) <= 1%", claim="Revenue grows")
 def flat_falsifies(it: Statement) -> Node | None:
-    """If standing still would prove the claim wrong, so would going backwards."""
-    leans = it.is_falsifier and it.lean and it.lean.toward
+    """If standing still would prove the thesis wrong, so would going backwards."""
+    # With no claim to go by, a flat cost may be feared as too much or as too little.
+    is_hoped_up = it.good > 0 and not (it.lean or it.slots.is_negated)
+    leans = it.is_falsifier and (is_hoped_up or (it.lean and it.lean.toward))
     return _no_worse_than_flat(it, it.toward) if it.slots.state and leans else None
 
 

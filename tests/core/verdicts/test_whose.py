@@ -85,6 +85,20 @@ def test_a_wish_or_a_condition_in_a_trigger_is_not_taken_for_its_test(text):
     assert judge_by_arithmetic(trigger, REPORT, ()).status == "unknown"
 
 
+def test_a_trigger_on_a_rise_is_not_met_by_falling_short_of_it():
+    trigger = Claim(id="c", text="Net margin rises to about 30%", is_trigger=True)
+    assert judge_by_arithmetic(trigger, REPORT, ()).status == "supported"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Planes sales fall about 5%", "Planes sales are flat", "I'd sell if Planes sales fell 5%"],
+)
+def test_a_trigger_is_met_by_a_worse_figure_than_it_names(text):
+    trigger = Claim(id="c", text=text, is_trigger=True)
+    assert judge_by_arithmetic(trigger, REPORT, ()).status == "possibly_invalidated"
+
+
 def test_a_falsifier_of_a_company_wide_figure_is_tested_though_its_claim_is_misread():
     falsifiers = (Falsifier(text="Operating cash flow comes in under $300m"),)
     text = "Whatever one thinks of dealers, this business throws off $400m of operating cash flow"
