@@ -22,8 +22,9 @@ _PREFACE = re.compile(
     r"is it true that|also,?|and|but) "
 )
 _ACTION = (
-    r"sell|exit|trim|cut|reduce|halve|close|dump|lighten|downgrade|reassess|reconsider|escalate|re-?evaluate|review"
+    r"sell|exit|trim|cut|reduce|halve|close|dump|lighten|downgrade|reassess|re-?evaluate|review"
     r"|revisit|rethink|re-?underwrite|take profits?|stop(?: out| adding)?|get out|walk away|bail"
+    r"|reconsider|escalate"
 )
 _BROKEN = r"wrong|broken|breaks?|kill(?:ed)?|dead|dies|fails|invalid(?:ated)?|falsified|out|worr\w+"
 _FORMAL = r"be (?:a seller|sellers|reviewed|sold|exited)|divest|for the (?:door|exit)|lose patience"

@@ -112,7 +112,8 @@ def _names_a_stranger(text: str, tokens: list[Token], ledger: Ledger | None) -> 
         name = next(filter(None, found.groups()))
         # A short release may not name the segment at all.
         may_be_a_name = ledger and ledger.document.is_periodic and tokens[0].kind is Kind.NOUN
-        if found[4] and not (ledger and may_be_a_name and found[0] not in ledger.document.text):
+        is_printed = ledger and found[0] in ledger.document.text
+        if found[4] and (is_printed or not may_be_a_name):
             continue
         if found[0][0] == "$" or (
             ledger and name not in JARGON and is_stranger(f"{name}'s", ledger)

@@ -56,17 +56,12 @@ def progress_of(
         if years:
             return _compounding(progress, goal, now, years)
         if span and not is_reported:
-            return _on_the_way(progress, goal, now, span, used, ledger)
+            return _on_the_way(progress, goal, now, span, used)
     return progress
 
 
 def _on_the_way(
-    progress: Progress,
-    goal: Comparison,
-    now: Value,
-    due: Span,
-    evaluator: Evaluator,
-    ledger: Ledger,
+    progress: Progress, goal: Comparison, now: Value, due: Span, evaluator: Evaluator
 ) -> Progress:
     line = goal.left
     is_flow = now.kind in ("money", "per_share", "count") and bool(now.span and now.span.quarters)
@@ -79,7 +74,8 @@ def _on_the_way(
     if is_flow and due.quarters == 4 and not isinstance(line, Call):
         line = Call("ttm", (line,))
         now = evaluator.value(line, evaluator.calendar.latest)
-        progress = progress.but(figure=figure_of(meaning(line, evaluator.trail), now, ledger))
+        figure = figure_of(meaning(line, evaluator.trail), now, evaluator.ledger)
+        progress = progress.but(figure=figure)
     return _path(progress, goal, line, now, Decimal(-due.back) / 4, evaluator)
 
 

@@ -33,7 +33,7 @@ _OPENING_NAME = re.compile(r"[A-Z][\w&-]*(?: [A-Z][\w&-]*)*|i[A-Z]\w+")
 
 def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
     """Under a part's name, a figure is that part's. None under a name that the filing lacks."""
-    topic, subject = reading.topic, reading.topic.subject
+    subject = reading.topic.subject
     is_a_cause = reading.heading is None and subject.name
     if (
         reading.heading
@@ -49,26 +49,41 @@ def under_its_heading(reading: Reading, ledger: Ledger) -> Reading | None:
         and not (subject.name or _is_common(reading.lead, ledger))
     ):
         return None
-    if reading.heading and _is_a_row_of(reading.heading, subject.name, ledger):
-        return None
     if reading.heading is None or _needs_no_heading(subject):
-        return _after_an_unread_part(reading, ledger)
+        return _under_two_names(reading, ledger) or _after_an_unread_part(reading, ledger)
     parts = parts_mentioned(reading.lead, ledger)
     if len(parts) != 1:
         is_general = _is_abstract(reading.heading, subject, ledger) or _is_a_motto(reading.lead)
         return reading if is_general and not parts else None
-    figure = narrowed_to(topic.figure, subject.node, parts[0])
-    topic = replace(topic, subject=subject.named(parts[0]), figure=figure)
-    return replace(reading, test=narrowed_to(reading.test, subject.node, parts[0]), topic=topic)
+    return _narrowed(reading, parts[0])
 
 
-def _is_a_row_of(heading: str, name: str, ledger: Ledger) -> bool:
-    """In "Boots fade: wholesale sales fall", they are those of Boots, if that is a row of them."""
-    first, group = words(heading)[:1], set(telling(words(name))) - {""}
-    if not (first and group) or group.issuperset(first) or is_company(first[0], ledger):
-        return False
+def _narrowed(reading: Reading, name: str) -> Reading:
+    topic, subject = reading.topic, reading.topic.subject
+    figure = narrowed_to(topic.figure, subject.node, name)
+    topic = replace(topic, subject=subject.named(name), figure=figure)
+    return replace(reading, test=narrowed_to(reading.test, subject.node, name), topic=topic)
+
+
+def _under_two_names(reading: Reading, ledger: Ledger) -> Reading | None:
+    """In "Boots fade: wholesale sales fall", the wholesale sales are still those of Boots."""
+    subject, name = reading.topic.subject, reading.topic.subject.name
+    if not (reading.heading and name) or subject.whole or is_company_wide(subject):
+        return None
+    whose = _part_that_opens(reading.lead, ledger) or _row_that_opens(reading.lead, name, ledger)
+    if whose is None or not set(words(whose)).isdisjoint(words(name)):
+        return None
+    return _narrowed(reading, f"{whose} {name}")
+
+
+def _row_that_opens(lead: str, group: str, ledger: Ledger) -> str | None:
+    """Its first word, if a row of that name is printed in the group."""
+    first, wanted = words(lead)[:1], set(telling(words(group)))
+    if not (first and wanted) or is_company(first[0], ledger):
+        return None
     rows = (row for row in ledger.by_word.get(first[0], ()) if words(row.label)[:1] == first)
-    return any(group <= set(words(title)) for row in rows for title in row.groups)
+    is_printed = any(wanted <= set(words(title)) for row in rows for title in row.groups)
+    return lead.split()[0] if is_printed else None
 
 
 def _after_an_unread_part(reading: Reading, ledger: Ledger) -> Reading:

@@ -53,6 +53,7 @@ def result(text):
         ("Planes finds its audience and brings in at least $500m", "weakened", 300e6),
         ("The company finds its audience and brings in at least $2bn", "weakened", 1200e6),
         ("Planes organic sales grow", "weakened", -22),
+        ("Planes is the jewel: organic sales grow", "weakened", -22),
         ("The per-share payout goes up at least 8% a year", "supported", 10),
         ("Share-based pay stays below 4% of revenue", "weakened", 5),
         ("Non-GAAP EPS is above $2", "supported", 2.1),
@@ -67,6 +68,7 @@ def test_a_line_gets_its_own_figure(text, status, value):
     "text",
     [
         "Organic sales grow",
+        "Planes is the jewel: Saws sales grow",
         "The Zephyr Pro finds its audience and brings in at least $2bn",
         "Saws finds its audience and revenue grows 30%",
         "Housing will keep recovering, and that is the tide that lifts this company",
